@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check bench docs browser
+
+run: .venv/.runtime
+	$(BIN)/streamlit run app.py
+
+test: .venv/.dev browser
+	$(BIN)/pytest -n 2 --dist loadfile
+
+check: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --yes --package typescript@5.9 tsc --project .
+
+bench: .venv/.dev browser
+	$(BIN)/python -m benchmarks $(ONLY)
+
+docs: .venv/.dev browser
+	$(BIN)/python -m tools.settings_reference
+	$(BIN)/python -m tools.pictures
+
+browser: .venv/.dev
+	@if command -v chromium || command -v google-chrome || command -v chromium-browser; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get; then apt-get update && apt-get install -y chromium; \
+	else $(BIN)/playwright install chromium; fi
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: requirements.txt | $(BIN)/python
+	$(BIN)/pip install -r requirements.txt
+	touch $@
+
+.venv/.dev: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -e ".[dev]"
+	touch $@ .venv/.runtime

@@ -1,0 +1,12 @@
+"""Animations of how classic machine learning works.
+
+scene = mlviz.run("gradient-descent?alpha=0.01&steps=1500", data="prices.csv")
+scene.result["theta"]
+scene.save("descent.html")
+"""
+
+from mlviz.api import read_table, run
+from mlviz.errors import InputError
+from mlviz.player.scene import Scene
+
+__all__ = ["InputError", "Scene", "read_table", "run"]

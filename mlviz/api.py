@@ -1,0 +1,36 @@
+"""The Python interface. Heavy imports wait until they are needed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from mlviz.data.reader import TableLike
+    from mlviz.player.scene import Scene
+
+
+def run(link: str, data: TableLike | None = None) -> Scene:
+    """Compute the scene that `link` shows in the app.
+
+    `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset.
+    """
+    from mlviz.scenes import experiment, links
+
+    topic, settings, step = links.parse(link)
+    table = None
+    if data is not None:
+        from mlviz.data.reader import as_table
+
+        table = as_table(data)
+    return replace(experiment.build(topic, settings, table), opens_at=step)
+
+
+def read_table(path: str | PathLike[str]) -> pd.DataFrame:
+    """Read a data file as the app does, with number columns as numbers."""
+    from mlviz.data.reader import as_table
+
+    return as_table(path)

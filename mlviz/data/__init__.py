@@ -1,0 +1,1 @@
+"""Datasets: generated, built in, read from a file or placed by hand."""

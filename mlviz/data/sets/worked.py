@@ -1,0 +1,11 @@
+"""Examples small enough to check by hand."""
+
+from mlviz.data.dataset import Dataset
+from mlviz.data.source import Source
+
+
+def three_points() -> Dataset:
+    return Dataset.of([1, 2, 3], [3, 5, 7])
+
+
+SETS = {"three-points": Source("Three points", "regression", three_points)}

@@ -1,0 +1,62 @@
+"""Preparing inputs: the bias column, standardising and polynomial terms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from mlviz.learn.run import Array
+
+
+def with_bias(X: Array) -> Array:
+    """Put x₀ = 1 in front of each row: (m, n) -> (m, n + 1)."""
+    return np.column_stack([np.ones(len(X)), X])
+
+
+@dataclass(frozen=True)
+class Scaler:
+    """x -> (x − mean) / deviation, and the same change of units for θ."""
+
+    mean: Array
+    deviation: Array
+
+    def __call__(self, X: Array) -> Array:
+        return np.asarray((X - self.mean) / self.deviation)
+
+    def to_own_units(self, theta: Array) -> Array:
+        """θ on scaled inputs -> θ with the same θᵀx on raw inputs. Bias first; any leading axes."""
+        weights = theta[..., 1:] / self.deviation
+        return np.concatenate([theta[..., :1] - (weights @ self.mean)[..., None], weights], axis=-1)
+
+    def to_scaled_units(self, theta: Array) -> Array:
+        """The inverse of `to_own_units`."""
+        weights = theta[..., 1:]
+        bias = theta[..., :1] + (weights @ self.mean)[..., None]
+        return np.concatenate([bias, weights * self.deviation], axis=-1)
+
+
+def fit_scaler(X: Array, scale: bool = True) -> Scaler:
+    """The mean and sample deviation of the training rows X; with `scale` off, no change at all.
+
+    A constant column is centred to exactly zero and not divided.
+    """
+    if not scale:
+        return Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
+    constant = np.ptp(X, axis=0) == 0
+    deviation = X.std(axis=0, ddof=min(1, len(X) - 1))
+    return Scaler(np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1.0, deviation))
+
+
+def monomials(n: int, degree: int) -> Iterator[tuple[int, ...]]:
+    """The columns multiplied in each term, by total degree: x₁, x₂, x₁², x₁x₂, x₂², …"""
+    for total in range(1, degree + 1):
+        yield from combinations_with_replacement(range(n), total)
+
+
+def polynomial(X: Array, degree: int) -> Array:
+    """Every term of `monomials`, without the bias: (m, n) -> (m, C(n + degree, n) − 1)."""
+    terms: dict[tuple[int, ...], Array] = {(): np.ones(len(X))}
+    for columns in monomials(X.shape[1], degree):
+        terms[columns] = terms[columns[:-1]] * X[:, columns[-1]]
+    return np.array(list(terms.values())[1:]).T

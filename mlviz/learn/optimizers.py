@@ -1,0 +1,210 @@
+"""Seven ways downhill, behind one interface.
+
+Each method is a generator: it yields the start, then the state after each step. `minimise` runs
+one, records it and decides when to stop. A method that returns can lower the cost no further.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from mlviz.learn.line_search import Trial, strong_wolfe
+from mlviz.learn.run import Array, Objective, Run, Stop, Tick, quietly
+
+TOLERANCE = 1e-6  # converged when ‖∇J‖ is below this
+BLOW_UP = 1e8  # diverged when the cost is this many times its start
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a method may use: the objective, and α or the Hessian if it needs them."""
+
+    f: Objective
+    alpha: float = 0.0
+    hessian: Callable[[Array], Array] | None = None
+
+
+class Step(NamedTuple):
+    """A point reached. Line-search methods also say how they got there."""
+
+    theta: Array
+    cost: float
+    gradient: Array
+    direction: Array | None = None
+    trials: tuple[Trial, ...] = ()
+    inverse_hessian: Array | None = None  # BFGS's estimate at this point
+
+
+def gradient_descent(problem: Problem, theta: Array) -> Iterator[Step]:
+    """θ := θ − α∇J(θ), every θⱼ at once."""
+    while True:
+        cost, gradient = problem.f(theta)
+        yield Step(theta, cost, gradient)
+        theta = theta - problem.alpha * gradient
+
+
+def momentum(problem: Problem, theta: Array, beta: float = 0.9) -> Iterator[Step]:
+    """v := βv − α∇J(θ), then θ := θ + v: a ball that keeps some of its speed."""
+    velocity = np.zeros_like(theta)
+    while True:
+        cost, gradient = problem.f(theta)
+        yield Step(theta, cost, gradient)
+        velocity = beta * velocity - problem.alpha * gradient
+        theta = theta + velocity
+
+
+def adam(problem: Problem, theta: Array, b1: float = 0.9, b2: float = 0.999) -> Iterator[Step]:
+    """θ := θ − α·m̂/(√v̂ + ε), with m̂ and v̂ the running means of ∇J and of its square."""
+    mean, square = np.zeros_like(theta), np.zeros_like(theta)
+    for t in count(1):
+        cost, gradient = problem.f(theta)
+        yield Step(theta, cost, gradient)
+        mean = b1 * mean + (1 - b1) * gradient
+        square = b2 * square + (1 - b2) * gradient**2
+        m_hat, v_hat = mean / (1 - b1**t), square / (1 - b2**t)
+        theta = theta - problem.alpha * m_hat / (np.sqrt(v_hat) + 1e-8)
+
+
+def newton(problem: Problem, theta: Array) -> Iterator[Step]:
+    """Go along −H⁻¹∇J. Where H curves down or is flat, its eigenvalues are made positive."""
+    assert problem.hessian, "Newton's method needs the Hessian"
+    step: Step | None = Step(theta, *problem.f(theta))
+    while step:
+        yield step
+        H = problem.hessian(step.theta)
+        units = np.sqrt(np.where(H.diagonal() == 0, 1, np.abs(H.diagonal())))  # keeps digits
+        curvature, axes = np.linalg.eigh(H / np.outer(units, units))
+        curvature = np.maximum(np.abs(curvature), 1e-12)
+        direction = -(axes @ (axes.T @ (step.gradient / units) / curvature)) / units
+        step = _search(problem.f, step, direction, 1.0)
+
+
+def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:
+    """Go along d := −∇J + βd, with Polak and Ribière's β = max(0, gᵀ(g − g_old)/‖g_old‖²)."""
+    step = Step(theta, *problem.f(theta))
+    yield step
+    direction, length = -step.gradient, _first_length(step)
+    while new := _search(problem.f, step, direction, length, flatter=0.2):
+        yield new
+        g, g_old = new.gradient, step.gradient
+        direction = -g + max(0, g @ (g - g_old) / (g_old @ g_old)) * direction
+        if g @ direction >= 0:
+            direction = -g
+        length = 2 * (new.cost - step.cost) / (g @ direction) or 1.0  # expect the same fall again
+        step = new
+
+
+def bfgs(problem: Problem, theta: Array) -> Iterator[Step]:
+    """Go along −B∇J, where B learns H⁻¹ from each step s and its change of gradient y:
+
+    B := (I − ρsyᵀ) B (I − ρysᵀ) + ρssᵀ, with ρ = 1/yᵀs, here multiplied out.
+    """
+    B = np.eye(len(theta))
+    step = Step(theta, *problem.f(theta), inverse_hessian=B)
+    yield step
+    length = _first_length(step)
+    while new := _search(problem.f, step, -B @ step.gradient, length):
+        s, y = new.theta - step.theta, new.gradient - step.gradient
+        if y @ s > 0:
+            rho, By = 1 / (y @ s), B @ y
+            cross = np.outer(s, By)
+            B = B - rho * (cross + cross.T) + rho * (1 + rho * y @ By) * np.outer(s, s)
+        yield new._replace(inverse_hessian=B)
+        same_fall = float(2.02 * (step.cost - new.cost) / (new.gradient @ B @ new.gradient))
+        length = min(1.0, same_fall) or 1.0
+        step = new
+
+
+def lbfgs(problem: Problem, theta: Array, memory: int = 10) -> Iterator[Step]:
+    """BFGS without the matrix: B∇J is rebuilt from the last few pairs (s, y) in two loops."""
+    pairs: deque[tuple[Array, Array, float]] = deque(maxlen=memory)
+    step = Step(theta, *problem.f(theta))
+    yield step
+    direction, length = -step.gradient, _first_length(step)
+    while new := _search(problem.f, step, direction, length):
+        yield new
+        s, y = new.theta - step.theta, new.gradient - step.gradient
+        if y @ s > 0:
+            pairs.append((s, y, 1 / (y @ s)))
+        step, direction, length, shares = new, -new.gradient, 1.0, []
+        for s, y, rho in reversed(pairs):
+            shares.append(rho * s.dot(direction))
+            direction = direction - shares[-1] * y
+        if pairs:
+            s, y, rho = pairs[-1]
+            direction = direction / (rho * y.dot(y))
+        for s, y, rho in pairs:
+            direction = direction + (shares.pop() - rho * y.dot(direction)) * s
+
+
+def _first_length(step: Step) -> float:
+    """With nothing known of the curvature, first try a move of at most one unit."""
+    return 1 / max(1.0, float(np.linalg.norm(step.gradient)))
+
+
+def _search(
+    f: Objective, step: Step, direction: Array, length: float, flatter: float = 0.9
+) -> Step | None:
+    """One line-search step, or None if the direction leads no lower."""
+    here = Trial(0.0, step.cost, float(step.gradient @ direction), step.gradient)
+    trials = strong_wolfe(f, step.theta, direction, here, length, flatter) if here.slope < 0 else []
+    if not trials:
+        return None
+    taken = trials[-1]
+    theta = step.theta + taken.length * direction
+    return Step(theta, taken.cost, taken.gradient, direction, tuple(trials))
+
+
+Method = Callable[[Problem, Array], Iterator[Step]]
+FIXED_RATE: dict[str, Method] = {"gd": gradient_descent, "momentum": momentum, "adam": adam}
+LINE_SEARCH: dict[str, Method] = {
+    "newton": newton,
+    "cg": conjugate_gradient,
+    "bfgs": bfgs,
+    "lbfgs": lbfgs,
+}
+METHODS = FIXED_RATE | LINE_SEARCH
+
+
+def minimise(
+    problem: Problem,
+    start: Array,
+    method: str,
+    steps: int,
+    tolerance: float = TOLERANCE,
+    tick: Tick = quietly,
+) -> Run:
+    """Take at most `steps` steps of one of METHODS from `start`, and record them all."""
+    calls = 0
+
+    def counted(theta: Array) -> tuple[float, Array]:
+        nonlocal calls
+        calls += 1
+        return problem.f(theta)
+
+    history: list[tuple[Array, float, Array, int]] = []
+    stop: Stop = "converged"
+    with np.errstate(all="ignore"):
+        walk = METHODS[method](Problem(counted, problem.alpha, problem.hessian), start)
+        for t, step in enumerate(walk):
+            steepness = step.gradient.dot(step.gradient)
+            if history and not step.cost + steepness < np.inf:
+                stop = "diverged"  # the record ends on the last step that numbers can hold
+                break
+            history.append((step.theta, step.cost, step.gradient, calls))
+            if steepness < tolerance**2:
+                break
+            if step.cost > BLOW_UP * (1 + abs(history[0][1])):
+                stop = "diverged"
+                break
+            if t == steps:
+                stop = "max-steps"
+                break
+            if t % 16 == 0:
+                tick(t / steps)
+    thetas, costs, gradients, evaluations = map(np.array, zip(*history, strict=True))
+    return Run(thetas, costs, gradients, evaluations, stop)

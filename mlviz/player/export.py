@@ -1,0 +1,124 @@
+"""A Scene outside the app: an offline page, a notebook cell, a table, an animation."""
+
+import base64
+import csv
+import html
+import io
+import json
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from mlviz.errors import InputError
+from mlviz.player.encoding import encode
+from mlviz.player.scene import Scene
+
+STATIC = Path(__file__).with_name("static")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+)
+
+
+def plotly_js() -> Path:
+    """The plotly.js inside the plotly package, found without importing it."""
+    spec = find_spec("plotly")
+    assert spec and spec.origin
+    return Path(spec.origin).with_name("package_data") / "plotly.min.js"
+
+
+def slide(scene: Scene, **words: str) -> dict[str, Any]:
+    """A scene as one slide of a page."""
+    return {"scene": base64.b64encode(encode(scene)).decode(), "at": scene.opens_at, **words}
+
+
+def page(title: str, slides: Iterable[dict[str, Any]]) -> str:
+    """One HTML file that plays the slides with no network. static/deck.js reads them."""
+    data = json.dumps(list(slides)).replace("<", "\\u003c")
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{html.escape(title)}</title>
+<body>
+<script type="application/json" id="slides">{data}</script>
+{_assets()}
+</html>
+"""
+
+
+def scene_page(scene: Scene) -> str:
+    return page(scene.title, [slide(scene)])
+
+
+def inline(scene: Scene) -> str:
+    """The page in a frame of its own, for a notebook."""
+    return (
+        f'<iframe title="{html.escape(scene.title)}" allow="fullscreen" '
+        f'style="width:100%;height:600px;border:0" srcdoc="{html.escape(scene_page(scene))}">'
+        "</iframe>"
+    )
+
+
+@cache
+def _assets() -> str:
+    """The styles, plotly.js, and the player's modules joined into one in import order."""
+    sources = {path.name: path.read_text(encoding="utf-8") for path in STATIC.glob("*.*s")}
+    needs: dict[str, list[str]] = {}
+    waiting = ["deck.js"]
+    while waiting:
+        name = waiting.pop()
+        needs[name] = _IMPORT.findall(sources[name])
+        waiting += needs[name]
+    script = "".join(sources[name] for name in TopologicalSorter(needs).static_order())
+    return (
+        f"<style>{sources['player.css']}{sources['deck.css']}</style>\n"
+        f"<script>{plotly_js().read_text(encoding='utf-8')}</script>\n"
+        f'<script type="module">{_IMPORT.sub("", script)}</script>'
+    )
+
+
+def history_csv(scene: Scene) -> str:
+    """Every step of the run, not only the frames. Text that looks like a formula is disarmed."""
+    history = scene.history or {scene.timeline.name: scene.timeline.values}
+    columns = [[name, *np.asarray(values).tolist()] for name, values in history.items()]
+    text = io.StringIO()
+    csv.writer(text).writerows(zip(*([csv_cell(v) for v in c] for c in columns), strict=True))
+    return text.getvalue()
+
+
+def csv_cell(value: object) -> object:
+    """A value that a spreadsheet shows as it is: a gap for NaN, and no text run as a formula."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return "" if value != value else value
+
+
+def save(scene: Scene, path: str | os.PathLike[str]) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix == ".csv":
+        write_whole(path, history_csv(scene).encode("utf-8-sig"))
+    elif suffix in (".html", ".htm"):
+        write_whole(path, scene_page(scene).encode())
+    else:
+        raise InputError(f"Cannot save as “{Path(path).name}”: the name must end in .html or .csv.")
+
+
+def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
+    """Replace a file in one move, so that a failure leaves the old one as it was."""
+    try:
+        with TemporaryDirectory(dir=Path(path).parent) as folder:
+            draft = Path(folder, "draft")
+            draft.write_bytes(content)
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

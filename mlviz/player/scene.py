@@ -1,0 +1,119 @@
+"""A Scene: panels of marks, a timeline, and the numbers behind them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from os import PathLike
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from mlviz.player.marks import Each, Mark
+
+Changes = Mapping[str, Any]
+"""New values for some of a page's settings."""
+
+PYTHON_ONLY = {"sent": False}
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    range: tuple[float, float] = (0.0, 1.0)
+    _: KW_ONLY
+    log: bool = False
+    ticks: Sequence[tuple[float, str]] | None = None  # (place, text), instead of automatic ones
+
+
+@dataclass(frozen=True)
+class Action:
+    """What a click or drag in a panel does.
+
+    `apply(x, y, handle)` gives changed settings, or a link to open. `handle` is the index of the
+    grabbed point among the panel's `Points(handles=True)`, or −1 for a press on empty space.
+    """
+
+    hint: str
+    apply: Callable[[float, float, int], Changes | str] = field(metadata=PYTHON_ONLY)
+    drag: bool = True  # False: clicks only, for an action that is slow or leaves the page
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Marks are drawn in order. A panel with a `z` axis is 3D."""
+
+    title: str | Each
+    marks: Sequence[Mark]
+    x: Axis = Axis()
+    y: Axis = Axis()
+    z: Axis | None = None
+    _: KW_ONLY
+    axes: bool = True  # False: a diagram, table or thumbnail, with no ticks and no zoom
+    equal: bool = False  # a unit of x is as long as a unit of y
+    note: str = ""  # under the title: any scaling, slicing or sampling
+    editable: bool = False  # points with `rows` can be added, moved and removed here
+    action: Action | None = None
+    camera: tuple[float, float] = (-35.0, 25.0)  # 3D: turn and tilt, in degrees
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """What the frames run over. `values` place them, so step 40 stays step 40 after a change."""
+
+    name: str
+    values: Sequence[float]
+    labels: Sequence[str]  # beside the scrubber, such as "step 40 of 200"
+    rest: int | None = None  # the frame on which the opening play stops; default: the last
+
+
+@dataclass(frozen=True)
+class Fix:
+    label: str
+    changes: Changes
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What happened and why, with remedies that take one click."""
+
+    text: str
+    fixes: Sequence[Fix] = ()
+    alert: bool = True  # False: a finding, not a failure
+
+
+@dataclass(frozen=True, repr=False)
+class Scene:
+    """`layout` places the panels by index, row by row: "001/002" is one large and two small.
+
+    Panels 10 and up are "a", "b", …; "." is an empty cell.
+    """
+
+    panels: Sequence[Panel]
+    layout: str
+    timeline: Timeline
+    captions: Sequence[str]  # a line of text for each frame
+    _: KW_ONLY
+    result: Mapping[str, Any] = field(default_factory=dict, metadata=PYTHON_ONLY)
+    history: Mapping[str, ArrayLike] = field(default_factory=dict, metadata=PYTHON_ONLY)
+    notice: Notice | None = None
+    # The rest is filled in for every page by mlviz.scenes.experiment.
+    title: str = ""
+    link: str = ""
+    lead: str = ""  # above the picture: what to watch, or how it differs from a pinned run
+    classes: Sequence[str] = ()  # what a click can add on an editable panel
+    opens_at: float | None = field(default=None, metadata=PYTHON_ONLY)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .html file that plays offline, or the history as a .csv file."""
+        from mlviz.player import export
+
+        export.save(self, path)
+
+    def _repr_html_(self) -> str:
+        from mlviz.player import export
+
+        return export.inline(self)
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.link}: {len(self.captions)} frames>"

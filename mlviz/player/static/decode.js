@@ -1,0 +1,68 @@
+// @ts-check
+// Bytes from encoding.py -> a Scene.
+
+const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
+
+class Each {
+  /** @param {ArrayLike<any>} frames */
+  constructor(frames) {
+    this.frames = frames;
+  }
+}
+
+/** @param {any} value @param {number} frame */
+export const valueAt = (value, frame) => (value instanceof Each ? value.frames[frame] : value);
+
+/** A mark with every field at one frame. @param {Mark} mark @param {number} frame @returns {Mark} */
+export function markAt(mark, frame) {
+  /** @type {Mark} */
+  const now = {};
+  for (const name in mark) now[name] = valueAt(mark[name], frame);
+  return now;
+}
+
+/** Element i of a field that is one value for all elements, or a list. @param {any} value @param {number} i */
+export const item = (value, i) => (typeof value === "object" && value ? (value[i] ?? NaN) : value);
+
+/** How many elements a mark has. @param {Mark} mark */
+export function countOf(mark) {
+  const list = [mark.x, mark.y, mark.x2, mark.y2].find((value) => value?.length !== undefined);
+  return list ? list.length : 1;
+}
+
+/** @param {Uint8Array} bytes @returns {[any, Uint8Array]} */
+export function splitHeader(bytes) {
+  const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return [JSON.parse(new TextDecoder().decode(bytes.subarray(4, end))), bytes.subarray(end)];
+}
+
+/** @param {Uint8Array} bytes @returns {Promise<Scene>} */
+export async function decodeScene(bytes) {
+  const stream = new Blob([bytes.slice()]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const [header, arrays] = splitHeader(new Uint8Array(await new Response(stream).arrayBuffer()));
+  return revive(header, arrays);
+}
+
+/** @param {any} value @param {Uint8Array} arrays @returns {any} */
+function revive(value, arrays) {
+  if (typeof value !== "object" || value === null) return value;
+  if ("array" in value) return readArray(value, arrays);
+  for (const key in value) value[key] = revive(value[key], arrays);
+  if (!("each" in value)) return value;
+  let end = 0;
+  const cut = (/** @type {number} */ size) => value.each.subarray(end, (end += size));
+  return new Each(value.sizes ? value.sizes.map(cut) : value.each);
+}
+
+/**
+ * @param {{array: keyof ARRAY_TYPES, at: number, length: number, lags?: number[]}} stored
+ * @param {Uint8Array} arrays
+ */
+function readArray({ array, at, length, lags = [] }, arrays) {
+  const width = ARRAY_TYPES[array].BYTES_PER_ELEMENT;
+  const bytes = new Uint8Array(length * width);
+  for (let plane = 0; plane < width; plane++)
+    for (let i = 0; i < length; i++) bytes[i * width + plane] = arrays[at++];
+  for (const lag of lags) for (let i = lag; i < length; i++) bytes[i] += bytes[i - lag];
+  return new ARRAY_TYPES[array](bytes.buffer);
+}

@@ -1,0 +1,116 @@
+// @ts-check
+// Where each panel, its headings and its plot go on the stage.
+
+import { valueAt } from "./decode.js";
+import { LEADING, numeral, setType, widthOf, wrap } from "./lettering.js";
+
+export const SWATCH = 1.6; // the width of a legend's sample, in units of the type size
+
+/** Each panel's cell as fractions of the stage. @param {Scene} scene @returns {Rect[]} */
+function gridCells({ layout, panels }) {
+  const rows = layout.split("/");
+  return panels.map((_, index) => {
+    const name = index.toString(36);
+    const mine = rows.filter((row) => row.includes(name));
+    const [first, last, across] = [mine[0].indexOf(name), mine[0].lastIndexOf(name), mine[0].length];
+    const y = rows.indexOf(mine[0]) / rows.length;
+    return { x: first / across, y, w: (last + 1 - first) / across, h: mine.length / rows.length };
+  });
+}
+
+/** On a phone, panels go under one another and thumbnails in pairs. @param {Scene} scene @param {number} width */
+export function stackedCells(scene, width) {
+  let [x, y, tallest] = [0, 0, 0];
+  return gridCells(scene).map((share, index) => {
+    const small = scene.panels[index].equal && share.w * share.h < 0.12;
+    const w = small ? width / 2 : width;
+    if (x + w > width + 1) [x, y, tallest] = [0, y + tallest, 0];
+    const cell = { x, y, w, h: small ? w * 1.1 : share.w * share.h > 0.3 ? Math.min(w * 1.1, 440) : 270 };
+    [x, tallest] = [x + w, Math.max(tallest, cell.h)];
+    return cell;
+  });
+}
+
+/** @param {Scene} scene @param {number} w @param {number} h */
+export const tiledCells = (scene, w, h) =>
+  gridCells(scene).map((c) => ({ x: c.x * w, y: c.y * h, w: c.w * w, h: c.h * h }));
+
+/** The title, then the legend flowing after it, then the note. @param {Pen} pen @param {Look} look @param {Panel} panel @param {number} room @param {boolean} live */
+function headingsOf(pen, look, panel, room, live) {
+  /** @type {Heading[]} */
+  const headings = [];
+  let [x, row] = [0, 0];
+  /** @param {Omit<Heading, "x" | "row" | "room">} heading @param {number} width */
+  const flow = (heading, width) => {
+    if (x && x + width > room) [x, row] = [0, row + 1];
+    headings.push({ ...heading, x, row, room: room - x });
+    x += width + 0.8 * look.font;
+  };
+  setType(pen, look.font, true);
+  const title = valueAt(panel.title, 0);
+  if (title) flow({ kind: "title", text: title }, title === panel.title ? widthOf(pen, title) : room);
+  setType(pen, look.font - 1);
+  for (const mark of panel.marks)
+    [mark.label].flat().forEach((text, group) => {
+      if (text) flow({ kind: "key", text, mark, group }, widthOf(pen, text) + SWATCH * look.font);
+    });
+  const note = [panel.note, live && panel.action?.hint].filter(Boolean).join(" ");
+  if (note) for (const text of wrap(pen, note, room)) flow({ kind: "note", text }, widthOf(pen, text));
+  return headings;
+}
+
+/** Room for the y axis's name and ticks. @param {Pen} pen @param {Look} look @param {Axis} axis */
+function leftMargin(pen, look, { label, log, ticks, range: [low, high] }) {
+  const gap = 10 ** Math.floor(Math.log10((high - low) / 3));
+  const ends = [low, high].map((v) => numeral((Math.trunc(v / gap) || 1) * gap, 12).slice(0, 9) + (gap < 1 ? "0" : ""));
+  const samples = ticks?.map(([, text]) => text) ?? (log ? ["0.001"] : ends);
+  setType(pen, look.font - 1);
+  const widest = Math.max(look.font, ...samples.map((text) => widthOf(pen, text)));
+  return Math.min(widest, 9 * look.font) + (label ? 2 : 0.7) * look.font;
+}
+
+/** @param {Pen} pen @param {Look} look @param {Scene} scene @param {Rect[]} cells @param {boolean} live @returns {View[]} */
+export function placePanels(pen, look, scene, cells, live) {
+  const em = look.font;
+  const lefts = scene.panels.map((p) => (p.axes && !p.z ? leftMargin(pen, look, p.y) : 0.3 * em));
+  const headings = scene.panels.map((p, i) => headingsOf(pen, look, p, cells[i].w - 0.9 * em, live));
+  const depths = headings.map((list) => (list.length ? list[list.length - 1].row + 1 : 0));
+  return scene.panels.map((panel, index) => {
+    const [cell, left, flat] = [cells[index], lefts[index], panel.axes && !panel.z];
+    const beside = depths.filter((_, i) => cells[i].y === cell.y && scene.panels[i].axes === panel.axes);
+    const top = Math.max(...beside) * LEADING * em + 0.35 * em;
+    const bottom = (flat ? (panel.x.label ? 3 : 1.8) : 0.4) * em;
+    const w = Math.max(20, cell.w - left - (flat ? 1.1 : 0.7) * em);
+    const plot = { x: cell.x + left, y: cell.y + top, w, h: Math.max(20, cell.h - top - bottom) };
+    const [x, y] = [panel.x.range, panel.y.range];
+    if (panel.equal && !panel.z) {
+      const aspect = Math.abs((x[1] - x[0]) / (y[1] - y[0]));
+      plot.w = Math.min(w, plot.h * aspect);
+      plot.h = plot.w / aspect;
+      if (!flat) plot.x += (w - plot.w) / 2;
+    }
+    const key = JSON.stringify([index, scene.layout, panel.x.label, panel.y.label, panel.x.log, panel.y.log]);
+    return { panel, index, key, cell, plot, headings: headings[index], left, x, y, camera: panel.camera };
+  });
+}
+
+/** @param {View} view @returns {Scales} */
+export function scalesOf({ panel, plot, x, y }) {
+  /** @param {boolean} log @param {Pair} range @param {number} start @param {number} length */
+  const scale = (log, range, start, length) => {
+    const bend = log ? (/** @type {number} */ v) => Math.log10(Math.max(v, 1e-300)) : Number;
+    const low = bend(range[0]);
+    const slope = length / (bend(range[1]) - low);
+    const straight = (/** @type {number} */ pixel) => low + (pixel - start) / slope;
+    return [
+      (/** @type {number} */ value) => start + (bend(value ?? NaN) - low) * slope,
+      (/** @type {number} */ pixel) => (log ? 10 ** straight(pixel) : straight(pixel)),
+    ];
+  };
+  const [toX, fromX] = scale(panel.x.log, x, plot.x, plot.w);
+  const [toY, fromY] = scale(panel.y.log, y, plot.y + plot.h, -plot.h);
+  return { x: toX, y: toY, fromX, fromY };
+}
+
+/** @param {Rect} box @param {number} x @param {number} y */
+export const within = (box, x, y) => x >= box.x && x <= box.x + box.w && y >= box.y && y <= box.y + box.h;

@@ -1,0 +1,180 @@
+// @ts-check
+// The player inside the app: receives scenes from ui/mount.py and sends events back.
+
+import { decodeScene, splitHeader } from "./decode.js";
+import { FONTS } from "./palette.js";
+import { Player } from "./player.js";
+import { saveFile, snapshots } from "./snapshot.js";
+
+const GIF = { width: 1280, frames: 60 };
+const PATIENCE = 4000; // ms to wait for an answer before the next event goes anyway
+
+/** One event is with the server at a time. Of a drag, only the newest position waits its turn. */
+class Outbox {
+  /** @type {Record<string, any>[]} */
+  waiting = [];
+  /** @type {Record<string, any> | null} */
+  sent = null;
+  timer = 0;
+
+  /** @param {Send} deliver */
+  constructor(deliver) {
+    this.deliver = deliver;
+  }
+
+  /** @type {Send} */
+  post = (event) => {
+    if (event.gesture && this.waiting.at(-1)?.gesture === event.gesture) this.waiting.pop();
+    this.waiting.push({ ...event, id: Math.random() });
+    if (!this.sent) this.next();
+  };
+
+  next() {
+    clearTimeout(this.timer);
+    this.sent = this.waiting.shift() ?? null;
+    if (!this.sent) return;
+    this.timer = setTimeout(() => this.next(), PATIENCE);
+    this.deliver(this.sent);
+  }
+}
+
+class Live {
+  /** @type {Record<string, any>} */
+  state = {};
+  #work = Promise.resolve();
+  #addressTimer = 0;
+
+  /** @param {HTMLElement} parent @param {Send} deliver */
+  constructor(parent, deliver) {
+    this.outbox = new Outbox(deliver);
+    const send = this.outbox.post;
+    const player = (this.player = new Player(parent, send));
+    for (const type of ["undo", "clear", "pin"]) player.parts[type].onclick = () => send({ type });
+    for (const item of player.parts.menu.querySelectorAll("[data-export]"))
+      item.onclick = () => this.#export({ format: item.dataset.export });
+    player.parts.gif.onclick = () => this.#exportAnimation();
+    player.parts.link.onclick = () => this.#copyLink();
+    player.onRest = () => {
+      clearTimeout(this.#addressTimer);
+      this.#addressTimer = setTimeout(() => this.#keepStepInAddress(), 200);
+    };
+    addEventListener("resize", this.fit);
+  }
+
+  /** The player takes the rest of the window's height. */
+  fit = () => {
+    const { root } = this.player;
+    const scrolled = root.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
+    const top = /** @type {HTMLElement} */ (root.parentElement).getBoundingClientRect().top + scrolled;
+    root.style.setProperty("--height", `${Math.max(420, Math.floor(innerHeight - top - 6))}px`);
+  };
+
+  /** @param {Uint8Array} data */
+  receive(data) {
+    this.#work = this.#work.then(() => this.#apply(...splitHeader(data))).catch(reportError);
+  }
+
+  /** @param {Record<string, any>} state @param {Uint8Array} bytes */
+  async #apply(state, bytes) {
+    const { player, outbox, state: old } = this;
+    this.state = state;
+    const answered = outbox.sent && state.answered === outbox.sent.id ? outbox.sent : null;
+    if (answered) outbox.next(); // the server works on the next position while this one is drawn
+    if (answered?.done && !outbox.sent) player.stage.grip = null;
+    if (answered?.type === "export") player.say("");
+    player.parts.undo.disabled = !state.edited;
+    player.parts.pin.textContent = state.pinned ? "Unpin" : "Pin";
+    const paper = getComputedStyle(player.root).getPropertyValue("--st-background-color").trim();
+    player.dark = parseInt(paper.slice(1, 3), 16) < 128;
+    this.fit();
+    if (state.scene === old.scene && state.take === old.take) return player.refresh();
+    const opening = state.take === old.take ? null : { at: state.step };
+    await player.show(await decodeScene(bytes), opening);
+  }
+
+  /** So that a reload shows the same frame. */
+  #keepStepInAddress() {
+    const { transport, scene } = this.player;
+    if (!scene || transport.playing) return;
+    const address = new URL(location.href);
+    if (transport.frame === (scene.timeline.rest ?? transport.last)) address.searchParams.delete("step");
+    else address.searchParams.set("step", `${transport.value}`);
+    if (address.searchParams.get("step") !== new URLSearchParams(location.search).get("step"))
+      history.replaceState(history.state, "", address);
+  }
+
+  async #copyLink() {
+    const { player } = this;
+    const step = encodeURIComponent(player.transport.value);
+    const link = new URL(`${player.scene?.link}&step=${step}`, location.href).href;
+    try {
+      await navigator.clipboard.writeText(link);
+      player.say("Link copied");
+      setTimeout(() => player.say(""), 1500);
+    } catch {
+      prompt("Copy this link", link); // plain http from another machine has no clipboard
+    }
+  }
+
+  /** @param {Record<string, any>} request */
+  #export(request) {
+    this.player.say("Preparing the file…");
+    this.outbox.post({ type: "export", step: this.player.transport.value, ...request });
+  }
+
+  async #exportAnimation() {
+    const { player } = this;
+    const { scene, stage, transport } = player;
+    if (!scene) return;
+    transport.seek(transport.frame);
+    const count = Math.min(GIF.frames, transport.last + 1);
+    const frames = Array.from({ length: count }, (_, k) => Math.round((k * transport.last) / (count - 1 || 1)));
+    const pictures = [];
+    for await (const canvas of snapshots(stage, scene, frames, GIF.width)) {
+      pictures.push(canvas.toDataURL("image/png").split(",")[1]);
+      player.say(`Drawing frame ${pictures.length} of ${count}…`);
+      await new Promise((resume) => setTimeout(resume));
+    }
+    this.#export({ format: "gif", pictures });
+  }
+
+  destroy() {
+    removeEventListener("resize", this.fit);
+    this.player.destroy();
+  }
+}
+
+/** @type {WeakMap<HTMLElement, Live>} */
+const mounted = new WeakMap();
+
+/** @param {"script" | "link"} tag @param {object} attributes */
+const fetchInto = (tag, attributes) =>
+  new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), attributes, { onload, onerror })),
+  );
+
+await Promise.all([
+  fetchInto("script", { src: new URL("plotly/plotly.min.js", import.meta.url) }),
+  fetchInto("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) }),
+  document.fonts.load(`15px ${FONTS}`, "xθ₁"),
+]);
+
+/** Streamlit calls this with each new `data`, and after a change of theme. @param {any} component */
+export function render({ parentElement, data, setTriggerValue }) {
+  const live = mounted.get(parentElement) ?? new Live(parentElement, () => {});
+  mounted.set(parentElement, live);
+  live.outbox.deliver = (event) => setTriggerValue("event", event);
+  live.receive(data);
+  return () => {
+    mounted.delete(parentElement);
+    live.destroy();
+  };
+}
+
+/** Hands a file made in Python to the browser. @param {any} component */
+export function download({ data }) {
+  const [{ name, id }, content] = splitHeader(data);
+  if (id !== download.last) saveFile(new Blob([content.slice()]), name);
+  download.last = id;
+}
+download.last = 0;

@@ -1,0 +1,119 @@
+"""Pieces that most pages use: the timeline, axis ranges and curves over the timeline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlviz.learn.run import Array
+from mlviz.player.marks import Color, Each, Line, Mark
+from mlviz.player.scene import Axis, Panel, Timeline
+from mlviz.scenes.words import num
+
+FRAMES = 100
+CURVE_POINTS = 600
+
+
+def thin(steps: int, most: int = FRAMES) -> Array:
+    """At most `most` of the steps 0 … `steps`, with both ends, densest at the start."""
+    if steps < most:
+        return np.arange(steps + 1)
+    spare = (steps - most + 1) * np.linspace(0, 1, most) ** 3
+    return np.asarray(np.arange(most) + np.round(spare), dtype=int)
+
+
+def step_timeline(shown: Array, name: str = "step") -> Timeline:
+    """Frames at the steps `shown`, each labelled with its true number."""
+    steps = shown.tolist()
+    return Timeline(name, steps, [f"{name} {step:,} of {steps[-1]:,}" for step in steps])
+
+
+def value_timeline(name: str, values: ArrayLike, rest: float | None = None) -> Timeline:
+    """Frames over a hyperparameter. The opening play stops at the value nearest `rest`."""
+    places = np.asarray(values, dtype=float)
+    frame = None if rest is None else int(np.abs(places - rest).argmin())
+    return Timeline(name, places.tolist(), [f"{name} = {num(v, 3)}" for v in places], frame)
+
+
+def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
+    """A range with some width that holds every finite value."""
+    joined = np.concatenate([np.ravel(part) for part in values]).astype(float)
+    finite = joined[np.isfinite(joined)]
+    low, high = (finite.min(), finite.max()) if finite.size else (0.0, 1.0)
+    if high - low <= 1e-12 * abs(high):
+        return float(low - (abs(low) / 2 or 1)), float(high + (abs(high) / 2 or 1))
+    return float(low - pad * (high - low)), float(high + pad * (high - low))
+
+
+def axis_for(label: str, *values: ArrayLike, log: bool | None = False, zero: bool = False) -> Axis:
+    """An axis that holds the values. `log=None` picks a log scale if they span decades."""
+    joined = np.concatenate([np.ravel(part) for part in values]).astype(float)
+    positive = joined[np.isfinite(joined) & (joined > 0)]
+    if log is None:
+        log = positive.size > 0 and not (joined < 0).any() and positive.max() > 30 * positive.min()
+    if log and positive.size:
+        low, high = np.log10([max(positive.min(), 1e-16 * positive.max()), positive.max()])
+        margin = max(0.05 * (high - low), 0.05)
+        return Axis(label, (10 ** (low - margin), 10 ** min(high + margin, 308)), log=True)
+    return Axis(label, span(joined, [0] * zero))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Values over the timeline's quantity. Without `x`, value k belongs to step k."""
+
+    values: ArrayLike
+    label: str = ""
+    color: Color = "model"
+    x: ArrayLike | None = None
+    dash: Literal["solid", "dash", "dot"] = "solid"
+
+    @property
+    def places(self) -> Array:
+        return np.arange(np.size(self.values)) if self.x is None else np.asarray(self.x)
+
+
+def trail(shown: Array, places: Array) -> tuple[Array, Each]:
+    """Which vertices of a long path to send, and the last of them that each frame reaches.
+
+    `places` is each vertex's place on the timeline, rising; `shown` is each frame's.
+    """
+    reached = np.maximum(np.searchsorted(places, shown, side="right") - 1, 0)
+    kept = np.union1d(thin(len(places) - 1, CURVE_POINTS), reached)
+    return kept, Each(np.searchsorted(kept, reached))
+
+
+def curve_marks(curve: Curve, shown: Array) -> list[Mark]:
+    """The whole curve faintly, and the part up to the frame in colour."""
+    kept, upto = trail(shown, curve.places)
+    x, y = curve.places[kept], np.asarray(curve.values, dtype=float)[kept]
+    return [
+        Line(x, y, color=curve.color, opacity=0.22, width=1.5, hover=curve.label),
+        Line(x, y, color=curve.color, dash=curve.dash, upto=upto, label=curve.label, pinnable=True),
+    ]
+
+
+def curves_panel(
+    title: str,
+    curves: Sequence[Curve],
+    shown: Array,
+    x: str | Axis = "step",
+    y: str | Axis = "J",
+    under: Sequence[Mark] = (),
+    note: str = "",
+) -> Panel:
+    """Curves revealed up to the frame, over any marks in `under`. A named axis is fitted."""
+    if isinstance(x, str):
+        x = count_axis(x, max(curve.places[-1] for curve in curves))
+    if isinstance(y, str):
+        y = axis_for(y, *(curve.values for curve in curves), log=None, zero=True)
+    marks = [mark for curve in curves for mark in curve_marks(curve, shown)]
+    return Panel(title, [*under, *marks], x, y, note=note)
+
+
+def count_axis(label: str, last: float) -> Axis:
+    """From 0 to `last`, with no tick between whole numbers."""
+    ticks = [(float(k), str(k)) for k in range(int(last) + 1)] if last < 7 else None
+    return Axis(label, span([0, max(last, 1)], pad=0.03), ticks=ticks)

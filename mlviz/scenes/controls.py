@@ -1,0 +1,146 @@
+"""Declaring a setting once: its type, range, default, label and help.
+
+Each function returns a pydantic field that carries a Control. Validation, links, widgets and the
+settings reference are all made from that.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypedDict, Unpack
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    kind: Literal["slider", "flag", "choice", "several", "text", "lines"]
+    label: str
+    expects: str  # completes "it must be …"
+    help: str = ""
+    when: Callable[[Any], bool] | None = None  # shown only while this holds for the settings
+    options: Mapping[str, str] = field(default_factory=dict)
+    stops: Sequence[float] = ()  # where the slider rests; anything in range can be typed
+
+
+class Extras(TypedDict, total=False):
+    help: str
+    when: Callable[[Any], bool]
+
+
+def written(value: Any) -> str:
+    """A setting's value as it stands in a link. It reads back exactly."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0").replace("e+", "e")
+    if isinstance(value, tuple | list):
+        return ",".join(map(written, value))
+    return str(value)
+
+
+def evenly(low: float, high: float, step: float) -> list[float]:
+    return [round(low + k * step, 10) for k in range(round((high - low) / step) + 1)]
+
+
+def by_ratio(
+    low: float, high: float, per_decade: Sequence[float] = (1, 1.5, 2, 3, 5, 7)
+) -> list[float]:
+    """Round numbers on a log scale."""
+    decades = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
+    stops = (float(f"{digits}e{decade}") for decade in decades for digits in per_decade)
+    return [stop for stop in stops if low <= stop <= high]
+
+
+def number(
+    default: float,
+    label: str,
+    low: float,
+    high: float,
+    stops: Sequence[float],
+    **extras: Unpack[Extras],
+) -> Any:
+    expects = f"a number from {low:g} to {high:g}"
+    control = Control("slider", label, expects, stops=[float(stop) for stop in stops], **extras)
+    return _declare(Field(float(default), ge=low, le=high, allow_inf_nan=False), control)
+
+
+def integer(
+    default: int,
+    label: str,
+    low: int,
+    high: int,
+    stops: Sequence[float] = (),
+    **extras: Unpack[Extras],
+) -> Any:
+    expects = f"a whole number from {low:,} to {high:,}"
+    whole = sorted({int(stop) for stop in stops or range(low, high + 1)})
+    control = Control("slider", label, expects, stops=whole, **extras)
+    return _declare(Field(default, ge=low, le=high), control)
+
+
+def flag(default: bool, label: str, **extras: Unpack[Extras]) -> Any:
+    return _declare(Field(default), Control("flag", label, "true or false", **extras))
+
+
+def choice(default: str, label: str, options: Mapping[str, str], **extras: Unpack[Extras]) -> Any:
+    """One of `options`, which maps the name in a link to the name on screen."""
+    control = Control("choice", label, f"one of {', '.join(options)}", options=options, **extras)
+    return _declare(Field(default), control, _holds(lambda name: name in options))
+
+
+def several(
+    default: tuple[str, ...], label: str, options: Mapping[str, str], **extras: Unpack[Extras]
+) -> Any:
+    """Any of `options`, as a tuple[str, ...] in their declared order."""
+    expects = f"some of {', '.join(options)}, with commas between"
+    in_order = AfterValidator(lambda names: tuple(name for name in options if name in names))
+    control = Control("several", label, expects, options=options, **extras)
+    known = _holds(lambda names: set(names) <= set(options))
+    return _declare(Field(default), control, BeforeValidator(_split), known, in_order)
+
+
+def numbers(
+    default: tuple[float, ...],
+    label: str,
+    low: float,
+    high: float,
+    most: int,
+    **extras: Unpack[Extras],
+) -> Any:
+    """A typed list, as a tuple[float, ...] or tuple[int, ...]."""
+    expects = f"up to {most} numbers from {low:g} to {high:g}, with commas between"
+    fits = _holds(lambda values: len(values) <= most and all(low <= v <= high for v in values))
+    control = Control("text", label, expects, **extras)
+    return _declare(Field(default), control, BeforeValidator(_split), fits)
+
+
+def text(
+    default: str, label: str, most: int = 300, lines: bool = False, **extras: Unpack[Extras]
+) -> Any:
+    control = Control("lines" if lines else "text", label, f"at most {most:,} characters", **extras)
+    return _declare(Field(default, max_length=most), control)
+
+
+def checked_text(label: str, expects: str, parse: Callable[[str], object], help: str) -> Any:
+    """Text, empty by default, that `parse` accepts without a ValueError."""
+    parses = _holds(lambda value: parse(value) is not None)
+    return _declare(Field(""), Control("text", label, expects, help), parses)
+
+
+def _declare(info: Any, control: Control, *validators: object) -> Any:
+    info.metadata += [*validators, control]
+    return info
+
+
+def _holds(test: Callable[[Any], bool]) -> AfterValidator:
+    def check(value: Any) -> Any:
+        if not test(value):
+            raise ValueError
+        return value
+
+    return AfterValidator(check)
+
+
+def _split(value: Any) -> Any:
+    return value.replace("−", "-").replace(",", " ").split() if isinstance(value, str) else value

@@ -1,0 +1,84 @@
+"""The one way through: Settings and data in, a finished Scene out."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mlviz.errors import InputError
+from mlviz.player.marks import Notes
+from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
+from mlviz.scenes import TITLES, links, loading, pinning
+from mlviz.scenes.plane import Plane
+from mlviz.scenes.settings import OWN_FILE, PageSettings
+from mlviz.scenes.topic import Preset, S, Topic
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def build(topic: Topic[S], settings: S, table: pd.DataFrame | None = None) -> Scene:
+    """The scene for these settings. A `table` takes the place of the dataset that they name."""
+    if table is not None:
+        settings = topic.change(settings, {"dataset": OWN_FILE})
+    scene = _build_one(topic, settings, table)
+    if settings.pin:
+        try:
+            pinned = topic.read(settings.pin)
+            before = _build_one(topic, pinned, table if pinned.file == settings.file else None)
+        except InputError as error:
+            raise InputError(f"pin: {error}") from None
+        scene = replace(pinning.overlay(scene, before), lead=pinning.differences(settings, pinned))
+    return scene
+
+
+def _build_one(topic: Topic[S], settings: S, table: pd.DataFrame | None) -> Scene:
+    view = topic.views[settings.view]
+    with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
+        data = loading.load(settings, view.task_for(settings), table)
+        scene = view.build(settings, data)
+    preset = preset_of(topic, settings)
+    return replace(
+        scene,
+        title=f"{TITLES[topic.name]}: {preset.name if preset else view.label}",
+        link=links.link_of(topic, settings),
+        lead=" ".join([preset.watch if preset else view.watch, *data.notes]),
+        classes=data.classes,
+    )
+
+
+def preset_of(topic: Topic[S], settings: S) -> Preset | None:
+    """The preset that these settings are exactly, if any."""
+    return _presets(topic).get(settings)
+
+
+@cache
+def _presets(topic: Topic[Any]) -> dict[PageSettings, Preset]:
+    return {topic.read(preset.query): preset for preset in topic.presets}
+
+
+def refusal(
+    topic: Topic[S], settings: S, table: pd.DataFrame | None, message: str, fixes: list[Fix]
+) -> Scene:
+    """What the app shows in place of a run that was refused: the points stay, and can be mended."""
+    task = topic.views[settings.view].task_for(settings)
+    panel, classes = Panel("", [Notes([])], axes=False), tuple[str, ...]()
+    try:
+        if task:
+            data = loading.edited(settings, task, table)
+            panel, classes = Plane(data).panel("Your points"), data.classes
+    except InputError:
+        pass  # there are no points to show, and `message` says why
+    return Scene(
+        [panel],
+        "0",
+        Timeline("step", [0], [""]),
+        [""],
+        notice=Notice(message, fixes),
+        title=TITLES[topic.name],
+        link=links.link_of(topic, settings),
+        classes=classes,
+    )

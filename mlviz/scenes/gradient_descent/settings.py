@@ -1,0 +1,21 @@
+"""The settings of the gradient-descent page."""
+
+from mlviz.scenes.controls import by_ratio, choice, integer, numbers
+from mlviz.scenes.settings import PageSettings, learning_rate, step_count
+
+
+class Settings(PageSettings):
+    alpha: float = learning_rate(0.1)
+    steps: int = step_count(200)
+    batch: str = choice(
+        "all",
+        "Examples a step",
+        {"all": "Batch", "mini": "Mini-batch", "single": "Single"},
+        help="How many examples each step's gradient is taken over.",
+    )
+    batch_size: int = integer(
+        8, "Mini-batch size", 1, 10_000, by_ratio(1, 100), when=lambda s: s.batch == "mini"
+    )
+    start: tuple[float, ...] = numbers(
+        (), "Start θ₀, θ₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."
+    )

@@ -1,0 +1,65 @@
+"""Settings -> the Dataset that they name."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from mlviz.data import edits
+from mlviz.data.classes import two_of
+from mlviz.data.dataset import Dataset, Task
+from mlviz.data.sets import CATALOGUE
+from mlviz.data.split import hold_out
+from mlviz.errors import InputError
+from mlviz.scenes.settings import OWN_FILE, PageSettings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def suits(name: str, task: Task) -> bool:
+    """Whether a page with this task can use the named source."""
+    if name == OWN_FILE or task == "any":
+        return True
+    return (CATALOGUE[name].kind == "regression") == (task == "regression")
+
+
+def original(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset:
+    """The chosen columns of the source, before edits and before any choice of classes."""
+    names = () if s.features == "all" else tuple(s.features.split(","))
+    if s.dataset == OWN_FILE:
+        if table is None:
+            raise InputError(
+                f"This link uses the file “{s.file}”, and links never carry a file. Load it again."
+                if s.file
+                else "No data has been loaded yet. Upload a file or paste a table."
+            )
+        from mlviz.data.columns import choose
+
+        return choose(table, task, names, s.target)
+    if not suits(s.dataset, task):
+        need = "a number to predict" if task == "regression" else "classes"
+        raise InputError(f"dataset cannot be “{s.dataset}” here: this view needs data with {need}.")
+    data = CATALOGUE[s.dataset].load(dict(s))
+    for name in names:
+        if name not in data.features:
+            raise InputError(f"features: “{name}” is not one of {', '.join(data.features)}.")
+    if names:
+        kept = [data.features.index(name) for name in names]
+        data = replace(data, X=data.X[:, kept], features=names, extent=data.extent[[*kept, -1]])
+    return data
+
+
+def edited(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset:
+    """The points as the user sees them, which may be too few to train on."""
+    data = edits.apply(original(s, task, table), s.edits)
+    return two_of(data, s.positive, s.negative) if task == "binary" else data
+
+
+def load(s: PageSettings, task: Task | None, table: pd.DataFrame | None = None) -> Dataset:
+    """The data to train on, with its held-out rows marked."""
+    if task is None:
+        return Dataset.of([], [])
+    data = edited(s, task, table)
+    data.check_trainable()
+    return hold_out(data, s.holdout, s.seed)

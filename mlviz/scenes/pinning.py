@@ -1,0 +1,67 @@
+"""Pin and compare: an earlier run, muted, under the present one."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from mlviz.player.marks import Each, Line, Mark, Points
+from mlviz.player.scene import Axis, Panel, Scene
+from mlviz.scenes.controls import written
+from mlviz.scenes.settings import PageSettings
+
+
+def overlay(scene: Scene, pinned: Scene) -> Scene:
+    """Add the pinned run's `pinnable` marks to each panel that has the same axes."""
+    now, then = np.asarray(scene.timeline.values), np.asarray(pinned.timeline.values)
+    frames = np.abs(now[:, None] - then).argmin(axis=1)
+    frames[-1] = len(then) - 1  # the last frame compares the two results
+    panels = list(scene.panels)
+    for index, (panel, old) in enumerate(zip(scene.panels, pinned.panels, strict=False)):
+        ghosts = [_ghost(mark, frames.tolist()) for mark in old.marks if mark.pinnable]
+        if ghosts and (panel.x.label, panel.y.label) == (old.x.label, old.y.label):
+            ghosts[0] = replace(ghosts[0], label="pinned")
+            panels[index] = _with_ghosts(panel, old, ghosts)
+    return replace(scene, panels=panels)
+
+
+def _ghost(mark: Mark, frames: list[int]) -> Mark:
+    changes: dict[str, Any] = {
+        field.name: Each([value.frames[frame] for frame in frames])
+        for field in fields(mark)
+        if isinstance(value := getattr(mark, field.name), Each)
+    }
+    muted = {"color": "muted", "label": "", "hover": "pinned", "opacity": 0.8}
+    dashed = {"dash": "dash"} if isinstance(mark, Line) else {}
+    still = {"rows": None, "handles": False} if isinstance(mark, Points) else {}
+    return replace(mark, **(changes | muted | dashed | still))
+
+
+def _with_ghosts(panel: Panel, old: Panel, ghosts: list[Mark]) -> Panel:
+    first = next((k for k, mark in enumerate(panel.marks) if mark.pinnable), len(panel.marks))
+    marks = [*panel.marks[:first], *ghosts, *panel.marks[first:]]
+    if panel.editable or panel.action or panel.equal or panel.z:
+        return replace(panel, marks=marks)
+    return replace(panel, marks=marks, x=_both(panel.x, old.x), y=_both(panel.y, old.y))
+
+
+def _both(axis: Axis, old: Axis) -> Axis:
+    """An axis that holds both curves."""
+    ends = (*axis.range, *old.range)
+    log = (axis.log or old.log) and min(ends) > 0
+    return replace(axis, range=(min(ends), max(ends)), log=log)
+
+
+def differences(settings: PageSettings, pinned: PageSettings) -> str:
+    """What differs from the pinned run, in words."""
+    said = []
+    for name, control in settings.controls().items():
+        then, now = (written(getattr(side, name)) for side in (pinned, settings))
+        if name == "edits" and then != now:
+            said.append("the points were edited")
+        elif name != "pin" and then != now:
+            then, now = (control.options.get(value, value[:40]) or "none" for value in (then, now))
+            said.append(f"{control.label} was {then}, now {now}")
+    if not said:
+        return "This run is pinned. Change a setting to see both."
+    return f"Against the pinned run (grey, dashed): {'; '.join(said)}."

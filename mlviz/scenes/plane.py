@@ -1,0 +1,146 @@
+"""The data panel: the points, and a grid of inputs on which to draw a model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array
+from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Field, Line, Mark, Points
+from mlviz.player.scene import Action, Axis, Panel
+from mlviz.scenes.charts import span
+from mlviz.scenes.contours import level_lines, moving_level_lines
+
+MOST_DRAWN = 600
+
+
+class Plane:
+    """Classes are drawn over the first two features; regression as y over the first.
+
+    Any further features are held at their training mean in `grid` and `sweep`, and `note` says so.
+    `equal` asks for equal units on both axes, `aspect` wide to 1 high; by default they are equal
+    when the two features have similar ranges. `include` is a place that must be in sight.
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        resolution: int = 56,
+        equal: bool | None = None,
+        aspect: float = 1.25,
+        include: tuple[float, float] | None = None,
+    ) -> None:
+        self.data, self.resolution = data, resolution
+        self.two_features = bool(data.classes) and data.n >= 2
+        self.places = np.column_stack([data.X[:, 0], data.X[:, 1] if self.two_features else data.y])
+        # The window is that of the unedited data, so that it holds still under a drag.
+        extent = data.extent[[0, 1 if self.two_features else -1]]
+        if include:
+            extent = np.column_stack([extent, include])
+        pad = 0.5 if data.classes and not self.two_features else 0.1
+        window = np.array([span(extent[0], pad=0.1), span(extent[1], pad=pad)])
+        sizes = np.ptp(window, axis=1)
+        similar = 0.4 < sizes[0] / sizes[1] < 2.5
+        self.equal = self.two_features and (similar if equal is None else equal)
+        if self.equal:
+            half = max(sizes[0] / aspect, sizes[1]) / 2 * np.array([[aspect], [1]])
+            window = window.mean(axis=1, keepdims=True) + half * [-1, 1]
+        self.x = Axis(data.features[0], span(window[0], self.places[:, 0], pad=0))
+        named = [(float(k), name[:14]) for k, name in enumerate(data.classes)]
+        self.y = Axis(
+            data.features[1] if self.two_features else data.target,
+            span(window[1], self.places[:, 1], pad=0),
+            ticks=None if self.two_features else named or None,
+        )
+
+    @cached_property
+    def drawn(self) -> Array:
+        """The indices of the rows drawn: all, or a lasting sample with every hand-placed row."""
+        data = self.data
+        if data.m <= MOST_DRAWN:
+            return np.arange(data.m)
+        lots = np.where(data.rows < 0, -1, (data.rows * 0.6180339887498949) % 1)
+        if data.classes:  # no class vanishes from the picture, however rare
+            lots[np.unique(data.y, return_index=True)[1]] = -1
+        return np.sort(np.argpartition(lots, MOST_DRAWN)[:MOST_DRAWN])
+
+    @property
+    def note(self) -> str:
+        data, said = self.data, []
+        hidden = data.n - (2 if self.two_features else 1)
+        if hidden > 0:
+            others = "the other feature" if hidden == 1 else f"the other {hidden} features"
+            said.append(f"Points projected; model sliced at the mean of {others}.")
+        if data.m > MOST_DRAWN:
+            said.append(f"A sample of {MOST_DRAWN} of the {data.m:,} rows is drawn.")
+        return " ".join(said)
+
+    def inputs_at(self, x: Array, y: Array | None = None) -> Array:
+        """Full rows of features, (len(x), n), for places in the plane."""
+        X = np.tile(self.data.train.X.mean(axis=0), (len(x), 1))
+        X[:, 0] = x
+        if self.two_features:
+            X[:, 1] = y
+        return X
+
+    @cached_property
+    def grid(self) -> Array:
+        """Inputs on a regular grid over the window, (resolution², n), the lowest row first."""
+        x, y = np.meshgrid(*(np.linspace(*a.range, self.resolution) for a in (self.x, self.y)))
+        return self.inputs_at(x.ravel(), y.ravel())
+
+    def sweep(self, count: int = 120) -> Array:
+        """Inputs from the left edge to the right, (count, n), for a regression curve."""
+        return self.inputs_at(np.linspace(*self.x.range, count))
+
+    def square(self, values: Array) -> Array:
+        """(..., resolution²) -> (..., resolution, resolution)."""
+        return values.reshape(*values.shape[:-1], self.resolution, self.resolution)
+
+    def field(self, values: Array, **style: Any) -> Field:
+        """Colours for values on `grid`: one row of them, or one row a frame."""
+        grid = self.square(values)
+        style.setdefault("opacity", 0.3 if style.get("scale") == "regions" else 0.42)
+        return Field(Each(grid) if grid.ndim == 3 else grid, self.x.range, self.y.range, **style)
+
+    def boundary(self, values: Array, *levels: float, **style: Any) -> Line:
+        """Where values on `grid` cross the levels (default 0). Give scores, not probabilities."""
+        trace = moving_level_lines if values.ndim == 2 else level_lines
+        x, y = trace(self.square(values), self.x.range, self.y.range, *(levels or [0.0]))
+        return Line(x, y, **{"hover": None, "pinnable": True, **style})
+
+    def points(self, z: Array | None = None, legend: bool = True, **style: Any) -> list[Mark]:
+        """The data: classes by colour and shape, held-out rows hollow. `z` has a value a row."""
+        data, drawn = self.data, self.drawn
+        look: dict[str, Any] = {"size": 9.5 if len(drawn) <= 250 else 7, "rows": data.rows[drawn]}
+        if data.classes:
+            look |= {"color": CLASS_COLORS, "shape": CLASS_SHAPES, "group": data.y[drawn]}
+            look["label"] = tuple(name[:24] for name in data.classes) if legend else ""
+        x, y = self.places[drawn].T
+        height = None if z is None else z[drawn]
+        marks: list[Mark] = [Points(x, y, height, hollow=data.held[drawn], **look | style)]
+        if legend and data.held.any():
+            marks.append(Points([], [], color="muted", hollow=True, label="held out"))
+        return marks
+
+    def panel(
+        self,
+        title: str | Each,
+        under: Sequence[Mark] = (),
+        over: Sequence[Mark] = (),
+        note: str = "",
+        action: Action | None = None,
+    ) -> Panel:
+        """The editable data panel, with marks under and over the points."""
+        return Panel(
+            title,
+            [*under, *self.points(), *over],
+            self.x,
+            self.y,
+            equal=self.equal,
+            note=f"{note} {self.note}".strip(),
+            editable=self.data.drawable,
+            action=action,
+        )

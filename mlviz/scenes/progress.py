@@ -1,0 +1,28 @@
+"""How a long run tells whoever is waiting how far it is, and lets them abandon it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from mlviz.learn.run import Tick, quietly
+
+_watcher: ContextVar[Tick] = ContextVar("watcher", default=quietly)
+
+
+def tick(done: float) -> None:
+    """The Tick to hand to every loop that may take long. Call it at least every 20 ms."""
+    _watcher.get()(done)
+
+
+@contextmanager
+def watched_by(watcher: Tick) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def part(index: int, count: int) -> Tick:
+    """The Tick for job `index` of `count` equal ones."""
+    return lambda done: tick((index + done) / count)

@@ -1,0 +1,132 @@
+"""The settings that every page has, and those that several share."""
+
+from functools import cache
+from typing import Any, Unpack
+
+from pydantic import BaseModel, ConfigDict
+
+from mlviz.data import edits as hand_edits
+from mlviz.data.sets import CATALOGUE
+from mlviz.scenes.controls import (
+    Control,
+    Extras,
+    by_ratio,
+    checked_text,
+    choice,
+    evenly,
+    flag,
+    integer,
+    number,
+    text,
+)
+
+OWN_FILE = "file"
+OPTIMIZERS = {
+    "gd": "Gradient descent",
+    "momentum": "Momentum",
+    "adam": "Adam",
+    "newton": "Newton",
+    "cg": "Conjugate gradient",
+    "bfgs": "BFGS",
+    "lbfgs": "L-BFGS",
+}
+
+
+def _knob(name: str, help: str) -> Extras:
+    """Shown only for the sources that take it."""
+    return {
+        "help": help,
+        "when": lambda s: s.dataset in CATALOGUE and name in CATALOGUE[s.dataset].knobs,
+    }
+
+
+class PageSettings(BaseModel):
+    """A page subclasses this. Its Topic may give any setting another default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    view: str = text("", "View", help="The tab shown.")
+    dataset: str = choice(
+        "blobs",
+        "Data",
+        {name: source.label for name, source in CATALOGUE.items()} | {OWN_FILE: "Your own data"},
+    )
+    size: int = integer(100, "Points", 2, 200_000, by_ratio(5, 2000), **_knob("size", "Rows made."))
+    noise: float = number(
+        0.2, "Noise", 0, 10, evenly(0, 1, 0.05), **_knob("noise", "Their scatter.")
+    )
+    classes: int = integer(3, "Classes", 2, 6, **_knob("classes", "How many clusters."))
+    margin: float = number(
+        0.2, "Margin", 0, 2, evenly(0, 1, 0.02), **_knob("margin", "Half the empty gap, at least.")
+    )
+    flip: float = number(
+        0,
+        "Label noise",
+        0,
+        0.5,
+        evenly(0, 0.3, 0.01),
+        **_knob("flip", "The share of labels swapped."),
+    )
+    skew: float = number(
+        0.05,
+        "Share positive",
+        1e-4,
+        0.5,
+        by_ratio(0.01, 0.5),
+        **_knob("skew", "How rare they are."),
+    )
+    seed: int = integer(0, "Seed", 0, 2**31, range(21), help="Fixes every random choice.")
+    file: str = text("", "File", help="The name of your own data. Its rows are never in a link.")
+    features: str = text(
+        "all", "Features", 20_000, help="Column names with commas between, or all."
+    )
+    target: str = text("", "Target", help="The column to predict; by default the last.")
+    positive: str = text("", "Positive class", help="By default the label that sorts last.")
+    negative: str = text("", "Negative class", help="By default all the other labels.")
+    edits: str = checked_text(
+        "Edits",
+        f"at most {hand_edits.MOST_EDITS:,} edits such as add:1,2,0;move:7,1,2;remove:3;clear",
+        hand_edits.parse,
+        "Points added, moved and removed by hand.",
+    )
+    holdout: float = number(
+        0, "Held out", 0, 0.9, evenly(0, 0.5, 0.05), help="The share of rows kept from training."
+    )
+    scale: bool = flag(
+        False, "Standardise features", help="By the training rows' mean and sample deviation."
+    )
+    pin: str = text("", "Pinned run", 100_000, help="The settings of the run kept for comparison.")
+
+    @classmethod
+    @cache
+    def controls(cls) -> dict[str, Control]:
+        return {
+            name: next(item for item in info.metadata if isinstance(item, Control))
+            for name, info in cls.model_fields.items()
+        }
+
+
+KNOBS = ("size", "noise", "classes", "margin", "flip", "skew", "seed")
+OWN_DATA = ("file", "features", "target", "positive", "negative", "edits")
+DATA = ("dataset", *KNOBS, *OWN_DATA)
+"""The settings that say what the data is. They travel together from page to page."""
+
+
+def learning_rate(default: float, **extras: Unpack[Extras]) -> Any:
+    extras.setdefault("help", "Each step is α times the gradient.")
+    return number(default, "Learning rate α", 1e-30, 1e6, by_ratio(1e-3, 10), **extras)
+
+
+def step_count(default: int, most: int = 200_000, **extras: Unpack[Extras]) -> Any:
+    extras.setdefault("help", "The most steps to take. A run that converges stops sooner.")
+    return integer(default, "Steps", 1, most, by_ratio(1, min(most, 10_000)), **extras)
+
+
+def penalty(default: float, **extras: Unpack[Extras]) -> Any:
+    extras.setdefault("help", "The price of large weights. The bias is never penalised.")
+    return number(default, "Penalty λ", 0, 1e9, [0, *by_ratio(1e-4, 1000, (1, 3))], **extras)
+
+
+def polynomial_degree(default: int, most: int = 15, **extras: Unpack[Extras]) -> Any:
+    extras.setdefault("help", "Adds every product of features up to this total degree.")
+    return integer(default, "Degree", 1, most, **extras)

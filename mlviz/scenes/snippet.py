@@ -1,0 +1,15 @@
+"""A few lines of Python that reproduce a scene's numbers."""
+
+from typing import Any
+
+from mlviz.player.scene import Scene
+from mlviz.scenes import links
+from mlviz.scenes.settings import OWN_FILE, PageSettings
+from mlviz.scenes.topic import Topic
+
+
+def python_for(topic: Topic[Any], settings: PageSettings, scene: Scene) -> str:
+    data = f", data={settings.file!r}" if settings.dataset == OWN_FILE else ""
+    prints = "".join(f"print({key!r}, scene.result[{key!r}])\n" for key in scene.result)
+    link = links.link_of(topic, settings)
+    return f"import mlviz\n\nlink = {link!r}\nscene = mlviz.run(link{data})\n{prints}"

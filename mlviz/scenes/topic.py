@@ -1,0 +1,102 @@
+"""A Topic: all that one page declares."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from difflib import get_close_matches
+from typing import Any, Generic, TypeVar
+from urllib.parse import parse_qsl
+
+from pydantic import ValidationError
+
+from mlviz.data.dataset import Dataset, Task
+from mlviz.errors import InputError
+from mlviz.player.scene import Changes, Scene
+from mlviz.scenes.controls import written
+from mlviz.scenes.settings import DATA, OWN_FILE, PageSettings
+
+S = TypeVar("S", bound=PageSettings)
+
+
+class SettingError(InputError):
+    """One setting is unknown, or has a value that it cannot take."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+@dataclass(frozen=True)
+class View(Generic[S]):
+    """One tab of a page."""
+
+    label: str
+    build: Callable[[S, Dataset], Scene]
+    watch: str  # a sentence on what the view shows, true for any settings
+    _: KW_ONLY
+    task: (
+        Task | Callable[[S], Task | None] | None
+    )  # None: it needs no dataset, and gets an empty one
+    controls: Sequence[str]  # in sight; the first slider is the main hyperparameter
+    more: Sequence[str] = ()  # folded away
+    defaults: str = ""  # a query, on top of the Topic's
+
+    def task_for(self, settings: S) -> Task | None:
+        return self.task(settings) if callable(self.task) else self.task
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    query: str
+    watch: str  # what to watch; a test holds it against the numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Topic(Generic[S]):
+    name: str
+    summary: str  # one sentence for the gallery
+    settings: type[S]
+    views: Mapping[str, View[S]]  # the page opens on the first
+    presets: Sequence[Preset]
+    defaults: str = ""  # a query, for defaults that differ from the declared ones
+
+    def read(self, values: Mapping[str, Any] | str = "") -> S:
+        """Settings from a query or from values by name; the rest take their defaults."""
+        given = _values(values) if isinstance(values, str) else values
+        view = given.get("view") or next(iter(self.views))
+        if view not in self.views:
+            raise SettingError("view", _refusal("view", view, f"one of {', '.join(self.views)}"))
+        merged = {**_values(self.defaults), **_values(self.views[view].defaults), **given}
+        try:
+            return self.settings.model_validate(merged | {"view": view})
+        except ValidationError as error:
+            name = str(error.errors()[0]["loc"][0])
+        controls = self.settings.controls()
+        if name in controls:
+            raise SettingError(name, _refusal(name, merged[name], controls[name].expects))
+        hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name, controls, 1))
+        raise SettingError(name, f"The page {self.name} has no setting “{name[:60]}”.{hint}")
+
+    def change(self, settings: S, changes: Changes) -> S:
+        """New settings. With a new view, what was left at its default takes that view's."""
+        values = dict(settings)
+        if changes.get("view", settings.view) != settings.view:
+            old, new = self.read({"view": settings.view}), self.read({"view": changes["view"]})
+            own = settings.dataset == OWN_FILE or settings.edits
+            for name, value in new:
+                if values[name] == getattr(old, name) and not (own and name in DATA):
+                    values[name] = value
+            values["pin"] = ""
+        return self.read({**values, **changes})
+
+
+def _values(query: str) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for name, value in parse_qsl(query, keep_blank_values=True):
+        if values.setdefault(name, value) != value:
+            raise SettingError(name, f"The setting “{name[:60]}” is given twice, with two values.")
+    return values
+
+
+def _refusal(name: str, value: Any, expects: str) -> str:
+    return f"{name} cannot be “{written(value)[:60]}”: it must be {expects}."

@@ -1,0 +1,45 @@
+"""Numbers as they are written on screen."""
+
+import math
+from collections.abc import Iterable
+
+from mlviz.data.dataset import subscript
+
+
+def num(value: float, digits: int = 4) -> str:
+    """To `digits` significant digits, with a true minus sign. Never "nan" or "inf"."""
+    if math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if "e+" in text and abs(value) < 1e7:
+        text = f"{value:,.0f}"
+    return text.replace("e+", "e").replace("e0", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def factor(value: float, digits: int = 4) -> str:
+    """As `num`, in brackets if negative, to follow an operator."""
+    return f"({num(value, digits)})" if value < 0 else num(value, digits)
+
+
+def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:
+    shown = [num(value, digits) for value in values]
+    return f"({', '.join(shown if len(shown) <= most else [*shown[:most], '…'])})"
+
+
+def percent(share: float) -> str:
+    """Rounded to a tenth, but never up to 100% or down to 0%."""
+    if math.isnan(share):
+        return "undefined"
+    return f"{min(max(100 * share, 0.1), 99.9) if 0 < share < 1 else 100 * share:.1f}%".replace(
+        ".0%", "%"
+    )
+
+
+def count(n: int, noun: str, plural: str = "") -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def theta_name(j: int) -> str:
+    return f"θ{subscript(j)}"

@@ -1,0 +1,29 @@
+"""The frame round every page: the menu and the styles."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from mlviz.scenes import CHAPTERS, module_name
+
+
+def script_of(page: str) -> str:
+    """A page's script, relative to app.py."""
+    return f"pages/{module_name(page)}.py"
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{Path(__file__).with_name('app.css').read_text(encoding='utf-8')}</style>"
+
+
+def run() -> None:
+    st.set_page_config(layout="wide", initial_sidebar_state=290)
+    st.html(_styles())
+    menu = {"": [st.Page(script_of("home"), title="mlviz", default=True)]}
+    for chapter, pages in CHAPTERS.items():
+        menu[chapter] = [
+            st.Page(script_of(name), title=title, url_path=name) for name, title in pages.items()
+        ]
+    st.navigation(menu, position="top").run()

@@ -1,0 +1,92 @@
+"""A topic on screen: its controls, views, presets and player."""
+
+import html
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from mlviz.scenes import TITLES, experiment, links
+from mlviz.scenes.topic import Topic
+from mlviz.ui import data_picker, mount, navigation, runs, state, widgets
+from mlviz.ui.state import Page
+
+
+def show(topic: Topic[Any]) -> str:
+    """Draw the page down to its player, and return the name of the view shown."""
+    page = state.enter(topic)
+    who = page.visitor
+    if link := who.leaving:
+        who.leaving = None
+        target, settings, _ = links.parse(link)
+        st.switch_page(navigation.script_of(target.name), query_params=links.values_of(settings))
+    # The places are laid out first and filled later, so that the scene is the first thing sent.
+    head, messages = st.container(key="head", gap="xsmall"), st.empty()
+    slot = st.container(key="progress").empty()
+    shown = runs.current(page, slot)
+    slot.empty()
+    if page.problems:
+        lines = "".join(f"<p>{html.escape(problem)}</p>" for problem in page.problems)
+        messages.html(f'<div class="problem" role="alert">{lines}</div>')
+    mount.mount(page, shown)
+    with head:
+        _heading(page)
+    with st.sidebar:
+        _controls(page)
+    with st.container(key="download"):
+        if who.download:
+            mount.hand_over(who.download)
+            who.download = None
+    return str(page.settings.view)
+
+
+def _heading(page: Page) -> None:
+    topic = page.topic
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(TITLES[topic.name], anchor=False, width="content")
+        if len(topic.views) > 1:
+            st.segmented_control(
+                "View",
+                list(topic.views),
+                format_func=lambda name: topic.views[name].label,
+                required=True,
+                label_visibility="collapsed",
+                **widgets.bound(page, "view", page.settings.view),
+            )
+    presets = {preset.name: preset for preset in topic.presets}
+
+    def choose(name: str | None) -> None:
+        if name:
+            page.change(dict(topic.read(presets[name].query)))
+        page.replay()
+
+    chosen = experiment.preset_of(topic, page.settings)
+    bound = widgets.bound(page, "preset", chosen.name if chosen else None, choose)
+    st.pills("Presets", list(presets), label_visibility="collapsed", **bound)
+
+
+def _controls(page: Page) -> None:
+    view = page.topic.views[page.settings.view]
+    for name in view.controls:
+        widgets.show(page, name)
+    if view.more:
+        folded = st.expander("More settings", key="more-settings", on_change="rerun")
+        if folded.open:
+            with folded:
+                for name in view.more:
+                    widgets.show(page, name)
+    if task := view.task_for(page.settings):
+        data_picker.show(page, task)
+
+
+def source(*functions: Callable[..., Any]) -> None:
+    """The code that just ran, read from the running program."""
+    st.subheader("The running source", anchor=False)
+    st.code("\n\n".join(map(_source_of, functions)), language="python")
+
+
+@cache
+def _source_of(function: Callable[..., Any]) -> str:
+    return f"# {function.__module__.replace('.', '/')}.py\n{inspect.getsource(function)}"

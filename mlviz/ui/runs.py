@@ -1,0 +1,96 @@
+"""Getting a page's scene: from a cache where that is safe, with progress where it is slow."""
+
+import time
+import zlib
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from streamlit.delta_generator import DeltaGenerator
+
+from mlviz.errors import InputError
+from mlviz.learn.run import Tick
+from mlviz.player.encoding import encode
+from mlviz.player.scene import Fix, Scene
+from mlviz.scenes import experiment, links, progress
+from mlviz.scenes.settings import DATA, OWN_FILE
+from mlviz.scenes.topic import Topic
+from mlviz.ui.state import OwnData, Page
+
+PATIENCE = 0.5  # seconds before a run shows its progress
+REPORT_EVERY = 0.15
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the player has. `scene` keeps only what events need; its marks are in `payload`."""
+
+    scene: Scene
+    payload: bytes
+    name: int  # differs when the payload does
+    own: OwnData | None = None
+    refused: bool = False
+
+
+def current(page: Page, slot: DeltaGenerator) -> Shown:
+    """The scene for the page's settings, or the refusal that takes its place."""
+    shown, own = page.visitor.shown, page.own
+    if shown and shown.scene.link == links.link_of(page.topic, page.settings) and shown.own is own:
+        return shown
+    try:
+        with progress.watched_by(_reporter(slot)):
+            if (
+                own
+                or page.settings.edits
+                or experiment.preset_of(page.topic, page.settings) is None
+            ):
+                shown = _pack(experiment.build(page.topic, page.settings, page.table), own)
+            else:
+                shown = _preset(page.topic, page.settings)
+        page.working = page.settings
+    except InputError as error:
+        scene = experiment.refusal(
+            page.topic, page.settings, page.table, str(error), _ways_out(page)
+        )
+        shown = replace(_pack(scene, own), refused=True)
+    page.visitor.shown = shown
+    return shown
+
+
+@lru_cache(maxsize=128)
+def _preset(topic: Topic[Any], settings: Any) -> Shown:
+    """Presets are the only scenes shared between visitors, and hold nothing of theirs."""
+    return _pack(experiment.build(topic, settings), None)
+
+
+def _pack(scene: Scene, own: OwnData | None) -> Shown:
+    payload = encode(scene)
+    bare = replace(
+        scene, panels=[replace(p, marks=()) for p in scene.panels], history={}, result={}
+    )
+    return Shown(bare, payload, zlib.crc32(payload), own)
+
+
+def _ways_out(page: Page) -> list[Fix]:
+    fixes = []
+    if page.working and page.working != page.settings:
+        fixes.append(Fix("Go back", dict(page.working)))
+    defaults = page.topic.read({"view": page.settings.view})
+    if page.settings.dataset == OWN_FILE:
+        fixes.append(Fix("Use example data", {name: getattr(defaults, name) for name in DATA}))
+    elif not fixes and not page.settings.edits:
+        fixes.append(Fix("Reset the settings", dict(defaults)))
+    return fixes
+
+
+def _reporter(slot: DeltaGenerator) -> Tick:
+    """Each report is also where Streamlit abandons this rerun if a setting has changed."""
+    due = time.monotonic() + PATIENCE
+
+    def report(done: float) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            slot.progress(min(max(done, 0.0), 1.0), "Training…")
+            due = time.monotonic() + REPORT_EVERY
+
+    return report

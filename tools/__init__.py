@@ -1,0 +1,1 @@
+"""Development tools: driving the app in a browser, and making the generated docs."""

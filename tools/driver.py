@@ -1,0 +1,141 @@
+"""The real app in a real browser, for tests, benchmarks and pictures."""
+
+import json
+import math
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+PLAYER = '[data-testid="mlviz-player"]'
+PROJECTOR: Any = {"width": 1366, "height": 768}
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+@contextmanager
+def serving(
+    command: Sequence[str], url: str, cwd: Path = ROOT
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a command until the block ends, once `url` answers as a Streamlit app."""
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+    with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.DEVNULL) as process:
+        try:
+            deadline = time.monotonic() + 90
+            while not _answers(url):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"{command} did not start")
+                time.sleep(0.02)
+            yield process
+        finally:
+            process.kill()
+
+
+def _answers(url: str) -> bool:
+    try:
+        with urllib.request.urlopen(f"{url}/_stcore/health", timeout=2):
+            return True
+    except OSError:
+        return False
+
+
+def streamlit_command(port: int, *flags: str, script: str = "app.py") -> list[str]:
+    return [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}", *flags]
+
+
+@contextmanager
+def app_server(script: str = "app.py", port: int = 0) -> Iterator[str]:
+    """Start the app as a user would, and give its address."""
+    port = port or free_port()
+    url = f"http://localhost:{port}"
+    with serving(streamlit_command(port, script=script), url):
+        yield url
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """Chrome or Chromium from PATH, or else Playwright's own."""
+    found = map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=next(filter(None, found), None))
+
+
+class Screen:
+    """A browser tab with a player in it."""
+
+    def __init__(self, page: Page, url: str = "") -> None:
+        self.page, self.url = page, url
+        self.player = page.locator(PLAYER)
+
+    def open(self, link: str) -> "Screen":
+        self.page.goto(f"{self.url}/{link}")
+        return self.ready()
+
+    def ready(self) -> "Screen":
+        self.page.wait_for_selector(f"{PLAYER}[data-scene]")
+        return self
+
+    def part(self, name: str) -> Any:
+        return self.player.locator(f'[data-part="{name}"]')
+
+    def number(self, name: str) -> int:
+        """The player's `frame`, `frames` or `scene`."""
+        return int(self.player.get_attribute(f"data-{name}") or 0)
+
+    def seek(self, frame: int) -> None:
+        """A negative frame counts from the end."""
+        self.part("scrubber").fill(str(frame % self.number("frames")))
+        self.page.evaluate("document.activeElement.blur()")
+
+    @contextmanager
+    def new_scene(self) -> Iterator[None]:
+        """Wait, after the block, for the scene that it causes."""
+        old = self.number("scene")
+        yield
+        self.page.wait_for_selector(f'{PLAYER}[data-scene]:not([data-scene="{old}"])')
+
+    def type_in(self, label: str, value: str) -> None:
+        box = self.page.get_by_role("textbox", name=label)
+        box.fill(value)
+        box.press("Enter")
+
+    def panel(self, index: int) -> dict[str, Any]:
+        """A panel's `plot` rectangle on the stage, and its `x` and `y` ranges."""
+        return dict(json.loads(self.part("stage").get_attribute("data-panels"))[index])
+
+    def pixel(self, index: int, x: float, y: float, log: bool = False) -> tuple[float, float]:
+        """Where a place in a panel is on the screen."""
+        panel, stage = self.panel(index), self.part("stage").bounding_box()
+        bend = math.log if log else float
+        across, up = (
+            (bend(value) - bend(low)) / (bend(high) - bend(low))
+            for value, (low, high) in ((x, panel["x"]), (y, panel["y"]))
+        )
+        plot = panel["plot"]
+        return (
+            stage["x"] + plot["x"] + across * plot["w"],
+            stage["y"] + plot["y"] + (1 - up) * plot["h"],
+        )
+
+    def drag(self, start: tuple[float, float], end: tuple[float, float]) -> None:
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=8)
+        self.page.mouse.up()
+
+    def picture(self) -> str:
+        """The canvas, exactly."""
+        return str(self.player.locator("canvas").evaluate("canvas => canvas.toDataURL()"))
