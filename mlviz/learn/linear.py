@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mlviz.learn.features import fit_scaler, with_bias
-from mlviz.learn.run import Array
+from mlviz.learn.echelon import Folded, damped, echelon, row_space, shortest
+from mlviz.learn.run import Array, Tick, quietly
+
+NUMBERS_AT_ONCE = 1_000_000  # how much of a λ path is factorised in one call
 
 
 def cost_and_gradient(theta: Array, X: Array, y: Array, lam: float = 0.0) -> tuple[float, Array]:
@@ -47,15 +50,76 @@ class Bowl:
         return float(2 / np.linalg.norm(self.R, 2) ** 2)
 
 
-def fold(X: Array, y: Array, lam: float = 0.0) -> Bowl:
-    """Build the Bowl of a training set. The penalty enters as n extra rows, √λ·θⱼ ≈ 0."""
+def fold(X: Array, y: Array, lam: float | Array = 0.0) -> Bowl:
+    """Build the Bowl of a training set. The penalty enters as n extra rows, √λ·θⱼ ≈ 0.
+
+    `lam` is one λ, or one for each of θ₁ … θₙ.
+    """
     n = X.shape[1] - 1
-    rows = np.vstack([np.column_stack([X, y]), np.sqrt(lam) * np.eye(n, n + 2, 1)])
+    penalty = np.sqrt(lam).reshape(-1, 1) * np.eye(n, n + 2, 1)
+    rows = np.vstack([np.column_stack([X, y]), penalty])
     triangle = np.linalg.qr(rows, mode="r") / np.sqrt(len(y))
     return Bowl(triangle[:, :-1], triangle[:, -1])
 
 
-def least_squares(X: Array, y: Array) -> Array:
-    """A θ of least unpenalised cost, solved on standardised columns to keep its digits."""
-    scaler = fit_scaler(X[:, 1:])
-    return scaler.to_own_units(np.linalg.lstsq(with_bias(scaler(X[:, 1:])), y)[0])
+def least_squares(X: Array, y: Array, lam: float = 0.0) -> Array:
+    """The normal equation, θ = (XᵀX + λL)⁻¹Xᵀy, solved by QR so that it keeps its digits.
+
+    Where XᵀX + λL is singular many θ fit equally well, and this is the shortest: θ = X⁺y.
+    """
+    return np.asarray(ridge_path(X, y, [lam])[0])
+
+
+def ridge_path(
+    X: Array, y: Array, lams: ArrayLike, penalised: Array | None = None, tick: Tick = quietly
+) -> Array:
+    """`least_squares` for every λ, with one pass over the rows: (len(lams), n + 1).
+
+    `penalised` is the diagonal of L, as n + 1 booleans; by default all but the bias.
+    """
+    lams = np.asarray(lams, dtype=float)
+    chosen = np.arange(X.shape[1]) > 0 if penalised is None else penalised
+    folded = Folded.of(X, y)
+    thetas = np.empty((len(lams), X.shape[1]))
+    priced = (lams > 0) & chosen.any()
+    if not priced.all():
+        thetas[~priced] = _unpenalised(folded)
+    if priced.any():
+        thetas[priced] = _penalised(folded, lams[priced], chosen, tick)
+    return thetas
+
+
+def rank(X: Array) -> int:
+    """How many columns are independent, as far as rounding lets one tell."""
+    folded = Folded.of(X, np.zeros(len(X)))
+    if folded.plainly_independent:
+        return int(X.shape[1])
+    return len(echelon(folded, [np.full(X.shape[1], True)])[0])
+
+
+def _unpenalised(folded: Folded) -> Array:
+    if folded.plainly_independent:
+        return np.linalg.solve(folded.R, folded.target)
+    E, target, turns = echelon(folded, [np.full(len(folded.rounding), True)])
+    return shortest(E, turns, target)
+
+
+def _penalised(folded: Folded, lams: Array, chosen: Array, tick: Tick) -> Array:
+    """Fit the penalised θⱼ to what the free ones cannot explain, then the free ones to the rest."""
+    free = int((~chosen).sum())
+    if chosen[free:].all() and folded.plainly_independent:
+        E, target, turns = folded.R, folded.target, np.arange(len(chosen))
+        A, back = E[free:, chosen], np.eye(len(chosen) - free)
+    else:
+        E, target, turns = echelon(folded, [~chosen, chosen])
+        free = int(np.isfinite(turns[~chosen]).sum())
+        A, back = row_space(E[free:, chosen], turns[chosen])
+    thetas = np.zeros((len(lams), len(chosen)))
+    at_once = max(1, NUMBERS_AT_ONCE // (2 * A.size + 1))
+    for first in range(0, len(lams), at_once):
+        tick(first / len(lams))
+        some = slice(first, first + at_once)
+        thetas[some, chosen] = damped(A, target[free:], lams[some]) @ back.T
+    rest = target[:free] - thetas @ E[:free].T
+    thetas[:, ~chosen] = shortest(E[:free, ~chosen], turns[~chosen], rest)
+    return thetas
