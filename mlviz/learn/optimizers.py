@@ -1,13 +1,14 @@
 """Seven ways downhill, behind one interface.
 
-Each method is a generator: it yields the start, then the state after each step. `minimise` runs
-one, records it and decides when to stop. A method that returns can lower the cost no further.
+Each method is a generator: it yields the start, then the state after each step, and returns if its
+line search finds nothing lower. `minimise` runs one, records it and decides when to stop.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from mlviz.learn.run import Array, Objective, Run, Stop, Tick, quietly
 
 TOLERANCE = 1e-6  # converged when ‖∇J‖ is below this
 BLOW_UP = 1e8  # diverged when the cost is this many times its start
+FLATTER = 0.9  # c₂ of the line search
+FLATTER_CG = 0.2  # conjugate directions need each search to be nearly exact
 
 
 @dataclass(frozen=True)
@@ -75,10 +78,10 @@ def newton(problem: Problem, theta: Array) -> Iterator[Step]:
     step: Step | None = Step(theta, *problem.f(theta))
     while step:
         yield step
-        H = problem.hessian(step.theta)
+        H = np.nan_to_num(problem.hessian(step.theta))
         units = np.sqrt(np.where(H.diagonal() == 0, 1, np.abs(H.diagonal())))  # keeps digits
-        curvature, axes = np.linalg.eigh(H / np.outer(units, units))
-        curvature = np.maximum(np.abs(curvature), 1e-12)
+        curvature, axes = np.linalg.eigh(H / units / units[:, None])
+        curvature = np.maximum(np.abs(curvature), 1e-13)
         direction = -(axes @ (axes.T @ (step.gradient / units) / curvature)) / units
         step = _search(problem.f, step, direction, 1.0)
 
@@ -88,14 +91,13 @@ def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:
     step = Step(theta, *problem.f(theta))
     yield step
     direction, length = -step.gradient, _first_length(step)
-    while new := _search(problem.f, step, direction, length, flatter=0.2):
+    while new := _search(problem.f, step, direction, length, FLATTER_CG):
         yield new
         g, g_old = new.gradient, step.gradient
-        direction = -g + max(0, g @ (g - g_old) / (g_old @ g_old)) * direction
-        if g @ direction >= 0:
+        direction = -g + max(0, g.dot(g - g_old) / g_old.dot(g_old)) * direction
+        if g.dot(direction) >= 0:
             direction = -g
-        length = 2 * (new.cost - step.cost) / (g @ direction) or 1.0  # expect the same fall again
-        step = new
+        step, length = new, min(_same_fall(step, new, direction), 1000 * new.trials[-1].length)
 
 
 def bfgs(problem: Problem, theta: Array) -> Iterator[Step]:
@@ -106,17 +108,16 @@ def bfgs(problem: Problem, theta: Array) -> Iterator[Step]:
     B = np.eye(len(theta))
     step = Step(theta, *problem.f(theta), inverse_hessian=B)
     yield step
-    length = _first_length(step)
-    while new := _search(problem.f, step, -B @ step.gradient, length):
+    direction, length = -step.gradient, _first_length(step)
+    while new := _search(problem.f, step, direction, length):
         s, y = new.theta - step.theta, new.gradient - step.gradient
-        if y @ s > 0:
-            rho, By = 1 / (y @ s), B @ y
-            cross = np.outer(s, By)
-            B = B - rho * (cross + cross.T) + rho * (1 + rho * y @ By) * np.outer(s, s)
+        if y.dot(s) > 0:
+            rho, By = 1 / y.dot(s), B.dot(y)
+            half = s[:, None] * (rho * ((1 + rho * y.dot(By)) / 2 * s - By))
+            B = B + (half + half.T)
         yield new._replace(inverse_hessian=B)
-        same_fall = float(2.02 * (step.cost - new.cost) / (new.gradient @ B @ new.gradient))
-        length = min(1.0, same_fall) or 1.0
-        step = new
+        direction = -B.dot(new.gradient)
+        step, length = new, min(1.0, 1.01 * _same_fall(step, new, direction))
 
 
 def lbfgs(problem: Problem, theta: Array, memory: int = 10) -> Iterator[Step]:
@@ -128,29 +129,36 @@ def lbfgs(problem: Problem, theta: Array, memory: int = 10) -> Iterator[Step]:
     while new := _search(problem.f, step, direction, length):
         yield new
         s, y = new.theta - step.theta, new.gradient - step.gradient
-        if y @ s > 0:
-            pairs.append((s, y, 1 / (y @ s)))
+        if y.dot(s) > 0:
+            pairs.append((s, y, 1 / y.dot(s)))
         step, direction, length, shares = new, -new.gradient, 1.0, []
         for s, y, rho in reversed(pairs):
             shares.append(rho * s.dot(direction))
-            direction = direction - shares[-1] * y
+            direction -= shares[-1] * y
         if pairs:
             s, y, rho = pairs[-1]
-            direction = direction / (rho * y.dot(y))
+            direction /= rho * y.dot(y)
         for s, y, rho in pairs:
-            direction = direction + (shares.pop() - rho * y.dot(direction)) * s
+            direction += (shares.pop() - rho * y.dot(direction)) * s
 
 
 def _first_length(step: Step) -> float:
     """With nothing known of the curvature, first try a move of at most one unit."""
-    return 1 / max(1.0, float(np.linalg.norm(step.gradient)))
+    return 1 / max(1.0, math.sqrt(step.gradient.dot(step.gradient)))
+
+
+def _same_fall(old: Step, new: Step, direction: Array) -> float:
+    """The length at which a parabola along `direction` would fall as far as the last step did."""
+    fall = max(old.cost - new.cost, -old.gradient.dot(new.theta - old.theta) / 100)
+    length = float(2 * fall / -new.gradient.dot(direction))
+    return length if 0 < length < math.inf else new.trials[-1].length
 
 
 def _search(
-    f: Objective, step: Step, direction: Array, length: float, flatter: float = 0.9
+    f: Objective, step: Step, direction: Array, length: float, flatter: float = FLATTER
 ) -> Step | None:
     """One line-search step, or None if the direction leads no lower."""
-    here = Trial(0.0, step.cost, float(step.gradient @ direction), step.gradient)
+    here = Trial(0.0, float(step.cost), float(step.gradient.dot(direction)), step.gradient)
     trials = strong_wolfe(f, step.theta, direction, here, length, flatter) if here.slope < 0 else []
     if not trials:
         return None
@@ -170,6 +178,27 @@ LINE_SEARCH: dict[str, Method] = {
 METHODS = FIXED_RATE | LINE_SEARCH
 
 
+def walk(problem: Problem, start: Array, method: str) -> Iterator[Step]:
+    """A method's steps. One that gets stuck forgets what it had learned and tries again."""
+    steps = METHODS[method](problem, start)
+    step: Step | None = next(steps)
+    while step:
+        yield step
+        if not (new := next(steps, None)):
+            steps = islice(METHODS[method](problem, step.theta), 1, None)
+        step = new or next(steps, None)
+
+
+def only_rounding_left(f: Objective, step: Step) -> bool:
+    """Whether each ∂J/∂θⱼ is no more than the last few digits of θ could account for.
+
+    In very large units, floating point holds no θ at which ‖∇J‖ is below the tolerance.
+    """
+    nudge = 1e-13 * step.theta
+    nearby = [f(step.theta + d)[1] for d in (nudge, np.copysign(nudge, step.gradient))]
+    return bool((np.abs(step.gradient) <= np.abs(nearby - step.gradient).max(axis=0)).all())
+
+
 def minimise(
     problem: Problem,
     start: Array,
@@ -178,7 +207,11 @@ def minimise(
     tolerance: float = TOLERANCE,
     tick: Tick = quietly,
 ) -> Run:
-    """Take at most `steps` steps of one of METHODS from `start`, and record them all."""
+    """Take at most `steps` steps of one of METHODS from `start`, and record them all.
+
+    A run is "converged" only where the ground is flat. One whose line search finds nothing lower
+    on ground that is not flat ends early, as "max-steps" and `stalled`.
+    """
     calls = 0
 
     def counted(theta: Array) -> tuple[float, Array]:
@@ -187,24 +220,25 @@ def minimise(
         return problem.f(theta)
 
     history: list[tuple[Array, float, Array, int]] = []
-    stop: Stop = "converged"
+    stop: Stop | None = None
     with np.errstate(all="ignore"):
-        walk = METHODS[method](Problem(counted, problem.alpha, problem.hessian), start)
-        for t, step in enumerate(walk):
+        for t, step in enumerate(walk(replace(problem, f=counted), start, method)):
             steepness = step.gradient.dot(step.gradient)
-            if history and not step.cost + steepness < np.inf:
-                stop = "diverged"  # the record ends on the last step that numbers can hold
-                break
-            history.append((step.theta, step.cost, step.gradient, calls))
-            if steepness < tolerance**2:
-                break
-            if step.cost > BLOW_UP * (1 + abs(history[0][1])):
+            finite = step.cost + steepness < math.inf
+            if finite or not history:  # the record ends on the last step that numbers can hold
+                history.append((step.theta, step.cost, step.gradient, calls))
+            level = step.trials and finite and step.cost >= history[-2][1]
+            if not finite or step.cost > BLOW_UP * (1 + abs(history[0][1])):
                 stop = "diverged"
-                break
-            if t == steps:
+            elif steepness < tolerance**2 or (level and only_rounding_left(counted, step)):
+                stop = "converged"
+            elif t == steps:
                 stop = "max-steps"
+            if stop:
                 break
-            if t % 16 == 0:
+            if step.trials or t % 8 == 0:
                 tick(t / steps)
+        stalled = stop is None and not only_rounding_left(problem.f, step)
     thetas, costs, gradients, evaluations = map(np.array, zip(*history, strict=True))
-    return Run(thetas, costs, gradients, evaluations, stop)
+    stop = stop or ("max-steps" if stalled else "converged")
+    return Run(thetas, costs, gradients, evaluations, stop, stalled)

@@ -29,6 +29,7 @@ class Run:
     gradients: Array  # (steps + 1, n)
     evaluations: Array  # (steps + 1,) calls of the objective so far
     stop: Stop
+    stalled: bool = False  # "max-steps" came early: short of a minimum, no step led any lower
 
     @property
     def steps(self) -> int:

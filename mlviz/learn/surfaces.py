@@ -1,0 +1,49 @@
+"""Costs of two parameters on which optimisers are tried out.
+
+θ is (2,) for one place, or (2, …) for many at once. Each cost returns J and ∇J, shaped like θ.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from mlviz.learn.run import Array
+
+
+def valley(theta: Array, ratio: float) -> tuple[Any, Array]:
+    """J = ½(along² + ratio·across²): a tilted bowl, `ratio` times more curved across than along."""
+    x, y = theta
+    along, across = 0.96 * x + 0.28 * y, 0.96 * y - 0.28 * x
+    pull = ratio * across
+    gradient = [0.96 * along - 0.28 * pull, 0.28 * along + 0.96 * pull]
+    return (along * along + pull * across) / 2, np.array(gradient)
+
+
+def valley_hessian(theta: Array, ratio: float) -> Array:
+    """The same everywhere, with eigenvalues 1 and `ratio`."""
+    return valley(np.eye(2), ratio)[1]
+
+
+def rosenbrock(theta: Array) -> tuple[Any, Array]:
+    """J = (1 − x)² + 100(y − x²)²: a curved valley with its minimum at (1, 1)."""
+    x, y = theta
+    short, off = 1 - x, y - x * x
+    return short * short + 100 * off * off, np.array([-2 * short - 400 * x * off, 200 * off])
+
+
+def rosenbrock_hessian(theta: Array) -> Array:
+    x, y = theta
+    return np.array([[2 - 400 * y + 1200 * x * x, -400 * x], [-400 * x, 200]])
+
+
+def wells(theta: Array) -> tuple[Any, Array]:
+    """J = x⁴ − 2x² + 0.3x + y⁴ − 2y² + 0.15y + 0.5xy: four minima, no two equally deep."""
+    x, y = theta
+    xx, yy = x * x, y * y
+    cost = xx * (xx - 2) + 0.3 * x + yy * (yy - 2) + 0.15 * y + 0.5 * x * y
+    return cost, np.array([4 * x * (xx - 1) + 0.3 + 0.5 * y, 4 * y * (yy - 1) + 0.15 + 0.5 * x])
+
+
+def wells_hessian(theta: Array) -> Array:
+    x, y = theta
+    return np.array([[12 * x * x - 4, 0.5], [0.5, 12 * y * y - 4]])
