@@ -1,8 +1,11 @@
 """Logistic regression. X is (m, n + 1) with x₀ = 1, y is (m,) of 0 and 1, θ is (n + 1,)."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from mlviz.learn.run import Array
+from mlviz.learn.optimizers import Problem, minimise
+from mlviz.learn.run import Array, Run, Tick, quietly
 
 
 def sigmoid(z: Array) -> Array:
@@ -25,3 +28,51 @@ def hessian(theta: Array, X: Array, lam: float = 0.0) -> Array:
     h = sigmoid(X @ theta)
     penalty = np.diag(lam * (np.arange(len(theta)) > 0))
     return np.asarray(((X.T * (h * (1 - h))) @ X + penalty) / len(X))
+
+
+def label_costs(z: Array, y: Array) -> Array:
+    """Each example's −y·log h − (1 − y)·log(1 − h), which is log(1 + eᶻ) − yz, for y of 0 and 1."""
+    return np.asarray(np.logaddexp(0, z) - y * z)
+
+
+def margin_costs(z: Array, y: Array) -> Array:
+    """The same costs for y of −1 and +1: log(1 + e^(−yz))."""
+    return np.asarray(np.logaddexp(0, -y * z))
+
+
+def squared_error_slopes(z: Array, y: Array) -> Array:
+    """d/dz of ½(h − y)². The factor h(1 − h) makes it vanish on a confident mistake."""
+    h = sigmoid(z)
+    return np.asarray((h - y) * h * (1 - h))
+
+
+def separates(theta: Array, X: Array, y: Array) -> bool:
+    """Whether every example is strictly on its own side. Then, with λ = 0, 2θ beats θ for ever."""
+    return bool(((2 * y - 1) * (X @ theta) > 0).all())
+
+
+def minimise_whitened(
+    X: Array, y: Array, lam: float, start: Array, method: str, steps: int, tick: Tick = quietly
+) -> Run:
+    """Minimise the same J over u, where θ = Wu and W makes the Hessian at θ = 0 the identity.
+
+    A line-search method then finds the same optimum, whatever the units of the columns.
+    The run's θ are in the units of X; its gradients are over u.
+    """
+    m, width = X.shape
+    root = np.linalg.qr(np.vstack([X / 2, np.sqrt(lam) * np.eye(width)[1:]]), mode="r") / np.sqrt(m)
+    units = np.where(root.any(axis=0), np.abs(root).max(axis=0), 1)
+    _, sizes, axes = np.linalg.svd(root / units, full_matrices=False)
+    felt = sizes > 1e-12 * sizes[0]  # along the other axes J does not change
+    W = (axes[felt] / units).T / sizes[felt]
+    Z, penalty = X @ W, lam / m * W[1:].T @ W[1:]
+
+    def f(u: Array) -> tuple[float, Array]:
+        cost, gradient = cost_and_gradient(u, Z, y)
+        pull = penalty @ u
+        return cost + u @ pull / 2, gradient + pull
+
+    first = sizes[felt] * (axes[felt] @ (units * start))
+    problem = Problem(f, hessian=lambda u: hessian(u, Z) + penalty)
+    run = minimise(problem, first, method, steps, tick=tick)
+    return replace(run, thetas=start + (run.thetas - first) @ W.T)

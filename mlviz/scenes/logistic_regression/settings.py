@@ -1,0 +1,40 @@
+"""The settings of the logistic-regression page."""
+
+from mlviz.learn.optimizers import FIXED_RATE
+from mlviz.scenes.controls import choice, number, numbers
+from mlviz.scenes.settings import (
+    OPTIMIZERS,
+    PageSettings,
+    learning_rate,
+    penalty,
+    polynomial_degree,
+    step_count,
+)
+
+MOST_TERMS = 1000
+
+
+class Settings(PageSettings):
+    alpha: float = learning_rate(1, when=lambda s: s.optimizer in FIXED_RATE or s.view == "basins")
+    steps: int = step_count(200)
+    degree: int = polynomial_degree(1)
+    lam: float = penalty(0)
+    optimizer: str = choice(
+        "gd", "Optimiser", OPTIMIZERS, help="The last four choose their own step lengths."
+    )
+    start: tuple[float, ...] = numbers(
+        (),
+        "Start θ₀, θ₁, …",
+        -1e30,
+        1e30,
+        MOST_TERMS + 1,
+        help="In the data's own units. Empty means all 0.",
+    )
+    far: float = number(
+        6.8,
+        "Far point",
+        0.01,
+        1000,
+        [0.5, 1, 2, 3, 4, 5, 6.8, 8, 10, 12, 15, 20],
+        help="How far beyond the data the extra positive example goes, in widths of the data.",
+    )

@@ -1,0 +1,25 @@
+"""The settings of the perceptron page."""
+
+from mlviz.scenes.controls import by_ratio, choice, integer, numbers
+from mlviz.scenes.settings import PageSettings
+
+
+class Settings(PageSettings):
+    algorithm: str = choice(
+        "pla",
+        "Algorithm",
+        {"pla": "PLA", "pocket": "Pocket"},
+        help="The pocket runs PLA, and answers with the best w that it has seen.",
+    )
+    order: str = choice(
+        "cyclic",
+        "Next mistake",
+        {"cyclic": "Cyclic", "random": "Random"},
+        help="The next one round the rows, or any one at random.",
+    )
+    steps: int = integer(
+        200, "Most updates", 1, 200_000, by_ratio(1, 10_000), help="PLA halts sooner if it can."
+    )
+    start: tuple[float, ...] = numbers(
+        (), "Start w₀, w₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."
+    )

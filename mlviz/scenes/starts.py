@@ -1,0 +1,19 @@
+"""The `start` setting of a linear model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlviz.errors import InputError
+from mlviz.learn.run import Array
+from mlviz.scenes.words import count
+
+
+def start_of(given: Sequence[float], width: int) -> Array:
+    """The first θ, in the data's own units: all 0 unless it is given in full."""
+    if given and len(given) != width:
+        raise InputError(
+            f"start has {count(len(given), 'number')}, and this model needs {width:,}: the bias, "
+            "then one weight for each feature or term. Leave it empty to start at 0."
+        )
+    return np.array(given or np.zeros(width), dtype=float)
