@@ -1,0 +1,67 @@
+"""The settings of the neural-network page."""
+
+from mlviz.learn.optimizers import FIXED_RATE
+from mlviz.scenes.controls import by_ratio, choice, integer, numbers, several
+from mlviz.scenes.neural_network.inputs import PLAIN, TERMS
+from mlviz.scenes.settings import OPTIMIZERS, PageSettings, learning_rate, penalty, step_count
+from mlviz.scenes.wiring import ACTIVATION_NAMES
+
+MOST_LAYERS = 6
+MOST_UNITS = 128
+
+
+class Settings(PageSettings):
+    alpha: float = learning_rate(
+        0.03,
+        help="The size of each step. Changing it keeps the same starting weights.",
+        when=lambda s: s.optimizer in FIXED_RATE,
+    )
+    steps: int = step_count(
+        300, 50_000, help="More steps train further: the earlier ones stay exactly as they were."
+    )
+    layers: tuple[int, ...] = numbers(
+        (4, 3),
+        "Hidden layers",
+        1,
+        MOST_UNITS,
+        MOST_LAYERS,
+        help="The units in each, such as 8,8,8. With none, this is logistic or linear regression.",
+    )
+    activation: str = choice("tanh", "Activation", ACTIVATION_NAMES)
+    inputs: tuple[str, ...] = several(
+        PLAIN,
+        "Inputs",
+        {name: term.label for name, term in TERMS.items()},
+        help="Made from the first two features. Any further features are always fed in.",
+    )
+    lam: float = penalty(0)
+    penalty: str = choice(
+        "l2",
+        "Penalty",
+        {"l2": "L2", "l1": "L1"},
+        help="L2 is (λ/2m)ΣΘ². L1 is (λ/m)Σ|Θ|, which drives many weights to nearly 0.",
+    )
+    optimizer: str = choice(
+        "adam",
+        "Optimiser",
+        {name: label for name, label in OPTIMIZERS.items() if name != "newton"},
+        help="The last three choose their own step lengths, and look at every row each step.",
+    )
+    batch_size: int = integer(
+        256,
+        "Batch size",
+        1,
+        200_000,
+        [2**k for k in range(13)],
+        help="The rows that each step looks at; all of them, if there are no more than this.",
+        when=lambda s: s.optimizer in FIXED_RATE,
+    )
+    init: str = choice(
+        "random",
+        "Starting weights",
+        {"random": "Random", "equal": "Equal", "zero": "Zero"},
+        help="Random ones are fixed by the seed. Equal ones are all 0.5.",
+    )
+    example: int = integer(
+        8, "Digit shown", 0, 1796, [*range(30), *by_ratio(30, 1500)], help="Its row in the data."
+    )
