@@ -76,7 +76,7 @@ def record(walk: Iterator[Step], keep: Array, tolerance: float, tick: Tick = qui
     wanted, last = set(keep.tolist()), int(keep[-1])
     thetas: dict[int, Array] = {}
     costs: list[float] = []
-    stop: Stop = "converged"
+    stop: Stop = "max-steps"  # also when a line search can find nothing lower
     for t, step in enumerate(walk):
         steepness = step.gradient.dot(step.gradient)
         if costs and not step.cost + steepness < np.inf:
@@ -86,10 +86,11 @@ def record(walk: Iterator[Step], keep: Array, tolerance: float, tick: Tick = qui
         theta = step.theta
         if t in wanted:
             thetas[t] = theta
-        if t and steepness < tolerance**2:
-            break
-        if (blown := step.cost > BLOW_UP * (1 + costs[0])) or t == last:
-            stop = "diverged" if blown else "max-steps"
+        if step.cost > BLOW_UP * (1 + costs[0]):
+            stop = "diverged"
+        elif steepness < tolerance**2:
+            stop = "converged"
+        if stop != "max-steps" or t == last:
             break
         tick(t / last)
     thetas[len(costs) - 1] = theta
@@ -113,8 +114,9 @@ def dead_units(network: Network, theta: Array, X: Array) -> list[Array]:
 
 
 def twin_units(network: Network, theta: Array) -> list[Array]:
-    """For each hidden layer, the units whose incoming weights are those of the unit above."""
+    """For each hidden layer, the units with the same incoming weights as the unit above."""
     return [
-        np.append(False, np.isclose(Theta[1:], Theta[:-1], rtol=1e-4, atol=1e-9).all(axis=1))
+        np.isclose(Theta, np.roll(Theta, 1, axis=-2), rtol=1e-4, atol=0).all(axis=-1)
+        & (np.arange(Theta.shape[-2]) > 0)
         for Theta in network.matrices(theta)[:-1]
     ]

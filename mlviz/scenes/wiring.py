@@ -73,7 +73,7 @@ class Wiring:
     def weights(
         self, thetas: Array, gap: float = 0.0, heavy: float = 3.0, **style: Any
     ) -> Segments:
-        """Edges coloured by sign, and wider with size up to about `heavy`. One θ, or one a frame."""
+        """Edges by sign and size, widest from about `heavy` on. One θ, or one a frame."""
         strength = np.round(16 * np.tanh(np.abs(thetas) / heavy)) / 16
         look = {
             "value": thetas,

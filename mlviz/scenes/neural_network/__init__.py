@@ -1,1 +1,85 @@
 """A neural network that learns, with a picture of what each unit computes."""
+
+from mlviz.scenes.neural_network import digits, views
+from mlviz.scenes.neural_network.settings import Settings
+from mlviz.scenes.topic import Preset, Topic, View
+
+_MORE = ("optimizer", "batch_size", "penalty", "init", "holdout", "scale")
+_NOISY = "dataset=moons&size=200&noise=0.45&holdout=0.5&steps=600"
+
+TOPIC = Topic(
+    "neural-network",
+    "Layers of simple units bend a straight line into any boundary. See inside every one.",
+    Settings,
+    defaults="dataset=circles&size=300&holdout=0.25&scale=true",
+    views={
+        "network": View(
+            "Network",
+            views.network,
+            "Each square shows one unit's output over the whole plane. Point at a unit or an edge.",
+            task=lambda s: "binary" if s.positive or s.negative else "any",
+            controls=("alpha", "steps", "layers", "activation", "inputs"),
+            more=("lam", *_MORE),
+        ),
+        "hidden": View(
+            "Hidden space",
+            views.hidden,
+            "The hidden layers move the points. All that the output unit does is cut them straight.",
+            task=lambda s: "binary" if s.positive or s.negative else "classes",
+            controls=("alpha", "steps", "layers", "activation", "lam"),
+            more=("inputs", *_MORE),
+            defaults="dataset=moons&size=200&layers=4,2&lam=0.1",
+        ),
+        "digits": View(
+            "Digits",
+            digits.digits,
+            "64 pixels go in and ten outputs come out. The highest output is the digit read.",
+            task=None,
+            controls=("alpha", "steps", "layers", "lam", "example"),
+            more=("activation", *_MORE),
+            defaults="layers=16&activation=sigmoid&lam=1&scale=false",
+        ),
+    },
+    presets=(
+        Preset(
+            "XOR: no layer",
+            "dataset=xor&noise=0.1&layers=",
+            "With no hidden layer this is logistic regression. No straight line can cut XOR.",
+        ),
+        Preset(
+            "XOR: one layer",
+            "dataset=xor&noise=0.1&layers=4",
+            "Each hidden unit draws one line, and the output joins them: over 95% are right.",
+        ),
+        Preset(
+            "Too small",
+            f"{_NOISY}&layers=1",
+            "One hidden unit can only draw a straight line, so even the training loss stays high.",
+        ),
+        Preset(
+            "Too large",
+            f"{_NOISY}&layers=8,8",
+            "It bends round every noisy point: training loss near 0, and the held-out loss climbs.",
+        ),
+        Preset(
+            "Large with λ",
+            f"{_NOISY}&layers=8,8&lam=0.3",
+            "The same network with a penalty: smaller weights, and a far lower held-out loss.",
+        ),
+        Preset(
+            "Zero start",
+            "dataset=moons&layers=4&activation=sigmoid&init=zero&batch_size=32",
+            "From zero, all four hidden units stay twins, so the boundary can never bend.",
+        ),
+        Preset(
+            "Spiral",
+            "dataset=spiral&layers=8,8,8",
+            "Lines make curves, and curves make a spiral: over 95% of held-out points are right.",
+        ),
+        Preset(
+            "Fit a curve",
+            "dataset=curve&size=100&noise=0.15&layers=3",
+            "For regression the output is a plain weighted sum: three soft steps add up to a wave.",
+        ),
+    ),
+)

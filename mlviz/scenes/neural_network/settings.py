@@ -8,6 +8,7 @@ from mlviz.scenes.wiring import ACTIVATION_NAMES
 
 MOST_LAYERS = 6
 MOST_UNITS = 128
+MOST_STEPS = 50_000
 
 
 class Settings(PageSettings):
@@ -17,7 +18,9 @@ class Settings(PageSettings):
         when=lambda s: s.optimizer in FIXED_RATE,
     )
     steps: int = step_count(
-        300, 50_000, help="More steps train further: the earlier ones stay exactly as they were."
+        300,
+        MOST_STEPS,
+        help="More steps train further: the earlier ones stay exactly as they were.",
     )
     layers: tuple[int, ...] = numbers(
         (4, 3),
