@@ -31,9 +31,10 @@ def split(strata: Array, lots: Array, shares: Sequence[float]) -> Array:
     for queue in queues(strata, lots):
         end = len(queue)
         for part in range(len(shares), TRAIN, -1):
-            count = np.clip(round(shares[part - 1] * len(queue)), 1, end - part)
-            parts[queue[end - count : end]] = part
-            end -= count
+            aside = round(sum(shares[part - 1 :]) * len(queue))
+            start = min(max(len(queue) - aside, part), end - 1)
+            parts[queue[start:end]] = part
+            end = start
     return parts
 
 
@@ -50,3 +51,12 @@ def interleave(strata: Array, lots: Array) -> Array:
     for queue in queues(strata, lots):
         place[queue] = np.arange(len(queue)) / len(queue)
     return np.argsort(place, kind="stable")
+
+
+def bias_and_variance(predictions: Array, truth: Array) -> tuple[float, float]:
+    """Split the mean squared error of many refits, (refits, m), about their average h̄:
+
+    mean (h − f)² = mean (h̄ − f)² + mean (h − h̄)² = bias² + variance.
+    """
+    average = predictions.mean(axis=0)
+    return float(((average - truth) ** 2).mean()), float(((predictions - average) ** 2).mean())

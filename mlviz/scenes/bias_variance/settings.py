@@ -1,0 +1,54 @@
+"""The settings of the bias-variance page."""
+
+from mlviz.scenes.controls import by_ratio, choice, flag, integer, number
+from mlviz.scenes.settings import PageSettings, penalty, polynomial_degree
+
+ALL_ROWS = 200_000
+REMEDIES = {
+    "data": "More data",
+    "fewer": "Fewer features",
+    "more": "More features",
+    "terms": "Polynomial terms",
+    "down": "λ down",
+    "up": "λ up",
+}
+HIGHEST_DEGREE = 15
+
+
+class Settings(PageSettings):
+    degree: int = polynomial_degree(3, HIGHEST_DEGREE)
+    lam: float = penalty(0)
+    rows: int = integer(
+        ALL_ROWS,
+        "Training rows, at most",
+        2,
+        ALL_ROWS,
+        [*by_ratio(5, 1000), ALL_ROWS],
+        help="Any further training rows are kept in reserve.",
+    )
+    spare: int = integer(
+        0,
+        "Features in reserve",
+        0,
+        499,
+        range(11),
+        help="How many of the last features the model goes without. It always keeps the first.",
+    )
+    goal: float = number(
+        0,
+        "Error within reach",
+        0,
+        1e30,
+        [0, *by_ratio(0.001, 1)],
+        help="The error that a good model would have, if you know it. With 0 it is estimated.",
+    )
+    remedy: str = choice("data", "Remedy", REMEDIES, help="The change that is tried.")
+    rival: int = integer(1, "Rival's degree", 1, HIGHEST_DEGREE, help="The model on the left.")
+    refits: int = integer(
+        20, "Refits", 2, 100, by_ratio(2, 100), help="How many training sets are drawn."
+    )
+    sort: bool = flag(
+        True,
+        "Sort the rows first",
+        help="By class, or by the first feature. Off: in the order in which they came.",
+    )

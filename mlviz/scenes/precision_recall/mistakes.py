@@ -1,0 +1,88 @@
+"""Error analysis: the mistakes one by one, the most confident first."""
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.logistic import sigmoid
+from mlviz.learn.run import Array
+from mlviz.player.marks import Each, Notes, Points, Table
+from mlviz.player.scene import Panel, Scene, Timeline
+from mlviz.scenes.precision_recall.points import Cloud
+from mlviz.scenes.precision_recall.scoring import Scored, log_odds, result_of, warning
+from mlviz.scenes.precision_recall.settings import Settings
+from mlviz.scenes.words import count, num, percent
+
+MOST_LISTED, PAGE = 60, 12
+
+
+def mistakes(s: Settings, data: Dataset) -> Scene:
+    scored = Scored.of(s, data)
+    judged, scores = scored.judged, scored.scores
+    wrong = np.flatnonzero((scores >= log_odds(s.threshold)) != judged.y)
+    wrong = wrong[np.argsort((2 * judged.y[wrong] - 1) * scores[wrong], kind="stable")]
+    listed, h = judged.take(wrong[:MOST_LISTED]), sigmoid(scores[wrong])
+    blamed, usual = misleading_features(scored, listed)
+    cloud = Cloud(scored, int(np.bincount(blamed, minlength=1).argmax()), aspect=1.05)
+    thresholds = np.array([s.threshold])
+    rings = cloud.rings(np.isin(cloud.cells(thresholds)[0], (1, 2)), "alert", "mistakes")
+    places = cloud.plane.places[cloud.judged][wrong[:MOST_LISTED]]
+    x, y = np.vstack([[np.nan, np.nan], places]).T
+    spot = Points(Each(x), Each(y), size=32, hollow=True, hover=None)
+    names = [f"row {row + 1:,}" if row >= 0 else "added" for row in listed.rows.tolist()]
+    rows = [
+        [name, data.classes[k][:12], percent(float(p)), data.features[j][:22]]
+        for name, k, p, j in zip(names, listed.y, h, blamed, strict=False)
+    ]
+    missed = int(judged.y[wrong].sum())
+    captions = [
+        f"{count(len(wrong), 'mistake')} among {scored.rows_in_words}: "
+        f"{count(missed, 'positive')} missed and {count(len(wrong) - missed, 'false alarm')}."
+    ] + [
+        f"{names[i].capitalize()} is “{data.classes[k][:20]}”, yet h(x) = {percent(float(h[i]))}. "
+        f"Its {data.features[j][:24]} is {num(listed.X[i, j])}; "
+        f"its class averages {num(usual[k, j])}."
+        for i, (k, j) in enumerate(zip(listed.y, blamed, strict=True))
+    ]
+    frames = list(range(listed.m + 1))
+    labels = ["all mistakes", *(f"mistake {i} of {len(wrong):,}" for i in frames[1:])]
+    return Scene(
+        [cloud.panel(thresholds, [rings, spot]), _listing(rows, len(wrong))],
+        "01",
+        Timeline("mistake", frames, labels),
+        captions,
+        result=result_of(s, scored) | {"mistakes": judged.rows[wrong]},
+        history={
+            "row": judged.rows[wrong] + 1,
+            "actual": np.array(data.classes)[judged.y[wrong]],
+            "h": h,
+        },
+        notice=warning(s, scored),
+    )
+
+
+def misleading_features(scored: Scored, rows: Dataset) -> tuple[Array, Array]:
+    """For each row, the feature that would right its score most if it were average for its class.
+
+    Also gives those averages over the training rows, (2, n).
+    """
+    train = scored.data.train
+    usual = np.array([train.X[train.y == k].mean(axis=0) for k in (0, 1)])
+    one_at_a_time = np.eye(train.n, dtype=bool)
+    gains = [
+        (2 * k - 1) * scored.score(np.where(one_at_a_time, usual[k], x))
+        for x, k in zip(rows.X, rows.y, strict=True)
+    ]
+    return np.array([gain.argmax() for gain in gains], dtype=int), usual
+
+
+def _listing(rows: list[list[str]], total: int) -> Panel:
+    """A page of the list, which turns as the timeline goes on."""
+    title = "Most confident first"
+    if not rows:
+        return Panel(title, [Notes(["There is no mistake at this threshold."])], axes=False)
+    header = ["", "actual", "h(x)", "most misleading"]
+    places = [divmod(i, PAGE) for i in range(len(rows))]
+    tables = [[header, *rows[PAGE * page : PAGE * (page + 1)]] for page, _ in [places[0], *places]]
+    lit = [[], *([(1 + line, -1)] for _, line in places)]
+    note = f"The first {len(rows)} of {total:,}." * (len(rows) < total)
+    return Panel(title, [Table(Each(tables), lit=Each(lit), color="alert")], axes=False, note=note)

@@ -1,0 +1,72 @@
+"""The judged rows as points, with the boundary that each threshold draws."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.learn.logistic import sigmoid
+from mlviz.learn.run import Array
+from mlviz.player.marks import Color, Each, Line, Mark, Points
+from mlviz.player.scene import Panel
+from mlviz.scenes.charts import span
+from mlviz.scenes.contours import level_lines
+from mlviz.scenes.plane import Plane
+from mlviz.scenes.precision_recall.scoring import Scored, log_odds
+
+
+class Cloud:
+    """Up to two features are drawn as they are. More are drawn as the score against one of them.
+
+    A slice through more features would put points on the wrong side of its boundary.
+    """
+
+    def __init__(self, scored: Scored, feature: int = 0, aspect: float = 0.9) -> None:
+        data, self.scored = scored.data, scored
+        self.judged = data.held | ~data.held.any()
+        chosen = self.judged | (data.rows < 0)  # a point added by hand shows, though it trains
+        shown = replace(data, held=np.zeros(data.m, dtype=bool)).take(chosen)
+        self.judged, self.scores = self.judged[chosen], scored.score(shown.X)
+        if not data.drawable:
+            X = np.column_stack([self.scores, shown.X[:, feature]])
+            extent = np.array([span(column, pad=0) for column in (*X.T, shown.y)])
+            shown = replace(
+                shown, X=X, features=("score θᵀx", data.features[feature]), extent=extent
+            )
+        equal = None if data.drawable else False
+        self.plane = Plane(shown, resolution=40, equal=equal, aspect=aspect)
+
+    def cells(self, thresholds: Array) -> Array:
+        """2 × actual + predicted for each drawn row at each threshold; −1 if it is not judged."""
+        drawn = self.plane.drawn
+        predicted = self.scores[drawn] >= log_odds(thresholds)[:, None]
+        return np.where(self.judged[drawn], 2 * self.plane.data.y[drawn] + predicted, -1)
+
+    def rings(self, lit: Array, color: Color, label: str) -> Points:
+        """Rings round the drawn rows that are `lit`: one row of flags, or one a frame."""
+        x, y = self.plane.places[self.plane.drawn].T
+        size = Each(17 * lit) if lit.ndim == 2 else 17 * lit
+        return Points(x, y, size=size, hollow=True, color=color, label=label, hover=None)
+
+    def panel(self, thresholds: Array, over: Sequence[Mark]) -> Panel:
+        """With several thresholds, the boundary moves."""
+        plane, data = self.plane, self.scored.data
+        scores = self.scored.score(plane.grid) if data.drawable else plane.grid[:, 0]
+        levels = np.clip(log_odds(thresholds), -1e300, 1e300).tolist()
+        grid = plane.square(scores)
+        xs, ys = zip(
+            *(level_lines(grid, plane.x.range, plane.y.range, z) for z in levels), strict=True
+        )
+        x, y = (Each(xs), Each(ys)) if len(levels) > 1 else (xs[0], ys[0])
+        trains = ~self.judged[plane.drawn]
+        marks = [
+            plane.field(sigmoid(scores), opacity=0.22),
+            *plane.points(opacity=np.where(trains, 0.35, 1.0)),
+            *over,
+            Line(x, y, width=3, hover=None, pinnable=True),
+        ]
+        note = f"{'Faint points are training rows.' * bool(trains.any())} {plane.note}".strip()
+        title = self.scored.rows_in_words
+        return Panel(
+            title, marks, plane.x, plane.y, equal=plane.equal, note=note, editable=data.drawable
+        )

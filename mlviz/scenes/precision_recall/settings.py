@@ -1,0 +1,31 @@
+"""The settings of the precision-recall page."""
+
+from mlviz.scenes.controls import choice, evenly, number
+from mlviz.scenes.settings import PageSettings, penalty, polynomial_degree
+
+CELLS = {
+    "tn": "True negatives",
+    "fp": "False positives",
+    "fn": "False negatives",
+    "tp": "True positives",
+}
+"""The confusion matrix read row by row: a row's cell is 2 × actual + predicted."""
+
+
+class Settings(PageSettings):
+    threshold: float = number(
+        0.5,
+        "Threshold",
+        0,
+        1,
+        evenly(0, 1, 0.05),
+        help="Predict the positive class when h(x) is at least this.",
+    )
+    lam: float = penalty(1)
+    degree: int = polynomial_degree(1, 10)
+    ring: str = choice(
+        "mistakes",
+        "Ring",
+        {"mistakes": "All mistakes", **CELLS},
+        help="The points that are ringed. Clicking a cell of the confusion matrix chooses it too.",
+    )
