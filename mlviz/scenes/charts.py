@@ -55,9 +55,17 @@ def axis_for(label: str, *values: ArrayLike, log: bool | None = False, zero: boo
         log = positive.size > 0 and not (joined < 0).any() and positive.max() > 30 * positive.min()
     if log and positive.size:
         low, high = np.log10([max(positive.min(), 1e-16 * positive.max()), positive.max()])
-        margin = max(0.05 * (high - low), 0.05)
-        return Axis(label, (10 ** (low - margin), 10 ** min(high + margin, 308)), log=True)
-    return Axis(label, span(joined, [0] * zero))
+        low, high = _steady(low - 0.05, high + 0.05)
+        return Axis(label, (10**low, 10 ** min(high, 308)), log=True)
+    return Axis(label, _steady(*span(joined, [0] * zero, pad=0)))
+
+
+def _steady(low: float, high: float) -> tuple[float, float]:
+    """Widen to a coarse grid, so that the axis holds still through small changes of a setting."""
+    grain = 2.0 ** np.floor(np.log2(high - low) - 3)
+    return float((np.floor(low / grain) - 0.4) * grain), float(
+        (np.ceil(high / grain) + 0.4) * grain
+    )
 
 
 @dataclass(frozen=True)

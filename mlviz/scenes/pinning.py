@@ -31,10 +31,12 @@ def _ghost(mark: Mark, frames: list[int]) -> Mark:
         for field in fields(mark)
         if isinstance(value := getattr(mark, field.name), Each)
     }
-    muted = {"color": "muted", "label": "", "hover": "pinned", "opacity": 0.8}
-    dashed = {"dash": "dash"} if isinstance(mark, Line) else {}
-    still = {"rows": None, "handles": False} if isinstance(mark, Points) else {}
-    return replace(mark, **(changes | muted | dashed | still))
+    changes |= {"color": "muted", "label": "", "hover": "pinned", "opacity": 0.8}
+    if isinstance(mark, Line):
+        changes["dash"] = "dash"
+    if isinstance(mark, Points):
+        changes |= {"rows": None, "handles": False}
+    return replace(mark, **changes)
 
 
 def _with_ghosts(panel: Panel, old: Panel, ghosts: list[Mark]) -> Panel:

@@ -1,12 +1,18 @@
-"""The route that serves the player's files and plotly.js, so that nothing comes from a CDN."""
+"""The routes beside Streamlit's: the player, plotly.js, thumbnails and the course's decks."""
+
+from functools import cache
+from pathlib import Path
 
 import streamlit as st
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from mlviz.player.export import STATIC, plotly_js
+
+THUMBNAILS = Path(__file__).with_name("thumbnails")
 
 
 class _Files(StaticFiles):
@@ -23,8 +29,24 @@ def assets_path() -> str:
     return f"/{base}/mlviz" if base else "/mlviz"
 
 
+def _course(request: Request) -> Response:
+    from mlviz import lecture
+
+    path = lecture.course().get(request.path_params["name"])
+    return HTMLResponse(_deck(path)) if path else Response("No such lecture", 404)
+
+
+@cache
+def _deck(path: Path) -> bytes:
+    from mlviz import lecture
+
+    return lecture.deck(path).encode()
+
+
 def routes() -> list[BaseRoute]:
     return [
+        Route(f"{assets_path()}/course/{{name}}.html", _course),
+        Mount(f"{assets_path()}/thumbnails", _Files(directory=THUMBNAILS)),
         Mount(f"{assets_path()}/plotly", _Files(directory=plotly_js().parent)),
         Mount(assets_path(), _Files(directory=STATIC)),
     ]

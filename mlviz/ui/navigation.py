@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from mlviz.scenes import CHAPTERS, module_name
+from mlviz.ui import turns
 
 
 def script_of(page: str) -> str:
@@ -26,4 +27,5 @@ def run() -> None:
         menu[chapter] = [
             st.Page(script_of(name), title=title, url_path=name) for name, title in pages.items()
         ]
-    st.navigation(menu, position="top").run()
+    with turns.rerun():
+        st.navigation(menu, position="top").run()

@@ -15,10 +15,13 @@ from mlviz.player.scene import Fix, Scene
 from mlviz.scenes import experiment, links, progress
 from mlviz.scenes.settings import DATA, OWN_FILE
 from mlviz.scenes.topic import Topic
+from mlviz.ui import turns
 from mlviz.ui.state import OwnData, Page
 
 PATIENCE = 0.5  # seconds before a run shows its progress
 REPORT_EVERY = 0.15
+LONG_RUN = 0.3  # seconds of its own work, after which a run gives way to others
+MOST_SHARED_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,10 @@ def current(page: Page, slot: DeltaGenerator) -> Shown:
         return shown
     try:
         with progress.watched_by(_reporter(slot)):
-            if (
-                own
-                or page.settings.edits
-                or experiment.preset_of(page.topic, page.settings) is None
-            ):
+            if own or page.settings.edits or page.settings.size > MOST_SHARED_ROWS:
                 shown = _pack(experiment.build(page.topic, page.settings, page.table), own)
             else:
-                shown = _preset(page.topic, page.settings)
+                shown = _shared(page.topic, page.settings)
         page.working = page.settings
     except InputError as error:
         scene = experiment.refusal(
@@ -57,9 +56,9 @@ def current(page: Page, slot: DeltaGenerator) -> Shown:
     return shown
 
 
-@lru_cache(maxsize=128)
-def _preset(topic: Topic[Any], settings: Any) -> Shown:
-    """Presets are the only scenes shared between visitors, and hold nothing of theirs."""
+@lru_cache(maxsize=256)
+def _shared(topic: Topic[Any], settings: Any) -> Shown:
+    """A class tries the same few settings. Scenes with a visitor's data are never kept here."""
     return _pack(experiment.build(topic, settings), None)
 
 
@@ -85,10 +84,12 @@ def _ways_out(page: Page) -> list[Fix]:
 
 def _reporter(slot: DeltaGenerator) -> Tick:
     """Each report is also where Streamlit abandons this rerun if a setting has changed."""
-    due = time.monotonic() + PATIENCE
+    due, long = time.monotonic() + PATIENCE, time.thread_time() + LONG_RUN
 
     def report(done: float) -> None:
         nonlocal due
+        if time.thread_time() > long:
+            turns.give_way()
         if time.monotonic() > due:
             slot.progress(min(max(done, 0.0), 1.0), "Training…")
             due = time.monotonic() + REPORT_EVERY

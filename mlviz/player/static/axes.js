@@ -1,5 +1,5 @@
 // @ts-check
-// The Plotly figure under the canvas: ticks, grid lines and zooming.
+// The Plotly figures under the canvas: ticks, grid lines and zooming.
 
 import { FONTS } from "./palette.js";
 
@@ -23,6 +23,7 @@ function axisLayout(look, axis, range, room) {
     }),
     minorloglabels: "complete",
     tickangle: 0,
+    ticklabeloverflow: "allow",
     ticks: "outside",
     ticklen: 3,
     tickcolor: look.colors.faint,
@@ -33,77 +34,73 @@ function axisLayout(look, axis, range, room) {
   };
 }
 
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, showAxisDragHandles: false };
+
+/** @param {Look} look @param {View} view */
+function figureLayout(look, { panel, cell, plot, x, y }) {
+  const [l, t] = [plot.x - cell.x, plot.y - cell.y];
+  return {
+    width: cell.w,
+    height: cell.h,
+    margin: { l, t, r: cell.w - l - plot.w, b: Math.max(0, cell.h - t - plot.h), autoexpand: false },
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: FONTS, size: look.font - 1, color: look.colors.muted },
+    hovermode: false,
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
+    xaxis: axisLayout(look, panel.x, x, plot.w / look.font / 4.2),
+    yaxis: { ...axisLayout(look, panel.y, y, plot.h / look.font / 2.4), ...(panel.equal && { scaleanchor: "x" }) },
+  };
+}
+
+/** A figure for each panel with axes, so that a change of one range redraws one figure. */
 export class Axes {
+  /** @type {{element: any, view: View, drawn: string}[]} */
+  #figures = [];
+
   /** @param {HTMLElement} element @param {(view: View) => void} onZoom */
   constructor(element, onZoom) {
-    this.element = /** @type {any} */ (element);
+    this.element = element;
     this.onZoom = onZoom;
-    this.drawn = "";
-    /** @type {View[]} */
-    this.views = [];
   }
 
-  /** Redraws only if something changed. @param {Look} look @param {View[]} views @param {number} width @param {number} height */
-  async show(look, views, width, height) {
-    this.views = views.filter(({ panel }) => panel.axes && !panel.z);
-    /** @type {Record<string, any>} */
-    const layout = {
-      width,
-      height,
-      margin: { l: 0, r: 0, t: 0, b: 0 },
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
-      font: { family: FONTS, size: look.font - 1, color: look.colors.muted },
-      hovermode: false,
-      showlegend: false,
-      dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
-      xaxis: { visible: false, fixedrange: true },
-      yaxis: { visible: false, fixedrange: true },
-    };
-    this.views.forEach(({ panel, plot, x, y }, i) => {
-      const id = i ? i + 1 : "";
-      layout[`xaxis${id}`] = {
-        ...axisLayout(look, panel.x, x, plot.w / look.font / 4.2),
-        anchor: `y${id}`,
-        domain: [plot.x / width, (plot.x + plot.w) / width],
-      };
-      layout[`yaxis${id}`] = {
-        ...axisLayout(look, panel.y, y, plot.h / look.font / 2.4),
-        anchor: `x${id}`,
-        domain: [1 - (plot.y + plot.h) / height, 1 - plot.y / height],
-        ...(panel.equal && { scaleanchor: `x${id}` }),
-      };
-    });
-    const [before, now] = [this.drawn, JSON.stringify(layout)];
-    if (before === now) return;
-    this.drawn = now;
-    const config = { displayModeBar: false, doubleClick: false, showTips: false, showAxisDragHandles: false };
-    // Plotly draws only the axes that some trace is on.
-    const traces = this.views.map((_, i) => ({ x: [null], y: [null], xaxis: `x${i + 1}`, yaxis: `y${i + 1}` }));
-    await Plotly.react(this.element, traces, layout, config);
-    if (!before) this.element.on("plotly_relayout", (/** @type {object} */ moved) => this.#zoomed(moved));
+  /** @param {Look} look @param {View[]} views */
+  async show(look, views) {
+    const flat = views.filter(({ panel }) => panel.axes && !panel.z);
+    for (const { element } of this.#figures.splice(flat.length)) Plotly.purge(element), element.remove();
+    await Promise.all(flat.map((view, i) => this.#draw(i, view, figureLayout(look, view))));
   }
 
-  /** @param {object} moved */
-  #zoomed(moved) {
-    this.drawn = "zoomed";
-    this.views.forEach((view, i) => {
-      const names = ["x", "y"].map((letter) => `${letter}axis${i ? i + 1 : ""}`);
-      if (!Object.keys(moved).some((key) => names.includes(key.split(".")[0]))) return;
-      [view.x, view.y] = names.map((name) => {
-        const { range, type } = this.element.layout[name];
+  /** @param {number} i @param {View} view @param {object} layout */
+  async #draw(i, view, layout) {
+    const isNew = !this.#figures[i];
+    this.#figures[i] ??= { element: this.element.appendChild(document.createElement("div")), view, drawn: "" };
+    const [figure, wanted] = [this.#figures[i], JSON.stringify(layout)];
+    figure.view = view;
+    Object.assign(figure.element.style, { position: "absolute", left: `${view.cell.x}px`, top: `${view.cell.y}px` });
+    if (figure.drawn === wanted) return;
+    figure.drawn = wanted;
+    await Plotly.react(figure.element, [], layout, CONFIG);
+    if (!isNew) return;
+    figure.element.on("plotly_relayout", () => {
+      figure.drawn = "";
+      [figure.view.x, figure.view.y] = ["xaxis", "yaxis"].map((name) => {
+        const { range, type } = figure.element.layout[name];
         return range.map((/** @type {number} */ end) => (type === "log" ? 10 ** end : end));
       });
-      this.onZoom(view);
+      this.onZoom(figure.view);
     });
   }
 
-  /** The axes as a picture, `scale` times their size on screen. @param {number} scale */
-  async picture(scale) {
-    const { width, height } = this.element.layout;
-    const image = new Image();
-    image.src = await Plotly.toImage(this.element, { format: "png", width, height, scale });
-    await image.decode();
-    return image;
+  /** Each figure as a picture `scale` times its size on screen, with its place. @param {number} scale */
+  pictures(scale) {
+    return Promise.all(
+      this.#figures.map(async ({ element, view: { cell } }) => {
+        const image = new Image();
+        image.src = await Plotly.toImage(element, { format: "png", width: cell.w, height: cell.h, scale });
+        await image.decode();
+        return { image, ...cell };
+      }),
+    );
   }
 }

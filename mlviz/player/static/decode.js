@@ -38,8 +38,16 @@ export function splitHeader(bytes) {
 
 /** @param {Uint8Array} bytes @returns {Promise<Scene>} */
 export async function decodeScene(bytes) {
-  const stream = new Blob([bytes.slice()]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const [header, arrays] = splitHeader(new Uint8Array(await new Response(stream).arrayBuffer()));
+  // Written and read directly: by way of a Blob or a Response, each chunk waits behind other work.
+  const { writable, readable } = new DecompressionStream("deflate");
+  const [writer, reader] = [writable.getWriter(), readable.getReader()];
+  writer.write(bytes.slice());
+  writer.close();
+  const chunks = [];
+  for (let next; !(next = await reader.read()).done; ) chunks.push(next.value);
+  const whole = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  chunks.reduce((at, chunk) => (whole.set(chunk, at), at + chunk.length), 0);
+  const [header, arrays] = splitHeader(whole);
   return revive(header, arrays);
 }
 

@@ -77,7 +77,7 @@ export function placePanels(pen, look, scene, cells, live) {
   const depths = headings.map((list) => (list.length ? list[list.length - 1].row + 1 : 0));
   return scene.panels.map((panel, index) => {
     const [cell, left, flat] = [cells[index], lefts[index], panel.axes && !panel.z];
-    const beside = depths.filter((_, i) => cells[i].y === cell.y && scene.panels[i].axes === panel.axes);
+    const beside = depths.filter((_, i) => Math.abs(cells[i].y - cell.y) < 1 && scene.panels[i].axes === panel.axes);
     const top = Math.max(...beside) * LEADING * em + 0.35 * em;
     const bottom = (flat ? (panel.x.label ? 3 : 1.8) : 0.4) * em;
     const w = Math.max(20, cell.w - left - (flat ? 1.1 : 0.7) * em);
@@ -89,6 +89,8 @@ export function placePanels(pen, look, scene, cells, live) {
       plot.h = plot.w / aspect;
       if (!flat) plot.x += (w - plot.w) / 2;
     }
+    for (const box of [cell, plot]) // Plotly lays out in whole pixels
+      for (const side of /** @type {const} */ (["x", "y", "w", "h"])) box[side] = Math.round(box[side]);
     const key = JSON.stringify([index, scene.layout, panel.x.label, panel.y.label, panel.x.log, panel.y.log]);
     return { panel, index, key, cell, plot, headings: headings[index], left, x, y, camera: panel.camera };
   });

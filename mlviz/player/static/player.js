@@ -54,7 +54,7 @@ export class Player {
     const { signal } = this.#gone;
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
     addEventListener("pointerdown", (event) => (parts.menu.open &&= parts.menu.contains(event.target)), { signal });
-    document.addEventListener("fullscreenchange", () => this.present(!!document.fullscreenElement), { signal });
+    document.addEventListener("fullscreenchange", () => this.presenting && this.present(!!document.fullscreenElement), { signal });
     const sizes = new ResizeObserver(() => this.refresh());
     sizes.observe(parts.stage);
     signal.onabort = () => sizes.disconnect();
@@ -109,7 +109,7 @@ export class Player {
     this.parts.present.textContent = on ? "Leave" : "Present";
     this.root.focus({ preventScroll: true });
     // Where full screen is refused, as in some frames and on phones, the class fills the window.
-    if (on) (this.send ? this.root : document.documentElement).requestFullscreen?.().catch(() => {});
+    if (on) this.root.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
   }
 
@@ -122,7 +122,7 @@ export class Player {
     this.transport.playing = false;
     this.scene = null;
     this.#gone.abort();
-    Plotly.purge(this.stage.axes.element);
+    this.stage.axes.show(this.stage.look, []);
     this.root.remove();
   }
 
@@ -198,7 +198,7 @@ export class Player {
     const { key, ctrlKey, metaKey, altKey } = event;
     const target = /** @type {Element} */ (event.target);
     const clicker = key.startsWith("Page") && (this.presenting || !this.send);
-    if (!this.scene || ctrlKey || metaKey || altKey || (!clicker && wantsKey(target, key))) return;
+    if (ctrlKey || metaKey || altKey || (!clicker && wantsKey(target, key))) return;
     const { transport } = this;
     if (clicker) this.onClicker(key === "PageDown" ? 1 : -1);
     else if (key === " ") transport.toggle();

@@ -11,7 +11,7 @@ export async function* snapshots(stage, scene, frames, width) {
   const { look, element: { clientWidth: w, clientHeight: h } } = stage;
   const margin = look.font;
   const scale = width / (Math.max(w, h) + 2 * margin);
-  const axes = await stage.axes.picture(scale);
+  const axes = await stage.axes.pictures(scale);
   const canvas = document.createElement("canvas");
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   setType(pen, look.font + 1);
@@ -24,7 +24,7 @@ export async function* snapshots(stage, scene, frames, width) {
     pen.fillStyle = look.colors.paper;
     pen.fillRect(0, 0, canvas.width, canvas.height);
     pen.setTransform(scale, 0, 0, scale, Math.round(margin * scale), Math.round(margin * scale));
-    pen.drawImage(axes, 0, 0, w, h);
+    for (const { image, x, y, w, h } of axes) pen.drawImage(image, x, y, w, h);
     stage.paint(pen, frame);
     setType(pen, look.font + 1);
     pen.fillStyle = look.colors.ink;

@@ -55,7 +55,7 @@ export class Stage {
         Object.assign(view, { x: old.x, y: old.y, plot: old.plot, left: old.left });
       Object.assign(view, this.adjusted.get(view.key));
     }
-    await this.axes.show(look, views, width, height);
+    await this.axes.show(look, views);
     [this.views, this.look] = [views, look];
     const [w, h] = [width, height].map((length) => Math.round(length * devicePixelRatio));
     if (this.canvas.width !== w || this.canvas.height !== h) Object.assign(this.canvas, { width: w, height: h });

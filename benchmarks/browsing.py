@@ -1,0 +1,61 @@
+"""Stopwatches that run inside the browser."""
+
+from statistics import median
+
+from playwright.sync_api import Page
+
+from tools.driver import PLAYER
+
+PLAYER_SCENE = f"() => document.querySelector('{PLAYER}')?.dataset.scene"
+PLAYER_FRAME = f"""k => {{
+  const scrubber = document.querySelector('{PLAYER} [data-part="scrubber"]');
+  scrubber.value = k % (+scrubber.max + 1);
+  scrubber.dispatchEvent(new Event("input"));
+}}"""
+
+
+def frames_a_second(page: Page, draw: str = PLAYER_FRAME, count: int = 45) -> float:
+    """Draw one frame after another, each waiting for the screen."""
+    return float(
+        page.evaluate(f"""async () => {{
+          const start = performance.now();
+          for (let k = 0; k < {count}; k++) {{
+            await ({draw})(k);
+            await new Promise(requestAnimationFrame);
+          }}
+          return 1000 * {count} / (performance.now() - start);
+        }}""")
+    )
+
+
+def slider_to_scene(
+    page: Page, received: list[int], scene: str = PLAYER_SCENE, nudges: int = 5
+) -> tuple[float, float]:
+    """Median ms and kB from a key press on the first slider until `scene()` changes on screen."""
+    slider = page.get_by_test_id("stSlider").get_by_role("slider").first
+    times, sizes = [], []
+    place, last = slider.evaluate("slider => [+slider.value, +slider.max]")
+    key, room = ("ArrowRight", last - place) if 2 * place <= last else ("ArrowLeft", place)
+    for _ in range(min(nudges, room)):
+        slider.focus()
+        page.wait_for_timeout(250)
+        received.clear()
+        page.evaluate(f"""() => {{
+          const scene = {scene}, before = scene();
+          window.taken = new Promise((done) => addEventListener("keydown", async (key) => {{
+            while ((scene() ?? before) === before && performance.now() - key.timeStamp < 60000)
+              await new Promise(requestAnimationFrame);
+            done(performance.now() - key.timeStamp);
+          }}, {{ once: true, capture: true }}));
+        }}""")
+        page.keyboard.press(key)
+        times.append(page.evaluate("window.taken"))
+        sizes.append(sum(received) / 1000)
+    return median(times), median(sizes)
+
+
+def listening(page: Page) -> list[int]:
+    """A list that gains the size of each message from the server."""
+    received: list[int] = []
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda m: received.append(len(m))))
+    return received

@@ -1,0 +1,81 @@
+"""Each page as it opens, beside the same animation as `st.plotly_chart` frames.
+
+Both sides compute the scene with the same code. A change is timed from a key press on the first
+slider to the new scene on screen (median of 5), in headless Chromium at 1366 x 768. Refits are
+counted while a point is dragged in circles for 2 s. Start-up is from the command to the first
+picture, in a browser with an empty cache.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from statistics import median
+from urllib.parse import quote
+
+from playwright.sync_api import Browser
+
+import mlviz
+from benchmarks.browsing import frames_a_second, listening, slider_to_scene
+from benchmarks.timing import print_table
+from mlviz.scenes import TITLES
+from tools.driver import PROJECTOR, Screen, app_server, chromium
+
+CHART = "document.querySelector('.js-plotly-plot')"
+CHART_SCENE = f"() => {CHART}?._transitionData?._frames.length ? {CHART}._fullLayout.meta : null"
+CHART_FRAME = f"""k => Plotly.animate({CHART}, [`${{k % {CHART}._transitionData._frames.length}}`],
+  {{mode: "immediate", frame: {{duration: 0, redraw: true}}, transition: {{duration: 0}}}})"""
+
+
+def _refits_a_second(screen: Screen, page: str) -> float | str:
+    panels = mlviz.run(page).panels
+    index = next((k for k, panel in enumerate(panels) if panel.editable), None)
+    if index is None:
+        return ""
+    points = next(m for m in panels[index].marks if getattr(m, "rows", None) is not None)
+    x, y = screen.pixel(index, points.x[0], points.y[0])
+    screen.page.mouse.move(x, y)
+    screen.page.mouse.down()
+    before, start = screen.number("scene"), time.perf_counter()
+    while (taken := time.perf_counter() - start) < 2:
+        screen.page.mouse.move(x + 40 * math.sin(5 * taken), y + 40 * math.cos(5 * taken))
+    refits = screen.number("scene") - before
+    screen.page.mouse.up()
+    return refits / taken
+
+
+def _rows(browser: Browser, url: str, baseline: str) -> Iterator[list[object]]:
+    tab = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
+    screen, received = Screen(tab, url), listening(tab)
+    for page in TITLES:
+        tab.goto(f"{baseline}/?link={quote(page)}")
+        tab.wait_for_function(CHART_SCENE, timeout=120_000)
+        slow_fps = frames_a_second(tab, CHART_FRAME, 15)
+        slow_ms, slow_kb = slider_to_scene(tab, received, CHART_SCENE)
+        fps = frames_a_second(screen.open(page).page, count=120)
+        ms, kb = slider_to_scene(tab, received)
+        refits = _refits_a_second(screen.open(page), page)
+        yield [f"`{page}`", fps, slow_fps, ms, slow_ms, slow_ms / ms, kb, slow_kb, refits]
+
+
+def _start_up(browser: Browser, link: str) -> float:
+    with browser.new_page(viewport=PROJECTOR) as tab:
+        start = time.perf_counter()
+        with app_server() as url:
+            if link:
+                Screen(tab, url).open(link)
+            else:
+                tab.goto(url)
+                tab.wait_for_function("document.querySelector('.st-key-gallery img')?.naturalWidth")
+            return time.perf_counter() - start
+
+
+def main() -> None:
+    with chromium() as browser:
+        with app_server() as url, app_server("benchmarks/plotly_baseline.py") as baseline:
+            header = ["page", "frames/s", "baseline", "change, ms", "baseline", "ratio"]
+            print_table([*header, "kB", "baseline", "refits/s"], _rows(browser, url, baseline))
+        first = {"the gallery": "", "`gradient-descent`": "gradient-descent"}
+        rows = [
+            [k, median(_start_up(browser, link) for _ in range(3))] for k, link in first.items()
+        ]
+        print_table(["first picture", "seconds"], rows)

@@ -1,0 +1,66 @@
+"""Every view through each way in, with a seed that no preset uses, at 1, 10 and 100 times its rows.
+
+run: `mlviz.run`. export: that and `save` to HTML. change: from a key press on the first slider to
+the new scene on screen, in headless Chromium at 1366 x 768. Times are median ms. A view with no
+generated rows has one size.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import mlviz
+from benchmarks.browsing import frames_a_second, listening, slider_to_scene
+from benchmarks.timing import milliseconds, print_table
+from mlviz.scenes import TITLES, topic_named
+from tools.driver import PROJECTOR, Screen, app_server, chromium
+
+SEED = 17
+
+
+def main_slider(topic, settings) -> str:
+    """The name of the first slider that a view shows."""
+    controls = settings.controls()
+    return next(
+        name
+        for name in topic.views[settings.view].controls
+        if controls[name].kind == "slider" and (controls[name].when or bool)(settings)
+    )
+
+
+def _links(page: str, view: str) -> list[str]:
+    topic = topic_named(page)
+    s = topic.read({"view": view})
+    grows = topic.views[view].task_for(s) and s.controls()["size"].when(s)
+    return [
+        f"{page}?view={view}&seed={SEED}&size={s.size * k}"
+        for k in (1, 10, 100)[: 3 if grows else 1]
+    ]
+
+
+def _measure(link: str, screen: Screen, received: list[int], file: Path) -> list[float] | None:
+    try:
+        run, export = milliseconds(
+            lambda: mlviz.run(link), lambda: mlviz.run(link).save(file), budget=1
+        )
+    except mlviz.InputError:
+        return None
+    screen.open(link)
+    fps = frames_a_second(screen.page, count=30)
+    return [run, export, *slider_to_scene(screen.page, received, nudges=3 if run < 500 else 1), fps]
+
+
+def _rows(screen: Screen, file: Path) -> Iterator[list[str]]:
+    received = listening(screen.page)
+    for page in TITLES:
+        for view in topic_named(page).views:
+            sizes = [_measure(link, screen, received, file) for link in _links(page, view)]
+            cells = ([f"{size[k]:,.0f}" if size else "refused" for size in sizes] for k in range(5))
+            yield [f"`{page}` {view}", *map(" / ".join, cells)]
+
+
+def main() -> None:
+    with app_server() as url, chromium() as browser, TemporaryDirectory() as folder:
+        screen = Screen(browser.new_page(viewport=PROJECTOR, reduced_motion="reduce"), url)
+        header = ["view", "run", "export", "change", "kB", "frames/s"]
+        print_table(header, _rows(screen, Path(folder, "scene.html")))

@@ -1,0 +1,49 @@
+"""The `mlviz` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import mlviz
+from mlviz.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="mlviz",
+        description="With no command, starts the app. Options such as --server.port=8600 go to "
+        "Streamlit.",
+        allow_abbrev=False,
+    )
+    commands = parser.add_subparsers()
+    export = commands.add_parser("export", help="write a scene or a lecture to a file")
+    export.add_argument("source", metavar="LINK | LECTURE.md")
+    export.add_argument("-o", "--output", type=Path, required=True, help="a .html or .csv file")
+    export.add_argument("--data", type=Path, help="a data file, in place of the link's dataset")
+
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        from mlviz.ui.launch import launch
+
+        launch(arguments)
+        return
+    options = parser.parse_args(arguments)
+    try:
+        _export(options.source, options.output, options.data)
+    except InputError as error:
+        sys.exit(f"mlviz: {error}")
+
+
+def _export(source: str, output: Path, data: Path | None) -> None:
+    if data and output.resolve() == data.resolve():
+        raise InputError(f"{output} is the data file. Choose another name for the output.")
+    if "?" in source or Path(source).suffix.lower() not in (".md", ".markdown"):
+        mlviz.run(source, data=data).save(output)
+        return
+    from mlviz.lecture import deck
+    from mlviz.player.export import write_whole
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"A lecture is exported as .html, not as “{output.name}”.")
+    write_whole(output, deck(Path(source), data).encode())

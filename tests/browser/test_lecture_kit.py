@@ -1,0 +1,171 @@
+"""Links, presenting, pinning and exports."""
+
+import csv
+import io
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import nbformat
+import numpy as np
+from nbclient import NotebookClient
+from PIL import Image
+from playwright.sync_api import expect
+
+import mlviz
+from mlviz import cli, lecture
+from mlviz.scenes import TITLES, topic_named
+from tools.driver import ROOT
+
+THREE = "gradient-descent?dataset=three-points&steps=8"
+
+
+def export(screen, item, folder):
+    screen.player.get_by_text("Export", exact=True).click()
+    with screen.page.expect_download() as download:
+        screen.player.get_by_role("button", name=item).click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def open_offline(visit, path):
+    screen = visit(offline=True)
+    screen.page.goto(path.as_uri())
+    return screen
+
+
+def test_a_copied_link_restores_the_picture_on_every_page(visit):
+    sender, receiver = visit(permissions=["clipboard-read", "clipboard-write"]), visit()
+    for page in TITLES:
+        sender.open(f"{page}?seed=3").seek(1)
+        sender.part("link").click()
+        expect(sender.part("status")).to_have_text("Link copied")
+        link = sender.page.evaluate("navigator.clipboard.readText()")
+        assert all(f"{name}=" in link for name in topic_named(page).settings.controls())
+        receiver.page.goto(link)
+        assert receiver.ready().number("frame") == 1
+        if page != "compare":  # which shows measured times
+            assert receiver.picture() == sender.picture(), page
+
+
+def test_one_pages_alpha_never_becomes_anothers(screen):
+    screen.open("gradient-descent?alpha=0.0123")
+    box = screen.page.get_by_role("textbox", name="Learning rate α, exactly")
+    for chapter, title, alpha in [
+        ("Networks", "Neural network", topic_named("neural-network").read().alpha),
+        ("Regression", "Gradient descent", 0.0123),
+    ]:
+        screen.page.get_by_test_id("stHeader").get_by_text(chapter).last.click()
+        screen.page.get_by_role("link", name=title).last.click()
+        expect(screen.page.get_by_role("heading", name=title)).to_be_visible()
+        expect(box).to_have_value(f"{alpha:g}")
+
+
+def test_presenting_fills_the_screen_and_a_clicker_steps(screen):
+    screen.open(THREE).page.keyboard.press("f")
+    expect(screen.player).to_have_class(re.compile("presenting"))
+    assert screen.player.bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
+    for key, frame in [("PageUp", 7), ("PageUp", 6), ("PageDown", 7)]:
+        screen.page.keyboard.press(key)
+        assert screen.number("frame") == frame
+    description = screen.player.get_by_role("img").get_attribute("aria-label")
+    assert "step 7 of 8" in description and "J against step" in description
+    screen.page.keyboard.press("Escape")
+    expect(screen.player).not_to_have_class(re.compile("presenting"))
+
+
+def test_a_phone_stacks_the_panels_and_a_tap_adds_a_point(visit):
+    screen = visit(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True).open(
+        THREE
+    )
+    assert (
+        screen.panel(1)["plot"]["y"] > screen.panel(0)["plot"]["y"] + screen.panel(0)["plot"]["h"]
+    )
+    screen.page.touchscreen.tap(*screen.pixel(0, 1.5, 6.5))
+    expect(screen.page).to_have_url(re.compile("edits=add"))
+
+
+def test_a_pinned_run_stays_and_the_difference_is_said(screen):
+    screen.open(THREE).part("pin").click()
+    expect(screen.part("pin")).to_have_text("Unpin")
+    screen.type_in("Learning rate α, exactly", "0.02")
+    expect(screen.part("lead")).to_contain_text("Learning rate α was 0.1, now 0.02")
+    screen.page.reload()
+    expect(screen.part("lead")).to_contain_text("was 0.1, now 0.02")
+
+
+def test_pictures_decode_and_hold_the_colour_field(screen, tmp_path):
+    screen.open("logistic-regression?optimizer=gd&steps=8")
+    picture = Image.open(export(screen, "PNG", tmp_path))
+    red, _, blue = np.asarray(picture.convert("RGB"), dtype=int).T
+    assert picture.width == 3200
+    assert (red - blue > 20).mean() > 0.04 and (blue - red > 20).mean() > 0.04
+    animation = Image.open(export(screen, "GIF", tmp_path))
+    first = np.asarray(animation.convert("RGB"))
+    animation.seek(8)
+    assert animation.n_frames == 9 and (np.asarray(animation.convert("RGB")) != first).any()
+
+
+def test_exported_page_table_and_code_give_the_same_run(visit, tmp_path):
+    screen, result = visit().open(THREE), mlviz.run(THREE).result
+    rows = list(csv.DictReader(io.StringIO(export(screen, "CSV", tmp_path).read_text("utf-8-sig"))))
+    assert len(rows) == 9 and float(rows[-1]["cost"]) == result["cost"]
+    code = export(screen, "Python", tmp_path)
+    printed = subprocess.check_output([sys.executable, code], text=True, cwd=tmp_path)
+    assert f"cost {result['cost']}" in printed
+    offline = open_offline(visit, export(screen, "HTML", tmp_path)).ready()
+    expect(offline.part("caption")).to_have_text(screen.part("caption").text_content())
+    offline.part("play").click()
+    expect(offline.player).to_have_attribute("data-frame", "1")
+
+
+def test_a_deck_plays_offline_under_a_clicker(visit, tmp_path):
+    source = tmp_path / "week.md"
+    source.write_text(
+        f"# Week <b>one</b>\n\n## Small steps\n\n> Where next?\n\n[a run]({THREE})\n\n"
+        "## Many steps\n\ngradient-descent?steps=300\n"
+    )
+    cli.main(["export", str(source), "-o", str(tmp_path / "week.html")])
+    assert (tmp_path / "week.html").read_text("utf-8").count("* plotly.js v") == 1
+    screen = open_offline(visit, tmp_path / "week.html")
+    heading, keyboard = screen.page.get_by_role("heading"), screen.page.keyboard
+    expect(heading).to_have_text("Week <b>one</b>")
+    keyboard.press("PageDown")
+    expect(screen.page.locator("blockquote")).to_have_text("Where next?")
+    for step in range(9):
+        expect(screen.part("label")).to_have_text(f"step {step} of 8")
+        keyboard.press("PageDown")
+    expect(screen.part("label")).to_have_text("step 0 of 300")
+    keyboard.press("PageDown")
+    expect(screen.part("play")).to_have_attribute("aria-label", "Pause")
+
+
+def test_the_gallery_leads_to_each_topic_and_the_course(screen):
+    screen.page.goto(screen.url)
+    pictures = screen.page.locator(".st-key-gallery img")
+    expect(pictures).to_have_count(len(TITLES))
+    expect(pictures.last).to_have_js_property("naturalWidth", 640)
+    with screen.page.expect_popup() as popup:
+        screen.page.locator(".course a").first.click()
+    title = lecture.read(next(iter(lecture.course().values())))[0]
+    expect(popup.value.get_by_role("heading")).to_have_text(title)
+    pictures.first.click(force=True)
+    screen.ready()
+    assert screen.page.url.endswith("/gradient-descent")
+
+
+def executed_notebook_output():
+    notebook = nbformat.v4.new_notebook()
+    notebook.cells = [nbformat.v4.new_code_cell(f"import mlviz\nmlviz.run({THREE!r})")]
+    NotebookClient(notebook, resources={"metadata": {"path": ROOT}}).execute()
+    return notebook.cells[0].outputs[0].data["text/html"]
+
+
+def test_a_notebooks_output_plays(visit, tmp_path):
+    with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
+        notebook_output = pool.submit(executed_notebook_output).result()
+    (tmp_path / "cell.html").write_text(f"<meta charset=utf-8>{notebook_output}", "utf-8")
+    cell = open_offline(visit, tmp_path / "cell.html").page.frame_locator("iframe")
+    cell.get_by_role("button", name="Play").click()
+    expect(cell.locator('[data-part="label"]')).to_have_text("step 2 of 8")

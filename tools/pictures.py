@@ -1,0 +1,34 @@
+"""Photograph the running app: the gallery's thumbnails, and the README's animation."""
+
+import base64
+import io
+
+from PIL import Image
+
+from mlviz.player.animation import gif
+from mlviz.scenes import TITLES
+from mlviz.ui.assets import THUMBNAILS
+from tools.driver import PROJECTOR, ROOT, Screen, app_server, chromium
+
+THUMBNAIL = (640, 334)
+ANIMATED = "neural-network?dataset=spiral&layers=8,8,8"
+
+
+def main() -> None:
+    with app_server() as url, chromium() as browser:
+        for theme in ("dark", "light"):
+            page = browser.new_page(viewport=PROJECTOR, color_scheme=theme, reduced_motion="reduce")
+            screen = Screen(page, url)
+            for name in TITLES:
+                shot = screen.open(name).part("stage").screenshot()
+                small = Image.open(io.BytesIO(shot)).resize(THUMBNAIL, Image.Resampling.LANCZOS)
+                small.save(THUMBNAILS / f"{name}-{theme}.webp", quality=80)
+        last, frames = screen.open(ANIMATED).number("frames") - 1, []
+        for k in range(30):
+            screen.seek(round(k * last / 29))
+            frames.append(base64.b64encode(page.screenshot()).decode())
+        (ROOT / "docs" / "mlviz.gif").write_bytes(gif(frames))
+
+
+if __name__ == "__main__":
+    main()
