@@ -29,6 +29,7 @@ class Problem:
     f: Objective
     alpha: float = 0.0
     hessian: Callable[[Array], Array] | None = None
+    flatter: float | None = None  # c₂, in place of the method's own
 
 
 class Step(NamedTuple):
@@ -83,7 +84,7 @@ def newton(problem: Problem, theta: Array) -> Iterator[Step]:
         curvature, axes = np.linalg.eigh(H / units / units[:, None])
         curvature = np.maximum(np.abs(curvature), 1e-13)
         direction = -(axes @ (axes.T @ (step.gradient / units) / curvature)) / units
-        step = _search(problem.f, step, direction, 1.0)
+        step = _search(problem, step, direction, 1.0)
 
 
 def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:
@@ -91,7 +92,7 @@ def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:
     step = Step(theta, *problem.f(theta))
     yield step
     direction, length = -step.gradient, _first_length(step)
-    while new := _search(problem.f, step, direction, length, FLATTER_CG):
+    while new := _search(problem, step, direction, length, FLATTER_CG):
         yield new
         g, g_old = new.gradient, step.gradient
         direction = -g + max(0, g.dot(g - g_old) / g_old.dot(g_old)) * direction
@@ -109,7 +110,7 @@ def bfgs(problem: Problem, theta: Array) -> Iterator[Step]:
     step = Step(theta, *problem.f(theta), inverse_hessian=B)
     yield step
     direction, length = -step.gradient, _first_length(step)
-    while new := _search(problem.f, step, direction, length):
+    while new := _search(problem, step, direction, length):
         s, y = new.theta - step.theta, new.gradient - step.gradient
         if y.dot(s) > 0:
             rho, By = 1 / y.dot(s), B.dot(y)
@@ -126,7 +127,7 @@ def lbfgs(problem: Problem, theta: Array, memory: int = 10) -> Iterator[Step]:
     step = Step(theta, *problem.f(theta))
     yield step
     direction, length = -step.gradient, _first_length(step)
-    while new := _search(problem.f, step, direction, length):
+    while new := _search(problem, step, direction, length):
         yield new
         s, y = new.theta - step.theta, new.gradient - step.gradient
         if y.dot(s) > 0:
@@ -155,11 +156,15 @@ def _same_fall(old: Step, new: Step, direction: Array) -> float:
 
 
 def _search(
-    f: Objective, step: Step, direction: Array, length: float, flatter: float = FLATTER
+    problem: Problem, step: Step, direction: Array, length: float, flatter: float = FLATTER
 ) -> Step | None:
     """One line-search step, or None if the direction leads no lower."""
     here = Trial(0.0, float(step.cost), float(step.gradient.dot(direction)), step.gradient)
-    trials = strong_wolfe(f, step.theta, direction, here, length, flatter) if here.slope < 0 else []
+    if not here.slope < 0:
+        return None
+    trials = strong_wolfe(
+        problem.f, step.theta, direction, here, length, problem.flatter or flatter
+    )
     if not trials:
         return None
     taken = trials[-1]

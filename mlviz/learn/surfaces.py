@@ -1,12 +1,14 @@
-"""Costs of two parameters on which optimisers are tried out.
+"""Costs on which optimisers are tried out: three made-up surfaces, and those of two models.
 
-θ is (2,) for one place, or (2, …) for many at once. Each cost returns J and ∇J, shaped like θ.
+θ is (n,) for one place, or (n, k) for k at once. Each cost returns J and ∇J, shaped like θ.
 """
 
 from typing import Any
 
 import numpy as np
 
+from mlviz.learn.linear import Bowl
+from mlviz.learn.logistic import label_costs, sigmoid
 from mlviz.learn.run import Array
 
 
@@ -47,3 +49,17 @@ def wells(theta: Array) -> tuple[Any, Array]:
 def wells_hessian(theta: Array) -> Array:
     x, y = theta
     return np.array([[12 * x * x - 4, 0.5], [0.5, 12 * y * y - 4]])
+
+
+def linear_costs(thetas: Array, bowl: Bowl) -> tuple[Array, Array]:
+    """A Bowl at each column of `thetas`."""
+    errors = bowl.R @ thetas - bowl.target[:, None]
+    return (errors * errors).sum(axis=0) / 2, bowl.R.T @ errors
+
+
+def logistic_costs(thetas: Array, X: Array, y: Array, lam: float) -> tuple[Array, Array]:
+    """`logistic.cost_and_gradient` at each column of `thetas`."""
+    z, pull = X @ thetas, lam * thetas
+    pull[0] = 0
+    costs = label_costs(z, y[:, None]).sum(axis=0) + (pull * thetas).sum(axis=0) / 2
+    return costs / len(y), (X.T @ (sigmoid(z) - y[:, None]) + pull) / len(y)

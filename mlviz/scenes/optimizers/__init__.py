@@ -1,0 +1,108 @@
+"""Seven optimisers on five surfaces."""
+
+from mlviz.scenes.optimizers.curvature import curvature
+from mlviz.scenes.optimizers.race import race, surface
+from mlviz.scenes.optimizers.search import search
+from mlviz.scenes.optimizers.settings import Settings, task_of
+from mlviz.scenes.optimizers.starts import starts
+from mlviz.scenes.topic import Preset, Topic, View
+
+_RACE = ("surface", "methods", "alpha", "steps", "ratio")
+_RACE_MORE = ("adam_alpha", "c2", "c2_cg", "lam", "scale", "start")
+
+TOPIC = Topic(
+    "optimizers",
+    "Seven ways downhill race from one start, from plain descent to BFGS.",
+    Settings,
+    defaults="dataset=line&size=30&noise=0.6",
+    views={
+        "race": View(
+            "Race",
+            race,
+            "One start for all. Methods that measure or learn the curvature need far fewer steps.",
+            task=task_of,
+            controls=_RACE,
+            more=_RACE_MORE,
+        ),
+        "surface": View(
+            "In 3D",
+            surface,
+            "The same race on the surface itself. Drag to turn it.",
+            task=task_of,
+            controls=_RACE,
+            more=_RACE_MORE,
+            defaults="surface=wells&alpha=0.02&adam_alpha=0.05",
+        ),
+        "search": View(
+            "Line search",
+            search,
+            "A length is accepted once J has fallen enough and the slope has flattened.",
+            task=task_of,
+            controls=("surface", "optimizer", "c2", "c2_cg", "alpha", "adam_alpha", "ratio"),
+            more=("steps", "lam", "scale", "start"),
+            defaults="optimizer=cg",
+        ),
+        "curvature": View(
+            "BFGS",
+            curvature,
+            "BFGS starts from a circle, and each step's change of gradient corrects its shape.",
+            task=task_of,
+            controls=("surface", "lam", "ratio", "c2", "scale"),
+            more=("steps", "start"),
+            defaults="surface=logistic&lam=1",
+        ),
+        "starts": View(
+            "Starts",
+            starts,
+            "Each place is coloured by the minimum that is reached from it.",
+            task=task_of,
+            controls=("surface", "optimizer", "alpha", "adam_alpha", "steps", "ratio"),
+            more=("c2", "c2_cg", "lam", "scale"),
+            defaults="surface=wells&optimizer=gd&alpha=0.03&adam_alpha=0.1&steps=70",
+        ),
+    },
+    presets=(
+        Preset(
+            "Rosenbrock",
+            "",
+            "Newton, CG, BFGS and L-BFGS round the bend and finish within 40 steps. Descent is "
+            "left far behind.",
+        ),
+        Preset(
+            "Zigzag",
+            "surface=valley&methods=gd,newton,cg&alpha=0.075&steps=300",
+            "Descent crosses the valley at every step. Newton needs one step, and CG two.",
+        ),
+        Preset(
+            "Momentum",
+            "surface=valley&ratio=100&methods=gd,momentum&alpha=0.003&steps=400",
+            "With the same α, momentum gathers speed along the valley and converges. Descent "
+            "is still on its way.",
+        ),
+        Preset(
+            "Real cost",
+            "surface=logistic&lam=1&alpha=0.5&steps=100",
+            "A logistic cost is convex: all head for one minimum, and Newton is there in 4 steps.",
+        ),
+        Preset(
+            "Line search",
+            "view=search",
+            "Some trials go too far and some stop short. The green one is low and flat enough.",
+        ),
+        Preset(
+            "Learning H",
+            "view=curvature",
+            "With gradients alone, BFGS's ellipse closes to within 5% of the true curvature.",
+        ),
+        Preset(
+            "Four basins",
+            "view=starts",
+            "Descent ends in the well that it starts above: most starts miss the deepest, A.",
+        ),
+        Preset(
+            "Overshoot",
+            "view=starts&optimizer=momentum&alpha=0.02&steps=130",
+            "Momentum carries many starts over a ridge, so the basins break into bands.",
+        ),
+    ),
+)
