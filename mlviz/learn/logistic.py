@@ -1,5 +1,6 @@
 """Logistic regression. X is (m, n + 1) with x₀ = 1, y is (m,) of 0 and 1, θ is (n + 1,)."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -40,10 +41,41 @@ def margin_costs(z: Array, y: Array) -> Array:
     return np.asarray(np.logaddexp(0, -y * z))
 
 
+def label_slopes(z: Array, y: Array) -> Array:
+    """d/dz of the log loss: h − y."""
+    return np.asarray(sigmoid(z) - y)
+
+
+def squared_errors(z: Array, y: Array) -> Array:
+    """½(h − y)²: the cost of linear regression, put on a sigmoid. It is not convex in θ."""
+    return np.asarray((sigmoid(z) - y) ** 2 / 2)
+
+
 def squared_error_slopes(z: Array, y: Array) -> Array:
     """d/dz of ½(h − y)². The factor h(1 − h) makes it vanish on a confident mistake."""
     h = sigmoid(z)
     return np.asarray((h - y) * h * (1 - h))
+
+
+def descend_from(
+    starts: Array,
+    X: Array,
+    y: Array,
+    slopes: Callable[[Array, Array], Array],
+    alpha: float,
+    lam: float,
+    steps: int,
+    tick: Tick = quietly,
+) -> Array:
+    """Gradient descent from every row of `starts` at once: (steps + 1, starts, n + 1)."""
+    rate = alpha / len(y)
+    decay = 1 - rate * lam * (np.arange(X.shape[1]) > 0)
+    path, moves = [starts], rate * X
+    for t in range(steps):
+        path.append(path[-1] * decay - slopes(path[-1].dot(X.T), y).dot(moves))
+        if t % 16 == 0:
+            tick(t / steps)
+    return np.array(path)
 
 
 def separates(theta: Array, X: Array, y: Array) -> bool:

@@ -1,1 +1,104 @@
-"""Logistic regression."""
+"""Logistic regression: a probability from a linear score."""
+
+from mlviz.scenes.logistic_regression import views
+from mlviz.scenes.logistic_regression.basins import basins
+from mlviz.scenes.logistic_regression.far_point import far_point
+from mlviz.scenes.logistic_regression.settings import Settings
+from mlviz.scenes.topic import Preset, Topic, View
+
+_CONTROLS = ("optimizer", "alpha", "lam", "degree", "steps")
+_MORE = ("scale", "start", "holdout")
+_MOONS = "dataset=moons&size=80&noise=0.45&holdout=0.4&degree=6&scale=true&optimizer=bfgs"
+
+TOPIC = Topic(
+    "logistic-regression",
+    "A sigmoid turns a score into a probability, and its boundary moves as the cost falls.",
+    Settings,
+    defaults="dataset=exam&noise=0.3",
+    views={
+        "boundary": View(
+            "Boundary",
+            views.boundary,
+            "Colour is the probability of the positive class. It is 0.5 where the score is 0.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+        ),
+        "surface": View(
+            "Surface",
+            views.surface,
+            "The probability as a height, with each example at the height of its label.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+        ),
+        "sigmoid": View(
+            "Why a sigmoid",
+            far_point,
+            "One more positive moves far out on its own side. Watch where each fit crosses 0.5.",
+            task="binary",
+            controls=("far", "lam"),
+            more=("scale", "holdout"),
+            defaults="dataset=six-in-a-row&lam=0.1",
+        ),
+        "labels": View(
+            "Cost per label",
+            views.labels,
+            "A confident mistake costs the most. Both ways of writing the label give one cost.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+        ),
+        "basins": View(
+            "Why log loss",
+            basins,
+            "Gradient descent from six starts. Log loss is convex; squared error need not be.",
+            task="binary",
+            controls=("alpha", "steps", "lam"),
+            more=_MORE,
+            defaults="dataset=stray-negative&alpha=0.3&steps=500",
+        ),
+    },
+    presets=(
+        Preset(
+            "Swing in",
+            "",
+            "The boundary swings out from the origin into place, and the sigmoid steepens.",
+        ),
+        Preset(
+            "Circles",
+            "dataset=circles&noise=0.25&degree=2&lam=0.1",
+            "No line can split these. With squared terms the same model draws a ring round one.",
+        ),
+        Preset(
+            "Overfit",
+            f"{_MOONS}&lam=0",
+            "Degree 6 and no penalty: every training point ends up right, and the held-out cost soars.",
+        ),
+        Preset(
+            "Penalised",
+            f"{_MOONS}&lam=1",
+            "The same terms with λ = 1: a few training mistakes, and fewer held-out ones than before.",
+        ),
+        Preset(
+            "Separable",
+            "dataset=separable&size=60",
+            "With no mistakes left the cost still falls, as θ grows and the sigmoid nears a step.",
+        ),
+        Preset(
+            "Raw units",
+            "dataset=credit&noise=0.4&alpha=0.0005",
+            "In raw units a safe α crawls, far above the least cost. BFGS arrives within 20 steps.",
+        ),
+        Preset(
+            "Far point",
+            "view=sigmoid",
+            "An easy positive at 40 drags least squares from 3.5 to 4.6. The sigmoid stays at 3.5.",
+        ),
+        Preset(
+            "Two basins",
+            "view=basins",
+            "Squared error ends at 0.1234 or 0.1108, by where it starts. Log loss has one answer.",
+        ),
+    ),
+)

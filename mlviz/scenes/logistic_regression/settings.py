@@ -10,12 +10,13 @@ from mlviz.scenes.settings import (
     polynomial_degree,
     step_count,
 )
-
-MOST_TERMS = 1000
+from mlviz.scenes.terms import MOST_TERMS
 
 
 class Settings(PageSettings):
-    alpha: float = learning_rate(1, when=lambda s: s.optimizer in FIXED_RATE or s.view == "basins")
+    alpha: float = learning_rate(
+        0.7, when=lambda s: s.optimizer in FIXED_RATE or s.view == "basins"
+    )
     steps: int = step_count(200)
     degree: int = polynomial_degree(1)
     lam: float = penalty(0)

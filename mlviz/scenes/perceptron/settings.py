@@ -3,6 +3,8 @@
 from mlviz.scenes.controls import by_ratio, choice, integer, numbers
 from mlviz.scenes.settings import PageSettings
 
+MOST_UPDATES = 200_000
+
 
 class Settings(PageSettings):
     algorithm: str = choice(
@@ -18,7 +20,12 @@ class Settings(PageSettings):
         help="The next one round the rows, or any one at random.",
     )
     steps: int = integer(
-        200, "Most updates", 1, 200_000, by_ratio(1, 10_000), help="PLA halts sooner if it can."
+        200,
+        "Most updates",
+        1,
+        MOST_UPDATES,
+        by_ratio(1, 10_000),
+        help="PLA halts sooner if it can.",
     )
     start: tuple[float, ...] = numbers(
         (), "Start w₀, w₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."

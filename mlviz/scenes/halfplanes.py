@@ -1,0 +1,51 @@
+"""A linear classifier in a Plane, drawn exactly: its line, and the side that it calls positive."""
+
+from typing import Any
+
+import numpy as np
+
+from mlviz.learn.features import with_bias
+from mlviz.learn.run import Array
+from mlviz.player.marks import Color, Each, Line
+from mlviz.scenes.plane import Plane
+
+REACH = 6.0  # in half-widths of the window
+
+
+def in_plane(plane: Plane, weights: Array) -> Array:
+    """w in the data's units -> (c, a, b), where the score is c + au + bv.
+
+    u and v run from −1 to 1 across the window.
+    """
+    (left, right), (low, high) = plane.x.range, plane.y.range
+    x, y = (left + right) / 2, (low + high) / 2
+    inputs = with_bias(plane.inputs_at(np.array([x, right, x]), np.array([y, y, high])))
+    inputs[1:] -= inputs[0]
+    return np.asarray(weights @ inputs.T)
+
+
+def line(plane: Plane, weights: Array, **style: Any) -> Line:
+    """Where the score is 0, for one w or for one a frame. Nothing is drawn for w = 0."""
+    x, y = (part[..., :2] for part in _corners(plane, weights))
+    return Line(*((Each(x), Each(y)) if x.ndim > 1 else (x, y)), **{"hover": None, **style})
+
+
+def side(plane: Plane, weights: Array, color: Color) -> Line:
+    """A tint where the score is above 0, for one w a frame."""
+    x, y = _corners(plane, weights)
+    return Line(Each(x), Each(y), color=color, fill="tint", width=0, hover=None)
+
+
+def _corners(plane: Plane, weights: Array) -> tuple[Array, Array]:
+    """A rectangle on the positive side, larger than the window. Its first edge is the boundary."""
+    c, a, b = in_plane(plane, weights).T[..., None]
+    length = np.hypot(a, b)
+    a, b = np.where(length > 0, a / length, 1), np.where(length > 0, b / length, 0)
+    edge = np.clip(-c / length, -REACH, REACH)
+    across = edge + 2 * REACH * np.array([0, 0, 1, 1])
+    along = REACH * np.array([-1, 1, 1, -1])
+    (left, right), (low, high) = plane.x.range, plane.y.range
+    return (
+        left + (right - left) / 2 * (1 + across * a - along * b),
+        low + (high - low) / 2 * (1 + across * b + along * a),
+    )

@@ -1,0 +1,67 @@
+"""Many classes from two-class classifiers: one-vs-all and one-vs-one."""
+
+from mlviz.scenes.multiclass.classifiers import classifiers
+from mlviz.scenes.multiclass.growth import growth
+from mlviz.scenes.multiclass.settings import Settings
+from mlviz.scenes.topic import Preset, Topic, View
+
+TOPIC = Topic(
+    "multiclass",
+    "Several two-class classifiers train in turn, and together share out the plane.",
+    Settings,
+    defaults="dataset=clusters&classes=4&size=120&noise=0.3",
+    views={
+        "classifiers": View(
+            "Classifiers",
+            classifiers,
+            "Each small panel is one classifier, with its rows for and against. Drag the cross to probe.",
+            task="classes",
+            controls=("strategy", "model", "lam", "c", "steps", "classes"),
+            more=("probe", "scale", "holdout"),
+        ),
+        "count": View(
+            "How many",
+            growth,
+            "Each line is one classifier. One-vs-one needs many more, but each is small and even.",
+            task=None,
+            controls=("most", "each"),
+        ),
+    },
+    presets=(
+        Preset(
+            "One-vs-all",
+            "",
+            "Each classifier sees 30 rows against 90. In the middle all say no; the highest wins.",
+        ),
+        Preset(
+            "One-vs-one",
+            "strategy=ovo&probe=1,1.2",
+            "Six classifiers each see 30 rows against 30, and each has one vote at the probe.",
+        ),
+        Preset(
+            "A tie",
+            "dataset=three-pairs&strategy=ovo&lam=0.01",
+            "In the hatched triangle each class has one vote, and the summed scores settle it.",
+        ),
+        Preset(
+            "Iris",
+            "dataset=iris&features=petal length (cm),petal width (cm)",
+            "No line cuts versicolor from the rest, yet the highest output still gives it a region.",
+        ),
+        Preset(
+            "Penguins",
+            "dataset=penguins&features=bill length (mm),bill depth (mm)&strategy=ovo&model=svm",
+            "Three linear SVMs, one for each pair, name over 95% of the penguins from the bill alone.",
+        ),
+        Preset(
+            "Perceptrons",
+            "strategy=ovo&model=perceptron&noise=0.15",
+            "Every pair can be separated, so all six perceptrons halt and every row is right.",
+        ),
+        Preset(
+            "How many",
+            "view=count",
+            "At 3 classes both need 3 classifiers. At 12, one-vs-one needs 66, each a sixth the size.",
+        ),
+    ),
+)
