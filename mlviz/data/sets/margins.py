@@ -1,0 +1,22 @@
+"""Small examples for margins and kernels."""
+
+from mlviz.data.dataset import Dataset
+from mlviz.data.sets.generated import TWO
+from mlviz.data.source import Source
+
+
+def outlier() -> Dataset:
+    """Two tidy groups four apart, and one positive that stands among the negatives."""
+    negatives = [(1, 1), (1, 2), (1, 3), (0, 2)]
+    positives = [(5, 1), (5, 2), (5, 3), (6, 2), (1.5, 2)]
+    return Dataset.of(negatives + positives, [0] * 4 + [1] * 5, classes=TWO)
+
+
+def zero_one_two() -> Dataset:
+    return Dataset.of([0, 1, 2], [0, 0, 1], classes=TWO)
+
+
+SETS = {
+    "outlier": Source("One outlier", "classes", outlier),
+    "zero-one-two": Source("The points 0, 1, 2", "classes", zero_one_two),
+}

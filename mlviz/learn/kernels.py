@@ -1,0 +1,158 @@
+"""Kernels: similarities that are inner products in some space of features.
+
+Each takes rows A, (p, n), and rows B, (q, n), and gives the (p, q) matrix of K(a, b).
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from mlviz.learn.run import Array, Tick, quietly
+
+Kernel = Callable[[Array, Array], Array]
+
+FAINTEST = -100.0  # no exponent goes below this, as arithmetic near underflow is very slow
+CHUNK = 100_000  # kernel values made at a time: they stay in the processor's cache
+
+
+def linear(A: Array, B: Array) -> Array:
+    """K(a, b) = aᵀb."""
+    return np.asarray(A @ B.T)
+
+
+def polynomial(A: Array, B: Array, degree: int, offset: float) -> Array:
+    """K(a, b) = (aᵀb + c)ᵈ."""
+    K = base = A @ B.T + offset
+    for _ in range(degree - 1):  # many times faster than a general power
+        K = K * base
+    return np.asarray(K)
+
+
+def gaussian(A: Array, B: Array, sigma: float) -> Array:
+    """K(a, b) = exp(−‖a − b‖²/2σ²)."""
+    exponent = squared_distances(A, B, sigma)
+    exponent *= -0.5
+    return np.asarray(np.exp(exponent.clip(FAINTEST, 0, out=exponent), out=exponent))
+
+
+def squared_distances(A: Array, B: Array, unit: float = 1.0) -> Array:
+    """‖a − b‖²/unit², as ‖a‖² − 2aᵀb + ‖b‖² in one matrix product unless that would lose digits."""
+    a, b = (A - A[0]) / unit, (B - A[0]) / unit
+    aa, bb = np.einsum("ij,ij->i", a, a), np.einsum("ij,ij->i", b, b)
+    if aa.max() > 1e4:
+        return np.asarray(
+            sum(((p[:, None] - q) / unit) ** 2 for p, q in zip(A.T, B.T, strict=True))
+        )
+    left = np.column_stack([-2 * a, aa, np.ones(len(a))])
+    return np.asarray(left @ np.column_stack([b, np.ones(len(b)), bb]).T)
+
+
+def distance(A: Array, B: Array) -> Array:
+    """‖a − b‖, which is not a kernel: its Gram matrices have negative eigenvalues."""
+    return np.asarray(np.linalg.norm(A[:, None] - B, axis=-1))
+
+
+def chi_square_terms(a: Array, b: Array) -> Array:
+    """2ab/(a + b) for bins a, b ≥ 0; two empty bins give 0."""
+    return np.asarray(2 * a * b / np.maximum(a + b, 1e-300))
+
+
+def chi_square(A: Array, B: Array) -> Array:
+    """K(a, b) = Σ 2aⱼbⱼ/(aⱼ + bⱼ), between histograms."""
+    return np.asarray(sum(map(chi_square_terms, A.T[:, :, None], B.T)))
+
+
+def intersection(A: Array, B: Array) -> Array:
+    """K(a, b) = Σ min(aⱼ, bⱼ), between histograms."""
+    return np.asarray(sum(map(np.minimum, A.T[:, :, None], B.T)))
+
+
+def substrings(text: str, k: int) -> list[str]:
+    """The substring of length k that starts at each place."""
+    return [text[start : start + k] for start in range(len(text) - k + 1)]
+
+
+def spectrum(texts: Sequence[str], k: int) -> tuple[list[str], Array]:
+    """Every substring of length k, and its count in each text, (len(texts), substrings).
+
+    The string kernel counts shared substrings, so it is the linear kernel on these counts.
+    """
+    tallies = [Counter(substrings(text, k)) for text in texts]
+    column = {word: j for j, word in enumerate(sorted(set().union(*tallies)))}
+    counts = np.zeros((len(texts), len(column)))
+    for row, tally in zip(counts, tallies, strict=True):
+        row[[column[word] for word in tally]] = list(tally.values())
+    return list(column), counts
+
+
+def lift(X: Array) -> Array:
+    """φ(x) = (x₁, x₂, x₁² + x₂²): a plane among the φ(x) is a circle among the x."""
+    return np.column_stack([X, (X**2).sum(axis=1)])
+
+
+def weighted_sum(kernel: Kernel, A: Array, X: Array, beta: Array, tick: Tick = quietly) -> Array:
+    """Σᵢ βᵢK(a, xᵢ) for each row a of A, without ever holding all of K. β is (m,) or (m, k)."""
+    if kernel is linear:
+        return np.asarray(A @ (X.T @ beta))
+    total = np.zeros((len(A), *beta.shape[1:]))
+    wide = max(CHUNK // max(len(A), 1), 256)
+    for left in range(0, len(X), wide):
+        part, weights = X[left : left + wide], beta[left : left + wide]
+        tall = CHUNK // len(part) + 1
+        for top in range(0, len(A), tall):
+            total[top : top + tall] += kernel(A[top : top + tall], part) @ weights
+        tick(left / len(X))
+    return total
+
+
+def gaussian_sum_on_grid(x: Array, y: Array, X: Array, beta: Array, sigma: float) -> Array:
+    """Σᵢ βᵢK((x, y), xᵢ) on a grid, (len(y), len(x)), for X of two columns.
+
+    The Gaussian is a bump along x times a bump along y, so the sum is one matrix product.
+    """
+    across, up = (
+        np.exp(np.maximum(-0.5 * ((ticks[:, None] - centres) / sigma) ** 2, FAINTEST))
+        for ticks, centres in zip((x, y), X.T, strict=True)
+    )
+    return np.asarray((up * beta) @ across.T)
+
+
+class Gram:
+    """The Gram matrix Kᵢⱼ = K(xᵢ, xⱼ) of many rows, made a row at a time: gram[i]."""
+
+    def __init__(self, kernel: Kernel, X: Array) -> None:
+        self.kernel, self.X = kernel, X
+        parts = np.split(X, range(64, len(X), 64))
+        self._diagonal = np.concatenate([kernel(part, part).diagonal().copy() for part in parts])
+
+    def __getitem__(self, i: int) -> Array:
+        return np.asarray(self.kernel(self.X[i : i + 1], self.X)[0])
+
+    def diagonal(self) -> Array:
+        return self._diagonal
+
+    @property
+    def price(self) -> float:
+        """The work of one entry, in about nanoseconds. Kernels on histograms go bin by bin."""
+        by_bin = self.kernel in (chi_square, intersection)
+        return float(5 + self.X.shape[1] * (2 if by_bin else 0.1))
+
+    def work_of_sum(self, terms: int) -> float:
+        """The work of a `weighted_sum` of so many columns."""
+        return self.X.size if self.kernel is linear else len(self.X) * terms * self.price
+
+    def factor(self, error: float, most: int, tick: Tick = quietly) -> tuple[Array, float]:
+        """G with K ≈ GGᵀ, of at most `most` columns, and the largest error of any entry.
+
+        This is Cholesky's method, always taking next the row that is worst explained so far.
+        """
+        if self.kernel is linear and self.X.shape[1] <= most:
+            return self.X, 0.0
+        columns, left, rank = np.empty((most, len(self.X))), self._diagonal.copy(), 0
+        while rank < most and left[i := int(left.argmax())] > error:
+            columns[rank] = (self[i] - columns[:rank, i] @ columns[:rank]) / np.sqrt(left[i])
+            left -= columns[rank] ** 2
+            rank += 1
+            tick(rank / most)
+        return columns[:rank].T, float(left.max())
