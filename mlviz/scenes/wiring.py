@@ -9,7 +9,7 @@ import numpy as np
 
 from mlviz.data.dataset import subscript
 from mlviz.learn.run import Array
-from mlviz.player.marks import Color, Each, Mark, Segments
+from mlviz.player.marks import Color, Each, Mark, Points, Segments, Text
 from mlviz.player.scene import Action, Axis, Panel
 
 ACTIVATION_NAMES = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "ReLU"}
@@ -60,14 +60,23 @@ class Wiring:
             for j in range(self.sizes[column] + 1)
         ]
 
+    @cached_property
+    def names(self) -> list[str]:
+        return [in_layer("Θ", column + 1, i, j) for column, i, j in self.edges]
+
+    def bias_units(self, gap: float = 0.0) -> list[Mark]:
+        x, y = self.xs[:-1] + gap, [ys[0] for ys in self.ys[:-1]]
+        return [
+            Points(x, y, size=27, color="muted", hover="bias unit: always 1"),
+            Points(x, y, size=23, color="paper", hover=None),
+            Text(x, y, "+1"),
+        ]
+
     def ends(self, gap: float = 0.0) -> Array:
-        """x, y, x2, y2 of the edges, (4, weights), stopping `gap` short of all but bias units."""
+        """x, y, x2, y2 of the edges, (4, weights), stopping `gap` short of each column's middle."""
         xs, ys = self.xs, self.ys
         return np.array(
-            [
-                (xs[c] + gap * (j > 0), ys[c][j], xs[c + 1] - gap, ys[c + 1][i])
-                for c, i, j in self.edges
-            ]
+            [(xs[c] + gap, ys[c][j], xs[c + 1] - gap, ys[c + 1][i]) for c, i, j in self.edges]
         ).T
 
     def weights(
@@ -82,8 +91,7 @@ class Wiring:
             "opacity": np.minimum(0.25 + 1.25 * strength, 0.875),
         }
         moving = {name: Each(v) if thetas.ndim == 2 else v for name, v in look.items()}
-        names = [in_layer("Θ", c + 1, i, j) for c, i, j in self.edges]
-        return Segments(*self.ends(gap), **{"color": SIGNS, "hover": names, **moving, **style})
+        return Segments(*self.ends(gap), **{"color": SIGNS, "hover": self.names, **moving, **style})
 
     def panel(
         self, title: str | Each, marks: Sequence[Mark], note: str = "", action: Action | None = None

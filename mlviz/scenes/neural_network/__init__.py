@@ -5,7 +5,7 @@ from mlviz.scenes.neural_network.settings import Settings
 from mlviz.scenes.topic import Preset, Topic, View
 
 _MORE = ("optimizer", "batch_size", "penalty", "init", "holdout", "scale")
-_NOISY = "dataset=moons&size=200&noise=0.45&holdout=0.5&steps=600"
+_NOISY = "dataset=circles&size=200&noise=0.4&holdout=0.5&steps=600"
 
 TOPIC = Topic(
     "neural-network",
@@ -28,7 +28,7 @@ TOPIC = Topic(
             task=lambda s: "binary" if s.positive or s.negative else "classes",
             controls=("alpha", "steps", "layers", "activation", "lam"),
             more=("inputs", *_MORE),
-            defaults="dataset=moons&size=200&layers=4,2&lam=0.1",
+            defaults="dataset=moons&size=200&layers=4,2&lam=0.2",
         ),
         "digits": View(
             "Digits",
@@ -37,7 +37,7 @@ TOPIC = Topic(
             task=None,
             controls=("alpha", "steps", "layers", "lam", "example"),
             more=("activation", *_MORE),
-            defaults="layers=16&activation=sigmoid&lam=1&scale=false",
+            defaults="layers=16&activation=sigmoid&lam=0.3&alpha=0.05&steps=400&scale=false",
         ),
     },
     presets=(
@@ -53,8 +53,8 @@ TOPIC = Topic(
         ),
         Preset(
             "Too small",
-            f"{_NOISY}&layers=1",
-            "One hidden unit can only draw a straight line, so even the training loss stays high.",
+            f"{_NOISY}&layers=2",
+            "Two hidden units cannot close a ring, so even the training loss stays high.",
         ),
         Preset(
             "Too large",

@@ -99,7 +99,8 @@ def _overfitted(outcome: Outcome) -> Notice | None:
         return None
     step = int(outcome.run.kept[best])
     return Notice(
-        f"Overfitting: since step {step:,} the training loss has fallen, but the held-out loss has risen.",
+        f"Overfitting: since step {step:,} the training loss has fallen, "
+        "but the held-out loss has risen.",
         [Fix(f"Use λ = {num(lam)}", {"lam": lam}), Fix(f"Stop at step {step:,}", {"steps": step})],
         alert=False,
     )
@@ -108,6 +109,6 @@ def _overfitted(outcome: Outcome) -> Notice | None:
 def _unfinished(outcome: Outcome) -> Notice | None:
     costs, kept = outcome.costs, outcome.run.kept
     earlier = costs[np.searchsorted(kept, 0.75 * kept[-1], side="right") - 1]
-    if not (earlier - costs[-1] > 0.015 * costs[0] and (fixes := further(outcome))):
+    if not (earlier - costs[-1] > 0.04 * costs[0] and (fixes := further(outcome))):
         return None
     return Notice("The cost is still falling.", fixes, alert=False)

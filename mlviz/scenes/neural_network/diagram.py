@@ -1,51 +1,37 @@
 """The network, with a picture in each unit of what it computes over the data's plane."""
 
-from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, Each, Field, Line, Mark, Points, Text
 from mlviz.player.scene import Panel
+from mlviz.scenes.contours import Range
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.plane import Plane
-from mlviz.scenes.progress import tick
 from mlviz.scenes.wiring import Wiring, in_layer, weight_legend
 
 MOST_SHOWN = 8  # units of one layer
-RESOLUTION = 61  # of the plane's grid; every 2nd to 6th line of it makes a smaller grid
-TILE_CELLS = 8000  # for all the tiles of a frame, roughly
-SHADES = 32  # each side of a tile's middle value: more cannot be seen, and would double the scene
+TILE_CELLS = 10_000  # for all the tiles of a frame, which is what bounds the scene's size
+FINEST_TILE = 32
+RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0)}
+SHADES = 12  # each side of a tile's middle value: more hardly show, and double the scene's size
 
 
-@dataclass(frozen=True)
-class Survey:
-    """The network's values over the plane, or along it if only one feature is drawn."""
-
-    shown: list[Array]  # for each layer, the units drawn
-    units: list[Array]  # for each layer, (frames, units drawn, rows, columns)
-    scores: Array  # (frames, outputs, places): z of the output layer, at full resolution
-
-    @staticmethod
-    def of(outcome: Outcome, plane: Plane) -> "Survey":
-        model, shown = outcome.model, _units_shown(outcome)
-        room = TILE_CELLS / sum(map(len, shown[1:]))
-        stride = next((k for k in range(2, 6) if (RESOLUTION // k + 1) ** 2 <= room), 6)
-        if plane.two_features:
-            places, lines = plane.grid, np.arange(0, RESOLUTION, stride)
-            sampled = RESOLUTION * lines[:, None] + lines
-        else:
-            places = plane.grid if model.classes else plane.sweep(2 * RESOLUTION - 1)
-            sampled = np.arange(0, RESOLUTION, 2)[None] * (1 if model.classes else 2)
-        X, frames, scores = model.feed(places), [], []
-        for theta in outcome.run.thetas.astype(X.dtype):
-            layers, z = model.network.forward(theta, X)
-            drawn = [a[1:, sampled][units] for a, units in zip(layers, shown, strict=False)]
-            frames.append([*drawn, model.network.output.h(z[:, sampled])])
-            scores.append(z)
-            tick(1.0)
-        return Survey(shown, [np.array(a) for a in zip(*frames, strict=True)], np.array(scores))
+def _unit_values(outcome: Outcome, shown: list[Array]) -> list[Array]:
+    """For each layer, (frames, units shown, rows, columns): one row if one feature is drawn."""
+    model = outcome.model
+    columns = min(FINEST_TILE, int(np.sqrt(TILE_CELLS / sum(map(len, shown[1:])))))
+    plane = Plane(outcome.data, columns, aspect=1)
+    X, frames = model.feed(plane.grid if plane.two_features else plane.sweep(columns)), []
+    for theta in outcome.run.thetas.astype(X.dtype):
+        layers, z = model.network.forward(theta, X)
+        values = [*(a[1:] for a in layers), model.network.output.h(z)]
+        frames.append([a[units] for a, units in zip(values, shown, strict=True)])
+    stacks = (np.array(layer) for layer in zip(*frames, strict=True))
+    return [stack.reshape(*stack.shape[:2], -1, columns) for stack in stacks]
 
 
 def _units_shown(outcome: Outcome) -> list[Array]:
@@ -56,20 +42,25 @@ def _units_shown(outcome: Outcome) -> list[Array]:
     return [*strongest, np.arange(network.sizes[-1])]
 
 
-def diagram(outcome: Outcome, survey: Survey, width: float, height: float) -> Panel:
-    network, shown = outcome.model.network, survey.shown
+def diagram(outcome: Outcome, width: float, height: float) -> Panel:
+    network, shown = outcome.model.network, _units_shown(outcome)
     wide = max(network.sizes) > MOST_SHOWN
     names = outcome.data.classes if network.sizes[-1] > 1 else ()
     pitch = min(92, 1.05 * (width - 100) / len(shown), height / (max(map(len, shown)) + 0.6))
-    margins = 48 + pitch / 2, pitch / 2 + (min(14 + 8 * max(map(len, names)), 76) if names else 2)
+    longest = max(len(outcome.model.inputs.labels[unit]) for unit in shown[0])
+    margins = (
+        8 + 7 * longest + pitch / 2,
+        pitch / 2 + (min(14 + 8 * max(map(len, names)), 76) if names else 2),
+    )
     wiring = Wiring([len(units) for units in shown], width, height, margins, pitch, 22 * wide)
-    side = min(0.86 * wiring.pitch, 0.6 * (wiring.xs[1] - wiring.xs[0]))
+    side = min(0.84 * wiring.pitch, 0.58 * (wiring.xs[1] - wiring.xs[0]))
     marks: list[Mark] = [_edges(outcome, wiring, shown, side), weight_legend()]
+    values = _unit_values(outcome, shown)
     for column, units in enumerate(shown):
         for row, unit in enumerate(units.tolist()):
             x, y = wiring.xs[column], wiring.ys[column][row + 1]
             box = (x - side / 2, x + side / 2), (y - side / 2, y + side / 2)
-            marks += _tile(outcome, survey.units[column][:, row], column, unit, *box)
+            marks += _tile(outcome, values[column][:, row], column, unit, *box)
     marks += _labels(outcome, wiring, shown, side) + _faults(outcome, wiring, shown, side)
     note = f"Of a wide layer, the {MOST_SHOWN} units with the largest outgoing weights." * wide
     return wiring.panel("Network", marks, f"{note} {outcome.model.inputs.note}".strip())
@@ -87,55 +78,34 @@ def _edges(outcome: Outcome, wiring: Wiring, shown: list[Array], side: float) ->
 
 
 def _tile(
-    outcome: Outcome,
-    values: Array,
-    column: int,
-    unit: int,
-    x: tuple[float, float],
-    y: tuple[float, float],
+    outcome: Outcome, values: Array, column: int, unit: int, x: Range, y: Range
 ) -> list[Mark]:
     """One unit's values, (frames, rows, columns). Along one feature they are also a curve."""
     model, last = outcome.model, column == len(outcome.s.layers) + 1
     name = model.inputs.labels[unit] if column == 0 else in_layer("a", column + 1, unit + 1)
+    if outcome.s.scale and (column == 0 or (last and not model.classes)):
+        name += ", standardised"
+    g = ("sigmoid" if model.classes else "") if last else outcome.s.activation if column else ""
     reach = float(np.abs(values[-1][np.isfinite(values[-1])]).max(initial=0)) or 1.0
-    if column and (model.classes if last else outcome.s.activation == "sigmoid"):
-        low, high = 0.0, 1.0
-    elif column and not last and outcome.s.activation == "tanh":
-        low, high = -1.0, 1.0
-    else:
-        low, high = -reach, reach
-    shade = (high - low) / 2 / SHADES
-    values = np.round(values / shade) * shade if values.shape[1] > 1 else values
-    flat = values.shape[1] == 1
-    grid = values.repeat(2, axis=1) if flat else values
-    field = Field(
-        Each(grid) if column else grid[0],
-        x,
-        y,
-        low=low,
-        high=high,
-        tile=True,
-        opacity=0.4 if flat else 0.9,
-        hover=name
-        + " (standardised)" * (outcome.s.scale and (not column or (last and not model.classes))),
-    )
+    low, high = RANGES.get(g, (-reach, reach))
+    style: dict[str, Any] = {"low": low, "high": high, "tile": True, "hover": name}
     if last and model.classes > 2:
-        field = replace(field, scale="heat", color=CLASS_COLORS[unit])
-    if not flat:
-        return [field]
-    share = 0.08 + 0.84 * np.clip((values[:, 0] - low) / (high - low), 0, 1)
-    heights = np.round(8 * (y[0] + share * (y[1] - y[0]))) / 8
-    return [field, Line(np.linspace(*x, values.shape[2]), Each(heights), width=2, hover=None)]
+        style |= {"scale": "heat", "color": CLASS_COLORS[unit]}
+    if values.shape[1] == 1:
+        share = 0.08 + 0.84 * np.clip((values[:, 0] - low) / (high - low), 0, 1)
+        heights = np.round(8 * (y[0] + share * (y[1] - y[0]))) / 8
+        curve = Line(np.linspace(*x, values.shape[2]), Each(heights), width=2, hover=None)
+        return [Field(Each(values.repeat(2, axis=1)), x, y, opacity=0.35, **style), curve]
+    shade = (high - low) / 2 / SHADES
+    grid = Each(np.round(values / shade) * shade) if column else values[0]
+    return [Field(grid, x, y, opacity=0.72, **style)]
 
 
 def _labels(outcome: Outcome, wiring: Wiring, shown: list[Array], side: float) -> list[Mark]:
     xs, ys, sizes = wiring.xs, wiring.ys, outcome.model.network.sizes
-    tops = [column[0] for column in ys[:-1]]
     inputs = [outcome.model.inputs.labels[unit] for unit in shown[0]]
     marks: list[Mark] = [
-        Points(xs[:-1], tops, size=25, color="faint", hover="bias unit: always 1"),
-        Points(xs[:-1], tops, size=21, color="paper", hover=None),
-        Text(xs[:-1], tops, "+1"),
+        *wiring.bias_units(side / 2),
         Text(xs[0] - side / 2, ys[0][1:], inputs, align="right", dx=-0.4, size=1.1),
     ]
     if sizes[-1] > 1:

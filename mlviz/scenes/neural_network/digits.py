@@ -143,9 +143,12 @@ def _confusion(judged: Dataset, read: Array, which: str) -> Panel:
         hover=[f"{a} read as {b}" for a, b in zip(written, x, strict=True)],
     )
     numbers = Text(x, y, Each([[str(n or "") for n in frame] for frame in counts.tolist()]))
+    blank = Boxes(-0.5, -0.5, 9.5, 9.5, color="paper", hover=None)  # hides the grid lines
     across = Axis("read as", (-0.5, 9.5), ticks=TICKS)
     down = Axis("written", (-0.5, 9.5), ticks=[(9 - place, name) for place, name in TICKS])
-    return Panel(f"Confusion: {count(judged.m, f'{which} digit')}", [cells, numbers], across, down)
+    return Panel(
+        f"Confusion: {count(judged.m, f'{which} digit')}", [blank, cells, numbers], across, down
+    )
 
 
 def _misread(judged: Dataset, read: Array, which: str) -> Panel:

@@ -1,5 +1,6 @@
 """A training run, measured at each of its frames."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -60,10 +61,8 @@ class Outcome:
         """For each hidden layer, (frames, units): ReLU units that are off on every training row."""
         if self.s.activation != "relu":
             return [np.zeros((len(self.run.kept), size), dtype=bool) for size in self.s.layers]
-        X, frames = self.model.feed(self.data.train.X), []
-        for theta in self.run.thetas:
-            frames.append(training.dead_units(self.model.network, theta, X))
-            tick(1.0)
+        X = self.model.feed(self.data.train.X)
+        frames = [training.dead_units(self.model.network, theta, X) for theta in self._frames()]
         return [np.array(layer) for layer in zip(*frames, strict=True)]
 
     @cached_property
@@ -74,16 +73,21 @@ class Outcome:
     def scores(self, X: Array) -> Array:
         """z of the output layer for a few raw rows, (frames, outputs, rows)."""
         network, fed = self.model.network, self.model.feed(X)
-        return np.array([training.output_scores(network, theta, fed) for theta in self.run.thetas])
+        return np.array([training.output_scores(network, theta, fed) for theta in self._frames()])
+
+    def _frames(self) -> Iterator[Array]:
+        """θ at each frame, with a chance between them for a long job to be abandoned."""
+        for theta in self.run.thetas:
+            tick(1.0)
+            yield theta
 
     def _measure(self, rows: Dataset) -> Measures:
         model, X, Y = self.model, self.model.feed(rows.X), self.model.targets(rows.y)
         losses, accuracies = [], []
-        for theta in self.run.thetas:
+        for theta in self._frames():
             z = training.output_scores(model.network, theta, X)
             losses.append(model.network.output.loss(z.astype(float), Y).sum() / rows.m)
             accuracies.append(np.count_nonzero(model.predictions(z) == rows.y) / rows.m)
-            tick(1.0)
         return Measures(np.array(losses) * model.cost_unit, np.array(accuracies))
 
     @property

@@ -15,7 +15,7 @@ from mlviz.scenes.neural_network.outcome import Measures, Outcome
 from mlviz.scenes.plane import Plane
 from mlviz.scenes.words import count, num, percent
 
-SHADES = 64  # of a probability: more cannot be seen, and would double the field's size
+SHADES = 40  # of a probability: more cannot be seen, and would double the field's size
 ENDINGS = {"converged": " Converged.", "max-steps": "", "diverged": " Diverged."}
 
 
@@ -30,12 +30,12 @@ def decision_marks(plane: Plane, scores: Array) -> list[Mark]:
     return [winners, *(plane.boundary(lead, width=2) for lead in leads)]
 
 
-def prediction_panel(outcome: Outcome, plane: Plane, scores: Array, title: str) -> Panel:
-    """`scores` are on the plane's grid for classes, and along its sweep for a number."""
+def prediction_panel(outcome: Outcome, plane: Plane, title: str) -> Panel:
     if outcome.data.classes:
-        return plane.panel(title, decision_marks(plane, scores))
-    x, y = np.linspace(*plane.x.range, scores.shape[-1]), outcome.model.predictions(scores)
-    curve = Line(x, Each(y), color="model", width=3.5, label="h(x)", pinnable=True)
+        return plane.panel(title, decision_marks(plane, outcome.scores(plane.grid)))
+    X = plane.sweep()
+    y = outcome.model.predictions(outcome.scores(X))
+    curve = Line(X[:, 0], Each(y), color="model", width=3.5, label="h(x)", pinnable=True)
     return plane.panel(title, over=[curve])
 
 

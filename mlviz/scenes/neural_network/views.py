@@ -10,7 +10,7 @@ from mlviz.learn.network import with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes.neural_network.diagram import MOST_SHOWN, RESOLUTION, Survey, diagram
+from mlviz.scenes.neural_network.diagram import MOST_SHOWN, RANGES, diagram
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.panels import (
     decision_marks,
@@ -31,11 +31,10 @@ def network(s: Settings, data: Dataset) -> Scene:
     _check_classes(data)
     outcome = Outcome.of(s, data)
     tall = max(outcome.model.network.sizes) > MOST_SHOWN - 2
-    plane = Plane(data, RESOLUTION, aspect=1.3 if tall else 0.98)
-    survey = Survey.of(outcome, plane)
+    plane = Plane(data, 60, aspect=1.3 if tall else 0.98)
     panels = [
-        diagram(outcome, survey, *((565, 510) if tall else (505, 355))),
-        prediction_panel(outcome, plane, survey.scores, "Output"),
+        diagram(outcome, *((565, 510) if tall else (505, 355))),
+        prediction_panel(outcome, plane, "Output"),
         loss_panel(outcome),
     ]
     if tall:
@@ -53,7 +52,7 @@ def hidden(s: Settings, data: Dataset) -> Scene:
     outcome = Outcome.of(s, data)
     plane = Plane(data, 48, aspect=1.3)
     lines = _grid_lines(plane)
-    before = prediction_panel(outcome, plane, outcome.scores(plane.grid), "Inputs")
+    before = prediction_panel(outcome, plane, "Inputs")
     guide = _guide(lines[..., 0], lines[..., 1])
     before = replace(before, marks=[before.marks[0], guide, *before.marks[1:]])
     panels = [_hidden_space(outcome, plane, lines, note), before, loss_panel(outcome)]
@@ -89,11 +88,9 @@ def _hidden_space(outcome: Outcome, plane: Plane, lines: Array, note: str) -> Pa
     rows = data.take(plane.drawn)
     X = model.feed(np.vstack([rows.X, plane.inputs_at(*lines.reshape(-1, 2).T)]))
     a = np.array([model.network.forward(theta, X)[0][-1][1:] for theta in thetas])
-    if outcome.s.activation == "relu":
-        reach = a[..., : rows.m]
-        extent = [0, float(reach[np.isfinite(reach)].max(initial=0)) or 1]
-    else:
-        extent = [-1 if outcome.s.activation == "tanh" else 0, 1]
+    reach = a[..., : rows.m]
+    reach = reach[np.isfinite(reach)].max(initial=0) or 1
+    extent = RANGES.get(outcome.s.activation, (0.0, float(reach)))
     grain = 2.0 ** np.floor(np.log2(extent[1] - extent[0]) - 9)  # a pixel: it deflates far better
     a = np.round(a / grain) * grain
     layer = len(outcome.s.layers) + 1

@@ -1,0 +1,79 @@
+"""Backpropagation in numbers, logic gates, and the gradient check."""
+
+from mlviz.scenes.backpropagation import check, example, gates
+from mlviz.scenes.backpropagation.settings import Settings
+from mlviz.scenes.topic import Preset, Topic, View
+
+TOPIC = Topic(
+    "backpropagation",
+    "One example goes forwards and its error comes back, with every number shown.",
+    Settings,
+    views={
+        "example": View(
+            "One example",
+            example.example,
+            "Step with the arrow keys: z and a go right, δ comes back, then each weight moves.",
+            task=None,
+            controls=("alpha", "x", "y", "layers", "weights"),
+            more=("activation", "output", "lam", "seed"),
+        ),
+        "gates": View(
+            "Logic gates",
+            gates.gates,
+            "With large weights a sigmoid neuron is nearly a switch. Each frame is one row.",
+            task=None,
+            controls=("gate", "gate_weights", "gain"),
+        ),
+        "check": View(
+            "Gradient check",
+            check.check,
+            "Nudge each weight by ±ε and see how J changes. That slope should match the bar.",
+            task=None,
+            controls=("slip", "lam", "examples", "epsilon", "layers"),
+            more=("activation", "output", "x", "y", "weights", "seed"),
+            defaults="layers=3&lam=1",
+        ),
+    },
+    presets=(
+        Preset(
+            "By hand",
+            "",
+            "Nine weights and one example: follow it on paper. One step lowers the cost.",
+        ),
+        Preset(
+            "Two outputs",
+            "y=1,0&lam=0.1",
+            "A hidden δ gathers the errors of both outputs. With λ > 0, D ≠ Δ but for the biases.",
+        ),
+        Preset(
+            "Vanishing δ",
+            "layers=2,2,2",
+            "A sigmoid's g′ is at most ¼, so here δ shrinks at every layer on its way back.",
+        ),
+        Preset(
+            "AND",
+            "view=gates",
+            "Only with both inputs on does 20 + 20 outweigh the bias of −30.",
+        ),
+        Preset(
+            "XOR: one",
+            "view=gates&gate=xor",
+            "Try any three weights: one neuron gets at most three of XOR's four rows right.",
+        ),
+        Preset(
+            "XOR: three",
+            "view=gates&gate=xor3",
+            "XOR is OR and NAND together: two lines make a band, and all four rows are right.",
+        ),
+        Preset(
+            "Find the slip",
+            "view=check&slip=missing-slope",
+            "With g′ left out, the last layer's slopes are right and all the earlier ones wrong.",
+        ),
+        Preset(
+            "Hidden at λ = 0",
+            "view=check&slip=penalised-bias&lam=0",
+            "A penalised bias passes the check at λ = 0. Raise λ, and only the biases fail.",
+        ),
+    ),
+)

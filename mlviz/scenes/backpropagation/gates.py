@@ -1,0 +1,147 @@
+"""Logic gates made of sigmoid neurons, a frame for each row of the truth table."""
+
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.logistic import sigmoid
+from mlviz.learn.network import Network, with_bias_unit
+from mlviz.learn.run import Array
+from mlviz.player.marks import Each, Line, Mark, Points, Table, Text
+from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
+from mlviz.scenes.backpropagation import drawing
+from mlviz.scenes.backpropagation.settings import Settings, typed
+from mlviz.scenes.plane import Plane
+from mlviz.scenes.wiring import Wiring
+from mlviz.scenes.words import factor, num
+
+
+class Gate(NamedTuple):
+    sizes: tuple[int, ...]
+    weights: tuple[float, ...]
+    truth: tuple[int, ...]
+    units: tuple[str, ...]  # what each neuron computes with these weights
+
+
+AND, OR, NAND = (-30, 20, 20), (-10, 20, 20), (30, -20, -20)
+GATES = {
+    "and": Gate((2, 1), AND, (0, 0, 0, 1), ("AND",)),
+    "or": Gate((2, 1), OR, (0, 1, 1, 1), ("OR",)),
+    "not": Gate((1, 1), (10, -20), (1, 0), ("NOT",)),
+    "xor": Gate((2, 1), OR, (0, 1, 1, 0), ("OR",)),
+    "xor3": Gate((2, 2, 1), OR + NAND + AND, (0, 1, 1, 0), ("OR", "NAND", "AND")),
+}
+
+
+def gates(s: Settings, _: Dataset) -> Scene:
+    gate = GATES[s.gate]
+    network = Network(gate.sizes)
+    weights = typed("gate_weights", s.gate_weights or gate.weights, network).astype(float)
+    theta = s.gain * weights
+    data = Dataset.of(list(product((0, 1), repeat=gate.sizes[0])), gate.truth, classes=("0", "1"))
+    layers, (z,) = network.forward(theta, with_bias_unit(data.X.T))
+    values = np.vstack([*(a[1:] for a in layers), sigmoid(z)]).T  # (rows, units)
+    right = (z >= 0) == data.y
+    panels = [
+        _diagram(s, weights, values),
+        _truth_table(data, values, z, right),
+        _boundary(network, theta, data, right),
+    ]
+    bias, *last = network.matrices(theta)[-1][0]
+    captions = []
+    for row, inputs in enumerate(layers[-1][1:].T):
+        terms = "".join(f" + {factor(w)} × {num(a, 3)}" for w, a in zip(last, inputs, strict=True))
+        verdict = "as wanted" if right[row] else f"but {data.y[row]} is wanted"
+        captions.append(
+            f"h = g({num(bias)}{terms}) = g({num(z[row])}) = {values[row, -1]:.3f}: "
+            f"it says {int(z[row] >= 0)}, {verdict}."
+        )
+    places = range(1, data.m + 1)
+    return Scene(
+        panels,
+        "/".join(["02"] * 2 + ["12"]),
+        Timeline("row", list(places), [f"row {k} of {data.m}" for k in places]),
+        captions,
+        result={"theta": theta, "h": values[:, -1], "accuracy": float(right.mean())},
+        history={**dict(zip(data.features, data.X.T, strict=True)), "z": z, "h": values[:, -1]},
+        notice=_notice(s, int((~right).sum())),
+    )
+
+
+def _diagram(s: Settings, weights: Array, values: Array) -> Panel:
+    gate, theta = GATES[s.gate], s.gain * weights
+    wiring = Wiring(gate.sizes, 505, 335, (62, 48), widest_pitch=125)
+    (x, y), n = drawing.centres(wiring), gate.sizes[0]
+    inside = [[*map(num, row[:n]), *(f"{a:.2f}" for a in row[n:])] for row in values.tolist()]
+    *units, numbers = drawing.circles(wiring, 68, Each(inside), bold=True, size=1.35)
+    marks: list[Mark] = [
+        wiring.weights(theta, heavy=25),
+        *units,
+        Points(x, y, size=64, color="class1", opacity=Each(0.7 * values), hover=None),
+        numbers,
+        drawing.edge_labels(wiring, [num(weight) for weight in theta], size=1.3, bold=True),
+        Text(x[0] - 34, y[:n], ["x₁", "x₂"] if n == 2 else ["x"], dx=-1, size=1.2),
+    ]
+    if not s.gate_weights:
+        marks.append(Text(x[n:], y[n:] - 34, gate.units, dy=-1, size=1.2))
+    action = drawing.offer_weights("gate_weights", s.gate_weights, weights)
+    return wiring.panel("Neurons", marks, action=action)
+
+
+def _truth_table(data: Dataset, values: Array, z: Array, right: Array) -> Panel:
+    hidden = ["a₁", "a₂"][: values.shape[1] - data.n - 1]
+    cells = [[*data.features, *hidden, "z", "h", "wanted", ""]]
+    for row, (*before, h) in enumerate(values.tolist()):
+        known = [*map(num, before[: data.n]), *(f"{a:.2f}" for a in before[data.n :])]
+        verdict = "right" if right[row] else "wrong"
+        cells.append([*known, num(z[row]), f"{h:.3f}", str(data.y[row]), verdict])
+    lit = Each([[(row + 1, -1)] for row in range(data.m)])
+    return Panel("Truth table", [Table(cells, lit=lit)], axes=False)
+
+
+def _boundary(network: Network, theta: Array, data: Dataset, right: Array) -> Panel:
+    roomy = np.array([[-0.25, 1.25]] * data.n + [[0, 1]])
+    plane = Plane(replace(data, extent=roomy), 90, aspect=0.98)
+    X = with_bias_unit(plane.grid.T)
+    (z,), (x, y) = network.forward(theta, X)[1], plane.places.T
+    marks: list[Mark] = [plane.field(sigmoid(z), hover="h(x)")]
+    if len(network.sizes) > 2:
+        hidden = network.matrices(theta)[0] @ X
+        marks += [
+            plane.boundary(score, color="muted", dash="dash", width=5, label=label, pinnable=False)
+            for score, label in zip(hidden, ("hidden unit", ""), strict=True)
+        ]
+    if data.n == 1:
+        along = slice(plane.resolution)
+        marks.append(Line(plane.grid[along, 0], sigmoid(z[along]), color="model", label="h(x)"))
+    marks += [
+        plane.boundary(z),
+        *plane.points(size=15, rows=None),
+        Points(Each(x), Each(y), size=44, hollow=True, color="model", hover=None),
+        Text(
+            x[~right],
+            y[~right],
+            ["wrong"] * int((~right).sum()),
+            color="alert",
+            dy=2.3,
+            bold=True,
+            size=1.2,
+        ),
+    ]
+    return Panel("Wanted", marks, plane.x, plane.y, equal=plane.equal)
+
+
+def _notice(s: Settings, wrong: int) -> Notice | None:
+    if s.gate == "xor":
+        return Notice(
+            "One neuron draws one straight line, and no line puts (0, 1) and (1, 0) on one side "
+            "and the other two corners on the other.",
+            [Fix("Use three neurons", {"gate": "xor3", "gate_weights": ()})],
+        )
+    if wrong:
+        text = f"These weights get {wrong} of the rows wrong."
+        return Notice(text, [Fix("Use the textbook's", {"gate_weights": ()})])
+    return None

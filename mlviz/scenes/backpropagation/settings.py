@@ -1,0 +1,107 @@
+"""The settings of the backpropagation page, and the small network that they describe."""
+
+import numpy as np
+
+from mlviz.errors import InputError
+from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Network, random_start
+from mlviz.learn.run import Array
+from mlviz.scenes.controls import by_ratio, choice, integer, number, numbers
+from mlviz.scenes.settings import PageSettings, learning_rate, penalty
+from mlviz.scenes.wiring import ACTIVATION_NAMES
+from mlviz.scenes.words import count
+
+MOST_UNITS = 4
+MOST_LAYERS = 3
+MOST_WEIGHTS = (MOST_LAYERS + 1) * MOST_UNITS * (MOST_UNITS + 1)
+ORDER = "Layer by layer, then unit by unit from the top: its bias, then its other weights."
+
+
+class Settings(PageSettings):
+    alpha: float = learning_rate(0.5)
+    x: tuple[float, ...] = numbers(
+        (1.0, 0.5), "Inputs x", -1e6, 1e6, MOST_UNITS, help="One number for each input unit."
+    )
+    y: tuple[float, ...] = numbers(
+        (1.0,), "Targets y", -1e6, 1e6, MOST_UNITS, help="One number for each output unit."
+    )
+    layers: tuple[int, ...] = numbers(
+        (2,), "Hidden layers", 1, MOST_UNITS, MOST_LAYERS, help="The units in each, such as 3,2."
+    )
+    weights: tuple[float, ...] = numbers(
+        (), "Weights", -1e6, 1e6, MOST_WEIGHTS, help=f"{ORDER} If empty, the seed picks them."
+    )
+    activation: str = choice("sigmoid", "Hidden activation", ACTIVATION_NAMES)
+    output: str = choice(
+        "logistic",
+        "Output and cost",
+        {
+            "logistic": "Sigmoid, log loss",
+            "squared": "Sigmoid, squared error",
+            "linear": "Linear, squared error",
+        },
+    )
+    lam: float = penalty(0)
+    gate: str = choice(
+        "and",
+        "Gate",
+        {
+            "and": "AND",
+            "or": "OR",
+            "not": "NOT",
+            "xor": "XOR, one neuron",
+            "xor3": "XOR, three neurons",
+        },
+    )
+    gate_weights: tuple[float, ...] = numbers(
+        (), "Weights", -1e6, 1e6, 9, help=f"{ORDER} If empty, the textbook's are used."
+    )
+    gain: float = number(
+        1,
+        "Multiply the weights by",
+        1e-6,
+        1e3,
+        by_ratio(0.02, 3),
+        help="Larger weights make the sigmoid a sharper step.",
+    )
+    slip: str = choice(
+        "none",
+        "Planted slip",
+        {
+            "none": "None",
+            "missing-m": "Missing 1/m",
+            "penalised-bias": "Penalised bias",
+            "missing-slope": "Missing g′",
+            "whole-lambda": "λΘ for (λ/m)Θ",
+        },
+        help="A common mistake, put into a copy of backpropagation.",
+    )
+    examples: int = integer(
+        5, "Examples m", 1, 20, help="The first is x and y; the seed picks the others."
+    )
+    epsilon: float = number(
+        1e-4, "Nudge ε", 1e-12, 1, by_ratio(1e-12, 1, (1,)), help="How far each weight is moved."
+    )
+
+
+def network_of(s: Settings) -> tuple[Network, Array]:
+    """The network, and its weights: those typed, or seeded ones with one decimal."""
+    if not s.x or not s.y:
+        raise InputError(f"{'y' if s.x else 'x'} is empty: it needs at least one number.")
+    if s.output == "logistic" and not all(0 <= target <= 1 for target in s.y):
+        raise InputError("y must be from 0 to 1 for log loss. Choose a linear output for others.")
+    network = Network((len(s.x), *s.layers, len(s.y)), ACTIVATIONS[s.activation], OUTPUTS[s.output])
+    if not s.weights:
+        theta = np.round(random_start(network, s.seed), 1)
+        return network, np.where(theta == 0, 0.1, theta)
+    return network, typed("weights", s.weights, network)
+
+
+def typed(name: str, weights: tuple[float, ...], network: Network) -> Array:
+    """The setting `name` as θ, if it is of the right length."""
+    if len(weights) != network.count:
+        shape = "-".join(map(str, network.sizes))
+        raise InputError(
+            f"{name} has {count(len(weights), 'number')}, and a {shape} network needs "
+            f"{network.count}, biases included. Type that many, or leave it empty."
+        )
+    return np.array(weights)
