@@ -131,6 +131,9 @@ def test_each_trial_is_on_the_curve_and_its_verdict_fits_the_picture(method):
         y = np.interp(x, curve.x, at(curve.y, frame))
         assert y == pytest.approx(at(taken.y, frame), abs=0.01)
         assert np.isfinite(at(taken.x, frame)).all() == ("Accepted" in caption)
+        column = round(x.item() * (len(curve.x) - 1))
+        band = at(panel.marks[0].grid, frame)[0]
+        assert "Too" not in caption or not band[max(column - 1, 0) : column + 2].all()
         if "Too short" in caption:
             assert at(slope.y2, frame) < at(slope.y, frame)
 

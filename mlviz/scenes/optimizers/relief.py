@@ -109,7 +109,8 @@ class Relief:
         z_axis = Axis("J above the least", (0, top), ticks=[t for t in ticks if t[0] <= top])
         note = f"Heights are on a log scale. {self.note}".strip()
         marks += self.stars(unit)
-        return Panel(self.name, marks, self.x, self.y, z_axis, note=note, camera=(-160, 48))
+        turn = -160 if len(self.land.minima) > 1 else -20  # the deepest well in front
+        return Panel(self.name, marks, self.x, self.y, z_axis, note=note, camera=(turn, 48))
 
     def path(self, method: str, run: Run, shown: Array) -> Line:
         kept, upto = trail(shown, np.arange(run.steps + 1))

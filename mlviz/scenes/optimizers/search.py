@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.line_search import ENOUGH_DECREASE, ROUNDING, Trial
 from mlviz.learn.optimizers import LINE_SEARCH, Problem, walk
 from mlviz.learn.run import Array, Run
-from mlviz.player.marks import Each, Line, Mark, Points, Segments, Text
+from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.charts import thin
 from mlviz.scenes.optimizers.relief import Relief
@@ -100,16 +101,16 @@ def _moments(problem: Problem, land: Terrain, method: str, run: Run) -> list[Mom
 
 def _verdict(moment: Moment, flatter: float | None) -> str:
     trial, here = moment.trials[-1], moment.here
-    said = f"t = {num(trial.length, 3)}: J goes from {num(here.cost)} to {num(trial.cost)}"
+    change = trial.cost - here.cost
+    said = f"t = {num(trial.length, 3)}: J {'falls' if change <= 0 else 'rises'} by "
+    said += num(abs(change), 3) if np.isfinite(change) else "more than numbers can hold"
     if flatter is None or not here.slope:
         return f"{said}. No search: the length is always α."
     share = abs(trial.slope / here.slope)
     enough = here.cost + ENOUGH_DECREASE * trial.length * here.slope + ROUNDING * abs(here.cost)
     if not trial.cost <= enough:
-        return (
-            f"{said}, which is {'higher' if trial.cost > here.cost else 'no real fall'}. Too far."
-        )
-    said += f", with {num(share, 2)} of the slope left"
+        return f"{said}{', which is not enough' * bool(change <= 0)}. Too far."
+    said += f", and the slope is {num(share, 2)} of what it was"
     if moment.accepted:
         return f"{said}. {'Accepted' if share <= flatter else 'Taken, as the lowest found'}."
     if share <= flatter:
@@ -155,8 +156,10 @@ def _section(land: Terrain, moments: list[Moment], flatter: float | None) -> Pan
     if flatter:
         fine = costs <= cost + ENOUGH_DECREASE * width * u * slope
         fine &= np.abs(slopes) <= -flatter * slope
-        good = Each(np.where(fine, curve, np.nan))
-        marks.insert(0, Line(u, good, color="best", width=11, opacity=0.35, label="acceptable"))
+        band, edge = Each(fine[:, None].astype(np.float32)), u[1] / 2
+        look: dict[str, Any] = {"color": "best", "opacity": 0.2, "hover": None, "smooth": False}
+        marks.insert(0, Field(band, (-edge, 1 + edge), (-1, 2), scale="heat", **look))
+        marks.append(Boxes([], [], [], [], color="best", opacity=0.2, label="acceptable"))
     tilt = left * width / height
     dx = 0.1 / np.hypot(1, 0.8 * tilt)
     ends = (Each(v) for v in (x - dx, y - tilt * dx, x + dx, y + tilt * dx))

@@ -21,6 +21,7 @@ from mlviz.scenes.words import count, num, percent, vector
 
 FRAMES = 45
 DOTS = 12  # across and up: the starts that are drawn moving
+MOST_CELLS = 4e6  # starts × rows
 NAMES = "ABCD"
 LOST, MOVING = -2, -1
 
@@ -34,7 +35,9 @@ def starts(s: Settings, data: Dataset) -> Scene:
     side = DOTS * cells
     places = [np.linspace(*axis.range, 2 * side + 1)[1::2] for axis in (relief.x, relief.y)]
     thetas = relief.thetas(*np.meshgrid(*places))
-    each = (land.rows + 1) * (len(thetas) + 30) + (0 if together else 3000)
+    # On a made-up surface, line-search methods finish early however many steps are allowed.
+    each = (land.rows + 1) * (len(thetas) + 30) + (not together) * (5e4 if uses_data(s) else 300)
+    refuse_over(side**2 * land.rows, MOST_CELLS, "starts × rows", "Use fewer rows.")
     refuse_over(side**2 * s.steps * each, MOST_WORK, "operations", "Take fewer steps.")
     shown, paths, costs = (_together if together else _in_turn)(s, land, thetas)
     fates, arrived = _fates(land, relief, paths[-1], costs)
