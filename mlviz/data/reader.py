@@ -1,40 +1,47 @@
 """Files, DataFrames and arrays -> one kind of table."""
 
-import io
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mlviz.data.dataset import default_names
+from mlviz.data import frames
+from mlviz.data.files import delimited, table, workbook
+from mlviz.data.limits import MOST_BYTES, check_bytes
+from mlviz.data.names import quoted
+from mlviz.data.text import decode
 from mlviz.errors import InputError
 
 TableLike = str | PathLike[str] | pd.DataFrame | tuple[ArrayLike, ArrayLike]
 
 
 def as_table(data: TableLike) -> pd.DataFrame:
-    """A table with text column names, from anything that `mlviz.run` takes as data."""
+    """The table in anything that `mlviz.run` takes as data."""
     if isinstance(data, pd.DataFrame):
-        return data.rename(columns=str)
-    if isinstance(data, tuple):
-        X = np.asarray(data[0]).reshape(len(np.asarray(data[1])), -1)
-        return pd.DataFrame(X, columns=default_names(X.shape[1])).assign(y=np.asarray(data[1]))
+        return frames.from_frame(data)
+    if isinstance(data, tuple | list) and len(data) == 2:
+        return frames.from_arrays(*data)
+    if not isinstance(data, str | PathLike):
+        raise InputError(f"data must be a path, a DataFrame or (X, y), not {type(data).__name__}.")
     try:
-        return read(Path(data).read_bytes(), Path(data).name)
+        with Path(data).expanduser().open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {data}: {error.strerror}.") from None
+    return read(content, Path(data).name)
 
 
 def read(content: bytes, name: str) -> pd.DataFrame:
-    """The table in a file's bytes."""
+    """The table in a file. Its first bytes say what it is, since names often mislead."""
     try:
-        text = content.decode("utf-8-sig")
-        separator = "," if "," in text else r"\s+"
-        table = pd.read_csv(io.StringIO(text), sep=separator, header=None)
-        if pd.to_numeric(table.iloc[0], errors="coerce").isna().all():
-            return pd.read_csv(io.StringIO(text), sep=separator)
-    except ValueError as error:
-        raise InputError(f"Cannot read {name} as a table: {error}") from None
-    return table.set_axis([*default_names(table.shape[1] - 1), "y"], axis=1)
+        check_bytes(len(content), "the file")
+        if content.startswith((workbook.XLSX, workbook.XLS)):
+            return table.build(*workbook.read(content))
+        if content.startswith(b"MATLAB ") and b"MAT-file" in content[:20]:
+            from mlviz.data.files import matlab  # SciPy is slow to import
+
+            return matlab.read(content)
+        return table.build(*delimited.read(decode(content)))
+    except InputError as error:
+        raise InputError(f"Cannot read {quoted(name, 80)}. {error}") from None

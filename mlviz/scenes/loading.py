@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from mlviz.data import edits
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset, Task
+from mlviz.data.names import listed, quoted, some
 from mlviz.data.sets import CATALOGUE
 from mlviz.data.split import hold_out
 from mlviz.errors import InputError
@@ -26,7 +27,6 @@ def suits(name: str, task: Task) -> bool:
 
 def original(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset:
     """The chosen columns of the source, before edits and before any choice of classes."""
-    names = () if s.features == "all" else tuple(s.features.split(","))
     if s.dataset == OWN_FILE:
         if table is None:
             raise InputError(
@@ -36,18 +36,30 @@ def original(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset
             )
         from mlviz.data.columns import choose
 
-        return choose(table, task, names, s.target)
+        return choose(table, task, s.features, s.target)
     if not suits(s.dataset, task):
         need = "a number to predict" if task == "regression" else "classes"
         raise InputError(f"dataset cannot be “{s.dataset}” here: this view needs data with {need}.")
-    data = CATALOGUE[s.dataset].load(dict(s))
+    return _narrowed(CATALOGUE[s.dataset].load(dict(s)), s)
+
+
+def _narrowed(data: Dataset, s: PageSettings) -> Dataset:
+    """Built-in data with only the chosen features. Its target is fixed."""
+    if s.target not in ("", data.target):
+        raise InputError(
+            f"target cannot be {quoted(s.target)}: the target of this built-in data is "
+            f"{quoted(data.target)}. Leave target out, or load your own data."
+        )
+    names = listed(s.features, data.features)
+    if names is None:
+        return data
+    if not names:
+        raise InputError("features: choose at least one column.")
     for name in names:
         if name not in data.features:
-            raise InputError(f"features: “{name}” is not one of {', '.join(data.features)}.")
-    if names:
-        kept = [data.features.index(name) for name in names]
-        data = replace(data, X=data.X[:, kept], features=names, extent=data.extent[[*kept, -1]])
-    return data
+            raise InputError(f"features: {quoted(name)} is not one of {some(data.features)}.")
+    kept = [data.features.index(name) for name in names]
+    return replace(data, X=data.X[:, kept], features=names, extent=data.extent[[*kept, -1]])
 
 
 def edited(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset:

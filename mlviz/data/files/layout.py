@@ -1,0 +1,171 @@
+"""Finding the table in a Grid: its header and its rows, among titles, units and footers."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlviz.data.files.grid import SPACES, Grid, Indices, Mask
+from mlviz.data.files.numerals import EMPTY, NUMBER, WORD, Floats, Numerals, mostly_numbers
+from mlviz.errors import InputError
+
+_TOP = 40  # rows in which a header may follow lines that hold numbers
+_TOTAL = re.compile(
+    r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|avg|mean|median|合计|总计|平均):?",
+    re.I,
+)
+_SENTENCE = re.compile(r"^[*©(]|[:：。]|(\S+ ){3}|^(?i:source|note|end)\b")
+_UNIT = re.compile(
+    r"[(\[].*|\W*|.*[/°%²³].*|[mckµn]?[mgslVAW]|k?(Hz|Pa|Wh?|J|N)|h|min|sec|ft|in|lbs?|mp[gh]|USD|EUR"
+    r"|(year|day|unit|count|dollar)s?|int(eger)?|float|double|numeric|number|string|text"
+)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """What each row of a grid holds, in the columns that are mostly numbers."""
+
+    grid: Grid
+    cells: Numerals
+    numeric: Mask  # those columns
+    width: int  # how many cells a row of data is written with
+    numbers: Indices
+    words: Indices
+    filled: Indices  # in any column
+    solid: Mask  # more than half as full as a row of data
+    after_blank: Mask
+
+
+def survey(grid: Grid, cells: Numerals) -> Rows:
+    kinds = cells.kinds
+    holding = (kinds == NUMBER).sum(axis=1)
+    width = int(np.bincount(grid.counts, holding, minlength=1).argmax())
+    numeric = mostly_numbers(kinds[(holding > 0) & (grid.counts >= width)], forgiven=2)
+    numeric[width:] = False
+    if not numeric.any():
+        raise InputError("It has no column of numbers.")
+    numbers, words = ((kinds[:, numeric] == kind).sum(axis=1) for kind in (NUMBER, WORD))
+    filled = (kinds != EMPTY).sum(axis=1)
+    solid = 2 * filled > np.median(filled[2 * numbers > numbers.max()])
+    after_blank = np.diff(grid.lines, prepend=grid.lines[0]) > 1
+    return Rows(grid, cells, numeric, width, numbers, words, filled, solid, after_blank)
+
+
+def find_header(rows: Rows) -> int | None:
+    """The row of names: the fullest above the data that is not a row of units."""
+    clean = np.flatnonzero(rows.solid & (rows.numbers > 0) & (rows.words == 0))
+    start = int(clean[0]) if len(clean) else len(rows.solid) - 1
+    if _numbers_are_names(rows, start):
+        return start
+    found = [
+        row
+        for row in np.flatnonzero(rows.solid[:start] & (rows.words[:start] > 0)).tolist()
+        if rows.words[row] > rows.numbers[row] or _numbers_are_names(rows, row)
+    ]
+    if not found:  # details such as “Rows, 150” can pass for data, but a blank line ends them
+        wordy = rows.solid & rows.after_blank & (rows.numbers == 0) & (rows.words > 0)
+        found = np.flatnonzero(wordy[: min(_TOP, len(wordy) // 2)]).tolist()[:1]
+    if not found and start and _is_short_header(rows, start - 1):
+        return start - 1
+
+    def merit(row: int) -> tuple[bool, bool, int, int]:
+        fits = rows.width - 1 <= rows.grid.counts[row] <= rows.width
+        # One word among the numbers may be a first row with a flaw; several are names.
+        nearness = row if rows.words[row] > 1 or rows.after_blank[row] else -row
+        distinct = len(set(rows.grid.row(row)) - {""})
+        return fits or rows.grid.separator != SPACES, not _is_units(rows, row), distinct, nearness
+
+    return max(found[-_TOP:], key=merit, default=None)
+
+
+def _is_short_header(rows: Rows, row: int) -> bool:
+    """Names right above rows with twice the cells, as when decimal commas are not quoted."""
+    short = rows.grid.counts[row] < rows.width <= 2 * rows.grid.counts[row]
+    return bool(short and rows.words[row] > 1 and not rows.after_blank[row + 1])
+
+
+def _numbers_are_names(rows: Rows, row: int) -> bool:
+    """Whether a row's numbers name the columns, as years and 0, 1, 2 do."""
+    where = rows.numeric & (rows.cells.kinds[row] == NUMBER)
+    codes = rows.grid.codes[row : row + _TOP, where]
+    values = np.fmin(rows.cells.point[codes], rows.cells.comma[codes])
+    own, below = values[0], values[1:][np.isfinite(values[1:])]
+    if not (len(own) and len(below) and (np.abs(own) < 1e6).all()) or (own % 1).any():
+        return False
+    steps = np.diff(own)
+    years = _are_years(own).all() and steps.all()
+    counting = len(own) > 2 and steps[0] > 0 and (steps == steps[0]).all()
+    unlike = len(below) > 5 and (below % 1 != 0).mean() > 0.6
+    if years and len(own) > 1 and _are_years(below).mean() < 0.5:
+        return True
+    if rows.words[row]:
+        return bool(years or counting or unlike)
+    kinds = rows.cells.kinds[row]
+    if kinds[0] in (EMPTY, WORD) and len(own) > 1:  # a corner cell, then 0, 1 or 1, 2
+        counting |= own[0] in (0, 1) and (steps == 1).all()
+        unlike |= kinds[0] == EMPTY and own[0] == 0 and rows.grid.row(row + 1)[0] == "0"
+    return bool((years or counting) and unlike)
+
+
+def _are_years(values: Floats) -> Mask:
+    return np.isin(values, np.arange(1800, 2101))
+
+
+def _is_units(rows: Rows, row: int) -> bool:
+    texts = [text for text in rows.grid.row(row) if text]
+    return 2 * sum(bool(_UNIT.fullmatch(text)) for text in texts) > len(texts)
+
+
+def find_body(rows: Rows, header: int | None) -> Indices:
+    """The rows of data. Tables stacked under the same header count as one."""
+    grid, place = rows.grid, np.arange(len(rows.solid))
+    uneven = grid.counts != rows.width
+    numberless = rows.numbers == 0
+    prose = numberless & ((rows.words > 1) | ((rows.words > 0) & ~rows.solid))
+    prose |= numberless & uneven & (rows.filled == 1)
+    prose |= uneven & (rows.words > rows.numbers)
+    if header is None:
+        worded = (rows.words > 0) & (uneven | numberless)
+        sparse = ~rows.solid & (uneven | np.append(rows.after_blank[1:], False) | numberless)
+        top = ~(prose | worded | sparse | (uneven & numberless))
+        body = place >= top.argmax()
+    else:
+        again = (grid.codes == grid.codes[header]).all(axis=1)
+        title_again = np.append(again[1:], False) & numberless & ~rows.solid
+        body = (place > header) & ~again & ~title_again
+        if header + 1 < len(place) and numberless[header + 1] and rows.words[header + 1]:
+            prose[header + 1] |= _is_units(rows, header + 1)
+    data = np.flatnonzero(body & ~prose)
+    while len(data) and _is_footer(rows, data):
+        data = data[:-1]
+    if not len(data):
+        raise InputError("It has no rows of data.")
+    inside = body & prose & (place > data[0]) & (place < data[-1])
+    for row in np.flatnonzero(inside & rows.solid & numberless & ~uneven)[:_TOP]:
+        names = grid.codes[row, rows.numeric]
+        if len(set(names)) == len(names) == rows.words[row]:
+            raise InputError(
+                f"A second table, with other columns, starts at {grid.place(row)}. "
+                "Keep one table in a file."
+            )
+    return data
+
+
+def _is_footer(rows: Rows, data: Indices) -> bool:
+    """Whether the last of these rows is a note or a total."""
+    row, near = data[-1], data[-5:]
+    codes, texts = rows.grid.codes, rows.cells.kinds[row] == WORD
+    if not texts.any() or len(rows.solid) - row > _TOP:
+        return False
+    first = texts.argmax()
+    if _TOTAL.fullmatch(rows.grid.texts[codes[row, first]]):
+        return bool((codes[data, first] == codes[row, first]).sum() == 1)
+    set_apart = near[rows.after_blank[near]]
+    if len(set_apart) and not rows.solid[set_apart[-1] : row + 1].any():
+        return True
+    uneven = rows.grid.counts[row] != rows.width
+    words, numbers = rows.words[row], rows.numbers[row]
+    sentence = rows.filled[row] == 1 and _SENTENCE.search(rows.grid.texts[codes[row, first]])
+    return bool(
+        sentence or words > max(numbers, 1) or (words and (uneven or rows.after_blank[row]))
+    )

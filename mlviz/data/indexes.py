@@ -1,0 +1,28 @@
+"""Telling a column that only names its rows from one that measures something."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+FEWEST_COUNTED = 10  # in fewer rows, 1, 2, 3 is more likely a worked example
+_INDEX = re.compile(
+    r"(?i:index|idx|#|n[or]\.?|row ?(names?)?|unnamed: \d+|level_0|编号|序号|(.*[\W_])?id|id[\W_].*"
+    r"|(s|sl|sr|serial|sample|row|case|record|obs|patient|customer)"
+    r"[\W_]*(code )?(no|num|number)\.?)"
+    r"|.*[a-z]I[dD]"
+)
+_MEASURE = re.compile(r"(?i:[xt][\d₀-₉]*|(time|year|month|week|day|hour|age|size|dose|step)s?\b.*)")
+
+
+def counts_rows(values: NDArray[np.float64]) -> bool:
+    if len(values) < FEWEST_COUNTED or values[0] not in (0, 1):
+        return False
+    return np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def is_index(name: str, values: NDArray[np.float64], first: bool) -> bool:
+    """Whole numbers under a name such as id, or a first column that counts the rows."""
+    if _INDEX.fullmatch(name):
+        return not (np.isfinite(values) & (values != np.floor(values))).any()
+    return first and not _MEASURE.fullmatch(name) and counts_rows(values)

@@ -1,0 +1,56 @@
+"""Column names: made unique, listed in a setting, quoted in a message."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+ALL = "all"
+LONGEST_NAME = 120
+
+
+def unique(names: Iterable[str]) -> list[str]:
+    """Each name on one line, none empty and no two alike."""
+    taken: dict[str, None] = {}
+    for place, raw in enumerate(names, 1):
+        line = " ".join(unicodedata.normalize("NFC", raw).split())
+        name = stem = line[:LONGEST_NAME].strip() or ("index" if place == 1 else f"column {place}")
+        copies = 1
+        while name in taken:
+            copies += 1
+            name = f"{stem} ({copies})"
+        taken[name] = None
+    return list(taken)
+
+
+def joined(names: Iterable[str]) -> str:
+    """The `features` setting. A name is quoted as in CSV where it could be mistaken."""
+    return ",".join(
+        '"' + name.replace('"', '""') + '"' if name == ALL or re.search('[,"]', name) else name
+        for name in names
+    )
+
+
+def listed(setting: str, known: Sequence[str]) -> tuple[str, ...] | None:
+    """The names in a `features` setting, each once. None means all."""
+    if setting == ALL:
+        return None
+    if setting in known:
+        return (setting,)
+    (cells,) = csv.reader([" ".join(setting.split())], skipinitialspace=True)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, cells))))
+
+
+def quoted(text: str, most: int = 40) -> str:
+    line = " ".join(text.split())
+    return f"“{line if len(line) <= most else line[: most - 1] + '…'}”"
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + more
+
+
+def number_label(value: float) -> str:
+    """A number as a class or a cell: 1, not 1.0."""
+    return repr(float(value) + 0.0).removesuffix(".0")
