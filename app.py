@@ -3,10 +3,11 @@
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from mlviz.ui import assets, navigation
+from mlviz.ui import assets, navigation, own_data
 
 # On matrices this small, BLAS threads only fight each other and the browser.
 threadpool_limits(1)
+own_data.keep_uploads_in_memory()
 
 
 def main() -> None:

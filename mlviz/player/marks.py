@@ -166,6 +166,7 @@ class Table(Mark):
     cells: Sequence[Sequence[str]] | Each
     _: KW_ONLY
     header: bool = True
+    size: float = 1.0  # times the type size
     lit: Sequence[tuple[int, int]] | Each = ()
 
 
@@ -176,3 +177,4 @@ class Notes(Mark):
     lines: Sequence[str] | Each
     _: KW_ONLY
     lit: int | Each = -1
+    size: float = 1.0  # times the type size

@@ -29,6 +29,7 @@ def mount(page: Page, shown: Shown) -> None:
     state = {
         "scene": shown.name,
         "take": f"{page.topic.name} {page.take}",
+        "session": who.name,
         "step": page.step,
         "answered": who.answered,
         "edited": bool(page.settings.edits),
@@ -43,4 +44,4 @@ def mount(page: Page, shown: Shown) -> None:
 
 
 def hand_over(download: bytes) -> None:
-    _component("download")(key="download", data=download)
+    _component("download")(key="file", data=download)

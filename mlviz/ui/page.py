@@ -35,7 +35,7 @@ def show(topic: Topic[Any]) -> str:
         _heading(page)
     with st.sidebar:
         _controls(page)
-    with st.container(key="download"):
+    with st.container():
         if who.download:
             mount.hand_over(who.download)
             who.download = None

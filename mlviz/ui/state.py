@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -88,6 +89,7 @@ class Page:
 
 @dataclass(eq=False)
 class Visitor:
+    name: str = field(default_factory=token_hex)  # tells the player when the session is a new one
     pages: dict[str, Page] = field(default_factory=dict)
     here: Page | None = None
     own: OwnData | None = None

@@ -96,7 +96,7 @@ def test_a_pinned_run_stays_and_the_difference_is_said(screen):
 
 
 def test_pictures_decode_and_hold_the_colour_field(screen, tmp_path):
-    screen.open("logistic-regression?optimizer=gd&steps=8")
+    screen.open("logistic-regression?dataset=blobs&degree=1&optimizer=gd&steps=8")
     picture = Image.open(export(screen, "PNG", tmp_path))
     red, _, blue = np.asarray(picture.convert("RGB"), dtype=int).T
     assert picture.width == 3200

@@ -74,7 +74,7 @@ function stress(pen, look, mark, box) {
 
 /** Type shrinks only when the text would otherwise be cut. @param {Pen} pen @param {Look} look @param {Mark} mark @param {Scales} _ @param {Rect} box */
 export function drawNotes(pen, look, mark, _, box) {
-  let size = look.font + 2;
+  let size = Math.round(look.font * mark.size) + 2;
   /** @type {string[][]} */
   let paragraphs;
   do {
@@ -101,8 +101,8 @@ export function drawTable(pen, look, mark, _, box) {
     Math.min(box.w * 0.6, Math.max(...cells.map((row) => widthOf(pen, row[c] ?? ""))) + 0.7 * look.font),
   );
   const total = natural.reduce((a, b) => a + b);
-  const h = Math.min(1.8 * look.font, box.h / cells.length);
-  const size = Math.min(look.font, h / 1.1, (look.font * box.w) / total);
+  const h = Math.min(1.8 * look.font * mark.size, box.h / cells.length);
+  const size = Math.min(look.font * mark.size, h / 1.1, (look.font * box.w) / total);
   const edges = [box.x];
   for (const width of natural) edges.push(edges[edges.length - 1] + width * Math.min(box.w / total, 1.8));
   for (const [r, c] of mark.lit) {

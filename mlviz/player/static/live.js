@@ -7,6 +7,7 @@ import { Player } from "./player.js";
 import { saveFile, snapshots } from "./snapshot.js";
 
 const GIF = { width: 1280, frames: 60 };
+const CONNECTION = "data-test-connection-state";
 const PATIENCE = 4000; // ms to wait for an answer before the next event goes anyway
 
 /** One event is with the server at a time. Of a drag, only the newest position waits its turn. */
@@ -59,6 +60,12 @@ class Live {
       this.#addressTimer = setTimeout(() => this.#keepStepInAddress(), 200);
     };
     addEventListener("resize", this.fit);
+    // A restarted server knows nothing of this tab until it speaks, and would miss its first change.
+    this.connection = new MutationObserver(([{ target }]) => {
+      const connected = /** @type {Element} */ (target).getAttribute(CONNECTION) === "CONNECTED";
+      if (connected) this.outbox.deliver({ type: "reconnected", id: Math.random() });
+    });
+    this.connection.observe(parent.closest(`[${CONNECTION}]`) ?? parent, { attributeFilter: [CONNECTION] });
   }
 
   /** The player takes the rest of the window's height. */
@@ -87,8 +94,9 @@ class Live {
     const paper = getComputedStyle(player.root).getPropertyValue("--st-background-color").trim();
     player.dark = parseInt(paper.slice(1, 3), 16) < 128;
     this.fit();
-    if (state.scene === old.scene && state.take === old.take) return player.refresh();
-    const opening = state.take === old.take ? null : { at: state.step };
+    const resumed = old.session && state.session !== old.session;
+    const opening = resumed || state.take === old.take ? null : { at: state.step };
+    if (!opening && !resumed && state.scene === old.scene) return player.refresh();
     await player.show(await decodeScene(bytes), opening);
   }
 
@@ -140,6 +148,7 @@ class Live {
 
   destroy() {
     removeEventListener("resize", this.fit);
+    this.connection.disconnect();
     this.player.destroy();
   }
 }

@@ -9,20 +9,20 @@ from mlviz.learn.run import Array, Run
 from mlviz.player.marks import Color, Each, Line, Table
 from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.charts import Curve, axis_for, curves_panel, step_timeline, thin
-from mlviz.scenes.gradient_descent.descent import Landscape, descend, history_of, result_of
-from mlviz.scenes.gradient_descent.panels import CostMap, fit_panel, path_mark
+from mlviz.scenes.cost_map import CostMap, path_mark
+from mlviz.scenes.gradient_descent.descent import descend, landscape_of
 from mlviz.scenes.gradient_descent.settings import Settings
-from mlviz.scenes.words import count, factor, num, theta_name, vector
-
-ENDINGS = {"converged": "Converged", "max-steps": "Stopped", "diverged": "Diverged"}
+from mlviz.scenes.landscape import Landscape, ending, history_of, result_of
+from mlviz.scenes.residuals import curve_panel
+from mlviz.scenes.words import factor, num, theta_name, vector
 
 
 def descent(s: Settings, data: Dataset) -> Scene:
-    land = Landscape.of(s, data)
+    land = landscape_of(s, data)
     run = descend(s, land, s.alpha)
     shown = thin(run.steps)
     panels = [
-        fit_panel(data, land, run.thetas[shown]),
+        _fit_panel(data, land, run.thetas[shown]),
         CostMap(land, s.scale, aspect=1.65).panel("Cost J(θ)", [path_mark(run, shown)]),
         _cost_panel(data, land, run, shown),
         _arithmetic(s, run, shown),
@@ -31,12 +31,12 @@ def descent(s: Settings, data: Dataset) -> Scene:
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
-    land = Landscape.of(s, data)
+    land = landscape_of(s, data)
     run = descend(s, land, s.alpha)
     shown = thin(run.steps)
     panels = [
         CostMap(land, s.scale).surface_panel(run, shown),
-        fit_panel(data, land, run.thetas[shown]),
+        _fit_panel(data, land, run.thetas[shown]),
         _cost_panel(data, land, run, shown),
     ]
     return _scene(s, land, run, shown, panels, "00011/00022")
@@ -44,7 +44,7 @@ def surface(s: Settings, data: Dataset) -> Scene:
 
 def rates(s: Settings, data: Dataset) -> Scene:
     """α/10, α, and a rate just past the stable limit, from one start."""
-    land = Landscape.of(s, data)
+    land = landscape_of(s, data)
     limit = land.bowl.stable_rate
     tries: list[tuple[str, float, Color]] = [
         ("Ten times smaller", s.alpha / 10, "class0"),
@@ -95,7 +95,7 @@ def _scene(
         f"θ = {vector(theta)}{units}, J = {num(cost, 5)}."
         for theta, cost in zip(thetas.tolist(), run.costs[shown].tolist(), strict=True)
     ]
-    captions[-1] += f" {_ending(run)}; the least possible J is {num(land.least, 5)}."
+    captions[-1] += f" {ending(run)}; the least possible J is {num(land.least, 5)}."
     return Scene(
         panels,
         layout,
@@ -107,8 +107,11 @@ def _scene(
     )
 
 
-def _ending(run: Run) -> str:
-    return f"{ENDINGS[run.stop]} after {count(run.steps, 'step')}"
+def _fit_panel(data: Dataset, land: Landscape, thetas: Array) -> Panel:
+    def design(X: Array) -> Array:
+        return with_bias(land.scaler(X))
+
+    return curve_panel(data, lambda X: thetas @ design(X).T, lambda X: design(X) @ land.optimum, 2)
 
 
 def _cost_panel(data: Dataset, land: Landscape, run: Run, shown: Array) -> Panel:
@@ -144,7 +147,9 @@ def _arithmetic(s: Settings, run: Run, shown: Array) -> Panel:
         "The slope is over this step's examples." * (s.batch != "all"),
         f"The first 4 of {run.thetas.shape[1]}." * (run.thetas.shape[1] > 4),
     ]
-    return Panel("The next step", [Table(Each(tables))], axes=False, note=" ".join(notes).strip())
+    return Panel(
+        "The next step", [Table(Each(tables), size=1.15)], axes=False, note=" ".join(notes).strip()
+    )
 
 
 def _notice(s: Settings, land: Landscape, run: Run) -> Notice | None:
