@@ -124,4 +124,4 @@ def curves_panel(
 def count_axis(label: str, last: float) -> Axis:
     """From 0 to `last`, with no tick between whole numbers."""
     ticks = [(float(k), str(k)) for k in range(int(last) + 1)] if last < 7 else None
-    return Axis(label, span([0, max(last, 1)], pad=0.03), ticks=ticks)
+    return Axis(label, span([0, max(last, 1)], pad=0.045), ticks=ticks)

@@ -77,9 +77,13 @@ class Plane:
             said.append(f"A sample of {MOST_DRAWN} of the {data.m:,} rows is drawn.")
         return " ".join(said)
 
+    @cached_property
+    def _mean(self) -> Array:
+        return np.asarray(self.data.train.X.mean(axis=0))
+
     def inputs_at(self, x: Array, y: Array | None = None) -> Array:
         """Full rows of features, (len(x), n), for places in the plane."""
-        X = np.tile(self.data.train.X.mean(axis=0), (len(x), 1))
+        X = np.tile(self._mean, (len(x), 1))
         X[:, 0] = x
         if self.two_features:
             X[:, 1] = y
@@ -102,7 +106,7 @@ class Plane:
     def field(self, values: Array, **style: Any) -> Field:
         """Colours for values on `grid`: one row of them, or one row a frame."""
         grid = self.square(values)
-        style.setdefault("opacity", 0.3 if style.get("scale") == "regions" else 0.42)
+        style.setdefault("opacity", 0.3 if style.get("scale") == "regions" else 0.34)
         return Field(Each(grid) if grid.ndim == 3 else grid, self.x.range, self.y.range, **style)
 
     def boundary(self, values: Array, *levels: float, **style: Any) -> Line:

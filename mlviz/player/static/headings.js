@@ -56,7 +56,7 @@ export function drawHeadings(pen, look, { panel, cell, plot, headings, left }, f
   setType(pen, em);
   pen.textAlign = "center";
   pen.fillStyle = look.colors.ink;
-  pen.fillText(shorten(pen, panel.x.label, plot.w + 2 * em), plot.x + plot.w / 2, plot.y + plot.h + 2.2 * em);
+  pen.fillText(shorten(pen, panel.x.label, plot.w + 2 * em), plot.x + plot.w / 2, plot.y + plot.h + 2.3 * em);
   pen.translate(plot.x - left + 0.85 * em, plot.y + plot.h / 2);
   if (panel.y.label.length > 2) pen.rotate(-Math.PI / 2);
   pen.fillText(shorten(pen, panel.y.label, plot.h + 2 * em), 0, 0);

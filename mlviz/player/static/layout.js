@@ -79,7 +79,7 @@ export function placePanels(pen, look, scene, cells, live) {
     const [cell, left, flat] = [cells[index], lefts[index], panel.axes && !panel.z];
     const beside = depths.filter((_, i) => Math.abs(cells[i].y - cell.y) < 1 && scene.panels[i].axes === panel.axes);
     const top = Math.max(...beside) * LEADING * em + 0.35 * em;
-    const bottom = (flat ? (panel.x.label ? 3 : 1.8) : 0.4) * em;
+    const bottom = (flat ? (panel.x.label ? 3.1 : 1.8) : 0.4) * em;
     const w = Math.max(20, cell.w - left - (flat ? 1.1 : 0.7) * em);
     const plot = { x: cell.x + left, y: cell.y + top, w, h: Math.max(20, cell.h - top - bottom) };
     const [x, y] = [panel.x.range, panel.y.range];

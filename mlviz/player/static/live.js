@@ -16,6 +16,7 @@ class Outbox {
   waiting = [];
   /** @type {Record<string, any> | null} */
   sent = null;
+  busy = false;
   timer = 0;
 
   /** @param {Send} deliver */
@@ -27,15 +28,17 @@ class Outbox {
   post = (event) => {
     if (event.gesture && this.waiting.at(-1)?.gesture === event.gesture) this.waiting.pop();
     this.waiting.push({ ...event, id: Math.random() });
-    if (!this.sent) this.next();
+    if (!this.busy) this.next();
   };
 
   next() {
     clearTimeout(this.timer);
-    this.sent = this.waiting.shift() ?? null;
-    if (!this.sent) return;
+    const event = this.waiting.shift();
+    this.busy = !!event;
+    if (!event) return;
+    this.sent = event;
     this.timer = setTimeout(() => this.next(), PATIENCE);
-    this.deliver(this.sent);
+    this.deliver(event);
   }
 }
 
@@ -85,9 +88,9 @@ class Live {
   async #apply(state, bytes) {
     const { player, outbox, state: old } = this;
     this.state = state;
-    const answered = outbox.sent && state.answered === outbox.sent.id ? outbox.sent : null;
+    const answered = state.answered !== old.answered && state.answered === outbox.sent?.id ? outbox.sent : null;
     if (answered) outbox.next(); // the server works on the next position while this one is drawn
-    if (answered?.done && !outbox.sent) player.stage.grip = null;
+    if (answered?.done && !outbox.busy) player.stage.grip = null;
     if (answered?.type === "export") player.say("");
     player.parts.undo.disabled = !state.edited;
     player.parts.pin.textContent = state.pinned ? "Unpin" : "Pin";

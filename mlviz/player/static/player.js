@@ -188,6 +188,7 @@ export class Player {
     parts.caption.textContent = scene.captions[frame];
     parts.play.ariaLabel = playing ? "Pause" : "Play";
     this.root.dataset.frame = `${frame}`;
+    this.root.classList.toggle("ended", frame === this.transport.last);
     if (playing && frame) return;
     stage.canvas.ariaLabel = describeScene(scene, frame);
     if (!playing) this.onRest();
