@@ -5,10 +5,13 @@ a column with its own size, so the units of a feature never decide whether it co
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mlviz.learn.run import Array
+
+EPSILON = np.finfo(float).eps
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,43 @@ class Folded:
         """The first column of X is x₀ = 1."""
         columns = np.column_stack([X, y])
         centre = np.append(0, columns[0, 1:] + (columns[:, 1:] - columns[0, 1:]).mean(axis=0))
-        triangle = np.linalg.qr(columns - centre, mode="r")[: X.shape[1]]
+        triangle = np.asarray(np.linalg.qr(columns - centre, mode="r"))[: X.shape[1]]
         triangle[0] += triangle[0, 0] * centre  # centring kept digits; this undoes it
         R = triangle[:, :-1]
-        slack = np.finfo(float).eps * (4 + np.sqrt(max(X.shape)))
+        slack = EPSILON * (4 + np.sqrt(max(X.shape)))
         return Folded(R, triangle[:, -1], slack * np.linalg.norm(R, axis=0))
 
-    @property
-    def plainly_independent(self) -> bool:
-        """Whether every combination of columns stands clear of rounding."""
+    def first(self, width: int) -> "Folded":
+        """The problem that has only the first `width` columns."""
+        return Folded(self.R[:width, :width], self.target[:width], self.rounding[:width])
+
+    def penalised(self, P: Array) -> "Folded":
+        """The problem with ‖Pθ‖² added to its cost."""
+        rows = np.zeros((len(P) + len(self.R), P.shape[1] + 1))
+        rows[: len(P), :-1], rows[len(P) :, :-1], rows[len(P) :, -1] = P, self.R, self.target
+        triangle = np.asarray(np.linalg.qr(rows, mode="r"))[: P.shape[1]]
+        rounding = self.rounding + 4 * EPSILON * np.linalg.norm(P, axis=0)
+        return Folded(triangle[:, :-1], triangle[:, -1], rounding)
+
+    @cached_property
+    def doubt(self) -> float:
+        """Roughly the relative error that rounding may cause in θ. At 1, R counts as singular."""
         if len(self.R) < len(self.rounding) or not self.rounding.all():
-            return False
-        return bool(np.linalg.svd(self.R / self.rounding, compute_uv=False)[-1] > 1)
+            return 1.0
+        return float(1 / max(1, np.linalg.svd(self.R / self.rounding, compute_uv=False)[-1]))
+
+    @property
+    def condition(self) -> float:
+        """The largest eigenvalue of RᵀR over its smallest: ∞ if it is singular."""
+        if self.doubt == 1:
+            return np.inf
+        return float((np.linalg.norm(self.R, 2) * np.linalg.norm(np.linalg.inv(self.R), 2)) ** 2)
+
+    @property
+    def rank(self) -> int:
+        """How many columns are independent, as far as rounding lets one tell."""
+        width = len(self.rounding)
+        return width if self.doubt < 1 else len(echelon(self, [np.full(width, True)])[0])
 
 
 def echelon(folded: Folded, groups: list[Array]) -> tuple[Array, Array, Array]:
@@ -87,5 +115,5 @@ def damped(A: Array, target: Array, lams: Array) -> Array:
     stack = np.zeros((len(lams), n + len(A), n + 1))
     stack[:, np.arange(n), np.arange(n)] = np.sqrt(lams)[:, None]
     stack[:, n:] = np.column_stack([A, target])
-    triangles = np.linalg.qr(stack, mode="r")[:, :n]
+    triangles = np.asarray(np.linalg.qr(stack, mode="r"))[:, :n]
     return np.asarray(np.linalg.solve(triangles[..., :-1], triangles[..., -1:])[..., 0])

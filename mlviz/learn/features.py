@@ -60,3 +60,19 @@ def polynomial(X: Array, degree: int) -> Array:
     for columns in monomials(X.shape[1], degree):
         terms[columns] = terms[columns[:-1]] * X[:, columns[-1]]
     return np.array(list(terms.values())[1:]).T
+
+
+def recentring(centre: Array, degree: int) -> Array:
+    """M such that θ on the terms of x is the same polynomial as Mθ on the terms of x − centre.
+
+    Both include the bias. Each column multiplies an earlier one out by xⱼ = (xⱼ − cⱼ) + cⱼ.
+    """
+    place = {columns: k for k, columns in enumerate([(), *monomials(len(centre), degree)])}
+    lower = [columns for columns in place if len(columns) < degree]
+    raised = [[place[tuple(sorted((*term, j)))] for term in lower] for j in range(len(centre))]
+    M = np.eye(len(place))
+    for columns in monomials(len(centre), degree):
+        earlier, j = M[:, place[columns[:-1]]], columns[-1]
+        M[:, place[columns]] = centre[j] * earlier
+        M[raised[j], place[columns]] += earlier[: len(lower)]
+    return M

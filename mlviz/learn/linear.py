@@ -1,5 +1,6 @@
 """Linear regression. X is (m, n + 1) with x₀ = 1, y is (m,), θ is (n + 1,)."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +50,24 @@ class Bowl:
         """Batch descent converges exactly when α < 2/λmax(Hessian)."""
         return float(2 / np.linalg.norm(self.R, 2) ** 2)
 
+    def steps_needed(self, start: Array, alpha: float, tolerance: float) -> float:
+        """How many steps descent takes to bring ‖∇J‖ below the tolerance; ∞ if over 10¹⁸.
+
+        Along an axis of curvature c, each step multiplies the gradient by 1 − αc.
+        """
+        sides, sizes, _ = np.linalg.svd(self.R, full_matrices=False)
+        slopes = sizes * ((self.R @ start - self.target) @ sides)
+        rates = alpha * sizes**2
+        if rates.max() >= 2:
+            return np.inf
+        logs = np.log1p(-np.minimum(np.minimum(rates, 2 - rates), 1 - 1e-16))  # log |1 − αc|
+
+        def arrived(steps: int) -> bool:
+            return bool(np.linalg.norm(slopes * np.exp(steps * logs)) < tolerance)
+
+        steps = bisect_left(range(10**18), True, key=arrived)
+        return steps if steps < 10**18 else np.inf
+
 
 def fold(X: Array, y: Array, lam: float | Array = 0.0) -> Bowl:
     """Build the Bowl of a training set. The penalty enters as n extra rows, √λ·θⱼ ≈ 0.
@@ -60,6 +79,17 @@ def fold(X: Array, y: Array, lam: float | Array = 0.0) -> Bowl:
     rows = np.vstack([np.column_stack([X, y]), penalty])
     triangle = np.linalg.qr(rows, mode="r") / np.sqrt(len(y))
     return Bowl(triangle[:, :-1], triangle[:, -1])
+
+
+def decay_step(
+    theta: Array, slope: Array, alpha: float, lams: Array, m: int
+) -> tuple[Array, Array]:
+    """A step of descent on the penalised cost, in two parts: θⱼ := θⱼ(1 − αλ/m) − α·slopeⱼ.
+
+    The slope is that of the error alone. `lams` has a λ for each θⱼ, and 0 for the bias.
+    """
+    shrunk = theta * (1 - alpha * lams / m)
+    return shrunk, shrunk - alpha * slope
 
 
 def least_squares(X: Array, y: Array, lam: float = 0.0) -> Array:
@@ -77,28 +107,23 @@ def ridge_path(
 
     `penalised` is the diagonal of L, as n + 1 booleans; by default all but the bias.
     """
-    lams = np.asarray(lams, dtype=float)
     chosen = np.arange(X.shape[1]) > 0 if penalised is None else penalised
-    folded = Folded.of(X, y)
-    thetas = np.empty((len(lams), X.shape[1]))
-    priced = (lams > 0) & chosen.any()
+    return folded_path(Folded.of(X, y), np.asarray(lams, dtype=float), chosen, tick)
+
+
+def folded_path(folded: Folded, lams: Array, penalised: Array, tick: Tick = quietly) -> Array:
+    """`ridge_path` on rows that are folded already."""
+    thetas = np.empty((len(lams), len(penalised)))
+    priced = (lams > 0) & penalised.any()
     if not priced.all():
         thetas[~priced] = _unpenalised(folded)
     if priced.any():
-        thetas[priced] = _penalised(folded, lams[priced], chosen, tick)
+        thetas[priced] = _penalised(folded, lams[priced], penalised, tick)
     return thetas
 
 
-def rank(X: Array) -> int:
-    """How many columns are independent, as far as rounding lets one tell."""
-    folded = Folded.of(X, np.zeros(len(X)))
-    if folded.plainly_independent:
-        return int(X.shape[1])
-    return len(echelon(folded, [np.full(X.shape[1], True)])[0])
-
-
 def _unpenalised(folded: Folded) -> Array:
-    if folded.plainly_independent:
+    if folded.doubt < 1:
         return np.linalg.solve(folded.R, folded.target)
     E, target, turns = echelon(folded, [np.full(len(folded.rounding), True)])
     return shortest(E, turns, target)
@@ -107,7 +132,7 @@ def _unpenalised(folded: Folded) -> Array:
 def _penalised(folded: Folded, lams: Array, chosen: Array, tick: Tick) -> Array:
     """Fit the penalised θⱼ to what the free ones cannot explain, then the free ones to the rest."""
     free = int((~chosen).sum())
-    if chosen[free:].all() and folded.plainly_independent:
+    if chosen[free:].all() and folded.doubt < 1:
         E, target, turns = folded.R, folded.target, np.arange(len(chosen))
         A, back = E[free:, chosen], np.eye(len(chosen) - free)
     else:

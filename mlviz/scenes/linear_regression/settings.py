@@ -1,0 +1,34 @@
+"""The settings of the linear-regression page."""
+
+from mlviz.learn.optimizers import FIXED_RATE
+from mlviz.scenes.controls import by_ratio, choice, flag, integer, numbers
+from mlviz.scenes.rates import rate_setting
+from mlviz.scenes.settings import OPTIMIZERS, PageSettings, penalty, polynomial_degree, step_count
+
+
+def _descends(s: "Settings") -> bool:
+    """Only the fit can do without a descent."""
+    return s.solver == "descent" or s.view != "fit"
+
+
+class Settings(PageSettings):
+    degree: int = polynomial_degree(1)
+    solver: str = choice(
+        "descent",
+        "Solver",
+        {"descent": "Descent", "normal": "Normal equation"},
+        help="Step downhill, or solve for the bottom at once.",
+    )
+    optimizer: str = choice("gd", "Optimiser", OPTIMIZERS, when=_descends)
+    alpha: float = rate_setting(when=lambda s: _descends(s) and s.optimizer in FIXED_RATE)
+    steps: int = step_count(200, when=_descends)
+    lam: float = penalty(0)
+    duplicate: bool = flag(
+        False, "Duplicate a column", help="Puts a copy of the first feature right after it."
+    )
+    start: tuple[float, ...] = numbers(
+        (), "Start θ₀, θ₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."
+    )
+    rows: int = integer(
+        10_000, "Rows m", 1, 10**9, by_ratio(10, 1e9, (1, 3)), help="The size of the imagined data."
+    )

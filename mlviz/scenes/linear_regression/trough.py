@@ -1,0 +1,109 @@
+"""A singular XᵀX makes the cost a trough, and λ closes it into a bowl."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array
+from mlviz.player.marks import Each, Line, Points, Surface
+from mlviz.player.scene import Axis, Panel, Scene
+from mlviz.scenes.charts import value_timeline
+from mlviz.scenes.cost_map import ellipses, floor_line, slice_note, weights_pair
+from mlviz.scenes.equation import system_panel
+from mlviz.scenes.fits import doubt_notice, solve
+from mlviz.scenes.linear_regression import model
+from mlviz.scenes.linear_regression.settings import Settings
+from mlviz.scenes.penalties import MOST_PATH_TERMS, penalties
+from mlviz.scenes.terms import Terms
+from mlviz.scenes.words import num, theta_name, vector
+
+SIDE = 21
+
+
+def trough(s: Settings, data: Dataset) -> Scene:
+    data = model.widened(s, data)
+    terms, train = Terms.of(data, s.degree, s.scale, MOST_PATH_TERMS), data.train
+    X, priced = terms(train.X), terms.degrees > 0
+    lams = penalties(X, s.lam, 0.01, 10, (1, 1.5, 2, 3, 4, 5, 6, 8))
+    fits, doubts = solve(terms, train, np.full(len(lams), s.degree), lams, priced)
+    least = fits.squared_errors(train) + fits.penalties(lams, priced, train.m)
+    pair, rest = list(weights_pair(len(priced))), int(np.searchsorted(lams, s.lam))
+    centres = fits.trained[:, pair]
+    bends = (X[:, pair].T @ X[:, pair] + lams[:, None, None] * np.diag(priced[pair])) / train.m
+    reach = 2.2 * np.abs(centres).max() or 1.0
+    x, y = (
+        Axis(theta_name(j) + " (scaled)" * s.scale, (middle - reach, middle + reach))
+        for j, middle in zip(pair, centres[0].tolist(), strict=True)
+    )
+    rise = float(np.trace(bends[0]) * reach**2 / 3) or 1.0
+    note = slice_note(len(priced), pair)
+    panels = [
+        replace(_surface_panel(centres, bends, least, x, y, rise), note=note),
+        _map_panel(centres, bends, x, y, rise),
+        system_panel(X, train.y, terms.names, lams, priced),
+    ]
+    captions = [
+        f"θ = {vector(theta)}{' in the data’s units' * s.scale}, J = {num(cost, 5)}. "
+        + ("XᵀX is singular: this is the shortest best θ." if doubt == 1 else "One lowest point.")
+        for theta, cost, doubt in zip(fits.own.tolist(), least.tolist(), doubts, strict=True)
+    ]
+    return Scene(
+        panels,
+        "00011/00011/00022",
+        value_timeline("λ", lams, s.lam),
+        captions,
+        result={"theta": fits.own[rest], "cost": float(least[rest]), "stop": "converged"},
+        history={"lam": lams, "cost": least} | {f"theta{j}": v for j, v in enumerate(fits.own.T)},
+        notice=doubt_notice(terms, train, doubts[rest], s.lam, s.scale),
+    )
+
+
+def _costs(places: Array, centres: Array, bends: Array, least: Array) -> Array:
+    """J at each frame for each of some places in the plane: (frames, places)."""
+    away = places - centres[:, None]
+    return np.asarray(least[:, None] + ((away @ bends) * away).sum(axis=-1) / 2)
+
+
+def _star(centres: Array, z: Each | None = None, label: str = "") -> Points:
+    x, y = map(Each, centres.T)
+    return Points(x, y, z, color="best", shape="star", size=15, label=label, hover="optimum")
+
+
+def _surface_panel(
+    centres: Array, bends: Array, least: Array, x: Axis, y: Axis, rise: float
+) -> Panel:
+    grid = np.stack(np.meshgrid(*(np.linspace(*a.range, SIDE) for a in (x, y))), axis=-1)
+    heights = _costs(grid.reshape(-1, 2), centres, bends, least).reshape(-1, SIDE, SIDE)
+    flattest = np.linalg.eigh(bends[0])[1][:, 0]
+    along = np.linspace(-0.5, 0.5, 41) * np.ptp(x.range) / np.abs(flattest).max()
+    floor = centres[:, None] + np.outer(along, flattest)
+    top = float(least[0] + rise)
+    marks = [
+        Surface(Each(heights), x.range, y.range, color="class0", high=top, opacity=0.8),
+        Line(
+            Each(floor[..., 0]),
+            Each(floor[..., 1]),
+            Each(_costs(floor, centres, bends, least)),
+            color="model",
+            width=3.5,
+            label="the flattest way",
+            pinnable=True,
+        ),
+        _star(centres, Each(least), "optimum"),
+    ]
+    return Panel("Cost surface", marks, x, y, Axis("J", (0, top)), camera=(-30, 30))
+
+
+def _map_panel(centres: Array, bends: Array, x: Axis, y: Axis, rise: float) -> Panel:
+    wide = Axis(x.label, tuple(centres[0, 0] + 0.63 * np.ptp(x.range) * np.array([-1, 1])))
+    rises = rise * np.array([0.004, 0.03, 0.12, 0.3, 0.6])
+    rings = np.array([ellipses(*both, rises, 60) for both in zip(centres, bends, strict=True)])
+    first = Each(np.arange(len(centres)) == 0)
+    marks = [
+        Line(Each(rings[:, 0]), Each(rings[:, 1]), color="muted", width=1.2, hover=None),
+        *(replace(line, shown=first) for line in floor_line(centres[0], bends[0], wide, y)),
+        Points(0, 0, shape="plus", hover="θ = 0", label="0"),
+        _star(centres),
+    ]
+    return Panel("From above", marks, wide, y, equal=True)

@@ -1,0 +1,105 @@
+"""Overfitting, and the penalty that cures it."""
+
+from mlviz.scenes.regularization.decay import decay
+from mlviz.scenes.regularization.paths import equation, path
+from mlviz.scenes.regularization.settings import Settings
+from mlviz.scenes.topic import Preset, Topic, View
+
+_CONTROLS = ("degree", "lam", "over", "holdout")
+_MORE = ("scale", "penalised")
+
+TOPIC = Topic(
+    "regularization",
+    "A flexible model fits the noise, until a price on large weights calms it down.",
+    Settings,
+    defaults="dataset=curve&size=30&noise=0.3&holdout=0.5&scale=true",
+    views={
+        "regression": View(
+            "Regression",
+            path,
+            "Only the filled points are fitted. The hollow ones tell how good the curve is.",
+            task="regression",
+            controls=_CONTROLS,
+            more=_MORE,
+            defaults="lam=1",
+        ),
+        "classification": View(
+            "Classification",
+            path,
+            "Logistic regression on polynomial terms. Only the filled points are fitted.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+            defaults="dataset=moons&size=120&noise=0.45&degree=6&lam=0.1",
+        ),
+        "terms": View(
+            "Chosen terms",
+            path,
+            "The penalty falls on the chosen θⱼ alone. The others are free to take up the work.",
+            task="regression",
+            controls=("lam", "degree", "penalised"),
+            more=("over", "scale", "holdout"),
+            defaults="dataset=six-points&degree=4&penalised=3,4&lam=1000&holdout=0&scale=false",
+        ),
+        "decay": View(
+            "Weight decay",
+            decay,
+            "Each step shrinks the weights towards 0, then moves them down the slope of the error.",
+            task="regression",
+            controls=("lam", "alpha", "steps", "scale"),
+            more=("degree", "penalised", "start", "holdout"),
+            defaults="dataset=related&degree=1&lam=15&alpha=0.5&steps=15&holdout=0&scale=false",
+        ),
+        "equation": View(
+            "Normal equation",
+            equation,
+            "λ is added down the diagonal of XᵀX, though not for the bias.",
+            task="regression",
+            controls=("lam", "degree", "scale"),
+            more=("penalised", "holdout"),
+            defaults="dataset=three-points&degree=3&lam=1&holdout=0&scale=false",
+        ),
+    },
+    presets=(
+        Preset(
+            "Just right",
+            "",
+            "As λ grows the weights shrink and the curve calms. Held-out error falls, then rises.",
+        ),
+        Preset(
+            "Overfit",
+            "lam=0",
+            "With no penalty, degree 9 hugs the filled points and misses hollow ones wildly.",
+        ),
+        Preset(
+            "Underfit",
+            "lam=1000",
+            "A huge λ leaves little but the bias: a nearly flat line, with both errors high.",
+        ),
+        Preset(
+            "By degree",
+            "over=degree&lam=0&degree=5",
+            "Training error never rises with the degree. Held-out error is least at 5, then soars.",
+        ),
+        Preset(
+            "A boundary",
+            "view=classification",
+            "The least λ gets every filled point right. More λ does better on the hollow ones.",
+        ),
+        Preset(
+            "Drop x³ and x⁴",
+            "view=terms",
+            "λ = 1000 on θ₃ and θ₄ takes both almost to 0: the quartic becomes the quadratic.",
+        ),
+        Preset(
+            "Two arrows",
+            "view=decay",
+            "Each step takes a quarter off the weights. It settles where the two arrows cancel.",
+        ),
+        Preset(
+            "Too few rows",
+            "view=equation",
+            "Three rows cannot fix four parameters, so XᵀX is singular. Any λ above 0 mends that.",
+        ),
+    ),
+)
