@@ -9,10 +9,11 @@ view = page.show(TOPIC)
 st.markdown(r"""
 ### The idea
 
-The model is a polynomial: least squares for a number, logistic regression for two classes. It is
-fitted and scaled on the **training** rows. The held-out rows are half for **validation**, which
-chooses the degree and λ, and half for the **test**, which judges that choice once. Reported errors
-leave out the penalty. Over many training sets, with $\bar h$ the average fit and $f$ the truth,
+The model is a polynomial: least squares for a number, logistic regression for two classes (by at
+most 60 steps of Newton's method). It is fitted and scaled on the **training** rows.
+The held-out rows are half for **validation**, which chooses the degree and λ, and half for the
+**test**, which judges that choice once. Reported errors leave out the penalty.
+Over many training sets, with $\bar h$ the average fit and $f$ the truth,
 
 $$
 \mathbb{E}\bigl[(h(x) - y)^2\bigr] =

@@ -20,7 +20,6 @@ TOPIC = Topic(
             task="any",
             controls=_MODEL,
             more=("rows", "goal", *_MORE),
-            defaults="degree=5",
         ),
         "degree": View(
             "Degree",
@@ -56,7 +55,7 @@ TOPIC = Topic(
             task="any",
             controls=(*_MODEL, "rows", "spare"),
             more=("remedy", "goal", "holdout", "scale"),
-            defaults="dataset=two-causes&noise=0.2&spare=1&rows=20&degree=9&lam=0.001",
+            defaults="dataset=two-causes&noise=0.2&seed=6&spare=1&rows=20&degree=9&lam=0.001",
         ),
         "split": View(
             "Split",
@@ -72,12 +71,12 @@ TOPIC = Topic(
         Preset(
             "High bias",
             "degree=1",
-            "A line cannot bend: its two errors meet far above the noise, and more rows do nothing.",
+            "A line cannot bend: its two errors meet far above the noise, and stay there.",
         ),
         Preset(
             "High variance",
             "degree=9&rows=20",
-            "Degree 9 on 20 rows: the training error is below the noise, validation's far above it.",
+            "Degree 9 on 20 rows: training error below the noise, validation error far above.",
         ),
         Preset(
             "Two bundles",
@@ -87,7 +86,7 @@ TOPIC = Topic(
         Preset(
             "Data helps",
             "view=remedies",
-            "High variance: five times the rows close most of the gap between the two errors.",
+            "High variance: five times the rows close over half the gap between the two errors.",
         ),
         Preset(
             "Data does not",
@@ -96,13 +95,13 @@ TOPIC = Topic(
         ),
         Preset(
             "Two classes",
-            "view=degree&dataset=moons&noise=0.4&size=300&rows=40&degree=3&lam=0.01",
-            "A straight boundary misses the moons. Degree 3 makes far fewer validation mistakes.",
+            "view=degree&dataset=circles&noise=0.35&size=300&rows=40&degree=2&lam=0.01",
+            "No line can part two rings. Degree 2 can, and higher degrees gain nothing.",
         ),
         Preset(
             "Sorted file",
             "view=split&dataset=blobs&noise=0.3&holdout=0.5&degree=1&lam=1",
-            "Sorted by class and not shuffled, training sees one class, and every test row is wrong.",
+            "Sorted and not shuffled, training sees one class, and every test row is wrong.",
         ),
     ),
 )

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError
 from mlviz.learn.run import Array
-from mlviz.player.marks import Each, Mark, Points
+from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.bias_variance import fits
 from mlviz.scenes.bias_variance.diagnosis import (
@@ -27,10 +26,9 @@ from mlviz.scenes.charts import Curve, axis_for, count_axis, curves_panel, span,
 from mlviz.scenes.controls import by_ratio
 from mlviz.scenes.logistic_optimum import NO_OPTIMUM
 from mlviz.scenes.settings import OWN_FILE
-from mlviz.scenes.terms import Terms, term_count
+from mlviz.scenes.terms import term_count
 from mlviz.scenes.words import count, num
 
-SWEPT_DEGREE, SWEPT_TERMS = 12, 45  # the degree curve stops at either, but not before degree 2
 ADVICE = {
     "bias": "More rows will not help; a more flexible model may.",
     "variance": "More rows, fewer terms or a larger λ should help.",
@@ -70,21 +68,10 @@ def size_timeline(sizes: Array) -> Timeline:
 
 def degree(s: Settings, data: Dataset) -> Scene:
     study = Study.of(s, data)
-    sweep = fits.over_degrees(s, study, _widest_terms(s, study))
+    sweep = fits.over_degrees(s, study)
     ticks = [(float(d), str(d)) for d in sweep.values]
     x = Axis("degree", span(sweep.values, pad=0.04), ticks=ticks)
     return _validation_curve(s, study, sweep, "degree", x, sweep.values)
-
-
-def _widest_terms(s: Settings, study: Study) -> Terms:
-    """Of the highest degree worth sweeping that is within the limits, and at least the chosen."""
-    for highest in range(SWEPT_DEGREE, s.degree, -1):
-        if highest == 2 or term_count(study.train.n, highest) <= SWEPT_TERMS:
-            try:
-                return fits.terms_of(s, study, highest)
-            except InputError:
-                continue
-    return fits.terms_of(s, study, s.degree)
 
 
 def penalty(s: Settings, data: Dataset) -> Scene:
@@ -123,9 +110,14 @@ def _validation_curve(
     if fits.unbounded(s, study, sweep.fits.take([chosen])):
         text += f" {NO_OPTIMUM}"
     pick = [Fix(f"Use {said[best]}", {setting: values[best]})] * (best != chosen)
+    ahead = [
+        Line(places, sweep.train, color="model", opacity=0.55, width=2, hover=None),
+        Line(places, sweep.validation, color="heldout", opacity=0.55, width=2, hover=None),
+    ]
+    placed = replace(sweep, values=places)
     panels = [
         fit_panel(titles, study, sweep.fits, note=study.reserves),
-        _errors_panel("Validation curve", study, replace(sweep, values=places), goal, x, star),
+        _errors_panel("Validation curve", study, placed, goal, x, *ahead, star),
     ]
     return Scene(
         panels,
@@ -145,15 +137,15 @@ def all_rows_fix(s: Settings, study: Study) -> list[Fix]:
 
 
 def _errors_panel(
-    title: str, study: Study, sweep: Sweep, goal: Goal, x: Axis, *over: Mark
+    title: str, study: Study, sweep: Sweep, goal: Goal, x: Axis, *under: Mark
 ) -> Panel:
     curves = [
         Curve(sweep.train, "training", "model", sweep.values),
         Curve(sweep.validation, "validation", "heldout", sweep.values),
     ]
     y = error_axis(study, goal, sweep)
-    under = [goal_line(goal, x), *over]
-    return curves_panel(title, curves, sweep.values, x, y, under, off_the_top(y, sweep))
+    marks = [goal_line(goal, x), *under]
+    return curves_panel(title, curves, sweep.values, x, y, marks, off_the_top(y, sweep))
 
 
 def _errors(study: Study, sweep: Sweep, k: int) -> str:

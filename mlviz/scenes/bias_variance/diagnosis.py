@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.run import quietly
-from mlviz.scenes.bias_variance.fits import Fits, solve
+from mlviz.scenes.bias_variance.fits import misses, solve
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study, noiseless, true_values
 from mlviz.scenes.terms import Terms, term_count
@@ -53,7 +53,7 @@ def _best_trial(s: Settings, study: Study) -> float:
         if degree == 1 or term_count(train.n, degree) <= TRIAL_TERMS:
             terms = Terms.of(train, degree, scale=True)
             theta = solve(terms(train.X), train, TRIAL_PENALTY, quietly)
-            errors.append(Fits(terms, theta[None]).errors(validation)[0])
+            errors.append(misses(terms(validation.X) @ theta, validation).mean())
     return float(min(errors))
 
 

@@ -4,37 +4,40 @@ Every fit standardises by its own training rows alone.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import refuse_over
+from mlviz.errors import InputError, refuse_over
 from mlviz.learn import linear, logistic
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.learning_curve import growing_fits
 from mlviz.learn.run import Array, Tick
 from mlviz.scenes import logistic_optimum
+from mlviz.scenes.bias_variance.basis import Basis
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study
 from mlviz.scenes.progress import part, tick
-from mlviz.scenes.terms import Terms, term_count
+from mlviz.scenes.terms import term_count
 
 MOST_WORK = 2e10  # least squares: fits × terms² × (rows + 20 × terms)
 SIZES, CLASS_SIZES = 20, 12  # points on a learning curve
+SWEPT_DEGREE, SWEPT_TERMS = 12, 45  # the degree curve stops at either, but not before degree 2
 
 
 @dataclass(frozen=True)
 class Fits:
     """One θ a row, all over the same terms."""
 
-    terms: Terms
+    basis: Basis
     thetas: Array
 
     def __call__(self, X: Array) -> Array:
         """θᵀx for each fit and each row of features: (fits, rows)."""
-        return np.asarray(self.thetas @ self.terms(X).T)
+        return np.asarray(self.thetas @ self.basis(X).T)
 
     def errors(self, data: Dataset) -> Array:
         """Each fit's mean squared error, or share misclassified. The penalty is left out."""
@@ -58,12 +61,8 @@ def misses(scores: Array, data: Dataset) -> Array:
     return np.asarray((scores >= 0) != data.y if data.classes else (scores - data.y) ** 2)
 
 
-def terms_of(s: Settings, study: Study, degree: int) -> Terms:
-    """Scaled by the training rows in use, and within the limits on the whole dataset."""
-    whole, train = study.whole, study.train
-    others = whole.X[~np.isin(whole.rows, train.rows), : train.n]
-    everything = Dataset.of(np.vstack([train.X, others]), np.zeros(whole.m), train.features)
-    return Terms.of(replace(everything, held=np.arange(whole.m) >= train.m), degree, s.scale)
+def basis_of(s: Settings, study: Study, degree: int) -> Basis:
+    return Basis.of(study, degree, s.scale, penalised=s.lam > 0)
 
 
 def solve(X: Array, data: Dataset, lam: float, tick: Tick, start: Array | None = None) -> Array:
@@ -76,19 +75,19 @@ def solve(X: Array, data: Dataset, lam: float, tick: Tick, start: Array | None =
 
 
 def single(s: Settings, study: Study) -> Fits:
-    terms = terms_of(s, study, s.degree)
-    check_work(study, 1, study.train.m, s.degree)
-    return Fits(terms, solve(terms(study.train.X), study.train, s.lam, tick)[None])
+    basis = basis_of(s, study, s.degree)
+    check_work(study, 1, study.train.m, s.degree, s.lam)
+    return Fits(basis, solve(basis(study.train.X), study.train, s.lam, tick)[None])
 
 
-def over_samples(s: Settings, terms: Terms, samples: Sequence[Dataset]) -> Fits:
+def over_samples(s: Settings, basis: Basis, samples: Sequence[Dataset]) -> Fits:
     thetas: list[Array] = []
     for k, sample in enumerate(samples):
-        X = terms(sample.X)[:, 1:]
+        X = basis(sample.X)[:, 1:]
         scaler = fit_scaler(X, s.scale)
         theta = solve(with_bias(scaler(X)), sample, s.lam, part(k, len(samples)))
         thetas.append(scaler.to_own_units(theta))
-    return Fits(terms, np.array(thetas))
+    return Fits(basis, np.array(thetas))
 
 
 def sizes_up_to(study: Study, most: int = SIZES) -> Array:
@@ -101,14 +100,14 @@ def sizes_up_to(study: Study, most: int = SIZES) -> Array:
 
 def over_sizes(s: Settings, study: Study, sizes: Array) -> Sweep:
     """The learning curve. The training error is on the m rows fitted."""
-    train, terms = study.train, terms_of(s, study, s.degree)
-    X = terms(train.X)
+    train, basis = study.train, basis_of(s, study, s.degree)
+    X = basis(train.X)
     if train.classes:
-        check_work(study, len(sizes), int(sizes.mean()), s.degree)
-        fits = over_samples(s, terms, [train.take(slice(m)) for m in sizes])
+        check_work(study, len(sizes), int(sizes.mean()), s.degree, s.lam)
+        fits = over_samples(s, basis, [train.take(slice(m)) for m in sizes])
     else:
-        check_work(study, len(sizes), train.m // len(sizes), s.degree)
-        fits = Fits(terms, growing_fits(X, train.y, sizes, s.lam, s.scale, tick))
+        check_work(study, len(sizes), train.m // len(sizes), s.degree, s.lam)
+        fits = Fits(basis, growing_fits(X, train.y, sizes, s.lam, s.scale, tick))
     own = [
         misses(X[:m] @ theta, train.take(slice(m))).mean()
         for m, theta in zip(sizes, fits.thetas, strict=True)
@@ -116,39 +115,54 @@ def over_sizes(s: Settings, study: Study, sizes: Array) -> Sweep:
     return Sweep(sizes, fits, np.array(own), fits.errors(study.validation))
 
 
-def over_degrees(s: Settings, study: Study, terms: Terms) -> Sweep:
-    """Degree 1 up to that of `terms`. A term that a fit lacks has θⱼ = 0."""
-    train, degrees = study.train, np.arange(1, terms.degree + 1)
-    check_work(study, min(terms.degree, 1 + terms.degree // train.n), train.m, terms.degree)
-    X = terms(train.X)
+def basis_for_degrees(s: Settings, study: Study) -> Basis:
+    """Of the highest degree worth sweeping that is within the limits, and at least the chosen."""
+
+    def checked(highest: int) -> Basis:
+        basis, n = basis_of(s, study, highest), study.train.n
+        check_work(study, 1 + highest // (2 * n + 1), study.train.m, highest, s.lam)
+        return basis
+
+    for highest in range(SWEPT_DEGREE, s.degree, -1):
+        if highest == 2 or term_count(study.train.n, highest) <= SWEPT_TERMS:
+            with suppress(InputError):
+                return checked(highest)
+    return checked(s.degree)
+
+
+def over_degrees(s: Settings, study: Study) -> Sweep:
+    """From degree 1 upwards. A term that a fit lacks has θⱼ = 0."""
+    basis = basis_for_degrees(s, study)
+    train, degrees = study.train, np.arange(1, basis.terms.degree + 1)
+    X = basis(train.X)
     thetas = np.zeros((len(degrees), X.shape[1]))
     for k, degree in enumerate(degrees.tolist()):
         width = term_count(train.n, degree) + 1
         start = thetas[max(k - 1, 0), :width]
         thetas[k, :width] = solve(X[:, :width], train, s.lam, part(k, len(degrees)), start)
-    return _sweep(degrees, Fits(terms, thetas), study)
+    return _sweep(degrees, Fits(basis, thetas), study)
 
 
 def over_penalties(s: Settings, study: Study, lams: Array) -> Sweep:
-    train, terms = study.train, terms_of(s, study, s.degree)
-    X = terms(train.X)
+    train, basis = study.train, Basis.of(study, s.degree, s.scale, penalised=True)
+    X = basis(train.X)
     if not train.classes:
-        return _sweep(lams, Fits(terms, linear.ridge_path(X, train.y, lams, tick=tick)), study)
-    check_work(study, len(lams), train.m, s.degree)
+        return _sweep(lams, Fits(basis, linear.ridge_path(X, train.y, lams, tick=tick)), study)
+    check_work(study, len(lams), train.m, s.degree, lams[1])
     thetas = [np.zeros(X.shape[1])]
     for k, lam in enumerate(lams[::-1].tolist()):
         thetas.append(solve(X, train, lam, part(k, len(lams)), thetas[-1]))
-    return _sweep(lams, Fits(terms, np.array(thetas[:0:-1])), study)
+    return _sweep(lams, Fits(basis, np.array(thetas[:0:-1])), study)
 
 
 def _sweep(values: Array, fits: Fits, study: Study) -> Sweep:
     return Sweep(values, fits, fits.errors(study.train), fits.errors(study.validation))
 
 
-def check_work(study: Study, fits: int, m: int, degree: int) -> None:
+def check_work(study: Study, fits: int, m: int, degree: int, lam: float) -> None:
     width = term_count(study.train.n, degree) + 1
     if study.train.classes:
-        logistic_optimum.check_work(fits, m, width)
+        logistic_optimum.check_work(fits, m, width, lam)
     else:
         remedy = "Lower the degree, or use less of the data."
         refuse_over(fits * width**2 * (m + 20 * width), MOST_WORK, "operations", remedy)
@@ -158,9 +172,9 @@ def result_of(s: Settings, study: Study, fit: Fits) -> dict[str, Any]:
     """The numbers of one fit to all the training rows in use."""
     train, (theta,) = study.train, fit.thetas
     cost_and_gradient = logistic.cost_and_gradient if train.classes else linear.cost_and_gradient
-    X = fit.terms(train.X)
+    X = fit.basis(train.X)
     result: dict[str, Any] = {
-        "theta": fit.terms.to_own_units(theta),
+        "theta": fit.basis.to_own_units(theta),
         "cost": float(cost_and_gradient(theta, X, train.y, s.lam)[0]),
         "rows": train.m,
         "train_error": float(misses(X @ theta, train).mean()),

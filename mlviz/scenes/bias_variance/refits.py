@@ -1,6 +1,6 @@
 """Two models, each fitted to many training sets: bias and variance made visible."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -88,9 +88,9 @@ def _samples(s: Settings, study: Study, fresh: bool) -> list[Dataset]:
 def _bundle(
     s: Settings, study: Study, degree: int, samples: list[Dataset], probes: Dataset, truth: Array
 ) -> Bundle:
-    terms = fits.terms_of(s, study, degree)
-    fits.check_work(study, 2 * s.refits, study.train.m, degree)
-    fitted = fits.over_samples(s, terms, samples)
+    basis = fits.basis_of(s, study, degree)
+    fits.check_work(study, 2 * s.refits, study.train.m, degree, s.lam)
+    fitted = fits.over_samples(s, basis, samples)
     predictions = sigmoid(fitted(probes.X)) if probes.classes else fitted(probes.X)
     so_far = [bias_and_variance(predictions[: r + 1], truth) for r in range(s.refits)]
     return Bundle(degree, fitted, *np.array(so_far).T)
@@ -134,7 +134,8 @@ def _bundle_panel(
     lines = Line(
         xs, ys, upto=ends, color="model", opacity=0.45, width=1.3, label="refits", hover=None
     )
-    return data_panel(f"Degree {bundle.degree}", study, plane, [lines, *marks, average], among)
+    panel = data_panel(f"Degree {bundle.degree}", study, plane, [lines, *marks, average], among)
+    return panel if plane.data.classes else replace(panel, editable=False)
 
 
 def _sample_and_truth(samples: list[Dataset], clean: Dataset | None) -> list[Mark]:

@@ -51,7 +51,7 @@ TOPIC = Topic(
         Preset(
             "Accuracy flatters",
             "",
-            "At 0.5 the model misses most positives. Always saying no is 95% accurate, with F₁ = 0.",
+            "At 0.5 most positives are missed. Always saying no is 95% accurate, with F₁ = 0.",
         ),
         Preset(
             "Miss few",
@@ -71,7 +71,7 @@ TOPIC = Topic(
         Preset(
             "Balanced",
             "view=curves&skew=0.5",
-            "The same two clouds in equal numbers: the ROC area is still about 0.9, and so is PR's.",
+            "The same clouds in equal numbers: now both curves have an area of about 0.9.",
         ),
         Preset(
             "Always yes",

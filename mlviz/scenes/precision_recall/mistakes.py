@@ -30,7 +30,7 @@ def mistakes(s: Settings, data: Dataset) -> Scene:
     spot = Points(Each(x), Each(y), size=32, hollow=True, hover=None)
     names = [f"row {row + 1:,}" if row >= 0 else "added" for row in listed.rows.tolist()]
     rows = [
-        [name, data.classes[k][:12], percent(float(p)), data.features[j][:22]]
+        [name, data.classes[k][:16], percent(float(p)), data.features[j][:40]]
         for name, k, p, j in zip(names, listed.y, h, blamed, strict=False)
     ]
     missed = int(judged.y[wrong].sum())

@@ -97,7 +97,7 @@ def measures_table(counts: Array) -> Panel:
         )
     ]
     tables = [[["", "model", "always no"], *table] for table in zip(*rows, strict=True)]
-    return Panel("Measures", [Table(Each(tables))], axes=False)
+    return Panel("Measures", [Table(Each(tables), size=1.1)], axes=False)
 
 
 def precision_recall_curve(sweep: Array, counts: Array) -> Panel:

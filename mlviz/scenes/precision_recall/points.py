@@ -13,6 +13,9 @@ from mlviz.scenes.charts import span
 from mlviz.scenes.contours import level_lines
 from mlviz.scenes.plane import Plane
 from mlviz.scenes.precision_recall.scoring import Scored, log_odds
+from mlviz.scenes.words import num
+
+SCORE_TICKS = (-1000, -100, -10, -3, -1, 0, 1, 3, 10, 100, 1000)
 
 
 class Cloud:
@@ -21,20 +24,26 @@ class Cloud:
     A slice through more features would put points on the wrong side of its boundary.
     """
 
-    def __init__(self, scored: Scored, feature: int = 0, aspect: float = 0.9) -> None:
+    def __init__(self, scored: Scored, feature: int = 0, aspect: float = 0.82) -> None:
         data, self.scored = scored.data, scored
         self.judged = data.held | ~data.held.any()
         chosen = self.judged | (data.rows < 0)  # a point added by hand shows, though it trains
         shown = replace(data, held=np.zeros(data.m, dtype=bool)).take(chosen)
         self.judged, self.scores = self.judged[chosen], scored.score(shown.X)
         if not data.drawable:
-            X = np.column_stack([self.scores, shown.X[:, feature]])
-            extent = np.array([span(column, pad=0) for column in (*X.T, shown.y)])
+            X = np.column_stack([np.arcsinh(self.scores), shown.X[:, feature]])
+            extent = np.array([span(X[:, 0], [-1, 1], pad=0), span(X[:, 1], pad=0), (0, 1)])
             shown = replace(
-                shown, X=X, features=("score θᵀx", data.features[feature]), extent=extent
+                shown,
+                X=X,
+                features=("score θᵀx (compressed away from 0)", data.features[feature]),
+                extent=extent,
             )
         equal = None if data.drawable else False
         self.plane = Plane(shown, resolution=40, equal=equal, aspect=aspect)
+        if not data.drawable:
+            ticks = [(float(np.arcsinh(score)), num(score)) for score in SCORE_TICKS]
+            self.plane.x = replace(self.plane.x, ticks=ticks)
 
     def cells(self, thresholds: Array) -> Array:
         """2 × actual + predicted for each drawn row at each threshold; −1 if it is not judged."""
@@ -51,7 +60,7 @@ class Cloud:
     def panel(self, thresholds: Array, over: Sequence[Mark]) -> Panel:
         """With several thresholds, the boundary moves."""
         plane, data = self.plane, self.scored.data
-        scores = self.scored.score(plane.grid) if data.drawable else plane.grid[:, 0]
+        scores = self.scored.score(plane.grid) if data.drawable else np.sinh(plane.grid[:, 0])
         levels = np.clip(log_odds(thresholds), -1e300, 1e300).tolist()
         grid = plane.square(scores)
         xs, ys = zip(

@@ -39,7 +39,7 @@ class Scored:
         train, judged = data.train, data.heldout if data.held.any() else data
         terms = Terms.of(data, s.degree, s.scale)
         X = terms(train.X)
-        logistic_optimum.check_work(1, *X.shape)
+        logistic_optimum.check_work(1, train.m, X.shape[1], s.lam)
         run = logistic_optimum.optimum(X, train.y, s.lam, np.zeros(X.shape[1]), tick)
         theta = run.thetas[-1]
         return Scored(data, judged, terms, run, terms(judged.X) @ theta, X @ theta)
@@ -87,6 +87,9 @@ def warning(s: Settings, scored: Scored) -> Notice | None:
     if s.lam == 0 and logistic.separates(scored.run.thetas[-1], scored.terms(train.X), train.y):
         text = f"{logistic_optimum.NO_OPTIMUM} The probabilities mean little."
         return Notice(text, [Fix("Use λ = 1", {"lam": 1})])
+    if scored.run.stop != "converged":
+        text = f"Training stopped short of the optimum, after {count(scored.run.steps, 'step')}."
+        return Notice(text, [Fix("Use λ = 1", {"lam": 1})] * (s.lam < 1))
     if not scored.data.held.any():
         text = "No rows are held out, so these figures are on the training rows, and may flatter."
         return Notice(text, [Fix("Hold out half", {"holdout": 0.5})], alert=False)

@@ -1,0 +1,190 @@
+import numpy as np
+import pytest
+from numpy.polynomial import Polynomial
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.preprocessing import PolynomialFeatures
+
+import mlviz
+from mlviz.scenes import links
+from mlviz.scenes.bias_variance.settings import REMEDIES
+from mlviz.scenes.bias_variance.study import Study
+from tests.support import check_scene, data_of, preset, preset_link
+
+PAGE = "bias-variance"
+
+
+def study_of(link):
+    return Study.of(links.parse(link)[1], data_of(link))
+
+
+def reference(train, degree, lam, *parts):
+    """scikit-learn's errors, with the terms scaled by `train` alone."""
+    terms = PolynomialFeatures(degree, include_bias=False).fit_transform
+    mean, deviation = terms(train.X).mean(axis=0), terms(train.X).std(axis=0, ddof=1)
+    model = Ridge(lam, solver="svd")
+    if train.classes:
+        model = LogisticRegression(C=1 / lam, solver="newton-cholesky", tol=1e-10)
+    model.fit((terms(train.X) - mean) / deviation, train.y)
+    return [((model.predict((terms(p.X) - mean) / deviation) - p.y) ** 2).mean() for p in parts]
+
+
+@pytest.mark.parametrize("data", ["size=600", "dataset=moons"])
+@pytest.mark.parametrize(
+    ("view", "swept"), [("learning", "m"), ("degree",) * 2, ("penalty", "lam")]
+)
+def test_the_curves_are_scikit_learns(data, view, swept):
+    link = f"{PAGE}?view={view}&degree=3&lam=0.5&{data}"
+    history, study = mlviz.run(link).history, study_of(link)
+    for k in (2, 5, -2, -1):
+        at = {"m": study.train.m, "degree": 3, "lam": 0.5, swept: history[swept][k]}
+        train = study.train.take(slice(at["m"]))
+        expected = reference(train, at["degree"], at["lam"], train, study.validation)
+        assert [history["train_error"][k], history["validation_error"][k]] == pytest.approx(
+            expected
+        )
+
+
+def test_validation_chooses_and_the_test_rows_judge():
+    link = f"{PAGE}?view=degree"
+    scene, study = mlviz.run(link), study_of(link)
+    best = scene.history["degree"][scene.history["validation_error"].argmin()]
+    assert scene.notice.fixes[0].changes == {"degree": best}
+    assert [scene.result["test_error"]] == pytest.approx(
+        reference(study.train, best, 0, study.test)
+    )
+
+
+@pytest.mark.parametrize("view", ["learning", "degree", "remedies", "split"])
+def test_years_at_a_high_degree_keep_their_digits(view):
+    x = np.linspace(1990, 2020, 80)
+    y = np.sin(x / 3) + np.random.default_rng(0).normal(0, 0.1, 80)
+    link = f"{PAGE}?view={view}&lam=0&rows=100&holdout=0.5&seed=8"
+    rows = data_of(f"{link}&size=80").train.rows
+    for degree in (2, 9):
+        result = mlviz.run(f"{link}&degree={degree}", data=(x, y)).result
+        exact = Polynomial.fit(x[rows], y[rows], degree)
+        assert result["train_error"] == pytest.approx(((exact(x[rows]) - y[rows]) ** 2).mean())
+        assert result["theta"] == pytest.approx(exact.convert().coef, rel=1e-5)
+
+
+def test_the_goal_is_the_noise_or_the_best_tried_or_the_users():
+    link = f"{PAGE}?degree=1"
+    rows = study_of(link).validation
+    noise = ((rows.y - np.sin(np.pi * rows.X[:, 0])) ** 2).mean()
+    assert mlviz.run(link).result["goal"] == pytest.approx(noise)
+    whole = data_of(link)
+    own = mlviz.run(link, data=(whole.X, whole.y))
+    assert own.result["goal"] == pytest.approx(noise, rel=0.15)
+    assert own.result["diagnosis"] == "bias" and "best model tried" in own.notice.text
+    assert mlviz.run(f"{link}&goal=0.25").result["diagnosis"] == "good"
+
+
+@pytest.mark.parametrize(
+    ("name", "helping"),
+    [("Data helps", {"data", "fewer", "up"}), ("Data does not", {"more", "terms"})],
+)
+def test_each_remedy_is_really_tried_and_only_the_right_ones_help(name, helping):
+    topic, settings, _ = links.parse(preset_link(PAGE, name))
+    buttons = preset(PAGE, name).notice.fixes[:6]
+    assert [fix.label for fix in buttons] == list(REMEDIES.values())
+    for fix in buttons:
+        tried = topic.change(settings, fix.changes)
+        scene = mlviz.run(links.link_of(topic, tried))
+        result, text = scene.result, scene.notice.text
+        assert (result["outcome"] == "helps") == (tried.remedy in helping) == ("” helps." in text)
+        kept = mlviz.run(links.link_of(topic, topic.change(tried, result["changes"]))).result
+        assert result["after"]["validation_error"] == pytest.approx(kept["validation_error"])
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [
+        ("remedy=data&rows=1000", "Every training row"),
+        ("remedy=more&spare=0", "Every feature"),
+        ("remedy=fewer&degree=1", "Only one feature"),
+        ("remedy=down&lam=0", "λ is 0"),
+        ("remedy=terms&dataset=cancer&degree=2&lam=1&rows=2", "Too large"),
+    ],
+)
+def test_a_remedy_that_cannot_be_tried_says_why(query, reason):
+    scene = mlviz.run(f"{PAGE}?view=remedies&{query}")
+    assert scene.result["outcome"] == "untried" and reason in scene.notice.text
+
+
+def test_a_lines_bias_and_variance_match_the_theory():
+    """The best line through sin(πx) misses by 1/2 − 3/π²; a true line varies by 2σ²/m."""
+    link = f"{PAGE}?view=refits&refits=100&rows=200&size=4000&degree=1"
+    assert mlviz.run(link).result["bias_squared"] == pytest.approx(0.5 - 3 / np.pi**2, rel=0.08)
+    line = mlviz.run(f"{link}&dataset=line&noise=0.5").result
+    assert line["variance"] == pytest.approx(2 / 200, rel=0.25) and line["bias_squared"] < 1e-3
+
+
+@pytest.mark.parametrize("query", ["edits=add:0,0,0", "dataset=iris&degree=2&lam=1"])
+def test_without_a_true_function_the_refits_say_what_bias_is_measured_against(query):
+    scene = mlviz.run(f"{PAGE}?view=refits&refits=4&{query}")
+    check_scene(scene)
+    assert "no true function" in scene.notice.text and "bias² + noise" in scene.captions[0]
+
+
+def test_an_unshuffled_split_of_sorted_rows_has_to_extrapolate():
+    scene = mlviz.run(f"{PAGE}?view=split")
+    assert (
+        scene.history["unshuffled"].tolist()
+        == ["training"] * 60 + ["validation"] * 20 + ["test"] * 20
+    )
+    assert scene.result["unshuffled_test_error"] > 20 * scene.result["test_error"]
+    unsorted = mlviz.run(f"{PAGE}?view=split&sort=false").result
+    assert unsorted["unshuffled_test_error"] < 2 * unsorted["test_error"]
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("holdout=0", "held-out rows"),
+        ("dataset=skewed&skew=0.01", "“positive” has only 2 rows"),
+        ("dataset=moons&size=50000&degree=15", "Too large"),
+        ("view=refits&size=200000&rows=200000&refits=100", "Too large"),
+    ],
+)
+def test_refusals(query, message):
+    with pytest.raises(mlviz.InputError, match=message):
+        mlviz.run(f"{PAGE}?{query}")
+
+
+def test_high_bias():
+    scene = preset(PAGE, "High bias")
+    result, late = scene.result, scene.history["validation_error"][-6:]
+    assert result["diagnosis"] == "bias" and result["train_error"] > 2.5 * result["goal"]
+    assert late == pytest.approx(result["train_error"], rel=0.1)
+
+
+def test_high_variance():
+    result = preset(PAGE, "High variance").result
+    assert result["train_error"] < result["goal"] < result["validation_error"] / 2.5
+    assert (result["diagnosis"], result["rows"]) == ("variance", 20)
+
+
+def test_two_bundles():
+    result = preset(PAGE, "Two bundles").result
+    assert result["rival_bias_squared"] > 10 * result["bias_squared"]
+    assert result["variance"] > 10 * result["rival_variance"]
+
+
+def test_data_helps_variance_and_not_bias():
+    helped, unmoved = (preset(PAGE, name).result for name in ("Data helps", "Data does not"))
+    assert (helped["diagnosis"], unmoved["diagnosis"]) == ("variance", "bias")
+    assert all(result["after"]["rows"] == 5 * result["rows"] for result in (helped, unmoved))
+    old, new = (r["validation_error"] - r["train_error"] for r in (helped, helped["after"]))
+    assert abs(new) < old / 2 and unmoved["outcome"] == "same"
+
+
+def test_two_classes():
+    scene = preset(PAGE, "Two classes")
+    assert scene.history["validation_error"][0] > 0.4 and scene.result["best"] == 2
+    assert scene.result["validation_error"] < 0.1
+
+
+def test_sorted_file():
+    scene = preset(PAGE, "Sorted file")
+    assert scene.result["unshuffled_test_error"] == 1 and scene.result["test_error"] < 0.25
+    assert "every training row is “negative”" in scene.notice.text

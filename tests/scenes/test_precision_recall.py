@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+from sklearn import metrics as oracle
+from sklearn.linear_model import LogisticRegression
+
+import mlviz
+from tests.support import at, check_scene, data_of, mark, preset, texts
+
+PAGE = "precision-recall"
+
+
+def reference(link):
+    """scikit-learn's h on the held-out rows, scaled by the training rows alone."""
+    data = data_of(link)
+    train, held = data.train, data.heldout
+    mean, deviation = train.X.mean(axis=0), train.X.std(axis=0, ddof=1)
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+    model.fit((train.X - mean) / deviation, train.y)
+    return held, model.predict_proba((held.X - mean) / deviation)[:, 1]
+
+
+@pytest.mark.parametrize("query", ["threshold=0.123", "dataset=cancer&threshold=0.123"])
+def test_the_measures_are_scikit_learns(query):
+    result, (held, h) = mlviz.run(f"{PAGE}?{query}").result, reference(f"{PAGE}?{query}")
+    y, said = held.y, h >= 0.123
+    assert (result["confusion"] == oracle.confusion_matrix(y, said)).all()
+    expected = {
+        "precision": oracle.precision_score(y, said),
+        "recall": oracle.recall_score(y, said),
+        "f1": oracle.f1_score(y, said),
+        "validation_accuracy": oracle.accuracy_score(y, said),
+        "roc_area": oracle.roc_auc_score(y, h),
+        "average_precision": oracle.average_precision_score(y, h),
+    }
+    assert {name: result[name] for name in expected} == pytest.approx(expected)
+    own = 1 / (1 + np.exp(-result["theta"][0] - held.X @ result["theta"][1:]))
+    assert own == pytest.approx(h, abs=1e-3)
+
+
+@pytest.mark.parametrize("query", ["", "dataset=cancer"])
+def test_a_clicked_cell_rings_as_many_points_as_it_counts(query):
+    click = mlviz.run(f"{PAGE}?{query}").panels[2].action.apply
+    for x, y, label in [(1.5, 1.5, "false positives"), (0.5, 0.5, "false negatives")]:
+        cell = click(x, y, -1)["ring"]
+        scene = mlviz.run(f"{PAGE}?{query}&ring={cell}")
+        ringed = (mark(scene.panels[0], label).size.frames > 0).sum(axis=1)
+        assert (ringed == scene.history[cell]).all()
+        assert scene.panels[2].action.apply(x, y, -1) == {"ring": "mistakes"}
+
+
+def test_mistakes_are_listed_most_confident_first():
+    link = f"{PAGE}?view=mistakes"
+    held, h = reference(link)
+    wrong = (h >= 0.5) != held.y
+    expected = held.rows[wrong][np.argsort(-np.abs(h[wrong] - 0.5))]
+    scene = mlviz.run(link)
+    assert scene.result["mistakes"].tolist() == expected.tolist()
+    assert scene.captions[1].startswith(f"Row {expected[0] + 1} ")
+
+
+def test_a_long_list_turns_its_pages_with_the_mistake_lit():
+    scene = mlviz.run(f"{PAGE}?view=mistakes&dataset=xor")
+    (table,) = scene.panels[1].marks
+    assert "The first 60 of" in scene.panels[1].note
+    for frame in (1, 12, 13, 60):
+        ((line, _),) = at(table.lit, frame)
+        assert at(table.cells, frame)[line][0] == f"row {scene.result['mistakes'][frame - 1] + 1}"
+
+
+def test_the_feature_that_was_spoilt_is_blamed():
+    y = np.arange(200) % 2
+    X = np.random.default_rng(0).normal(size=(200, 3)) + 3 * y[:, None]
+    held = data_of(f"{PAGE}?dataset=blobs&size=200").heldout  # the same labels, so the same split
+    row = held.rows[held.y == 1][0]
+    X[row, 1] = -90
+    scene = mlviz.run(f"{PAGE}?view=mistakes", data=(X, y))
+    assert scene.result["mistakes"][0] == row and " is −90;" in scene.captions[1]
+
+
+def test_figures_on_the_training_rows_are_called_so():
+    assert "on the training rows" in mlviz.run(f"{PAGE}?holdout=0").notice.text
+
+
+def test_the_best_f1_is_one_click_away():
+    scene = mlviz.run(f"{PAGE}?view=f1")
+    best = mlviz.run(f"{PAGE}?view=f1&threshold={scene.notice.fixes[0].changes['threshold']}")
+    assert best.result["f1"] == scene.history["f1"].max() and not best.notice.fixes
+
+
+def test_separable_rows_without_a_penalty_are_explained():
+    scene = mlviz.run(f"{PAGE}?dataset=separable&lam=0")
+    check_scene(scene)
+    assert "no optimum" in scene.notice.text
+
+
+def test_a_class_of_one_row_is_refused():
+    with pytest.raises(mlviz.InputError, match="“positive” has only one row"):
+        mlviz.run(f"{PAGE}?skew=0.001")
+
+
+def test_accuracy_flatters():
+    scene = preset(PAGE, "Accuracy flatters")
+    assert scene.result["recall"] < 0.5 and scene.result["baseline_accuracy"] == 0.95
+    table = at(scene.panels[3].marks[0].cells, scene.timeline.rest)
+    assert [row[2] for row in table] == ["always no", "95%", "undefined", "0%", "0%"]
+
+
+def test_miss_few():
+    result = preset(PAGE, "Miss few").result
+    assert result["recall"] > 0.9 and result["precision"] < 0.5
+
+
+def test_never_yes():
+    scene = preset(PAGE, "Never yes")
+    assert (scene.result["precision"], scene.result["recall"]) == (None, 0)
+    assert "undefined" in scene.captions[scene.timeline.rest]
+
+
+def test_roc_flatters_and_balanced():
+    rare, even = (preset(PAGE, name).result for name in ("ROC flatters", "Balanced"))
+    assert rare["baseline_accuracy"] == 0.99 and rare["average_precision"] < 0.4
+    areas = [rare["roc_area"], even["roc_area"], even["average_precision"]]
+    assert areas == pytest.approx([0.9] * 3, abs=0.045)
+
+
+def test_always_yes():
+    scene = preset(PAGE, "Always yes")
+    assert "plain mean is 52.5%, and F₁ is 9.5%" in scene.captions[scene.timeline.rest]
+
+
+def test_tumours():
+    scene = preset(PAGE, "Tumours")
+    assert scene.history["actual"][0] == "malignant" and scene.history["h"][0] < 0.5
+    assert "benign" in texts(scene)
