@@ -11,7 +11,7 @@ if view == "bound":
 ### Why PLA halts
 
 Let $R$ be the length of the longest $x$, and suppose that a unit vector $w^*$ has
-$y\,w^{*\top}x \ge \rho > 0$ for every example. Both count $x_0 = 1$, so ρ is a little less than the
+$y\,w^{*\top}x \ge \rho > 0$ for every example. Both count $x_0 = 1$, so ρ is at most half the
 gap that you see in the plane. An update on a mistake gives
 
 $$
@@ -44,8 +44,8 @@ else:
     st.markdown(r"""
 ### The idea
 
-With labels $y = \pm 1$ and $x_0 = 1$, the perceptron predicts the sign of $w^\top x$. The perceptron
-learning algorithm (PLA) finds a mistake and corrects it:
+With labels $y = \pm 1$ and $x_0 = 1$, the perceptron predicts the sign of $w^\top x$. The
+perceptron learning algorithm (PLA) finds a mistake and corrects it:
 
 $$
 \text{if}\quad y\,w^\top x \le 0 \qquad\text{then}\quad w := w + y\,x

@@ -14,7 +14,7 @@ from mlviz.learn.run import Array
 
 def one_vs_all(K: int) -> Array:
     """K classifiers, each of one class against all the rest."""
-    return 2 * np.eye(K, dtype=int) - 1
+    return np.where(np.eye(K), 1, -1)
 
 
 def one_vs_one(K: int) -> Array:
@@ -36,7 +36,7 @@ def tally_all(scores: Array) -> Tally:
 
 
 def tally_pairs(scores: Array, sides: Array) -> Tally:
-    """Each pair votes for its winner, and adds its score to one class and takes it from the other."""
+    """Each pair votes for its winner. Its score counts for one class and against the other."""
     net = sides.T.astype(scores.dtype)
     signs = np.sign(scores)
     return Tally((net @ signs + abs(net) @ abs(signs)) / 2, net @ scores)

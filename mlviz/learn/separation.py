@@ -35,7 +35,10 @@ def separate(X: Array, y: Array, tick: Tick = quietly) -> Separator | Overlap | 
     yx = y[:, None] * with_bias(scaler(X[:, 1:]))
     corners, shares = _nearest_in_hull(yx, tick)
     if np.abs(shares @ yx[corners]).max() < ROUNDING:
-        return Overlap(np.sort(corners[shares > ROUNDING]))
+        rows = np.sort(corners[shares > ROUNDING])
+        # A far outlier makes the other points look like one, so these must overlap on their own.
+        sure = len(rows) == len(y) or isinstance(separate(X[rows], y[rows]), Overlap)
+        return Overlap(rows) if sure else None
     scaled = scaler.to_own_units(_normal(yx[corners]))
     yx = y[:, None] * X
     return widest(X, y, scaled, _normal(yx[_nearest_in_hull(yx, tick)[0]]))

@@ -27,7 +27,9 @@ def in_plane(plane: Plane, weights: Array) -> Array:
 def line(plane: Plane, weights: Array, **style: Any) -> Line:
     """Where the score is 0, for one w or for one a frame. Nothing is drawn for w = 0."""
     x, y = (part[..., :2] for part in _corners(plane, weights))
-    return Line(*((Each(x), Each(y)) if x.ndim > 1 else (x, y)), **{"hover": None, **style})
+    if x.ndim == 1:
+        return Line(x, y, hover=None, **style)
+    return Line(Each(x), Each(y), hover=None, **style)
 
 
 def side(plane: Plane, weights: Array, color: Color) -> Line:

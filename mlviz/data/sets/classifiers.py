@@ -1,6 +1,5 @@
 """Examples for linear classifiers."""
 
-import numpy as np
 from numpy.random import Generator
 
 from mlviz.data.dataset import Dataset

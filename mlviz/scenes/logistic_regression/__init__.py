@@ -73,12 +73,12 @@ TOPIC = Topic(
         Preset(
             "Overfit",
             f"{_MOONS}&lam=0",
-            "Degree 6 and no penalty: every training point ends up right, and the held-out cost soars.",
+            "Degree 6 and no penalty: every training point is right, and the held-out cost soars.",
         ),
         Preset(
             "Penalised",
             f"{_MOONS}&lam=1",
-            "The same terms with λ = 1: a few training mistakes, and fewer held-out ones than before.",
+            "The same terms with λ = 1: a few training mistakes, but fewer held-out ones.",
         ),
         Preset(
             "Separable",

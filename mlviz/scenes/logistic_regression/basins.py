@@ -125,7 +125,7 @@ def _grid(loss: Loss, axes: list[Axis], X: Array, y: Array, lam: float) -> Array
     rows = []
     for row in np.stack(np.meshgrid(theta0, theta1), axis=-1):
         rows.append(_cost(loss, row, X, y, lam))
-        tick(1)
+        tick(len(rows) / RESOLUTION)
     return np.array(rows)
 
 

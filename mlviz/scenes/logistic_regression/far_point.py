@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import linear, logistic
+from mlviz.learn import logistic
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.optimizers import Problem, minimise

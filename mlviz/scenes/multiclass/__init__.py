@@ -14,7 +14,7 @@ TOPIC = Topic(
         "classifiers": View(
             "Classifiers",
             classifiers,
-            "Each small panel is one classifier, with its rows for and against. Drag the cross to probe.",
+            "Each small panel is one classifier, with its class counts. Drag the cross to probe.",
             task="classes",
             controls=("strategy", "model", "lam", "c", "steps", "classes"),
             more=("probe", "scale", "holdout"),
@@ -46,12 +46,12 @@ TOPIC = Topic(
         Preset(
             "Iris",
             "dataset=iris&features=petal length (cm),petal width (cm)",
-            "No line cuts versicolor from the rest, yet the highest output still gives it a region.",
+            "No line cuts versicolor from the rest, yet the highest output gives it a region.",
         ),
         Preset(
             "Penguins",
             "dataset=penguins&features=bill length (mm),bill depth (mm)&strategy=ovo&model=svm",
-            "Three linear SVMs, one for each pair, name over 95% of the penguins from the bill alone.",
+            "Three linear SVMs, one a pair, name over 95% of the penguins from the bill alone.",
         ),
         Preset(
             "Perceptrons",
@@ -61,7 +61,7 @@ TOPIC = Topic(
         Preset(
             "How many",
             "view=count",
-            "At 3 classes both need 3 classifiers. At 12, one-vs-one needs 66, each a sixth the size.",
+            "At K = 3 both need 3 classifiers. At 12, one-vs-one needs 66, each a sixth the size.",
         ),
     ),
 )

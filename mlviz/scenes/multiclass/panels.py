@@ -19,7 +19,7 @@ from mlviz.player.marks import (
     Points,
     Text,
 )
-from mlviz.player.scene import Action, Changes, Panel
+from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes import halfplanes
 from mlviz.scenes.contours import outline
 from mlviz.scenes.multiclass.committee import Committee
@@ -43,7 +43,7 @@ def merged_panel(team: Committee, plane: Plane, probe: Array) -> Panel:
         Line(Each(xs), Each(ys), fill="hatch", width=0, opacity=0.55, label=tie, hover=None),
     ]
     over = [
-        Points(*probe, shape="cross", size=17, handles=True, hover="probe", label="drag"),
+        Points(*probe, shape="cross", size=17, handles=True, hover="probe", label="probe"),
     ]
 
     def probe_at(across: float, up: float, handle: int) -> Changes:
@@ -94,15 +94,17 @@ def member_panel(
     colors = tuple(CLASS_COLORS[c] if c == ours else rival for c in range(len(CLASS_COLORS)))
     (left, right), (low, high) = plane.x.range, plane.y.range
     turn = ["model" if now == k else "faint" for now, _ in team.frames[:-1]] + ["faint"]
-    size = 7 if len(team.sides) <= 6 else 5.5
+    size, strip = (7, 0.18) if len(team.sides) <= 6 else (5.5, 0.3)
+    floor = low - strip * (high - low)  # of a strip under the picture, for the probe's answer
     marks: list[Mark] = [
         halfplanes.side(plane, weights, CLASS_COLORS[ours]),
         *[halfplanes.side(plane, -weights, rival)] * pair,
         Points(*plane.places[rows].T, color=colors, shape=CLASS_SHAPES, group=labels, size=size),
         halfplanes.line(plane, weights, pinnable=True),
         Points(*probe, shape="cross", size=11, hover="probe"),
-        Text(left, low, Each(says), align="left", dx=0.4, dy=0.8, room=0.92 * (right - left)),
-        Boxes(left, low, right, high, hollow=True, color=Each(turn), hover=None),
+        Boxes(left, floor, right, low, color="paper", hover=None),
+        Text((left + right) / 2, (floor + low) / 2, Each(says), room=0.95 * (right - left)),
+        Boxes(left, floor, right, high, hollow=True, color=Each(turn), hover=None),
     ]
     counts = f"{team.sizes @ (side > 0):,} : {team.sizes @ (side < 0):,}"
-    return Panel(name, marks, plane.x, plane.y, axes=False, note=counts)
+    return Panel(name, marks, plane.x, Axis("", (floor, high)), axes=False, note=counts)

@@ -25,7 +25,7 @@ TOPIC = Topic(
         "bound": View(
             "Why it halts",
             views.bound,
-            "With a margin ρ, w*ᵀw rises like t and ‖w‖ at most like √t. The first cannot overtake.",
+            "With a margin, w*ᵀw rises like t. It cannot pass ‖w‖, which rises at most like √t.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
@@ -35,7 +35,7 @@ TOPIC = Topic(
             staircase,
             "As the boundary turns, the error changes only when it crosses a point.",
             task="binary",
-            controls=("flip", "margin", "size"),
+            controls=("margin", "flip", "size"),
             more=("scale", "holdout"),
             defaults="size=16",
         ),
@@ -59,7 +59,7 @@ TOPIC = Topic(
         Preset(
             "Noise",
             "flip=0.1&steps=100",
-            "Four labels are swapped. PLA never halts, and its last line is worse than earlier ones.",
+            "Four labels are swapped. PLA never halts, and its last line is not its best.",
         ),
         Preset(
             "Pocket",

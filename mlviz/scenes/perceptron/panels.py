@@ -6,6 +6,7 @@ import numpy as np
 
 from mlviz.data.dataset import subscript
 from mlviz.learn.features import with_bias
+from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap
 from mlviz.player.marks import Color, Each, Mark, Points, Segments
 from mlviz.player.scene import Axis, Panel
@@ -52,21 +53,18 @@ def arrows_panel(t: Training, aspect: float) -> Panel:
         Axis(f"w{subscript(j)}", (low, high))
         for j, (low, high) in zip(axes, window.mean(axis=1)[:, None] + half * [-1, 1], strict=True)
     )
-    origin = np.zeros_like(now)
-    arrows: list[tuple[str, Color, list[Each]]] = [
-        (label, color, [Each(column[:, None]) for column in np.hstack([tail, head]).T])
-        for label, color, tail, head in (
-            ("before", "muted", origin, before),
-            ("+ y·x", "alert", before, now),
-            ("= now", "model", origin, now),
-        )
-    ]
     marks = [
-        Segments(a, b, c, d, arrow=True, width=3, color=color, label=label)
-        for label, color, (a, b, c, d) in arrows
+        _arrow(0 * now, before, "muted", "before"),
+        _arrow(before, now, "alert", "+ y·x"),
+        _arrow(0 * now, now, "model", "= now"),
     ]
     note = "In scaled units." * t.s.scale + f" 2 of its {t.data.n + 1} numbers." * (t.data.n > 2)
     return Panel("The vector w", marks, x, y, equal=True, note=note.strip())
+
+
+def _arrow(tail: Array, head: Array, color: Color, label: str) -> Segments:
+    x, y, x2, y2 = (Each(column[:, None]) for column in np.hstack([tail, head]).T)
+    return Segments(x, y, x2, y2, arrow=True, width=3, color=color, label=label)
 
 
 def mistakes_panel(t: Training) -> Panel:

@@ -104,7 +104,7 @@ class Training:
         if isinstance(self.proof, Overlap):
             text = (
                 f"This data cannot be separated: no {'line' if width <= 3 else 'plane'} gets the "
-                f"{len(self.proof.rows)} boxed points right, so PLA always has a mistake to correct."
+                f"{len(self.proof.rows)} boxed points right, so PLA never runs out of mistakes."
             )
             keep = [Fix("Keep the best in a pocket", {"algorithm": "pocket"})]
             return Notice(text, keep * (s.algorithm == "pla"), alert=s.algorithm == "pla")

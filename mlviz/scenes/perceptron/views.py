@@ -37,7 +37,7 @@ def bound(s: Settings, data: Dataset) -> Scene:
     t = Training.of(s, data)
     plane, under = Plane(data, aspect=1.0), list[Mark]()
     lengths = np.linalg.norm(t.model.run.weights[t.shown], axis=1)
-    numbers = [f"‖w‖ = {num(length, 3)}." for length in lengths.tolist()]
+    numbers = [f"‖w‖ = {num(length, 3)}" for length in lengths.tolist()]
     if isinstance(t.proof, Separator):
         best, margin = t.model.scaler.to_own_units(t.proof.w), t.proof.margin
         for sign, label in ((1, "ρ"), (-1, "")):
@@ -48,7 +48,7 @@ def bound(s: Settings, data: Dataset) -> Scene:
             f"R = {num(t.radius, 3)}, ρ = {num(margin, 3)}, w*ᵀw = {num(along, 3)}, {length}"
             for along, length in zip(ahead.tolist(), numbers, strict=True)
         ]
-    captions = [f"{text} {state}" for text, state in zip(numbers, _states(t), strict=True)]
+    captions = [f"{text}  ·  {state}" for text, state in zip(numbers, _states(t), strict=True)]
     return t.scene([panels.data_panel(t, plane, under), _squeeze_panel(t)], "01", captions)
 
 

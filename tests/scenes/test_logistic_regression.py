@@ -1,0 +1,167 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import PolynomialFeatures
+
+import mlviz
+from mlviz.player.scene import Fix
+from mlviz.scenes import links
+from mlviz.scenes.logistic_regression.model import predictor
+from mlviz.scenes.settings import OPTIMIZERS
+from tests.support import at, data_of, mark, preset, preset_link
+
+PAGE = "logistic-regression"
+
+
+def mended(link, fix):
+    topic, settings, _ = links.parse(link)
+    return mlviz.run(links.link_of(topic, topic.change(settings, fix.changes)))
+
+
+def oracle(X, y, lam):
+    fit = LogisticRegression(C=1 / lam, solver="newton-cholesky", tol=1e-12).fit(X, y)
+    return np.r_[fit.intercept_, fit.coef_[0]]
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_every_optimiser_finds_scikit_learns_theta(optimizer):
+    link = f"{PAGE}?dataset=blobs&noise=0.6&lam=2&steps=3000&start=1,-1,2&optimizer={optimizer}"
+    scene, data = mlviz.run(link), data_of(link)
+    assert [scene.history[f"theta{j}"][0] for j in range(3)] == [1, -1, 2]
+    assert scene.result["stop"] == "converged" and scene.notice is None
+    assert scene.result["theta"] == pytest.approx(oracle(data.X, data.y, 2), abs=1e-4)
+
+
+@pytest.mark.parametrize("optimizer", ["newton", "cg", "bfgs", "lbfgs"])
+@pytest.mark.parametrize(("dataset", "degree"), [("credit", 2), ("cancer", 1)])
+def test_raw_units_converge_and_the_preconditioning_is_said(optimizer, dataset, degree):
+    link = f"{PAGE}?dataset={dataset}&degree={degree}&lam=1&steps=400&optimizer={optimizer}"
+    scene, data = mlviz.run(link), data_of(link)
+    terms = PolynomialFeatures(degree).fit_transform(data.X)
+    assert scene.result["stop"] == "converged" and scene.panels[2].note == "Preconditioned."
+    expected = terms @ oracle(terms[:, 1:], data.y, 1)
+    assert terms @ scene.result["theta"] == pytest.approx(expected, rel=1e-2, abs=1e-2)
+
+
+def test_scaling_is_of_the_training_rows_terms_and_theta_is_in_the_datas_units():
+    link = f"{PAGE}?dataset=credit&degree=2&scale=true&holdout=0.3&lam=1&optimizer=newton"
+    data, result = data_of(link), mlviz.run(link).result
+    terms = PolynomialFeatures(2).fit_transform(data.X)
+    seen = terms[~data.held, 1:]
+    scaled = (terms[:, 1:] - seen.mean(axis=0)) / seen.std(axis=0, ddof=1)
+    theta = oracle(scaled[~data.held], data.train.y, 1)
+    scores = theta[0] + scaled @ theta[1:]
+    assert terms @ result["theta"] == pytest.approx(scores, abs=1e-3)
+    assert predictor(links.parse(link)[1], data.train)(data.X) == pytest.approx(scores, abs=1e-3)
+    assert result["heldout_accuracy"] == np.mean(((scores >= 0) == data.y)[data.held])
+
+
+def test_the_drawn_boundary_is_where_the_score_is_zero():
+    scene = mlviz.run(PAGE)
+    line, theta = mark(scene.panels[0], "h = 0.5"), scene.result["theta"]
+    scores = theta[0] + theta[1] * at(line.x, -1) + theta[2] * at(line.y, -1)
+    assert np.nanmax(abs(scores)) < 0.005
+
+
+def test_no_finite_optimum_is_said_even_before_the_run_has_separated_the_data():
+    link = f"{PAGE}?dataset=separable&margin=0.02&steps=1"
+    scene = mlviz.run(link)
+    assert scene.result["accuracy"] < 1 and "no finite optimum" in scene.notice.text
+    assert mended(link, scene.notice.fixes[0]).result["finite_optimum"]
+    assert mlviz.run(f"{link}&flip=0.1").result["finite_optimum"]
+
+
+def test_tiny_units_are_not_called_converged():
+    data = data_of(PAGE)
+    tiny = (1e-9 * data.X, data.y)
+    assert mlviz.run(PAGE, data=tiny).result["stop"] == "max-steps"
+    assert mlviz.run(f"{PAGE}?optimizer=bfgs", data=tiny).result["accuracy"] > 0.8
+
+
+@pytest.mark.parametrize("query", ["dataset=credit", "lam=1000"])
+def test_every_fix_for_overshooting_goes_steadily_down(query):
+    link = f"{PAGE}?{query}"
+    notice = mlviz.run(link).notice
+    assert "overshoots" in notice.text
+    for fix in notice.fixes:
+        assert (np.diff(mended(link, fix).history["cost"]) < 1e-12).all()
+
+
+def test_both_forms_of_the_cost_are_the_cost():
+    scene = mlviz.run(f"{PAGE}?view=labels")
+    assert scene.result["both_forms"] == pytest.approx([scene.result["cost"]] * 2)
+    assert all(row[3] == row[4] for row in at(scene.panels[3].marks[0].cells, -1)[1:])
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("start=1,2", "needs 3"),
+        ("dataset=cancer&degree=3", "polynomial terms"),
+        ("size=100000&steps=100000", "operations"),
+        ("view=surface&dataset=six-in-a-row", "two features"),
+    ],
+)
+def test_refusals_name_the_cause(query, cause):
+    with pytest.raises(mlviz.InputError, match=cause):
+        mlviz.run(f"{PAGE}?{query}")
+
+
+def test_preset_swing_in():
+    history = preset(PAGE, "Swing in").history
+    steepness = np.hypot(history["theta1"], history["theta2"])
+    from_origin = abs(history["theta0"][1:]) / steepness[1:]
+    assert from_origin[0] < 0.3 and from_origin[-1] > 2.5 and steepness[-1] > 3 * steepness[10]
+    assert (np.diff(history["cost"]) < 0).all()
+
+
+def test_preset_circles():
+    result = preset(PAGE, "Circles").result
+    a, b, c = result["theta"][3:]
+    assert b**2 < 4 * a * c and result["accuracy"] > 0.95
+    assert mended(preset_link(PAGE, "Circles"), Fix("", {"degree": 1})).result["accuracy"] < 0.7
+
+
+def test_presets_overfit_and_penalised():
+    overfit, penalised = preset(PAGE, "Overfit"), preset(PAGE, "Penalised").result
+    assert overfit.result["accuracy"] == 1 and mark(overfit.panels[2], "held out").y[-1] > 10
+    assert 0.85 < penalised["accuracy"] < 1
+    assert penalised["heldout_accuracy"] > overfit.result["heldout_accuracy"] + 0.1
+
+
+def test_preset_separable():
+    scene = preset(PAGE, "Separable")
+    early = mlviz.run(preset_link(PAGE, "Separable") + "&steps=50").result
+    assert early["accuracy"] == 1 and (np.diff(scene.history["cost"]) < 0).all()
+    assert np.linalg.norm(scene.result["theta"]) > 1.4 * np.linalg.norm(early["theta"])
+
+
+def test_preset_raw_units():
+    scene = preset(PAGE, "Raw units")
+    assert (np.diff(scene.history["cost"]) < 0).all()
+    assert scene.result["cost"] > 1.2 * scene.result["least_cost"]
+    bfgs = mended(preset_link(PAGE, "Raw units"), scene.notice.fixes[-1]).result
+    assert bfgs["stop"] == "converged" and bfgs["steps"] <= 20
+
+
+def test_preset_far_point():
+    scene = preset(PAGE, "Far point")
+    assert scene.history["far point"][-1] == pytest.approx(40)
+    assert scene.history["least squares threshold"][[0, -1]] == pytest.approx([3.5, 4.6], abs=0.01)
+    assert scene.history["logistic threshold"] == pytest.approx(3.5, abs=0.01)
+    expected = oracle(np.c_[[1, 2, 3, 4, 5, 6, 40]], [0, 0, 0, 1, 1, 1, 1], 0.1)
+    assert scene.result["theta"] == pytest.approx(expected, rel=1e-4)
+
+
+def test_preset_two_basins():
+    result = preset(PAGE, "Two basins").result
+    assert set(result["squared_error_costs"].round(4)) == {0.1234, 0.1108}
+    ends = result["squared_error_ends"][:2]
+    assert ends == pytest.approx(np.array([[-0.206, -0.007], [0, 0.619]]), abs=0.002)
+    assert np.ptp(result["log_loss_ends"], axis=0).max() < 0.001
+
+
+def test_the_dragged_start_picks_the_basin():
+    link = preset_link(PAGE, "Two basins")
+    changes = mlviz.run(link).panels[0].action.apply(0.1, 0.7, 0)
+    assert mended(link, Fix("", changes)).result["cost"] == pytest.approx(0.1108, abs=1e-4)

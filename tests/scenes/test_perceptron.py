@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+
+import mlviz
+from mlviz.learn.features import with_bias
+from mlviz.scenes import links
+from mlviz.scenes.perceptron.model import predictor
+from tests.support import at, data_of, mark, preset
+
+PAGE = "perceptron"
+
+
+def weights(scene):
+    return np.column_stack([scene.history[f"w{j}"] for j in range(3)])
+
+
+def test_the_picture_shows_each_update():
+    scene, data = mlviz.run(PAGE), data_of(PAGE)
+    w, (plane, arrows, _) = weights(scene), scene.panels
+    for t in range(1, len(w)):
+        lit, added = mark(plane, "mistake"), mark(arrows, "+ y·x")
+        x = np.r_[1, at(lit.x, t), at(lit.y, t)]
+        (y,) = 2 * data.y[(x[1:] == data.X).all(axis=1)] - 1
+        assert y * w[t - 1] @ x <= 0 and w[t] == pytest.approx(w[t - 1] + y * x)
+        ends = [at(value, t)[0] for value in (added.x, added.y, added.x2, added.y2)]
+        assert ends == pytest.approx([*w[t - 1, 1:], *w[t, 1:]])
+        now = mark(plane, "now")
+        assert with_bias(np.c_[at(now.x, t), at(now.y, t)]) @ w[t] == pytest.approx(0, abs=1e-9)
+
+
+def test_theta_is_in_the_datas_units_and_the_predictor_agrees():
+    link = f"{PAGE}?dataset=credit&scale=true&holdout=0.3&algorithm=pocket&order=random"
+    data, result = data_of(link), mlviz.run(link).result
+    scores = with_bias(data.X) @ result["theta"]
+    assert predictor(links.parse(link)[1], data.train)(data.X) == pytest.approx(scores)
+    assert result["accuracy"] == np.mean(((scores > 0) == data.y)[~data.held]) > 0.9
+    assert result["heldout_accuracy"] == np.mean(((scores > 0) == data.y)[data.held])
+
+
+def test_separable_data_that_ran_out_of_updates_is_not_called_inseparable():
+    scene = mlviz.run(f"{PAGE}?steps=3")
+    assert scene.result["stop"] == "max-steps" and scene.result["separable"]
+    assert "will halt" in scene.notice.text
+    assert mlviz.run(f"{PAGE}?steps={scene.notice.fixes[0].changes['steps']}").notice is None
+
+
+def test_a_question_too_large_to_settle_is_left_open():
+    rng = np.random.default_rng(0)
+    scene = mlviz.run(f"{PAGE}?steps=2", data=(rng.normal(size=(400, 200)), np.arange(400) % 2))
+    assert scene.result["separable"] is None and "could not be settled" in scene.notice.text
+
+
+def test_a_start_that_separates_needs_no_update():
+    result = mlviz.run(f"{PAGE}?start=-0.3,0.8,0.6").result
+    assert (result["steps"], result["stop"]) == (0, "converged")
+
+
+def test_too_much_work_is_refused():
+    with pytest.raises(mlviz.InputError, match="operations"):
+        mlviz.run(f"{PAGE}?size=100000&steps=100000")
+
+
+def test_preset_one_by_one():
+    mistakes = preset(PAGE, "One by one").history["mistakes"]
+    assert (np.diff(mistakes) > 0).any() and mistakes[-1] == 0
+
+
+def test_presets_wide_and_thin_margin():
+    wide, thin = (preset(PAGE, name).result for name in ("Wide margin", "Thin margin"))
+    assert wide["stop"] == thin["stop"] == "converged"
+    assert wide["steps"] <= 3 and thin["steps"] > 50
+
+
+def test_presets_noise_and_pocket():
+    noise, pocket = preset(PAGE, "Noise"), preset(PAGE, "Pocket")
+    assert (data_of(noise.link).y != data_of(PAGE).y).sum() == 4
+    assert noise.result["separable"] is False and "cannot be separated" in noise.notice.text
+    assert (weights(noise) == weights(pocket)).all()
+    mistakes = noise.history["mistakes"]
+    assert noise.result["mistakes"] > pocket.result["mistakes"] == mistakes.min()
+    assert (pocket.result["theta"] == weights(noise)[mistakes.argmin()]).all()
+    assert (pocket.history["pocket_mistakes"] == np.minimum.accumulate(mistakes)).all()
+
+
+def test_preset_the_bound():
+    scene = preset(PAGE, "The bound")
+    R, rho, bound = (scene.result[key] for key in ("radius", "margin", "bound"))
+    assert bound == pytest.approx(R**2 / rho**2) and bound > 10 * scene.result["steps"]
+    along, length = (mark(scene.panels[1], label) for label in ("w*ᵀw", "‖w‖"))
+    t = along.x
+    assert (np.diff([rho * t, along.y, length.y, R * np.sqrt(t)], axis=0) > -1e-9).all()
+
+
+def test_preset_staircase():
+    scene = preset(PAGE, "Staircase")
+    stairs = scene.panels[1].marks[0]
+    assert (np.diff(stairs.x) * np.diff(stairs.y) == 0).all()
+    ringed = (mark(scene.panels[0], "wrong").size.frames > 0).sum(axis=1)
+    assert (ringed == scene.history["mistakes"]).all()
+    loss = scene.history["log_loss"]
+    slope = (loss[41] - loss[39]) / np.radians(6)
+    assert "slope 0 here" in scene.captions[40] and f"slope {slope:.2g} " in scene.captions[40]
