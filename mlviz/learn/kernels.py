@@ -31,9 +31,13 @@ def polynomial(A: Array, B: Array, degree: int, offset: float) -> Array:
 
 def gaussian(A: Array, B: Array, sigma: float) -> Array:
     """K(a, b) = exp(−‖a − b‖²/2σ²)."""
-    exponent = squared_distances(A, B, sigma)
-    exponent *= -0.5
-    return np.asarray(np.exp(exponent.clip(FAINTEST, 0, out=exponent), out=exponent))
+    return bump(squared_distances(A, B, sigma))
+
+
+def bump(squares: Array) -> Array:
+    """exp(−u/2) of squared distances u in units of σ, written over them."""
+    squares *= -0.5
+    return np.asarray(np.exp(squares.clip(FAINTEST, 0, out=squares), out=squares))
 
 
 def squared_distances(A: Array, B: Array, unit: float = 1.0) -> Array:
@@ -112,7 +116,7 @@ def gaussian_sum_on_grid(x: Array, y: Array, X: Array, beta: Array, sigma: float
     The Gaussian is a bump along x times a bump along y, so the sum is one matrix product.
     """
     across, up = (
-        np.exp(np.maximum(-0.5 * ((ticks[:, None] - centres) / sigma) ** 2, FAINTEST))
+        bump(((ticks[:, None] - centres) / sigma) ** 2)
         for ticks, centres in zip((x, y), X.T, strict=True)
     )
     return np.asarray((up * beta) @ across.T)

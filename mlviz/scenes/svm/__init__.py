@@ -1,1 +1,107 @@
-"""The support vector machine."""
+"""The support vector machine, trained by SMO."""
+
+from mlviz.scenes.svm import views
+from mlviz.scenes.svm.settings import Settings
+from mlviz.scenes.svm.widest import widest
+from mlviz.scenes.topic import Preset, Topic, View
+
+_CONTROLS = ("kernel", "c", "sigma", "degree", "scale")
+_MORE = ("offset", "steps", "holdout")
+_MOONS = "dataset=moons&size=60&noise=0.25&kernel=gaussian&sigma=0.7&c=10"
+
+TOPIC = Topic(
+    "svm",
+    "The widest margin between two classes, held up by a few support vectors.",
+    Settings,
+    defaults="dataset=blobs&size=60&noise=0.35",
+    views={
+        "training": View(
+            "Training",
+            views.training,
+            "SMO changes two weights at a time. When the cost meets its dual, nothing is better.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+        ),
+        "widest": View(
+            "Widest",
+            widest,
+            "Many lines fit the same points. Compare the empty band that each leaves round itself.",
+            task="binary",
+            controls=("lines", "c", "scale"),
+            more=("steps", "holdout"),
+            defaults="dataset=separable&size=30&margin=0.3&c=1000",
+        ),
+        "hinge": View(
+            "Hinge",
+            views.hinge,
+            "Beyond the margin a point costs nothing. C sets the price of the rest against ½‖w‖².",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+        ),
+        "c": View(
+            "Over C",
+            views.by_c,
+            "A small C buys a wide margin with slack; a large C narrows it to please every point.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+        ),
+        "sigma": View(
+            "Over σ",
+            views.by_sigma,
+            "With a narrow Gaussian kernel each point is an island; a wide one is nearly a line.",
+            task="binary",
+            controls=("sigma", "c", "holdout", "scale"),
+            more=("steps",),
+            defaults="dataset=circles&size=120&noise=0.3&kernel=gaussian&holdout=0.5",
+        ),
+        "surface": View(
+            "Surface",
+            views.surface,
+            "The score f(x) as a height: the boundary is its shoreline. Drag to turn it.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+            defaults=_MOONS,
+        ),
+    },
+    presets=(
+        Preset(
+            "Soft margin",
+            "",
+            "Pair by pair the gap closes. Only points on or inside the margin end with any weight.",
+        ),
+        Preset(
+            "Hard margin",
+            "dataset=separable&size=30&margin=0.3&c=1000",
+            "With a large C no point is inside the margin, and three support vectors hold it up.",
+        ),
+        Preset(
+            "Outlier",
+            "view=c&dataset=outlier",
+            "C = 1 gives up on the outlier and keeps width 4; C = 100 obeys it, at width 0.5. Drag it.",
+        ),
+        Preset(
+            "Gaussian",
+            _MOONS,
+            "The same solver with another kernel: the boundary and both margins bend round the moons.",
+        ),
+        Preset(
+            "Polynomial",
+            "dataset=xor&size=60&noise=0.1&kernel=polynomial&degree=2&c=10",
+            "No line splits XOR, but a kernel of degree 2 holds the term x₁x₂ and makes no error.",
+        ),
+        Preset(
+            "Memorising",
+            "view=sigma&sigma=0.05",
+            "At σ = 0.05 every training point is right, yet held-out points fare far better at σ = 1.",
+        ),
+        Preset(
+            "Cut short",
+            f"{_MOONS}&steps=10",
+            "After ten steps the boundary looks plausible, but the open gap shows it is not the optimum.",
+        ),
+    ),
+)

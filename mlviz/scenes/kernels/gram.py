@@ -1,0 +1,135 @@
+"""The Gram matrix of a similarity and its eigenvalues, as points join one by one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset, Task
+from mlviz.learn import kernels
+from mlviz.learn.features import fit_scaler
+from mlviz.learn.run import Array
+from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Each, Field, Mark, Points, Text
+from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
+from mlviz.scenes.kernels import histograms, sequences
+from mlviz.scenes.kernels.settings import Settings
+from mlviz.scenes.svm.model import check_magnitude, kernel_of
+from mlviz.scenes.words import count, num, vector
+
+ROUNDING = 1e-10  # an eigenvalue this small beside the largest is 0
+MOST_WRITTEN = 7  # up to this many points, the entries are written in their cells
+
+
+def task(s: Settings) -> Task | None:
+    return None if s.kernel == "string" else "classes"
+
+
+def gram(s: Settings, data: Dataset) -> Scene:
+    train = (sequences.load(s)[1] if s.kernel == "string" else data).train
+    order = np.argsort(train.y, kind="stable")
+    rows = order[np.linspace(0, train.m - 1, min(s.points, train.m)).round().astype(int)]
+    K = _matrix(s, train, rows)
+    sizes = np.arange(1, len(rows) + 1)
+    spectra = np.full(K.shape, np.nan)
+    for size in sizes:
+        values = np.linalg.eigvalsh(K[:size, :size])[::-1]
+        spectra[size - 1, :size] = np.where(abs(values) > ROUNDING * abs(values).max(), values, 0)
+    least = spectra.diagonal()
+    note = f"{len(rows)} of the {train.m:,} rows, " if len(rows) < train.m else "Rows "
+    note += "in class order" + ", standardised" * (s.scale and s.kernel != "string") + "."
+    return Scene(
+        [_matrix_panel(K, train.take(rows), note), _spectrum_panel(spectra)],
+        "01",
+        Timeline("points", sizes.tolist(), [count(size, "point") for size in sizes]),
+        [_caption(values[:size]) for size, values in zip(sizes, spectra, strict=True)],
+        result={"gram": K, "eigenvalues": spectra[-1, ::-1], "mercer": bool(least[-1] >= 0)},
+        history={"points": sizes, "least": least, "largest": spectra[:, 0]},
+        notice=None if least[-1] >= 0 else _not_a_kernel(least[-1]),
+    )
+
+
+def _matrix(s: Settings, train: Dataset, rows: Array) -> Array:
+    if s.kernel in histograms.KERNELS:
+        histograms.check_histograms(s, train)
+        return histograms.KERNELS[s.kernel](train.X[rows], train.X[rows])
+    if s.kernel == "string":
+        return kernels.linear(train.X[rows], train.X[rows])
+    X = fit_scaler(train.X, s.scale)(train.X[rows])
+    check_magnitude(s, X)
+    return (kernels.distance if s.kernel == "distance" else kernel_of(s))(X, X)
+
+
+def _matrix_panel(K: Array, data: Dataset, note: str) -> Panel:
+    """Row 1 is at the top. A curtain hides the rows and columns that have not yet joined."""
+    m, reach = len(K), float(abs(K).max()) or 1.0
+    middles, edge, sizes = np.arange(m) + 0.5, -0.035 * m, np.arange(1, m + 1)
+    field = Field(K[::-1], (0, m), (-m, 0), low=-reach, high=reach, smooth=False, opacity=0.9)
+    if K.min() >= 0:
+        field = replace(field, scale="heat", color="model", low=0)
+    marks: list[Mark] = [replace(field, label=f"{num(field.low, 3)} to {num(field.high, 3)}")]
+    if m <= MOST_WRITTEN:
+        words = [num(value if abs(value) > ROUNDING * reach else 0, 2) for value in K.flat]
+        marks.append(Text(np.tile(middles, m), -middles.repeat(m), words, size=1.3, bold=True))
+    corners = Each(np.outer(sizes, [1, 0])), Each(np.outer(-sizes, [0, 1]))
+    marks += [
+        Boxes(*corners, 1.01 * m, -1.01 * m, color="paper", hover=None),
+        Points(
+            np.r_[middles, np.full(m, edge)],
+            -np.r_[np.full(m, edge), middles],
+            color=CLASS_COLORS,
+            shape=CLASS_SHAPES,
+            group=np.tile(data.y, 2),
+            label=tuple(name[:14] for name in data.classes),
+            size=min(12, 270 / m),
+            hover=None,
+        ),
+    ]
+    x, y = Axis("", (2 * edge, m)), Axis("", (-m, -2 * edge))
+    return Panel("K(xᵢ, xⱼ)", marks, x, y, axes=False, equal=True, note=note)
+
+
+def _spectrum_panel(spectra: Array) -> Panel:
+    """Heights are signed square roots, so that small eigenvalues show beside large ones."""
+    m = len(spectra)
+    ranks, heights = np.arange(1, m + 1), np.sign(spectra) * np.sqrt(abs(spectra))
+    top = float(np.nanmax(abs(heights))) or 1.0
+    low, high = min(np.nanmin(heights), 0) - 0.1 * top, 1.1 * top
+    marked = [float(f"{(share * top) ** 2:.1g}") for share in (0.2, 0.45, 0.7, 0.95)]
+    ticks = [(sign * value**0.5, num(sign * value)) for value in marked for sign in (1, -1)]
+    marks = [
+        Boxes(0, low, m + 1, 0, color="alert", opacity=0.08, hover=None),
+        Boxes(
+            ranks - 0.4,
+            0,
+            ranks + 0.4,
+            Each(heights),
+            color=("model", "alert"),
+            group=Each((spectra < 0).astype(np.uint8)),
+            label=("positive", "negative"),
+            value=Each(spectra),
+            hover="eigenvalue",
+        ),
+    ]
+    x = Axis("largest first", (0.4, m + 0.6), ticks=[(k, str(k)) for k in ranks[:: m // 7 + 1]])
+    y = Axis("eigenvalue", (low, high), ticks=[(0, "0"), *(t for t in ticks if low < t[0] < high)])
+    return Panel("Eigenvalues", marks, x, y, note="On a square-root scale.")
+
+
+def _caption(values: Array) -> str:
+    said = (
+        vector(values, 3)
+        if len(values) <= 5
+        else f"from {num(values[0], 3)} to {num(values[-1], 3)}"
+    )
+    if negative := int((values < 0).sum()):
+        return f"Eigenvalues {said}: {negative} below zero, so Mercer's condition fails."
+    rank = int((values > 0).sum())
+    return f"Eigenvalues {said}: none below zero. The points span {count(rank, 'dimension')}."
+
+
+def _not_a_kernel(least: float) -> Notice:
+    return Notice(
+        f"An eigenvalue of {num(least, 3)} would be a negative squared length. No features have "
+        "this similarity as their inner product, and an SVM's dual would not be concave.",
+        [Fix("Use the Gaussian kernel", {"kernel": "gaussian"})],
+        alert=False,
+    )

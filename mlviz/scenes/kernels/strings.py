@@ -1,0 +1,135 @@
+"""The string kernel: an SVM on shared substrings, tried on one string after another."""
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn import kernels, svm
+from mlviz.learn.run import Array
+from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Each, Mark, Points, Segments, Text
+from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.scenes.charts import axis_for
+from mlviz.scenes.kernels import sequences
+from mlviz.scenes.kernels.settings import Settings
+from mlviz.scenes.progress import tick
+from mlviz.scenes.svm import report
+from mlviz.scenes.words import num, percent
+
+MOST_TRIED = 24  # frames
+MOST_LETTERS = 44  # drawn of each string
+NEIGHBOURS = 2  # shown of each class
+
+
+def strings(s: Settings, _: Dataset) -> Scene:
+    texts, data = sequences.load(s)
+    train, tried = data.train, data.heldout if data.held.any() else data
+    fit = svm.solve(kernels.linear, train.X, 2.0 * train.y - 1, s.c, tick=tick)
+    w = fit.last.beta @ train.X[fit.last.support]
+    scores = tried.X @ w + fit.last.bias
+    right, shown = float(report.accuracy(scores, tried.y)), tried.take(slice(MOST_TRIED))
+    kind = "held-out" if data.held.any() else "training"
+    verdicts = [
+        f"f = {num(score, 3)}, so the SVM says {data.classes[int(score >= 0)][:16]}: "
+        + ("right." if (score >= 0) == label else "wrong.")
+        for score, label in zip(scores, shown.y, strict=False)
+    ]
+    verdicts[-1] += f" It gets {percent(right)} of all {tried.m:,} {kind} strings right."
+    numbers = range(1, shown.m + 1)
+    return Scene(
+        [
+            _letters_panel(s.k, texts, train, shown, kind),
+            _scores_panel(scores[: shown.m], shown, kind, tried.m),
+            _weights_panel(w, data),
+        ],
+        "00000/11122",
+        Timeline("string", list(numbers), [f"string {n} of {shown.m}" for n in numbers]),
+        verdicts,
+        result=report.numbers_of(fit, train.m)
+        | {"weights": dict(zip(data.features, w.tolist(), strict=True))}
+        | ({"heldout_accuracy": right} if data.held.any() else {}),
+        history={"string": np.arange(1, tried.m + 1), "label": tried.y, "score": scores},
+        notice=report.notice_of(s, fit, can_scale=False),
+    )
+
+
+def shared_letters(text: str, others: list[str], k: int) -> Array:
+    """Which of the drawn letters lie in a substring of length k that one of the others has too."""
+    lit = np.zeros(MOST_LETTERS, dtype=bool)
+    for start, word in enumerate(kernels.substrings(text[: MOST_LETTERS + k], k)):
+        if any(word in other for other in others):
+            lit[start : start + k] = True
+    return lit
+
+
+def _letters_panel(k: int, texts: list[str], train: Dataset, shown: Dataset, kind: str) -> Panel:
+    """Each frame's string on top, and under it the most similar training strings of each class."""
+    K = kernels.linear(shown.X, train.X)
+    groups = [np.flatnonzero(train.y == label) for label in (1, 0)]
+    nearest = np.hstack([g[np.argsort(-K[:, g], kind="stable")[:, :NEIGHBOURS]] for g in groups])
+    longest = max(map(len, texts))
+    width, depth = min(longest, MOST_LETTERS), 1 + nearest.shape[1]
+    letters, lit, names, values = [], [], [], []
+    for frame, near in enumerate(nearest):
+        top, others = texts[shown.rows[frame]], [texts[row] for row in train.rows[near]]
+        letters.append(list("".join(text[:width].ljust(width) for text in (top, *others))))
+        lit.append([shared_letters(top, others, k), *(shared_letters(t, [top], k) for t in others)])
+        names.append([train.classes[label] for label in (shown.y[frame], *train.y[near])])
+        values.append([kind, *(f"K = {num(value)}" for value in K[frame, near])])
+    rows = -np.arange(depth) - 0.4 * (np.arange(depth) > 0)
+    x, y, side = np.tile(np.arange(width), depth), rows.repeat(width), 0.16 * max(width, 16)
+    labels = np.column_stack([shown.y, train.y[nearest]])
+    marks: list[Mark] = [
+        Boxes(
+            *(x - 0.5, y - 0.42, x + 0.5, y + 0.42),
+            color="model",
+            opacity=Each(0.35 * np.array(lit)[..., :width].reshape(shown.m, -1)),
+            hover=None,
+        ),
+        Segments(-side, -0.7, width + side, -0.7, color="muted", hover=None),
+        Text(x, y, Each(letters), size=1.25, bold=True),
+        Text(
+            -side,
+            rows,
+            Each(names),
+            align="left",
+            color=CLASS_COLORS,
+            group=Each(labels),
+            bold=True,
+            room=side - 0.6,
+        ),
+        Text(width, rows, Each(values), align="left", size=1.1),
+    ]
+    note = (
+        "Above the line: the string tried. Below: the most similar training strings of each class."
+    )
+    note += f" Only the first {width} letters are drawn." * (longest > width)
+    x_axis, y_axis = Axis("", (-side, width + side)), Axis("", (rows[-1] - 0.6, 0.6))
+    return Panel(f"Shared substrings of length {k}", marks, x_axis, y_axis, axes=False, note=note)
+
+
+def _scores_panel(scores: Array, shown: Dataset, kind: str, total: int) -> Panel:
+    numbers = np.arange(1, shown.m + 1)
+    marks = [
+        Segments(0, 0, shown.m + 1, 0, hover=None),
+        Points(
+            numbers,
+            scores,
+            color=CLASS_COLORS,
+            shape=CLASS_SHAPES,
+            group=shown.y,
+            label=tuple(name[:16] for name in shown.classes),
+            size=Each(11 * np.tri(shown.m, dtype=int)),
+        ),
+        Points(Each(numbers), Each(scores), color="model", hollow=True, size=24, hover=None),
+    ]
+    x = Axis(f"{kind} string", (0.3, shown.m + 0.7), ticks=[(n, str(n)) for n in numbers[::3]])
+    note = f"The first {shown.m} of {total:,}." * (total > shown.m)
+    return Panel("Scores", marks, x, axis_for("f", scores, [-1, 1]), note=note)
+
+
+def _weights_panel(w: Array, data: Dataset) -> Panel:
+    heaviest = np.argsort(-abs(w), kind="stable")[:7]
+    rows, weights = -np.arange(len(heaviest)), w[heaviest]
+    bars = Boxes(0, rows - 0.36, weights, rows + 0.36, color=CLASS_COLORS, group=(weights > 0) * 1)
+    names = [(float(row), data.features[j]) for row, j in zip(rows, heaviest, strict=True)]
+    y = Axis("", (rows[-1] - 0.6, 0.6), ticks=names)
+    return Panel("Heaviest substrings", [bars], axis_for("weight in w", weights, zero=True), y)

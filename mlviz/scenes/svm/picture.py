@@ -1,0 +1,199 @@
+"""The pictures of a series of SVMs: the margin on the data, the dual weights and the surface."""
+
+from functools import cached_property
+
+import numpy as np
+
+from mlviz.learn.run import Array
+from mlviz.learn.svm import hinge
+from mlviz.player.marks import (
+    CLASS_COLORS,
+    CLASS_SHAPES,
+    Each,
+    Line,
+    Mark,
+    Points,
+    Segments,
+    Surface,
+    Text,
+)
+from mlviz.player.scene import Axis, Panel
+from mlviz.scenes.plane import Plane
+from mlviz.scenes.svm.series import Series
+from mlviz.scenes.words import num
+
+ON_MARGIN = 1e-4  # how near to 1 a point's y·f(x) must be
+MARGINS = (-2.0, 4.0)  # the values of y·f(x) that a chart shows
+
+
+class Picture:
+    """Arrays are (frames, drawn rows)."""
+
+    def __init__(self, series: Series, aspect: float = 1.4, resolution: int = 56) -> None:
+        self.series, self.data = series, series.data
+        self.straight = series.s.kernel == "linear"
+        self.plane = Plane(self.data, 21 if self.straight else resolution, aspect=aspect)
+        self.rows = self.plane.drawn
+        self.trained = ~self.data.held[self.rows]
+        self.y = 2.0 * self.data.y[self.rows] - 1
+        self.scores = series.scores(self.data.X[self.rows])
+        self.margins = self.y * self.scores
+        self.alphas = series.alphas(self.rows)
+
+    @cached_property
+    def grid(self) -> Array:
+        return self.series.on_grid(self.plane).clip(-1e30, 1e30).astype(np.float32)
+
+    @cached_property
+    def sizes(self) -> Array:
+        """Larger with α, up to each frame's heaviest."""
+        share = self.alphas / np.maximum(self.alphas.max(axis=1, keepdims=True), 1e-300)
+        least, growth = (7, 6) if len(self.rows) <= 250 else (5, 4)
+        return np.asarray(least + np.ceil(growth * np.sqrt(share)), dtype=np.uint8)
+
+    def panel(self, over: tuple[Mark, ...] = (), title: str = "") -> Panel:
+        plane = self.plane
+        marks = [
+            plane.field(self.grid, low=-2.5, high=2.5, opacity=0.34, hover=None),
+            plane.boundary(self.grid, -1, 1, width=1.5, dash="dash", pinnable=False),
+            plane.boundary(self.grid, width=3),
+            *self._measures(),
+            *plane.points(size=Each(self.sizes)),
+            self._rings(),
+            *over,
+        ]
+        return Panel(
+            title,
+            marks,
+            plane.x,
+            plane.y,
+            equal=plane.equal,
+            note=" ".join(filter(None, [*self._remarks(), plane.note])),
+            editable=self.data.drawable,
+        )
+
+    def _remarks(self) -> list[str]:
+        s, plane = self.series.s, self.plane
+        cell = np.ptp(plane.x.range) / plane.resolution / self.series.machine.scaler.deviation[0]
+        return [
+            "No ring: outside the margin. Size shows α.",
+            "Widths and σ are in standardised units." * s.scale,
+            "σ is finer than the grid, so islands round points are lost."
+            * bool(s.kernel == "gaussian" and s.sigma < cell / 2),
+        ]
+
+    def _rings(self) -> Points:
+        inside = self.margins < 1 - ON_MARGIN
+        ringed = self.trained & (self.margins <= 1 + ON_MARGIN)
+        return Points(
+            *self.plane.places[self.rows].T,
+            size=Each((self.sizes + 9) * ringed),
+            hollow=True,
+            color=("best", "alert"),
+            group=Each(inside.astype(np.uint8)),
+            label=("on the margin", "inside it"),
+            hover=None,
+        )
+
+    def _measures(self) -> list[Mark]:
+        """Where the plane is all of feature space: each slack, and the width, as lengths."""
+        if not (self.straight and self.data.n == 2):
+            return []
+        series, machine = self.series, self.series.machine
+        w = np.array([machine.w(solution) for solution in series.solutions])
+        unit = w / (w**2).sum(axis=1, keepdims=True) * machine.scaler.deviation  # raises f by 1
+        unit[~(abs(unit[:, 0]) + abs(unit[:, 1]) < 1e3 * np.ptp(self.plane.x.range))] = np.nan
+        places = self.plane.places[self.rows]
+        slack = np.where(self.trained & (self.margins < 1 - ON_MARGIN), 1 - self.margins, np.nan)
+        ends = places + (slack * self.y)[..., None] * unit[:, None]
+        marks: list[Mark] = [
+            Segments(
+                *places.T,
+                Each(ends[..., 0]),
+                Each(ends[..., 1]),
+                color="alert",
+                opacity=0.6,
+                label="slack",
+                hover=None,
+            )
+        ]
+        return marks + (self._ruler(unit) if self.plane.equal and not series.s.scale else [])
+
+    def _ruler(self, unit: Array) -> list[Mark]:
+        """Arrows across the margin, a little way along the boundary from the window's middle."""
+        middle = np.mean([self.plane.x.range, self.plane.y.range], axis=1)
+        along = unit[:, ::-1] * [-1, 1] / np.linalg.norm(unit, axis=1, keepdims=True)
+        along *= np.where(along[:, 1:] < 0, -0.38, 0.38) * np.ptp(self.plane.y.range)
+        x, y = (middle - self.series.scores(middle[None]) * unit + along).T
+        dx, dy = unit.T[:, :, None] * [-1, 1]
+        tips = Each(x[:, None] + dx), Each(y[:, None] + dy)
+        words = [f"width {num(width, 3)}" for width in self.series.each("width")]
+        return [
+            Segments(Each(x), Each(y), *tips, arrow=True, width=2, hover=None),
+            Text(Each(x), Each(y), Each(words), dy=1, bold=True),
+        ]
+
+    def by_margin(self, heights: Array, label: str) -> Points:
+        """The training points at their y·f(x); those beyond the chart are set on its edge."""
+        return Points(
+            Each(_coarse(self.margins[:, self.trained].clip(*MARGINS))),
+            Each(_coarse(heights[:, self.trained])),
+            color=CLASS_COLORS,
+            shape=CLASS_SHAPES,
+            group=self.data.y[self.rows][self.trained],
+            hover=label,
+        )
+
+    def weights_panel(self) -> Panel:
+        """At the optimum every point is on one step: α = C inside the margin and 0 outside."""
+        shares = self.alphas / self.series.setting("C")[:, None]
+        top = float(min(1, 1.3 * shares[self.series.timeline.rest or -1].max()) or 1)
+        step = Line([MARGINS[0], 1, 1, MARGINS[1]], [1, 1, 0, 0], color="best", label="optimum")
+        marks = [step, self.by_margin(shares.clip(0, top), "α/C")]
+        y = Axis("α/C", (-0.12 * top, 1.12 * top))
+        return Panel("Dual weights", marks, margin_axis(), y)
+
+    def hinge_panel(self) -> Panel:
+        z = np.linspace(*MARGINS, 61)
+        marks = [
+            Line(z, np.logaddexp(0, -z), color="muted", dash="dash", label="logistic"),
+            Line(z, hinge(z), color="alert", width=3, label="hinge"),
+            self.by_margin(hinge(self.margins.clip(*MARGINS)), "slack"),
+            Text([-1, 0.5, 2.5], 3.05, ["wrong side", "inside", "outside: free"], color="muted"),
+        ]
+        guides = Segments([0, 1], -1, [0, 1], 4, color="faint", hover=None)
+        return Panel("Cost of a point", [guides, *marks], margin_axis(), Axis("loss", (-0.2, 3.3)))
+
+    def surface_panel(self) -> Panel:
+        plane = self.plane
+        top = float(np.clip(1.15 * abs(self.grid[-1]).max(), 1.5, 6))
+        stride = (plane.resolution - 1) // 20
+        heights = _coarse(plane.square(self.grid)[:, ::stride, ::stride].clip(-9 * top, 9 * top))
+        boundary = plane.boundary(self.grid)
+        points = Points(
+            *plane.places[self.rows].T,
+            Each(_coarse(self.scores)),
+            color=CLASS_COLORS,
+            shape=CLASS_SHAPES,
+            group=self.data.y[self.rows],
+            hollow=~self.trained,
+            size=Each(self.sizes),
+        )
+        ranges = plane.x.range, plane.y.range
+        marks = [
+            Surface(Each(heights), *ranges, scale="signed", low=-2, high=2, opacity=0.85),
+            points,
+            Line(boundary.x, boundary.y, 0, width=3, label="f(x) = 0", hover=None),
+        ]
+        z = Axis("f(x)", (-top, top))
+        return Panel("Decision surface", marks, plane.x, plane.y, z, camera=(-28, 30))
+
+
+def margin_axis() -> Axis:
+    ticks = [(-2.0, "≤ −2"), (-1.0, "−1"), *((float(k), str(k)) for k in range(4)), (4.0, "≥ 4")]
+    return Axis("y·f(x)", (MARGINS[0] - 0.25, MARGINS[1] + 0.25), ticks=ticks)
+
+
+def _coarse(values: Array) -> Array:
+    """About three digits: finer than a pixel, and half the bytes."""
+    return values.clip(-6e4, 6e4).astype(np.float16).astype(np.float32)
