@@ -94,7 +94,7 @@ class Relief:
 
     def solid_panel(self, runs: Mapping[str, Run], shown: Array) -> Panel:
         """Heights are log(1 + gap/unit): straight near the bottom, squeezed up the walls."""
-        gaps = self.grid(29)
+        gaps = self.grid(25)
         unit = float(np.quantile(gaps, 0.12)) or 1.0
         heights = np.log1p(gaps / unit)
         top = float(heights.max()) or 1.0
