@@ -84,11 +84,12 @@ class Wiring:
     ) -> Segments:
         """Edges by sign and size, widest from about `heavy` on. One θ, or one a frame."""
         strength = np.round(16 * np.tanh(np.abs(thetas) / heavy)) / 16
+        sparse = len(self.edges) < 80
         look = {
             "value": thetas,
             "group": (thetas >= 0).astype(int),
-            "width": 0.5 + (5.5 if len(self.edges) < 80 else 4) * strength,
-            "opacity": np.minimum(0.25 + 1.25 * strength, 0.875),
+            "width": 1 + 5 * strength if sparse else 0.5 + 4 * strength,
+            "opacity": np.minimum((0.5 if sparse else 0.25) + 1.25 * strength, 0.875),
         }
         moving = {name: Each(v) if thetas.ndim == 2 else v for name, v in look.items()}
         return Segments(*self.ends(gap), **{"color": SIGNS, "hover": self.names, **moving, **style})

@@ -115,7 +115,7 @@ def _verdict(
     s: Settings, network: Network, wrong: Array, chosen: int, best: float
 ) -> Notice | None:
     """What the disagreements say. A weight is to blame only if it disagrees at every ε."""
-    blamed = wrong.all(axis=0)
+    blamed = np.asarray(wrong.all(axis=0))
     if blamed.any() and s.slip in SLIPS:
         return Notice(_locate(network, blamed), [Fix("Mend the slip", {"slip": "none"})])
     if s.slip in SLIPS:

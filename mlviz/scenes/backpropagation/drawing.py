@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlviz.learn.run import Array
-from mlviz.player.marks import Mark, Points, Text, Words
+from mlviz.player.marks import Boxes, Each, Mark, Points, Text, Words
 from mlviz.player.scene import Action
 from mlviz.scenes.wiring import Wiring
-
-MOST_LABELLED = 14  # edges; in a larger network only those in use show their weights
 
 
 def centres(wiring: Wiring) -> tuple[Array, Array]:
@@ -29,11 +27,18 @@ def circles(wiring: Wiring, across: float, inside: Words, **style: Any) -> list[
     ]
 
 
-def edge_labels(wiring: Wiring, text: Words, **style: Any) -> Text:
-    """Labels part of the way along the edges, short of where they cross."""
-    x, y, x2, y2 = wiring.ends()
-    along = np.array([0.3 if j else 0.22 + 0.16 * (i - 1) for _, i, j in wiring.edges])
-    return Text(x + along * (x2 - x), y + along * (y2 - y), text, **style)
+def all_labels_fit(wiring: Wiring) -> bool:
+    return max(wiring.sizes) <= 2 and len(wiring.sizes) <= 3
+
+
+def edge_labels(wiring: Wiring, texts: list[list[str]], size: float) -> list[Mark]:
+    """A text for each frame and edge, on a blank patch: an edge would hide a minus sign."""
+    along = 0.31 if all_labels_fit(wiring) else 0.5  # short of where the edges cross
+    start, end = wiring.ends().reshape(2, 2, -1)
+    x, y = start + along * (end - start)
+    half = 4.2 * size * np.char.str_len(texts)
+    patches = Each(x - half), y - 8 * size, Each(x + half), y + 8 * size
+    return [Boxes(*patches, color="paper", hover=None), Text(x, y, Each(texts), size=size)]
 
 
 def offer_weights(name: str, typed: Sequence[float], theta: Array) -> Action | None:

@@ -22,7 +22,10 @@ STAGES: dict[Kind, tuple[str, str]] = {
     "Delta": ("Gradient: Δ", "A weight's Δ is the δ at its end times the a at its start."),
     "D": ("Gradient: D", "D is ∂J/∂Θ: the mean Δ over the examples, plus the penalty's slope."),
     "update": ("The update", "Each weight takes a step against its slope."),
-    "again": ("After the step", "Numbers are rounded only for display."),
+    "again": (
+        "After the step",
+        "That was one step of gradient descent. Numbers are rounded only for display.",
+    ),
 }
 COLUMNS: tuple[Kind, ...] = ("Delta", "D", "update")
 FLOW: tuple[Color, ...] = ("model", "alert")  # forwards, backwards
@@ -31,8 +34,8 @@ FLOW: tuple[Color, ...] = ("model", "alert")  # forwards, backwards
 def example(s: Settings, _: Dataset) -> Scene:
     trip = Trip.of(s)
     steps = operations(s, trip)
-    wiring = Wiring(trip.network.sizes, 650, 350, (62, 84), widest_pitch=138)
-    working = Notes(Each([[step.formula, *step.lines] for step in steps]), lit=0)
+    wiring = Wiring(trip.network.sizes, 650, 350, (62, 84), widest_pitch=138, foot=14)
+    working = Notes(Each([_paragraphs(step) for step in steps]), lit=0, size=1.3)
     panels = [
         _diagram(s, trip, steps, wiring),
         _table(trip, steps, wiring),
@@ -61,6 +64,13 @@ def example(s: Settings, _: Dataset) -> Scene:
     )
 
 
+def _paragraphs(step: Operation) -> list[str]:
+    """The formula, then at most three lines of numbers."""
+    together = 1 if len(step.lines) <= 3 else 2
+    firsts = range(0, len(step.lines), together)
+    return [step.formula, *(",\u2003".join(step.lines[k : k + together]) for k in firsts)]
+
+
 def _in_use(step: Operation, wiring: Wiring) -> list[bool]:
     """The edges that an operation reads or writes."""
     if step.kind == "delta":
@@ -70,48 +80,50 @@ def _in_use(step: Operation, wiring: Wiring) -> list[bool]:
 
 def _diagram(s: Settings, trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
     units = [(c, i) for c, size in enumerate(wiring.sizes) for i in range(1, size + 1)]
-    when = {(step.kind, step.column, step.unit): frame for frame, step in enumerate(steps)}
-
-    def revealed(kind: Kind, values: list[Array], prefix: str) -> list[list[str]]:
-        """For each frame and unit after the inputs, its value once that has been worked out."""
-        known = [(when[kind, c, i], prefix + num(values[c - 1][i - 1], 3)) for c, i in units if c]
-        return [[text * (frame >= due) for due, text in known] for frame in range(len(steps))]
-
-    (x, y), inputs = drawing.centres(wiring), len(s.x)
-    size = min(72, wiring.pitch - 30)
-    inside = [
-        [*(num(value, 3) for value in s.x), *frame]
-        for frame in revealed("a", [a[1:] for a in trip.a[1:]], "")
-    ]
+    roomy = drawing.all_labels_fit(wiring)
+    across, size = (72, 1.2) if roomy else (min(56, wiring.pitch - 26), 1.0)
+    x, y = drawing.centres(wiring)
     active = np.array([[unit == (step.column, step.unit) for unit in units] for step in steps])
     backward = Each(np.array([step.kind == "delta" for step in steps], dtype=int))
     used = np.array([_in_use(step, wiring) for step in steps])
-    later, large = (x[inputs:], y[inputs:]), 1.2 if size > 60 else 1.0
+    given = [num(value, 3) for value in s.x]
+    inside = [given + found for found in _found(steps, "a", [a[1:] for a in trip.a[1:]], "")]
+    inputs = [f"x{subscript(j + 1)}" for j in range(len(s.x))]
+    targets = [f"y = {num(target, 3)}" for target in s.y]
     marks: list[Mark] = [
-        wiring.weights(trip.theta, heavy=2),
-        _arrows(steps, wiring, used, size / 2 + 9),
-        Points(x, y, size=Each(active * (size + 16)), color=FLOW, group=backward, hover=None),
-        *drawing.circles(wiring, size, Each(inside), bold=True, size=large),
-        Text(later[0], later[1] + size / 2 + 13, Each(revealed("z", trip.z, "z = ")), size=large),
-        Text(
-            later[0],
-            later[1] - size / 2 - 15,
-            Each(revealed("delta", trip.deltas, "δ = ")),
-            color="alert",
-            size=large,
-        ),
-        drawing.edge_labels(wiring, _weight_texts(trip, steps, used), size=large),
-        Text(x[0] - size / 2, y[:inputs], [f"x{subscript(j + 1)}" for j in range(inputs)], dx=-1),
-        Text(
-            x[-1] + size / 2,
-            wiring.ys[-1][1:],
-            [f"y = {num(target, 3)}" for target in s.y],
-            align="left",
-            dx=0.7,
-        ),
+        wiring.weights(trip.theta, heavy=2, opacity=0.75 if roomy else 0.4),
+        _arrows(steps, wiring, used, across / 2 + 9),
+        Points(x, y, size=Each(active * (across + 12)), color=FLOW, group=backward, hover=None),
+        *drawing.circles(wiring, across, Each(inside), bold=True, size=size),
+        *_beside(trip, steps, wiring, across / 2 + 14 * size, size),
+        *drawing.edge_labels(wiring, _weight_texts(trip, used, roomy), size),
+        Text(x[0] - across / 2, wiring.ys[0][1:], inputs, dx=-1.1, size=size),
+        Text(x[-1] + across / 2, wiring.ys[-1][1:], targets, align="left", dx=0.7),
     ]
     action = drawing.offer_weights("weights", s.weights, trip.theta)
     return wiring.panel("Network", marks, "Each circle holds its a.", action)
+
+
+def _found(steps: list[Operation], kind: Kind, values: list[Array], prefix: str) -> list[list[str]]:
+    """For each frame and each unit after the inputs, its value once that has been worked out."""
+    due = {(step.column, step.unit): k for k, step in enumerate(steps) if step.kind == kind}
+    texts = [(due[c, i], prefix + num(values[c - 1][i - 1], 3)) for c, i in sorted(due)]
+    return [[text * (frame >= first) for first, text in texts] for frame in range(len(steps))]
+
+
+def _beside(
+    trip: Trip, steps: list[Operation], wiring: Wiring, away: float, size: float
+) -> list[Mark]:
+    """z over each unit and δ under it. In a tall network both go under, δ taking z's place."""
+    x, y = (places[wiring.sizes[0] :] for places in drawing.centres(wiring))
+    z, deltas = _found(steps, "z", trip.z, "z = "), _found(steps, "delta", trip.deltas, "δ = ")
+    tall = max(wiring.sizes) > 2
+    if tall:
+        z = np.where(np.char.str_len(deltas) > 0, "", z).tolist()
+    return [
+        Text(x, y - away if tall else y + away, Each(z), size=size),
+        Text(x, y - away, Each(deltas), color="alert", size=size),
+    ]
 
 
 def _arrows(steps: list[Operation], wiring: Wiring, used: Array, gap: float) -> Segments:
@@ -126,22 +138,18 @@ def _arrows(steps: list[Operation], wiring: Wiring, used: Array, gap: float) -> 
     return Segments(*ends, color=FLOW, group=group, width=4, arrow=True, hover=None)
 
 
-def _weight_texts(trip: Trip, steps: list[Operation], used: Array) -> Each:
-    old = [num(weight, 3) for weight in trip.theta]
-    changed = [f"{text} → {num(new, 3)}" for text, new in zip(old, trip.updated, strict=True)]
-    idle = old if len(old) <= drawing.MOST_LABELLED else [""] * len(old)
-    return Each(
-        [
-            np.where(lit, changed if step.kind == "update" else old, idle).tolist()
-            for step, lit in zip(steps, used, strict=True)
-        ]
-    )
+def _weight_texts(trip: Trip, used: Array, every: bool) -> list[list[str]]:
+    """The weights before the step: on `every` edge, or only on those in use."""
+    texts = [num(weight, 3) for weight in trip.theta]
+    return list(np.where(used | every, texts, "").tolist())
 
 
 def _table(trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
     """A row for each weight, filled in as its numbers are found."""
     rows = [[name, num(w), "", "", ""] for name, w in zip(wiring.names, trip.theta, strict=True)]
     values = trip.Delta, trip.gradient, trip.updated
+    # Padding the headings keeps the columns still while they fill.
+    heads = ["", "Θ", *(head.rjust(8, "\u2007") for head in ("Δ", "D", "new Θ"))]
     whole, tables, lit = len(rows) <= MOST_ROWS, [], []
     for step in steps:
         used = np.flatnonzero(_in_use(step, wiring)).tolist()
@@ -150,7 +158,7 @@ def _table(trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
             rows[k][column] = num(values[column - 2][k])
         layer = wiring.edges[used[0]][0] if used else max(step.column - 1, 0)
         listed = [k for k, edge in enumerate(wiring.edges) if whole or edge[0] == layer]
-        tables.append([["", "Θ", "Δ", "D", "new Θ"], *(rows[k].copy() for k in listed)])
+        tables.append([heads, *(rows[k].copy() for k in listed)])
         lit.append([(listed.index(k) + 1, column) for k in used])
     note = "" if whole else "One layer at a time."
     return Panel("Weights", [Table(Each(tables), lit=Each(lit))], axes=False, note=note)

@@ -73,20 +73,20 @@ def gates(s: Settings, _: Dataset) -> Scene:
 
 def _diagram(s: Settings, weights: Array, values: Array) -> Panel:
     gate, theta = GATES[s.gate], s.gain * weights
-    wiring = Wiring(gate.sizes, 505, 335, (62, 48), widest_pitch=125)
+    wiring = Wiring(gate.sizes, 505, 335, (62, 42), widest_pitch=125)
     (x, y), n = drawing.centres(wiring), gate.sizes[0]
     inside = [[*map(num, row[:n]), *(f"{a:.2f}" for a in row[n:])] for row in values.tolist()]
-    *units, numbers = drawing.circles(wiring, 68, Each(inside), bold=True, size=1.35)
+    *units, numbers = drawing.circles(wiring, 62, Each(inside), bold=True, size=1.25)
     marks: list[Mark] = [
         wiring.weights(theta, heavy=25),
         *units,
-        Points(x, y, size=64, color="class1", opacity=Each(0.7 * values), hover=None),
+        Points(x, y, size=62, color="class1", opacity=Each(0.7 * values), hover=None),
         numbers,
-        drawing.edge_labels(wiring, [num(weight) for weight in theta], size=1.3, bold=True),
-        Text(x[0] - 34, y[:n], ["x₁", "x₂"] if n == 2 else ["x"], dx=-1, size=1.2),
+        *drawing.edge_labels(wiring, [[num(weight, 3) for weight in theta]] * len(values), 1.25),
+        Text(x[0] - 31, y[:n], ["x₁", "x₂"] if n == 2 else ["x"], dx=-1, size=1.2),
     ]
     if not s.gate_weights:
-        marks.append(Text(x[n:], y[n:] - 34, gate.units, dy=-1, size=1.2))
+        marks.append(Text(x[n:], y[n:] - 31, gate.units, dy=-1, size=1.2))
     action = drawing.offer_weights("gate_weights", s.gate_weights, weights)
     return wiring.panel("Neurons", marks, action=action)
 
@@ -108,12 +108,6 @@ def _boundary(network: Network, theta: Array, data: Dataset, right: Array) -> Pa
     X = with_bias_unit(plane.grid.T)
     (z,), (x, y) = network.forward(theta, X)[1], plane.places.T
     marks: list[Mark] = [plane.field(sigmoid(z), hover="h(x)")]
-    if len(network.sizes) > 2:
-        hidden = network.matrices(theta)[0] @ X
-        marks += [
-            plane.boundary(score, color="muted", dash="dash", width=5, label=label, pinnable=False)
-            for score, label in zip(hidden, ("hidden unit", ""), strict=True)
-        ]
     if data.n == 1:
         along = slice(plane.resolution)
         marks.append(Line(plane.grid[along, 0], sigmoid(z[along]), color="model", label="h(x)"))

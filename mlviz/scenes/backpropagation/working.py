@@ -85,7 +85,7 @@ def operations(s: Settings, trip: Trip) -> list[Operation]:
         *(operation for stage in zip(*by_weight, strict=True) for operation in stage),
         Operation(
             "again",
-            "The same example, with the new weights",
+            "Forward again, with the new weights",
             [
                 f"h = {vector(trip.a[-1][1:])} → {vector(trip.next_h)}, for y = {vector(s.y)}",
                 f"J = {num(trip.cost)} → {num(trip.next_cost)}",

@@ -24,11 +24,11 @@ TOPIC = Topic(
         "hidden": View(
             "Hidden space",
             views.hidden,
-            "The hidden layers move the points. All that the output unit does is cut them straight.",
+            "The hidden layers move the points. The output unit only cuts them straight.",
             task=lambda s: "binary" if s.positive or s.negative else "classes",
             controls=("alpha", "steps", "layers", "activation", "lam"),
             more=("inputs", *_MORE),
-            defaults="dataset=moons&size=200&layers=4,2&lam=0.2",
+            defaults="size=200&layers=4,2&alpha=0.015&steps=200",
         ),
         "digits": View(
             "Digits",
@@ -37,7 +37,7 @@ TOPIC = Topic(
             task=None,
             controls=("alpha", "steps", "layers", "lam", "example"),
             more=("activation", *_MORE),
-            defaults="layers=16&activation=sigmoid&lam=0.3&alpha=0.05&steps=400&scale=false",
+            defaults="layers=16&activation=sigmoid&lam=1&alpha=0.1&scale=false",
         ),
     },
     presets=(
@@ -58,12 +58,12 @@ TOPIC = Topic(
         ),
         Preset(
             "Too large",
-            f"{_NOISY}&layers=8,8",
-            "It bends round every noisy point: training loss near 0, and the held-out loss climbs.",
+            f"{_NOISY}&layers=6,6,6",
+            "It bends to fit the noise: the training loss keeps falling while the held-out loss climbs.",
         ),
         Preset(
             "Large with λ",
-            f"{_NOISY}&layers=8,8&lam=0.3",
+            f"{_NOISY}&layers=6,6,6&lam=0.5",
             "The same network with a penalty: smaller weights, and a far lower held-out loss.",
         ),
         Preset(

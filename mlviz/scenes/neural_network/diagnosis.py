@@ -92,7 +92,7 @@ def _overshooting(outcome: Outcome) -> Notice | None:
 def _overfitted(outcome: Outcome) -> Notice | None:
     if not outcome.heldout:
         return None
-    held, lam = outcome.heldout.loss, max(0.3, 3 * outcome.s.lam)
+    held, lam = outcome.heldout.loss, min(max(0.3, 3 * outcome.s.lam), 1e9)
     best = int(held.argmin())
     rose = held[-1] > 1.5 * held[best] + 0.2 * outcome.train.loss[0]
     if not (rose and best and outcome.train.loss[-1] < outcome.train.loss[best]):

@@ -5,26 +5,34 @@ from typing import Any
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset, default_names
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, Each, Field, Line, Mark, Points, Text
 from mlviz.player.scene import Panel
 from mlviz.scenes.contours import Range
 from mlviz.scenes.neural_network.outcome import Outcome
+from mlviz.scenes.neural_network.shades import coarsen
 from mlviz.scenes.plane import Plane
 from mlviz.scenes.wiring import Wiring, in_layer, weight_legend
 
 MOST_SHOWN = 8  # units of one layer
-TILE_CELLS = 10_000  # for all the tiles of a frame, which is what bounds the scene's size
+TILE_CELLS = 9000  # for all the tiles of a frame, which is what bounds the scene's size
 FINEST_TILE = 32
 RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0)}
-SHADES = 12  # each side of a tile's middle value: more hardly show, and double the scene's size
+
+
+def plane_of(data: Dataset, resolution: int, aspect: float) -> Plane:
+    """Named features have units of their own, so they fill the picture; x₁ and x₂ keep shapes."""
+    return Plane(
+        data, resolution, None if data.features == default_names(data.n) else False, aspect
+    )
 
 
 def _unit_values(outcome: Outcome, shown: list[Array]) -> list[Array]:
     """For each layer, (frames, units shown, rows, columns): one row if one feature is drawn."""
     model = outcome.model
     columns = min(FINEST_TILE, int(np.sqrt(TILE_CELLS / sum(map(len, shown[1:])))))
-    plane = Plane(outcome.data, columns, aspect=1)
+    plane = plane_of(outcome.data, columns, aspect=1)
     X, frames = model.feed(plane.grid if plane.two_features else plane.sweep(columns)), []
     for theta in outcome.run.thetas.astype(X.dtype):
         layers, z = model.network.forward(theta, X)
@@ -63,7 +71,8 @@ def diagram(outcome: Outcome, width: float, height: float) -> Panel:
             marks += _tile(outcome, values[column][:, row], column, unit, *box)
     marks += _labels(outcome, wiring, shown, side) + _faults(outcome, wiring, shown, side)
     note = f"Of a wide layer, the {MOST_SHOWN} units with the largest outgoing weights." * wide
-    return wiring.panel("Network", marks, f"{note} {outcome.model.inputs.note}".strip())
+    held = "Blank inputs are held at their mean." * (not outcome.data.drawable and not wide)
+    return wiring.panel("Network", marks, f"{note}{held} {outcome.model.inputs.note}".strip())
 
 
 def _edges(outcome: Outcome, wiring: Wiring, shown: list[Array], side: float) -> Mark:
@@ -86,8 +95,7 @@ def _tile(
     if outcome.s.scale and (column == 0 or (last and not model.classes)):
         name += ", standardised"
     g = ("sigmoid" if model.classes else "") if last else outcome.s.activation if column else ""
-    reach = float(np.abs(values[-1][np.isfinite(values[-1])]).max(initial=0)) or 1.0
-    low, high = RANGES.get(g, (-reach, reach))
+    low, high = RANGES.get(g) or _around_zero(values[-1])
     style: dict[str, Any] = {"low": low, "high": high, "tile": True, "hover": name}
     if last and model.classes > 2:
         style |= {"scale": "heat", "color": CLASS_COLORS[unit]}
@@ -96,9 +104,15 @@ def _tile(
         heights = np.round(8 * (y[0] + share * (y[1] - y[0]))) / 8
         curve = Line(np.linspace(*x, values.shape[2]), Each(heights), width=2, hover=None)
         return [Field(Each(values.repeat(2, axis=1)), x, y, opacity=0.35, **style), curve]
-    shade = (high - low) / 2 / SHADES
-    grid = Each(np.round(values / shade) * shade) if column else values[0]
+    grid = Each(coarsen(values, low, high, 9)) if column else values[0]
     return [Field(grid, x, y, opacity=0.72, **style)]
+
+
+def _around_zero(values: Array) -> Range:
+    """All of a curve; of a square, all but the far corners, which would leave the rest pale."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    reach = float(np.quantile(sizes, 1 if len(values) == 1 else 0.85)) if sizes.size else 1.0
+    return -reach, reach
 
 
 def _labels(outcome: Outcome, wiring: Wiring, shown: list[Array], side: float) -> list[Mark]:

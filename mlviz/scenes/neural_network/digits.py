@@ -32,7 +32,7 @@ def digits(s: Settings, _: Dataset) -> Scene:
     read = outcome.model.predictions(outcome.scores(judged.X))
     which = "held-out" if data.held.any() else "training"
     panels = [
-        _weights(outcome),
+        _weights(outcome, s.inputs != PLAIN),
         _outputs(outcome),
         _confusion(judged, read, which),
         _misread(judged, read, which),
@@ -55,7 +55,7 @@ def _digit(pixels: Array, x: tuple[float, float], y: tuple[float, float]) -> Fie
     return Field(_pictures(pixels), x, y, scale="heat", smooth=False, tile=True, hover="ink")
 
 
-def _weights(outcome: Outcome) -> Panel:
+def _weights(outcome: Outcome, other_inputs: bool) -> Panel:
     weights = outcome.model.network.matrices(outcome.run.thetas)[0][..., 1:]
     units = min(weights.shape[1], MOST_IMAGES)
     across = int(np.ceil(np.sqrt(units)))
@@ -78,6 +78,7 @@ def _weights(outcome: Outcome) -> Panel:
     title = "Weights into each " + ("hidden unit" if outcome.s.layers else "output")
     note = "Orange for ink there, blue against."
     note += f" The first {units} of {weights.shape[1]}." * (units < weights.shape[1])
+    note += " The inputs here are always the pixels." * other_inputs
     x, y = Axis("", (0, across)), Axis("", (-np.ceil(units / across), 0))
     return Panel(title, marks, x, y, axes=False, equal=True, note=note)
 

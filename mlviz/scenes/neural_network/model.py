@@ -133,7 +133,7 @@ def _refuse_too_much(s: Settings, network: Network, m: int) -> None:
     if s.optimizer == "bfgs":
         refuse_over(network.count, MOST_BFGS_WEIGHTS, "weights for BFGS", "L-BFGS has no limit.")
         a_step += 15 * network.count**2
-    a_step *= 1 if s.optimizer in FIXED_RATE else 4  # double precision, and several trials
+    a_step *= 1 if s.optimizer in FIXED_RATE else 5  # double precision, and several trials
     work = s.steps * a_step + FRAMES * m * a_row
     refuse_over(
         work, MOST_WORK, "operations", "Use fewer steps, units or rows, or smaller batches."

@@ -12,17 +12,17 @@ from mlviz.scenes.charts import Curve, axis_for, curves_panel, step_timeline
 from mlviz.scenes.neural_network.diagnosis import diagnose, further
 from mlviz.scenes.neural_network.model import batch_of
 from mlviz.scenes.neural_network.outcome import Measures, Outcome
+from mlviz.scenes.neural_network.shades import coarsen
 from mlviz.scenes.plane import Plane
 from mlviz.scenes.words import count, num, percent
 
-SHADES = 40  # of a probability: more cannot be seen, and would double the field's size
 ENDINGS = {"converged": " Converged.", "max-steps": "", "diverged": " Diverged."}
 
 
 def decision_marks(plane: Plane, scores: Array) -> list[Mark]:
-    """The field and the boundaries of output scores on the plane's grid, (frames, outputs, grid)."""
+    """The field and boundaries of output scores on the plane's grid, (frames, outputs, grid)."""
     if scores.shape[1] == 1:
-        h = np.round(SHADES * sigmoid(scores[:, 0])) / SHADES
+        h = coarsen(sigmoid(scores[:, 0]), 0, 1, 6)
         return [plane.field(h, hover="h(x)"), plane.boundary(scores[:, 0])]
     winners = plane.field(scores.argmax(axis=1), scale="regions", hover=plane.data.classes)
     rivals = (np.delete(scores, k, axis=1).max(axis=1) for k in range(scores.shape[1]))

@@ -66,5 +66,5 @@ class Settings(PageSettings):
         help="Random ones are fixed by the seed. Equal ones are all 0.5.",
     )
     example: int = integer(
-        8, "Digit shown", 0, 1796, [*range(30), *by_ratio(30, 1500)], help="Its row in the data."
+        7, "Digit shown", 0, 1796, [*range(30), *by_ratio(30, 1500)], help="Its row in the data."
     )

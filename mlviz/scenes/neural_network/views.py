@@ -1,6 +1,7 @@
 """The network beside what it predicts, and the space that its last hidden layer makes."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from mlviz.learn.network import with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes.neural_network.diagram import MOST_SHOWN, RANGES, diagram
+from mlviz.scenes.neural_network.diagram import MOST_SHOWN, RANGES, diagram, plane_of
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.panels import (
     decision_marks,
@@ -31,7 +32,7 @@ def network(s: Settings, data: Dataset) -> Scene:
     _check_classes(data)
     outcome = Outcome.of(s, data)
     tall = max(outcome.model.network.sizes) > MOST_SHOWN - 2
-    plane = Plane(data, 60, aspect=1.3 if tall else 0.98)
+    plane = plane_of(data, 60, aspect=1.3 if tall else 0.98)
     panels = [
         diagram(outcome, *((565, 510) if tall else (505, 355))),
         prediction_panel(outcome, plane, "Output"),
@@ -50,7 +51,7 @@ def hidden(s: Settings, data: Dataset) -> Scene:
             raise InputError("layers: this view needs a last hidden layer of 2 units, to draw it.")
         s, note = s.model_copy(update={"layers": (*s.layers, 2)}), "A layer of 2 was added to draw."
     outcome = Outcome.of(s, data)
-    plane = Plane(data, 48, aspect=1.3)
+    plane = plane_of(data, 48, aspect=1.3)
     lines = _grid_lines(plane)
     before = prediction_panel(outcome, plane, "Inputs")
     guide = _guide(lines[..., 0], lines[..., 1])
@@ -88,8 +89,7 @@ def _hidden_space(outcome: Outcome, plane: Plane, lines: Array, note: str) -> Pa
     rows = data.take(plane.drawn)
     X = model.feed(np.vstack([rows.X, plane.inputs_at(*lines.reshape(-1, 2).T)]))
     a = np.array([model.network.forward(theta, X)[0][-1][1:] for theta in thetas])
-    reach = a[..., : rows.m]
-    reach = reach[np.isfinite(reach)].max(initial=0) or 1
+    reach = np.nan_to_num(a[..., : rows.m], posinf=0).max() or 1
     extent = RANGES.get(outcome.s.activation, (0.0, float(reach)))
     grain = 2.0 ** np.floor(np.log2(extent[1] - extent[0]) - 9)  # a pixel: it deflates far better
     a = np.round(a / grain) * grain
@@ -106,7 +106,7 @@ def _hidden_space(outcome: Outcome, plane: Plane, lines: Array, note: str) -> Pa
     )
     scores = model.network.matrices(thetas)[-1] @ with_bias_unit(space.grid.T)
     points = space.points(legend=False, rows=None)[0]
-    moved = {"x": Each(a[:, 0, : rows.m]), "y": Each(a[:, 1, : rows.m])}
+    moved: dict[str, Any] = {"x": Each(a[:, 0, : rows.m]), "y": Each(a[:, 1, : rows.m])}
     grid = a[..., rows.m :].reshape(len(a), 2, *lines.shape[:2])
     field, *cuts = decision_marks(space, scores)
     marks: list[Mark] = [field, _guide(grid[:, 0], grid[:, 1]), *cuts, replace(points, **moved)]

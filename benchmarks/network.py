@@ -1,0 +1,90 @@
+"""An 8,8,8 tanh network on the spiral, by full-batch Adam, against scikit-learn's MLPClassifier.
+
+"With frames" is the loop behind the picture: every step, and at each of 60 frames the loss on all
+the rows and the output on a 60 x 60 grid. scikit-learn runs it with `partial_fit`. "Fit only" is
+our training against one call of `fit`, which records nothing. Our passes are in single precision,
+so scikit-learn is given single-precision data too. The last table is the Spiral preset, from link
+to encoded scene, and then from a change of seed to the picture in a browser.
+"""
+
+import time
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+import mlviz
+from benchmarks.timing import milliseconds, print_table
+from mlviz.player.encoding import encode
+from mlviz.scenes import links, loading
+from mlviz.scenes.charts import thin
+from mlviz.scenes.neural_network.model import FRAMES, Model, predictor
+from mlviz.scenes.neural_network.outcome import Outcome
+from mlviz.scenes.plane import Plane
+from tools.driver import PROJECTOR, Screen, app_server, chromium
+
+SPIRAL = "neural-network?dataset=spiral&layers=8,8,8"
+
+
+def compare(m: int) -> list[object]:
+    s = links.parse(f"{SPIRAL}&size={m}&batch_size={m}&holdout=0")[1]
+    data = loading.load(s, "any")
+    grid, frames, model = Plane(data, 60).grid, set(thin(s.steps, FRAMES)), Model.of(s, data)
+    X, scaled_grid = (model.scaler(rows).astype(np.float32) for rows in (data.X, grid))
+
+    def classifier() -> MLPClassifier:
+        limits = {"batch_size": m, "max_iter": s.steps, "n_iter_no_change": s.steps}
+        return MLPClassifier(
+            s.layers, "tanh", alpha=0, learning_rate_init=s.alpha, shuffle=False, **limits
+        )
+
+    def ours() -> object:
+        outcome = Outcome.of(s, data)
+        return outcome.train, outcome.scores(grid)
+
+    def theirs() -> object:
+        network, kept = classifier(), []
+        for step in range(s.steps):
+            network.partial_fit(X, data.y, classes=[0, 1])
+            if step in frames or step == s.steps - 1:
+                h = network.predict_proba(X)[np.arange(m), data.y]
+                kept.append((-np.log(h + 1e-30).mean(), network.predict_proba(scaled_grid)))
+        return kept
+
+    a, b, c, d = milliseconds(
+        ours, theirs, lambda: predictor(s, data), lambda: classifier().fit(X, data.y), budget=15
+    )
+    return [m, a, b, b / a, c, d, d / c]
+
+
+def spirals() -> Iterator[list[object]]:
+    with app_server() as url, chromium() as browser:
+        page = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
+        screen = Screen(page, url).open(f"{SPIRAL}&seed=10")
+        page.get_by_text("Data options").click()
+        page.get_by_role("textbox", name="Seed").wait_for()
+        for seed in range(10):
+            start = time.perf_counter()
+            scene = mlviz.run(f"{SPIRAL}&seed={seed}")
+            size, computed = len(encode(scene)), time.perf_counter()
+            with screen.new_scene():
+                screen.type_in("Seed", str(seed))
+            times = 1000 * (computed - start), 1000 * (time.perf_counter() - computed)
+            yield [seed, f"{scene.result['heldout_accuracy']:.1%}", size // 1000, *times]
+
+
+def main() -> None:
+    header = [
+        "m",
+        "with frames, ms",
+        "scikit-learn",
+        "ratio",
+        "fit only, ms",
+        "scikit-learn",
+        "ratio",
+    ]
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        print_table(header, map(compare, (200, 20_000)))
+    print_table(["seed", "held-out accuracy", "kB", "scene, ms", "on screen, ms"], spirals())

@@ -1,0 +1,165 @@
+import math
+import re
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import mlviz
+from mlviz.scenes import links
+from tests.support import check_scene, preset
+
+PAGE = "backpropagation"
+SIGNS = {"−": "-", "×": "*", "[": "(", "]": ")", "²": "**2", "½": "0.5*"}
+
+
+def run(query):
+    return mlviz.run(f"{PAGE}?{query}")
+
+
+def fixed(scene):
+    topic, chosen, _ = links.parse(scene.link)
+    return mlviz.run(links.link_of(topic, topic.change(chosen, scene.notice.fixes[0].changes)))
+
+
+def by_hand(text):
+    """The value of arithmetic as it is written on screen."""
+    text = re.sub(r"(ln|tanh) ([\d.]+)", r"\1(\2)", text.translate(str.maketrans(SIGNS)))
+    return eval(text, {"exp": math.exp, "ln": math.log, "tanh": math.tanh})
+
+
+@pytest.mark.parametrize(
+    ("g", "output"), list(product(["sigmoid", "tanh", "relu"], ["logistic", "squared", "linear"]))
+)
+def test_every_line_of_arithmetic_is_true(g, output):
+    scene = run(f"layers=3,2&y=1,0&lam=0.3&activation={g}&output={output}")
+    frames = scene.panels[2].marks[0].lines.frames[1:-1]
+    lines = [line for frame in frames for joined in frame[1:] for line in joined.split(",\u2003")]
+    assert len(lines) == 3 * (3 + 2 + 2) + 1 + 3 * len(scene.result["theta"])
+    for line in lines:
+        _, working, answer = line.split("= ")
+        assert by_hand(working) == pytest.approx(by_hand(answer), rel=2e-3, abs=2e-4), line
+
+
+def test_typed_weights_give_the_numbers_of_a_hand_calculation():
+    result = run("x=2&y=0&layers=1&weights=0,0,1,-2&alpha=0.1&lam=1").result
+    assert np.concatenate(result["a"]).tolist() == [2, 0.5, 0.5]
+    assert np.concatenate(result["delta"]).tolist() == [-0.25, 0.5]
+    assert result["start_cost"] == pytest.approx(math.log(2) + 2)
+    assert_allclose(result["gradient"], [-0.25, -0.5, 0.5, 0.25 - 2])
+    assert_allclose(result["theta"], [0.025, 0.05, 0.95, -1.825])
+
+
+def test_a_click_offers_the_very_weights_shown():
+    scene = run("")
+    weights = scene.panels[0].action.apply(0, 0, -1)["weights"]
+    assert run(f"weights={','.join(map(str, weights))}").result["cost"] == scene.result["cost"]
+
+
+def test_the_example_presets():
+    result = preset(PAGE, "By hand").result
+    assert len(result["theta"]) == 9 and result["cost"] < result["start_cost"]
+    table = preset(PAGE, "Two outputs").history
+    assert (table["D"] == table["Delta"]).tolist() == [True, False, False] * 4
+    sizes = [np.abs(delta).max() for delta in preset(PAGE, "Vanishing δ").result["delta"]]
+    assert len(sizes) == 4 and (np.diff(sizes) > 0).all()
+
+
+def test_a_step_that_raises_the_cost_is_explained():
+    scene = run("output=linear&alpha=2")
+    assert "rose" in scene.notice.text and fixed(scene).notice is None
+
+
+@pytest.mark.parametrize(
+    ("gate", "truth"),
+    [("and", [0, 0, 0, 1]), ("or", [0, 1, 1, 1]), ("not", [1, 0]), ("xor3", [0, 1, 1, 0])],
+)
+def test_each_gate_has_its_truth_table(gate, truth):
+    scene = run(f"view=gates&gate={gate}")
+    assert_allclose(scene.result["h"], truth, atol=1e-4)
+    assert scene.result["accuracy"] == 1 and scene.notice is None
+
+
+def test_the_gate_presets():
+    assert preset(PAGE, "AND").history["z"].tolist() == [-30, -10, -10, 10]
+    one = preset(PAGE, "XOR: one")
+    assert one.result["accuracy"] == 0.75 and fixed(one).link == preset(PAGE, "XOR: three").link
+    for weights in product((-1, 0, 2), repeat=3):
+        typed = ",".join(map(str, weights))
+        assert run(f"view=gates&gate=xor&gate_weights={typed}").result["accuracy"] <= 0.75
+
+
+@pytest.mark.parametrize(
+    ("slip", "wrong", "words"),
+    [
+        ("missing-m", "1111111111111", "factor"),
+        ("penalised-bias", "1001001001000", "only biases"),
+        ("missing-slope", "1111111110000", "none in the last layer"),
+        ("whole-lambda", "0110110110111", "no bias"),
+    ],
+)
+def test_the_check_locates_each_slip(slip, wrong, words):
+    scene = run(f"view=check&slip={slip}")
+    assert scene.result["wrong"].tolist() == [digit == "1" for digit in wrong]
+    assert words in scene.notice.text
+    mended = fixed(scene)
+    assert mended.result["error"] < 1e-8 and mended.notice is None
+
+
+def test_the_check_presets():
+    assert preset(PAGE, "Find the slip").result["wrong"].tolist() == [True] * 9 + [False] * 4
+    hidden = preset(PAGE, "Hidden at λ = 0")
+    assert not hidden.result["wrong"].any() and "only biases" in fixed(hidden).notice.text
+
+
+def test_the_error_against_epsilon_is_a_v_and_a_bad_epsilon_is_named():
+    scene = run("view=check&epsilon=0.5")
+    errors = scene.history["error"]
+    assert min(errors[0], errors[-1]) > 1e4 * errors.min()
+    assert "gradient is right" in scene.notice.text and fixed(scene).notice is None
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("weights=1,2", "needs 9"),
+        ("x=", "x is empty"),
+        ("y=-1", "from 0 to 1"),
+        ("view=gates&gate=not&gate_weights=1,2,3", "needs 2"),
+    ],
+)
+def test_refusals_name_their_cause(query, words):
+    with pytest.raises(mlviz.InputError, match=words):
+        run(query)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    st.fixed_dictionaries(
+        {
+            name: st.sampled_from(values.split())
+            for name, values in {
+                "view": "example check gates",
+                "x": "0 1e6,-1e6 1e-12,2,3,4",
+                "y": "0 1,0,1,0.5 -1e6",
+                "layers": ", 1 4,4,4",
+                "alpha": "1e-30 1e6",
+                "lam": "0 1e9",
+                "activation": "sigmoid tanh relu",
+                "output": "logistic squared linear",
+                "slip": "none missing-m missing-slope",
+                "examples": "1 3",
+                "gate": "and not xor3",
+                "gate_weights": ", 0,0,0 1e6,-1e6",
+                "gain": "1e-6 1000",
+            }.items()
+        }
+    )
+)
+def test_extreme_settings_give_a_scene_or_a_refusal(chosen):
+    with suppress(mlviz.InputError):
+        assert check_scene(run("&".join(f"{name}={value}" for name, value in chosen.items())))

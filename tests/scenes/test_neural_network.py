@@ -1,0 +1,233 @@
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.preprocessing import StandardScaler
+
+import mlviz
+from mlviz.learn.network import ACTIVATIONS, Network, with_bias_unit
+from mlviz.player.marks import Field, Line, Points, Segments
+from mlviz.scenes import links, progress
+from mlviz.scenes.neural_network.model import predictor
+from tests.support import at, check_scene, data_of, mark, preset, preset_link
+
+PAGE = "neural-network"
+
+
+def run(query):
+    return mlviz.run(f"{PAGE}?{query}")
+
+
+def fixed(scene, fix=0):
+    topic, chosen, _ = links.parse(scene.link)
+    return mlviz.run(links.link_of(topic, topic.change(chosen, scene.notice.fixes[fix].changes)))
+
+
+def of_kind(panel, kind):
+    return [mark for mark in panel.marks if isinstance(mark, kind)]
+
+
+def is_straight(line, frame=-1):
+    points = np.column_stack([at(line.x, frame), at(line.y, frame)])
+    points = points[np.isfinite(points).all(axis=1)]
+    along, across = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    return across < 0.005 * along
+
+
+def scores_of(result, sizes, inputs):
+    network = Network(sizes, ACTIVATIONS["tanh"])
+    return network.forward(result["theta"], with_bias_unit(inputs.T))[1]
+
+
+def test_xor_needs_a_hidden_layer():
+    without, with_one = preset(PAGE, "XOR: no layer"), preset(PAGE, "XOR: one layer")
+    assert without.result["stop"] == "converged" and without.result["accuracy"] < 0.6
+    assert is_straight(of_kind(without.panels[1], Line)[0])
+    assert min(with_one.result["accuracy"], with_one.result["heldout_accuracy"]) > 0.95
+
+
+def test_too_small_too_large_and_penalised():
+    small, large, held_back = (preset(PAGE, n) for n in ("Too small", "Too large", "Large with λ"))
+    assert small.result["loss"] > 0.4 and large.result["loss"] < 0.1
+    assert large.result["heldout_loss"] > 2 * np.nanmin(large.history["heldout_loss"])
+    assert held_back.result["heldout_loss"] < large.result["heldout_loss"] / 2
+    assert np.linalg.norm(held_back.result["theta"]) < np.linalg.norm(large.result["theta"])
+    assert "Overfitting" in large.notice.text
+    assert fixed(large, 1).result["heldout_loss"] == np.nanmin(large.history["heldout_loss"])
+
+
+def test_a_zero_start_leaves_twins_and_a_straight_boundary():
+    scene = preset(PAGE, "Zero start")
+    assert np.isfinite(mark(scene.panels[0], "twins").y.frames).sum(axis=1).tolist() == [3] * 60
+    assert is_straight(of_kind(scene.panels[1], Line)[0])
+    assert fixed(scene).result["twin_units"] == 0
+    assert run("init=equal&layers=5,7").result["twin_units"] == 4 + 6
+
+
+def test_the_spiral_is_learned_from_nine_seeds_in_ten_and_its_scene_is_small():
+    link, good = preset_link(PAGE, "Spiral"), 0
+    for seed in range(10):
+        data, chosen = data_of(f"{link}&seed={seed}"), links.parse(f"{link}&seed={seed}")[1]
+        right = (predictor(chosen, data.train)(data.heldout.X) >= 0) == data.heldout.y
+        good += right.mean() >= 0.95
+    scene = mlviz.run(link)
+    assert good >= 9 and scene.result["heldout_accuracy"] > 0.95
+    assert len(check_scene(scene)) < 250_000 and len(of_kind(scene.panels[0], Field)) == 2 + 24 + 1
+
+
+def test_three_units_fit_the_wave_down_to_its_noise():
+    scene = preset(PAGE, "Fit a curve")
+    curve = mark(scene.panels[1], "h(x)")
+    inside = np.abs(curve.x) < 0.9
+    assert_allclose(at(curve.y, -1)[inside], np.sin(np.pi * curve.x[inside]), atol=0.15)
+    assert scene.result["loss"] < 0.15**2
+
+
+def test_with_no_hidden_layer_it_is_logistic_or_ridge_regression():
+    query = "dataset=blobs&layers=&lam=2&scale=false&holdout=0&optimizer=bfgs"
+    data = data_of(f"{PAGE}?{query}")
+    theirs = LogisticRegression(C=1 / 2, tol=1e-10).fit(data.X, data.y)
+    assert_allclose(run(query).result["theta"], [*theirs.intercept_, *theirs.coef_[0]], atol=1e-4)
+    query = "dataset=houses&layers=&lam=5&holdout=0&optimizer=lbfgs"
+    data, result = data_of(f"{PAGE}?{query}"), run(query).result
+    scaled = StandardScaler().fit_transform(data.X) * np.sqrt(1 - 1 / data.m)
+    theirs = Ridge(5).fit(scaled, data.y)
+    predicted = theirs.predict(scaled)
+    assert_allclose(scores_of(result, (2, 1), data.X)[0], predicted, rtol=1e-4)
+    cost = (((predicted - data.y) ** 2).sum() + 5 * (theirs.coef_**2).sum()) / (2 * data.m)
+    assert result["cost"] == pytest.approx(cost, rel=1e-6)
+
+
+def test_theta_is_in_the_units_of_the_raw_inputs_and_the_predictor_agrees():
+    link = f"{PAGE}?dataset=credit&inputs=x1,x2sq,sin1&steps=40"
+    data, result = data_of(link), mlviz.run(link).result
+    x1, x2 = data.X.T
+    (z,) = scores_of(result, (3, 4, 3, 1), np.column_stack([x1, x2**2, np.sin(x1)]))
+    assert_allclose(predictor(links.parse(link)[1], data.train)(data.X), z, atol=1e-4)
+    assert result["accuracy"] == ((z >= 0) == data.y)[~data.held].mean()
+
+
+def test_alpha_and_lambda_keep_the_start_and_training_further_keeps_the_steps():
+    short = run("steps=30&batch_size=32")
+    starts = [of_kind(s.panels[0], Segments)[0] for s in (short, run("steps=5&alpha=0.1&lam=1"))]
+    assert (at(starts[0].value, 0) == at(starts[1].value, 0)).all()
+    longer = fixed(short)
+    assert short.panels[2].action.apply(0, 0, -1) == {"steps": longer.result["steps"]}
+    assert (longer.history["batch_cost"][:31] == short.history["batch_cost"]).all()
+    assert longer.result["cost"] < short.result["cost"]
+
+
+def test_l1_drives_more_weights_to_zero_than_l2():
+    tiny = [
+        (np.abs(run(f"layers=8&lam=1&alpha=0.02&penalty={name}").result["theta"]) < 0.02).sum()
+        for name in ("l1", "l2")
+    ]
+    assert tiny[0] > tiny[1]
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("dataset=curve&activation=relu&optimizer=momentum&alpha=1000", "blew up"),
+        ("optimizer=gd&alpha=100&steps=50", "higher than it began"),
+        ("activation=relu&alpha=3&steps=50", "ended dead"),
+        ("dataset=credit&scale=false&steps=30", "where g is flat"),
+    ],
+)
+def test_a_failure_is_explained_and_its_fix_helps(query, words):
+    scene = run(query)
+    check_scene(scene)
+    assert words in scene.notice.text
+    assert fixed(scene).result["loss"] < scene.result["loss"]
+
+
+def test_dead_units_are_those_that_are_off_on_every_training_row():
+    query = "activation=relu&alpha=1&layers=8&steps=30"
+    scene, X = run(query), data_of(f"{PAGE}?{query}").train.X
+    off = (scene.result["weights"][0] @ with_bias_unit(X.T) <= 0).all(axis=1)
+    assert off.any() and (np.isfinite(at(mark(scene.panels[0], "dead").y, -1)) == off).all()
+
+
+def test_wide_layers_are_drawn_in_summary_and_six_classes_are_learned():
+    scene = run("dataset=clusters&classes=6&layers=20&steps=60")
+    assert len(of_kind(scene.panels[0], Field)) == 2 + 8 + 6 and "wide" in scene.panels[0].note
+    assert scene.result["accuracy"] > 0.95
+
+
+def test_in_the_hidden_space_a_straight_line_does_the_classifying():
+    scene, data = run("view=hidden"), data_of(f"{PAGE}?view=hidden")
+    (points,), cut = of_kind(scene.panels[0], Points), of_kind(scene.panels[0], Line)[-1]
+    bias, w1, w2 = scene.result["weights"][-1][0]
+    right = (bias + w1 * at(points.x, -1) + w2 * at(points.y, -1) >= 0) == data.y
+    assert is_straight(cut) and right[~data.held].mean() == scene.result["accuracy"] > 0.95
+    assert "added" in run("view=hidden&layers=3&steps=2").panels[0].note
+
+
+def test_digits_are_read_and_a_misread_one_can_be_chosen():
+    scene = run("view=digits")
+    counts, misread = scene.result["confusion"], scene.result["misread"]
+    assert counts.trace() / counts.sum() == scene.result["heldout_accuracy"] > 0.94
+    assert counts.sum() - counts.trace() == len(misread)
+    assert scene.panels[3].action.apply(1.5, 0.5, -1) == {"example": misread[1]}
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("inputs=", "at least one input"),
+        ("dataset=digits", "10 classes"),
+        ("layers=128,128,128&steps=50000", "operations"),
+        ("layers=64,64&optimizer=bfgs", "BFGS"),
+        ("view=hidden&layers=3,3,3,3,3,3", "last hidden layer"),
+    ],
+)
+def test_refusals_name_their_cause(query, words):
+    with pytest.raises(mlviz.InputError, match=words):
+        run(query)
+
+
+def test_a_long_run_can_be_abandoned():
+    def leave(done):
+        if done > 0.001:
+            raise TimeoutError(done)
+
+    with progress.watched_by(leave), pytest.raises(TimeoutError, match=r"0\.001"):
+        run("steps=50000")
+
+
+@settings(max_examples=120, deadline=None, derandomize=True)
+@given(
+    shape=st.tuples(st.sampled_from([1, 2, 3, 12]), st.sampled_from([1, 2, 3, 30])),
+    unit=st.sampled_from([0, 1e-12, 1, 1e12]),
+    classes=st.sampled_from([0, 2, 3]),
+    chosen=st.fixed_dictionaries(
+        {
+            name: st.sampled_from(values.split())
+            for name, values in {
+                "view": "network hidden",
+                "alpha": "1e-30 0.1 1e6",
+                "lam": "0 1 1e9",
+                "layers": ", 1 9,2",
+                "activation": "sigmoid tanh relu",
+                "inputs": "x1,x2 x2 x1sq,x1x2,sin2",
+                "optimizer": "gd momentum adam cg bfgs lbfgs",
+                "init": "random equal zero",
+                "penalty": "l1 l2",
+                "batch_size": "1 256",
+                "scale": "true false",
+                "holdout": "0 0 0.3",
+            }.items()
+        }
+    ),
+)
+def test_degenerate_data_gives_a_scene_or_a_refusal(shape, unit, classes, chosen):
+    rng = np.random.default_rng(0)
+    X = unit * rng.integers(0, 3, shape)
+    y = np.arange(len(X)) % classes if classes else unit * rng.normal(size=len(X))
+    query = "&".join(f"{name}={value}" for name, value in chosen.items())
+    with suppress(mlviz.InputError):
+        assert check_scene(mlviz.run(f"{PAGE}?steps=8&{query}", data=(X, y)))
