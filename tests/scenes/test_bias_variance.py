@@ -103,7 +103,7 @@ def test_each_remedy_is_really_tried_and_only_the_right_ones_help(name, helping)
         ("remedy=more&spare=0", "Every feature"),
         ("remedy=fewer&degree=1", "Only one feature"),
         ("remedy=down&lam=0", "λ is 0"),
-        ("remedy=terms&dataset=cancer&degree=2&lam=1&rows=2", "Too large"),
+        ("remedy=terms&dataset=digits&degree=1&lam=1", "Too large"),
     ],
 )
 def test_a_remedy_that_cannot_be_tried_says_why(query, reason):
@@ -161,7 +161,7 @@ def test_high_bias():
 def test_high_variance():
     result = preset(PAGE, "High variance").result
     assert result["train_error"] < result["goal"] < result["validation_error"] / 2.5
-    assert (result["diagnosis"], result["rows"]) == ("variance", 20)
+    assert (result["diagnosis"], result["rows"]) == ("variance", 30)
 
 
 def test_two_bundles():

@@ -75,8 +75,8 @@ TOPIC = Topic(
         ),
         Preset(
             "High variance",
-            "degree=9&rows=20",
-            "Degree 9 on 20 rows: training error below the noise, validation error far above.",
+            "degree=12&lam=0.0001&rows=30&seed=9",
+            "Degree 12 on 30 rows: training error below the noise, validation error far above.",
         ),
         Preset(
             "Two bundles",

@@ -48,7 +48,7 @@ def learning(s: Settings, data: Dataset) -> Scene:
         ),
     ]
     result = _result(s, study, sweep, -1, goal)
-    text = explain(study, sweep.train[-1], sweep.validation[-1], goal)
+    text = f"At m = {sizes[-1]:,}. {explain(study, sweep.train[-1], sweep.validation[-1], goal)}"
     unbounded = fits.unbounded(s, study, sweep.fits.take([-1]))
     text += f" {NO_OPTIMUM if unbounded else ADVICE.get(result['diagnosis'], '')}"
     return Scene(

@@ -148,7 +148,7 @@ def over_penalties(s: Settings, study: Study, lams: Array) -> Sweep:
     X = basis(train.X)
     if not train.classes:
         return _sweep(lams, Fits(basis, linear.ridge_path(X, train.y, lams, tick=tick)), study)
-    check_work(study, len(lams), train.m, s.degree, lams[1])
+    check_work(study, len(lams), train.m, s.degree, float(np.median(lams)))
     thetas = [np.zeros(X.shape[1])]
     for k, lam in enumerate(lams[::-1].tolist()):
         thetas.append(solve(X, train, lam, part(k, len(lams)), thetas[-1]))

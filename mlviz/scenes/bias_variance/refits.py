@@ -103,10 +103,10 @@ def _method(study: Study, probes: Dataset, truth: Array, clean: Dataset | None) 
             f"Each refit has {rows} of its own. Bias is against the true function, at {where}. "
             f"Noise adds {num(((probes.y - truth) ** 2).mean(), 3)} to either error."
         )
-    outputs = "the probability against the labels" if probes.classes else "against the y"
+    outputs = "h(x) against the labels" if probes.classes else "against the targets"
     return (
         f"Each refit draws {rows} from the {study.pool.m:,} training rows, with replacement. "
-        f"With no true function known, bias is {outputs} of {where}, so it includes their noise."
+        f"With no true function known, bias is {outputs} of {where}, noise included."
     )
 
 

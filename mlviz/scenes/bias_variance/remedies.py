@@ -10,7 +10,7 @@ from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark, Points
 from mlviz.player.scene import Changes, Fix, Notice, Panel, Scene
 from mlviz.scenes.bias_variance import fits
-from mlviz.scenes.bias_variance.curves import size_timeline
+from mlviz.scenes.bias_variance.curves import all_rows_fix, size_timeline
 from mlviz.scenes.bias_variance.diagnosis import (
     Goal,
     diagnose,
@@ -104,7 +104,7 @@ def remedies(s: Settings, data: Dataset) -> Scene:
         },
         notice=Notice(
             f"{explain(study, before.train[-1], old, goal)} “{REMEDIES[s.remedy]}” {verdict}",
-            buttons + [Fix("Keep the change", changes)] * bool(changes),
+            buttons + [Fix("Keep the change", changes)] * bool(changes) + all_rows_fix(s, study),
             alert=False,
         ),
     )

@@ -57,7 +57,7 @@ class Cloud:
         size = Each(17 * lit) if lit.ndim == 2 else 17 * lit
         return Points(x, y, size=size, hollow=True, color=color, label=label, hover=None)
 
-    def panel(self, thresholds: Array, over: Sequence[Mark]) -> Panel:
+    def panel(self, thresholds: Array, rings: Sequence[Mark]) -> Panel:
         """With several thresholds, the boundary moves."""
         plane, data = self.plane, self.scored.data
         scores = self.scored.score(plane.grid) if data.drawable else np.sinh(plane.grid[:, 0])
@@ -70,8 +70,8 @@ class Cloud:
         trains = ~self.judged[plane.drawn]
         marks = [
             plane.field(sigmoid(scores), opacity=0.22),
+            *rings,
             *plane.points(opacity=np.where(trains, 0.35, 1.0)),
-            *over,
             Line(x, y, width=3, hover=None, pinnable=True),
         ]
         note = f"{'Faint points are training rows.' * bool(trains.any())} {plane.note}".strip()

@@ -1,15 +1,16 @@
 """The three views whose timeline is the threshold."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import metrics
 from mlviz.learn.run import Array
-from mlviz.player.marks import Each, Line, Points, Table
+from mlviz.player.marks import Color, Each, Line, Mark, Points, Table
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
-from mlviz.scenes.charts import Curve, curves_panel, value_timeline
+from mlviz.scenes.charts import value_timeline
 from mlviz.scenes.controls import evenly
 from mlviz.scenes.precision_recall import panels
 from mlviz.scenes.precision_recall.points import Cloud
@@ -66,10 +67,10 @@ def f1(s: Settings, data: Dataset) -> Scene:
     precision, recall, score = metrics.precision(counts), metrics.recall(counts), metrics.f1(counts)
     mean, best = (precision + recall) / 2, int(score.argmax())
     lines = [
-        Curve(precision, "precision", "class2", thresholds, "dot"),
-        Curve(recall, "recall", "class4", thresholds, "dot"),
-        Curve(mean, "plain mean", "ink", thresholds, "dash"),
-        Curve(score, "F₁", "model", thresholds),
+        *_traced(thresholds, precision, "precision", "class3", dash="dot"),
+        *_traced(thresholds, recall, "recall", "class4", dash="dot"),
+        *_traced(thresholds, mean, "plain mean", "ink", dash="dash"),
+        *_traced(thresholds, score, "F₁", "model", width=4),
     ]
     star = Points(thresholds[best], score[best], color="best", shape="star", size=17, label="best")
     axes = Axis("threshold", (-0.02, 1.02)), Axis("", panels.UNIT)
@@ -77,7 +78,7 @@ def f1(s: Settings, data: Dataset) -> Scene:
     others = [["best F₁", *rows[best]], ["always yes", *rows[0]], ["always no", *rows[-1]]]
     tables = [[["", "P", "R", "mean", "F₁"], ["now", *row], *others] for row in rows]
     pictures = [
-        curves_panel(scored.rows_in_words, lines, thresholds, *axes, under=[star]),
+        Panel(scored.rows_in_words, [*lines, star], *axes),
         _equal_scores(precision, recall, mean, score),
         Panel("", [Table(Each(tables), lit=[(1, -1)])], axes=False),
     ]
@@ -89,6 +90,14 @@ def f1(s: Settings, data: Dataset) -> Scene:
     fixes = [Fix(f"Use {num(top)}", {"threshold": top})] * (top != s.threshold)
     notice = Notice(text, fixes, alert=False)
     return _scene(s, scored, thresholds, counts, pictures, "00011/00011/00022", captions, notice)
+
+
+def _traced(thresholds: Array, values: Array, label: str, color: Color, **style: Any) -> list[Mark]:
+    """A whole curve, and a dot on it at the frame's threshold."""
+    return [
+        Line(thresholds, values, color=color, label=label, pinnable=True, **style),
+        Points(Each(thresholds), Each(values), color=color, size=14, hover=label),
+    ]
 
 
 def _equal_scores(precision: Array, recall: Array, mean: Array, score: Array) -> Panel:
