@@ -25,9 +25,12 @@ class Folded:
     @staticmethod
     def of(X: Array, y: Array) -> "Folded":
         """The first column of X is x₀ = 1."""
-        columns = np.column_stack([X, y])
-        centre = np.append(0, columns[0, 1:] + (columns[:, 1:] - columns[0, 1:]).mean(axis=0))
-        triangle = np.asarray(np.linalg.qr(columns - centre, mode="r"))[: X.shape[1]]
+        columns = np.column_stack([X, y]).astype(float, copy=False)
+        # A constant column is centred by its own value, so that it becomes exactly zero.
+        centre = np.where(np.ptp(columns, axis=0) == 0, columns[0], columns.mean(axis=0))
+        centre[0] = 0
+        columns -= centre
+        triangle = np.asarray(np.linalg.qr(columns, mode="r"))[: X.shape[1]]
         triangle[0] += triangle[0, 0] * centre  # centring kept digits; this undoes it
         R = triangle[:, :-1]
         slack = EPSILON * (4 + np.sqrt(max(X.shape)))

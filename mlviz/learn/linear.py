@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,12 +41,12 @@ class Bowl:
         """J at many θ at once: (..., n + 1) -> (...)."""
         return np.asarray(((thetas @ self.R.T - self.target) ** 2).sum(axis=-1) / 2)
 
-    @property
+    @cached_property
     def hessian(self) -> Array:
         """(XᵀX + λL)/m, where L = diag(0, 1, …, 1)."""
         return np.asarray(self.R.T @ self.R)
 
-    @property
+    @cached_property
     def stable_rate(self) -> float:
         """Batch descent converges exactly when α < 2/λmax(Hessian)."""
         return float(2 / np.linalg.norm(self.R, 2) ** 2)
@@ -76,7 +77,7 @@ def fold(X: Array, y: Array, lam: float | Array = 0.0) -> Bowl:
     """
     n = X.shape[1] - 1
     penalty = np.sqrt(lam).reshape(-1, 1) * np.eye(n, n + 2, 1)
-    rows = np.vstack([np.column_stack([X, y]), penalty])
+    rows = np.block([[X, y[:, None]], [penalty]])
     triangle = np.linalg.qr(rows, mode="r") / np.sqrt(len(y))
     return Bowl(triangle[:, :-1], triangle[:, -1])
 

@@ -27,11 +27,11 @@ def penalties(X: Array, lam: float, low: float, high: float, per_decade: Sequenc
 
 def penalty_axis(lams: Array) -> tuple[Axis, Array]:
     """A log axis, and the place on it of each λ. Zero stands a little apart, on the left."""
-    low, high = np.log10(np.maximum(lams[lams > 0][[0, -1]], 1e-300))
+    low, high = np.log10(np.maximum(lams[lams > 0][[0, -1]], 1e-100))
     gap = max(1, int(np.ceil((high - low) / 5)))
     zero = 10.0 ** (low - gap)
     decades = range(int(np.ceil(low - 1e-9)), int(high + 1e-9) + 1)
     ticks = [(10.0**k, num(10.0**k)) for k in decades if k % gap == 0]
-    places = np.where(lams > 0, lams, zero)
+    places = np.where(lams > 0, np.maximum(lams, 1e-100), zero)
     ends = places[0] / 10 ** (gap / 5), places[-1] * 10 ** (gap / 5)
     return Axis("λ", ends, log=True, ticks=[(zero, "0")] * bool(lams[0] == 0) + ticks), places
