@@ -90,7 +90,8 @@ class Candidate:
                 return float(
                     (s.steps * network.batch_of(s, m) + m) * a_row + s.steps * 2.5e4 * len(sizes)
                 )
-        return 2e6 + 4e4 * m + m * m * (5 + n / 10)
+        kernel_values = m * min(m, 4000) * (self.model != "linear")
+        return 2e6 + 4e4 * m + kernel_values * (50 + 4 * n)
 
 
 def refuse_too_much(data: Dataset, work: float, remedy: str) -> None:
