@@ -51,7 +51,7 @@ class CostMap:
             Axis(name + units, (float(mid - half), float(mid + half)))
             for name, mid, half in zip(map(theta_name, pair), middle, reach, strict=True)
         )
-        self.note = slice_note(len(land.optimum), pair)
+        self.note = slice_note(len(land.optimum), pair, "Path projected; J")
 
     def costs(self, theta0: Array, theta1: Array) -> Array:
         """J on the slice, which is exactly quadratic."""
@@ -128,10 +128,10 @@ def ellipses(centre: Array, curvature: Array, rises: Array, arcs: int = 120) -> 
     return x, y
 
 
-def slice_note(width: int, pair: Sequence[int]) -> str:
+def slice_note(width: int, pair: Sequence[int], what: str = "Sliced") -> str:
     others = [j for j in range(width) if j not in pair]
-    held = theta_name(others[0]) if len(others) == 1 else f"{len(others)} more θⱼ"
-    return f"Sliced at the best {held}." if others else ""
+    held = theta_name(others[0]) if len(others) == 1 else f"other θⱼ ({len(others)})"
+    return f"{what} at best {held}." if others else ""
 
 
 def weights_pair(width: int) -> tuple[int, int]:

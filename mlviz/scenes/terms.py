@@ -13,7 +13,7 @@ from mlviz.learn.run import Array
 from mlviz.scenes.words import num
 
 MOST_TERMS = 500
-MOST_CELLS = 8e6  # rows × terms
+MOST_CELLS = 5e6  # rows × terms
 MOST_DECADES = 100  # a term stays between 1e-100 and 1e100, so that its square is a number too
 
 

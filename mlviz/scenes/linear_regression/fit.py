@@ -123,9 +123,9 @@ def _cost_panel(problem: Regression, run: Run, shown: Array, held: Array | None)
 
 
 def _theta_panel(s: Settings, problem: Regression, fits: Fits) -> Panel:
-    names = problem.terms.names
+    names = ["bias", *problem.terms.names[1:]]
     if s.degree == 1:
-        names = ["bias", *(name[:13] for name in problem.train.features)]
+        names[1:] = [name[:13] for name in problem.train.features]
     rows = [f"{theta_name(j)}  {name}" for j, name in enumerate(names[:MOST_LISTED])]
     best = [num(value, 6) for value in problem.best.own[0, :MOST_LISTED].tolist()]
     tables = [

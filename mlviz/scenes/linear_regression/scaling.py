@@ -35,7 +35,8 @@ def scaling(s: Settings, data: Dataset) -> Scene:
         panels.append(cost_map.panel(f"{name} features", [path], drag=False))
         excess = np.maximum(run.costs - problem.land.least, 1e-13 * run.costs[0])
         curves.append(Curve(excess, name.lower(), COLORS[scaled]))
-    y = axis_for("J − least", *(curve.values for curve in curves), log=True)
+    ceiling = 100 * max(run.costs[0] for run in runs)  # a blow-up may leave the picture
+    y = axis_for("J − least", *(np.minimum(curve.values, ceiling) for curve in curves), log=True)
     needed = [_steps_needed(s, *both) for both in zip(problems, runs, strict=True)]
     panels += [curves_panel("Cost", curves, shown, y=y), _summary(s, problems, runs, needed)]
     captions = [
