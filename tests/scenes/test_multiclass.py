@@ -99,7 +99,7 @@ def test_preset_a_tie():
     assert scene.result["probe_tied"] and scene.result["probe_votes"].tolist() == [1, 1, 1]
     assert scene.result["probe_class"] == "ABC"[scene.result["probe_outputs"].argmax()]
     hatch = scene.panels[0].marks[2]
-    for ends in (hatch.x.frames[-1], hatch.y.frames[-1]):
+    for ends in (hatch.x, hatch.y):
         assert -2 < np.nanmin(ends) < 0 < np.nanmax(ends) < 2
 
 

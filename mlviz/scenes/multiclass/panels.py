@@ -1,5 +1,6 @@
 """The merged regions, and a small panel for each classifier."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,16 +32,16 @@ MOST_SMALL_POINTS = 900  # in all the small panels together
 
 def merged_panel(team: Committee, plane: Plane, probe: Array) -> Panel:
     (x, y), last = (plane.x.range, plane.y.range), len(team.frames) - 1
-    early, early_ties = _regions(team, plane, team.weights, MOVING)
-    (final,), final_ties = _regions(team, plane, team.weights[-1:], RESTING)
+    early, _ = _regions(team, plane, team.weights, MOVING)
+    (final,), (tied,) = _regions(team, plane, team.weights[-1:], RESTING)
     resting = np.arange(last + 1) == last
-    xs, ys = zip(*(outline(tied, x, y) for tied in [*early_ties[:-1], *final_ties]), strict=True)
+    hatch = Line(*outline(tied, x, y), fill="hatch", width=0, opacity=0.55, hover=None)
     look: dict[str, Any] = {"scale": "regions", "opacity": 0.3, "hover": None}
     tie = "tied votes" if team.s.strategy == "ovo" else "0 or 2+ say yes"
     under = [
         Field(Each(early), x, y, shown=Each(~resting), **look),
         Field(final, x, y, shown=Each(resting), **look),
-        Line(Each(xs), Each(ys), fill="hatch", width=0, opacity=0.55, label=tie, hover=None),
+        replace(hatch, label=tie, shown=Each(resting)),  # until then, not all have voted
     ]
     over = [
         Points(*probe, shape="cross", size=17, handles=True, hover="probe", label="probe"),
