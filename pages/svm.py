@@ -9,7 +9,7 @@ view = page.show(TOPIC)
 st.markdown(r"""
 ### The idea
 
-With labels $y = \pm 1$, the margins are where $f(x) = \pm 1$, and they are $2/\lVert w\rVert$ apart.
+With labels $y = \pm 1$, the margins are where $f(x) = \pm 1$, which are $2/\lVert w\rVert$ apart.
 A point with $y f(x) < 1$ has **slack** $1 - y f(x)$. The SVM trades slack against width, and $C$
 plays the part that $1/\lambda$ has in logistic regression:
 

@@ -13,15 +13,31 @@ import numpy as np
 from mlviz.learn.run import Array, Tick, quietly
 
 MOST_STEPS = 80
+SCOUT = 8  # one row in this many is solved first, to see which rows are near the margin
 
 
 def warm_start(G: Array, y: Array, C: float, tick: Tick = quietly) -> Array:
     """Feasible β = αy near the optimum for the kernel GGᵀ."""
+    near = np.arange(len(y))
+    if min(np.count_nonzero(y > 0), np.count_nonzero(y < 0)) > 40 * SCOUT:
+        few = np.argsort(y, kind="stable")[::SCOUT]
+        w, b, _ = _newton(G[few], y[few], C * SCOUT, 1e-3, tick)
+        margins = y * (G @ w + b)
+        sides = (np.flatnonzero(y == label) for label in (-1, 1))
+        count = int(np.count_nonzero(margins < 1) * 1.25) + len(y) // 20
+        near = np.concatenate([side[np.argsort(margins[side])[:count]] for side in sides])
+    beta = np.zeros(len(y))
+    beta[near] = C * y[near] * _balanced(_newton(G[near], y[near], C, 1e-10, tick)[2], y[near])
+    return beta
+
+
+def _newton(G: Array, y: Array, C: float, gap: float, tick: Tick) -> tuple[Array, float, Array]:
+    """w, b and a, once the duality gap is this share of the cost. Each a near 0 or 1 is made so."""
     Z = np.vstack([np.sqrt(C) * G.T, np.ones(len(y))]) * y
     theta = np.zeros(len(Z))
     state = np.ones((4, len(y))) * [[0.5], [0.5], [1], [1]]  # a, 1 − a, spare, slack
     for step in range(MOST_STEPS):
-        if np.vdot(state[:2], state[2:]) < 1e-10 * state[0].sum():
+        if np.vdot(state[:2], state[2:]) < gap * state[0].sum():
             break
         move, change = _newton_step(Z, theta, state)
         if not np.isfinite(change).all():
@@ -30,7 +46,8 @@ def warm_start(G: Array, y: Array, C: float, tick: Tick = quietly) -> Array:
         theta, state = theta + length * move, state + length * change
         tick(step / MOST_STEPS)
     a, rest, spare, slack = state
-    return C * y * _balanced(np.where(a / a.max() < spare, 0, np.where(rest < slack, 1, a)), y)
+    rounded = np.where(a / a.max() < spare, 0, np.where(rest < slack, 1, a))
+    return np.sqrt(C) * theta[:-1], theta[-1], rounded
 
 
 def _newton_step(Z: Array, theta: Array, state: Array) -> tuple[Array, Array]:

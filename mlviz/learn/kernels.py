@@ -42,14 +42,19 @@ def bump(squares: Array) -> Array:
 
 def squared_distances(A: Array, B: Array, unit: float = 1.0) -> Array:
     """‖a − b‖²/unit², as ‖a‖² − 2aᵀb + ‖b‖² in one matrix product unless that would lose digits."""
+    if A.size <= 4:  # one short row: differences are quicker as well
+        return _by_differences(A, B, unit)
     a, b = (A - A[0]) / unit, (B - A[0]) / unit
     aa, bb = np.einsum("ij,ij->i", a, a), np.einsum("ij,ij->i", b, b)
     if aa.max() > 1e4:
-        return np.asarray(
-            sum(((p[:, None] - q) / unit) ** 2 for p, q in zip(A.T, B.T, strict=True))
-        )
-    left = np.column_stack([-2 * a, aa, np.ones(len(a))])
-    return np.asarray(left @ np.column_stack([b, np.ones(len(b)), bb]).T)
+        return _by_differences(A, B, unit)
+    left, right = np.ones((len(a), a.shape[1] + 2)), np.ones((len(b), a.shape[1] + 2))
+    left[:, 2:], left[:, 0], right[:, 2:], right[:, 1] = -2 * a, aa, b, bb
+    return np.asarray(left @ right.T)
+
+
+def _by_differences(A: Array, B: Array, unit: float) -> Array:
+    return np.asarray(sum(((a[:, None] - b) / unit) ** 2 for a, b in zip(A.T, B.T, strict=True)))
 
 
 def distance(A: Array, B: Array) -> Array:

@@ -18,6 +18,7 @@ from mlviz.learn.smo import Dual, exact_step, pair_steps
 
 TOLERANCE = 1e-6  # no pair may be further than this from the optimum's condition
 LOOSEST = 1e-3  # if rounding or the limit on work intervenes, this still counts as converged
+NOISIEST = 0.05  # with more rounding than this in f(x), not even a closed gap is believed
 OPENING = 30  # a cold start takes this many pair steps before any short cut
 WHOLE = 400  # up to this many rows, all of K is held; beyond, a working set's part of it
 MOST_FREE = 1000  # free weights in an exact step
@@ -73,7 +74,6 @@ class Fit:
     steps: int
     stop: Stop
     rounded: bool  # C·K is so large that rounding hides the optimum
-    work: float
 
     @property
     def last(self) -> Solution:
@@ -127,10 +127,12 @@ def solve(
         taken += 1
         if record:
             solutions.append(_solution(dual, y, C, move))
-    rounded = _rounding(K, dual) > LOOSEST
-    close = dual.violation() <= (TOLERANCE if taken == steps else LOOSEST)
+    solutions = solutions or [_solution(dual, y, C, move)]
+    last, noise = solutions[-1], _rounding(K, dual)
+    rounded = noise > NOISIEST or (noise > LOOSEST and last.gap > LOOSEST * last.cost)
+    close = dual.violation() <= max(noise, TOLERANCE if taken == steps else LOOSEST)
     stop: Stop = "converged" if close and not rounded else "max-steps"
-    return Fit(solutions or [_solution(dual, y, C, move)], taken, stop, rounded, effort.spent)
+    return Fit(solutions, taken, stop, rounded)
 
 
 def _moves(
@@ -143,16 +145,16 @@ def _moves(
         return
     m = len(y)
     if dual.violation() > TOLERANCE:
-        error = max(1e-5 / C, 1e-13 * K.diagonal().max())
+        error = max(1e-4 / C, 1e-13 * K.diagonal().max())
         G, left = K.factor(error, min(m // 4, MOST_RANK), effort.tick)
-        if left <= 1000 * error:
+        if left <= 100 * error:
             _jump(K, dual, np.arange(m), warm_start(G, y, C, effort.tick), effort)
             effort.spend(m * (G.shape[1] + 40) ** 2)
             yield Move("warm")
     while effort.left and (worst := dual.violation()) > max(TOLERANCE, _rounding(K, dual)):
         rows = _working_set(dual)
         part, block = dual.part(rows), K.kernel(K.X[rows], K.X[rows])
-        effort.spend(block.size * K.price + 50 * m)
+        effort.spend(block.size * K.price + 500 * m)
         for _ in _descend(block, part, min(worst / 30, 0.1), effort):
             pass
         _jump(K, dual, rows, part.beta, effort)

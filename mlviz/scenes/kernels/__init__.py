@@ -20,7 +20,7 @@ TOPIC = Topic(
         "lift": View(
             "Lift",
             lift.lift,
-            "One more feature, the squared distance from the middle, lets a plane cut out a circle.",
+            "One more feature, the squared distance from the mean, lets a plane cut a circle.",
             task="binary",
             controls=("c", "scale"),
             more=("holdout",),
@@ -63,17 +63,17 @@ TOPIC = Topic(
         Preset(
             "Rings",
             "view=lift",
-            "No line parts the rings. Lifted, the outer ring rises higher and a plane makes no error.",
+            "No line parts the rings. The outer one rises higher, and a plane makes no error.",
         ),
         Preset(
             "Three species",
             "view=gram",
-            "Similar flowers make three blocks on the diagonal, and no eigenvalue is ever negative.",
+            "Similar flowers make three blocks on the diagonal, and no eigenvalue is negative.",
         ),
         Preset(
             "Not a kernel",
             "view=gram&kernel=distance&dataset=zero-one-two",
-            "Plain distance on 0, 1, 2 has eigenvalues 2.73, −0.73 and −2: Mercer's condition fails.",
+            "Distance on 0, 1, 2 has eigenvalues 2.73, −0.73 and −2: Mercer's condition fails.",
         ),
         Preset(
             "Hidden motif",
@@ -83,7 +83,7 @@ TOPIC = Topic(
         Preset(
             "3 or 8",
             "view=histograms",
-            "From the ink in each row and column alone, both kernels get over 90% of held-out digits.",
+            "From the ink in each row and column, both kernels get over 95% of held-out digits.",
         ),
     ),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.data.dataset import Dataset, Task
+from mlviz.data.dataset import MOST_CLASSES, Dataset, Task
 from mlviz.learn import kernels
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.run import Array
@@ -39,7 +39,7 @@ def gram(s: Settings, data: Dataset) -> Scene:
     return Scene(
         [_matrix_panel(K, train.take(rows), note), _spectrum_panel(spectra)],
         "01",
-        Timeline("points", sizes.tolist(), [count(size, "point") for size in sizes]),
+        Timeline("points", sizes.tolist(), [count(size, "point") for size in sizes.tolist()]),
         [_caption(values[:size]) for size, values in zip(sizes, spectra, strict=True)],
         result={"gram": K, "eigenvalues": spectra[-1, ::-1], "mercer": bool(least[-1] >= 0)},
         history={"points": sizes, "least": least, "largest": spectra[:, 0]},
@@ -70,19 +70,18 @@ def _matrix_panel(K: Array, data: Dataset, note: str) -> Panel:
         words = [num(value if abs(value) > ROUNDING * reach else 0, 2) for value in K.flat]
         marks.append(Text(np.tile(middles, m), -middles.repeat(m), words, size=1.3, bold=True))
     corners = Each(np.outer(sizes, [1, 0])), Each(np.outer(-sizes, [0, 1]))
-    marks += [
-        Boxes(*corners, 1.01 * m, -1.01 * m, color="paper", hover=None),
-        Points(
-            np.r_[middles, np.full(m, edge)],
-            -np.r_[np.full(m, edge), middles],
-            color=CLASS_COLORS,
-            shape=CLASS_SHAPES,
-            group=np.tile(data.y, 2),
-            label=tuple(name[:14] for name in data.classes),
-            size=min(12, 270 / m),
-            hover=None,
-        ),
-    ]
+    marks.append(Boxes(*corners, 1.01 * m, -1.01 * m, color="paper", hover=None))
+    classes = Points(
+        np.r_[middles, np.full(m, edge)],
+        -np.r_[np.full(m, edge), middles],
+        color=CLASS_COLORS,
+        shape=CLASS_SHAPES,
+        group=np.tile(data.y, 2),
+        label=tuple(name[:14] for name in data.classes),
+        size=min(12, 270 / m),
+        hover=None,
+    )
+    marks += [classes] * (len(data.classes) <= MOST_CLASSES)
     x, y = Axis("", (2 * edge, m)), Axis("", (-m, -2 * edge))
     return Panel("K(xᵢ, xⱼ)", marks, x, y, axes=False, equal=True, note=note)
 

@@ -11,7 +11,7 @@ from mlviz.learn import kernels
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.run import Array
 from mlviz.learn.svm import MOST_WORK, Fit
-from mlviz.player.marks import Boxes, Each, Field, Mark, Points, Table
+from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Field, Mark, Points, Table
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.kernels.settings import SIMILARITIES, Settings
 from mlviz.scenes.progress import part
@@ -62,7 +62,7 @@ def histograms(s: Settings, source: Dataset) -> Scene:
     names = [
         f"{ab}: “{data.classes[data.y[row]][:12]}”" for ab, row in zip("ab", pair, strict=True)
     ]
-    panels = [_bins_panel(data, a, b, terms, names), _table(totals, results)]
+    panels = [_bins_panel(data, pair, terms, names), _table(totals, results)]
     if pictured:
         panels += [
             _image(source.X[row], name, s.bins) for row, name in zip(pair, names, strict=True)
@@ -72,10 +72,14 @@ def histograms(s: Settings, source: Dataset) -> Scene:
         f"{num(chi, 3)}, and intersection min(a, b) = {num(least, 3)}."
         for name, p, q, chi, least in zip(data.features, a, b, *terms, strict=True)
     ]
+    captions[-1] = (
+        f"Over all the bins, chi-square gives K(a, b) = {num(totals[0, -1], 3)} "
+        f"and intersection {num(totals[1, -1], 3)}."
+    )
     numbers = list(range(1, data.n + 1))
     return Scene(
         panels,
-        "0000023/0000011" if pictured else "0000011",
+        "0000002233/0000001111" if pictured else "0000001111",
         Timeline("bin", numbers, [f"bin {n} of {data.n}" for n in numbers]),
         captions,
         result={
@@ -97,13 +101,14 @@ def _train(s: Settings, data: Dataset, k: int) -> tuple[Fit, dict[str, Any]]:
     return fit, report.result_of(machine, fit, data, linear=False)
 
 
-def _bins_panel(data: Dataset, a: Array, b: Array, terms: Array, names: list[str]) -> Panel:
+def _bins_panel(data: Dataset, pair: list[int], terms: Array, names: list[str]) -> Panel:
+    (a, b), colors = data.X[pair], [CLASS_COLORS[label] for label in data.y[pair]]
     at, top = np.arange(data.n), 1.08 * float(max(a.max(), b.max())) or 1.0
     sizes = Each(min(13, 600 // data.n) * np.tri(data.n, dtype=int))
     marks: list[Mark] = [
         Boxes(Each(at - 0.5), 0, Each(at + 0.5), top, color="model", opacity=0.14, hover=None),
-        Boxes(at - 0.4, 0, at, a, color="class2", opacity=0.55, label=names[0], value=a),
-        Boxes(at, 0, at + 0.4, b, color="muted", opacity=0.55, label=names[1], value=b),
+        Boxes(at - 0.4, 0, at, a, color=colors[0], opacity=0.4, label=names[0], value=a),
+        Boxes(at, 0, at + 0.4, b, color=colors[1], opacity=0.7, label=names[1], value=b),
         Points(at, terms[1], size=sizes, shape="square", label="min(a, b)"),
         Points(at, terms[0], size=sizes, shape="diamond", color="model", label="2ab/(a + b)"),
     ]
@@ -142,13 +147,13 @@ def _table(totals: Array, results: tuple[dict[str, Any], ...]) -> Panel:
     scores = [
         [label, *(show(result[key]) for result in results)]
         for label, key, show in (
-            ("vectors", "support_vectors", num),
-            ("training", "accuracy", percent),
-            ("held out", "heldout_accuracy", percent),
+            ("support vectors", "support_vectors", num),
+            ("training right", "accuracy", percent),
+            ("held-out right", "heldout_accuracy", percent),
         )
         if key in results[0]
     ]
     header = ["", *(SIMILARITIES[name] for name in KERNELS)]
     tables = [[header, ["K so far", *(num(v, 3) for v in total)], *scores] for total in totals.T]
-    note = "The sum for a and b; then an SVM with each kernel: support vectors and accuracy."
+    note = "The sum for a and b, then an SVM trained with each."
     return Panel("Two kernels", [Table(Each(tables), lit=[(1, -1)])], axes=False, note=note)

@@ -17,7 +17,6 @@ from mlviz.scenes.kernels.settings import MOST_LANDMARKS, Settings
 from mlviz.scenes.words import factor, num
 
 WIDTHS = by_ratio(0.15, 5, (1, 1.2, 1.5, 1.7, 2, 2.5, 3, 4, 5, 6, 7, 8.5))
-SIGNS = ("class0", "class1")
 
 
 class Bumps:
@@ -84,14 +83,14 @@ def _plane_panel(s: Settings, bumps: Bumps, scores: Array, boundary: Line) -> Pa
         ),
         Points(
             *np.vstack([bumps.places, bumps.probe]).T,
-            color=(*SIGNS, "model"),
+            color=("class0", "class1", "model"),
             shape=("circle", "triangle", "diamond"),
             label=("θ ≤ 0", "θ > 0", "probe"),
             group=kinds,
             size=15,
             handles=True,
         ),
-        Text(x, y, [f"l{name}" for name in bumps.names], dy=1.3, bold=True),
+        Text(x, y, [f"ℓ{name}" for name in bumps.names], dy=1.4, size=1.15, bold=True),
     ]
     action = Action("Drag them, or click to place a landmark.", partial(_edit, s), drag=False)
     return Panel("Landmarks", marks, bumps.x, bumps.y, equal=True, action=action)
@@ -112,7 +111,14 @@ def _surface_panel(bumps: Bumps, boundary: Line) -> Panel:
             high=reach,
         ),
         Line(boundary.x, boundary.y, 0, hover=None),
-        Points(*bumps.probe, Each(bumps.scores), color="model", shape="diamond", size=13),
+        Points(
+            bumps.probe[0],
+            bumps.probe[1],
+            Each(bumps.scores),
+            color="model",
+            shape="diamond",
+            size=13,
+        ),
     ]
     return Panel("Their sum, θ₀ + Σθⱼfⱼ", marks, bumps.x, bumps.y, z, camera=(-20, 24))
 
@@ -134,8 +140,9 @@ def _bump_panel(bumps: Bumps, j: int) -> Panel:
         Segments(far, 0, far, Each(weight * similarity), color="model", width=2.5),
         Points(far, Each(weight * similarity), color="model", shape="diamond", size=11),
     ]
+    ticks = [(at, num(abs(at))) for at in round(0.8 * reach) * np.array([-1.0, 0, 1])]
     titles = Each([f"θ{name} = {num(weight, 3)}, f{name} = {f:.2f}" for f in similarity])
-    x = Axis(f"distance from l{name}", (-reach, reach))
+    x = Axis(f"distance from ℓ{name}", (-reach, reach), ticks=ticks)
     return Panel(titles, marks, x, Axis("", span(bumps.weights, [0], pad=0.12)))
 
 

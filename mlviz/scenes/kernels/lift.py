@@ -33,7 +33,7 @@ def lift(s: Settings, data: Dataset) -> Scene:
         Machine.of(linear, rows.train, fits=2) for rows in (replace(data, X=scaler(data.X)), lifted)
     )
     before, fit = flat.solve(s.c).last, machine.solve(s.c)
-    plane, theta = Plane(data, resolution=61, aspect=0.9), machine.theta(fit.last)
+    plane, theta = Plane(data, resolution=61, aspect=0.8), machine.theta(fit.last)
     inputs = kernels.lift(scaler(plane.grid))
     scores = theta[0] + inputs @ theta[1:]
     cut = np.where(abs(theta[-1]) > 0, inputs[:, -1] - scores / theta[-1], np.nan)
@@ -84,7 +84,8 @@ def _space(plane: Plane, heights: Array, cut: Array, scores: Array, scaled: bool
             shown=Each(LOWERED > 0),
         ),
         Points(
-            *plane.places[drawn].T,
+            plane.places[drawn, 0],
+            plane.places[drawn, 1],
             Each(np.outer(RAISED, heights[drawn])),
             color=CLASS_COLORS,
             shape=CLASS_SHAPES,
@@ -95,4 +96,4 @@ def _space(plane: Plane, heights: Array, cut: Array, scores: Array, scaled: bool
         Line(x, y, 0, color="muted", dash="dash", width=1.5, shown=done, hover=None),
     ]
     z = Axis("‖x − mean‖²" + " (scaled)" * scaled, (0, top))
-    return Panel("Lifted", marks, plane.x, plane.y, z, camera=(-30, 12))
+    return Panel("Lifted", marks, plane.x, plane.y, z, camera=(-30, 7))

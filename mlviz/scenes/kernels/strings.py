@@ -51,11 +51,11 @@ def strings(s: Settings, _: Dataset) -> Scene:
     )
 
 
-def shared_letters(text: str, others: list[str], k: int) -> Array:
-    """Which of the drawn letters lie in a substring of length k that one of the others has too."""
+def shared_letters(text: str, other: str, k: int) -> Array:
+    """Which of the drawn letters lie in a substring of length k that the other has too."""
     lit = np.zeros(MOST_LETTERS, dtype=bool)
     for start, word in enumerate(kernels.substrings(text[: MOST_LETTERS + k], k)):
-        if any(word in other for other in others):
+        if word in other:
             lit[start : start + k] = True
     return lit
 
@@ -71,7 +71,8 @@ def _letters_panel(k: int, texts: list[str], train: Dataset, shown: Dataset, kin
     for frame, near in enumerate(nearest):
         top, others = texts[shown.rows[frame]], [texts[row] for row in train.rows[near]]
         letters.append(list("".join(text[:width].ljust(width) for text in (top, *others))))
-        lit.append([shared_letters(top, others, k), *(shared_letters(t, [top], k) for t in others)])
+        in_top = np.mean([shared_letters(top, other, k) for other in others], axis=0)
+        lit.append([1.5 * in_top, *(shared_letters(other, top, k) for other in others)])
         names.append([train.classes[label] for label in (shown.y[frame], *train.y[near])])
         values.append([kind, *(f"K = {num(value)}" for value in K[frame, near])])
     rows = -np.arange(depth) - 0.4 * (np.arange(depth) > 0)
@@ -98,9 +99,7 @@ def _letters_panel(k: int, texts: list[str], train: Dataset, shown: Dataset, kin
         ),
         Text(width, rows, Each(values), align="left", size=1.1),
     ]
-    note = (
-        "Above the line: the string tried. Below: the most similar training strings of each class."
-    )
+    note = "On top, the string tried, darker where more share it; below, its nearest of each class."
     note += f" Only the first {width} letters are drawn." * (longest > width)
     x_axis, y_axis = Axis("", (-side, width + side)), Axis("", (rows[-1] - 0.6, 0.6))
     return Panel(f"Shared substrings of length {k}", marks, x_axis, y_axis, axes=False, note=note)

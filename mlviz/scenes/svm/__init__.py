@@ -55,7 +55,7 @@ TOPIC = Topic(
             task="binary",
             controls=("sigma", "c", "holdout", "scale"),
             more=("steps",),
-            defaults="dataset=circles&size=120&noise=0.3&kernel=gaussian&holdout=0.5",
+            defaults="dataset=circles&size=100&noise=0.3&kernel=gaussian&holdout=0.5",
         ),
         "surface": View(
             "Surface",
@@ -81,12 +81,12 @@ TOPIC = Topic(
         Preset(
             "Outlier",
             "view=c&dataset=outlier",
-            "C = 1 gives up on the outlier and keeps width 4; C = 100 obeys it, at width 0.5. Drag it.",
+            "C = 1 ignores the outlier, at width 4; C = 100 obeys it, at width 0.5. Drag it.",
         ),
         Preset(
             "Gaussian",
             _MOONS,
-            "The same solver with another kernel: the boundary and both margins bend round the moons.",
+            "The same solver, another kernel: the boundary and margins bend round the moons.",
         ),
         Preset(
             "Polynomial",
@@ -96,12 +96,12 @@ TOPIC = Topic(
         Preset(
             "Memorising",
             "view=sigma&sigma=0.05",
-            "At σ = 0.05 every training point is right, yet held-out points fare far better at σ = 1.",
+            "At σ = 0.05 every training point is right, but held-out points do far better at 1.",
         ),
         Preset(
             "Cut short",
             f"{_MOONS}&steps=10",
-            "After ten steps the boundary looks plausible, but the open gap shows it is not the optimum.",
+            "After ten steps no point is wrong, but the open gap shows this is not the optimum.",
         ),
     ),
 )

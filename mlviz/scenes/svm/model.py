@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -74,7 +74,7 @@ class Machine:
 
     def stack(self, solutions: Sequence[Solution]) -> tuple[Array, Array, Array]:
         """The rows that support any of the solutions, their β (rows, solutions), and each b."""
-        rows = np.unique(np.concatenate([solution.support for solution in solutions]))
+        rows = reduce(np.union1d, (solution.support for solution in solutions))
         beta = np.zeros((len(rows), len(solutions)))
         for column, solution in zip(beta.T, solutions, strict=True):
             column[rows.searchsorted(solution.support)] = solution.beta

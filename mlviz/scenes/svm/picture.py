@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.learn.svm import hinge
 from mlviz.player.marks import (
@@ -18,21 +19,23 @@ from mlviz.player.marks import (
     Text,
 )
 from mlviz.player.scene import Axis, Panel
+from mlviz.scenes.contours import level_lines
 from mlviz.scenes.plane import Plane
 from mlviz.scenes.svm.series import Series
 from mlviz.scenes.words import num
 
 ON_MARGIN = 1e-4  # how near to 1 a point's y·f(x) must be
+FINEST = 128  # grid lines each way
 MARGINS = (-2.0, 4.0)  # the values of y·f(x) that a chart shows
 
 
 class Picture:
     """Arrays are (frames, drawn rows)."""
 
-    def __init__(self, series: Series, aspect: float = 1.4, resolution: int = 56) -> None:
+    def __init__(self, series: Series, aspect: float = 1.3, resolution: int = 56) -> None:
         self.series, self.data = series, series.data
         self.straight = series.s.kernel == "linear"
-        self.plane = Plane(self.data, 21 if self.straight else resolution, aspect=aspect)
+        self.plane = margin_plane(self.data, 21 if self.straight else resolution, aspect)
         self.rows = self.plane.drawn
         self.trained = ~self.data.held[self.rows]
         self.y = 2.0 * self.data.y[self.rows] - 1
@@ -48,22 +51,40 @@ class Picture:
     def sizes(self) -> Array:
         """Larger with α, up to each frame's heaviest."""
         share = self.alphas / np.maximum(self.alphas.max(axis=1, keepdims=True), 1e-300)
-        least, growth = (7, 6) if len(self.rows) <= 250 else (5, 4)
+        least, growth = (8, 5) if len(self.rows) <= 250 else (5, 4)
         return np.asarray(least + np.ceil(growth * np.sqrt(share)), dtype=np.uint8)
 
-    def panel(self, over: tuple[Mark, ...] = (), title: str = "") -> Panel:
-        plane = self.plane
+    @cached_property
+    def boundary(self) -> Line:
+        """Traced on a finer grid in the frames whose σ is too narrow for this one."""
+        plane, series = self.plane, self.series
+        grids = list(plane.square(self.grid))
+        if series.s.kernel == "gaussian" and plane.two_features:
+            narrow = series.setting("σ") < self.reach / plane.resolution
+            for frame in np.flatnonzero(narrow).tolist():
+                grids[frame] = series.gaussian_grid(plane, frame, FINEST)
+        x, y = zip(*(level_lines(g, plane.x.range, plane.y.range, 0) for g in grids), strict=True)
+        return Line(Each(x), Each(y), width=3, hover=None, pinnable=True)
+
+    @property
+    def reach(self) -> float:
+        """The window's width in the units of σ."""
+        return float(np.ptp(self.plane.x.range) / self.series.machine.scaler.deviation[0])
+
+    def panel(self, over: tuple[Mark, ...] = ()) -> Panel:
+        plane, (slack, ruler) = self.plane, self._measures()
         marks = [
             plane.field(self.grid, low=-2.5, high=2.5, opacity=0.34, hover=None),
             plane.boundary(self.grid, -1, 1, width=1.5, dash="dash", pinnable=False),
-            plane.boundary(self.grid, width=3),
-            *self._measures(),
+            self.boundary,
+            *slack,
             *plane.points(size=Each(self.sizes)),
             self._rings(),
+            *ruler,
             *over,
         ]
         return Panel(
-            title,
+            "",
             marks,
             plane.x,
             plane.y,
@@ -73,13 +94,12 @@ class Picture:
         )
 
     def _remarks(self) -> list[str]:
-        s, plane = self.series.s, self.plane
-        cell = np.ptp(plane.x.range) / plane.resolution / self.series.machine.scaler.deviation[0]
+        s = self.series.s
         return [
             "No ring: outside the margin. Size shows α.",
             "Widths and σ are in standardised units." * s.scale,
-            "σ is finer than the grid, so islands round points are lost."
-            * bool(s.kernel == "gaussian" and s.sigma < cell / 2),
+            "σ is finer than the grid, so some islands are not drawn."
+            * bool(s.kernel == "gaussian" and s.sigma < self.reach / FINEST / 2),
         ]
 
     def _rings(self) -> Points:
@@ -87,7 +107,7 @@ class Picture:
         ringed = self.trained & (self.margins <= 1 + ON_MARGIN)
         return Points(
             *self.plane.places[self.rows].T,
-            size=Each((self.sizes + 9) * ringed),
+            size=Each((self.sizes + (9 if len(self.rows) <= 250 else 5)) * ringed),
             hollow=True,
             color=("best", "alert"),
             group=Each(inside.astype(np.uint8)),
@@ -95,10 +115,10 @@ class Picture:
             hover=None,
         )
 
-    def _measures(self) -> list[Mark]:
+    def _measures(self) -> tuple[list[Mark], list[Mark]]:
         """Where the plane is all of feature space: each slack, and the width, as lengths."""
         if not (self.straight and self.data.n == 2):
-            return []
+            return [], []
         series, machine = self.series, self.series.machine
         w = np.array([machine.w(solution) for solution in series.solutions])
         unit = w / (w**2).sum(axis=1, keepdims=True) * machine.scaler.deviation  # raises f by 1
@@ -108,7 +128,8 @@ class Picture:
         ends = places + (slack * self.y)[..., None] * unit[:, None]
         marks: list[Mark] = [
             Segments(
-                *places.T,
+                places[:, 0],
+                places[:, 1],
                 Each(ends[..., 0]),
                 Each(ends[..., 1]),
                 color="alert",
@@ -117,7 +138,7 @@ class Picture:
                 hover=None,
             )
         ]
-        return marks + (self._ruler(unit) if self.plane.equal and not series.s.scale else [])
+        return marks, self._ruler(unit) if self.plane.equal and not series.s.scale else []
 
     def _ruler(self, unit: Array) -> list[Mark]:
         """Arrows across the margin, a little way along the boundary from the window's middle."""
@@ -130,7 +151,14 @@ class Picture:
         words = [f"width {num(width, 3)}" for width in self.series.each("width")]
         return [
             Segments(Each(x), Each(y), *tips, arrow=True, width=2, hover=None),
-            Text(Each(x), Each(y), Each(words), dy=1, bold=True),
+            Text(
+                Each(x + abs(unit[:, 0])),
+                Each(y + unit[:, 1] * np.sign(unit[:, 0])),
+                Each(words),
+                align="left",
+                dx=0.5,
+                bold=True,
+            ),
         ]
 
     def by_margin(self, heights: Array, label: str) -> Points:
@@ -169,9 +197,9 @@ class Picture:
         top = float(np.clip(1.15 * abs(self.grid[-1]).max(), 1.5, 6))
         stride = (plane.resolution - 1) // 20
         heights = _coarse(plane.square(self.grid)[:, ::stride, ::stride].clip(-9 * top, 9 * top))
-        boundary = plane.boundary(self.grid)
         points = Points(
-            *plane.places[self.rows].T,
+            plane.places[self.rows, 0],
+            plane.places[self.rows, 1],
             Each(_coarse(self.scores)),
             color=CLASS_COLORS,
             shape=CLASS_SHAPES,
@@ -183,10 +211,16 @@ class Picture:
         marks = [
             Surface(Each(heights), *ranges, scale="signed", low=-2, high=2, opacity=0.85),
             points,
-            Line(boundary.x, boundary.y, 0, width=3, label="f(x) = 0", hover=None),
+            Line(self.boundary.x, self.boundary.y, 0, width=3, label="f(x) = 0", hover=None),
         ]
         z = Axis("f(x)", (-top, top))
         return Panel("Decision surface", marks, plane.x, plane.y, z, camera=(-28, 30))
+
+
+def margin_plane(data: Dataset, resolution: int, aspect: float) -> Plane:
+    """Margins are distances, so units are equal unless that would flatten the data."""
+    across, up = np.ptp(data.extent[:2], axis=1)
+    return Plane(data, resolution, equal=bool(up / 3 <= across <= 5 * up), aspect=aspect)
 
 
 def margin_axis() -> Axis:

@@ -10,7 +10,7 @@ from mlviz.learn.run import Array
 from mlviz.learn.svm import Fit, Solution
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.svm.model import Machine
-from mlviz.scenes.svm.settings import KernelSettings
+from mlviz.scenes.svm.settings import MOST_STEPS, KernelSettings
 from mlviz.scenes.words import count, num, percent
 
 
@@ -68,9 +68,9 @@ def notice_of(
     last, smaller = fit.last, float(f"{max(s.c / 100, 1e-6):.3g}")
     share = percent(min(last.gap / last.cost, 1) if last.cost else 0)
     gap = f"The duality gap is {num(last.gap, 3)}, or {share} of the cost"
-    if fit.steps == most_steps and not fit.rounded:
+    if fit.steps == most_steps < MOST_STEPS and not fit.rounded:
         text = f"Stopped early, after {count(fit.steps, 'step')}. {gap}: this is not yet the SVM."
-        return Notice(text, [Fix("Let it finish", {"steps": 200_000})])
+        return Notice(text, [Fix("Let it finish", {"steps": MOST_STEPS})])
     fixes = [Fix("Standardise the features", {"scale": True})] * (can_scale and not s.scale)
     fixes += [Fix(f"Use C = {num(smaller)}", {"c": smaller})] * (smaller < s.c)
     if fit.rounded:

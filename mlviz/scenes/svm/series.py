@@ -61,14 +61,17 @@ class Series:
         """f(x) on the plane's grid, (frames, resolution²)."""
         if self.s.kernel != "gaussian" or not plane.two_features:
             return self.scores(plane.grid)
-        grid, side = self.machine.scaler(plane.grid), plane.resolution
-        x, y, frames = grid[:side, 0], grid[::side, 1], []
-        aside = ((self.machine.X[:, 2:] - grid[0, 2:]) ** 2).sum(axis=1)  # from the slice shown
-        for sigma, one in zip(self.setting("σ"), self.solutions, strict=True):
-            beta = one.beta * kernels.bump(aside[one.support] / sigma**2)
-            centres = self.machine.X[one.support, :2]
-            frames.append(kernels.gaussian_sum_on_grid(x, y, centres, beta, sigma) + one.bias)
-        return np.reshape(frames, (len(frames), -1))
+        frames = range(len(self.solutions))
+        return np.array([self.gaussian_grid(plane, k, plane.resolution).ravel() for k in frames])
+
+    def gaussian_grid(self, plane: Plane, frame: int, side: int) -> Array:
+        """One frame's f(x) over the plane's window, (side, side)."""
+        one, sigma = self.solutions[frame], self.setting("σ")[frame]
+        low, high = self.machine.scaler(plane.grid[[0, -1]])
+        x, y = (low[:2] + np.outer(np.arange(side) / (side - 1), (high - low)[:2])).T
+        X = self.machine.X[one.support]
+        beta = one.beta * kernels.bump((((X - low)[:, 2:] / sigma) ** 2).sum(axis=1))  # the slice
+        return kernels.gaussian_sum_on_grid(x, y, X[:, :2], beta, sigma) + one.bias
 
     def alphas(self, rows: Array) -> Array:
         """The dual weights of these rows of the data, (frames, rows); 0 for held-out rows."""

@@ -1,11 +1,14 @@
 """The settings of the svm page."""
 
-from mlviz.scenes.controls import Extras, by_ratio, choice, evenly, integer, number
+from mlviz.scenes.controls import by_ratio, choice, evenly, integer, number
 from mlviz.scenes.settings import PageSettings
 
+MOST_STEPS = 20_000
 KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "gaussian": "Gaussian"}
-_GAUSSIAN: Extras = {"when": lambda s: s.kernel == "gaussian" or s.view in ("sigma", "landmarks")}
-_POLYNOMIAL: Extras = {"when": lambda s: s.kernel == "polynomial"}
+
+
+def _polynomial(s: "KernelSettings") -> bool:
+    return s.kernel == "polynomial"
 
 
 class KernelSettings(PageSettings):
@@ -22,21 +25,21 @@ class KernelSettings(PageSettings):
         1e15,
         by_ratio(0.02, 100),
         help="K = exp(−‖x − l‖²/2σ²), so scikit-learn's γ is 1/2σ².",
-        **_GAUSSIAN,
+        when=lambda s: s.kernel == "gaussian" or s.view in ("sigma", "landmarks"),
     )
-    degree: int = integer(3, "Degree d", 1, 10, help="K = (xᵀl + c)ᵈ.", **_POLYNOMIAL)
+    degree: int = integer(3, "Degree d", 1, 10, help="K = (xᵀl + c)ᵈ.", when=_polynomial)
     offset: float = number(
-        1, "Offset c", 0, 1e6, evenly(0, 5, 0.25), help="K = (xᵀl + c)ᵈ.", **_POLYNOMIAL
+        1, "Offset c", 0, 1e6, evenly(0, 5, 0.25), help="K = (xᵀl + c)ᵈ.", when=_polynomial
     )
 
 
 class Settings(KernelSettings):
     steps: int = integer(
-        200_000,
+        MOST_STEPS,
         "Most steps",
         1,
-        200_000,
-        by_ratio(1, 200_000, (1, 2, 5)),
+        MOST_STEPS,
+        by_ratio(1, MOST_STEPS, (1, 2, 5)),
         help="The solver stops here even if it has not converged.",
     )
     lines: int = integer(5, "PLA lines", 1, 8, help="Each corrects its mistakes in another order.")

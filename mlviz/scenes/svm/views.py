@@ -49,23 +49,23 @@ def by_sigma(s: Settings, data: Dataset) -> Scene:
     series = over_sigma(s.model_copy(update={"kernel": "gaussian"}), data)
     vectors = Curve([len(solution.support) for solution in series.solutions], x=series.values)
     chart = _chart(series, "Support vectors", axis_for("rows", vectors.values, zero=True), vectors)
-    scene = _path_scene(series, Picture(series, resolution=64), chart)
+    scene = _path_scene(series, Picture(series, resolution=48), chart)
     return replace(scene, notice=scene.notice or other_kernel(s, "gaussian"))
 
 
 def hinge(s: Settings, data: Dataset) -> Scene:
     series = over_c(s, data)
-    picture, cost = Picture(series, aspect=1.08), series.each("cost")
+    picture, cost = Picture(series, aspect=1.04), series.each("cost")
     parts = [
         Curve(series.each("loss"), "C × slack", "alert", series.values),
-        Curve(series.each("norm"), "½‖w‖²", "class2", series.values),
+        Curve(series.each("norm"), "½‖w‖²", "ink", series.values),
         Curve(cost, "sum", "model", series.values),
     ]
     y = axis_for("cost", cost, series.each("norm").clip(cost.min() / 30), log=True)
     panels = [picture.panel(), picture.hinge_panel(), _chart(series, "Objective", y, *parts)]
     captions = [
-        f"C = {num(C)}, or λ = 1/C = {num(1 / C)}: cost {num(one.cost)} = C × slack "
-        f"{num(one.loss / C)} + ½‖w‖² {num(one.norm)}.{report.early(fit)}"
+        f"C = {num(C)}, or λ = 1/C = {num(1 / C)}: C × slack + ½‖w‖² = {num(C)} × "
+        f"{num(one.loss / C)} + {num(one.norm)} = {num(one.cost)}.{report.early(fit)}"
         for C, one, fit in zip(series.values, series.solutions, series.fits, strict=True)
     ]
     return _scene(series, panels, "01/01/01/02/02", captions)
@@ -102,7 +102,9 @@ def _path_scene(series: Series, picture: Picture, chart: Panel) -> Scene:
     curves = [Curve(100 * right["training"], "training", x=series.values)]
     held = [""] * len(series.values)
     if data.held.any():
-        right["heldout"] = report.accuracy(series.scores(data.heldout.X), data.heldout.y)
+        whole = len(picture.rows) == data.m
+        scores = picture.scores[:, data.held] if whole else series.scores(data.heldout.X)
+        right["heldout"] = report.accuracy(scores, data.heldout.y)
         curves.append(Curve(100 * right["heldout"], "held out", "heldout", series.values))
         held = [f"; held out, {percent(share)} right" for share in right["heldout"]]
     lowest = min(80, 100 * min(shares.min() for shares in right.values()))

@@ -15,6 +15,7 @@ from mlviz.scenes.plane import Plane
 from mlviz.scenes.progress import part, tick
 from mlviz.scenes.svm import report
 from mlviz.scenes.svm.model import Machine
+from mlviz.scenes.svm.picture import margin_plane
 from mlviz.scenes.svm.settings import Settings
 from mlviz.scenes.svm.views import other_kernel
 from mlviz.scenes.words import count, num
@@ -72,7 +73,7 @@ def _rivals(s: Settings, machine: Machine, svm_theta: Array) -> list[Rival]:
 
 
 def _lines_panel(s: Settings, data: Dataset, machine: Machine, rivals: list[Rival]) -> Panel:
-    plane, frames = Plane(data, aspect=1.4), np.arange(len(rivals))
+    plane, frames = margin_plane(data, 2, aspect=1.3), np.arange(len(rivals))
     bands, lines = [], []
     for k, rival in enumerate(rivals):
         theta = machine.scaler.to_own_units(rival.theta)
@@ -84,6 +85,7 @@ def _lines_panel(s: Settings, data: Dataset, machine: Machine, rivals: list[Riva
             lines.append(replace(line, width=1.5, label="PLA" * (k == 0)))
         else:
             lines.append(replace(line, width=3.5, label=rival.name, pinnable=True))
+    lines[-2:] = lines[-1], replace(lines[-2], dash="dash")  # the two nearly coincide
     nearest = plane.places[~data.held][[rival.nearest for rival in rivals]]
     x, y = np.where([[rival.width > 0] for rival in rivals], nearest, np.nan).T
     ring = Points(Each(x), Each(y), hollow=True, size=22, label="nearest", hover=None)

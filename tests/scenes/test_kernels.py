@@ -1,0 +1,168 @@
+import contextlib
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.svm import SVC
+
+import mlviz
+from mlviz.learn import kernels
+from mlviz.scenes.kernels import TOPIC, histograms, sequences
+from mlviz.scenes.kernels.settings import SIMILARITIES
+from mlviz.scenes.kernels.strings import shared_letters
+from tests.support import at, check_scene, data_of, mark, preset
+
+PAGE = "kernels"
+
+
+def least_cost(K, y, C):
+    fit = SVC(kernel="precomputed", C=C, tol=1e-8).fit(K, y)
+    beta = fit.dual_coef_[0]
+    return abs(beta).sum() - beta @ K[np.ix_(fit.support_, fit.support_)] @ beta / 2
+
+
+def test_the_probe_matches_a_hand_calculation():
+    result = mlviz.run(f"{PAGE}?landmarks=0,0,2,3,4,-1&probe=0,0&sigma=5&bias=0.25").result
+    assert result["similarities"] == pytest.approx([1, np.exp(-0.5)])
+    assert result["score"] == pytest.approx(2.25 - np.exp(-0.5))
+
+
+def test_three_bumps():
+    scene = preset(PAGE, "Three bumps")
+    loops = mark(scene.panels[0], "boundary").x
+    assert [np.isnan(at(loops, frame)).sum() for frame in (0, scene.timeline.rest)] == [2, 1]
+    assert scene.history["score"][0] < 0 < scene.result["score"]
+
+
+@pytest.mark.parametrize(
+    ("click", "handle", "changes"),
+    [
+        ("positive", -1, {"landmarks": [0, 0, 1, 3, 0, 2, 2.5, 1, 1]}),
+        ("negative", -1, {"landmarks": [0, 0, 1, 3, 0, 2, 2.5, 1, -1]}),
+        ("remove", -1, {"landmarks": [0, 0, 1]}),
+        ("remove", 0, {"landmarks": [2.5, 1, 1, 3, 0, 2]}),
+        ("positive", 2, {"probe": [2.5, 1]}),
+    ],
+)
+def test_landmarks_are_placed_moved_and_removed(click, handle, changes):
+    scene = mlviz.run(f"{PAGE}?landmarks=0,0,1,3,0,2&click={click}")
+    assert scene.panels[0].action.apply(2.5, 1, handle) == changes
+
+
+def test_rings():
+    scene, data = preset(PAGE, "Rings"), data_of(f"{PAGE}?view=lift")
+    assert scene.result["accuracy"] == 1 and scene.result["flat_accuracy"] < 0.7
+    _, points, cut, _ = scene.panels[0].marks
+    heights = at(points.z, -1)
+    assert not at(points.z, 0).any() and heights[data.y == 0].min() > heights[data.y == 1].max()
+    on_the_bowl = ((np.c_[cut.x, cut.y] - data.X.mean(axis=0)) ** 2).sum(axis=1)
+    assert cut.z == pytest.approx(on_the_bowl, abs=0.02, nan_ok=True)
+
+
+def test_three_species():
+    scene = preset(PAGE, "Three species")
+    blocks = scene.result["gram"].reshape(3, 10, 3, 10).mean(axis=(1, 3))
+    assert blocks.diagonal().min() > 2 * np.triu(blocks, 1).max()
+    assert scene.history["least"].min() > 0
+
+
+def test_not_a_kernel():
+    scene = preset(PAGE, "Not a kernel")
+    assert scene.result["eigenvalues"] == pytest.approx([-2, 1 - 3**0.5, 1 + 3**0.5])
+    assert "Mercer's condition fails" in scene.captions[-1] and "−2" in scene.notice.text
+
+
+@pytest.mark.parametrize("kernel", SIMILARITIES)
+def test_only_distance_breaks_mercers_condition(kernel):
+    scene = mlviz.run(f"{PAGE}?view=gram&kernel={kernel}")
+    check_scene(scene)
+    assert scene.result["mercer"] == (kernel != "distance")
+
+
+@pytest.mark.parametrize(("kernel", "rank"), [("linear", 2), ("polynomial&degree=2", 6)])
+def test_the_rank_is_the_number_of_features(kernel, rank):
+    scene = mlviz.run(f"{PAGE}?view=gram&dataset=moons&kernel={kernel}")
+    assert f"span {rank} dimensions" in scene.captions[-1]
+
+
+def test_hidden_motif():
+    result = preset(PAGE, "Hidden motif").result
+    heaviest = sorted(result["weights"], key=lambda word: -abs(result["weights"][word]))
+    assert set(heaviest[:4]) == set(kernels.substrings("GATTACA", 4))
+    assert result["heldout_accuracy"] > 0.9
+    train = sequences.load(TOPIC.read("view=strings"))[1].train
+    assert result["cost"] == pytest.approx(least_cost(train.X @ train.X.T, train.y, 1), rel=1e-5)
+
+
+def test_own_lines_and_their_lit_letters():
+    lines = "not spam, see you at noon\nspam\twin, win a prize\n\nspam win now\nnot spam,at noon"
+    assert sequences.typed(lines)[0] == ["not spam", "spam", "spam", "not spam"]
+    scene = mlviz.run(f"{PAGE}?view=strings&k=3&holdout=0.5&lines={quote(lines)}")
+    assert scene.result["heldout_accuracy"] == 1
+    assert np.flatnonzero(shared_letters("a win!", "twins", 3)).tolist() == [2, 3, 4]
+
+
+def test_3_or_8():
+    scene = preset(PAGE, "3 or 8")
+    data = histograms.of_images(data_of(f"{PAGE}?view=histograms"), "ink")
+    for name, kernel in histograms.KERNELS.items():
+        result, K = scene.result[name], kernel(data.train.X, data.train.X)
+        assert result["heldout_accuracy"] > 0.95
+        assert result["cost"] == pytest.approx(least_cost(K, data.train.y, 100), rel=1e-4)
+        assert result["similarity"] == pytest.approx(kernel(data.X[:1], data.X[1:2])[0, 0])
+
+
+@pytest.mark.parametrize("bins", ["ink", "grey"])
+def test_an_image_has_similarity_one_to_itself(bins):
+    result = mlviz.run(f"{PAGE}?view=histograms&second=1&bins={bins}").result
+    assert [result[name]["similarity"] for name in histograms.KERNELS] == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("view=histograms&dataset=moons&positive=&negative=", "no bin can be negative: “x₁”"),
+        ("view=gram&kernel=chi-square&dataset=moons", "no bin can be negative"),
+        ("view=histograms&scale=true", "turn scale off"),
+        ("view=histograms&first=999", "only 357 rows"),
+        ("landmarks=1,2", "three numbers"),
+        ("probe=1", "two numbers"),
+        ("view=strings&length=5", "motif must have"),
+        ("view=strings&lines=a,xy%0Ab", "line 2"),
+        ("view=strings&lines=a,xy%0Ab,z", "no string has that many"),
+        ("view=strings&k=1&lines=a,xy%0Aa,z", "one class"),
+        ("view=strings&k=12&strings=2000&length=200", "Too large"),
+    ],
+)
+def test_bad_input_names_its_cause(query, cause):
+    with pytest.raises(mlviz.InputError, match=cause):
+        mlviz.run(f"{PAGE}?{query}")
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from(
+        ["view=lift", "view=histograms", *(f"view=gram&kernel={name}" for name in SIMILARITIES)]
+    ),
+    st.sampled_from([2, 3, 12]),
+    st.sampled_from([1, 2, 30]),
+    st.sampled_from([0, 1e-12, 1, 1e12]),
+    st.sampled_from(["c=1e-6&sigma=1e-15", "scale=true", "c=1e6&sigma=1e15"]),
+)
+def test_degenerate_data_gives_a_scene_or_a_refusal(view, m, n, unit, query):
+    X = unit * np.random.default_rng(m).integers(0, 3, (m, n))
+    link = f"{PAGE}?{view}&{query}&holdout=0&positive=&negative="
+    with contextlib.suppress(mlviz.InputError):
+        check_scene(mlviz.run(link, data=(X, np.arange(m) % 2)))
+
+
+@given(
+    st.lists(st.tuples(*[st.sampled_from([-100, 0, 1e-9, 1])] * 3), min_size=1, max_size=6),
+    st.sampled_from([1e-15, 1, 1e15]),
+    st.sampled_from([-100, 0]),
+)
+def test_any_landmarks_give_a_scene(table, sigma, bias):
+    landmarks = ",".join(map(str, np.ravel(table)))
+    assert check_scene(mlviz.run(f"{PAGE}?landmarks={landmarks}&sigma={sigma}&bias={bias}"))

@@ -1,0 +1,176 @@
+import contextlib
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.svm import SVC
+
+import mlviz
+from mlviz.learn.features import fit_scaler
+from mlviz.scenes.svm import TOPIC
+from mlviz.scenes.svm.model import predictor
+from mlviz.scenes.svm.picture import Picture
+from mlviz.scenes.svm.series import over_sigma, over_steps
+from tests.support import at, check_scene, data_of, mark, preset, preset_link
+
+PAGE = "svm"
+ROLES = ("on the margin", "inside it")
+
+
+def roles(scene):
+    """Which points the last frame marks as on the margin, and as inside it."""
+    rings = mark(scene.panels[0], ROLES)
+    ringed, inside = at(rings.size, -1) > 0, at(rings.group, -1) == 1
+    return ringed & ~inside, ringed & inside
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_theta_is_scikit_learns_in_the_datas_own_units(scale):
+    link = f"{PAGE}?dataset=credit&holdout=0.3&c=0.1&scale={scale}"
+    data, result = data_of(link), mlviz.run(link).result
+    scaler = fit_scaler(data.train.X, scale)
+    theirs = SVC(kernel="linear", C=0.1, tol=1e-9).fit(scaler(data.train.X), data.train.y)
+    theta = scaler.to_own_units(np.r_[theirs.intercept_, theirs.coef_[0]])
+    assert result["theta"] == pytest.approx(theta, rel=1e-3)
+    assert result["support_vectors"] == len(theirs.support_)
+    assert result["accuracy"] == pytest.approx(theirs.score(scaler(data.train.X), data.train.y))
+    assert result["heldout_accuracy"] == theirs.score(scaler(data.heldout.X), data.heldout.y)
+
+
+@pytest.mark.parametrize(
+    ("query", "theirs"),
+    [
+        ("kernel=gaussian&sigma=0.5", SVC(gamma=2, C=3, tol=1e-8)),
+        ("kernel=polynomial&offset=2", SVC(kernel="poly", gamma=1, coef0=2, C=3, tol=1e-8)),
+    ],
+)
+def test_the_predictor_is_scikit_learns(query, theirs):
+    query += "&dataset=moons&c=3"
+    data = data_of(f"{PAGE}?{query}")
+    scores = predictor(TOPIC.read(query), data)(data.X + 0.1)
+    assert scores == pytest.approx(
+        theirs.fit(data.X, data.y).decision_function(data.X + 0.1), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("over", [over_steps, over_sigma])
+def test_the_fast_grid_is_the_model_on_a_slice(over):
+    query = "dataset=iris&kernel=gaussian&scale=true"
+    series = over(TOPIC.read(query), data_of(f"{PAGE}?{query}"))
+    picture = Picture(series, resolution=9)
+    assert picture.grid == pytest.approx(series.scores(picture.plane.grid), abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["c", "sigma"])
+def test_each_frame_of_a_path_is_the_cold_solution(name):
+    link = f"{PAGE}?dataset=moons&size=60&noise=0.3&holdout=0&kernel=gaussian"
+    history = mlviz.run(f"{link}&view={name}").history
+    for value, cost in zip(history[name][::4], history["cost"][::4], strict=True):
+        assert cost == pytest.approx(mlviz.run(f"{link}&{name}={value}").result["cost"], rel=1e-4)
+    assert history["cost"] == pytest.approx(history["loss"] + history["norm"])
+
+
+def test_slack_strokes_end_on_their_own_margin():
+    link = f"{PAGE}?dataset=credit&scale=true"
+    scene, data = mlviz.run(link), data_of(link)
+    slack, theta, inside = mark(scene.panels[0], "slack"), scene.result["theta"], roles(scene)[1]
+    ends = np.column_stack([at(slack.x2, -1), at(slack.y2, -1)])
+    assert (np.isfinite(ends[:, 0]) == inside).all() and inside.any()
+    assert theta[0] + ends[inside] @ theta[1:] == pytest.approx(2 * data.y[inside] - 1)
+
+
+def test_soft_margin():
+    scene = preset(PAGE, "Soft margin")
+    on, inside = roles(scene)
+    shares = at(scene.panels[2].marks[1].y, -1)
+    assert scene.history["gap"][0] > 10 and scene.result["gap"] < 1e-6
+    assert ((shares > 0) == (on | inside)).all() and (shares[inside] == 1).all()
+    assert all(caption.startswith("The pair") for caption in scene.captions[1:-1])
+
+
+def test_hard_margin():
+    scene = preset(PAGE, "Hard margin")
+    on, inside = roles(scene)
+    assert on.sum() == scene.result["support_vectors"] == 3 and not inside.any()
+
+
+@pytest.mark.parametrize(("C", "place", "width", "errors"), [(1, 3, 4, 1), (100, 1.25, 0.5, 0)])
+def test_outlier(C, place, width, errors):
+    result = mlviz.run(f"{preset_link(PAGE, 'Outlier')}&c={C}").result
+    b, w, _ = result["theta"]
+    assert (-b / w, result["margin_width"]) == pytest.approx((place, width), rel=1e-5)
+    assert result["accuracy"] == pytest.approx(1 - errors / 9)
+
+
+@pytest.mark.parametrize(("name", "line"), [("Gaussian", 0.95), ("Polynomial", 0.75)])
+def test_curved_boundaries_do_what_no_line_can(name, line):
+    link = preset_link(PAGE, name)
+    assert mlviz.run(link).result["accuracy"] == 1
+    straight = link.replace(f"kernel={name.lower()}", "kernel=linear")
+    assert mlviz.run(straight).result["accuracy"] < line
+
+
+def test_memorising():
+    narrow, wide = preset(PAGE, "Memorising").result, mlviz.run(f"{PAGE}?view=sigma&sigma=1").result
+    assert narrow["accuracy"] == 1
+    assert wide["heldout_accuracy"] > narrow["heldout_accuracy"] + 0.2
+
+
+def test_cut_short_shows_its_gap_and_its_fix_finishes():
+    scene = preset(PAGE, "Cut short")
+    result = scene.result
+    assert (result["steps"], result["stop"], result["accuracy"]) == (10, "max-steps", 1)
+    assert f"gap is {result['gap']:.3g}" in scene.notice.text
+    fixed = TOPIC.change(TOPIC.read(scene.link.partition("?")[2]), scene.notice.fixes[0].changes)
+    best = mlviz.run(scene.link.replace("steps=10", f"steps={fixed.steps}")).result
+    assert best["stop"] == "converged"
+    assert 0 < result["cost"] - best["cost"] <= result["gap"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_rival_has_a_wider_band(seed):
+    scene = mlviz.run(f"{PAGE}?view=widest&seed={seed}")
+    widths = scene.result["widths"]
+    assert len(widths) == 7 and min(widths.values()) > 0 and scene.notice is None
+    assert max(widths.values()) == pytest.approx(scene.result["margin_width"], rel=1e-5)
+    assert widths["SVM"] == max(widths.values())
+
+
+def test_views_with_one_kernel_or_a_soft_margin_say_so():
+    assert "always uses the linear" in mlviz.run(f"{PAGE}?view=widest&kernel=gaussian").notice.text
+    assert "always uses the Gaussian" in mlviz.run(f"{PAGE}?view=sigma&kernel=linear").notice.text
+    assert "accepts some slack" in mlviz.run(f"{PAGE}?view=widest&c=0.1").notice.text
+
+
+def test_rounding_is_admitted_and_standardising_mends_it():
+    data = data_of(PAGE)
+    huge = (1e9 * data.X, data.y)
+    scene = mlviz.run(f"{PAGE}?c=1e6", data=huge)
+    assert "rounding" in scene.notice.text and scene.notice.fixes[0].changes == {"scale": True}
+    assert mlviz.run(f"{PAGE}?c=1e6&scale=true", data=huge).result["stop"] == "converged"
+
+
+@pytest.mark.parametrize(
+    "query", ["kernel=gaussian&size=20001", "view=sigma&size=20000", "view=c&size=200000"]
+)
+def test_too_many_rows_are_refused(query):
+    with pytest.raises(mlviz.InputError, match="Too large"):
+        mlviz.run(f"{PAGE}?{query}")
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from(list(TOPIC.views)),
+    st.sampled_from(["linear", "polynomial", "gaussian"]),
+    st.sampled_from([2, 3, 12]),
+    st.sampled_from([1, 2, 30]),
+    st.sampled_from([0, 1e-12, 1, 1e12]),
+    st.sampled_from(["c=1e-6", "c=1&scale=true", "c=1e6", "steps=1", "degree=10&offset=0"]),
+    st.sampled_from(["sigma=1e-15&holdout=0", "sigma=1&holdout=0.4", "sigma=1e15&holdout=0"]),
+)
+def test_degenerate_data_gives_a_scene_or_a_refusal(view, kernel, m, n, unit, one, other):
+    X = unit * np.random.default_rng(m).integers(0, 3, (m, n))
+    link = f"{PAGE}?view={view}&kernel={kernel}&{one}&{other}"
+    with contextlib.suppress(mlviz.InputError):
+        check_scene(mlviz.run(link, data=(X, np.arange(m) % 2)))
