@@ -3,13 +3,16 @@
 "With frames" is the loop behind the picture: every step, and at each of 60 frames the loss on all
 the rows and the output on a 60 x 60 grid. scikit-learn runs it with `partial_fit`. "Fit only" is
 our training against one call of `fit`, which records nothing. Our passes are in single precision,
-so scikit-learn is given single-precision data too. The last table is the Spiral preset, from link
-to encoded scene, and then from a change of seed to the picture in a browser.
+so scikit-learn is timed on both its usual float64 and on float32.
+
+The last table is the Spiral preset, from link to encoded scene, and then from a change of seed to
+the picture in a browser.
 """
 
 import time
 import warnings
 from collections.abc import Iterator
+from itertools import product, starmap
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -28,11 +31,11 @@ from tools.driver import PROJECTOR, Screen, app_server, chromium
 SPIRAL = "neural-network?dataset=spiral&layers=8,8,8"
 
 
-def compare(m: int) -> list[object]:
+def compare(m: int, precision: type) -> list[object]:
     s = links.parse(f"{SPIRAL}&size={m}&batch_size={m}&holdout=0")[1]
     data = loading.load(s, "any")
     grid, frames, model = Plane(data, 60).grid, set(thin(s.steps, FRAMES)), Model.of(s, data)
-    X, scaled_grid = (model.scaler(rows).astype(np.float32) for rows in (data.X, grid))
+    X, scaled_grid = (model.scaler(rows).astype(precision) for rows in (data.X, grid))
 
     def classifier() -> MLPClassifier:
         limits = {"batch_size": m, "max_iter": s.steps, "n_iter_no_change": s.steps}
@@ -54,9 +57,9 @@ def compare(m: int) -> list[object]:
         return kept
 
     a, b, c, d = milliseconds(
-        ours, theirs, lambda: predictor(s, data), lambda: classifier().fit(X, data.y), budget=15
+        ours, theirs, lambda: predictor(s, data), lambda: classifier().fit(X, data.y), budget=6
     )
-    return [m, a, b, b / a, c, d, d / c]
+    return [m, precision.__name__, a, b, b / a, c, d, d / c]
 
 
 def spirals() -> Iterator[list[object]]:
@@ -78,6 +81,7 @@ def spirals() -> Iterator[list[object]]:
 def main() -> None:
     header = [
         "m",
+        "their data",
         "with frames, ms",
         "scikit-learn",
         "ratio",
@@ -86,5 +90,5 @@ def main() -> None:
         "ratio",
     ]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        print_table(header, map(compare, (200, 20_000)))
+        print_table(header, starmap(compare, product((200, 20_000), (np.float64, np.float32))))
     print_table(["seed", "held-out accuracy", "kB", "scene, ms", "on screen, ms"], spirals())

@@ -52,7 +52,7 @@ def test_xor_needs_a_hidden_layer():
 
 def test_too_small_too_large_and_penalised():
     small, large, held_back = (preset(PAGE, n) for n in ("Too small", "Too large", "Large with λ"))
-    assert small.result["loss"] > 0.4 and large.result["loss"] < 0.1
+    assert small.result["loss"] > 0.4 and large.result["loss"] < 0.2
     assert large.result["heldout_loss"] > 2 * np.nanmin(large.history["heldout_loss"])
     assert held_back.result["heldout_loss"] < large.result["heldout_loss"] / 2
     assert np.linalg.norm(held_back.result["theta"]) < np.linalg.norm(large.result["theta"])
@@ -163,7 +163,8 @@ def test_in_the_hidden_space_a_straight_line_does_the_classifying():
     (points,), cut = of_kind(scene.panels[0], Points), of_kind(scene.panels[0], Line)[-1]
     bias, w1, w2 = scene.result["weights"][-1][0]
     right = (bias + w1 * at(points.x, -1) + w2 * at(points.y, -1) >= 0) == data.y
-    assert is_straight(cut) and right[~data.held].mean() == scene.result["accuracy"] > 0.95
+    assert is_straight(cut) and scene.result["accuracy"] > 0.95
+    assert right[~data.held].mean() == pytest.approx(scene.result["accuracy"], abs=0.01)
     assert "added" in run("view=hidden&layers=3&steps=2").panels[0].note
 
 

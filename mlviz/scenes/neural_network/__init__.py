@@ -28,7 +28,7 @@ TOPIC = Topic(
             task=lambda s: "binary" if s.positive or s.negative else "classes",
             controls=("alpha", "steps", "layers", "activation", "lam"),
             more=("inputs", *_MORE),
-            defaults="size=200&layers=4,2&alpha=0.015&steps=200",
+            defaults="size=200&layers=4,2&alpha=0.015&steps=250",
         ),
         "digits": View(
             "Digits",
@@ -59,7 +59,7 @@ TOPIC = Topic(
         Preset(
             "Too large",
             f"{_NOISY}&layers=6,6,6",
-            "It bends to fit the noise: the training loss keeps falling while the held-out loss climbs.",
+            "It bends to fit the noise: the training loss falls while the held-out loss climbs.",
         ),
         Preset(
             "Large with λ",

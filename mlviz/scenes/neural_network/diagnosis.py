@@ -38,8 +38,8 @@ def _blown_up(outcome: Outcome) -> Notice | None:
     if outcome.run.stop != "diverged":
         return None
     return Notice(
-        f"The cost blew up after {count(outcome.run.steps, 'step')}: a step overshot, the larger "
-        "weights made a larger gradient, and the next overshot further.",
+        f"The cost blew up after {count(outcome.run.steps, 'step')}. Overshooting makes larger "
+        "weights, so a larger gradient, and so a worse overshoot.",
         [*_slower(outcome), *_standardise(outcome)],
     )
 

@@ -86,7 +86,7 @@ class Outcome:
         losses, accuracies = [], []
         for theta in self._frames():
             z = training.output_scores(model.network, theta, X)
-            losses.append(model.network.output.loss(z.astype(float), Y).sum() / rows.m)
+            losses.append(model.network.output.loss(z, Y).sum(dtype=float) / rows.m)
             accuracies.append(np.count_nonzero(model.predictions(z) == rows.y) / rows.m)
         return Measures(np.array(losses) * model.cost_unit, np.array(accuracies))
 
