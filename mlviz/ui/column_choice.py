@@ -29,8 +29,8 @@ def show(page: Page, task: Task) -> None:
         data = loading.original(s, task, table)
     except InputError:
         return  # the player says why
-    if task == "binary":
-        _classes(page, data.classes)
+    if task != "classes" and len(data.classes) > 1:
+        _classes(page, data.classes, task)
     preview.remarks(data.notes)
 
 
@@ -58,19 +58,17 @@ def _features(page: Page, names: Sequence[str]) -> None:
     )
 
 
-def _classes(page: Page, classes: Sequence[str]) -> None:
+def _classes(page: Page, classes: Sequence[str], task: Task) -> None:
     s = page.settings
-    if len(classes) < 2:
-        return
-    default = [name for name in classes if name != s.negative][-1]
-    positive = s.positive or default
+    positive = s.positive or [name for name in classes if name != s.negative][-1]
 
-    def choose(name: str) -> None:
-        stays = s.negative in classes and s.negative != name
-        page.change({"positive": name, "negative": s.negative if stays else ""})
+    def choose(name: str | None) -> None:
+        stays = name and s.negative in classes and s.negative != name
+        page.change({"positive": name or "", "negative": s.negative if stays else ""})
 
-    state = widgets.bound(page, "positive", positive if positive in classes else None, choose)
-    st.selectbox("Positive class", classes, **state)
+    unchosen = positive if task == "binary" or len(classes) == 2 else "Not chosen"
+    state = widgets.bound(page, "positive", s.positive if s.positive in classes else None, choose)
+    st.selectbox("Positive class", classes, index=None, placeholder=unchosen, **state)
     if len(classes) > 2:
         others = [name for name in classes if name != positive]
         state = widgets.bound(

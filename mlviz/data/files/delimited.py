@@ -127,11 +127,13 @@ def _lines(
     text: str, separator: str, width: int, header: dict[str, str], marked_rows: bool
 ) -> Iterator[str]:
     """Every line, those that are no part of the table made blank so that the count holds."""
+    comments = 0
     for line in io.StringIO(text):
         if len(line) > _LONG_LINE:  # count its cells before making them
             check_shape(1, line.count(separator) + 1)
         if line[0] in ' #%/`s"@-=+|\x1a':
-            comment = _COMMENT.match(line)
+            if comment := _COMMENT.match(line):
+                check_shape(comments := comments + 1, 1, SPARE_ROWS)
             if comment and not _is_row(comment, separator, width, marked_rows):
                 line = header.pop(comment[0], "") + "\n"
             elif _DECORATION.match(line):

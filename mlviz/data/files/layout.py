@@ -34,6 +34,7 @@ class Rows:
     filled: Indices  # in any column
     solid: Mask  # more than half as full as a row of data
     after_blank: Mask
+    top: int  # the first row after any pages of description
 
 
 def survey(grid: Grid, cells: Numerals) -> Rows:
@@ -48,21 +49,35 @@ def survey(grid: Grid, cells: Numerals) -> Rows:
     filled = (kinds != EMPTY).sum(axis=1)
     solid = 2 * filled > np.median(filled[2 * numbers > numbers.max()])
     after_blank = np.diff(grid.lines, prepend=grid.lines[0]) > 1
-    return Rows(grid, cells, numeric, width, numbers, words, filled, solid, after_blank)
+    top = _after_description(numbers, words, grid.counts == width)
+    return Rows(grid, cells, numeric, width, numbers, words, filled, solid, after_blank, top)
+
+
+def _after_description(numbers: Indices, words: Indices, even: Mask) -> int:
+    """A long description may hold lines that pass for data. They are few among its prose."""
+    prose = np.flatnonzero((numbers == 0) & (words > 0) & ~even)
+    alike = np.cumsum((numbers > 0) & even)[prose]
+    place = np.arange(len(prose))
+    ends = prose[(place >= 8) & (2 * alike < place) & (prose < np.flatnonzero(numbers)[-1])]
+    return int(np.flatnonzero(numbers[: ends[-1]]).max(initial=-1)) + 1 if len(ends) else 0
 
 
 def find_header(rows: Rows) -> int | None:
     """The row of names: the fullest above the data that is not a row of units."""
     clean = np.flatnonzero(rows.solid & (rows.numbers > 0) & (rows.words == 0))
+    clean = clean[clean >= rows.top]
     start = int(clean[0]) if len(clean) else len(rows.solid) - 1
     if _numbers_are_names(rows, start):
         return start
     found = [
         row
         for row in np.flatnonzero(rows.solid[:start] & (rows.words[:start] > 0)).tolist()
-        if rows.words[row] > rows.numbers[row] or _numbers_are_names(rows, row)
+        if row >= rows.top
+        and (rows.words[row] > rows.numbers[row] or _numbers_are_names(rows, row))
     ]
-    if not found:  # details such as “Rows, 150” can pass for data, but a blank line ends them
+    if (
+        not found and not rows.top
+    ):  # details such as “Rows, 150” can pass for data, but a blank line ends them
         wordy = rows.solid & rows.after_blank & (rows.numbers == 0) & (rows.words > 0)
         found = np.flatnonzero(wordy[: min(_TOP, len(wordy) // 2)]).tolist()[:1]
     if not found and start and _is_short_header(rows, start - 1):
@@ -75,7 +90,7 @@ def find_header(rows: Rows) -> int | None:
         distinct = len(set(rows.grid.row(row)) - {""})
         return fits or rows.grid.separator != SPACES, not _is_units(rows, row), distinct, nearness
 
-    return max(found[-_TOP:], key=merit, default=None)
+    return max(found[:_TOP] + found[-_TOP:], key=merit, default=None)
 
 
 def _is_short_header(rows: Rows, row: int) -> bool:
@@ -123,12 +138,12 @@ def find_body(rows: Rows, header: int | None) -> Indices:
     numberless = rows.numbers == 0
     prose = numberless & ((rows.words > 1) | ((rows.words > 0) & ~rows.solid))
     prose |= numberless & uneven & (rows.filled == 1)
-    prose |= uneven & (rows.words > rows.numbers)
+    prose |= uneven & (rows.words > rows.numbers) & (~rows.solid | (grid.separator == SPACES))
     if header is None:
         worded = (rows.words > 0) & (uneven | numberless)
         sparse = ~rows.solid & (uneven | np.append(rows.after_blank[1:], False) | numberless)
-        top = ~(prose | worded | sparse | (uneven & numberless))
-        body = place >= top.argmax()
+        first = ~(prose | worded | sparse | (uneven & numberless)) & (place >= rows.top)
+        body = place >= first.argmax()
     else:
         again = (grid.codes == grid.codes[header]).all(axis=1)
         title_again = np.append(again[1:], False) & numberless & ~rows.solid

@@ -18,12 +18,12 @@ _HEADER, _COMPRESSED = 128, 15
 
 
 def read(content: bytes) -> pd.DataFrame:
-    if content.startswith(b"MATLAB 7.3"):
-        raise InputError("It is a version 7.3 .mat file. Save it again with the option -v7.")
     try:
         return _table(content)
     except InputError:
         raise
+    except NotImplementedError:
+        raise InputError("It is a version 7.3 .mat file. Save it again with -v7.") from None
     except (MatReadError, ValueError, TypeError, LookupError, OSError, zlib.error, struct.error):
         raise InputError("The .mat file is damaged.") from None
 

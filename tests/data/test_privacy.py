@@ -1,0 +1,23 @@
+import asyncio
+import runpy
+
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+
+from mlviz.data.limits import MOST_BYTES
+from tools.driver import ROOT
+
+
+async def uploaded(content):
+    async def body():
+        yield b'--cut\r\nContent-Disposition: form-data; name="f"; filename="a.csv"\r\n\r\n'
+        yield content + b"\r\n--cut--\r\n"
+
+    headers = Headers({"content-type": "multipart/form-data; boundary=cut"})
+    return (await MultiPartParser(headers, body()).parse())["f"]
+
+
+def test_the_app_keeps_the_largest_upload_off_the_disk():
+    runpy.run_path(str(ROOT / "app.py"))
+    with asyncio.run(uploaded(b"1" * MOST_BYTES)).file as file:
+        assert file.name is None  # one that has moved to the disk has a name or a descriptor
