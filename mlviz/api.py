@@ -6,6 +6,8 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from mlviz.errors import InputError
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -19,13 +21,18 @@ def run(link: str, data: TableLike | None = None) -> Scene:
     `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset.
     """
     from mlviz.scenes import experiment, links
+    from mlviz.scenes.settings import OWN_FILE
 
-    topic, settings, step = links.parse(link)
-    table = None
-    if data is not None:
+    if data is None:
+        (topic, settings, step), table = links.parse(link), None
+    else:
         from mlviz.data.reader import as_table
 
-        table = as_table(data)
+        (topic, settings, step), table = links.parse(link, dataset=OWN_FILE), as_table(data)
+        if topic.views[settings.view].task_for(settings) is None:
+            raise InputError(
+                f"With these settings, the view “{settings.view}” of {topic.name} takes no data."
+            )
     return replace(experiment.build(topic, settings, table), opens_at=step)
 
 

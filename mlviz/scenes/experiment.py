@@ -13,7 +13,7 @@ from mlviz.player.marks import Notes
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes import TITLES, links, loading, pinning
 from mlviz.scenes.plane import Plane
-from mlviz.scenes.settings import OWN_FILE, PageSettings
+from mlviz.scenes.settings import PageSettings
 from mlviz.scenes.topic import Preset, S, Topic
 
 if TYPE_CHECKING:
@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 
 
 def build(topic: Topic[S], settings: S, table: pd.DataFrame | None = None) -> Scene:
-    """The scene for these settings. A `table` takes the place of the dataset that they name."""
-    if table is not None:
-        settings = topic.change(settings, {"dataset": OWN_FILE})
+    """The scene for these settings. `table` is the user's own data, if they name it."""
     scene = _build_one(topic, settings, table)
     if settings.pin:
         try:

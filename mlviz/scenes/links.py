@@ -11,7 +11,7 @@ from mlviz.scenes.settings import PageSettings
 from mlviz.scenes.topic import SettingError, Topic
 
 
-def parse(link: str) -> tuple[Topic[Any], Any, float | None]:
+def parse(link: str, **overrides: str) -> tuple[Topic[Any], Any, float | None]:
     """The topic, its settings and the step, from a link with or without its http://host/."""
     path, _, query = link.strip().partition("?")
     page = path.rstrip("/").rpartition("/")[2]
@@ -19,7 +19,8 @@ def parse(link: str) -> tuple[Topic[Any], Any, float | None]:
         raise InputError(f"There is no page “{page[:60]}”. The pages are {', '.join(TITLES)}.")
     pairs = parse_qsl(query, keep_blank_values=True)
     topic = topic_named(page)
-    settings = topic.read(urlencode([pair for pair in pairs if pair[0] != "step"]))
+    kept = [pair for pair in pairs if pair[0] not in ("step", *overrides)]
+    settings = topic.read(urlencode([*kept, *overrides.items()]))
     return topic, settings, read_step(dict(pairs).get("step"))
 
 

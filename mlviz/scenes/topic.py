@@ -12,7 +12,8 @@ from mlviz.data.dataset import Dataset, Task
 from mlviz.errors import InputError
 from mlviz.player.scene import Changes, Scene
 from mlviz.scenes.controls import written
-from mlviz.scenes.settings import DATA, OWN_FILE, PageSettings
+from mlviz.scenes.loading import suits
+from mlviz.scenes.settings import DATA, OWN_DATA, PageSettings
 
 S = TypeVar("S", bound=PageSettings)
 
@@ -66,7 +67,10 @@ class Topic(Generic[S]):
         view = given.get("view") or next(iter(self.views))
         if view not in self.views:
             raise SettingError("view", _refusal("view", view, f"one of {', '.join(self.views)}"))
-        merged = {**_values(self.defaults), **_values(self.views[view].defaults), **given}
+        defaults = _values(self.defaults) | _values(self.views[view].defaults)
+        if given.get("dataset") not in (None, defaults.get("dataset")):
+            defaults = {k: v for k, v in defaults.items() if k not in OWN_DATA}  # its columns
+        merged = {**defaults, **given}
         try:
             return self.settings.model_validate(merged | {"view": view})
         except ValidationError as error:
@@ -78,16 +82,22 @@ class Topic(Generic[S]):
         raise SettingError(name, f"The page {self.name} has no setting “{name[:60]}”.{hint}")
 
     def change(self, settings: S, changes: Changes) -> S:
-        """New settings. With a new view, what was left at its default takes that view's."""
-        values = dict(settings)
-        if changes.get("view", settings.view) != settings.view:
-            old, new = self.read({"view": settings.view}), self.read({"view": changes["view"]})
-            own = settings.dataset == OWN_FILE or settings.edits
-            for name, value in new:
-                if values[name] == getattr(old, name) and not (own and name in DATA):
-                    values[name] = value
-            values["pin"] = ""
+        view = changes.get("view", settings.view)
+        values = dict(settings) if view == settings.view else self._carried_to(view, settings)
         return self.read({**values, **changes})
+
+    def _carried_to(self, view: str, settings: S) -> dict[str, Any]:
+        """What was set stays, if the view can use it. The rest takes the view's defaults."""
+        old, new = self.read({"view": settings.view}), self.read({"view": view})
+        values = {
+            name: getattr(new, name) if value == getattr(old, name) else value
+            for name, value in settings
+        }
+        if settings.dataset != old.dataset or settings.edits:
+            task = self.views[view].task_for(self.read(values | {"view": view}))
+            source = settings if task is None or suits(settings.dataset, task) else new
+            values |= {name: getattr(source, name) for name in DATA}
+        return values | {"pin": ""}
 
 
 def _values(query: str) -> dict[str, str]:

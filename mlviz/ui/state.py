@@ -60,9 +60,12 @@ class Page:
         except InputError as error:
             self.problems = [str(error)]
             return
-        if settings.view != self.settings.view:
-            self.replay()
+        new_view = settings.view != self.settings.view
         self.settings, self.problems = settings, []
+        if new_view:
+            self.replay()
+            if "dataset" not in changes:
+                _bring_data(self)
         if in_address:
             self.write_address()
 
@@ -128,13 +131,16 @@ def enter(topic: Topic[Any]) -> Page:
 
 def _arrive(page: Page) -> None:
     """Come by the menu: the page is as it was left, with the visitor's own data brought along."""
-    following = page.visitor.following
-    if following and _can_follow(page):
-        page.settings = page.topic.change(page.settings, following)
+    _bring_data(page)
     page.address, page.problems = {}, []
     page.replay()
     if page.settings != page.topic.read():
         page.write_address()
+
+
+def _bring_data(page: Page) -> None:
+    if page.visitor.following and _can_follow(page):
+        page.settings = page.topic.change(page.settings, page.visitor.following)
 
 
 def _can_follow(page: Page) -> bool:

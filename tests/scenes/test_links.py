@@ -83,3 +83,21 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
         "99.9%",
         "100%",
     ]
+
+
+def test_a_view_keeps_chosen_data_only_if_it_can_use_it():
+    topic = topic_named("regularization")
+    drawn = topic.read("dataset=line&edits=add:1,2,0")
+    assert topic.change(drawn, {"view": "decay"}).edits == drawn.edits
+    assert topic.change(drawn, {"view": "classification"}) == topic.read("view=classification")
+
+
+def test_a_views_default_classes_belong_to_its_default_data():
+    topic = topic_named("kernels")
+    assert topic.read("view=histograms").positive == "8"
+    assert topic.read("view=histograms&dataset=iris").positive == ""
+
+
+def test_data_is_never_silently_ignored():
+    with pytest.raises(mlviz.InputError, match="takes no data"):
+        mlviz.run("backpropagation", data=([1, 2], [3, 4]))
