@@ -4,7 +4,7 @@ Each takes rows A, (p, n), and rows B, (q, n), and gives the (p, q) matrix of K(
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mlviz.learn.run import Array, Tick, quietly
 Kernel = Callable[[Array, Array], Array]
 
 FAINTEST = -100.0  # no exponent goes below this, as arithmetic near underflow is very slow
+FAR = 1e4  # a squared distance from the origin, in units of σ
 CHUNK = 100_000  # kernel values made at a time: they stay in the processor's cache
 
 
@@ -40,21 +41,28 @@ def bump(squares: Array) -> Array:
     return np.asarray(np.exp(squares.clip(FAINTEST, 0, out=squares), out=squares))
 
 
-def squared_distances(A: Array, B: Array, unit: float = 1.0) -> Array:
-    """‖a − b‖²/unit², as ‖a‖² − 2aᵀb + ‖b‖² in one matrix product unless that would lose digits."""
-    if A.size <= 4:  # one short row: differences are quicker as well
-        return _by_differences(A, B, unit)
+def squared_distances(A: Array, B: Array, unit: float) -> Array:
+    """‖a − b‖²/unit², as ‖a‖² − 2aᵀb + ‖b‖² in one matrix product.
+
+    That loses digits for near pairs that are far from the origin, so those are done again.
+    """
+    if A.size <= 4:  # for one short row, plain differences are quicker
+        return _summed_squares(A.T[:, :, None], B.T, unit)
     a, b = (A - A[0]) / unit, (B - A[0]) / unit
     aa, bb = np.einsum("ij,ij->i", a, a), np.einsum("ij,ij->i", b, b)
-    if aa.max() > 1e4:
-        return _by_differences(A, B, unit)
     left, right = np.ones((len(a), a.shape[1] + 2)), np.ones((len(b), a.shape[1] + 2))
     left[:, 2:], left[:, 0], right[:, 2:], right[:, 1] = -2 * a, aa, b, bb
-    return np.asarray(left @ right.T)
+    squares: Array = left @ right.T
+    if aa.max() > FAR:
+        doubtful = np.where(aa > FAR, 1e-12 * aa - 2 * FAINTEST, -np.inf)
+        i, j = np.divmod(np.flatnonzero(squares < doubtful[:, None]), len(B))
+        squares[i, j] = _summed_squares((x[i] for x in A.T), (x[j] for x in B.T), unit)
+    return squares
 
 
-def _by_differences(A: Array, B: Array, unit: float) -> Array:
-    return np.asarray(sum(((a[:, None] - b) / unit) ** 2 for a, b in zip(A.T, B.T, strict=True)))
+def _summed_squares(A: Iterable[Array], B: Iterable[Array], unit: float) -> Array:
+    """Σ((a − b)/unit)² over the features, given one feature at a time."""
+    return np.asarray(sum(((a - b) / unit) ** 2 for a, b in zip(A, B, strict=True)))
 
 
 def distance(A: Array, B: Array) -> Array:

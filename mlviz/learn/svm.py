@@ -23,8 +23,8 @@ OPENING = 30  # a cold start takes this many pair steps before any short cut
 WHOLE = 400  # up to this many rows, all of K is held; beyond, a working set's part of it
 MOST_FREE = 1000  # free weights in an exact step
 MOST_RANK = 160  # of a K that is worth a warm start
-MOST_HELD = 3500  # rows in a working set
-MOST_WORK = 8e9  # of one solve, in units of about a nanosecond's arithmetic
+MOST_HELD = 3000  # rows in a working set
+MOST_WORK = 7e9  # of one solve, in units of about a nanosecond's arithmetic
 
 
 class Move(NamedTuple):
@@ -152,13 +152,18 @@ def _moves(
             effort.spend(m * (G.shape[1] + 40) ** 2)
             yield Move("warm")
     while effort.left and (worst := dual.violation()) > max(TOLERANCE, _rounding(K, dual)):
-        rows = _working_set(dual)
-        part, block = dual.part(rows), K.kernel(K.X[rows], K.X[rows])
-        effort.spend(block.size * K.price + 500 * m)
-        for _ in _descend(block, part, min(worst / 30, 0.1), effort):
-            pass
-        _jump(K, dual, rows, part.beta, effort)
+        _block(K, dual, min(worst / 30, 0.1), effort)
         yield Move("block")
+
+
+def _block(K: Gram, dual: Dual, enough: float, effort: Effort) -> None:
+    """Solve for a working set, with every other weight held still."""
+    rows = _working_set(dual)
+    part, block = dual.part(rows), K.kernel(K.X[rows], K.X[rows])
+    effort.spend(block.size * K.price + 500 * len(K.X))
+    for _ in _descend(block, part, enough, effort):
+        pass
+    _jump(K, dual, rows, part.beta, effort)
 
 
 def _descend(K: Array, dual: Dual, enough: float, effort: Effort) -> Iterator[Move]:

@@ -123,7 +123,7 @@ def test_an_image_has_similarity_one_to_itself(bins):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("view=histograms&dataset=moons&positive=&negative=", "no bin can be negative: “x₁”"),
+        ("view=histograms&dataset=moons", "no bin can be negative: “x₁”"),
         ("view=gram&kernel=chi-square&dataset=moons", "no bin can be negative"),
         ("view=histograms&scale=true", "turn scale off"),
         ("view=histograms&first=999", "only 357 rows"),
@@ -153,7 +153,7 @@ def test_bad_input_names_its_cause(query, cause):
 )
 def test_degenerate_data_gives_a_scene_or_a_refusal(view, m, n, unit, query):
     X = unit * np.random.default_rng(m).integers(0, 3, (m, n))
-    link = f"{PAGE}?{view}&{query}&holdout=0&positive=&negative="
+    link = f"{PAGE}?{view}&{query}&holdout=0"
     with contextlib.suppress(mlviz.InputError):
         check_scene(mlviz.run(link, data=(X, np.arange(m) % 2)))
 

@@ -112,7 +112,10 @@ def test_curved_boundaries_do_what_no_line_can(name, line):
 
 
 def test_memorising():
-    narrow, wide = preset(PAGE, "Memorising").result, mlviz.run(f"{PAGE}?view=sigma&sigma=1").result
+    narrow, wide = (
+        preset(PAGE, "Memorising").result,
+        mlviz.run(f"{PAGE}?view=sigma&sigma=0.5").result,
+    )
     assert narrow["accuracy"] == 1
     assert wide["heldout_accuracy"] > narrow["heldout_accuracy"] + 0.2
 

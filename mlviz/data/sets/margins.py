@@ -1,6 +1,8 @@
 """Small examples for margins and kernels."""
 
+from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
+from mlviz.data.sets import real
 from mlviz.data.sets.generated import TWO
 from mlviz.data.source import Source
 
@@ -16,7 +18,15 @@ def zero_one_two() -> Dataset:
     return Dataset.of([0, 1, 2], [0, 0, 1], classes=TWO)
 
 
+def three_or_eight() -> Dataset:
+    pair = two_of(real.measurements("digits"), positive="8", negative="3")
+    return Dataset.of(pair.X, pair.y, pair.features, pair.target, pair.classes)
+
+
 SETS = {
     "outlier": Source("One outlier", "classes", outlier),
     "zero-one-two": Source("The points 0, 1, 2", "classes", zero_one_two),
+    "three-or-eight": Source(
+        "Handwritten 3s and 8s", "classes", three_or_eight, real.SETS["digits"].credit
+    ),
 }

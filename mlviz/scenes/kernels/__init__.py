@@ -51,7 +51,7 @@ TOPIC = Topic(
             task="binary",
             controls=("c", "first", "second", "bins"),
             more=("holdout",),
-            defaults="dataset=digits&positive=8&negative=3&holdout=0.5&c=100",
+            defaults="dataset=three-or-eight&holdout=0.5&c=100",
         ),
     },
     presets=(

@@ -81,7 +81,8 @@ def _matrix_panel(K: Array, data: Dataset, note: str) -> Panel:
         size=min(12, 270 / m),
         hover=None,
     )
-    marks += [classes] * (len(data.classes) <= MOST_CLASSES)
+    if len(data.classes) <= MOST_CLASSES:
+        marks.append(classes)
     x, y = Axis("", (2 * edge, m)), Axis("", (-m, -2 * edge))
     return Panel("K(xᵢ, xⱼ)", marks, x, y, axes=False, equal=True, note=note)
 

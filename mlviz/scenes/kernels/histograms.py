@@ -13,7 +13,7 @@ from mlviz.learn.run import Array
 from mlviz.learn.svm import MOST_WORK, Fit
 from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Field, Mark, Points, Table
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
-from mlviz.scenes.kernels.settings import SIMILARITIES, Settings
+from mlviz.scenes.kernels.settings import IMAGES, SIMILARITIES, Settings
 from mlviz.scenes.progress import part
 from mlviz.scenes.svm import report
 from mlviz.scenes.svm.model import Machine
@@ -47,7 +47,7 @@ def of_images(data: Dataset, bins: str) -> Dataset:
 
 
 def histograms(s: Settings, source: Dataset) -> Scene:
-    pictured = s.dataset == "digits" and s.features == "all"
+    pictured = s.dataset in IMAGES and s.features == "all"
     data = of_images(source, s.bins) if pictured else source
     check_histograms(s, data)
     refuse_over(data.n, MOST_BINS, "bins", "Choose fewer features.")

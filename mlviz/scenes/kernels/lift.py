@@ -96,4 +96,4 @@ def _space(plane: Plane, heights: Array, cut: Array, scores: Array, scaled: bool
         Line(x, y, 0, color="muted", dash="dash", width=1.5, shown=done, hover=None),
     ]
     z = Axis("‖x − mean‖²" + " (scaled)" * scaled, (0, top))
-    return Panel("Lifted", marks, plane.x, plane.y, z, camera=(-30, 7))
+    return Panel("Lifted", marks, plane.x, plane.y, z, note=plane.note, camera=(-30, 7))

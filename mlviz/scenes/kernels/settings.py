@@ -4,6 +4,7 @@ from mlviz.scenes.controls import by_ratio, choice, evenly, integer, number, num
 from mlviz.scenes.svm.settings import KERNELS, KernelSettings
 
 MOST_LANDMARKS = 6
+IMAGES = ("digits", "three-or-eight")
 SIMILARITIES = KERNELS | {
     "chi-square": "Chi-square",
     "intersection": "Intersection",
@@ -62,7 +63,7 @@ class Settings(KernelSettings):
         "Histogram of",
         {"ink": "Rows, columns", "grey": "Grey levels"},
         help="The ink in each row and column of an image, or its pixels of each grey.",
-        when=lambda s: s.dataset == "digits",
+        when=lambda s: s.dataset in IMAGES,
     )
     first: int = integer(1, "Example a", 1, 200_000, range(1, 31), help="Its row number.")
     second: int = integer(2, "Example b", 1, 200_000, range(1, 31), help="Its row number.")

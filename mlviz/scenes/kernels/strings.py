@@ -99,7 +99,9 @@ def _letters_panel(k: int, texts: list[str], train: Dataset, shown: Dataset, kin
         ),
         Text(width, rows, Each(values), align="left", size=1.1),
     ]
-    note = "On top, the string tried, darker where more share it; below, its nearest of each class."
+    note = (
+        "On top, the string tried, stronger where more share it; below, its nearest of each class."
+    )
     note += f" Only the first {width} letters are drawn." * (longest > width)
     x_axis, y_axis = Axis("", (-side, width + side)), Axis("", (rows[-1] - 0.6, 0.6))
     return Panel(f"Shared substrings of length {k}", marks, x_axis, y_axis, axes=False, note=note)

@@ -95,8 +95,8 @@ TOPIC = Topic(
         ),
         Preset(
             "Memorising",
-            "view=sigma&sigma=0.05",
-            "At σ = 0.05 every training point is right, but held-out points do far better at 1.",
+            "view=sigma&sigma=0.15",
+            "At σ = 0.15 every training point is right, but held-out ones do far better at 0.5.",
         ),
         Preset(
             "Cut short",
