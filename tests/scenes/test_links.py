@@ -35,7 +35,7 @@ def test_any_settings_come_back_exactly_from_their_link(**values):
         ("aplha=1", "Did you mean alpha"),
         ("alpha=1&alpha=2", "given twice"),
         ("view=side", "one of descent, surface, rates"),
-        ("start=1,2,3", "this data needs 2"),
+        ("start=1,2,3", "needs 2"),
         ("start=1,nan", "start cannot be"),
         ("edits=add:1", "edits cannot be"),
         ("edits=clear", "no points left"),

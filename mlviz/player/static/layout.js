@@ -61,7 +61,7 @@ function headingsOf(pen, look, panel, room, live) {
 
 /** Room for the y axis's name and ticks. @param {Pen} pen @param {Look} look @param {Axis} axis */
 function leftMargin(pen, look, { label, log, ticks, range: [low, high] }) {
-  const gap = 10 ** Math.floor(Math.log10((high - low) / 3));
+  const gap = 10 ** Math.floor(Math.log10((high - low) / 6));
   const ends = [low, high].map((v) => numeral((Math.trunc(v / gap) || 1) * gap, 12).slice(0, 9) + (gap < 1 ? "0" : ""));
   const samples = ticks?.map(([, text]) => text) ?? (log ? ["0.001"] : ends);
   setType(pen, look.font - 1);
