@@ -1,6 +1,7 @@
 """mlviz. Start it with `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
 from mlviz.ui import assets, navigation, own_data
@@ -14,4 +15,4 @@ def main() -> None:
     navigation.run()
 
 
-app = st.App(main, routes=assets.routes())
+app = st.App(main, routes=assets.routes(), middleware=[Middleware(assets.Preload)])

@@ -15,7 +15,7 @@ from urllib.parse import quote
 from playwright.sync_api import Browser
 
 import mlviz
-from benchmarks.browsing import frames_a_second, listening, slider_to_scene
+from benchmarks.browsing import PLAYER_SCENE, frames_a_second, listening, slider_to_scene
 from benchmarks.timing import print_table
 from mlviz.scenes import TITLES
 from tools.driver import PROJECTOR, Screen, app_server, chromium
@@ -61,11 +61,9 @@ def _start_up(browser: Browser, link: str) -> float:
     with browser.new_page(viewport=PROJECTOR) as tab:
         start = time.perf_counter()
         with app_server() as url:
-            if link:
-                Screen(tab, url).open(link)
-            else:
-                tab.goto(url)
-                tab.wait_for_function("document.querySelector('.st-key-gallery img')?.naturalWidth")
+            tab.goto(f"{url}/{link}", wait_until="commit")
+            thumbnail = "() => document.querySelector('.st-key-gallery img')?.naturalWidth"
+            tab.wait_for_function(PLAYER_SCENE if link else thumbnail, polling=20)
             return time.perf_counter() - start
 
 

@@ -4,13 +4,15 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mlviz.player.export import STATIC, plotly_js
+from mlviz.scenes import TITLES
 
 THUMBNAILS = Path(__file__).with_name("thumbnails")
 
@@ -27,6 +29,33 @@ class _Files(StaticFiles):
 def assets_path() -> str:
     base = str(st.get_option("server.baseUrlPath")).strip("/")
     return f"/{base}/mlviz" if base else "/mlviz"
+
+
+def _plotly(request: Request) -> Response:
+    """Its first line has Chrome compile it in the background, for a quicker start."""
+    script = b"//# allFunctionsCalledOnLoad\n" + plotly_js().read_bytes()
+    # Compressing it would stall the server for every other visitor.
+    headers = {"Content-Encoding": "identity", "Cache-Control": "max-age=86400"}
+    return Response(script, headers=headers, media_type="text/javascript; charset=utf-8")
+
+
+class Preload:
+    """Has the browser fetch the player while Streamlit's own page is still starting."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app, base = app, assets_path()
+        scripts = (path.name for path in STATIC.glob("*.js") if path.name != "deck.js")
+        hints = [f"<{base}/{name}>; rel=modulepreload" for name in scripts]
+        self.hints = ", ".join([f"<{base}/plotly.min.js>; rel=preload; as=script", *hints])
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_hints(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("Link", self.hints)
+            await send(message)
+
+        is_topic = scope["type"] == "http" and scope["path"].rpartition("/")[2] in TITLES
+        await self.app(scope, receive, with_hints if is_topic else send)
 
 
 def _course(request: Request) -> Response:
@@ -47,6 +76,6 @@ def routes() -> list[BaseRoute]:
     return [
         Route(f"{assets_path()}/course/{{name}}.html", _course),
         Mount(f"{assets_path()}/thumbnails", _Files(directory=THUMBNAILS)),
-        Mount(f"{assets_path()}/plotly", _Files(directory=plotly_js().parent)),
+        Route(f"{assets_path()}/plotly.min.js", _plotly),
         Mount(assets_path(), _Files(directory=STATIC)),
     ]

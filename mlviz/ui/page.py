@@ -4,9 +4,13 @@ import html
 import inspect
 from collections.abc import Callable
 from functools import cache
+from textwrap import dedent
 from typing import Any
 
 import streamlit as st
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
 from mlviz.scenes import TITLES, experiment, links
 from mlviz.scenes.topic import Topic
@@ -83,10 +87,11 @@ def _controls(page: Page) -> None:
 
 def source(*functions: Callable[..., Any]) -> None:
     """The code that just ran, read from the running program."""
-    st.subheader("The running source", anchor=False)
-    st.code("\n\n".join(map(_source_of, functions)), language="python")
+    st.html(f"<h3>The running source</h3>{''.join(map(_listing, functions))}")
 
 
 @cache
-def _source_of(function: Callable[..., Any]) -> str:
-    return f"# {function.__module__.replace('.', '/')}.py\n{inspect.getsource(function)}"
+def _listing(function: Callable[..., Any]) -> str:
+    """Coloured here: st.code's own highlighter would hold up the first picture."""
+    code = f"# {function.__module__.replace('.', '/')}.py\n{dedent(inspect.getsource(function))}"
+    return str(highlight(code, PythonLexer(), HtmlFormatter(cssclass="source")))
