@@ -31,6 +31,7 @@ def handle(page: Page, event: dict[str, Any]) -> None:
                 who.gesture = (event["gesture"], s.edits)  # a whole drag is one edit
             moved = edits.extend(who.gesture[1], "move", event["row"], *_place(panel, event))
             page.change({"edits": moved}, in_address=done)
+            who.dragging_at = None if done else event["step"]
         case "remove":
             page.change({"edits": edits.extend(s.edits, "remove", event["row"])})
         case "clear":

@@ -12,7 +12,7 @@ from mlviz.errors import InputError
 from mlviz.learn.run import Tick
 from mlviz.player.encoding import encode
 from mlviz.player.scene import Fix, Scene
-from mlviz.scenes import experiment, links, progress
+from mlviz.scenes import drafts, experiment, links, progress
 from mlviz.scenes.settings import DATA, OWN_FILE
 from mlviz.scenes.topic import Topic
 from mlviz.ui import turns
@@ -33,17 +33,21 @@ class Shown:
     name: int  # differs when the payload does
     own: OwnData | None = None
     refused: bool = False
+    draft: bool = False
 
 
 def current(page: Page, slot: DeltaGenerator) -> Shown:
     """The scene for the page's settings, or the refusal that takes its place."""
     shown, own = page.visitor.shown, page.own
-    if shown and shown.scene.link == links.link_of(page.topic, page.settings) and shown.own is own:
+    seen, page.visitor.dragging_at = page.visitor.dragging_at, None
+    link = links.link_of(page.topic, page.settings)
+    if shown and not shown.draft and shown.scene.link == link and shown.own is own:
         return shown
     try:
-        with progress.watched_by(_reporter(slot)):
+        with progress.watched_by(_reporter(slot)), drafts.seen_at(seen):
             if own or page.settings.edits or page.settings.size > MOST_SHARED_ROWS:
                 shown = _pack(experiment.build(page.topic, page.settings, page.table), own)
+                shown = replace(shown, draft=seen is not None)
             else:
                 shown = _shared(page.topic, page.settings)
         page.working = page.settings

@@ -100,6 +100,7 @@ class Visitor:
     shown: Shown | None = None
     answered: float | None = None  # the id of the player's last event
     gesture: tuple[float, str] | None = None  # the drag under way, and the edits before it
+    dragging_at: float | None = None  # the place on the timeline that the drag is seen at
     download: bytes | None = None
     leaving: str | None = None  # a link to open in this rerun
 

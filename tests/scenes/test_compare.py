@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 
 import mlviz
 from mlviz.data.split import folds
+from mlviz.learn import svm
 from mlviz.scenes import links
 from mlviz.scenes.progress import watched_by
 from tests.support import at, check_scene, data_of, preset
@@ -200,3 +201,12 @@ def test_preset_degree_and_lambda():
 def test_preset_alpha_and_width():
     scores = preset(PAGE, "α and width").result["scores"]
     assert scores[0].max() < 0.75 and scores[2:].max(axis=1).min() > 0.9 > 0.7 > scores[2:, 0].max()
+
+
+def test_an_svm_solve_that_stopped_early_is_said(monkeypatch):
+    solve = svm.solve
+    monkeypatch.setattr(
+        svm, "solve", lambda *args, **options: solve(*args, **options | {"steps": 2})
+    )
+    for view in ("models", "sweep"):
+        assert "stopped early, with a duality gap" in mlviz.run(f"compare?view={view}").notice.text

@@ -51,7 +51,12 @@ class Live {
   /** @param {HTMLElement} parent @param {Send} deliver */
   constructor(parent, deliver) {
     this.outbox = new Outbox(deliver);
-    const send = this.outbox.post;
+    /** @type {Send} */
+    const send = (event) => {
+      const { transport } = this.player;
+      if (event.type === "move" && transport.playing) transport.seek(transport.rest); // show the refit
+      this.outbox.post({ ...event, step: transport.value });
+    };
     const player = (this.player = new Player(parent, send));
     for (const type of ["undo", "clear", "pin"]) player.parts[type].onclick = () => send({ type });
     for (const item of player.parts.menu.querySelectorAll("[data-export]"))
@@ -108,7 +113,7 @@ class Live {
     const { transport, scene } = this.player;
     if (!scene || transport.playing) return;
     const address = new URL(location.href);
-    if (transport.frame === (scene.timeline.rest ?? transport.last)) address.searchParams.delete("step");
+    if (transport.frame === transport.rest) address.searchParams.delete("step");
     else address.searchParams.set("step", `${transport.value}`);
     if (address.searchParams.get("step") !== new URLSearchParams(location.search).get("step"))
       history.replaceState(history.state, "", address);
@@ -130,7 +135,7 @@ class Live {
   /** @param {Record<string, any>} request */
   #export(request) {
     this.player.say("Preparing the file…");
-    this.outbox.post({ type: "export", step: this.player.transport.value, ...request });
+    this.player.send?.({ type: "export", ...request });
   }
 
   async #exportAnimation() {

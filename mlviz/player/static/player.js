@@ -84,7 +84,7 @@ export class Player {
       this.scene = scene;
       transport.carryOver(scene.timeline);
       this.parts.scrubber.max = transport.last;
-      const rest = scene.timeline.rest ?? transport.last;
+      const { rest } = transport;
       if (!opening) this.#showFrame();
       else if (opening.at !== null) transport.seek(transport.frameOf(opening.at));
       else if (!rest || matchMedia("(prefers-reduced-motion: reduce)").matches) transport.seek(rest);

@@ -71,7 +71,7 @@ export function watchPointer(stage, send, brush) {
     const report = (event, done) => {
       const place = placeOf(stage.views[view.index], pixelOf(event));
       stage.grip = { view: view.index, ...held, ...place };
-      stage.draw();
+      stage.drawOne(stage.views[view.index]);
       send?.({ type: "row" in held ? "move" : "act", panel: view.index, ...held, ...place, gesture, done });
     };
     follow(press, (event) => report(event, false), (event, dragged) => {
@@ -110,10 +110,10 @@ export function watchPointer(stage, send, brush) {
     const pixel = (stage.pointer = pixelOf(event));
     const view = stage.viewAt(pixel);
     element.classList.toggle("grab", !!view && !!(view.panel.z || grabbable(view, pixel)));
-    stage.draw();
+    stage.hover();
   });
   element.addEventListener("pointerleave", () => {
     stage.pointer = null;
-    stage.draw();
+    stage.hover();
   });
 }

@@ -21,6 +21,7 @@ export class Stage {
   grip = null;
   /** @type {Pair | null} */
   pointer = null;
+  #enlarged = false;
 
   /** @param {HTMLElement} element @param {() => void} onAdjust */
   constructor(element, onAdjust) {
@@ -81,15 +82,15 @@ export class Stage {
   viewAt = (pixel) => this.views.find((view) => within(view.plot, ...pixel));
 
   /** Everything but the axes, on any canvas. @param {Pen} pen @param {number} frame */
-  paint(pen, frame) {
+  paint(pen, frame, views = this.views) {
     pen.lineJoin = "round";
-    for (const view of this.views) {
+    for (const view of views) {
       drawHeadings(pen, this.look, view, frame);
       const [marks, to, { x, y, w, h }] = [this.marksOf(view, frame), scalesOf(view), view.plot];
-      const spill = view.panel.axes || view.panel.equal ? 0 : 2;
+      const spill = view.panel.axes || view.panel.equal ? 0 : 2; // room for a diagram's borders
       pen.save();
       pen.beginPath();
-      pen.rect(...(/** @type {[number, number, number, number]} */ ([x - spill, y - spill, w + 2 * spill, h + 2 * spill].map(Math.round))));
+      pen.rect(x - spill, y - spill, w + 2 * spill, h + 2 * spill);
       pen.clip();
       if (view.panel.z) drawSpace(pen, this.look, view, marks);
       else for (const mark of marks) drawMark(pen, this.look, mark, to, view.plot);
@@ -101,10 +102,27 @@ export class Stage {
     this.pen.reset();
     this.pen.scale(devicePixelRatio, devicePixelRatio);
     this.paint(this.pen, this.frame);
-    this.#drawHover();
+    this.#enlarged = false;
+    this.hover();
   }
 
-  #drawHover() {
+  /** Redraw one panel alone, as under a drag. @param {View} view */
+  drawOne(view) {
+    const { pen, tip } = this;
+    const { x, y, w, h } = view.plot;
+    pen.save();
+    pen.beginPath();
+    pen.rect(x, y, w, h);
+    pen.clip();
+    pen.clearRect(x, y, w, h);
+    this.paint(pen, this.frame, [view]);
+    pen.restore();
+    tip.hidden = true;
+  }
+
+  /** Show what is under the pointer. @returns {void} */
+  hover() {
+    if (this.#enlarged) return this.draw();
     const { pointer, tip } = this;
     const view = pointer && !this.grip && this.viewAt(pointer);
     const found = view ? inspect(view, this.look, this.marksOf(view), pointer) : { lines: [] };
@@ -119,6 +137,7 @@ export class Stage {
       x = small.x + small.w + side + 12 < width ? small.x + small.w + 10 : small.x - side - 10;
       y = Math.max(2, Math.min(height - side - 40, small.y - side / 2));
       paintField(this.pen, this.look, found.tile, { x, y, w: side, h: side });
+      this.#enlarged = true;
       y += side + 4;
     }
     if (x + tip.offsetWidth > width) x = Math.max(0, pointer[0] - 14 - tip.offsetWidth);

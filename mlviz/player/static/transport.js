@@ -22,6 +22,11 @@ export class Transport {
     return this.timeline.values.length - 1;
   }
 
+  /** Where the opening play stops. */
+  get rest() {
+    return this.timeline.rest ?? this.last;
+  }
+
   get value() {
     return this.timeline.values[this.frame];
   }
@@ -34,10 +39,10 @@ export class Transport {
 
   /** Change timeline and keep the place: the end stays the end, step 40 stays step 40. @param {Scene["timeline"]} timeline */
   carryOver(timeline) {
-    const [value, resting] = [this.value, this.frame === (this.timeline.rest ?? this.last)];
+    const [value, resting] = [this.value, this.frame === this.rest];
     const atEnd = this.frame === this.last;
     this.timeline = timeline;
-    this.frame = resting ? (timeline.rest ?? this.last) : atEnd ? this.last : this.frameOf(value);
+    this.frame = resting ? this.rest : atEnd ? this.last : this.frameOf(value);
   }
 
   /** @param {number} frame */

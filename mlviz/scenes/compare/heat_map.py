@@ -8,6 +8,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.player.marks import Boxes, Each, Field, Mark, Notes, Text
 from mlviz.player.scene import Action, Axis, Fix, Notice, Panel, Scene, Timeline
+from mlviz.scenes.compare.models import unfinished
 from mlviz.scenes.compare.settings import NAMES, Settings, axes_of, symbol
 from mlviz.scenes.compare.side_by_side import sides
 from mlviz.scenes.compare.sweep import DECADES, Sweep, run_sweep
@@ -50,7 +51,7 @@ def heat_map(s: Settings, data: Dataset) -> Scene:
             "mean": means,
             **{f"fold{k + 1}": column for k, column in enumerate(sweep.scores.T)},
         },
-        notice=_edge_notice(s, sweep, means),
+        notice=unfinished(sweep.gaps) or _edge_notice(s, sweep, means),
     )
 
 

@@ -11,6 +11,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, refuse_over
 from mlviz.learn import metrics
 from mlviz.learn.run import Array
+from mlviz.player.scene import Notice
 from mlviz.scenes import links, topic_named
 from mlviz.scenes.compare.settings import KNOBS, NAMES, Settings
 from mlviz.scenes.logistic_regression import model as logistic
@@ -20,6 +21,7 @@ from mlviz.scenes.progress import part, watched_by
 from mlviz.scenes.settings import DATA
 from mlviz.scenes.svm import model as svm
 from mlviz.scenes.terms import term_count
+from mlviz.scenes.words import count, percent
 
 MOST_WORK = 1e10  # of all the fits together, in operations of about a nanosecond
 MOST_CELLS = 4e6  # rows × features
@@ -92,6 +94,22 @@ class Candidate:
                 )
         kernel_values = m * min(m, 4000) * (self.model != "linear")
         return 2e6 + 4e4 * m + kernel_values * (50 + 4 * n)
+
+
+def open_gap(predict: Predictor) -> float | None:
+    """For an SVM whose solve stopped early, its duality gap as a share of its cost."""
+    if isinstance(predict, svm.Trained) and predict.fit.stop != "converged":
+        return predict.fit.last.gap / predict.fit.last.cost
+    return None
+
+
+def unfinished(gaps: Sequence[float | None]) -> Notice | None:
+    if not (known := [gap for gap in gaps if gap is not None]):
+        return None
+    return Notice(
+        f"{count(len(known), 'SVM solve')} stopped early, with a duality gap of up to "
+        f"{percent(max(known))} of the cost. A smaller C, or standardised features, are easier."
+    )
 
 
 def refuse_too_much(data: Dataset, work: float, remedy: str) -> None:

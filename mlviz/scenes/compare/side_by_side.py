@@ -14,8 +14,16 @@ from mlviz.learn.validation import interleave
 from mlviz.player.marks import Color, Each, Mark
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.charts import Curve, curves_panel
-from mlviz.scenes.compare.models import Candidate, in_turn, need_held_out, refuse_too_much
+from mlviz.scenes.compare.models import (
+    Candidate,
+    in_turn,
+    need_held_out,
+    open_gap,
+    refuse_too_much,
+    unfinished,
+)
 from mlviz.scenes.compare.settings import NAMES, Settings
+from mlviz.scenes.drafts import needed
 from mlviz.scenes.plane import Plane
 from mlviz.scenes.words import count, num, percent
 
@@ -35,13 +43,15 @@ class Outcome(NamedTuple):
     validation: float
     seconds: float
     scores: Array  # on the plane's grid
+    gap: float | None  # of an SVM solve that stopped early
 
 
 def side_by_side(s: Settings, data: Dataset) -> Scene:
     need_held_out(data, "to score the models")
     train, held = data.train, data.heldout
     fewest = min(FEWEST_ROWS, max(2, train.m // 2))
-    sizes = np.unique(np.geomspace(fewest, train.m, SIZES).round().astype(int))
+    every_size = np.unique(np.geomspace(fewest, train.m, SIZES).round().astype(int))
+    sizes = needed(every_size)
     candidates = {model: Candidate.of(s, model, data) for model in LOOKS}
     jobs = [(candidate, m) for m in sizes.tolist() for candidate in candidates.values()]
     work = sum(candidate.work(m, data.n) for candidate, m in jobs)
@@ -55,7 +65,7 @@ def side_by_side(s: Settings, data: Dataset) -> Scene:
         predict = candidate.fit(rows)
         seconds = perf_counter() - began
         scored = (candidate.accuracy(predict, part) for part in (rows, held))
-        return Outcome(next(scored), next(scored), seconds, predict(plane.grid))
+        return Outcome(next(scored), next(scored), seconds, predict(plane.grid), open_gap(predict))
 
     done = list(in_turn(jobs, attempt))
     outcomes = {model: done[k :: len(LOOKS)] for k, model in enumerate(LOOKS)}
@@ -65,7 +75,10 @@ def side_by_side(s: Settings, data: Dataset) -> Scene:
     validation = {model: np.array([o.validation for o in run]) for model, run in outcomes.items()}
     training = {model: np.array([o.training for o in run]) for model, run in outcomes.items()}
     return Scene(
-        [*(_panel(plane, *item, opacity) for item in outcomes.items()), _curves(sizes, validation)],
+        [
+            *(_panel(plane, *item, opacity) for item in outcomes.items()),
+            _curves(every_size, sizes, validation),
+        ],
         "012/345",
         Timeline("rows", sizes.tolist(), [f"{m:,} of {train.m:,} rows" for m in sizes]),
         [
@@ -83,7 +96,8 @@ def side_by_side(s: Settings, data: Dataset) -> Scene:
             **{f"{model}_training": scores for model, scores in training.items()},
             **{f"{model}_validation": scores for model, scores in validation.items()},
         },
-        notice=_notice(s, train, {model: run[-1] for model, run in outcomes.items()}),
+        notice=unfinished([outcome.gap for outcome in done])
+        or _notice(s, train, {model: run[-1] for model, run in outcomes.items()}),
     )
 
 
@@ -122,11 +136,11 @@ def sides(plane: Plane, scores: Array) -> Mark:
     return plane.field(np.sign(scores), low=-1, high=1, opacity=0.2, hover=None)
 
 
-def _curves(sizes: Array, validation: dict[str, Array]) -> Panel:
+def _curves(every_size: Array, sizes: Array, validation: dict[str, Array]) -> Panel:
     curves = [Curve(100 * validation[model], *look, sizes) for model, look in LOOKS.items()]
     lowest = min(80, *(100 * scores.min() for scores in validation.values()))
-    ticks = [(float(m), f"{m:,}") for m in sizes[::-2]]
-    x = Axis("training rows", (0.9 * sizes[0], 1.12 * sizes[-1]), log=True, ticks=ticks[::-1])
+    ticks = [(float(m), f"{m:,}") for m in every_size[::-2]]
+    x = Axis("training rows", (0.9 * every_size[0], 1.12 * sizes[-1]), log=True, ticks=ticks[::-1])
     return curves_panel("", curves, sizes, x, Axis("validation, % right", (lowest - 3, 103)))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.data.split import folds
 from mlviz.learn.run import Array
-from mlviz.scenes.compare.models import Candidate, in_turn, need_held_out, refuse_too_much
+from mlviz.scenes.compare.models import Candidate, in_turn, need_held_out, open_gap, refuse_too_much
 from mlviz.scenes.compare.settings import Settings, axes_of
 from mlviz.scenes.neural_network.settings import MOST_LAYERS
 
@@ -29,6 +29,7 @@ class Sweep:
     final: Array  # the same for the winner, fitted to every training row
     training: float
     test: float
+    gaps: list[float | None]  # of each fit, if it is an SVM solve that stopped early
 
 
 def values_of(s: Settings, knob: str) -> list[float]:
@@ -66,11 +67,12 @@ def run_sweep(s: Settings, data: Dataset, places: Array) -> Sweep:
     refuse_too_much(data, work, "Use fewer values, folds, rows or steps.")
     fold = folds(train, s.folds, s.seed)
     parts = [(train.take(fold != k), train.take(fold == k)) for k in range(s.folds)]
-    pictures = []
+    pictures, gaps = [], []
 
     def judge(job: tuple[Candidate, int]) -> float:
         candidate, k = job
         predict = candidate.fit(parts[k][0])
+        gaps.append(open_gap(predict))
         if k == 0:
             pictures.append(predict(places))
         return candidate.accuracy(predict, parts[k][1])
@@ -81,8 +83,10 @@ def run_sweep(s: Settings, data: Dataset, places: Array) -> Sweep:
     winner = candidates[best]
     predict = winner.fit(train)
     training, test = (winner.accuracy(predict, part) for part in (train, data.heldout))
+    gaps.append(open_gap(predict))
+    final = predict(places)
     return Sweep(
-        across, up, candidates, scores, np.array(pictures), best, predict(places), training, test
+        across, up, candidates, scores, np.array(pictures), best, final, training, test, gaps
     )
 
 

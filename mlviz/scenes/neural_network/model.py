@@ -20,6 +20,7 @@ from mlviz.learn.network import (
 from mlviz.learn.optimizers import FIXED_RATE, METHODS, TOLERANCE, Problem
 from mlviz.learn.run import Array
 from mlviz.scenes.charts import thin
+from mlviz.scenes.drafts import needed
 from mlviz.scenes.neural_network.inputs import Inputs
 from mlviz.scenes.neural_network.settings import Settings
 from mlviz.scenes.progress import tick
@@ -115,7 +116,7 @@ def fit(s: Settings, model: Model, train: Dataset, frames: int = FRAMES) -> trai
         start = np.full(network.count, EQUAL_START if s.init == "equal" else 0.0)
     with np.errstate(all="ignore"):
         walk = METHODS[s.optimizer](Problem(objective, s.alpha), start)
-        return training.record(walk, thin(s.steps, frames), tolerance, tick)
+        return training.record(walk, needed(thin(s.steps, frames), spare=9), tolerance, tick)
 
 
 def predictor(s: Settings, train: Dataset) -> Callable[[Array], Array]:

@@ -1,6 +1,6 @@
 """Training an SVM as the settings ask."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
@@ -95,8 +95,17 @@ class Machine:
         return self.scaler.to_own_units(np.r_[solution.bias, self.w(solution)])
 
 
-def predictor(s: Settings, train: Dataset) -> Callable[[Array], Array]:
+@dataclass(frozen=True)
+class Trained:
     """Raw inputs -> f(x). Class 1 is predicted where it is 0 or more."""
+
+    machine: Machine
+    fit: Fit
+
+    def __call__(self, inputs: Array) -> Array:
+        return np.asarray(self.machine.scores(inputs, [self.fit.last])[0])
+
+
+def predictor(s: Settings, train: Dataset) -> Trained:
     machine = Machine.of(s, train)
-    solution = machine.solve(s.c, steps=s.steps).last
-    return lambda inputs: machine.scores(inputs, [solution])[0]
+    return Trained(machine, machine.solve(s.c, steps=s.steps))
