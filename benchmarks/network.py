@@ -22,10 +22,10 @@ import mlviz
 from benchmarks.timing import milliseconds, print_table
 from mlviz.player.encoding import encode
 from mlviz.scenes import links, loading
-from mlviz.scenes.charts import thin
+from mlviz.scenes.drawing.charts import thin
+from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.neural_network.model import FRAMES, Model, predictor
 from mlviz.scenes.neural_network.outcome import Outcome
-from mlviz.scenes.plane import Plane
 from tools.driver import PROJECTOR, Screen, app_server, chromium
 
 SPIRAL = "neural-network?dataset=spiral&layers=8,8,8"

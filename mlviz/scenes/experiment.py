@@ -12,7 +12,7 @@ from mlviz.errors import InputError
 from mlviz.player.marks import Notes
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes import TITLES, links, loading, pinning
-from mlviz.scenes.plane import Plane
+from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.settings import PageSettings
 from mlviz.scenes.topic import Preset, S, Topic
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import mlviz
 from mlviz.data.dataset import Dataset
 from mlviz.learn.optimizers import METHODS
-from mlviz.scenes.terms import Terms
+from mlviz.scenes.fitting.terms import Terms
 from tests.learn.exact import exact_terms, exact_theta, floats, rational
 from tests.support import check_scene
 

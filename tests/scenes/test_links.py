@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import mlviz
 from mlviz.scenes import links, topic_named
-from mlviz.scenes.charts import thin
-from mlviz.scenes.words import num, percent
+from mlviz.scenes.drawing.charts import thin
+from mlviz.scenes.drawing.words import num, percent
 from tests.support import at, mark
 
 TOPIC = topic_named("gradient-descent")

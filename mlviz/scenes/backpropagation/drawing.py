@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.learn.run import Array
 from mlviz.player.marks import Boxes, Each, Mark, Points, Text, Words
 from mlviz.player.scene import Action
-from mlviz.scenes.wiring import Wiring
+from mlviz.scenes.drawing.wiring import Wiring
 
 
 def centres(wiring: Wiring) -> tuple[Array, Array]:

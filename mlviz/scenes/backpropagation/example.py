@@ -9,8 +9,8 @@ from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.settings import Settings
 from mlviz.scenes.backpropagation.working import Kind, Operation, Trip, operations
-from mlviz.scenes.wiring import Wiring
-from mlviz.scenes.words import num
+from mlviz.scenes.drawing.wiring import Wiring
+from mlviz.scenes.drawing.words import num
 
 MOST_ROWS = 20  # weights in the table; a larger network shows one layer at a time
 STAGES: dict[Kind, tuple[str, str]] = {

@@ -14,9 +14,9 @@ from mlviz.player.marks import Each, Line, Mark, Points, Table, Text
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.settings import Settings, typed
-from mlviz.scenes.plane import Plane
-from mlviz.scenes.wiring import Wiring
-from mlviz.scenes.words import factor, num
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.wiring import Wiring
+from mlviz.scenes.drawing.words import factor, num
 
 
 class Gate(NamedTuple):

@@ -9,8 +9,8 @@ import numpy as np
 from mlviz.learn.network import Network, backward, with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.scenes.backpropagation.settings import Settings, network_of
-from mlviz.scenes.wiring import in_layer
-from mlviz.scenes.words import factor, num, vector
+from mlviz.scenes.drawing.wiring import in_layer
+from mlviz.scenes.drawing.words import factor, num, vector
 
 Kind = Literal["start", "z", "a", "cost", "delta", "Delta", "D", "update", "again"]
 

@@ -8,8 +8,8 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.features import recentring
 from mlviz.learn.run import Array
 from mlviz.scenes.bias_variance.study import Study
-from mlviz.scenes.fits import centre_of
-from mlviz.scenes.terms import Terms
+from mlviz.scenes.fitting.fits import centre_of
+from mlviz.scenes.fitting.terms import Terms
 
 
 @dataclass(frozen=True)

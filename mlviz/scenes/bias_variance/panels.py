@@ -14,7 +14,7 @@ from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.bias_variance.diagnosis import Goal
 from mlviz.scenes.bias_variance.fits import Fits, Sweep
 from mlviz.scenes.bias_variance.study import Study
-from mlviz.scenes.plane import Plane
+from mlviz.scenes.drawing.plane import Plane
 
 MOST_TRAINING, MOST_HELD = 300, 150  # rows drawn of each part
 

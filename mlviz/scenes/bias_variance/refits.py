@@ -18,10 +18,10 @@ from mlviz.scenes.bias_variance.fits import Fits
 from mlviz.scenes.bias_variance.panels import data_panel, plane_of
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study, first_features, generate, noiseless, true_values
-from mlviz.scenes.charts import step_timeline
-from mlviz.scenes.contours import level_lines
-from mlviz.scenes.plane import Plane
-from mlviz.scenes.words import count, num
+from mlviz.scenes.drawing.charts import step_timeline
+from mlviz.scenes.drawing.contours import level_lines
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.words import count, num
 
 MOST_DRAWS = 6e6  # refits × rows × features
 MOST_PROBES = 2000  # validation rows at which the refits are compared

@@ -23,8 +23,8 @@ from mlviz.scenes.bias_variance.fits import Sweep
 from mlviz.scenes.bias_variance.panels import error_axis, fit_panel, goal_line, off_the_top
 from mlviz.scenes.bias_variance.settings import HIGHEST_DEGREE, REMEDIES, Settings
 from mlviz.scenes.bias_variance.study import Study
-from mlviz.scenes.charts import Curve, count_axis, curve_marks
-from mlviz.scenes.words import count, num
+from mlviz.scenes.drawing.charts import Curve, count_axis, curve_marks
+from mlviz.scenes.drawing.words import count, num
 
 SIZES = 10
 TREATS = {"data": "variance", "fewer": "variance", "up": "variance"}  # the others treat bias

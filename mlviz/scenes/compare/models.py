@@ -14,14 +14,14 @@ from mlviz.learn.run import Array
 from mlviz.player.scene import Notice
 from mlviz.scenes import links, topic_named
 from mlviz.scenes.compare.settings import KNOBS, NAMES, Settings
+from mlviz.scenes.drawing.words import count, percent
+from mlviz.scenes.fitting.terms import term_count
 from mlviz.scenes.logistic_regression import model as logistic
 from mlviz.scenes.neural_network import model as network
 from mlviz.scenes.perceptron import model as perceptron
 from mlviz.scenes.progress import part, watched_by
 from mlviz.scenes.settings import DATA
 from mlviz.scenes.svm import model as svm
-from mlviz.scenes.terms import term_count
-from mlviz.scenes.words import count, percent
 
 MOST_WORK = 1e10  # of all the fits together, in operations of about a nanosecond
 MOST_CELLS = 4e6  # rows × features

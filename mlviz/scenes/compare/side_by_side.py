@@ -13,7 +13,6 @@ from mlviz.learn.run import Array
 from mlviz.learn.validation import interleave
 from mlviz.player.marks import Color, Each, Mark
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
-from mlviz.scenes.charts import Curve, curves_panel
 from mlviz.scenes.compare.models import (
     Candidate,
     in_turn,
@@ -24,8 +23,9 @@ from mlviz.scenes.compare.models import (
 )
 from mlviz.scenes.compare.settings import NAMES, Settings
 from mlviz.scenes.drafts import needed
-from mlviz.scenes.plane import Plane
-from mlviz.scenes.words import count, num, percent
+from mlviz.scenes.drawing.charts import Curve, curves_panel
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.words import count, num, percent
 
 SIZES = 7
 FEWEST_ROWS = 6

@@ -1,6 +1,7 @@
 """The settings of the gradient-descent page."""
 
-from mlviz.scenes.controls import by_ratio, choice, integer, numbers
+from mlviz.scenes.controls import by_ratio, choice, integer
+from mlviz.scenes.fitting.starts import start_setting
 from mlviz.scenes.settings import PageSettings, learning_rate, step_count
 
 
@@ -16,6 +17,4 @@ class Settings(PageSettings):
     batch_size: int = integer(
         8, "Mini-batch size", 1, 10_000, by_ratio(1, 100), when=lambda s: s.batch == "mini"
     )
-    start: tuple[float, ...] = numbers(
-        (), "Start θ₀, θ₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."
-    )
+    start: tuple[float, ...] = start_setting()

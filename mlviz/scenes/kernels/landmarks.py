@@ -10,11 +10,11 @@ from mlviz.learn import kernels
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Field, Line, Mark, Points, Segments, Surface, Text
 from mlviz.player.scene import Action, Axis, Changes, Notice, Panel, Scene
-from mlviz.scenes.charts import span, value_timeline
-from mlviz.scenes.contours import moving_level_lines
 from mlviz.scenes.controls import by_ratio
+from mlviz.scenes.drawing.charts import span, value_timeline
+from mlviz.scenes.drawing.contours import moving_level_lines
+from mlviz.scenes.drawing.words import factor, num
 from mlviz.scenes.kernels.settings import MOST_LANDMARKS, Settings
-from mlviz.scenes.words import factor, num
 
 WIDTHS = by_ratio(0.15, 5, (1, 1.2, 1.5, 1.7, 2, 2.5, 3, 4, 5, 6, 7, 8.5))
 

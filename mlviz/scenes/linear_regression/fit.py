@@ -6,15 +6,15 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array, Run
 from mlviz.player.marks import Each, Line, Mark, Points, Surface, Table
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.charts import Curve, curves_panel, span, step_timeline, thin
-from mlviz.scenes.fits import Fits
-from mlviz.scenes.landscape import ending
+from mlviz.scenes.drawing.charts import Curve, curves_panel, span, step_timeline, thin
+from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
+from mlviz.scenes.drawing.residuals import MOST_RESIDUALS, Predict, curve_panel
+from mlviz.scenes.drawing.words import num, theta_name
+from mlviz.scenes.fitting.fits import Fits
+from mlviz.scenes.fitting.landscape import ending
+from mlviz.scenes.fitting.regression import Regression
 from mlviz.scenes.linear_regression import model
 from mlviz.scenes.linear_regression.settings import Settings
-from mlviz.scenes.plane import MOST_DRAWN, Plane
-from mlviz.scenes.regression import Regression
-from mlviz.scenes.residuals import MOST_RESIDUALS, Predict, curve_panel
-from mlviz.scenes.words import num, theta_name
 
 FRAMES = 60
 MOST_LISTED = 7

@@ -8,12 +8,13 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array, Run, Tick
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes import landscape, progress
-from mlviz.scenes.fits import doubt_notice
+from mlviz.scenes import progress
+from mlviz.scenes.fitting import landscape
+from mlviz.scenes.fitting.fits import doubt_notice
+from mlviz.scenes.fitting.rates import overshoot_notice, rate_for
+from mlviz.scenes.fitting.regression import Regression
+from mlviz.scenes.fitting.terms import Terms
 from mlviz.scenes.linear_regression.settings import Settings
-from mlviz.scenes.rates import overshoot_notice, rate_for
-from mlviz.scenes.regression import Regression
-from mlviz.scenes.terms import Terms
 
 THIN = 1000  # the condition number past which a cost is called a thin valley
 

@@ -1,8 +1,9 @@
 """The settings of the linear-regression page."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.scenes.controls import by_ratio, choice, flag, integer, numbers
-from mlviz.scenes.rates import rate_setting
+from mlviz.scenes.controls import by_ratio, choice, flag, integer
+from mlviz.scenes.fitting.rates import rate_setting
+from mlviz.scenes.fitting.starts import start_setting
 from mlviz.scenes.settings import OPTIMIZERS, PageSettings, penalty, polynomial_degree, step_count
 
 
@@ -26,9 +27,7 @@ class Settings(PageSettings):
     duplicate: bool = flag(
         False, "Duplicate a column", help="Puts a copy of the first feature right after it."
     )
-    start: tuple[float, ...] = numbers(
-        (), "Start θ₀, θ₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."
-    )
+    start: tuple[float, ...] = start_setting()
     rows: int = integer(
         10_000, "Rows m", 1, 10**9, by_ratio(10, 1e9, (1, 3)), help="The size of the imagined data."
     )

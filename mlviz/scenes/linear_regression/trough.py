@@ -8,15 +8,15 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Points, Surface
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.charts import value_timeline
-from mlviz.scenes.cost_map import ellipses, floor_line, slice_note, weights_pair
-from mlviz.scenes.equation import system_panel
-from mlviz.scenes.fits import doubt_notice, solve
+from mlviz.scenes.drawing.charts import value_timeline
+from mlviz.scenes.drawing.cost_map import ellipses, floor_line, slice_note, weights_pair
+from mlviz.scenes.drawing.equation import system_panel
+from mlviz.scenes.drawing.penalties import MOST_PATH_TERMS, penalties
+from mlviz.scenes.drawing.words import num, theta_name, vector
+from mlviz.scenes.fitting.fits import doubt_notice, solve
+from mlviz.scenes.fitting.terms import Terms
 from mlviz.scenes.linear_regression import model
 from mlviz.scenes.linear_regression.settings import Settings
-from mlviz.scenes.penalties import MOST_PATH_TERMS, penalties
-from mlviz.scenes.terms import Terms
-from mlviz.scenes.words import num, theta_name, vector
 
 SIDE = 21
 

@@ -10,10 +10,10 @@ from mlviz.errors import refuse_over
 from mlviz.learn import logistic
 from mlviz.learn.optimizers import LINE_SEARCH, Problem, minimise
 from mlviz.learn.run import Array, Run
+from mlviz.scenes.fitting.starts import start_of
+from mlviz.scenes.fitting.terms import Terms, term_count
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.scenes.progress import tick
-from mlviz.scenes.starts import start_of
-from mlviz.scenes.terms import Terms, term_count
 
 MOST_RECORDED = 4e6  # steps × parameters
 MOST_WORK = 1e10  # steps × the operations of one, at about a nanosecond each

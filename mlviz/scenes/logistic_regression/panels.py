@@ -7,9 +7,9 @@ from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Line, Mark, Points, Surface
 from mlviz.player.scene import Axis, Panel
-from mlviz.scenes.charts import Curve, axis_for, curves_panel, span
+from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, span
+from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.logistic_regression.training import Training
-from mlviz.scenes.plane import Plane
 
 CHANCES = [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]
 MOST_MOVING = 200  # points that move with every frame

@@ -1,7 +1,8 @@
 """The settings of the logistic-regression page."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.scenes.controls import choice, number, numbers
+from mlviz.scenes.controls import choice, number
+from mlviz.scenes.fitting.starts import start_setting
 from mlviz.scenes.settings import (
     OPTIMIZERS,
     PageSettings,
@@ -10,7 +11,6 @@ from mlviz.scenes.settings import (
     polynomial_degree,
     step_count,
 )
-from mlviz.scenes.terms import MOST_TERMS
 
 
 class Settings(PageSettings):
@@ -23,14 +23,7 @@ class Settings(PageSettings):
     optimizer: str = choice(
         "gd", "Optimiser", OPTIMIZERS, help="The last four choose their own step lengths."
     )
-    start: tuple[float, ...] = numbers(
-        (),
-        "Start θ₀, θ₁, …",
-        -1e30,
-        1e30,
-        MOST_TERMS + 1,
-        help="In the data's own units. Empty means all 0.",
-    )
+    start: tuple[float, ...] = start_setting()
     far: float = number(
         6.8,
         "Far point",

@@ -10,7 +10,8 @@ from mlviz.learn import logistic
 from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Array, Stop
 from mlviz.player.scene import Fix, Notice, Panel, Scene
-from mlviz.scenes.charts import step_timeline, thin
+from mlviz.scenes.drawing.charts import step_timeline, thin
+from mlviz.scenes.drawing.words import count, num, percent, vector
 from mlviz.scenes.logistic_regression.model import (
     Model,
     curvatures,
@@ -21,7 +22,6 @@ from mlviz.scenes.logistic_regression.model import (
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.scenes.progress import tick
 from mlviz.scenes.settings import OPTIMIZERS
-from mlviz.scenes.words import count, num, percent, vector
 
 FRAMES = 60
 NEWTON_STEPS = 40  # for the least cost, which is looked for only within MOST_EXTRA_WORK

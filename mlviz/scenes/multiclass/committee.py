@@ -11,7 +11,7 @@ from mlviz.learn import kernels, logistic, multiclass, svm
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.perceptron import pla, pocket
 from mlviz.learn.run import Array, Stop, Tick
-from mlviz.scenes.charts import thin
+from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.logistic_regression.model import step_work
 from mlviz.scenes.multiclass.settings import MOST_STEPS, Settings
 from mlviz.scenes.perceptron.model import MOST_CELLS, update_work

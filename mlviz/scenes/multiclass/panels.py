@@ -21,10 +21,10 @@ from mlviz.player.marks import (
     Text,
 )
 from mlviz.player.scene import Action, Axis, Changes, Panel
-from mlviz.scenes import halfplanes
-from mlviz.scenes.contours import outline
+from mlviz.scenes.drawing import halfplanes
+from mlviz.scenes.drawing.contours import outline
+from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.multiclass.committee import Committee
-from mlviz.scenes.plane import Plane
 
 MOVING, RESTING = 56, 160  # cells across the regions: while training, and on the last frame
 MOST_SMALL_POINTS = 900  # in all the small panels together

@@ -9,11 +9,11 @@ from mlviz.data.dataset import Dataset, default_names
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, Each, Field, Line, Mark, Points, Text
 from mlviz.player.scene import Panel
-from mlviz.scenes.contours import Range
+from mlviz.scenes.drawing.contours import Range
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.wiring import Wiring, in_layer, weight_legend
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.shades import coarsen
-from mlviz.scenes.plane import Plane
-from mlviz.scenes.wiring import Wiring, in_layer, weight_legend
 
 MOST_SHOWN = 8  # units of one layer
 TILE_CELLS = 9000  # for all the tiles of a frame, which is what bounds the scene's size

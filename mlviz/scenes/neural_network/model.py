@@ -19,8 +19,8 @@ from mlviz.learn.network import (
 )
 from mlviz.learn.optimizers import FIXED_RATE, METHODS, TOLERANCE, Problem
 from mlviz.learn.run import Array
-from mlviz.scenes.charts import thin
 from mlviz.scenes.drafts import needed
+from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.neural_network.inputs import Inputs
 from mlviz.scenes.neural_network.settings import Settings
 from mlviz.scenes.progress import tick

@@ -8,13 +8,13 @@ from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark
 from mlviz.player.scene import Action, Panel, Scene
-from mlviz.scenes.charts import Curve, axis_for, curves_panel, step_timeline
+from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.words import count, num, percent
 from mlviz.scenes.neural_network.diagnosis import diagnose, further
 from mlviz.scenes.neural_network.model import batch_of
 from mlviz.scenes.neural_network.outcome import Measures, Outcome
 from mlviz.scenes.neural_network.shades import coarsen
-from mlviz.scenes.plane import Plane
-from mlviz.scenes.words import count, num, percent
 
 ENDINGS = {"converged": " Converged.", "max-steps": "", "diverged": " Diverged."}
 

@@ -11,6 +11,8 @@ from mlviz.learn.network import with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark
 from mlviz.player.scene import Panel, Scene
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.wiring import in_layer
 from mlviz.scenes.neural_network.diagram import MOST_SHOWN, RANGES, diagram, plane_of
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.panels import (
@@ -20,8 +22,6 @@ from mlviz.scenes.neural_network.panels import (
     scene_of,
 )
 from mlviz.scenes.neural_network.settings import MOST_LAYERS, Settings
-from mlviz.scenes.plane import Plane
-from mlviz.scenes.wiring import in_layer
 
 GRID_LINES = 7  # each way, carried into the hidden space
 GRID_POINTS = 25  # on each of them

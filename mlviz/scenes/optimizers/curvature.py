@@ -11,7 +11,8 @@ from mlviz.learn.optimizers import walk
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.charts import Curve, axis_for, curves_panel, step_timeline, thin
+from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
+from mlviz.scenes.drawing.words import num
 from mlviz.scenes.optimizers.relief import STYLES, Relief
 from mlviz.scenes.optimizers.running import (
     ending,
@@ -24,7 +25,6 @@ from mlviz.scenes.optimizers.running import (
 from mlviz.scenes.optimizers.settings import Settings
 from mlviz.scenes.optimizers.terrain import Terrain, terrain_of
 from mlviz.scenes.progress import tick
-from mlviz.scenes.words import num
 
 FRAMES = 60
 ANGLES = np.linspace(0, 2 * np.pi, 73)

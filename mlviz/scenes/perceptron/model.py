@@ -10,9 +10,9 @@ from mlviz.errors import refuse_over
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.perceptron import Updates, pla, pocket
 from mlviz.learn.run import Array
+from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.perceptron.settings import Settings
 from mlviz.scenes.progress import tick
-from mlviz.scenes.starts import start_of
 
 MOST_CELLS = 6e6  # rows × weights
 MOST_RECORDED = 4e6  # updates × weights

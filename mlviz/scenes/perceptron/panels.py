@@ -10,10 +10,10 @@ from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap
 from mlviz.player.marks import Color, Each, Mark, Points, Segments
 from mlviz.player.scene import Axis, Panel
-from mlviz.scenes import halfplanes
-from mlviz.scenes.charts import Curve, axis_for, count_axis, curves_panel, span
+from mlviz.scenes.drawing import halfplanes
+from mlviz.scenes.drawing.charts import Curve, axis_for, count_axis, curves_panel, span
+from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.perceptron.training import Training
-from mlviz.scenes.plane import Plane
 
 
 def data_panel(t: Training, plane: Plane, under: Sequence[Mark] = ()) -> Panel:

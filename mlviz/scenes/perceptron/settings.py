@@ -1,6 +1,7 @@
 """The settings of the perceptron page."""
 
-from mlviz.scenes.controls import by_ratio, choice, integer, numbers
+from mlviz.scenes.controls import by_ratio, choice, integer
+from mlviz.scenes.fitting.starts import start_setting
 from mlviz.scenes.settings import PageSettings
 
 MOST_UPDATES = 200_000
@@ -27,6 +28,4 @@ class Settings(PageSettings):
         by_ratio(1, 10_000),
         help="PLA halts sooner if it can.",
     )
-    start: tuple[float, ...] = numbers(
-        (), "Start w₀, w₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."
-    )
+    start: tuple[float, ...] = start_setting("w")

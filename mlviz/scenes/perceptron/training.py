@@ -10,11 +10,11 @@ from mlviz.learn.perceptron import most_updates
 from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap, Separator, separate, widest
 from mlviz.player.scene import Fix, Notice, Panel, Scene
-from mlviz.scenes.charts import step_timeline, thin
+from mlviz.scenes.drawing.charts import step_timeline, thin
+from mlviz.scenes.drawing.words import count, num
 from mlviz.scenes.perceptron.model import MOST_RECORDED, MOST_WORK, Model, fit, update_work
 from mlviz.scenes.perceptron.settings import MOST_UPDATES, Settings
 from mlviz.scenes.progress import tick
-from mlviz.scenes.words import count, num
 
 FRAMES = 301  # up to 300 updates, every one has its frame
 MOST_PROOF_WORK = 5e8  # past this, whether the data can be separated is left open

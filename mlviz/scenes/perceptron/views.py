@@ -6,13 +6,13 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.separation import Separator
 from mlviz.player.marks import Line, Mark, Points
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes import halfplanes
-from mlviz.scenes.charts import Curve, axis_for, curves_panel
+from mlviz.scenes.drawing import halfplanes
+from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.words import count, num, vector
 from mlviz.scenes.perceptron import panels
 from mlviz.scenes.perceptron.settings import Settings
 from mlviz.scenes.perceptron.training import Training
-from mlviz.scenes.plane import Plane
-from mlviz.scenes.words import count, num, vector
 
 
 def updates(s: Settings, data: Dataset) -> Scene:

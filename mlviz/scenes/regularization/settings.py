@@ -4,9 +4,10 @@ import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.scenes.controls import choice, numbers
-from mlviz.scenes.rates import rate_setting
+from mlviz.scenes.drawing.words import theta_name
+from mlviz.scenes.fitting.rates import rate_setting
+from mlviz.scenes.fitting.starts import start_setting
 from mlviz.scenes.settings import PageSettings, penalty, polynomial_degree, step_count
-from mlviz.scenes.words import theta_name
 
 
 class Settings(PageSettings):
@@ -23,9 +24,7 @@ class Settings(PageSettings):
     )
     alpha: float = rate_setting()
     steps: int = step_count(30)
-    start: tuple[float, ...] = numbers(
-        (), "Start θ₀, θ₁, …", -1e30, 1e30, 501, help="In the data's own units. Empty means all 0."
-    )
+    start: tuple[float, ...] = start_setting()
 
     def priced(self, width: int) -> Array:
         """The diagonal of L: which of `width` parameters are penalised."""

@@ -11,9 +11,9 @@ from mlviz.learn import kernels
 from mlviz.learn.run import Array
 from mlviz.learn.svm import MOST_WORK, Fit, Solution
 from mlviz.player.scene import Timeline
-from mlviz.scenes.charts import step_timeline, thin, value_timeline
 from mlviz.scenes.controls import by_ratio
-from mlviz.scenes.plane import MOST_DRAWN, Plane
+from mlviz.scenes.drawing.charts import step_timeline, thin, value_timeline
+from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
 from mlviz.scenes.progress import part
 from mlviz.scenes.svm.model import Machine
 from mlviz.scenes.svm.settings import Settings

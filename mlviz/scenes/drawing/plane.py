@@ -10,8 +10,8 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Field, Line, Mark, Points
 from mlviz.player.scene import Action, Axis, Panel
-from mlviz.scenes.charts import span
-from mlviz.scenes.contours import level_lines, moving_level_lines
+from mlviz.scenes.drawing.charts import span
+from mlviz.scenes.drawing.contours import level_lines, moving_level_lines
 
 MOST_DRAWN = 600
 

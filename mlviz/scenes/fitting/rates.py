@@ -6,8 +6,8 @@ import numpy as np
 
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.controls import Extras, by_ratio, number
-from mlviz.scenes.landscape import Landscape
-from mlviz.scenes.words import num
+from mlviz.scenes.drawing.words import num
+from mlviz.scenes.fitting.landscape import Landscape
 
 
 def rate_setting(**extras: Unpack[Extras]) -> Any:

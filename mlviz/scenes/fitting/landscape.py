@@ -11,7 +11,7 @@ from mlviz.learn.features import Scaler
 from mlviz.learn.optimizers import TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run, Tick
 from mlviz.scenes import progress
-from mlviz.scenes.words import count
+from mlviz.scenes.drawing.words import count
 
 MOST_RECORDED = 4e6  # steps × parameters
 MOST_NEWTON = 3e10  # steps × parameters³

@@ -8,7 +8,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Segments
 from mlviz.player.scene import Panel
-from mlviz.scenes.plane import Plane
+from mlviz.scenes.drawing.plane import Plane
 
 MOST_RESIDUALS = 120
 

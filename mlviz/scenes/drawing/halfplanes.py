@@ -7,7 +7,7 @@ import numpy as np
 from mlviz.learn.features import with_bias
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line
-from mlviz.scenes.plane import Plane
+from mlviz.scenes.drawing.plane import Plane
 
 REACH = 6.0  # in half-widths of the window
 

@@ -9,9 +9,9 @@ from mlviz.data.edits import snap
 from mlviz.learn.run import Array, Run
 from mlviz.player.marks import Field, Line, Mark, Points, Surface
 from mlviz.player.scene import Action, Axis, Changes, Panel
-from mlviz.scenes.charts import trail
-from mlviz.scenes.landscape import Landscape
-from mlviz.scenes.words import theta_name
+from mlviz.scenes.drawing.charts import trail
+from mlviz.scenes.drawing.words import theta_name
+from mlviz.scenes.fitting.landscape import Landscape
 
 
 class CostMap:

@@ -1,12 +1,20 @@
 """The `start` setting of a linear model."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from mlviz.data.limits import MOST_COLUMNS
 from mlviz.errors import InputError
 from mlviz.learn.run import Array
-from mlviz.scenes.words import count
+from mlviz.scenes.controls import numbers
+from mlviz.scenes.drawing.words import count
+
+
+def start_setting(letter: str = "θ") -> Any:
+    label, help = f"Start {letter}₀, {letter}₁, …", "In the data's own units. Empty means all 0."
+    return numbers((), label, -1e30, 1e30, MOST_COLUMNS + 1, help=help)
 
 
 def start_of(given: Sequence[float], width: int) -> Array:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark
 from mlviz.player.scene import Axis, Panel, Timeline
-from mlviz.scenes.words import num
+from mlviz.scenes.drawing.words import num
 
 FRAMES = 100
 CURVE_POINTS = 600

@@ -10,10 +10,10 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn import linear
 from mlviz.learn.echelon import Folded
 from mlviz.learn.run import Array
-from mlviz.scenes.fits import Fits, solve
-from mlviz.scenes.landscape import Landscape
-from mlviz.scenes.starts import start_of
-from mlviz.scenes.terms import Terms
+from mlviz.scenes.fitting.fits import Fits, solve
+from mlviz.scenes.fitting.landscape import Landscape
+from mlviz.scenes.fitting.starts import start_of
+from mlviz.scenes.fitting.terms import Terms
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What pages share in drawing: axes, curves, the data panel, contours and numbers in words."""

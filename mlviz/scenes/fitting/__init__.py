@@ -1,0 +1,1 @@
+"""What pages share in fitting linear models: terms, exact solutions, starts and rates."""
