@@ -1,6 +1,6 @@
 import streamlit as st
 
-from mlviz.learn import echelon, linear, logistic_path
+from mlviz.learn import echelon, linear, logistic_path, optimizers
 from mlviz.scenes.regularization import TOPIC
 from mlviz.ui import page
 
@@ -77,7 +77,7 @@ QR factorisation, which is why degree 15 keeps its digits.
 match view := page.show(TOPIC):
     case "classification":
         st.markdown(CLASSIFICATION)
-        page.source(logistic_path.newton_steps)
+        page.source(logistic_path.logistic_path, optimizers.newton)
     case "decay":
         st.markdown(DECAY)
         page.source(linear.decay_step, linear.cost_and_gradient)

@@ -97,14 +97,18 @@ def minimise_whitened(
     _, sizes, axes = np.linalg.svd(root / units, full_matrices=False)
     felt = sizes > 1e-12 * sizes[0]  # along the other axes J does not change
     W = (axes[felt] / units).T / sizes[felt]
-    Z, penalty = X @ W, lam / m * W[1:].T @ W[1:]
+    first = sizes[felt] * (axes[felt] @ (units * start))
+    problem = penalised_problem(X @ W, y, lam / m * W[1:].T @ W[1:])
+    run = minimise(problem, first, method, steps, tick=tick)
+    return replace(run, thetas=start + (run.thetas - first) @ W.T)
+
+
+def penalised_problem(Z: Array, y: Array, P: Array) -> Problem:
+    """The mean log loss of the scores Zu, plus ½uᵀPu: J after a change of units."""
 
     def f(u: Array) -> tuple[float, Array]:
         cost, gradient = cost_and_gradient(u, Z, y)
-        pull = penalty @ u
+        pull = P @ u
         return cost + u @ pull / 2, gradient + pull
 
-    first = sizes[felt] * (axes[felt] @ (units * start))
-    problem = Problem(f, hessian=lambda u: hessian(u, Z) + penalty)
-    run = minimise(problem, first, method, steps, tick=tick)
-    return replace(run, thetas=start + (run.thetas - first) @ W.T)
+    return Problem(f, hessian=lambda u: hessian(u, Z) + P)

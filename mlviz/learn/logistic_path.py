@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 
 from mlviz.learn.echelon import Folded, echelon, shortest
-from mlviz.learn.logistic import label_costs, sigmoid
+from mlviz.learn.logistic import penalised_problem
+from mlviz.learn.optimizers import minimise
 from mlviz.learn.run import Array, Tick, quietly
 
 MOST_STEPS = 50
-FLAT = 1e-11  # a fit has arrived when Newton's method promises to lower J by less than this
+FLAT = 1e-10  # a fit has arrived when its gradient, in the round units, is below this
 
 
 def logistic_path(
@@ -26,32 +27,11 @@ def logistic_path(
         E, W = _round_units(folded.first(width).penalised(np.diag(root)[root > 0]))
         Z, P = X[:, :width] @ W, root[:, None] * W
         waiting = partial(_still_at, tick, k / len(prices))
-        u, arrived[k] = newton_steps(Z, y, P.T @ P, E @ theta[:width], waiting)
-        thetas[k, :width] = theta[:width] = W @ u
+        problem = penalised_problem(Z, y, P.T @ P / len(y))
+        run = minimise(problem, E @ theta[:width], "newton", MOST_STEPS, FLAT, waiting)
+        thetas[k, :width] = theta[:width] = W @ run.thetas[-1]
+        arrived[k] = run.stop == "converged"
     return thetas, arrived
-
-
-def newton_steps(
-    Z: Array, y: Array, P: Array, u: Array, tick: Tick = quietly
-) -> tuple[Array, bool]:
-    """Minimise Σ costs(Zu) + ½uᵀPu by u := u − H⁻¹∇J, halving any step that goes uphill."""
-
-    def cost(u: Array) -> float:
-        return float(label_costs(Z @ u, y).sum() + u @ P @ u / 2)
-
-    now, floor = cost(u), P + 1e-15 * np.eye(len(u))
-    for step in range(MOST_STEPS):
-        tick(step / MOST_STEPS)
-        h = sigmoid(Z @ u)
-        gradient = (h - y) @ Z + P @ u
-        move = np.linalg.solve((Z.T * (h * (1 - h))) @ Z + floor, gradient)
-        arrived = abs(gradient @ move) < FLAT * len(y)
-        while (lower := cost(u - move)) > now * (1 + 1e-13):
-            move = move / 2
-        u, now = u - move, lower
-        if arrived:
-            return u, True
-    return u, False
 
 
 def _round_units(folded: Folded) -> tuple[Array, Array]:
