@@ -84,6 +84,12 @@ class Screen:
         self.page.goto(f"{self.url}/{link}")
         return self.ready()
 
+    def go(self, chapter: str, title: str) -> None:
+        """To another page, by the menu."""
+        self.page.get_by_test_id("stHeader").get_by_text(chapter).filter(visible=True).click()
+        self.page.get_by_role("menuitem", name=title).click()
+        self.page.get_by_role("heading", level=1, name=title).wait_for()
+
     def ready(self) -> "Screen":
         self.page.wait_for_selector(f"{PLAYER}[data-scene]")
         return self

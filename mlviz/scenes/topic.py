@@ -13,7 +13,7 @@ from mlviz.errors import InputError
 from mlviz.player.scene import Changes, Scene
 from mlviz.scenes.controls import written
 from mlviz.scenes.loading import suits
-from mlviz.scenes.settings import DATA, OWN_DATA, PageSettings
+from mlviz.scenes.settings import DATA, PageSettings
 
 S = TypeVar("S", bound=PageSettings)
 
@@ -67,10 +67,7 @@ class Topic(Generic[S]):
         view = given.get("view") or next(iter(self.views))
         if view not in self.views:
             raise SettingError("view", _refusal("view", view, f"one of {', '.join(self.views)}"))
-        defaults = _values(self.defaults) | _values(self.views[view].defaults)
-        if given.get("dataset") not in (None, defaults.get("dataset")):
-            defaults = {k: v for k, v in defaults.items() if k not in OWN_DATA}  # its columns
-        merged = {**defaults, **given}
+        merged = {**_values(self.defaults), **_values(self.views[view].defaults), **given}
         try:
             return self.settings.model_validate(merged | {"view": view})
         except ValidationError as error:

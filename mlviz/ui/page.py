@@ -68,7 +68,7 @@ def _heading(page: Page) -> None:
 
     chosen = experiment.preset_of(topic, page.settings)
     bound = widgets.bound(page, "preset", chosen.name if chosen else None, choose)
-    st.pills("Presets", list(presets), label_visibility="collapsed", **bound)
+    st.pills("Presets", list(presets), wrap=False, label_visibility="collapsed", **bound)
 
 
 def _controls(page: Page) -> None:

@@ -14,7 +14,7 @@ def url():
         yield address
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # while it lives, Playwright holds the event loop
 def browser():
     with chromium() as launched:
         yield launched

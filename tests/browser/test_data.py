@@ -38,15 +38,10 @@ def pick(screen, label, option):
     box = screen.page.get_by_role("combobox", name=label)
     box.hover()  # scrolling the sidebar would close the list
     box.fill(option)
-    expect(screen.page.get_by_role("option")).to_have_text([option])
+    listed = screen.page.get_by_role("listbox").get_by_role("option")
+    expect(listed).to_have_text([option])
     with screen.new_scene():
-        screen.page.get_by_role("option").click()
-
-
-def go(screen, chapter, title):
-    screen.page.get_by_test_id("stHeader").get_by_text(chapter).filter(visible=True).click()
-    screen.page.get_by_role("menuitem", name=title).click()
-    expect(screen.page.get_by_role("heading", level=1)).to_have_text(title)
+        listed.click()
 
 
 def test_one_upload_serves_three_pages_and_stays_text(visit):
@@ -61,7 +56,7 @@ def test_one_upload_serves_three_pages_and_stays_text(visit):
     upload(screen, "bad.csv", f"x,y\n1,2\n3,4,5\n6,7\n{SCRIPT}".encode())
     expect(page.get_by_role("alert").filter(has_text="line 3 has 3")).to_be_visible()
     for chapter, title in [("Classification", "Perceptron"), ("Networks", "Neural network")]:
-        go(screen, chapter, title)
+        screen.go(chapter, title)
         expect(screen.player).to_contain_text("1 of 21 rows dropped")
         expect(screen.player).to_contain_text(FORMULA)
         assert "positive=%3D1%2B1" in page.url

@@ -56,9 +56,7 @@ def test_one_pages_alpha_never_becomes_anothers(screen):
         ("Networks", "Neural network", topic_named("neural-network").read().alpha),
         ("Regression", "Gradient descent", 0.0123),
     ]:
-        screen.page.get_by_test_id("stHeader").get_by_text(chapter).last.click()
-        screen.page.get_by_role("link", name=title).last.click()
-        expect(screen.page.get_by_role("heading", name=title)).to_be_visible()
+        screen.go(chapter, title)
         expect(box).to_have_value(f"{alpha:g}")
 
 

@@ -92,12 +92,6 @@ def test_a_view_keeps_chosen_data_only_if_it_can_use_it():
     assert topic.change(drawn, {"view": "classification"}) == topic.read("view=classification")
 
 
-def test_a_views_default_classes_belong_to_its_default_data():
-    topic = topic_named("kernels")
-    assert topic.read("view=histograms").positive == "8"
-    assert topic.read("view=histograms&dataset=iris").positive == ""
-
-
 def test_data_is_never_silently_ignored():
     with pytest.raises(mlviz.InputError, match="takes no data"):
         mlviz.run("backpropagation", data=([1, 2], [3, 4]))

@@ -89,7 +89,7 @@ def test_separable_classes_have_no_minimum():
 
 
 def test_data_that_a_made_up_surface_ignores_is_pointed_out():
-    assert "does not use your data" in mlviz.run(PAGE, data=([1, 2, 3], [2.0, 4, 5])).notice.text
+    assert "does not use your data" in mlviz.run(f"{PAGE}?dataset=file").notice.text
 
 
 def test_a_false_finish_in_tiny_units_is_pointed_out():
@@ -200,7 +200,7 @@ def test_degenerate_data_gives_a_scene_or_a_message(data, values):
     try:
         scene = mlviz.run(link.replace("e+", "e"), data=data)
     except mlviz.InputError as error:
-        assert re.search("one class|start has|must be bfgs|one row|two", str(error))
+        assert re.search("one class|start has|must be bfgs|one row|two|takes no data", str(error))
     else:
         check_scene(scene)
 

@@ -4,6 +4,7 @@
 import { valueAt } from "./decode.js";
 import { LEADING, numeral, setType, widthOf, wrap } from "./lettering.js";
 
+const ROOMY = { w: 1020, h: 465 }; // the smallest stage that diagrams are designed for
 export const SWATCH = 1.6; // the width of a legend's sample, in units of the type size
 
 /** Each panel's cell as fractions of the stage. @param {Scene} scene @returns {Rect[]} */
@@ -18,14 +19,28 @@ function gridCells({ layout, panels }) {
   });
 }
 
+/** A panel's Table or Notes. @param {Panel} panel */
+const wordsIn = (panel) => panel.marks.find((mark) => mark.cells ?? mark.lines);
+
+/** The height that a panel wants at a phone's width. @param {Panel} panel @param {Rect} share @param {number} w */
+function stackedHeight(panel, share, w) {
+  const { x, y } = panel;
+  const words = wordsIn(panel);
+  if (words) return words.cells ? 50 + 26 * valueAt(words.cells, 0).length : 60 + 0.7 * share.h * ROOMY.h;
+  const margin = panel.axes ? { w: 70, h: 95 } : { w: 15, h: 45 };
+  const tall = panel.equal ? (y.range[1] - y.range[0]) / (x.range[1] - x.range[0]) : (share.h * ROOMY.h) / (share.w * ROOMY.w);
+  const height = margin.h + Math.min(1.1, Math.abs(tall)) * (w - margin.w);
+  return panel.z ? Math.max(w, 340) : panel.equal ? height : Math.max(panel.axes ? 220 : 200, height);
+}
+
 /** On a phone, panels go under one another and thumbnails in pairs. @param {Scene} scene @param {number} width */
 export function stackedCells(scene, width) {
   let [x, y, tallest] = [0, 0, 0];
   return gridCells(scene).map((share, index) => {
-    const small = scene.panels[index].equal && share.w * share.h < 0.12;
-    const w = small ? width / 2 : width;
+    const panel = scene.panels[index];
+    const w = !panel.axes && share.w < 0.26 && !wordsIn(panel) ? width / 2 : width;
     if (x + w > width + 1) [x, y, tallest] = [0, y + tallest, 0];
-    const cell = { x, y, w, h: small ? w * 1.1 : share.w * share.h > 0.3 ? Math.min(w * 1.1, 440) : 270 };
+    const cell = { x, y, w, h: stackedHeight(panel, share, w) };
     [x, tallest] = [x + w, Math.max(tallest, cell.h)];
     return cell;
   });
@@ -69,9 +84,22 @@ function leftMargin(pen, look, { label, log, ticks, range: [low, high] }) {
   return Math.min(widest, 9 * look.font) + (label ? 2 : 0.7) * look.font;
 }
 
+/** Given ticks, less those that would touch the one before. @param {Pen} pen @param {Look} look @param {View} view */
+function ticksThatFit(pen, look, view) {
+  setType(pen, look.font - 1);
+  const [to, ticks] = [scalesOf(view), view.panel.x.ticks];
+  let taken = -Infinity;
+  return ticks && ticks.filter(([place, text]) => {
+    const half = widthOf(pen, text) / 2 + 2;
+    const fits = to.x(place) - half > taken;
+    if (fits) taken = to.x(place) + half;
+    return fits;
+  });
+}
+
 /** @param {Pen} pen @param {Look} look @param {Scene} scene @param {Rect[]} cells @param {boolean} live @returns {View[]} */
 export function placePanels(pen, look, scene, cells, live) {
-  const em = look.font;
+  const [em, shares] = [look.font, gridCells(scene)];
   const lefts = scene.panels.map((p) => (p.axes && !p.z ? leftMargin(pen, look, p.y) : 0.3 * em));
   const headings = scene.panels.map((p, i) => headingsOf(pen, look, p, cells[i].w - 0.9 * em, live));
   const depths = headings.map((list) => (list.length ? list[list.length - 1].row + 1 : 0));
@@ -92,7 +120,12 @@ export function placePanels(pen, look, scene, cells, live) {
     for (const box of [cell, plot]) // Plotly lays out in whole pixels
       for (const side of /** @type {const} */ (["x", "y", "w", "h"])) box[side] = Math.round(box[side]);
     const key = JSON.stringify([index, scene.layout, panel.x.label, panel.y.label, panel.x.log, panel.y.log]);
-    return { panel, index, key, cell, plot, headings: headings[index], left, x, y, camera: panel.camera };
+    // With too little room, a diagram's marks shrink with it rather than overlap.
+    const room = Math.min(cell.w / shares[index].w / ROOMY.w, cell.h / shares[index].h / ROOMY.h) / look.unit;
+    const shrink = panel.axes || wordsIn(panel) || room > 0.95 ? 1 : Math.max(0.45, room);
+    const own = { ...look, font: em * shrink, unit: look.unit * shrink };
+    const view = { panel, index, key, cell, plot, headings: headings[index], left, x, y, camera: panel.camera, look: own };
+    return { ...view, panel: { ...panel, x: { ...panel.x, ticks: ticksThatFit(pen, look, view) } } };
   });
 }
 

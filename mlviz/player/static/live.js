@@ -67,7 +67,9 @@ class Live {
       clearTimeout(this.#addressTimer);
       this.#addressTimer = setTimeout(() => this.#keepStepInAddress(), 200);
     };
-    addEventListener("resize", this.fit);
+    // What is above the player may arrive after it, or wrap.
+    this.sizes = new ResizeObserver(() => requestAnimationFrame(this.fit));
+    for (let above = parent.parentElement; above; above = above.parentElement) this.sizes.observe(above);
     // A restarted server knows nothing of this tab until it speaks, and would miss its first change.
     this.connection = new MutationObserver(([{ target }]) => {
       const connected = /** @type {Element} */ (target).getAttribute(CONNECTION) === "CONNECTED";
@@ -79,6 +81,7 @@ class Live {
   /** The player takes the rest of the window's height. */
   fit = () => {
     const { root } = this.player;
+    if (!root.isConnected) return;
     const scrolled = root.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
     const top = /** @type {HTMLElement} */ (root.parentElement).getBoundingClientRect().top + scrolled;
     root.style.setProperty("--height", `${Math.max(420, Math.floor(innerHeight - top - 6))}px`);
@@ -155,7 +158,7 @@ class Live {
   }
 
   destroy() {
-    removeEventListener("resize", this.fit);
+    this.sizes.disconnect();
     this.connection.disconnect();
     this.player.destroy();
   }

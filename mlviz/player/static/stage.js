@@ -93,7 +93,7 @@ export class Stage {
       pen.rect(x - spill, y - spill, w + 2 * spill, h + 2 * spill);
       pen.clip();
       if (view.panel.z) drawSpace(pen, this.look, view, marks);
-      else for (const mark of marks) drawMark(pen, this.look, mark, to, view.plot);
+      else for (const mark of marks) drawMark(pen, view.look, mark, to, view.plot);
       pen.restore();
     }
   }
@@ -125,7 +125,7 @@ export class Stage {
     if (this.#enlarged) return this.draw();
     const { pointer, tip } = this;
     const view = pointer && !this.grip && this.viewAt(pointer);
-    const found = view ? inspect(view, this.look, this.marksOf(view), pointer) : { lines: [] };
+    const found = view ? inspect(view, view.look, this.marksOf(view), pointer) : { lines: [] };
     tip.hidden = !found.lines.length;
     if (!view || tip.hidden) return;
     tip.textContent = found.lines.join("\n");

@@ -62,6 +62,8 @@ interface View {
   key: string;
   cell: Rect;
   plot: Rect;
+  /** For its marks: the stage's look, or a smaller one. */
+  look: Look;
   headings: Heading[];
   left: number;
   x: Pair;
