@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlviz.errors import InputError
-from mlviz.player.marks import Notes
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes import TITLES, links, loading, pinning
 from mlviz.scenes.drawing.plane import Plane
@@ -63,7 +62,7 @@ def refusal(
 ) -> Scene:
     """What the app shows in place of a run that was refused: the points stay, and can be mended."""
     task = topic.views[settings.view].task_for(settings)
-    panel, classes = Panel("", [Notes([])], axes=False), tuple[str, ...]()
+    panel, classes = Panel("", [], axes=False), tuple[str, ...]()
     try:
         if task:
             data = loading.edited(settings, task, table)

@@ -104,7 +104,8 @@ def test_paste_edit_and_draw(screen):
     assert read(downloaded(screen), "f").to_numpy().ravel() == pytest.approx([2, 5], abs=0.1)
 
 
-def test_a_pair_of_classes_from_a_built_in_set(screen):
+def test_a_pair_of_classes_from_a_built_in_set(visit):
+    screen = visit(viewport={"width": 1366, "height": 1400})  # the sidebar never has to scroll
     screen.open("logistic-regression?dataset=iris")
     expect(screen.page.get_by_test_id("stSidebar")).to_contain_text("Fisher")
     screen.page.get_by_text("Data options").click()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import mlviz
 from tests.support import data_of
+from tools.driver import PLAYER
 
 THREE = "gradient-descent?dataset=three-points&steps=60"
 
@@ -148,5 +149,5 @@ def test_follows_the_theme_and_the_window(visit):
     before = screen.part("stage").get_attribute("data-panels")
     screen.page.set_viewport_size({"width": 1920, "height": 1080})
     expect(screen.part("stage")).not_to_have_attribute("data-panels", before)
-    box = screen.player.bounding_box()
-    assert 1060 < box["y"] + box["height"] <= 1080
+    bottom = f"document.querySelector('{PLAYER}').getBoundingClientRect().bottom"
+    screen.page.wait_for_function(f"1060 < {bottom} && {bottom} <= 1080")

@@ -149,6 +149,7 @@ export class Player {
     parts.lead.textContent = lead;
     parts.longest.textContent = `${longest(captions)} ……`; // holds the caption's height steady
     parts.label.style.minWidth = `${0.9 * longest(timeline.labels).length}ch`;
+    this.root.classList.toggle("blank", !panels.some((panel) => panel.marks.length));
     parts.notice.hidden = !notice;
     parts.notice.className = notice?.alert ? "alert" : "";
     const fixes = (send && notice?.fixes.map(({ label }, index) => button(label, () => send({ type: "fix", index })))) || [];
