@@ -1,8 +1,9 @@
 """A class at once, speaking Streamlit's own protocol to a real server on loopback.
 
 50 visitors, spread over all pages, each move their page's first slider to a random place near its
-default every 5 s for 3 minutes; then for 30 s more while one visitor repeats a run at the work
-limit. An answer is the end of the rerun. Memory is the server's resident size.
+default every 5 s for 3 minutes; then for a minute more while another repeats SVM, network and
+logistic runs at their work limits. Each has a seed of their own, so no two share a cached scene.
+An answer is the end of the rerun. Memory is the server's resident size.
 """
 
 import asyncio
@@ -19,8 +20,12 @@ from benchmarks.timing import print_table
 from mlviz.scenes import TITLES
 from tools.driver import free_port, serving, streamlit_command
 
-VISITORS, PAUSE, MINUTES, WITH_HEAVY = 50, 5, 3, 30
-HEAVY = ("gradient-descent", "batch=mini&batch_size=240&size=200000&steps=200000&alpha=0.001")
+VISITORS, PAUSE, MINUTES, WITH_HEAVY = 50, 5, 3, 59
+HEAVY = (
+    ("svm", "kernel=gaussian&dataset=moons&size=20000&sigma=0.02&c=100"),
+    ("neural-network", "layers=128,128,128&steps=2200&size=1000"),
+    ("logistic-regression", "size=200000&steps=1000"),
+)
 
 
 class Visitor:
@@ -69,9 +74,9 @@ async def _attend(address: str, index: int, start: float, end: float, answers: l
 async def _hog(address: str, start: float, end: float) -> None:
     await asyncio.sleep(start - time.perf_counter())
     async with connect(address, max_size=None, proxy=None) as socket:
-        for seed in range(100):
+        for seed, (page, query) in enumerate(HEAVY * 20):
             try:
-                run = Visitor(socket, HEAVY[0], f"{HEAVY[1]}&seed={seed}").rerun()
+                run = Visitor(socket, page, f"{query}&seed={seed}").rerun()
                 await asyncio.wait_for(run, end - time.perf_counter())
             except TimeoutError:
                 return
@@ -90,7 +95,7 @@ async def _lesson(address: str, server: psutil.Process) -> list[list[object]]:
     for minute in range(MINUTES + 1):
         _, seconds, good = np.array([a for a in answers if a[0] // 60 == minute]).T
         peak = max(size for when, size in memory if when // 60 == minute)
-        name = f"minute {minute + 1}" if minute < MINUTES else "beside the heavy run"
+        name = f"minute {minute + 1}" if minute < MINUTES else "beside heavy runs"
         delays = np.percentile(1000 * seconds, [50, 95, 100]).tolist()
         rows.append([name, len(good), int((good == 0).sum()), *delays, peak])
     return rows

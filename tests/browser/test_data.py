@@ -36,7 +36,8 @@ def downloaded(screen):
 
 def pick(screen, label, option):
     box = screen.page.get_by_role("combobox", name=label)
-    box.hover()  # scrolling the sidebar would close the list
+    box.hover()  # scrolling the sidebar, or an expander still unfolding, would close the list
+    screen.page.wait_for_function("document.getAnimations().every(a => a.playState != 'running')")
     box.fill(option)
     listed = screen.page.get_by_role("listbox").get_by_role("option")
     expect(listed).to_have_text([option])
