@@ -15,6 +15,7 @@ check: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx --yes --package typescript@5.9 tsc --project .
+	npx --yes prettier@3.6.2 --print-width 100 --check 'mlviz/**/*.{js,ts,css}'
 
 bench: .venv/.dev browser
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -18,6 +18,7 @@ def frames_a_second(page: Page, draw: str = PLAYER_FRAME, count: int = 45) -> fl
     """Draw one frame after another, each waiting for the screen."""
     return float(
         page.evaluate(f"""async () => {{
+          await new Promise(requestAnimationFrame);
           const start = performance.now();
           for (let k = 0; k < {count}; k++) {{
             await ({draw})(k);

@@ -5,6 +5,8 @@ the new scene on screen, in headless Chromium at 1366 x 768. Times are median ms
 generated rows has one size.
 """
 
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +14,7 @@ from tempfile import TemporaryDirectory
 import mlviz
 from benchmarks.browsing import frames_a_second, listening, slider_to_scene
 from benchmarks.timing import milliseconds, print_table
+from mlviz.lecture import course
 from mlviz.scenes import TITLES, topic_named
 from tools.driver import PROJECTOR, Screen, app_server, chromium
 
@@ -46,7 +49,7 @@ def _measure(link: str, screen: Screen, received: list[int], file: Path) -> list
     except mlviz.InputError:
         return None
     screen.open(link)
-    fps = frames_a_second(screen.page, count=30)
+    fps = frames_a_second(screen.page, count=40)
     return [run, export, *slider_to_scene(screen.page, received, nudges=3 if run < 500 else 1), fps]
 
 
@@ -59,8 +62,16 @@ def _rows(screen: Screen, file: Path) -> Iterator[list[str]]:
             yield [f"`{page}` {view}", *map(" / ".join, cells)]
 
 
+def _command(source: str | Path, folder: str) -> list[float]:
+    command = [Path(sys.executable).with_name("mlviz"), "export", source, "-o", "out.html"]
+    return milliseconds(lambda: subprocess.run(command, cwd=folder, check=True), repeats=3)
+
+
 def main() -> None:
     with app_server() as url, chromium() as browser, TemporaryDirectory() as folder:
         screen = Screen(browser.new_page(viewport=PROJECTOR, reduced_motion="reduce"), url)
         header = ["view", "run", "export", "change", "kB", "frames/s"]
         print_table(header, _rows(screen, Path(folder, "scene.html")))
+        sources = ["neural-network?dataset=spiral&layers=8,8,8", *course().values()]
+        rows = ([Path(source).name, *_command(source, folder)] for source in sources)
+        print_table(["`mlviz export`, as a new process", "ms"], rows)

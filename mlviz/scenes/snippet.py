@@ -10,6 +10,9 @@ from mlviz.scenes.topic import Topic
 
 def python_for(topic: Topic[Any], settings: PageSettings, scene: Scene) -> str:
     data = f", data={settings.file!r}" if settings.dataset == OWN_FILE else ""
+    hint = "# `data` is your file. For a pasted or edited table, use Download as CSV.\n" * bool(
+        data
+    )
     prints = "".join(f"print({key!r}, scene.result[{key!r}])\n" for key in scene.result)
     link = links.link_of(topic, settings)
-    return f"import mlviz\n\nlink = {link!r}\nscene = mlviz.run(link{data})\n{prints}"
+    return f"import mlviz\n\nlink = {link!r}\n{hint}scene = mlviz.run(link{data})\n{prints}"

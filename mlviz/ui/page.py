@@ -26,19 +26,19 @@ def show(topic: Topic[Any]) -> str:
         who.leaving = None
         target, settings, _ = links.parse(link)
         st.switch_page(navigation.script_of(target.name), query_params=links.values_of(settings))
-    # The places are laid out first and filled later, so that the scene is the first thing sent.
-    head, messages = st.container(key="head", gap="xsmall"), st.empty()
-    slot = st.container(key="progress").empty()
-    shown = runs.current(page, slot)
-    slot.empty()
-    if page.problems:
-        lines = "".join(f"<p>{html.escape(problem)}</p>" for problem in page.problems)
-        messages.html(f'<div class="problem" role="alert">{lines}</div>')
-    mount.mount(page, shown)
-    with head:
+    # Controls come before the run, so that a long one can be abandoned by changing them.
+    with st.container(gap="xsmall"):
         _heading(page)
     with st.sidebar:
         _controls(page)
+    messages = st.empty()
+    if page.problems:
+        lines = "".join(f"<p>{html.escape(problem)}</p>" for problem in page.problems)
+        messages.html(f'<div class="problem" role="alert">{lines}</div>')
+    slot = st.container(key="progress").empty()
+    shown = runs.current(page, slot)
+    slot.empty()
+    mount.mount(page, shown)
     with st.container():
         if who.download:
             mount.hand_over(who.download)

@@ -3,8 +3,12 @@
 
 import { FONTS } from "./palette.js";
 
-/** Plotly reads tick text as markup. @param {string} text */
-const inert = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+/**
+ * Plotly reads tick text as markup.
+ * @param {string} text
+ */
+const inert = (text) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** @param {Look} look @param {Axis} axis @param {Pair} range @param {number} room ticks that fit */
 function axisLayout(look, axis, range, room) {
@@ -15,7 +19,9 @@ function axisLayout(look, axis, range, room) {
     range: axis.log ? range.map(Math.log10) : [...range],
     nticks: Math.max(3, Math.min(9, Math.round(room))),
     ...(axis.log && decades > 1.5 && { dtick: Math.ceil(decades / Math.max(3, room)) }),
-    ...(axis.log ? { exponentformat: "power", tickformat: everyday ? "~g" : "" } : { exponentformat: "e", minexponent: 5 }),
+    ...(axis.log
+      ? { exponentformat: "power", tickformat: everyday ? "~g" : "" }
+      : { exponentformat: "e", minexponent: 5 }),
     ...(axis.ticks && {
       tickmode: "array",
       tickvals: axis.ticks.map(([place]) => place),
@@ -34,7 +40,12 @@ function axisLayout(look, axis, range, room) {
   };
 }
 
-const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, showAxisDragHandles: false };
+const CONFIG = {
+  displayModeBar: false,
+  doubleClick: false,
+  showTips: false,
+  showAxisDragHandles: false,
+};
 
 /** @param {Look} look @param {View} view */
 function figureLayout(look, { panel, cell, plot, x, y }) {
@@ -42,14 +53,23 @@ function figureLayout(look, { panel, cell, plot, x, y }) {
   return {
     width: cell.w,
     height: cell.h,
-    margin: { l, t, r: cell.w - l - plot.w, b: Math.max(0, cell.h - t - plot.h), autoexpand: false },
+    margin: {
+      l,
+      t,
+      r: cell.w - l - plot.w,
+      b: Math.max(0, cell.h - t - plot.h),
+      autoexpand: false,
+    },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { family: FONTS, size: look.font - 1, color: look.colors.muted },
     hovermode: false,
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
     xaxis: axisLayout(look, panel.x, x, plot.w / look.font / 4.2),
-    yaxis: { ...axisLayout(look, panel.y, y, plot.h / look.font / 2.4), ...(panel.equal && { scaleanchor: "x" }) },
+    yaxis: {
+      ...axisLayout(look, panel.y, y, plot.h / look.font / 2.4),
+      ...(panel.equal && { scaleanchor: "x" }),
+    },
   };
 }
 
@@ -67,17 +87,26 @@ export class Axes {
   /** @param {Look} look @param {View[]} views */
   async show(look, views) {
     const flat = views.filter(({ panel }) => panel.axes && !panel.z);
-    for (const { element } of this.#figures.splice(flat.length)) Plotly.purge(element), element.remove();
+    for (const { element } of this.#figures.splice(flat.length))
+      (Plotly.purge(element), element.remove());
     await Promise.all(flat.map((view, i) => this.#draw(i, view, figureLayout(look, view))));
   }
 
   /** @param {number} i @param {View} view @param {object} layout */
   async #draw(i, view, layout) {
     const isNew = !this.#figures[i];
-    this.#figures[i] ??= { element: this.element.appendChild(document.createElement("div")), view, drawn: "" };
+    this.#figures[i] ??= {
+      element: this.element.appendChild(document.createElement("div")),
+      view,
+      drawn: "",
+    };
     const [figure, wanted] = [this.#figures[i], JSON.stringify(layout)];
     figure.view = view;
-    Object.assign(figure.element.style, { position: "absolute", left: `${view.cell.x}px`, top: `${view.cell.y}px` });
+    Object.assign(figure.element.style, {
+      position: "absolute",
+      left: `${view.cell.x}px`,
+      top: `${view.cell.y}px`,
+    });
     if (figure.drawn === wanted) return;
     figure.drawn = wanted;
     await Plotly.react(figure.element, [], layout, CONFIG);
@@ -92,12 +121,20 @@ export class Axes {
     });
   }
 
-  /** Each figure as a picture `scale` times its size on screen, with its place. @param {number} scale */
+  /**
+   * Each figure as a picture `scale` times its size on screen, with its place.
+   * @param {number} scale
+   */
   pictures(scale) {
     return Promise.all(
       this.#figures.map(async ({ element, view: { cell } }) => {
         const image = new Image();
-        image.src = await Plotly.toImage(element, { format: "png", width: cell.w, height: cell.h, scale });
+        image.src = await Plotly.toImage(element, {
+          format: "png",
+          width: cell.w,
+          height: cell.h,
+          scale,
+        });
         await image.decode();
         return { image, ...cell };
       }),

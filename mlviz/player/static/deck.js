@@ -22,17 +22,22 @@ let slideIndex = 0;
 async function showSlide(index) {
   slideIndex = index = Math.max(0, Math.min(slides.length - 1, index));
   const { words = "", scene, at = null } = slides[index];
-  const decoded = scene && (await decodeScene(Uint8Array.from(atob(scene), (c) => c.charCodeAt(0))));
+  const decoded =
+    scene && (await decodeScene(Uint8Array.from(atob(scene), (c) => c.charCodeAt(0))));
   if (index !== slideIndex) return;
   slideWords.innerHTML = words;
   document.body.classList.toggle("words-only", !decoded);
   deckPlayer.transport.playing = false;
   // In a lecture a scene waits at its start, while the room thinks about the question.
-  if (decoded) await deckPlayer.show(decoded, { at: at ?? (isLecture ? decoded.timeline.values[0] : null) });
+  if (decoded)
+    await deckPlayer.show(decoded, { at: at ?? (isLecture ? decoded.timeline.values[0] : null) });
   counter.textContent = `${index + 1} / ${slides.length}`;
 }
 
-/** Forward: through the scene, then on to the next slide. @param {number} by */
+/**
+ * Forward: through the scene, then on to the next slide.
+ * @param {number} by
+ */
 function click(by) {
   const { transport } = deckPlayer;
   const { frame, last, playing } = transport;
@@ -47,7 +52,9 @@ if (isLecture) {
   slideMenu.append(button("Previous", turn(-1)), counter, button("Next", turn(1)));
   deckPlayer.onClicker = click;
   deckPlayer.present = () =>
-    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+    document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen();
 }
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");

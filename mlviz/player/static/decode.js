@@ -13,7 +13,11 @@ class Each {
 /** @param {any} value @param {number} frame */
 export const valueAt = (value, frame) => (value instanceof Each ? value.frames[frame] : value);
 
-/** A mark with every field at one frame. @param {Mark} mark @param {number} frame @returns {Mark} */
+/**
+ * A mark with every field at one frame.
+ * @param {Mark} mark @param {number} frame
+ * @returns {Mark}
+ */
 export function markAt(mark, frame) {
   /** @type {Mark} */
   const now = {};
@@ -21,10 +25,16 @@ export function markAt(mark, frame) {
   return now;
 }
 
-/** Element i of a field that is one value for all elements, or a list. @param {any} value @param {number} i */
+/**
+ * Element i of a field that is one value for all elements, or a list.
+ * @param {any} value @param {number} i
+ */
 export const item = (value, i) => (typeof value === "object" && value ? (value[i] ?? NaN) : value);
 
-/** How many elements a mark has. @param {Mark} mark */
+/**
+ * How many elements a mark has.
+ * @param {Mark} mark
+ */
 export function countOf(mark) {
   const list = [mark.x, mark.y, mark.x2, mark.y2].find((value) => value?.length !== undefined);
   return list ? list.length : 1;

@@ -10,12 +10,20 @@ import { drawMark, fillPath, paintField, setStroke } from "./marks.js";
 const PIXELS = { x: Number, y: Number, fromX: Number, fromY: Number };
 const EVERY_LEVEL = Array.from({ length: 255 }, (_, level) => level);
 
-/** A sample of a mark, for the legend. @param {Pen} pen @param {Look} look @param {Mark} mark @param {Rect} box */
+/**
+ * A sample of a mark, for the legend.
+ * @param {Pen} pen @param {Look} look @param {Mark} mark @param {Rect} box
+ */
 function drawSwatch(pen, look, mark, box) {
   const [x, y, x2, y2] = [box.x, box.y, box.x + box.w, box.y + box.h];
   const middle = y + box.h / 2;
-  const plain = (/** @type {any} */ value, /** @type {any} */ other) => (typeof value === "object" ? other : value);
-  const sample = { ...mark, opacity: plain(mark.opacity, 1), width: Math.min(3, plain(mark.width, 2.5)) };
+  const plain = (/** @type {any} */ value, /** @type {any} */ other) =>
+    typeof value === "object" ? other : value;
+  const sample = {
+    ...mark,
+    opacity: plain(mark.opacity, 1),
+    width: Math.min(3, plain(mark.width, 2.5)),
+  };
   if (mark.grid) {
     const ramp = { ...sample, grid: EVERY_LEVEL, shape: [1, 255], smooth: false, tile: false };
     paintField(pen, look, ramp, box);
@@ -56,7 +64,11 @@ export function drawHeadings(pen, look, { panel, cell, plot, headings, left }, f
   setType(pen, em);
   pen.textAlign = "center";
   pen.fillStyle = look.colors.ink;
-  pen.fillText(shorten(pen, panel.x.label, plot.w + 2 * em), plot.x + plot.w / 2, plot.y + plot.h + 2.3 * em);
+  pen.fillText(
+    shorten(pen, panel.x.label, plot.w + 2 * em),
+    plot.x + plot.w / 2,
+    plot.y + plot.h + 2.3 * em,
+  );
   pen.translate(plot.x - left + 0.85 * em, plot.y + plot.h / 2);
   if (panel.y.label.length > 2) pen.rotate(-Math.PI / 2);
   pen.fillText(shorten(pen, panel.y.label, plot.h + 2 * em), 0, 0);

@@ -7,24 +7,33 @@ import { numeral } from "./lettering.js";
 import { endsOf, fieldBox } from "./marks.js";
 import { placer } from "./space.js";
 
-/** Pixels from the pointer to element i. @param {View} view @param {Look} look @param {Mark} mark @param {Pair} pointer @returns {(i: number) => number} */
+/**
+ * Pixels from the pointer to element i.
+ * @param {View} view @param {Look} look @param {Mark} mark @param {Pair} pointer
+ * @returns {(i: number) => number}
+ */
 function ruler(view, look, mark, [px, py]) {
   const [to, place] = [scalesOf(view), view.panel.z && placer(view, look, mark)];
   return (i) => {
     if (mark.x2 === undefined) {
       const [x, y] = place ? place(i) : [to.x(item(mark.x, i)), to.y(item(mark.y, i))];
-      const radius = mark.kind === "Points" ? Math.max(0, item(mark.size, i) / 2 - 5) * look.unit : 0;
+      const radius =
+        mark.kind === "Points" ? Math.max(0, item(mark.size, i) / 2 - 5) * look.unit : 0;
       return Math.max(0, Math.hypot(x - px, y - py) - radius);
     }
     const [[x, y], [x2, y2]] = endsOf(mark, i, to);
-    if (mark.kind === "Boxes") return (px - x) * (px - x2) <= 0 && (py - y) * (py - y2) <= 0 ? 0 : NaN;
+    if (mark.kind === "Boxes")
+      return (px - x) * (px - x2) <= 0 && (py - y) * (py - y2) <= 0 ? 0 : NaN;
     const along = ((px - x) * (x2 - x) + (py - y) * (y2 - y)) / ((x2 - x) ** 2 + (y2 - y) ** 2);
     const t = Math.max(0, Math.min(1, along));
     return Math.hypot(x + t * (x2 - x) - px, y + t * (y2 - y) - py);
   };
 }
 
-/** The closest element within reach; of equals, the one on top. @param {View} view @param {Look} look @param {Mark[]} marks @param {Pair} pointer */
+/**
+ * The closest element within reach; of equals, the one on top.
+ * @param {View} view @param {Look} look @param {Mark[]} marks @param {Pair} pointer
+ */
 export function nearest(view, look, marks, pointer, reach = 9) {
   let best = null;
   let least = reach * look.unit;
@@ -54,18 +63,25 @@ function describeField(mark, box, [px, py]) {
   const [rows, columns] = mark.shape;
   const cell = (/** @type {number} */ share, /** @type {number} */ n) =>
     mark.smooth ? Math.round(share * (n - 1)) : Math.min(n - 1, Math.floor(share * n));
-  const level = mark.grid[cell(1 - (py - box.y) / box.h, rows) * columns + cell((px - box.x) / box.w, columns)];
+  const level =
+    mark.grid[cell(1 - (py - box.y) / box.h, rows) * columns + cell((px - box.x) / box.w, columns)];
   const name = mark.hover || mark.label;
   if (level === 255 || !name) return [];
   if (mark.scale === "regions") return [item(name, level)];
   const sign = level === 0 ? "≤" : level === 254 ? "≥" : "≈";
-  const near = mark.low + (mark.high - mark.low) * (level === 0 ? 0.002 : level === 254 ? 0.998 : level / 254);
+  const near =
+    mark.low + (mark.high - mark.low) * (level === 0 ? 0.002 : level === 254 ? 0.998 : level / 254);
   return [`${name} ${sign} ${numeral(near, level % 254 ? 2 : 3)}`];
 }
 
-/** Lines for the tooltip, and a tile to enlarge. @param {View} view @param {Look} look @param {Mark[]} marks @param {Pair} pointer @returns {{lines: string[], tile?: Mark}} */
+/**
+ * Lines for the tooltip, and a tile to enlarge.
+ * @param {View} view @param {Look} look @param {Mark[]} marks @param {Pair} pointer
+ * @returns {{lines: string[], tile?: Mark}}
+ */
 export function inspect(view, look, marks, pointer) {
-  const ofKind = (/** @type {string} */ kind) => marks.filter((m) => m.kind === kind && m.hover !== null);
+  const ofKind = (/** @type {string} */ kind) =>
+    marks.filter((m) => m.kind === kind && m.hover !== null);
   const to = scalesOf(view);
   const field = ofKind("Field").findLast((mark) => within(fieldBox(mark, to), ...pointer));
   const fieldLines = field ? describeField(field, fieldBox(field, to), pointer) : [];

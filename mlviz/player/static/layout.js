@@ -7,33 +7,57 @@ import { LEADING, numeral, setType, widthOf, wrap } from "./lettering.js";
 const ROOMY = { w: 1020, h: 465 }; // the smallest stage that diagrams are designed for
 export const SWATCH = 1.6; // the width of a legend's sample, in units of the type size
 
-/** Each panel's cell as fractions of the stage. @param {Scene} scene @returns {Rect[]} */
+/**
+ * Each panel's cell as fractions of the stage.
+ * @param {Scene} scene
+ * @returns {Rect[]}
+ */
 function gridCells({ layout, panels }) {
   const rows = layout.split("/");
   return panels.map((_, index) => {
     const name = index.toString(36);
     const mine = rows.filter((row) => row.includes(name));
-    const [first, last, across] = [mine[0].indexOf(name), mine[0].lastIndexOf(name), mine[0].length];
+    const [first, last, across] = [
+      mine[0].indexOf(name),
+      mine[0].lastIndexOf(name),
+      mine[0].length,
+    ];
     const y = rows.indexOf(mine[0]) / rows.length;
     return { x: first / across, y, w: (last + 1 - first) / across, h: mine.length / rows.length };
   });
 }
 
-/** A panel's Table or Notes. @param {Panel} panel */
+/**
+ * A panel's Table or Notes.
+ * @param {Panel} panel
+ */
 const wordsIn = (panel) => panel.marks.find((mark) => mark.cells ?? mark.lines);
 
-/** The height that a panel wants at a phone's width. @param {Panel} panel @param {Rect} share @param {number} w */
+/**
+ * The height that a panel wants at a phone's width.
+ * @param {Panel} panel @param {Rect} share @param {number} w
+ */
 function stackedHeight(panel, share, w) {
   const { x, y } = panel;
   const words = wordsIn(panel);
-  if (words) return words.cells ? 50 + 26 * valueAt(words.cells, 0).length : 60 + 0.7 * share.h * ROOMY.h;
+  if (words)
+    return words.cells ? 50 + 26 * valueAt(words.cells, 0).length : 60 + 0.7 * share.h * ROOMY.h;
   const margin = panel.axes ? { w: 70, h: 95 } : { w: 15, h: 45 };
-  const tall = panel.equal ? (y.range[1] - y.range[0]) / (x.range[1] - x.range[0]) : (share.h * ROOMY.h) / (share.w * ROOMY.w);
+  const tall = panel.equal
+    ? (y.range[1] - y.range[0]) / (x.range[1] - x.range[0])
+    : (share.h * ROOMY.h) / (share.w * ROOMY.w);
   const height = margin.h + Math.min(1.1, Math.abs(tall)) * (w - margin.w);
-  return panel.z ? Math.max(w, 340) : panel.equal ? height : Math.max(panel.axes ? 220 : 200, height);
+  return panel.z
+    ? Math.max(w, 340)
+    : panel.equal
+      ? height
+      : Math.max(panel.axes ? 220 : 200, height);
 }
 
-/** On a phone, panels go under one another and thumbnails in pairs. @param {Scene} scene @param {number} width */
+/**
+ * On a phone, panels go under one another and thumbnails in pairs.
+ * @param {Scene} scene @param {number} width
+ */
 export function stackedCells(scene, width) {
   let [x, y, tallest] = [0, 0, 0];
   return gridCells(scene).map((share, index) => {
@@ -50,7 +74,11 @@ export function stackedCells(scene, width) {
 export const tiledCells = (scene, w, h) =>
   gridCells(scene).map((c) => ({ x: c.x * w, y: c.y * h, w: c.w * w, h: c.h * h }));
 
-/** The title, then the legend flowing after it, then the note. @param {Pen} pen @param {Look} look @param {Panel} panel @param {number} room @param {boolean} live */
+/**
+ * The title, then the legend flowing after it, then the note.
+ * @param {Pen} pen @param {Look} look @param {Panel} panel @param {number} room
+ * @param {boolean} live
+ */
 function headingsOf(pen, look, panel, room, live) {
   /** @type {Heading[]} */
   const headings = [];
@@ -63,49 +91,70 @@ function headingsOf(pen, look, panel, room, live) {
   };
   setType(pen, look.font, true);
   const title = valueAt(panel.title, 0);
-  if (title) flow({ kind: "title", text: title }, title === panel.title ? widthOf(pen, title) : room);
+  if (title)
+    flow({ kind: "title", text: title }, title === panel.title ? widthOf(pen, title) : room);
   setType(pen, look.font - 1);
   for (const mark of panel.marks)
     [mark.label].flat().forEach((text, group) => {
       if (text) flow({ kind: "key", text, mark, group }, widthOf(pen, text) + SWATCH * look.font);
     });
   const note = [panel.note, live && panel.action?.hint].filter(Boolean).join(" ");
-  if (note) for (const text of wrap(pen, note, room)) flow({ kind: "note", text }, widthOf(pen, text));
+  if (note)
+    for (const text of wrap(pen, note, room)) flow({ kind: "note", text }, widthOf(pen, text));
   return headings;
 }
 
-/** Room for the y axis's name and ticks. @param {Pen} pen @param {Look} look @param {Axis} axis */
+/**
+ * Room for the y axis's name and ticks.
+ * @param {Pen} pen @param {Look} look @param {Axis} axis
+ */
 function leftMargin(pen, look, { label, log, ticks, range: [low, high] }) {
   const gap = 10 ** Math.floor(Math.log10((high - low) / 6));
-  const ends = [low, high].map((v) => numeral((Math.trunc(v / gap) || 1) * gap, 12).slice(0, 9) + (gap < 1 ? "0" : ""));
+  const ends = [low, high].map(
+    (v) => numeral((Math.trunc(v / gap) || 1) * gap, 12).slice(0, 9) + (gap < 1 ? "0" : ""),
+  );
   const samples = ticks?.map(([, text]) => text) ?? (log ? ["0.001"] : ends);
   setType(pen, look.font - 1);
   const widest = Math.max(look.font, ...samples.map((text) => widthOf(pen, text)));
   return Math.min(widest, 9 * look.font) + (label ? 2 : 0.7) * look.font;
 }
 
-/** Given ticks, less those that would touch the one before. @param {Pen} pen @param {Look} look @param {View} view */
+/**
+ * Given ticks, less those that would touch the one before.
+ * @param {Pen} pen @param {Look} look @param {View} view
+ */
 function ticksThatFit(pen, look, view) {
   setType(pen, look.font - 1);
   const [to, ticks] = [scalesOf(view), view.panel.x.ticks];
   let taken = -Infinity;
-  return ticks && ticks.filter(([place, text]) => {
-    const half = widthOf(pen, text) / 2 + 2;
-    const fits = to.x(place) - half > taken;
-    if (fits) taken = to.x(place) + half;
-    return fits;
-  });
+  return (
+    ticks &&
+    ticks.filter(([place, text]) => {
+      const half = widthOf(pen, text) / 2 + 2;
+      const fits = to.x(place) - half > taken;
+      if (fits) taken = to.x(place) + half;
+      return fits;
+    })
+  );
 }
 
-/** @param {Pen} pen @param {Look} look @param {Scene} scene @param {Rect[]} cells @param {boolean} live @returns {View[]} */
+/**
+ * @param {Pen} pen @param {Look} look @param {Scene} scene @param {Rect[]} cells
+ * @param {boolean} live
+ * @returns {View[]}
+ */
 export function placePanels(pen, look, scene, cells, live) {
   const [em, shares] = [look.font, gridCells(scene)];
   const lefts = scene.panels.map((p) => (p.axes && !p.z ? leftMargin(pen, look, p.y) : 0.3 * em));
-  const headings = scene.panels.map((p, i) => headingsOf(pen, look, p, cells[i].w - 0.9 * em, live));
+  const headings = scene.panels.map((p, i) =>
+    headingsOf(pen, look, p, cells[i].w - 0.9 * em, live),
+  );
   const depths = headings.map((list) => (list.length ? list[list.length - 1].row + 1 : 0));
   return scene.panels.map((panel, index) => {
     const [cell, left, flat] = [cells[index], lefts[index], panel.axes && !panel.z];
-    const beside = depths.filter((_, i) => Math.abs(cells[i].y - cell.y) < 1 && scene.panels[i].axes === panel.axes);
+    const beside = depths.filter(
+      (_, i) => Math.abs(cells[i].y - cell.y) < 1 && scene.panels[i].axes === panel.axes,
+    );
     const top = Math.max(...beside) * LEADING * em + 0.35 * em;
     const bottom = (flat ? (panel.x.label ? 3.1 : 1.8) : 0.4) * em;
     const w = Math.max(20, cell.w - left - (flat ? 1.1 : 0.7) * em);
@@ -118,14 +167,38 @@ export function placePanels(pen, look, scene, cells, live) {
       if (!flat) plot.x += (w - plot.w) / 2;
     }
     for (const box of [cell, plot]) // Plotly lays out in whole pixels
-      for (const side of /** @type {const} */ (["x", "y", "w", "h"])) box[side] = Math.round(box[side]);
-    const key = JSON.stringify([index, scene.layout, panel.x.label, panel.y.label, panel.x.log, panel.y.log]);
+      for (const side of /** @type {const} */ (["x", "y", "w", "h"]))
+        box[side] = Math.round(box[side]);
+    const key = JSON.stringify([
+      index,
+      scene.layout,
+      panel.x.label,
+      panel.y.label,
+      panel.x.log,
+      panel.y.log,
+    ]);
     // With too little room, a diagram's marks shrink with it rather than overlap.
-    const room = Math.min(cell.w / shares[index].w / ROOMY.w, cell.h / shares[index].h / ROOMY.h) / look.unit;
+    const room =
+      Math.min(cell.w / shares[index].w / ROOMY.w, cell.h / shares[index].h / ROOMY.h) / look.unit;
     const shrink = panel.axes || wordsIn(panel) || room > 0.95 ? 1 : Math.max(0.45, room);
     const own = { ...look, font: em * shrink, unit: look.unit * shrink };
-    const view = { panel, index, key, cell, plot, headings: headings[index], left, x, y, camera: panel.camera, look: own };
-    return { ...view, panel: { ...panel, x: { ...panel.x, ticks: ticksThatFit(pen, look, view) } } };
+    const view = {
+      panel,
+      index,
+      key,
+      cell,
+      plot,
+      headings: headings[index],
+      left,
+      x,
+      y,
+      camera: panel.camera,
+      look: own,
+    };
+    return {
+      ...view,
+      panel: { ...panel, x: { ...panel.x, ticks: ticksThatFit(pen, look, view) } },
+    };
   });
 }
 
@@ -148,4 +221,5 @@ export function scalesOf({ panel, plot, x, y }) {
 }
 
 /** @param {Rect} box @param {number} x @param {number} y */
-export const within = (box, x, y) => x >= box.x && x <= box.x + box.w && y >= box.y && y <= box.y + box.h;
+export const within = (box, x, y) =>
+  x >= box.x && x <= box.x + box.w && y >= box.y && y <= box.y + box.h;

@@ -72,7 +72,10 @@ function stress(pen, look, mark, box) {
   pen.globalAlpha = 1;
 }
 
-/** Type shrinks only when the text would otherwise be cut. @param {Pen} pen @param {Look} look @param {Mark} mark @param {Scales} _ @param {Rect} box */
+/**
+ * Type shrinks only when the text would otherwise be cut.
+ * @param {Pen} pen @param {Look} look @param {Mark} mark @param {Scales} _ @param {Rect} box
+ */
 export function drawNotes(pen, look, mark, _, box) {
   let size = Math.round(look.font * mark.size) + 2;
   /** @type {string[][]} */
@@ -80,31 +83,43 @@ export function drawNotes(pen, look, mark, _, box) {
   do {
     setType(pen, --size);
     paragraphs = mark.lines.map((/** @type {string} */ line) => wrap(pen, line, box.w - 8));
-  } while (size > 9 && (paragraphs.flat().length * LEADING + paragraphs.length * 0.25) * size > box.h);
+  } while (
+    size > 9 &&
+    (paragraphs.flat().length * LEADING + paragraphs.length * 0.25) * size > box.h
+  );
   let y = box.y;
   paragraphs.forEach((lines, index) => {
     const h = (lines.length * LEADING + 0.25) * size;
     if (index === mark.lit) stress(pen, look, mark, { ...box, y, h });
     pen.fillStyle = look.colors.ink;
-    lines.forEach((line, k) => pen.fillText(line, box.x + 4, y + ((k + 0.5) * LEADING + 0.15) * size));
+    lines.forEach((line, k) =>
+      pen.fillText(line, box.x + 4, y + ((k + 0.5) * LEADING + 0.15) * size),
+    );
     y += h;
   });
 }
 
-/** The first column is set left and the others right. @param {Pen} pen @param {Look} look @param {Mark} mark @param {Scales} _ @param {Rect} box */
+/**
+ * The first column is set left and the others right.
+ * @param {Pen} pen @param {Look} look @param {Mark} mark @param {Scales} _ @param {Rect} box
+ */
 export function drawTable(pen, look, mark, _, box) {
   /** @type {string[][]} */
   const cells = mark.cells;
   if (!cells.length) return;
   setType(pen, look.font, true);
   const natural = cells[0].map((_, c) =>
-    Math.min(box.w * 0.6, Math.max(...cells.map((row) => widthOf(pen, row[c] ?? ""))) + 0.7 * look.font),
+    Math.min(
+      box.w * 0.6,
+      Math.max(...cells.map((row) => widthOf(pen, row[c] ?? ""))) + 0.7 * look.font,
+    ),
   );
   const total = natural.reduce((a, b) => a + b);
   const h = Math.min(1.8 * look.font * mark.size, box.h / cells.length);
   const size = Math.min(look.font * mark.size, h / 1.1, (look.font * box.w) / total);
   const edges = [box.x];
-  for (const width of natural) edges.push(edges[edges.length - 1] + width * Math.min(box.w / total, 1.8));
+  for (const width of natural)
+    edges.push(edges[edges.length - 1] + width * Math.min(box.w / total, 1.8));
   for (const [r, c] of mark.lit) {
     const [from, until] = c < 0 ? [box.x, edges[natural.length]] : [edges[c], edges[c + 1]];
     stress(pen, look, mark, { x: from, y: box.y + r * h, w: until - from, h });
@@ -118,7 +133,11 @@ export function drawTable(pen, look, mark, _, box) {
     row.forEach((text, c) => {
       pen.textAlign = c ? "right" : "left";
       const x = c ? edges[c + 1] - 0.25 * size : box.x + 0.25 * size;
-      pen.fillText(shorten(pen, text, edges[c + 1] - edges[c] - 0.4 * size), x, box.y + (r + 0.5) * h);
+      pen.fillText(
+        shorten(pen, text, edges[c + 1] - edges[c] - 0.4 * size),
+        x,
+        box.y + (r + 0.5) * h,
+      );
     });
   });
 }

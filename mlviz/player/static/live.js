@@ -69,13 +69,16 @@ class Live {
     };
     // What is above the player may arrive after it, or wrap.
     this.sizes = new ResizeObserver(() => requestAnimationFrame(this.fit));
-    for (let above = parent.parentElement; above; above = above.parentElement) this.sizes.observe(above);
+    for (let above = parent.parentElement; above; above = above.parentElement)
+      this.sizes.observe(above);
     // A restarted server knows nothing of this tab until it speaks, and would miss its first change.
     this.connection = new MutationObserver(([{ target }]) => {
       const connected = /** @type {Element} */ (target).getAttribute(CONNECTION) === "CONNECTED";
       if (connected) this.outbox.deliver({ type: "reconnected", id: Math.random() });
     });
-    this.connection.observe(parent.closest(`[${CONNECTION}]`) ?? parent, { attributeFilter: [CONNECTION] });
+    this.connection.observe(parent.closest(`[${CONNECTION}]`) ?? parent, {
+      attributeFilter: [CONNECTION],
+    });
   }
 
   /** The player takes the rest of the window's height. */
@@ -83,7 +86,8 @@ class Live {
     const { root } = this.player;
     if (!root.isConnected) return;
     const scrolled = root.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
-    const top = /** @type {HTMLElement} */ (root.parentElement).getBoundingClientRect().top + scrolled;
+    const top =
+      /** @type {HTMLElement} */ (root.parentElement).getBoundingClientRect().top + scrolled;
     root.style.setProperty("--height", `${Math.max(420, Math.floor(innerHeight - top - 6))}px`);
   };
 
@@ -96,7 +100,8 @@ class Live {
   async #apply(state, bytes) {
     const { player, outbox, state: old } = this;
     this.state = state;
-    const answered = state.answered !== old.answered && state.answered === outbox.sent?.id ? outbox.sent : null;
+    const answered =
+      state.answered !== old.answered && state.answered === outbox.sent?.id ? outbox.sent : null;
     if (answered) outbox.next(); // the server works on the next position while this one is drawn
     if (answered?.done && !outbox.busy) player.stage.grip = null;
     if (answered?.type === "export") player.say("");
@@ -147,7 +152,9 @@ class Live {
     if (!scene) return;
     transport.seek(transport.frame);
     const count = Math.min(GIF.frames, transport.last + 1);
-    const frames = Array.from({ length: count }, (_, k) => Math.round((k * transport.last) / (count - 1 || 1)));
+    const frames = Array.from({ length: count }, (_, k) =>
+      Math.round((k * transport.last) / (count - 1 || 1)),
+    );
     const pictures = [];
     for await (const canvas of snapshots(stage, scene, frames, GIF.width)) {
       pictures.push(canvas.toDataURL("image/png").split(",")[1]);
@@ -170,7 +177,9 @@ const mounted = new WeakMap();
 /** @param {"script" | "link"} tag @param {object} attributes */
 const fetchInto = (tag, attributes) =>
   new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement(tag), attributes, { onload, onerror })),
+    document.head.append(
+      Object.assign(document.createElement(tag), attributes, { onload, onerror }),
+    ),
   );
 
 await Promise.all([
@@ -179,7 +188,10 @@ await Promise.all([
   document.fonts.load(`15px ${FONTS}`, "xθ₁"),
 ]);
 
-/** Streamlit calls this with each new `data`, and after a change of theme. @param {any} component */
+/**
+ * Streamlit calls this with each new `data`, and after a change of theme.
+ * @param {any} component
+ */
 export function render({ parentElement, data, setTriggerValue }) {
   const live = mounted.get(parentElement) ?? new Live(parentElement, () => {});
   mounted.set(parentElement, live);
@@ -191,7 +203,10 @@ export function render({ parentElement, data, setTriggerValue }) {
   };
 }
 
-/** Hands a file made in Python to the browser. @param {any} component */
+/**
+ * Hands a file made in Python to the browser.
+ * @param {any} component
+ */
 export function download({ data }) {
   const [{ name, id }, content] = splitHeader(data);
   if (id !== download.last) saveFile(new Blob([content.slice()]), name);

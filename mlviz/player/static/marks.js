@@ -5,7 +5,10 @@ import { countOf, item } from "./decode.js";
 import { drawNotes, drawTable, drawText } from "./lettering.js";
 import { colorOf, rampOf } from "./palette.js";
 
-/** Corners at equal angles, their radii taken in turn. @param {number} corners @param {number} turn @param {number[]} radii */
+/**
+ * Corners at equal angles, their radii taken in turn.
+ * @param {number} corners @param {number} turn @param {number[]} radii
+ */
 const polygon = (corners, turn, ...radii) =>
   Array.from({ length: corners }, (_, k) => {
     const angle = 2 * Math.PI * (k / corners + turn);
@@ -28,7 +31,10 @@ const OUTLINES = {
 const sprites = new Map();
 const MOST_SPRITES = 2000;
 
-/** @param {Look} look @param {string} shape @param {string} color @param {number} radius @param {boolean} hollow */
+/**
+ * @param {Look} look @param {string} shape @param {string} color @param {number} radius
+ * @param {boolean} hollow
+ */
 function spriteOf(look, shape, color, radius, hollow, density = 1) {
   const key = `${shape} ${color} ${radius} ${hollow} ${density} ${look.unit}`;
   let sprite = sprites.get(key);
@@ -49,14 +55,24 @@ function spriteOf(look, shape, color, radius, hollow, density = 1) {
   return sprite;
 }
 
-/** Returns a function that stamps element i of a Points mark at a pixel. @param {Pen} pen @param {Look} look @param {Mark} mark */
+/**
+ * Returns a function that stamps element i of a Points mark at a pixel.
+ * @param {Pen} pen @param {Look} look @param {Mark} mark
+ */
 export function stamper(pen, look, mark) {
   const density = pen.getTransform().a;
   return (/** @type {number} */ i, /** @type {number} */ x, /** @type {number} */ y) => {
     const radius = Math.round(item(mark.size, i) * look.unit * 2) / 4;
     if (!(radius > 0 && Math.abs(x + y) < 1e5)) return;
     const shape = item(mark.shape, item(mark.group, i));
-    const sprite = spriteOf(look, shape, colorOf(look, mark, i), radius, !!item(mark.hollow, i), density);
+    const sprite = spriteOf(
+      look,
+      shape,
+      colorOf(look, mark, i),
+      radius,
+      !!item(mark.hollow, i),
+      density,
+    );
     const side = sprite.width / density;
     const snap = (/** @type {number} */ v) => Math.round((v - side / 2) * density) / density;
     pen.globalAlpha = item(mark.opacity, i);
@@ -67,7 +83,8 @@ export function stamper(pen, look, mark) {
 /** @param {Pen} pen @param {Look} look @param {Mark} mark @param {Scales} to */
 function drawPoints(pen, look, mark, to) {
   const stamp = stamper(pen, look, mark);
-  for (let i = 0, n = countOf(mark); i < n; i++) stamp(i, to.x(item(mark.x, i)), to.y(item(mark.y, i)));
+  for (let i = 0, n = countOf(mark); i < n; i++)
+    stamp(i, to.x(item(mark.x, i)), to.y(item(mark.y, i)));
 }
 
 /** @param {Pen} pen @param {Look} look @param {Mark} mark @param {number} i */
@@ -87,8 +104,13 @@ export function setStroke(pen, look, mark, i) {
  */
 function clipped(a, b, box) {
   let [enter, leave] = [0, 1];
-  for (const [k, low, size] of [[0, box.x, box.w], [1, box.y, box.h]]) {
-    const [t0, t1] = [low - 50, low + size + 50].map((edge) => (edge - a[k]) / (b[k] - a[k] || 1e-9));
+  for (const [k, low, size] of [
+    [0, box.x, box.w],
+    [1, box.y, box.h],
+  ]) {
+    const [t0, t1] = [low - 50, low + size + 50].map(
+      (edge) => (edge - a[k]) / (b[k] - a[k] || 1e-9),
+    );
     enter = Math.max(enter, Math.min(t0, t1));
     leave = Math.min(leave, Math.max(t0, t1));
   }
@@ -97,7 +119,10 @@ function clipped(a, b, box) {
   return enter <= leave ? [along(enter), along(leave)] : null;
 }
 
-/** @param {Pen} pen @param {Look} look @param {Mark} mark @param {(i: number) => Pair} place @param {Rect} box */
+/**
+ * @param {Pen} pen @param {Look} look @param {Mark} mark @param {(i: number) => Pair} place
+ * @param {Rect} box
+ */
 export function drawPath(pen, look, mark, place, box) {
   const n = Math.min(countOf(mark), (mark.upto ?? Infinity) + 1);
   const near = (/** @type {Pair} */ p) => Math.abs(p[0]) + Math.abs(p[1]) < 6000;
@@ -111,7 +136,7 @@ export function drawPath(pen, look, mark, place, box) {
     else if (mark.fill !== "none" || (near(last) && near(next))) pen.lineTo(...next);
     else {
       const part = clipped(last, next, box);
-      if (part) pen.moveTo(...part[0]), pen.lineTo(...part[1]);
+      if (part) (pen.moveTo(...part[0]), pen.lineTo(...part[1]));
     }
     last = next;
   }
@@ -132,7 +157,10 @@ export function drawPath(pen, look, mark, place, box) {
   if (mark.upto !== null && n) stamper(pen, look, head)(0, ...last);
 }
 
-/** Fills the current path. @param {Pen} pen @param {Look} look @param {string} fill @param {Rect} box */
+/**
+ * Fills the current path.
+ * @param {Pen} pen @param {Look} look @param {string} fill @param {Rect} box
+ */
 export function fillPath(pen, look, fill, box) {
   pen.save();
   if (fill === "tint") {
@@ -157,7 +185,11 @@ function drawLine(pen, look, mark, to, box) {
   drawPath(pen, look, mark, (i) => [to.x(item(mark.x, i)), to.y(item(mark.y, i))], box);
 }
 
-/** Both ends of a segment, or opposite corners of a box. @param {Mark} mark @param {number} i @param {Scales} to @returns {[Pair, Pair]} */
+/**
+ * Both ends of a segment, or opposite corners of a box.
+ * @param {Mark} mark @param {number} i @param {Scales} to
+ * @returns {[Pair, Pair]}
+ */
 export const endsOf = (mark, i, to) => [
   [to.x(item(mark.x, i)), to.y(item(mark.y, i))],
   [to.x(item(mark.x2, i)), to.y(item(mark.y2, i))],
@@ -214,14 +246,18 @@ export function paintField(pen, look, mark, { x, y, w, h }) {
   const [rows, columns] = mark.shape;
   let pad = scratchPads.get(`${mark.shape}`);
   if (!pad) {
-    const canvas = Object.assign(document.createElement("canvas"), { width: columns, height: rows });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: columns,
+      height: rows,
+    });
     pad = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
     scratchPads.set(`${mark.shape}`, pad);
   }
   const image = new ImageData(columns, rows);
   const [pixels, ramp, grid] = [new Uint32Array(image.data.buffer), rampOf(look, mark), mark.grid];
   for (let r = 0; r < rows; r++)
-    for (let c = 0; c < columns; c++) pixels[(rows - 1 - r) * columns + c] = ramp[grid[r * columns + c]];
+    for (let c = 0; c < columns; c++)
+      pixels[(rows - 1 - r) * columns + c] = ramp[grid[r * columns + c]];
   pad.putImageData(image, 0, 0);
   if (mark.tile) {
     pen.globalAlpha = 1;

@@ -46,11 +46,20 @@ export const MARKUP = `
 export const button = (text, onClick) =>
   Object.assign(document.createElement("button"), { textContent: text, onclick: onClick });
 
-/** Whether a focused element has its own use for a key. @param {Element} target @param {string} key */
+/**
+ * Whether a focused element has its own use for a key.
+ * @param {Element} target @param {string} key
+ */
 export function wantsKey(target, key) {
-  if (target.closest('textarea, select, [contenteditable], [role="dialog"], [role="grid"], [role="listbox"], [role="menu"]')) return true;
+  if (
+    target.closest(
+      'textarea, select, [contenteditable], [role="dialog"], [role="grid"], [role="listbox"], [role="menu"]',
+    )
+  )
+    return true;
   if (target.matches('input[type="range"], [role="slider"]')) return key !== " " && key.length > 1;
   if (target.matches('input:not([type="checkbox"], [type="radio"])')) return true;
-  if (key.startsWith("Arrow")) return !!target.closest('[role="radiogroup"], [role="tablist"], [role="toolbar"]');
+  if (key.startsWith("Arrow"))
+    return !!target.closest('[role="radiogroup"], [role="tablist"], [role="toolbar"]');
   return key === " " && target.matches('button, summary, input, [role="button"]');
 }

@@ -24,7 +24,11 @@ export const CLASS_SHAPES = ["circle", "triangle", "square", "diamond", "wedge",
 export const FONTS = '"Source Sans", "Segoe UI", "Helvetica Neue", Arial, sans-serif';
 const SMALLEST_TYPE = 15;
 
-/** Type and marks grow with the stage. @param {boolean} dark @param {number} w @param {number} h @returns {Look} */
+/**
+ * Type and marks grow with the stage.
+ * @param {boolean} dark @param {number} w @param {number} h
+ * @returns {Look}
+ */
 export function lookFor(dark, w, h) {
   const font = Math.round(Math.max(SMALLEST_TYPE, Math.min(w / 68, h / 31)));
   const colors = Object.fromEntries(Object.entries(SHADES).map(([k, pair]) => [k, pair[+dark]]));
@@ -37,7 +41,10 @@ export const colorOf = (look, mark, i) => look.colors[item(mark.color, item(mark
 /** @type {Map<string, Uint32Array>} */
 const ramps = new Map();
 
-/** The RGBA pixel for each of a field's 256 levels. @param {Look} look @param {Mark} mark */
+/**
+ * The RGBA pixel for each of a field's 256 levels.
+ * @param {Look} look @param {Mark} mark
+ */
 export function rampOf(look, mark) {
   const key = `${look.dark} ${mark.scale} ${mark.color}`;
   const known = ramps.get(key);
@@ -45,7 +52,8 @@ export function rampOf(look, mark) {
   const pixels = new Uint8ClampedArray(1024);
   for (let level = 0; level < 255; level++) {
     let [role, strength] = [mark.color, level / 254];
-    if (mark.scale === "signed") [role, strength] = [`class${+(level > 127)}`, Math.abs(level / 127 - 1)];
+    if (mark.scale === "signed")
+      [role, strength] = [`class${+(level > 127)}`, Math.abs(level / 127 - 1)];
     if (mark.scale === "regions") [role, strength] = [`class${level % 6}`, 1];
     const rgb = parseInt(look.colors[role].slice(1), 16);
     pixels.set([rgb >> 16, (rgb >> 8) & 255, rgb & 255, 255 * strength], 4 * level);

@@ -20,7 +20,10 @@ export class Player {
   brush = 0;
   /** Called when the frame comes to rest. */
   onRest = () => {};
-  /** Page Up or Page Down; a deck replaces it. @param {number} by */
+  /**
+   * Page Up or Page Down; a deck replaces it.
+   * @param {number} by
+   */
   onClicker = (by) => this.transport.seek(this.transport.frame + by);
   #shown = 0;
   #work = Promise.resolve();
@@ -37,7 +40,8 @@ export class Player {
     root.innerHTML = MARKUP;
     /** @type {Record<string, any>} */
     const parts = (this.parts = {});
-    for (const part of root.querySelectorAll("[data-part]")) parts[`${part.getAttribute("data-part")}`] = part;
+    for (const part of root.querySelectorAll("[data-part]"))
+      parts[`${part.getAttribute("data-part")}`] = part;
     const stage = (this.stage = new Stage(parts.stage, () => (parts.unzoom.hidden = false)));
     const transport = (this.transport = new Transport(() => this.#showFrame()));
     watchPointer(stage, send, () => this.brush);
@@ -53,8 +57,16 @@ export class Player {
     parts.unzoom.onclick = () => (stage.adjusted.clear(), this.refresh());
     const { signal } = this.#gone;
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    addEventListener("pointerdown", (event) => (parts.menu.open &&= parts.menu.contains(event.target)), { signal });
-    document.addEventListener("fullscreenchange", () => this.presenting && this.present(!!document.fullscreenElement), { signal });
+    addEventListener(
+      "pointerdown",
+      (event) => (parts.menu.open &&= parts.menu.contains(event.target)),
+      { signal },
+    );
+    document.addEventListener(
+      "fullscreenchange",
+      () => this.presenting && this.present(!!document.fullscreenElement),
+      { signal },
+    );
     const sizes = new ResizeObserver(() => this.refresh());
     sizes.observe(parts.stage);
     signal.onabort = () => sizes.disconnect();
@@ -87,8 +99,9 @@ export class Player {
       const { rest } = transport;
       if (!opening) this.#showFrame();
       else if (opening.at !== null) transport.seek(transport.frameOf(opening.at));
-      else if (!rest || matchMedia("(prefers-reduced-motion: reduce)").matches) transport.seek(rest);
-      else (transport.frame = 0), transport.play(rest);
+      else if (!rest || matchMedia("(prefers-reduced-motion: reduce)").matches)
+        transport.seek(rest);
+      else ((transport.frame = 0), transport.play(rest));
       Object.assign(this.root.dataset, { frames: transport.last + 1, scene: ++this.#shown });
     });
   }
@@ -113,7 +126,10 @@ export class Player {
     else if (document.fullscreenElement) document.exitFullscreen();
   }
 
-  /** A passing message over the picture; an empty one removes it. @param {string} text */
+  /**
+   * A passing message over the picture; an empty one removes it.
+   * @param {string} text
+   */
   say(text) {
     Object.assign(this.parts.status, { textContent: text, hidden: !text });
   }
@@ -137,7 +153,8 @@ export class Player {
     const stacked = root.clientWidth < PHONE && innerHeight > innerWidth;
     root.classList.toggle("stacked", stacked);
     await stage.arrange(scene, { dark, stacked, live: !!this.send });
-    for (const [role, color] of Object.entries(stage.look.colors)) root.style.setProperty(`--${role}`, color);
+    for (const [role, color] of Object.entries(stage.look.colors))
+      root.style.setProperty(`--${role}`, color);
     root.style.colorScheme = dark ? "dark" : "light";
     this.parts.unzoom.hidden = !stage.views.some((view) => stage.adjusted.has(view.key));
   }
@@ -145,15 +162,24 @@ export class Player {
   /** @param {Scene} scene */
   #showWords({ lead, captions, timeline, notice, panels, classes }) {
     const { parts, send } = this;
-    const longest = (/** @type {string[]} */ texts) => texts.reduce((a, b) => (b.length > a.length ? b : a));
+    const longest = (/** @type {string[]} */ texts) =>
+      texts.reduce((a, b) => (b.length > a.length ? b : a));
     parts.lead.textContent = lead;
     parts.longest.textContent = `${longest(captions)} ……`; // holds the caption's height steady
     parts.label.style.minWidth = `${0.9 * longest(timeline.labels).length}ch`;
     this.root.classList.toggle("blank", !panels.some((panel) => panel.marks.length));
     parts.notice.hidden = !notice;
     parts.notice.className = notice?.alert ? "alert" : "";
-    const fixes = (send && notice?.fixes.map(({ label }, index) => button(label, () => send({ type: "fix", index })))) || [];
-    parts.notice.replaceChildren(Object.assign(document.createElement("p"), { textContent: notice?.text }), ...fixes);
+    const fixes =
+      (send &&
+        notice?.fixes.map(({ label }, index) =>
+          button(label, () => send({ type: "fix", index })),
+        )) ||
+      [];
+    parts.notice.replaceChildren(
+      Object.assign(document.createElement("p"), { textContent: notice?.text }),
+      ...fixes,
+    );
     parts.tools.hidden = !send || !panels.some((panel) => panel.editable);
     if (`${classes}` !== parts.brushes.dataset.classes) this.#showBrushes(classes);
   }
@@ -179,7 +205,12 @@ export class Player {
   }
 
   #showFrame() {
-    const { scene, stage, parts, transport: { frame, playing } } = this;
+    const {
+      scene,
+      stage,
+      parts,
+      transport: { frame, playing },
+    } = this;
     if (!scene) return;
     stage.frame = frame;
     stage.draw();
@@ -219,13 +250,28 @@ export class Player {
   }
 }
 
-/** The picture in words, for a screen reader. @param {Scene} scene @param {number} frame */
+/**
+ * The picture in words, for a screen reader.
+ * @param {Scene} scene @param {number} frame
+ */
 function describeScene(scene, frame) {
   const panels = scene.panels.map((panel) => {
-    const axes = panel.axes ? [panel.z, panel.y, panel.x].map((axis) => axis?.label).filter(Boolean) : [];
+    const axes = panel.axes
+      ? [panel.z, panel.y, panel.x].map((axis) => axis?.label).filter(Boolean)
+      : [];
     const marks = panel.marks.map((mark) => markAt(mark, frame)).filter((mark) => mark.shown);
-    const words = marks.flatMap((mark) => mark.lines ?? mark.cells?.map((/** @type {string[]} */ row) => row.join(" ")) ?? mark.label);
-    return [valueAt(panel.title, frame), axes.join(" against "), words.filter(Boolean).join(", "), panel.note];
+    const words = marks.flatMap(
+      (mark) =>
+        mark.lines ?? mark.cells?.map((/** @type {string[]} */ row) => row.join(" ")) ?? mark.label,
+    );
+    return [
+      valueAt(panel.title, frame),
+      axes.join(" against "),
+      words.filter(Boolean).join(", "),
+      panel.note,
+    ];
   });
-  return [scene.title, scene.timeline.labels[frame], scene.captions[frame], ...panels.flat()].filter(Boolean).join(". ");
+  return [scene.title, scene.timeline.labels[frame], scene.captions[frame], ...panels.flat()]
+    .filter(Boolean)
+    .join(". ");
 }

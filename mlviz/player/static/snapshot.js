@@ -8,17 +8,24 @@ import { LEADING, setType, wrap } from "./lettering.js";
  * @param {import("./stage.js").Stage} stage @param {Scene} scene @param {number[]} frames @param {number} width
  */
 export async function* snapshots(stage, scene, frames, width) {
-  const { look, element: { clientWidth: w, clientHeight: h } } = stage;
+  const {
+    look,
+    element: { clientWidth: w, clientHeight: h },
+  } = stage;
   const margin = look.font;
   const scale = width / (Math.max(w, h) + 2 * margin);
   const axes = await stage.axes.pictures(scale);
   const canvas = document.createElement("canvas");
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   setType(pen, look.font + 1);
-  const captions = frames.map((f) => wrap(pen, `${scene.timeline.labels[f]}.  ${scene.captions[f]}`, w));
+  const captions = frames.map((f) =>
+    wrap(pen, `${scene.timeline.labels[f]}.  ${scene.captions[f]}`, w),
+  );
   const line = LEADING * (look.font + 1);
   canvas.width = Math.round((w + 2 * margin) * scale);
-  canvas.height = Math.round((h + 2 * margin + line * Math.max(...captions.map((c) => c.length))) * scale);
+  canvas.height = Math.round(
+    (h + 2 * margin + line * Math.max(...captions.map((c) => c.length))) * scale,
+  );
   for (const [k, frame] of frames.entries()) {
     pen.reset();
     pen.fillStyle = look.colors.paper;

@@ -8,7 +8,10 @@ import { rampOf } from "./palette.js";
 
 const HEIGHT = 0.72; // of the box, relative to its width
 
-/** Maps the cube −1…1 to [pixel x, pixel y, nearness], filling the plot. @param {View} view @param {Look} look */
+/**
+ * Maps the cube −1…1 to [pixel x, pixel y, nearness], filling the plot.
+ * @param {View} view @param {Look} look
+ */
 function cubeProjector({ camera, plot }, look) {
   const [turn, tilt] = camera.map((degrees) => (degrees * Math.PI) / 180);
   const [ct, st, cp, sp] = [Math.cos(turn), Math.sin(turn), Math.cos(tilt), Math.sin(tilt)];
@@ -29,7 +32,10 @@ const inCube = ({ range: [low, high] }, value) => (2 * (value - low)) / (high - 
 /** @param {Panel} panel */
 const axesOf = (panel) => [panel.x, panel.y, /** @type {Axis} */ (panel.z)];
 
-/** Where element i of a mark falls; NaN outside the box. @param {View} view @param {Look} look @param {Mark} mark */
+/**
+ * Where element i of a mark falls; NaN outside the box.
+ * @param {View} view @param {Look} look @param {Mark} mark
+ */
 export function placer(view, look, mark) {
   const [project, axes] = [cubeProjector(view, look), axesOf(view.panel)];
   return (/** @type {number} */ i) => {
@@ -38,7 +44,11 @@ export function placer(view, look, mark) {
   };
 }
 
-/** A few round numbers. @param {Axis} axis @returns {[number, string][]} */
+/**
+ * A few round numbers.
+ * @param {Axis} axis
+ * @returns {[number, string][]}
+ */
 function ticksOf({ ticks, range: [low, high] }) {
   if (ticks) return ticks;
   const decade = 10 ** Math.floor(Math.log10((high - low) / 5));
@@ -47,12 +57,24 @@ function ticksOf({ ticks, range: [low, high] }) {
   return values.filter((v) => v <= high).map((v) => [v, numeral(v)]);
 }
 
-/** The floor, the two far walls, ticks and axis names. @param {Pen} pen @param {Look} look @param {View} view */
+/**
+ * The floor, the two far walls, ticks and axis names.
+ * @param {Pen} pen @param {Look} look @param {View} view
+ */
 function drawBox(pen, look, view) {
   const project = cubeProjector(view, look);
-  const far = [[1, 0, 0], [0, 1, 0]].map((p) => (project(p)[2] < 0 ? 1 : -1)).concat(-1);
+  const far = [
+    [1, 0, 0],
+    [0, 1, 0],
+  ]
+    .map((p) => (project(p)[2] < 0 ? 1 : -1))
+    .concat(-1);
   const side = project([far[0], -far[1], 0])[0] < project([-far[0], far[1], 0])[0] ? 1 : -1;
-  const labelled = [[0, -far[1], -1], [-far[0], 0, -1], [side * far[0], -side * far[1], 0]];
+  const labelled = [
+    [0, -far[1], -1],
+    [-far[0], 0, -1],
+    [side * far[0], -side * far[1], 0],
+  ];
   const put = (/** @type {number[]} */ p, /** @type {number} */ k, /** @type {number} */ v) =>
     p.map((old, j) => (j === k ? v : old));
   const centre = project([0, 0, -1]);
@@ -70,7 +92,8 @@ function drawBox(pen, look, view) {
       pen.stroke();
     }
     const middle = project(labelled[k]);
-    const outward = k === 2 ? Math.PI : Math.atan2(1.6 * (middle[1] - centre[1]), middle[0] - centre[0]);
+    const outward =
+      k === 2 ? Math.PI : Math.atan2(1.6 * (middle[1] - centre[1]), middle[0] - centre[0]);
     const [ox, oy] = [Math.cos(outward) * look.font, Math.sin(outward) * look.font];
     setType(pen, look.font - 1);
     pen.textAlign = ox < -0.4 * look.font ? "right" : ox > 0.4 * look.font ? "left" : "center";
@@ -84,7 +107,8 @@ function drawBox(pen, look, view) {
     const [a, b] = [-1, 1].map((v) => project(put(labelled[k], k, v)));
     pen.save();
     pen.translate(middle[0] + clear * ox, middle[1] + 2.6 * oy);
-    if (axis.label.length > 2) pen.rotate(k === 2 ? -Math.PI / 2 : Math.atan((b[1] - a[1]) / (b[0] - a[0])));
+    if (axis.label.length > 2)
+      pen.rotate(k === 2 ? -Math.PI / 2 : Math.atan((b[1] - a[1]) / (b[0] - a[0])));
     setType(pen, look.font);
     pen.textAlign = "center";
     pen.fillStyle = look.colors.ink;
@@ -93,7 +117,10 @@ function drawBox(pen, look, view) {
   });
 }
 
-/** A polygon without its part beyond the box's lid (1) or floor (−1). @param {number[][]} ring @param {number} end */
+/**
+ * A polygon without its part beyond the box's lid (1) or floor (−1).
+ * @param {number[][]} ring @param {number} end
+ */
 function cutAt(ring, end) {
   const inside = (/** @type {number[]} */ p) => p[2] * end <= 1.001;
   if (ring.every(inside)) return ring;
@@ -105,7 +132,10 @@ function cutAt(ring, end) {
   });
 }
 
-/** A surface's facets, each as [nearness, draw]. @param {Pen} pen @param {Look} look @param {View} view @param {Mark} mark */
+/**
+ * A surface's facets, each as [nearness, draw].
+ * @param {Pen} pen @param {Look} look @param {View} view @param {Mark} mark
+ */
 function facetsOf(pen, look, view, mark) {
   const [project, [ax, ay, az]] = [cubeProjector(view, look), axesOf(view.panel)];
   const [[rows, columns], ramp] = [mark.shape, rampOf(look, mark)];
@@ -121,12 +151,20 @@ function facetsOf(pen, look, view, mark) {
     const ring = [i, i + 1, i + 1 + columns, i + columns];
     const z = ring.reduce((sum, j) => sum + mark.grid[j] / 4, 0);
     if (i % columns === columns - 1 || !isFinite(z)) continue;
-    const corners = cutAt(cutAt(ring.map((j) => nodes[j]), 1), -1).map(project);
+    const corners = cutAt(
+      cutAt(
+        ring.map((j) => nodes[j]),
+        1,
+      ),
+      -1,
+    ).map(project);
     if (!corners.length) continue;
     const level = Math.max(0, Math.min(1, (z - mark.low) / (mark.high - mark.low || 1)));
     const pixel = ramp[Math.round(254 * level)];
     const strength = 0.24 + (0.6 * (pixel >>> 24)) / 255;
-    const rgb = [0, 8, 16].map((s) => ((pixel >> s) & 255) * strength + ((paper >> (16 - s)) & 255) * (1 - strength));
+    const rgb = [0, 8, 16].map(
+      (s) => ((pixel >> s) & 255) * strength + ((paper >> (16 - s)) & 255) * (1 - strength),
+    );
     const draw = () => {
       pen.globalAlpha = mark.opacity;
       pen.fillStyle = `rgb(${rgb.map(Math.round)})`;
@@ -139,7 +177,10 @@ function facetsOf(pen, look, view, mark) {
   return facets;
 }
 
-/** Facets and points from far to near, then lines on top. @param {Pen} pen @param {Look} look @param {View} view @param {Mark[]} marks */
+/**
+ * Facets and points from far to near, then lines on top.
+ * @param {Pen} pen @param {Look} look @param {View} view @param {Mark[]} marks
+ */
 export function drawSpace(pen, look, view, marks) {
   drawBox(pen, look, view);
   const solids = marks.flatMap((mark) => {

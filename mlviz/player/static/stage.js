@@ -15,9 +15,15 @@ export class Stage {
   views = [];
   frame = 0;
   look = lookFor(false, 0, 0);
-  /** The user's zooms and cameras, by view key. @type {Map<string, Partial<View>>} */
+  /**
+   * The user's zooms and cameras, by view key.
+   * @type {Map<string, Partial<View>>}
+   */
   adjusted = new Map();
-  /** Drawn under the pointer at once, ahead of the refit. @type {Grip | null} */
+  /**
+   * Drawn under the pointer at once, ahead of the refit.
+   * @type {Grip | null}
+   */
   grip = null;
   /** @type {Pair | null} */
   pointer = null;
@@ -42,14 +48,23 @@ export class Stage {
     this.onAdjust();
   }
 
-  /** Lay a scene out at the present size. @param {Scene} scene @param {{dark: boolean, stacked: boolean, live: boolean}} how */
+  /**
+   * Lay a scene out at the present size.
+   * @param {Scene} scene @param {{dark: boolean, stacked: boolean, live: boolean}} how
+   */
   async arrange(scene, { dark, stacked, live }) {
     const width = Math.max(50, this.element.clientWidth);
     const stack = stacked ? stackedCells(scene, width) : null;
     this.element.style.height = stack ? `${Math.max(...stack.map(({ y, h }) => y + h))}px` : "";
     const height = Math.max(50, this.element.clientHeight);
     const look = lookFor(dark, width, height);
-    const views = placePanels(this.pen, look, scene, stack ?? tiledCells(scene, width, height), live);
+    const views = placePanels(
+      this.pen,
+      look,
+      scene,
+      stack ?? tiledCells(scene, width, height),
+      live,
+    );
     for (const view of views) {
       const old = this.views[view.index];
       if (this.grip?.view === view.index && old?.key === view.key)
@@ -59,12 +74,16 @@ export class Stage {
     await this.axes.show(look, views);
     [this.views, this.look] = [views, look];
     const [w, h] = [width, height].map((length) => Math.round(length * devicePixelRatio));
-    if (this.canvas.width !== w || this.canvas.height !== h) Object.assign(this.canvas, { width: w, height: h });
+    if (this.canvas.width !== w || this.canvas.height !== h)
+      Object.assign(this.canvas, { width: w, height: h });
     // For tests and embedders: where each plot is, in pixels and in its own units.
     this.element.dataset.panels = JSON.stringify(views.map(({ plot, x, y }) => ({ plot, x, y })));
   }
 
-  /** The marks of a view that show at a frame. @param {View} view */
+  /**
+   * The marks of a view that show at a frame.
+   * @param {View} view
+   */
   marksOf(view, frame = this.frame) {
     const marks = view.panel.marks.map((mark) => markAt(mark, frame)).filter((mark) => mark.shown);
     const grip = this.grip;
@@ -81,7 +100,10 @@ export class Stage {
   /** @param {Pair} pixel */
   viewAt = (pixel) => this.views.find((view) => within(view.plot, ...pixel));
 
-  /** Everything but the axes, on any canvas. @param {Pen} pen @param {number} frame */
+  /**
+   * Everything but the axes, on any canvas.
+   * @param {Pen} pen @param {number} frame
+   */
   paint(pen, frame, views = this.views) {
     pen.lineJoin = "round";
     for (const view of views) {
@@ -106,7 +128,10 @@ export class Stage {
     this.hover();
   }
 
-  /** Redraw one panel alone, as under a drag. @param {View} view */
+  /**
+   * Redraw one panel alone, as under a drag.
+   * @param {View} view
+   */
   drawOne(view) {
     const { pen, tip } = this;
     const { x, y, w, h } = view.plot;
@@ -120,7 +145,10 @@ export class Stage {
     tip.hidden = true;
   }
 
-  /** Show what is under the pointer. @returns {void} */
+  /**
+   * Show what is under the pointer.
+   * @returns {void}
+   */
   hover() {
     if (this.#enlarged) return this.draw();
     const { pointer, tip } = this;

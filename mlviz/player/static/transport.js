@@ -37,7 +37,10 @@ export class Transport {
     return gaps.indexOf(Math.min(...gaps));
   }
 
-  /** Change timeline and keep the place: the end stays the end, step 40 stays step 40. @param {Scene["timeline"]} timeline */
+  /**
+   * Change timeline and keep the place: the end stays the end, step 40 stays step 40.
+   * @param {Scene["timeline"]} timeline
+   */
   carryOver(timeline) {
     const [value, resting] = [this.value, this.frame === this.rest];
     const atEnd = this.frame === this.last;
