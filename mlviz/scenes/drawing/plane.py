@@ -16,6 +16,10 @@ from mlviz.scenes.drawing.contours import level_lines, moving_level_lines
 MOST_DRAWN = 600
 
 
+def _short(name: str, most: int) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
 class Plane:
     """Classes are drawn over the first two features; regression as y over the first.
 
@@ -48,7 +52,7 @@ class Plane:
             half = max(sizes[0] / aspect, sizes[1]) / 2 * np.array([[aspect], [1]])
             window = window.mean(axis=1, keepdims=True) + half * [-1, 1]
         self.x = Axis(data.features[0], span(window[0], self.places[:, 0], pad=0))
-        named = [(float(k), name[:14]) for k, name in enumerate(data.classes)]
+        named = [(float(k), _short(name, 14)) for k, name in enumerate(data.classes)]
         self.y = Axis(
             data.features[1] if self.two_features else data.target,
             span(window[1], self.places[:, 1], pad=0),
@@ -121,7 +125,7 @@ class Plane:
         look: dict[str, Any] = {"size": 9.5 if len(drawn) <= 250 else 7, "rows": data.rows[drawn]}
         if data.classes:
             look |= {"color": CLASS_COLORS, "shape": CLASS_SHAPES, "group": data.y[drawn]}
-            look["label"] = tuple(name[:24] for name in data.classes) if legend else ""
+            look["label"] = tuple(_short(name, 24) for name in data.classes) if legend else ""
         x, y = self.places[drawn].T
         height = None if z is None else z[drawn]
         marks: list[Mark] = [Points(x, y, height, hollow=data.held[drawn], **look | style)]
