@@ -13,7 +13,7 @@ from mlviz.learn.run import Tick
 from mlviz.player.encoding import encode
 from mlviz.player.scene import Fix, Scene
 from mlviz.scenes import drafts, experiment, links, progress
-from mlviz.scenes.settings import DATA, OWN_FILE
+from mlviz.scenes.settings import DATA, OWN_FILE, PageSettings
 from mlviz.scenes.topic import Topic
 from mlviz.ui import turns
 from mlviz.ui.state import OwnData, Page
@@ -45,7 +45,7 @@ def current(page: Page, slot: DeltaGenerator) -> Shown:
         return shown
     try:
         with progress.watched_by(_reporter(slot)), drafts.seen_at(seen):
-            if own or page.settings.edits or page.settings.size > MOST_SHARED_ROWS:
+            if not shareable(page.settings):
                 shown = _pack(experiment.build(page.topic, page.settings, page.table), own)
                 shown = replace(shown, draft=seen is not None)
             else:
@@ -58,6 +58,13 @@ def current(page: Page, slot: DeltaGenerator) -> Shown:
         shown = replace(_pack(scene, own), refused=True)
     page.visitor.shown = shown
     return shown
+
+
+def shareable(s: PageSettings) -> bool:
+    """Whether a scene is small and holds no rows of a visitor's, as a pinned run also may."""
+    typed = (getattr(s, name) for name, control in s.controls().items() if control.kind == "lines")
+    theirs = s.dataset == OWN_FILE or s.edits or s.pin or any(typed)
+    return not theirs and s.size <= MOST_SHARED_ROWS
 
 
 @lru_cache(maxsize=256)

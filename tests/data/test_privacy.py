@@ -5,6 +5,8 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 from mlviz.data.limits import MOST_BYTES
+from mlviz.scenes import topic_named
+from mlviz.ui.runs import shareable
 from tools.driver import ROOT
 
 
@@ -21,3 +23,11 @@ def test_the_app_keeps_the_largest_upload_off_the_disk():
     runpy.run_path(str(ROOT / "app.py"))
     with asyncio.run(uploaded(b"1" * MOST_BYTES)).file as file:
         assert file.name is None  # one that has moved to the disk has a name or a descriptor
+
+
+def test_no_scene_with_a_visitors_rows_is_shared():
+    topic = topic_named("kernels")
+    (lines,) = (n for n, control in topic.settings.controls().items() if control.kind == "lines")
+    assert shareable(topic.read("view=strings"))
+    for query in (f"{lines}=spam, win", "dataset=file", "edits=clear", "pin=edits%3Dclear"):
+        assert not shareable(topic.read(f"view=strings&{query}")), query
