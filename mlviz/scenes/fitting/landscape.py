@@ -12,8 +12,8 @@ from mlviz.learn.optimizers import TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run, Tick
 from mlviz.scenes import progress
 from mlviz.scenes.drawing.words import count
+from mlviz.scenes.fitting.records import refuse_long_record
 
-MOST_RECORDED = 4e6  # steps × parameters
 MOST_NEWTON = 3e10  # steps × parameters³
 ENDINGS = {"converged": "Converged", "max-steps": "Stopped", "diverged": "Diverged"}
 
@@ -39,7 +39,7 @@ class Landscape:
     def descend(self, method: str, alpha: float, steps: int, tick: Tick = progress.tick) -> Run:
         """One of the optimisers, on every training row at each step."""
         width = len(self.start)
-        refuse_over(steps * width, MOST_RECORDED, "steps × parameters", "Take fewer steps.")
+        refuse_long_record(steps, width)
         if method == "newton":
             refuse_over(steps * width**3, MOST_NEWTON, "steps × parameters³", "Take fewer steps.")
         problem = Problem(self.bowl, alpha, lambda _: self.bowl.hessian)

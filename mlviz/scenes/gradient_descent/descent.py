@@ -9,7 +9,8 @@ from mlviz.learn.batches import batches
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Run
-from mlviz.scenes.fitting.landscape import MOST_RECORDED, Landscape
+from mlviz.scenes.fitting.landscape import Landscape
+from mlviz.scenes.fitting.records import refuse_long_record
 from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.gradient_descent.settings import Settings
 from mlviz.scenes.progress import tick
@@ -32,7 +33,7 @@ def descend(s: Settings, land: Landscape, alpha: float) -> Run:
     size = {"all": m, "mini": min(s.batch_size, m), "single": 1}[s.batch]
     if size == m:
         return land.descend("gd", alpha, s.steps)
-    refuse_over(s.steps * width, MOST_RECORDED, "steps × parameters", "Take fewer steps.")
+    refuse_long_record(s.steps, width)
     refuse_over(s.steps * width * size, MOST_WORK, "steps × parameters × rows", "Take fewer steps.")
     deal = batches(m, size, np.random.default_rng([s.seed, 2]))
 

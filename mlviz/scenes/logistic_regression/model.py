@@ -10,12 +10,12 @@ from mlviz.errors import refuse_over
 from mlviz.learn import logistic
 from mlviz.learn.optimizers import LINE_SEARCH, Problem, minimise
 from mlviz.learn.run import Array, Run
+from mlviz.scenes.fitting.records import refuse_long_record
 from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.fitting.terms import Terms, term_count
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.scenes.progress import tick
 
-MOST_RECORDED = 4e6  # steps × parameters
 MOST_WORK = 1e10  # steps × the operations of one, at about a nanosecond each
 ILL_CONDITIONED = 1e4  # past this ratio of curvatures, line-search methods are preconditioned
 
@@ -34,7 +34,7 @@ class Model:
 def fit(s: Settings, data: Dataset) -> Model:
     train, width = data.train, term_count(data.n, s.degree) + 1
     terms = Terms.of(data, s.degree, s.scale)
-    refuse_over(s.steps * width, MOST_RECORDED, "steps × parameters", "Take fewer steps.")
+    refuse_long_record(s.steps, width)
     work = s.steps * step_work(s.optimizer, train.m, width)
     refuse_over(work, MOST_WORK, "operations", "Take fewer steps, or lower the degree.")
     X, y = terms(train.X), train.y.astype(float)

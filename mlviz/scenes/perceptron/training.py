@@ -12,7 +12,8 @@ from mlviz.learn.separation import Overlap, Separator, separate, widest
 from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import step_timeline, thin
 from mlviz.scenes.drawing.words import count, num
-from mlviz.scenes.perceptron.model import MOST_RECORDED, MOST_WORK, Model, fit, update_work
+from mlviz.scenes.fitting.records import MOST_RECORDED
+from mlviz.scenes.perceptron.model import MOST_WORK, Model, fit, update_work
 from mlviz.scenes.perceptron.settings import MOST_UPDATES, Settings
 from mlviz.scenes.progress import tick
 
