@@ -14,9 +14,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from benchmarks.timing import milliseconds, print_table
-from mlviz.scenes import loading
 from mlviz.scenes.bias_variance import TOPIC, fits
 from mlviz.scenes.bias_variance.study import Study
+from mlviz.settings import loading
 
 CASES = [
     ("curve", 200, 5),

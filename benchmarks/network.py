@@ -20,12 +20,13 @@ from sklearn.neural_network import MLPClassifier
 
 import mlviz
 from benchmarks.timing import milliseconds, print_table
+from mlviz.live import links
 from mlviz.player.encoding import encode
-from mlviz.scenes import links, loading
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.neural_network.model import FRAMES, Model, predictor
 from mlviz.scenes.neural_network.outcome import Outcome
+from mlviz.settings import loading
 from tools.driver import PROJECTOR, Screen, app_server, chromium
 
 SPIRAL = "neural-network?dataset=spiral&layers=8,8,8"

@@ -10,8 +10,8 @@ from plotly.subplots import make_subplots
 from threadpoolctl import threadpool_limits
 
 from benchmarks.views import main_slider
+from mlviz.live import experiment, links
 from mlviz.player.marks import Each, Field, Line, Notes, Points, Segments, Table, Text
-from mlviz.scenes import experiment, links
 
 DRAWN = Field | Line | Points | Segments | Text | Table | Notes
 

@@ -20,8 +20,9 @@ from sklearn.svm import SVC
 import mlviz
 from benchmarks.timing import milliseconds, print_table
 from mlviz.data.split import folds
+from mlviz.live import links
 from mlviz.player.encoding import encode
-from mlviz.scenes import links, loading
+from mlviz.settings import loading
 
 LINK = "compare?view=sweep&dataset=moons&size=250&holdout=0.2&grid=7&folds=5&model="
 

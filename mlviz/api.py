@@ -20,20 +20,22 @@ def run(link: str, data: TableLike | None = None) -> Scene:
 
     `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset.
     """
-    from mlviz.scenes import experiment, links
-    from mlviz.scenes.settings import OWN_FILE
+    from mlviz.live import experiment, links
+    from mlviz.settings.common import OWN_FILE
 
     if data is None:
-        (topic, settings, step), table = links.parse(link), None
+        (topic, settings, step), files = links.parse(link), {}
     else:
+        from mlviz.data.own import OwnFile
         from mlviz.data.reader import as_table
 
-        (topic, settings, step), table = links.parse(link, dataset=OWN_FILE), as_table(data)
+        topic, settings, step = links.parse(link, dataset=OWN_FILE)
+        files = {settings.file: OwnFile(settings.file, as_table(data))}
         if topic.views[settings.view].task_for(settings) is None:
             raise InputError(
                 f"With these settings, the view “{settings.view}” of {topic.name} takes no data."
             )
-    return replace(experiment.build(topic, settings, table), opens_at=step)
+    return replace(experiment.build(topic, settings, files), opens_at=step)
 
 
 def read_table(path: str | PathLike[str]) -> pd.DataFrame:

@@ -14,9 +14,10 @@ from markdown_it.token import Token
 from mlviz.api import run
 from mlviz.data.text import decode
 from mlviz.errors import InputError, refuse_over
+from mlviz.live import links
 from mlviz.player import export
-from mlviz.scenes import TITLES, links
-from mlviz.scenes.settings import OWN_FILE
+from mlviz.scenes import TITLES
+from mlviz.settings.common import OWN_FILE
 
 COURSE = Path(__file__).with_name("course")
 MOST_BYTES = 1_000_000

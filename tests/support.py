@@ -6,10 +6,12 @@ from dataclasses import fields
 import numpy as np
 
 import mlviz
+from mlviz.live import links
 from mlviz.player import export
 from mlviz.player.encoding import encode
 from mlviz.player.marks import Each
-from mlviz.scenes import links, loading, topic_named
+from mlviz.scenes import topic_named
+from mlviz.settings import loading
 
 
 def preset_link(page, name):

@@ -2,7 +2,8 @@ import re
 import runpy
 from textwrap import dedent
 
-from mlviz.scenes import TITLES, experiment
+from mlviz.live import experiment
+from mlviz.scenes import TITLES
 from tests.support import check_scene
 from tools import settings_reference
 from tools.driver import ROOT

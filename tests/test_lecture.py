@@ -4,7 +4,8 @@ import pytest
 
 import mlviz
 from mlviz import cli, lecture
-from mlviz.scenes import CHAPTERS, experiment, links
+from mlviz.live import experiment, links
+from mlviz.scenes import CHAPTERS
 
 LECTURE = """# Descent – θ
 

@@ -8,7 +8,7 @@ import pytest
 
 import mlviz
 from mlviz import lecture
-from mlviz.scenes import links
+from mlviz.live import links
 from tests.support import data_of
 
 STORED = Path(__file__).with_name("stored")

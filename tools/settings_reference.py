@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from mlviz.scenes import TITLES, topic_named
-from mlviz.scenes.controls import written
-from mlviz.scenes.settings import PageSettings
+from mlviz.settings.common import PageSettings
+from mlviz.settings.controls import written
 from tools.driver import ROOT
 
 PATH = ROOT / "docs" / "settings.md"

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mlviz.errors import InputError
+from mlviz.words.numbers import subscript
 
 Task = Literal["regression", "binary", "classes", "any"]
 MOST_CLASSES = 6
@@ -29,6 +30,8 @@ class Dataset:
     extent: NDArray[np.float64]  # (n + 1, 2): range of each feature, then of y, before any edit
     codes: tuple[int, ...]  # for each class, its index in the source, which edits refer to
     notes: tuple[str, ...] = ()  # what the user should know, such as rows dropped
+    parts_given: bool = False  # the user named the held-out rows: they are not dealt again
+    test: Dataset | None = None  # the user's test rows, which no fit and no choice may see
 
     @staticmethod
     def of(
@@ -85,6 +88,14 @@ class Dataset:
             self, X=self.X[which], y=self.y[which], rows=self.rows[which], held=self.held[which]
         )
 
+    def inputs(self, rows: Any) -> NDArray[np.float64]:
+        """New examples in the data's own terms, as rows of X."""
+        return np.asarray(rows, dtype=float).reshape(-1, self.n)
+
+    def labels(self, indices: NDArray[Any]) -> NDArray[Any]:
+        """Indices into `classes`, as the data's own labels."""
+        return np.take(self.classes, indices)
+
     def check_trainable(self) -> None:
         """Refuse data from which nothing can be learned."""
         if self.m == 0:
@@ -95,10 +106,6 @@ class Dataset:
                 f"Every point is in one class, “{self.classes[present[0]]}”. "
                 "A classifier needs examples of at least two."
             )
-
-
-def subscript(number: int) -> str:
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def default_names(n: int) -> tuple[str, ...]:

@@ -55,6 +55,10 @@ class Panel:
     editable: bool = False  # points with `rows` can be added, moved and removed here
     action: Action | None = None
     camera: tuple[float, float] = (-35.0, 25.0)  # 3D: turn and tilt, in degrees
+    # On a picture of the data: the row of features at a place, so that a click can be predicted.
+    row_at: Callable[[float, float], Sequence[float]] | None = field(
+        default=None, metadata=PYTHON_ONLY
+    )
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class Timeline:
     values: Sequence[float]
     labels: Sequence[str]  # beside the scrubber, such as "step 40 of 200"
     rest: int | None = None  # the frame on which the opening play stops; default: the last
+    setting: str = ""  # if `values` are those of a setting, its name: the two then move together
 
 
 @dataclass(frozen=True)
@@ -97,7 +102,10 @@ class Scene:
     result: Mapping[str, Any] = field(default_factory=dict, metadata=PYTHON_ONLY)
     history: Mapping[str, ArrayLike] = field(default_factory=dict, metadata=PYTHON_ONLY)
     notice: Notice | None = None
-    # The rest is filled in for every page by mlviz.scenes.experiment.
+    fit: Any = field(default=None, metadata=PYTHON_ONLY)  # the mlviz.models Fit that it rests on
+    # The rest is filled in for every page by mlviz.live.experiment.
+    model: Any = field(default=None, metadata=PYTHON_ONLY)  # predicts, as in scikit-learn
+    data_files: Sequence[str] = field(default=(), metadata=PYTHON_ONLY)  # never saved over
     title: str = ""
     link: str = ""
     lead: str = ""  # above the picture: what to watch, or how it differs from a pinned run

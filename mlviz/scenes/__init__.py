@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mlviz.scenes.topic import Topic
+    from mlviz.settings.topic import Topic
 
 CHAPTERS = {
     "Regression": {

@@ -8,8 +8,8 @@ from mlviz.data.dataset import Task
 from mlviz.data.names import ALL, joined, listed
 from mlviz.data.sets import CATALOGUE
 from mlviz.errors import InputError
-from mlviz.scenes import loading
-from mlviz.scenes.settings import OWN_FILE
+from mlviz.settings import loading
+from mlviz.settings.common import OWN_FILE
 from mlviz.ui import preview, widgets
 from mlviz.ui.state import Page
 

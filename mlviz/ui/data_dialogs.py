@@ -6,8 +6,8 @@ from mlviz.data import frames
 from mlviz.data.dataset import Task
 from mlviz.data.reader import read
 from mlviz.errors import InputError, refuse_over
-from mlviz.scenes import sheet
-from mlviz.scenes.settings import OWN_FILE
+from mlviz.live import sheet
+from mlviz.settings.common import OWN_FILE
 from mlviz.ui import own_data, preview
 from mlviz.ui.state import Page
 

@@ -5,8 +5,8 @@ import streamlit as st
 from mlviz.data.dataset import Task
 from mlviz.data.sets import CATALOGUE
 from mlviz.errors import InputError
-from mlviz.scenes import loading
-from mlviz.scenes.settings import KNOBS, OWN_FILE
+from mlviz.settings import loading
+from mlviz.settings.common import KNOBS, OWN_FILE
 from mlviz.ui import column_choice, own_data, preview, widgets
 from mlviz.ui.state import Page
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+from mlviz.live import experiment
+from mlviz.live.snippet import python_for
 from mlviz.player import export
 from mlviz.player.encoding import with_header
-from mlviz.scenes import experiment
-from mlviz.scenes.snippet import python_for
 from mlviz.ui.state import Page
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from mlviz.data import edits
 from mlviz.errors import InputError
+from mlviz.live import links
 from mlviz.player.scene import Panel
-from mlviz.scenes import links, loading
+from mlviz.settings import loading
 from mlviz.ui import downloads
 from mlviz.ui.state import Page
 

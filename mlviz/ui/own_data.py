@@ -14,7 +14,7 @@ from mlviz.data.dataset import Task
 from mlviz.data.names import listed
 from mlviz.errors import InputError
 from mlviz.player.encoding import with_header
-from mlviz.scenes.settings import OWN_DATA, OWN_FILE, PageSettings
+from mlviz.settings.common import OWN_DATA, OWN_FILE, PageSettings
 from mlviz.ui.state import OwnData, Page
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def adopt(page: Page, name: str, table: pd.DataFrame) -> None:
 
 def download(page: Page, task: Task) -> None:
     """Sent down the visitor's own connection: a download button's address is open to anyone."""
-    from mlviz.scenes import sheet
+    from mlviz.live import sheet
 
     s = page.settings
     content = sheet.csv_of(sheet.table_of(s, task, page.table))

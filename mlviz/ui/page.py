@@ -12,8 +12,9 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from mlviz.scenes import TITLES, experiment, links
-from mlviz.scenes.topic import Topic
+from mlviz.live import experiment, links
+from mlviz.scenes import TITLES
+from mlviz.settings.topic import Topic
 from mlviz.ui import data_picker, mount, navigation, runs, state, widgets
 from mlviz.ui.state import Page
 

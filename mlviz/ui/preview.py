@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from mlviz.scenes.drawing.words import count
+from mlviz.words.numbers import count
 
 if TYPE_CHECKING:
     import pandas as pd

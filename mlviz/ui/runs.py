@@ -8,13 +8,15 @@ from typing import Any
 
 from streamlit.delta_generator import DeltaGenerator
 
+from mlviz import progress
 from mlviz.errors import InputError
 from mlviz.learn.run import Tick
+from mlviz.live import experiment, links
 from mlviz.player.encoding import encode
 from mlviz.player.scene import Fix, Scene
-from mlviz.scenes import drafts, experiment, links, progress
-from mlviz.scenes.settings import DATA, OWN_FILE, PageSettings
-from mlviz.scenes.topic import Topic
+from mlviz.scenes import in_sight
+from mlviz.settings.common import DATA, OWN_FILE, PageSettings
+from mlviz.settings.topic import Topic
 from mlviz.ui import turns
 from mlviz.ui.state import OwnData, Page
 
@@ -44,7 +46,7 @@ def current(page: Page, slot: DeltaGenerator) -> Shown:
     if shown and not shown.draft and shown.scene.link == link and shown.own is own:
         return shown
     try:
-        with progress.watched_by(_reporter(slot)), drafts.seen_at(seen):
+        with progress.watched_by(_reporter(slot)), in_sight.seen_at(seen):
             if not shareable(page.settings):
                 shown = _pack(experiment.build(page.topic, page.settings, page.table), own)
                 shown = replace(shown, draft=seen is not None)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from mlviz.errors import InputError
+from mlviz.errors import InputError, SettingError
+from mlviz.live import links
 from mlviz.player.scene import Changes
-from mlviz.scenes import links, loading
-from mlviz.scenes.settings import DATA, OWN_FILE
-from mlviz.scenes.topic import SettingError, Topic
+from mlviz.settings import loading
+from mlviz.settings.common import DATA, OWN_FILE
+from mlviz.settings.topic import Topic
 
 if TYPE_CHECKING:
     import pandas as pd

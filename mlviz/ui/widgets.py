@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from mlviz.scenes.controls import Control, written
+from mlviz.settings.controls import Control, written
 from mlviz.ui.state import Page
 
 BUTTON_ROOM = 28  # characters of options that fit side by side in the sidebar

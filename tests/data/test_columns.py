@@ -12,7 +12,8 @@ from mlviz.data.columns import choose
 from mlviz.data.names import joined, listed
 from mlviz.data.reader import as_table, read
 from mlviz.data.sets import CATALOGUE
-from mlviz.scenes import links, loading, sheet
+from mlviz.live import links, sheet
+from mlviz.settings import loading
 
 M = np.arange(12.0)
 

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlviz
-from mlviz.scenes import TITLES, links, topic_named
+from mlviz.live import links
+from mlviz.scenes import TITLES, topic_named
 from tests.support import check_scene
 
 MOST_OF_A_COUNT = 30  # keeps steps, units and repeats few, and so the test quick

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from mlviz import InputError
 from mlviz.data.columns import choose
 from mlviz.data.reader import read
-from mlviz.scenes.sheet import csv_of
+from mlviz.live.sheet import csv_of
 from tests.data.writing import mat, xls, xlsx
 
 NAMES = ["area", "weight, kg", "Größe (m)", "a;b", 'the "best"', "sepal length", "x1", "price $"]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import mlviz
-from mlviz.scenes import links
+from mlviz.live import links
 from tests.support import check_scene, preset
 
 PAGE = "backpropagation"

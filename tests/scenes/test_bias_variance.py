@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
 import mlviz
-from mlviz.scenes import links
+from mlviz.live import links
 from mlviz.scenes.bias_variance.settings import REMEDIES
 from mlviz.scenes.bias_variance.study import Study
 from tests.support import check_scene, data_of, preset, preset_link

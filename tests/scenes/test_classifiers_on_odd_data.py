@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import mlviz
 from mlviz.scenes import topic_named
-from mlviz.scenes.settings import OPTIMIZERS
+from mlviz.settings.common import OPTIMIZERS
 from tests.support import check_scene
 
 SHARED = {"scale": [False, True], "holdout": [0, 0, 0.3], "steps": [1, 2, 30]}

@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 import mlviz
 from mlviz.data.split import folds
 from mlviz.learn import svm
-from mlviz.scenes import links
-from mlviz.scenes.progress import watched_by
+from mlviz.live import links
+from mlviz.progress import watched_by
 from tests.support import at, check_scene, data_of, preset
 
 PAGE = "compare"

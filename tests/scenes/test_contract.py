@@ -3,7 +3,8 @@
 import pytest
 
 import mlviz
-from mlviz.scenes import TITLES, links, topic_named
+from mlviz.live import links
+from mlviz.scenes import TITLES, topic_named
 from tests.support import check_scene
 
 pytestmark = pytest.mark.parametrize("page", TITLES)

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlviz
-from mlviz.scenes import links, topic_named
+from mlviz.live import links
+from mlviz.scenes import topic_named
 from mlviz.scenes.drawing.charts import thin
-from mlviz.scenes.drawing.words import num, percent
+from mlviz.words.numbers import num, percent
 from tests.support import at, mark
 
 TOPIC = topic_named("gradient-descent")

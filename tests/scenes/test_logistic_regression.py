@@ -4,10 +4,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures
 
 import mlviz
+from mlviz.live import links
 from mlviz.player.scene import Fix
-from mlviz.scenes import links
 from mlviz.scenes.logistic_regression.model import predictor
-from mlviz.scenes.settings import OPTIMIZERS
+from mlviz.settings.common import OPTIMIZERS
 from tests.support import at, data_of, mark, preset, preset_link
 
 PAGE = "logistic-regression"

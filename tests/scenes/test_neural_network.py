@@ -9,9 +9,10 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import StandardScaler
 
 import mlviz
+from mlviz import progress
 from mlviz.learn.network import ACTIVATIONS, Network, with_bias_unit
+from mlviz.live import links
 from mlviz.player.marks import Field, Line, Points, Segments
-from mlviz.scenes import links, progress
 from mlviz.scenes.neural_network.model import predictor
 from tests.support import at, check_scene, data_of, mark, preset, preset_link
 

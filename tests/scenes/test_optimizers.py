@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 import mlviz
 from mlviz.learn import surfaces
 from mlviz.learn.optimizers import LINE_SEARCH, METHODS
-from mlviz.scenes import links
+from mlviz.live import links
 from mlviz.scenes.optimizers import TOPIC
 from mlviz.scenes.optimizers.terrain import terrain_of
 from tests.support import at, check_scene, data_of, mark, preset

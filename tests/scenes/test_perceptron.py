@@ -3,7 +3,7 @@ import pytest
 
 import mlviz
 from mlviz.learn.features import with_bias
-from mlviz.scenes import links
+from mlviz.live import links
 from mlviz.scenes.perceptron.model import predictor
 from tests.support import at, data_of, mark, preset
 

@@ -2,7 +2,7 @@
 
 from mlviz.scenes.backpropagation import check, example, gates
 from mlviz.scenes.backpropagation.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 TOPIC = Topic(
     "backpropagation",

@@ -11,10 +11,10 @@ from mlviz.player.marks import Boxes, Each, Line, Mark, Points, Segments
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.settings import Settings, network_of
-from mlviz.scenes.controls import by_ratio
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, value_timeline
 from mlviz.scenes.drawing.wiring import Wiring, in_layer
-from mlviz.scenes.drawing.words import count, num
+from mlviz.settings.controls import by_ratio
+from mlviz.words.numbers import count, num
 
 EPSILONS = by_ratio(1e-12, 1, (1, 3))
 AGREE = 1e-6  # two slopes agree if they differ by less than this share of the steepest

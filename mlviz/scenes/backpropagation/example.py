@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlviz.data.dataset import Dataset, subscript
+from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Mark, Notes, Points, Segments, Table, Text
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
@@ -10,7 +10,7 @@ from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.settings import Settings
 from mlviz.scenes.backpropagation.working import Kind, Operation, Trip, operations
 from mlviz.scenes.drawing.wiring import Wiring
-from mlviz.scenes.drawing.words import num
+from mlviz.words.numbers import num, subscript
 
 MOST_ROWS = 20  # weights in the table; a larger network shows one layer at a time
 STAGES: dict[Kind, tuple[str, str]] = {

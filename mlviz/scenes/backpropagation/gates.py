@@ -16,7 +16,7 @@ from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.settings import Settings, typed
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.wiring import Wiring
-from mlviz.scenes.drawing.words import factor, num
+from mlviz.words.numbers import factor, num
 
 
 class Gate(NamedTuple):

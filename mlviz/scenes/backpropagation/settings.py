@@ -5,10 +5,10 @@ import numpy as np
 from mlviz.errors import InputError
 from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Network, random_start
 from mlviz.learn.run import Array
-from mlviz.scenes.controls import by_ratio, choice, integer, number, numbers
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
-from mlviz.scenes.drawing.words import count
-from mlviz.scenes.settings import PageSettings, learning_rate, penalty
+from mlviz.settings.common import PageSettings, learning_rate, penalty
+from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
+from mlviz.words.numbers import count
 
 MOST_UNITS = 4
 MOST_LAYERS = 3

@@ -10,7 +10,7 @@ from mlviz.learn.network import Network, backward, with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.scenes.backpropagation.settings import Settings, network_of
 from mlviz.scenes.drawing.wiring import in_layer
-from mlviz.scenes.drawing.words import factor, num, vector
+from mlviz.words.numbers import factor, num, vector
 
 Kind = Literal["start", "z", "a", "cost", "delta", "Delta", "D", "update", "again"]
 

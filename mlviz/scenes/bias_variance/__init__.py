@@ -2,7 +2,7 @@
 
 from mlviz.scenes.bias_variance import curves, refits, remedies, splitting
 from mlviz.scenes.bias_variance.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _MODEL = ("degree", "lam")
 _MORE = ("holdout", "scale", "spare")

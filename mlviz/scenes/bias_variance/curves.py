@@ -22,7 +22,6 @@ from mlviz.scenes.bias_variance.fits import Sweep
 from mlviz.scenes.bias_variance.panels import error_axis, fit_panel, goal_line, off_the_top
 from mlviz.scenes.bias_variance.settings import ALL_ROWS, Settings
 from mlviz.scenes.bias_variance.study import Study
-from mlviz.scenes.controls import by_ratio
 from mlviz.scenes.drawing.charts import (
     Curve,
     axis_for,
@@ -31,10 +30,11 @@ from mlviz.scenes.drawing.charts import (
     span,
     value_timeline,
 )
-from mlviz.scenes.drawing.words import count, num
 from mlviz.scenes.fitting.logistic_optimum import NO_OPTIMUM
 from mlviz.scenes.fitting.terms import term_count
-from mlviz.scenes.settings import OWN_FILE
+from mlviz.settings.common import OWN_FILE
+from mlviz.settings.controls import by_ratio
+from mlviz.words.numbers import count, num
 
 ADVICE = {
     "bias": "More rows will not help; a more flexible model may.",

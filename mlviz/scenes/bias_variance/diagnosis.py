@@ -9,8 +9,8 @@ from mlviz.learn.run import quietly
 from mlviz.scenes.bias_variance.fits import misses, solve
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study, noiseless, true_values
-from mlviz.scenes.drawing.words import num, percent
 from mlviz.scenes.fitting.terms import Terms, term_count
+from mlviz.words.numbers import num, percent
 
 CLOSE = 0.3  # an error within this share of the goal has reached it
 TRIAL_DEGREES, TRIAL_TERMS, TRIAL_ROWS, TRIAL_PENALTY = (1, 2, 5), 40, 5000, 0.3

@@ -16,12 +16,12 @@ from mlviz.learn import linear, logistic
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.learning_curve import growing_fits
 from mlviz.learn.run import Array, Tick
+from mlviz.progress import part, tick
 from mlviz.scenes.bias_variance.basis import Basis
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study
 from mlviz.scenes.fitting import logistic_optimum
 from mlviz.scenes.fitting.terms import term_count
-from mlviz.scenes.progress import part, tick
 
 MOST_WORK = 2e10  # least squares: fits × terms² × (rows + 20 × terms)
 SIZES, CLASS_SIZES = 20, 12  # points on a learning curve

@@ -21,7 +21,7 @@ from mlviz.scenes.bias_variance.study import Study, first_features, generate, no
 from mlviz.scenes.drawing.charts import step_timeline
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num
+from mlviz.words.numbers import count, num
 
 MOST_DRAWS = 6e6  # refits × rows × features
 MOST_PROBES = 2000  # validation rows at which the refits are compared

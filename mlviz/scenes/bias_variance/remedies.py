@@ -24,7 +24,7 @@ from mlviz.scenes.bias_variance.panels import error_axis, fit_panel, goal_line, 
 from mlviz.scenes.bias_variance.settings import HIGHEST_DEGREE, REMEDIES, Settings
 from mlviz.scenes.bias_variance.study import Study
 from mlviz.scenes.drawing.charts import Curve, count_axis, curve_marks
-from mlviz.scenes.drawing.words import count, num
+from mlviz.words.numbers import count, num
 
 SIZES = 10
 TREATS = {"data": "variance", "fewer": "variance", "up": "variance"}  # the others treat bias

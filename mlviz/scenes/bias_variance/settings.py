@@ -1,7 +1,7 @@
 """The settings of the bias-variance page."""
 
-from mlviz.scenes.controls import by_ratio, choice, flag, integer, number
-from mlviz.scenes.settings import PageSettings, penalty, polynomial_degree
+from mlviz.settings.common import PageSettings, penalty, polynomial_degree
+from mlviz.settings.controls import by_ratio, choice, flag, integer, number
 
 ALL_ROWS = 200_000
 REMEDIES = {

@@ -16,7 +16,7 @@ from mlviz.scenes.bias_variance.fits import Fits
 from mlviz.scenes.bias_variance.panels import data_panel, model_marks, plane_of, point_marks
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study
-from mlviz.scenes.drawing.words import count
+from mlviz.words.numbers import count
 
 PARTS = ("training", "validation", "test")
 FRAMES_A_PART = (16, 8, 8)

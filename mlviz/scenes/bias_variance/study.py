@@ -11,8 +11,8 @@ from mlviz.data.sets import CATALOGUE
 from mlviz.errors import InputError
 from mlviz.learn.run import Array
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION, interleave
-from mlviz.scenes import loading
 from mlviz.scenes.bias_variance.settings import Settings
+from mlviz.settings import loading
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from mlviz.scenes.compare.heat_map import heat_map
 from mlviz.scenes.compare.settings import Settings
 from mlviz.scenes.compare.side_by_side import side_by_side
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 TOPIC = Topic(
     "compare",

@@ -13,7 +13,7 @@ from mlviz.scenes.compare.settings import NAMES, Settings, axes_of, symbol
 from mlviz.scenes.compare.side_by_side import sides
 from mlviz.scenes.compare.sweep import DECADES, Sweep, run_sweep
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num, percent
+from mlviz.words.numbers import count, num, percent
 
 
 def heat_map(s: Settings, data: Dataset) -> Scene:

@@ -11,17 +11,18 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, refuse_over
 from mlviz.learn import metrics
 from mlviz.learn.run import Array
+from mlviz.live import links
 from mlviz.player.scene import Notice
-from mlviz.scenes import links, topic_named
+from mlviz.progress import part, watched_by
+from mlviz.scenes import topic_named
 from mlviz.scenes.compare.settings import KNOBS, NAMES, Settings
-from mlviz.scenes.drawing.words import count, percent
 from mlviz.scenes.fitting.terms import term_count
 from mlviz.scenes.logistic_regression import model as logistic
 from mlviz.scenes.neural_network import model as network
 from mlviz.scenes.perceptron import model as perceptron
-from mlviz.scenes.progress import part, watched_by
-from mlviz.scenes.settings import DATA
 from mlviz.scenes.svm import model as svm
+from mlviz.settings.common import DATA
+from mlviz.words.numbers import count, percent
 
 MOST_WORK = 1e10  # of all the fits together, in operations of about a nanosecond
 MOST_CELLS = 4e6  # rows × features

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from mlviz.scenes.controls import Control, choice, evenly, integer, number
 from mlviz.scenes.logistic_regression.settings import Settings as Logistic
 from mlviz.scenes.neural_network.settings import MOST_LAYERS, MOST_UNITS
 from mlviz.scenes.neural_network.settings import Settings as Network
-from mlviz.scenes.settings import PageSettings
 from mlviz.scenes.svm.settings import Settings as Svm
+from mlviz.settings.common import PageSettings
+from mlviz.settings.controls import Control, choice, evenly, integer, number
 
 NAMES = {
     "perceptron": "Perceptron",

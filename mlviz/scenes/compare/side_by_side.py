@@ -22,10 +22,10 @@ from mlviz.scenes.compare.models import (
     unfinished,
 )
 from mlviz.scenes.compare.settings import NAMES, Settings
-from mlviz.scenes.drafts import needed
 from mlviz.scenes.drawing.charts import Curve, curves_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num, percent
+from mlviz.scenes.in_sight import needed
+from mlviz.words.numbers import count, num, percent
 
 SIZES = 7
 FEWEST_ROWS = 6

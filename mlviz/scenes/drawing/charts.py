@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark
 from mlviz.player.scene import Axis, Panel, Timeline
-from mlviz.scenes.drawing.words import num
+from mlviz.words.numbers import num
 
 FRAMES = 100
 CURVE_POINTS = 600
@@ -30,11 +30,15 @@ def step_timeline(shown: Array, name: str = "step") -> Timeline:
     return Timeline(name, steps, [f"{name} {step:,} of {steps[-1]:,}" for step in steps])
 
 
-def value_timeline(name: str, values: ArrayLike, rest: float | None = None) -> Timeline:
+def value_timeline(
+    name: str, values: ArrayLike, rest: float | None = None, setting: str = ""
+) -> Timeline:
     """Frames over a hyperparameter. The opening play stops at the value nearest `rest`."""
     places = np.asarray(values, dtype=float)
     frame = None if rest is None else int(np.abs(places - rest).argmin())
-    return Timeline(name, places.tolist(), [f"{name} = {num(v, 3)}" for v in places], frame)
+    return Timeline(
+        name, places.tolist(), [f"{name} = {num(v, 3)}" for v in places], frame, setting
+    )
 
 
 def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:

@@ -10,8 +10,8 @@ from mlviz.learn.run import Array, Run
 from mlviz.player.marks import Field, Line, Mark, Points, Surface
 from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import trail
-from mlviz.scenes.drawing.words import theta_name
 from mlviz.scenes.fitting.landscape import Landscape
+from mlviz.words.numbers import theta_name
 
 
 class CostMap:

@@ -7,7 +7,7 @@ import numpy as np
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Table
 from mlviz.player.scene import Panel
-from mlviz.scenes.drawing.words import count, num
+from mlviz.words.numbers import count, num
 
 MOST_COLUMNS = 5
 MOST_ROWS = 5

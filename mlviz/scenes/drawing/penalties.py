@@ -6,8 +6,8 @@ import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.player.scene import Axis
-from mlviz.scenes.controls import by_ratio
-from mlviz.scenes.drawing.words import num
+from mlviz.settings.controls import by_ratio
+from mlviz.words.numbers import num
 
 LARGEST = 1e9
 MOST_PATH_TERMS = 300  # a path is some 40 fits, so it takes fewer terms than one fit does

@@ -151,4 +151,5 @@ class Plane:
             note=f"{note} {self.note}".strip(),
             editable=self.data.drawable,
             action=action,
+            row_at=lambda x, y: self.inputs_at(np.array([x]), np.array([y]))[0].tolist(),
         )

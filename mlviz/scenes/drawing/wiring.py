@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.data.dataset import subscript
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Mark, Points, Segments, Text
 from mlviz.player.scene import Action, Axis, Panel
+from mlviz.words.numbers import subscript
 
 ACTIVATION_NAMES = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "ReLU"}
 SIGNS: tuple[Color, ...] = ("class0", "class1")

@@ -11,9 +11,9 @@ from mlviz.learn.echelon import EPSILON, Folded
 from mlviz.learn.features import polynomial, recentring, with_bias
 from mlviz.learn.run import Array
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes.drawing.words import count
+from mlviz.progress import part
 from mlviz.scenes.fitting.terms import Terms, term_count
-from mlviz.scenes.progress import part
+from mlviz.words.numbers import count
 
 NO_DOUBT = 1e-10  # relative errors in θ
 VISIBLE_DOUBT = 1e-5

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import progress
 from mlviz.errors import refuse_over
 from mlviz.learn import linear
 from mlviz.learn.features import Scaler
 from mlviz.learn.optimizers import TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run, Tick
-from mlviz.scenes import progress
-from mlviz.scenes.drawing.words import count
 from mlviz.scenes.fitting.records import refuse_long_record
+from mlviz.words.numbers import count
 
 MOST_NEWTON = 3e10  # steps × parameters³
 ENDINGS = {"converged": "Converged", "max-steps": "Stopped", "diverged": "Diverged"}

@@ -5,9 +5,9 @@ from typing import Any, Unpack
 import numpy as np
 
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes.controls import Extras, by_ratio, number
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.fitting.landscape import Landscape
+from mlviz.settings.controls import Extras, by_ratio, number
+from mlviz.words.numbers import num
 
 
 def rate_setting(**extras: Unpack[Extras]) -> Any:

@@ -10,7 +10,7 @@ from mlviz.data.dataset import Dataset, default_names
 from mlviz.errors import InputError, refuse_over
 from mlviz.learn.features import Scaler, fit_scaler, monomials, polynomial, with_bias
 from mlviz.learn.run import Array
-from mlviz.scenes.drawing.words import num
+from mlviz.words.numbers import num
 
 MOST_TERMS = 500
 MOST_CELLS = 5e6  # rows × terms

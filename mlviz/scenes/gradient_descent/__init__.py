@@ -2,7 +2,7 @@
 
 from mlviz.scenes.gradient_descent import views
 from mlviz.scenes.gradient_descent.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _CONTROLS = ("alpha", "steps", "batch", "batch_size", "scale")
 _MORE = ("start", "holdout")

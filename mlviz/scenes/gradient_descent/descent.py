@@ -9,11 +9,11 @@ from mlviz.learn.batches import batches
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Run
+from mlviz.progress import tick
 from mlviz.scenes.fitting.landscape import Landscape
 from mlviz.scenes.fitting.records import refuse_long_record
 from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.gradient_descent.settings import Settings
-from mlviz.scenes.progress import tick
 
 MOST_WORK = 1e10  # steps × parameters × rows looked at
 

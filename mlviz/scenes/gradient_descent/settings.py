@@ -1,8 +1,8 @@
 """The settings of the gradient-descent page."""
 
-from mlviz.scenes.controls import by_ratio, choice, integer
 from mlviz.scenes.fitting.starts import start_setting
-from mlviz.scenes.settings import PageSettings, learning_rate, step_count
+from mlviz.settings.common import PageSettings, learning_rate, step_count
+from mlviz.settings.controls import by_ratio, choice, integer
 
 
 class Settings(PageSettings):

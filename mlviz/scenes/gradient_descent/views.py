@@ -11,10 +11,10 @@ from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
 from mlviz.scenes.drawing.cost_map import CostMap, path_mark
 from mlviz.scenes.drawing.residuals import curve_panel
-from mlviz.scenes.drawing.words import factor, num, theta_name, vector
 from mlviz.scenes.fitting.landscape import Landscape, ending, history_of, result_of
 from mlviz.scenes.gradient_descent.descent import descend, landscape_of
 from mlviz.scenes.gradient_descent.settings import Settings
+from mlviz.words.numbers import factor, num, theta_name, vector
 
 
 def descent(s: Settings, data: Dataset) -> Scene:

@@ -2,7 +2,7 @@
 
 from mlviz.scenes.kernels import gram, histograms, landmarks, lift, strings
 from mlviz.scenes.kernels.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 TOPIC = Topic(
     "kernels",

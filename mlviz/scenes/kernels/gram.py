@@ -10,10 +10,10 @@ from mlviz.learn.features import fit_scaler
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Each, Field, Mark, Points, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
-from mlviz.scenes.drawing.words import count, num, vector
 from mlviz.scenes.kernels import histograms, sequences
 from mlviz.scenes.kernels.settings import Settings
 from mlviz.scenes.svm.model import check_magnitude, kernel_of
+from mlviz.words.numbers import count, num, vector
 
 ROUNDING = 1e-10  # an eigenvalue this small beside the largest is 0
 MOST_WRITTEN = 7  # up to this many points, the entries are written in their cells

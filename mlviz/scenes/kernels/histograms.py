@@ -13,11 +13,11 @@ from mlviz.learn.run import Array
 from mlviz.learn.svm import MOST_WORK, Fit
 from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Field, Mark, Points, Table
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
-from mlviz.scenes.drawing.words import num, percent
+from mlviz.progress import part
 from mlviz.scenes.kernels.settings import IMAGES, SIMILARITIES, Settings
-from mlviz.scenes.progress import part
 from mlviz.scenes.svm import report
 from mlviz.scenes.svm.model import Machine
+from mlviz.words.numbers import num, percent
 
 KERNELS = {"chi-square": kernels.chi_square, "intersection": kernels.intersection}
 MOST_BIN_WORK = 4e8  # rows² × bins

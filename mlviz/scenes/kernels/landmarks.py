@@ -4,17 +4,17 @@ from functools import partial
 
 import numpy as np
 
-from mlviz.data.dataset import Dataset, subscript
+from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
 from mlviz.learn import kernels
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Field, Line, Mark, Points, Segments, Surface, Text
 from mlviz.player.scene import Action, Axis, Changes, Notice, Panel, Scene
-from mlviz.scenes.controls import by_ratio
 from mlviz.scenes.drawing.charts import span, value_timeline
 from mlviz.scenes.drawing.contours import moving_level_lines
-from mlviz.scenes.drawing.words import factor, num
 from mlviz.scenes.kernels.settings import MOST_LANDMARKS, Settings
+from mlviz.settings.controls import by_ratio
+from mlviz.words.numbers import factor, num, subscript
 
 WIDTHS = by_ratio(0.15, 5, (1, 1.2, 1.5, 1.7, 2, 2.5, 3, 4, 5, 6, 7, 8.5))
 

@@ -13,10 +13,10 @@ from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, percent
 from mlviz.scenes.kernels.settings import Settings
 from mlviz.scenes.svm import report
 from mlviz.scenes.svm.model import Machine
+from mlviz.words.numbers import count, percent
 
 RISING, CUTTING = 30, 12  # frames
 FRAMES = np.arange(RISING + CUTTING + 1)

@@ -1,7 +1,7 @@
 """The settings of the kernels page."""
 
-from mlviz.scenes.controls import by_ratio, choice, evenly, integer, number, numbers, text
 from mlviz.scenes.svm.settings import KERNELS, KernelSettings
+from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers, text
 
 MOST_LANDMARKS = 6
 IMAGES = ("digits", "three-or-eight")

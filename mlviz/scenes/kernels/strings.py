@@ -7,12 +7,12 @@ from mlviz.learn import kernels, svm
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Each, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import axis_for
-from mlviz.scenes.drawing.words import num, percent
 from mlviz.scenes.kernels import sequences
 from mlviz.scenes.kernels.settings import Settings
-from mlviz.scenes.progress import tick
 from mlviz.scenes.svm import report
+from mlviz.words.numbers import num, percent
 
 MOST_TRIED = 24  # frames
 MOST_LETTERS = 44  # drawn of each string

@@ -6,7 +6,7 @@ from mlviz.scenes.linear_regression.scaling import scaling
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.scenes.linear_regression.trough import trough
 from mlviz.scenes.linear_regression.work import work
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 TOPIC = Topic(
     "linear-regression",

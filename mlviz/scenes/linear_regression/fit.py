@@ -9,12 +9,12 @@ from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, curves_panel, span, step_timeline, thin
 from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
 from mlviz.scenes.drawing.residuals import MOST_RESIDUALS, Predict, curve_panel
-from mlviz.scenes.drawing.words import num, theta_name
 from mlviz.scenes.fitting.fits import Fits
 from mlviz.scenes.fitting.landscape import ending
 from mlviz.scenes.fitting.regression import Regression
 from mlviz.scenes.linear_regression import model
 from mlviz.scenes.linear_regression.settings import Settings
+from mlviz.words.numbers import num, theta_name
 
 FRAMES = 60
 MOST_LISTED = 7

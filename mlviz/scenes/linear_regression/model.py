@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import progress
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array, Run, Tick
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes import progress
 from mlviz.scenes.fitting import landscape
 from mlviz.scenes.fitting.fits import doubt_notice
 from mlviz.scenes.fitting.rates import overshoot_notice, rate_for

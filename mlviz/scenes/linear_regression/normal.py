@@ -8,10 +8,10 @@ from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing.charts import step_timeline, thin
 from mlviz.scenes.drawing.cost_map import CostMap, floor_line, path_mark, weights_pair
 from mlviz.scenes.drawing.equation import MOST_COLUMNS, SIZE, design_panel, system_panel
-from mlviz.scenes.drawing.words import num, theta_name
 from mlviz.scenes.fitting.landscape import ending
 from mlviz.scenes.linear_regression import model
 from mlviz.scenes.linear_regression.settings import Settings
+from mlviz.words.numbers import num, theta_name
 
 
 def normal(s: Settings, data: Dataset) -> Scene:

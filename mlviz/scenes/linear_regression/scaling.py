@@ -7,16 +7,16 @@ from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Run
 from mlviz.player.marks import Color, Table
 from mlviz.player.scene import Panel, Scene
+from mlviz.progress import part
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
 from mlviz.scenes.drawing.cost_map import CostMap, path_mark, weights_pair
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.fitting.fits import doubt_notice
 from mlviz.scenes.fitting.landscape import ending
 from mlviz.scenes.fitting.rates import overshoot_notice, rate_for
 from mlviz.scenes.fitting.regression import Regression
 from mlviz.scenes.linear_regression import model
 from mlviz.scenes.linear_regression.settings import Settings
-from mlviz.scenes.progress import part
+from mlviz.words.numbers import num
 
 NAMES = ("Raw", "Standardised")
 COLORS: tuple[Color, ...] = ("class0", "model")

@@ -1,10 +1,10 @@
 """The settings of the linear-regression page."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.scenes.controls import by_ratio, choice, flag, integer
 from mlviz.scenes.fitting.rates import rate_setting
 from mlviz.scenes.fitting.starts import start_setting
-from mlviz.scenes.settings import OPTIMIZERS, PageSettings, penalty, polynomial_degree, step_count
+from mlviz.settings.common import OPTIMIZERS, PageSettings, penalty, polynomial_degree, step_count
+from mlviz.settings.controls import by_ratio, choice, flag, integer
 
 
 def _descends(s: "Settings") -> bool:

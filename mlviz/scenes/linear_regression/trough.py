@@ -12,11 +12,11 @@ from mlviz.scenes.drawing.charts import value_timeline
 from mlviz.scenes.drawing.cost_map import ellipses, floor_line, slice_note, weights_pair
 from mlviz.scenes.drawing.equation import system_panel
 from mlviz.scenes.drawing.penalties import MOST_PATH_TERMS, penalties
-from mlviz.scenes.drawing.words import num, theta_name, vector
 from mlviz.scenes.fitting.fits import doubt_notice, solve
 from mlviz.scenes.fitting.terms import Terms
 from mlviz.scenes.linear_regression import model
 from mlviz.scenes.linear_regression.settings import Settings
+from mlviz.words.numbers import num, theta_name, vector
 
 SIDE = 21
 

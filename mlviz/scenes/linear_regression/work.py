@@ -8,10 +8,10 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.work import break_even, descent_work, normal_equation_work
 from mlviz.player.marks import Each, Line, Table, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
-from mlviz.scenes.controls import by_ratio
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
-from mlviz.scenes.drawing.words import count, num
 from mlviz.scenes.linear_regression.settings import Settings
+from mlviz.settings.controls import by_ratio
+from mlviz.words.numbers import count, num
 
 SPEED = 1e10  # multiply-adds a second, to turn counts into times
 TIMES = (

@@ -4,7 +4,7 @@ from mlviz.scenes.logistic_regression import views
 from mlviz.scenes.logistic_regression.basins import basins
 from mlviz.scenes.logistic_regression.far_point import far_point
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _CONTROLS = ("optimizer", "alpha", "lam", "degree", "steps")
 _MORE = ("scale", "start", "holdout")

@@ -14,15 +14,15 @@ from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Field, Line, Mark, Points
 from mlviz.player.scene import Action, Axis, Changes, Fix, Notice, Panel, Scene
+from mlviz.progress import part, tick
 from mlviz.scenes.drawing.charts import span, step_timeline, thin
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.logistic_regression.one_feature import first_feature, simplified
 from mlviz.scenes.logistic_regression.panels import CHANCES
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.scenes.progress import part, tick
+from mlviz.words.numbers import num
 
 # The other starts and the window, for a feature whose typical size is 3.
 STARTS = np.array([[0, 1], [-0.5, 0.9], [0.5, 0.35], [-0.8, -0.25], [0.8, -0.2]])

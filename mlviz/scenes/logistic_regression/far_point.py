@@ -12,13 +12,13 @@ from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num
 from mlviz.scenes.logistic_regression.one_feature import first_feature, simplified
 from mlviz.scenes.logistic_regression.panels import CHANCES, MOST_MOVING, examples
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.scenes.progress import tick
+from mlviz.words.numbers import count, num
 
 FRAMES = 31
 NEWTON_STEPS = 40

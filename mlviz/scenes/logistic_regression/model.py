@@ -10,11 +10,11 @@ from mlviz.errors import refuse_over
 from mlviz.learn import logistic
 from mlviz.learn.optimizers import LINE_SEARCH, Problem, minimise
 from mlviz.learn.run import Array, Run
+from mlviz.progress import tick
 from mlviz.scenes.fitting.records import refuse_long_record
 from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.fitting.terms import Terms, term_count
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.scenes.progress import tick
 
 MOST_WORK = 1e10  # steps × the operations of one, at about a nanosecond each
 ILL_CONDITIONED = 1e4  # past this ratio of curvatures, line-search methods are preconditioned

@@ -1,9 +1,8 @@
 """The settings of the logistic-regression page."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.scenes.controls import choice, number
 from mlviz.scenes.fitting.starts import start_setting
-from mlviz.scenes.settings import (
+from mlviz.settings.common import (
     OPTIMIZERS,
     PageSettings,
     learning_rate,
@@ -11,6 +10,7 @@ from mlviz.scenes.settings import (
     polynomial_degree,
     step_count,
 )
+from mlviz.settings.controls import choice, number
 
 
 class Settings(PageSettings):

@@ -10,8 +10,8 @@ from mlviz.learn import logistic
 from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Array, Stop
 from mlviz.player.scene import Fix, Notice, Panel, Scene
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import step_timeline, thin
-from mlviz.scenes.drawing.words import count, num, percent, vector
 from mlviz.scenes.logistic_regression.model import (
     Model,
     curvatures,
@@ -20,8 +20,8 @@ from mlviz.scenes.logistic_regression.model import (
     step_work,
 )
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.scenes.progress import tick
-from mlviz.scenes.settings import OPTIMIZERS
+from mlviz.settings.common import OPTIMIZERS
+from mlviz.words.numbers import count, num, percent, vector
 
 FRAMES = 60
 NEWTON_STEPS = 40  # for the least cost, which is looked for only within MOST_EXTRA_WORK

@@ -7,10 +7,10 @@ from mlviz.errors import InputError
 from mlviz.learn.logistic import label_costs, margin_costs, sigmoid
 from mlviz.player.marks import CLASS_COLORS, Each, Line, Mark, Table
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.logistic_regression import panels
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.scenes.logistic_regression.training import Training
+from mlviz.words.numbers import num
 
 DEAREST = 4.0  # the top of the cost axes
 

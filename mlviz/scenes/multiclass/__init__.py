@@ -3,7 +3,7 @@
 from mlviz.scenes.multiclass.classifiers import classifiers
 from mlviz.scenes.multiclass.growth import growth
 from mlviz.scenes.multiclass.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 TOPIC = Topic(
     "multiclass",

@@ -15,10 +15,10 @@ from mlviz.player.marks import Each, Table
 from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import step_timeline
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num, percent
 from mlviz.scenes.multiclass import panels
 from mlviz.scenes.multiclass.committee import Committee
 from mlviz.scenes.multiclass.settings import Settings
+from mlviz.words.numbers import count, num, percent
 
 COLUMNS = {1: 1, 2: 2, 3: 2, 4: 2, 5: 3, 6: 3, 10: 4, 15: 5}  # by the number of classifiers
 

@@ -11,11 +11,11 @@ from mlviz.learn import kernels, logistic, multiclass, svm
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.perceptron import pla, pocket
 from mlviz.learn.run import Array, Stop, Tick
+from mlviz.progress import part
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.logistic_regression.model import step_work
 from mlviz.scenes.multiclass.settings import MOST_STEPS, Settings
 from mlviz.scenes.perceptron.model import MOST_CELLS, update_work
-from mlviz.scenes.progress import part
 
 FRAMES = 18  # shared between the classifiers, each of which gets at least two
 USUAL_STEPS = {"logistic": 50, "perceptron": 100, "svm": MOST_STEPS}

@@ -7,8 +7,8 @@ from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
-from mlviz.scenes.drawing.words import count
 from mlviz.scenes.multiclass.settings import Settings
+from mlviz.words.numbers import count
 
 SQUARE = Axis("", (-1.12, 1.12))
 

@@ -1,7 +1,7 @@
 """The settings of the multiclass page."""
 
-from mlviz.scenes.controls import by_ratio, choice, integer, number, numbers
-from mlviz.scenes.settings import PageSettings, penalty
+from mlviz.settings.common import PageSettings, penalty
+from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
 
 MOST_STEPS = 10_000
 

@@ -2,7 +2,7 @@
 
 from mlviz.scenes.neural_network import digits, views
 from mlviz.scenes.neural_network.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _MORE = ("optimizer", "batch_size", "penalty", "init", "holdout", "scale")
 _NOISY = "dataset=circles&size=200&noise=0.4&holdout=0.5&steps=600"

@@ -4,9 +4,9 @@ import numpy as np
 
 from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes.drawing.words import count, num
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.settings import MOST_STEPS
+from mlviz.words.numbers import count, num
 
 
 def diagnose(outcome: Outcome) -> Notice | None:

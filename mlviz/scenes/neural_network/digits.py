@@ -12,11 +12,11 @@ from mlviz.learn.metrics import confusion
 from mlviz.learn.run import Array
 from mlviz.player.marks import Boxes, Each, Field, Mark, Text
 from mlviz.player.scene import Action, Axis, Changes, Panel, Scene
-from mlviz.scenes.drawing.words import count
 from mlviz.scenes.neural_network.inputs import PLAIN
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.panels import loss_panel, scene_of
 from mlviz.scenes.neural_network.settings import Settings
+from mlviz.words.numbers import count
 
 MOST_IMAGES = 25
 MOST_MISREAD = 10

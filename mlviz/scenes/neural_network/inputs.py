@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlviz.data.dataset import subscript
 from mlviz.errors import InputError
 from mlviz.learn.run import Array
+from mlviz.words.numbers import subscript
 
 
 class Term(NamedTuple):

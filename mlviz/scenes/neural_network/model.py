@@ -19,11 +19,11 @@ from mlviz.learn.network import (
 )
 from mlviz.learn.optimizers import FIXED_RATE, METHODS, TOLERANCE, Problem
 from mlviz.learn.run import Array
-from mlviz.scenes.drafts import needed
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import thin
+from mlviz.scenes.in_sight import needed
 from mlviz.scenes.neural_network.inputs import Inputs
 from mlviz.scenes.neural_network.settings import Settings
-from mlviz.scenes.progress import tick
 
 FRAMES = 60
 MOST_VALUES = 8e6  # rows × inputs

@@ -10,9 +10,9 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn import network_training as training
 from mlviz.learn.run import Array
+from mlviz.progress import tick
 from mlviz.scenes.neural_network.model import FRAMES, Model, fit
 from mlviz.scenes.neural_network.settings import Settings
-from mlviz.scenes.progress import tick
 
 MANY_UNITS = 30  # a larger network gets fewer frames, so that its scene stays small
 FEWER_FRAMES = 40

@@ -10,11 +10,11 @@ from mlviz.player.marks import Each, Line, Mark
 from mlviz.player.scene import Action, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num, percent
 from mlviz.scenes.neural_network.diagnosis import diagnose, further
 from mlviz.scenes.neural_network.model import batch_of
 from mlviz.scenes.neural_network.outcome import Measures, Outcome
 from mlviz.scenes.neural_network.shades import coarsen
+from mlviz.words.numbers import count, num, percent
 
 ENDINGS = {"converged": " Converged.", "max-steps": "", "diverged": " Diverged."}
 

@@ -1,10 +1,10 @@
 """The settings of the neural-network page."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.scenes.controls import by_ratio, choice, integer, numbers, several
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
 from mlviz.scenes.neural_network.inputs import PLAIN, TERMS
-from mlviz.scenes.settings import OPTIMIZERS, PageSettings, learning_rate, penalty, step_count
+from mlviz.settings.common import OPTIMIZERS, PageSettings, learning_rate, penalty, step_count
+from mlviz.settings.controls import by_ratio, choice, integer, numbers, several
 
 MOST_LAYERS = 6
 MOST_UNITS = 128

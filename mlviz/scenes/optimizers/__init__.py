@@ -5,7 +5,7 @@ from mlviz.scenes.optimizers.race import race, surface
 from mlviz.scenes.optimizers.search import search
 from mlviz.scenes.optimizers.settings import Settings, task_of
 from mlviz.scenes.optimizers.starts import starts
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _RACE = ("surface", "methods", "alpha", "steps", "ratio")
 _RACE_MORE = ("adam_alpha", "c2", "c2_cg", "lam", "scale", "start")

@@ -11,8 +11,8 @@ from mlviz.learn.optimizers import walk
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.optimizers.relief import STYLES, Relief
 from mlviz.scenes.optimizers.running import (
     ending,
@@ -24,7 +24,7 @@ from mlviz.scenes.optimizers.running import (
 )
 from mlviz.scenes.optimizers.settings import Settings
 from mlviz.scenes.optimizers.terrain import Terrain, terrain_of
-from mlviz.scenes.progress import tick
+from mlviz.words.numbers import num
 
 FRAMES = 60
 ANGLES = np.linspace(0, 2 * np.pi, 73)

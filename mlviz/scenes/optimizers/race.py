@@ -9,11 +9,11 @@ from mlviz.learn.run import Array, Run
 from mlviz.player.marks import Each, Line, Mark, Points, Table
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import axis_for, count_axis, step_timeline, thin, trail
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.optimizers.relief import STYLES, Relief
 from mlviz.scenes.optimizers.running import history_of, notice_of, outcome, run_all, state_of
 from mlviz.scenes.optimizers.settings import SHORT, Settings
 from mlviz.scenes.optimizers.terrain import Terrain, terrain_of
+from mlviz.words.numbers import num
 
 FRAMES = 80
 

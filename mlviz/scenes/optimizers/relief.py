@@ -9,12 +9,12 @@ from mlviz.data.edits import snap
 from mlviz.learn.run import Array, Run
 from mlviz.player.marks import Field, Line, Mark, Points, Surface
 from mlviz.player.scene import Action, Axis, Changes, Panel
-from mlviz.scenes.controls import by_ratio
 from mlviz.scenes.drawing.charts import span, trail
 from mlviz.scenes.drawing.contours import level_lines
-from mlviz.scenes.drawing.words import count, num, theta_name
 from mlviz.scenes.optimizers.settings import SHORT, SURFACES, Settings, uses_data
 from mlviz.scenes.optimizers.terrain import Terrain
+from mlviz.settings.controls import by_ratio
+from mlviz.words.numbers import count, num, theta_name
 
 STYLES: dict[str, dict[str, Any]] = {
     "gd": {"color": "class0"},

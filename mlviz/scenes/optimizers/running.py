@@ -9,11 +9,11 @@ from mlviz.errors import InputError, refuse_over
 from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Run
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes.drawing.words import count, num
+from mlviz.progress import part
 from mlviz.scenes.optimizers.settings import SHORT, Settings, runners, uses_data
 from mlviz.scenes.optimizers.terrain import Terrain
-from mlviz.scenes.progress import part
-from mlviz.scenes.settings import OWN_FILE
+from mlviz.settings.common import OWN_FILE
+from mlviz.words.numbers import count, num
 
 MOST_WORK = 1e10  # see `work`
 

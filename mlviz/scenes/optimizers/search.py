@@ -12,8 +12,8 @@ from mlviz.learn.optimizers import LINE_SEARCH, Problem, walk
 from mlviz.learn.run import Array, Run
 from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import thin
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.optimizers.relief import Relief
 from mlviz.scenes.optimizers.running import (
     MOST_WORK,
@@ -26,7 +26,7 @@ from mlviz.scenes.optimizers.running import (
 )
 from mlviz.scenes.optimizers.settings import Settings
 from mlviz.scenes.optimizers.terrain import Terrain, terrain_of
-from mlviz.scenes.progress import tick
+from mlviz.words.numbers import num
 
 FRAMES = 90
 SAMPLES = 61  # of J along each direction

@@ -2,8 +2,8 @@
 
 from mlviz.data.dataset import Task
 from mlviz.learn.optimizers import FLATTER, FLATTER_CG
-from mlviz.scenes.controls import by_ratio, choice, evenly, flag, number, numbers, several
-from mlviz.scenes.settings import OPTIMIZERS, OWN_FILE, PageSettings, penalty, step_count
+from mlviz.settings.common import OPTIMIZERS, OWN_FILE, PageSettings, penalty, step_count
+from mlviz.settings.controls import by_ratio, choice, evenly, flag, number, numbers, several
 
 SURFACES = {
     "rosenbrock": "Rosenbrock",

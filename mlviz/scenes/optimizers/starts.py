@@ -11,13 +11,13 @@ from mlviz.learn.optimizers import FIXED_RATE, minimise
 from mlviz.learn.run import Array, Run
 from mlviz.player.marks import CLASS_COLORS, Each, Field, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
-from mlviz.scenes.drawing.words import count, num, percent, vector
 from mlviz.scenes.optimizers.relief import Relief
 from mlviz.scenes.optimizers.running import MOST_WORK, notice_of, problem_of, safe_rate
 from mlviz.scenes.optimizers.settings import Settings, uses_data
 from mlviz.scenes.optimizers.terrain import Terrain, terrain_of
-from mlviz.scenes.progress import tick
+from mlviz.words.numbers import count, num, percent, vector
 
 FRAMES = 45
 DOTS = 12  # across and up: the starts that are drawn moving

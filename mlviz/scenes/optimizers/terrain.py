@@ -13,11 +13,11 @@ from mlviz.learn import linear, logistic, surfaces
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.optimizers import TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Objective
+from mlviz.progress import tick
 from mlviz.scenes.drawing.cost_map import weights_pair
 from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.optimizers.settings import Settings, uses_data
-from mlviz.scenes.progress import tick
-from mlviz.scenes.settings import OWN_FILE
+from mlviz.settings.common import OWN_FILE
 
 MOST_FEATURES = 120
 MOST_CELLS = 8e6  # rows × parameters

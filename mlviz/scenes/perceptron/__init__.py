@@ -3,7 +3,7 @@
 from mlviz.scenes.perceptron import views
 from mlviz.scenes.perceptron.settings import Settings
 from mlviz.scenes.perceptron.staircase import staircase
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _CONTROLS = ("algorithm", "order", "margin", "flip", "steps")
 _MORE = ("scale", "start", "holdout")

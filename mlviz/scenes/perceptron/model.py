@@ -10,10 +10,10 @@ from mlviz.errors import refuse_over
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.perceptron import Updates, pla, pocket
 from mlviz.learn.run import Array
+from mlviz.progress import tick
 from mlviz.scenes.fitting.records import MOST_RECORDED
 from mlviz.scenes.fitting.starts import start_of
 from mlviz.scenes.perceptron.settings import Settings
-from mlviz.scenes.progress import tick
 
 MOST_CELLS = 6e6  # rows × weights
 MOST_WORK = 1e10  # updates × the operations of one, at about a nanosecond each

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlviz.data.dataset import subscript
 from mlviz.learn.features import with_bias
 from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap
@@ -14,6 +13,7 @@ from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, count_axis, curves_panel, span
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.perceptron.training import Training
+from mlviz.words.numbers import subscript
 
 
 def data_panel(t: Training, plane: Plane, under: Sequence[Mark] = ()) -> Panel:

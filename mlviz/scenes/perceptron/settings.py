@@ -1,8 +1,8 @@
 """The settings of the perceptron page."""
 
-from mlviz.scenes.controls import by_ratio, choice, integer
 from mlviz.scenes.fitting.starts import start_setting
-from mlviz.scenes.settings import PageSettings
+from mlviz.settings.common import PageSettings
+from mlviz.settings.controls import by_ratio, choice, integer
 
 MOST_UPDATES = 200_000
 

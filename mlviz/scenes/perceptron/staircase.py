@@ -10,12 +10,12 @@ from mlviz.learn.perceptron import mistakes_by_angle, turning_points
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.progress import tick
 from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num
 from mlviz.scenes.perceptron.settings import Settings
-from mlviz.scenes.progress import tick
+from mlviz.words.numbers import count, num
 
 DEGREES = np.arange(0, 361, 3)
 MOST_STAIRS = 300  # with more rows, the staircase is read off at even angles

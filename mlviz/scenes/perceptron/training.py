@@ -10,12 +10,12 @@ from mlviz.learn.perceptron import most_updates
 from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap, Separator, separate, widest
 from mlviz.player.scene import Fix, Notice, Panel, Scene
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import step_timeline, thin
-from mlviz.scenes.drawing.words import count, num
 from mlviz.scenes.fitting.records import MOST_RECORDED
 from mlviz.scenes.perceptron.model import MOST_WORK, Model, fit, update_work
 from mlviz.scenes.perceptron.settings import MOST_UPDATES, Settings
-from mlviz.scenes.progress import tick
+from mlviz.words.numbers import count, num
 
 FRAMES = 301  # up to 300 updates, every one has its frame
 MOST_PROOF_WORK = 5e8  # past this, whether the data can be separated is left open

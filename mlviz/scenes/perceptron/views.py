@@ -9,10 +9,10 @@ from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num, vector
 from mlviz.scenes.perceptron import panels
 from mlviz.scenes.perceptron.settings import Settings
 from mlviz.scenes.perceptron.training import Training
+from mlviz.words.numbers import count, num, vector
 
 
 def updates(s: Settings, data: Dataset) -> Scene:

@@ -2,7 +2,7 @@
 
 from mlviz.scenes.precision_recall import mistakes, views
 from mlviz.scenes.precision_recall.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _CONTROLS = ("threshold", "skew", "lam")
 _MORE = ("degree", "holdout", "scale")

@@ -7,10 +7,10 @@ from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Notes, Points, Table
 from mlviz.player.scene import Panel, Scene, Timeline
-from mlviz.scenes.drawing.words import count, num, percent
 from mlviz.scenes.precision_recall.points import Cloud
 from mlviz.scenes.precision_recall.scoring import Scored, log_odds, result_of, warning
 from mlviz.scenes.precision_recall.settings import Settings
+from mlviz.words.numbers import count, num, percent
 
 MOST_LISTED, PAGE = 60, 12
 

@@ -8,9 +8,9 @@ from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, Boxes, Color, Each, Line, Mark, Points, Table, Text
 from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import CURVE_POINTS
-from mlviz.scenes.drawing.words import num, percent
 from mlviz.scenes.precision_recall.scoring import MEASURES, Scored, log_odds
 from mlviz.scenes.precision_recall.settings import CELLS
+from mlviz.words.numbers import num, percent
 
 REACH, BINS = 8.0, 32  # the histograms cover θᵀx from −REACH to REACH
 UNIT = (-0.04, 1.04)

@@ -12,8 +12,8 @@ from mlviz.player.scene import Panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.precision_recall.scoring import Scored, log_odds
+from mlviz.words.numbers import num
 
 SCORE_TICKS = (-1000, -100, -10, -3, -1, 0, 1, 3, 10, 100, 1000)
 

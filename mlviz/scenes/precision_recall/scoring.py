@@ -9,11 +9,11 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn import logistic, metrics
 from mlviz.learn.run import Array, Run
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes.drawing.words import count
+from mlviz.progress import tick
 from mlviz.scenes.fitting import logistic_optimum
 from mlviz.scenes.fitting.terms import Terms
 from mlviz.scenes.precision_recall.settings import Settings
-from mlviz.scenes.progress import tick
+from mlviz.words.numbers import count
 
 MEASURES = {
     "accuracy": metrics.accuracy,

@@ -1,7 +1,7 @@
 """The settings of the precision-recall page."""
 
-from mlviz.scenes.controls import choice, evenly, number
-from mlviz.scenes.settings import PageSettings, penalty, polynomial_degree
+from mlviz.settings.common import PageSettings, penalty, polynomial_degree
+from mlviz.settings.controls import choice, evenly, number
 
 CELLS = {
     "tn": "True negatives",

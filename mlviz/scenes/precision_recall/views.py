@@ -10,13 +10,13 @@ from mlviz.learn import metrics
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark, Points, Table
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
-from mlviz.scenes.controls import evenly
 from mlviz.scenes.drawing.charts import value_timeline
-from mlviz.scenes.drawing.words import count, num, percent
 from mlviz.scenes.precision_recall import panels
 from mlviz.scenes.precision_recall.points import Cloud
 from mlviz.scenes.precision_recall.scoring import MEASURES, Scored, result_of, warning
 from mlviz.scenes.precision_recall.settings import CELLS, Settings
+from mlviz.settings.controls import evenly
+from mlviz.words.numbers import count, num, percent
 
 THRESHOLDS = np.array([0.001, 0.002, 0.005, *evenly(0, 1, 0.01), 0.995, 0.998, 0.999])
 

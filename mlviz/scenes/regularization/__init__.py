@@ -3,7 +3,7 @@
 from mlviz.scenes.regularization.decay import decay
 from mlviz.scenes.regularization.paths import equation, path
 from mlviz.scenes.regularization.settings import Settings
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _CONTROLS = ("degree", "lam", "over", "holdout")
 _MORE = ("scale", "penalised")

@@ -9,13 +9,13 @@ from mlviz.player.marks import Each, Line, Mark, Points, Segments, Table
 from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
 from mlviz.scenes.drawing.cost_map import CostMap, path_mark, weights_pair
-from mlviz.scenes.drawing.words import factor, num, theta_name, vector
 from mlviz.scenes.fitting.fits import doubt_notice
 from mlviz.scenes.fitting.landscape import ending, history_of, result_of
 from mlviz.scenes.fitting.rates import overshoot_notice, rate_for
 from mlviz.scenes.fitting.regression import Regression
 from mlviz.scenes.fitting.terms import Terms
 from mlviz.scenes.regularization.settings import Settings
+from mlviz.words.numbers import factor, num, theta_name, vector
 
 MOST_LISTED = 4
 

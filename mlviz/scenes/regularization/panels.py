@@ -10,8 +10,8 @@ from mlviz.player.marks import Color, Each, Line, Mark, Points, Text
 from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, span
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import num, theta_name
 from mlviz.scenes.regularization.sweep import Sweep
+from mlviz.words.numbers import num, theta_name
 
 MOST_PATHS = 28
 VERTICES = 240

@@ -13,10 +13,10 @@ from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.equation import MOST_COLUMNS, SIZE, system_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import num, percent, theta_name
 from mlviz.scenes.regularization.panels import VERTICES, coefficient_panel, error_panel, fit_panel
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.sweep import Sweep, sweep
+from mlviz.words.numbers import num, percent, theta_name
 
 
 def path(s: Settings, data: Dataset) -> Scene:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from mlviz.learn.run import Array
-from mlviz.scenes.controls import choice, numbers
-from mlviz.scenes.drawing.words import theta_name
 from mlviz.scenes.fitting.rates import rate_setting
 from mlviz.scenes.fitting.starts import start_setting
-from mlviz.scenes.settings import PageSettings, penalty, polynomial_degree, step_count
+from mlviz.settings.common import PageSettings, penalty, polynomial_degree, step_count
+from mlviz.settings.controls import choice, numbers
+from mlviz.words.numbers import theta_name
 
 
 class Settings(PageSettings):

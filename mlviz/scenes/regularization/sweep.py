@@ -11,12 +11,12 @@ from mlviz.learn import logistic
 from mlviz.learn.logistic_path import logistic_path
 from mlviz.learn.run import Array, Stop
 from mlviz.player.scene import Axis, Fix, Notice, Timeline
+from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import span, value_timeline
 from mlviz.scenes.drawing.penalties import MOST_PATH_TERMS, penalties, penalty_axis
 from mlviz.scenes.fitting.fits import Fits, doubt_notice, solve
 from mlviz.scenes.fitting.logistic_optimum import NO_OPTIMUM
 from mlviz.scenes.fitting.terms import MOST_CELLS, Terms, term_count
-from mlviz.scenes.progress import tick
 from mlviz.scenes.regularization.settings import Settings
 
 HIGHEST_DEGREE = 15

@@ -3,7 +3,7 @@
 from mlviz.scenes.svm import views
 from mlviz.scenes.svm.settings import Settings
 from mlviz.scenes.svm.widest import widest
-from mlviz.scenes.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Topic, View
 
 _CONTROLS = ("kernel", "c", "sigma", "degree", "scale")
 _MORE = ("offset", "steps", "holdout")

@@ -14,7 +14,7 @@ from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.kernels import Kernel
 from mlviz.learn.run import Array
 from mlviz.learn.svm import Fit, Solution
-from mlviz.scenes.progress import tick
+from mlviz.progress import tick
 from mlviz.scenes.svm.settings import KernelSettings, Settings
 
 MOST_ROWS = 20_000  # for any kernel but the linear one

@@ -21,8 +21,8 @@ from mlviz.player.marks import (
 from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import num
 from mlviz.scenes.svm.series import Series
+from mlviz.words.numbers import num
 
 ON_MARGIN = 1e-4  # how near to 1 a point's y·f(x) must be
 FINEST = 128  # grid lines each way

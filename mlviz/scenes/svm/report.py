@@ -9,9 +9,9 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.learn.svm import Fit, Solution
 from mlviz.player.scene import Fix, Notice
-from mlviz.scenes.drawing.words import count, num, percent
 from mlviz.scenes.svm.model import Machine
 from mlviz.scenes.svm.settings import MOST_STEPS, KernelSettings
+from mlviz.words.numbers import count, num, percent
 
 
 def accuracy(scores: Array, labels: Array) -> Array:

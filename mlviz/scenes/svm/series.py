@@ -11,12 +11,12 @@ from mlviz.learn import kernels
 from mlviz.learn.run import Array
 from mlviz.learn.svm import MOST_WORK, Fit, Solution
 from mlviz.player.scene import Timeline
-from mlviz.scenes.controls import by_ratio
+from mlviz.progress import part
 from mlviz.scenes.drawing.charts import step_timeline, thin, value_timeline
 from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
-from mlviz.scenes.progress import part
 from mlviz.scenes.svm.model import Machine
 from mlviz.scenes.svm.settings import Settings
+from mlviz.settings.controls import by_ratio
 
 MOST_SCORED = 5e8  # kernels × held-out rows × training rows, for any kernel but the linear one
 C_VALUES = by_ratio(0.01, 1000, (1, 2, 5))

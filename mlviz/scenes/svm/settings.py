@@ -1,7 +1,7 @@
 """The settings of the svm page."""
 
-from mlviz.scenes.controls import by_ratio, choice, evenly, integer, number
-from mlviz.scenes.settings import PageSettings
+from mlviz.settings.common import PageSettings
+from mlviz.settings.controls import by_ratio, choice, evenly, integer, number
 
 MOST_STEPS = 20_000
 KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "gaussian": "Gaussian"}

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.data.dataset import Dataset, subscript
+from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.learn.svm import Solution
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
-from mlviz.scenes.drawing.words import num, percent
 from mlviz.scenes.svm import report
 from mlviz.scenes.svm.picture import Picture
 from mlviz.scenes.svm.series import Series, over_c, over_sigma, over_steps
 from mlviz.scenes.svm.settings import KERNELS, Settings
+from mlviz.words.numbers import num, percent, subscript
 
 MAIN_AND_TWO = "00000111/00000222"
 MOVES = {

@@ -10,15 +10,15 @@ from mlviz.learn.features import with_bias
 from mlviz.learn.run import Array
 from mlviz.player.marks import Boxes, Color, Each, Line, Points, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
+from mlviz.progress import part, tick
 from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.words import count, num
-from mlviz.scenes.progress import part, tick
 from mlviz.scenes.svm import report
 from mlviz.scenes.svm.model import Machine
 from mlviz.scenes.svm.picture import margin_plane
 from mlviz.scenes.svm.settings import Settings
 from mlviz.scenes.svm.views import other_kernel
+from mlviz.words.numbers import count, num
 
 MOST_UPDATES = 1000  # of each PLA line
 PLA_WORK = 2e8  # updates × rows × features of each; large data gets fewer updates

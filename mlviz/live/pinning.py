@@ -7,8 +7,8 @@ import numpy as np
 
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.controls import written
-from mlviz.scenes.settings import PageSettings
+from mlviz.settings.common import PageSettings
+from mlviz.settings.controls import written
 
 
 def overlay(scene: Scene, pinned: Scene) -> Scene:

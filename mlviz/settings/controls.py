@@ -21,11 +21,16 @@ class Control:
     when: Callable[[Any], bool] | None = None  # shown only while this holds for the settings
     options: Mapping[str, str] = field(default_factory=dict)
     stops: Sequence[float] = ()  # where the slider rests; anything in range can be typed
+    placed: bool = False  # in the data's own units, so that other data resets it
+    layers: bool = False  # a list of layer sizes, which gets + and − buttons
+    limits: tuple[float, float, int] | None = None  # of a list: least, greatest, and how many
 
 
 class Extras(TypedDict, total=False):
     help: str
     when: Callable[[Any], bool]
+    placed: bool
+    layers: bool
 
 
 def written(value: Any) -> str:
@@ -111,7 +116,7 @@ def numbers(
     """A typed list, as a tuple[float, ...] or tuple[int, ...]."""
     expects = f"up to {most} numbers from {low:g} to {high:g}, with commas between"
     fits = _holds(lambda values: len(values) <= most and all(low <= v <= high for v in values))
-    control = Control("text", label, expects, **extras)
+    control = Control("text", label, expects, limits=(low, high, most), **extras)
     return _declare(Field(default), control, BeforeValidator(_split), fits)
 
 
@@ -122,10 +127,12 @@ def text(
     return _declare(Field(default, max_length=most), control)
 
 
-def checked_text(label: str, expects: str, parse: Callable[[str], object], help: str) -> Any:
+def checked_text(
+    label: str, expects: str, parse: Callable[[str], object], **extras: Unpack[Extras]
+) -> Any:
     """Text, empty by default, that `parse` accepts without a ValueError."""
     parses = _holds(lambda value: parse(value) is not None)
-    return _declare(Field(""), Control("text", label, expects, help), parses)
+    return _declare(Field(""), Control("text", label, expects, **extras), parses)
 
 
 def _declare(info: Any, control: Control, *validators: object) -> Any:

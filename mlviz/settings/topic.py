@@ -1,4 +1,4 @@
-"""A Topic: all that one page declares."""
+"""A Topic: all that one page declares. Its text is in English, and is translated where shown."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -9,26 +9,38 @@ from urllib.parse import parse_qsl
 from pydantic import ValidationError
 
 from mlviz.data.dataset import Dataset, Task
-from mlviz.errors import InputError
+from mlviz.errors import SettingError
 from mlviz.player.scene import Changes, Scene
-from mlviz.scenes.controls import written
-from mlviz.scenes.loading import suits
-from mlviz.scenes.settings import DATA, PageSettings
+from mlviz.settings.common import DATA, PageSettings
+from mlviz.settings.controls import written
+from mlviz.settings.exercises import Exercise
+from mlviz.settings.loading import suits
 
 S = TypeVar("S", bound=PageSettings)
 
 
-class SettingError(InputError):
-    """One setting is unknown, or has a value that it cannot take."""
+@dataclass(frozen=True)
+class Suiting(Generic[S]):
+    """Defaults that depend on the data. A link that gives any of `names` is obeyed as it is.
 
-    def __init__(self, name: str, message: str) -> None:
-        super().__init__(message)
-        self.name = name
+    `choose` gives new values for some of `names`, or none where the declared defaults will do.
+    """
+
+    names: Sequence[str]
+    choose: Callable[[S, Dataset], Changes]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Source to show under the picture. If `tuned` runs in its place, the page says so."""
+
+    plain: Callable[..., Any]
+    tuned: Callable[..., Any] | None = None
 
 
 @dataclass(frozen=True)
 class View(Generic[S]):
-    """One tab of a page."""
+    """One tab of a page. It takes the data and model of the tab before it, but for `own`."""
 
     label: str
     build: Callable[[S, Dataset], Scene]
@@ -40,6 +52,9 @@ class View(Generic[S]):
     controls: Sequence[str]  # in sight; the first slider is the main hyperparameter
     more: Sequence[str] = ()  # folded away
     defaults: str = ""  # a query, on top of the Topic's
+    own: Sequence[str] = ()  # settings that it cannot share with the other tabs
+    suit: Sequence[Suiting[S]] = ()  # applied in turn
+    source: Callable[[S], Sequence[Listing]] = lambda s: ()  # what runs with these settings
 
     def task_for(self, settings: S) -> Task | None:
         return self.task(settings) if callable(self.task) else self.task
@@ -60,6 +75,7 @@ class Topic(Generic[S]):
     views: Mapping[str, View[S]]  # the page opens on the first
     presets: Sequence[Preset]
     defaults: str = ""  # a query, for defaults that differ from the declared ones
+    exercises: Sequence[Exercise[S]] = ()
 
     def read(self, values: Mapping[str, Any] | str = "") -> S:
         """Settings from a query or from values by name; the rest take their defaults."""

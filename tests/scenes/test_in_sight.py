@@ -1,7 +1,7 @@
 import pytest
 
 import mlviz
-from mlviz.scenes import drafts
+from mlviz.scenes import in_sight
 from tests.support import check_scene
 
 
@@ -9,7 +9,7 @@ from tests.support import check_scene
 def test_a_draft_has_fewer_frames_and_the_same_numbers_in_the_one_seen(page):
     whole = mlviz.run(page)
     place = whole.timeline.values[3]
-    with drafts.seen_at(place):
+    with in_sight.seen_at(place):
         draft = mlviz.run(page)
     check_scene(draft)
     assert len(draft.captions) < len(whole.captions) / 3

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from mlviz.live import links
 from mlviz.player.scene import Scene
-from mlviz.scenes import links
-from mlviz.scenes.settings import OWN_FILE, PageSettings
-from mlviz.scenes.topic import Topic
+from mlviz.settings.common import OWN_FILE, PageSettings
+from mlviz.settings.topic import Topic
 
 
 def python_for(topic: Topic[Any], settings: PageSettings, scene: Scene) -> str:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from mlviz.data import edits as hand_edits
 from mlviz.data.sets import CATALOGUE
-from mlviz.scenes.controls import (
+from mlviz.settings.controls import (
     Control,
     Extras,
     by_ratio,
@@ -87,7 +87,7 @@ class PageSettings(BaseModel):
         "Edits",
         f"at most {hand_edits.MOST_EDITS:,} edits such as add:1,2,0;move:7,1,2;remove:3;clear",
         hand_edits.parse,
-        "Points added, moved and removed by hand.",
+        help="Points added, moved and removed by hand.",
     )
     holdout: float = number(
         0, "Held out", 0, 0.9, evenly(0, 0.5, 0.05), help="The share of rows kept from training."
@@ -130,3 +130,25 @@ def penalty(default: float, **extras: Unpack[Extras]) -> Any:
 def polynomial_degree(default: int, most: int = 15, **extras: Unpack[Extras]) -> Any:
     extras.setdefault("help", "Adds every product of features up to this total degree.")
     return integer(default, "Degree", 1, most, **extras)
+
+
+def rate_schedule(**extras: Unpack[Extras]) -> Any:
+    """The setting `schedule`. A view that lists it lets α be changed from the step in sight."""
+    extras.setdefault("help", "15:0.01 means that α is 0.01 from step 15 on.")
+    return checked_text(
+        "Later changes of α",
+        "steps and rates such as 15:0.01,40:0.001, with the steps rising",
+        read_schedule,
+        **extras,
+    )
+
+
+def read_schedule(text: str) -> tuple[tuple[int, float], ...]:
+    """(step, α) for each change. Raises ValueError on a malformed one."""
+    pairs = [change.split(":") for change in text.split(",") if change.strip()]
+    changes = tuple((int(step), float(alpha)) for step, alpha in pairs)
+    steps = [step for step, _ in changes]
+    in_range = all(step >= 0 and 0 < alpha <= 1e6 for step, alpha in changes)
+    if not in_range or steps != sorted(set(steps)) or len(steps) > 100:
+        raise ValueError(text)
+    return changes

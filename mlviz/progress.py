@@ -1,10 +1,14 @@
 """How a long run tells whoever is waiting how far it is, and lets them abandon it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from mlviz.learn.run import Tick, quietly
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _watcher: ContextVar[Tick] = ContextVar("watcher", default=quietly)
 
@@ -26,3 +30,13 @@ def watched_by(watcher: Tick) -> Iterator[None]:
 def part(index: int, count: int) -> Tick:
     """The Tick for job `index` of `count` equal ones."""
     return lambda done: tick((index + done) / count)
+
+
+def in_turn(jobs: Sequence[T], do: Callable[[T], R]) -> list[R]:
+    """Do each job, with the progress that it reports squeezed into its share of the whole."""
+    outside, results = _watcher.get(), list[R]()
+    with watched_by(lambda done: outside((len(results) + done) / len(jobs))):
+        for job in jobs:
+            tick(0)
+            results.append(do(job))
+    return results

@@ -4,38 +4,45 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from mlviz.data.own import NO_FILES, Files
 from mlviz.errors import InputError
+from mlviz.live import links, pinning
+from mlviz.models.predictor import Predictor
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
-from mlviz.scenes import TITLES, links, loading, pinning
+from mlviz.scenes import TITLES
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.settings import PageSettings
-from mlviz.scenes.topic import Preset, S, Topic
-
-if TYPE_CHECKING:
-    import pandas as pd
+from mlviz.settings import loading
+from mlviz.settings.common import PageSettings
+from mlviz.settings.topic import Preset, S, Topic
 
 
-def build(topic: Topic[S], settings: S, table: pd.DataFrame | None = None) -> Scene:
+def build(topic: Topic[S], settings: S, files: Files = NO_FILES) -> Scene:
     """The scene for these settings. `table` is the user's own data, if they name it."""
-    scene = _build_one(topic, settings, table)
+    scene = _build_one(topic, settings, files)
     if settings.pin:
         try:
             pinned = topic.read(settings.pin)
-            before = _build_one(topic, pinned, table if pinned.file == settings.file else None)
+            before = _build_one(topic, pinned, files)
         except InputError as error:
             raise InputError(f"pin: {error}") from None
         scene = replace(pinning.overlay(scene, before), lead=pinning.differences(settings, pinned))
     return scene
 
 
-def _build_one(topic: Topic[S], settings: S, table: pd.DataFrame | None) -> Scene:
+def _build_one(topic: Topic[S], settings: S, files: Files) -> Scene:
     view = topic.views[settings.view]
     with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
-        data = loading.load(settings, view.task_for(settings), table)
+        data = loading.load(settings, view.task_for(settings), files)
+        for suiting in view.suit:
+            if all(
+                getattr(settings, n) == getattr(topic.read({"view": settings.view}), n)
+                for n in suiting.names
+            ):
+                settings = topic.change(settings, suiting.choose(settings, data))
         scene = view.build(settings, data)
     preset = preset_of(topic, settings)
     return replace(
@@ -44,6 +51,7 @@ def _build_one(topic: Topic[S], settings: S, table: pd.DataFrame | None) -> Scen
         link=links.link_of(topic, settings),
         lead=" ".join([preset.watch if preset else view.watch, *data.notes]),
         classes=data.classes,
+        model=Predictor(scene.fit) if scene.fit else None,
     )
 
 
@@ -57,15 +65,13 @@ def _presets(topic: Topic[Any]) -> dict[PageSettings, Preset]:
     return {topic.read(preset.query): preset for preset in topic.presets}
 
 
-def refusal(
-    topic: Topic[S], settings: S, table: pd.DataFrame | None, message: str, fixes: list[Fix]
-) -> Scene:
+def refusal(topic: Topic[S], settings: S, files: Files, message: str, fixes: list[Fix]) -> Scene:
     """What the app shows in place of a run that was refused: the points stay, and can be mended."""
     task = topic.views[settings.view].task_for(settings)
     panel, classes = Panel("", [], axes=False), tuple[str, ...]()
     try:
         if task:
-            data = loading.edited(settings, task, table)
+            data = loading.edited(settings, task, files)
             panel, classes = Plane(data).panel("Your points"), data.classes
     except InputError:
         pass  # there are no points to show, and `message` says why

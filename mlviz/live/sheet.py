@@ -8,8 +8,8 @@ import pandas as pd
 from mlviz.data import edits, frames
 from mlviz.data.dataset import Task
 from mlviz.player.export import csv_cell
-from mlviz.scenes import loading
-from mlviz.scenes.settings import PageSettings
+from mlviz.settings import loading
+from mlviz.settings.common import PageSettings
 
 
 def table_of(s: PageSettings, task: Task, table: pd.DataFrame | None) -> pd.DataFrame:

@@ -4,11 +4,11 @@ import math
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
-from mlviz.errors import InputError
+from mlviz.errors import InputError, SettingError
 from mlviz.scenes import TITLES, topic_named
-from mlviz.scenes.controls import written
-from mlviz.scenes.settings import PageSettings
-from mlviz.scenes.topic import SettingError, Topic
+from mlviz.settings.common import PageSettings
+from mlviz.settings.controls import written
+from mlviz.settings.topic import Topic
 
 
 def parse(link: str, **overrides: str) -> tuple[Topic[Any], Any, float | None]:

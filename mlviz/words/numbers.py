@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable
 
-from mlviz.data.dataset import subscript
+from mlviz.words import say
 
 
 def num(value: float, digits: int = 4) -> str:
     """To `digits` significant digits, with a true minus sign. Never "nan" or "inf"."""
     if math.isnan(value):
-        return "undefined"
+        return say("undefined")
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     text = f"{value + 0.0:.{digits}g}"
@@ -31,7 +31,7 @@ def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:
 def percent(share: float) -> str:
     """Rounded to a tenth, but never up to 100% or down to 0%."""
     if math.isnan(share):
-        return "undefined"
+        return say("undefined")
     return f"{min(max(100 * share, 0.1), 99.9) if 0 < share < 1 else 100 * share:.1f}%".replace(
         ".0%", "%"
     )
@@ -39,6 +39,10 @@ def percent(share: float) -> str:
 
 def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def theta_name(j: int) -> str:

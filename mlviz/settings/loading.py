@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from mlviz.data import edits
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset, Task
 from mlviz.data.names import listed, quoted, some
+from mlviz.data.own import NO_FILES, Files
 from mlviz.data.sets import CATALOGUE
 from mlviz.data.split import hold_out
 from mlviz.errors import InputError
-from mlviz.scenes.settings import OWN_FILE, PageSettings
-
-if TYPE_CHECKING:
-    import pandas as pd
+from mlviz.settings.common import OWN_FILE, PageSettings
 
 
 def suits(name: str, task: Task) -> bool:
@@ -25,10 +22,10 @@ def suits(name: str, task: Task) -> bool:
     return (CATALOGUE[name].kind == "regression") == (task == "regression")
 
 
-def original(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset:
+def original(s: PageSettings, task: Task, files: Files) -> Dataset:
     """The chosen columns of the source, before edits and before any choice of classes."""
     if s.dataset == OWN_FILE:
-        if table is None:
+        if s.file not in files:
             raise InputError(
                 f"This link uses the file “{s.file}”, and links never carry a file. Load it again."
                 if s.file
@@ -36,7 +33,7 @@ def original(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset
             )
         from mlviz.data.columns import choose
 
-        return choose(table, task, s.features, s.target)
+        return choose(files[s.file].table(), task, s.features, s.target)
     if not suits(s.dataset, task):
         need = "a number to predict" if task == "regression" else "classes"
         raise InputError(f"dataset cannot be “{s.dataset}” here: this view needs data with {need}.")
@@ -62,16 +59,16 @@ def _narrowed(data: Dataset, s: PageSettings) -> Dataset:
     return replace(data, X=data.X[:, kept], features=names, extent=data.extent[[*kept, -1]])
 
 
-def edited(s: PageSettings, task: Task, table: pd.DataFrame | None) -> Dataset:
+def edited(s: PageSettings, task: Task, files: Files) -> Dataset:
     """The points as the user sees them, which may be too few to train on."""
-    data = edits.apply(original(s, task, table), s.edits)
+    data = edits.apply(original(s, task, files), s.edits)
     return two_of(data, s.positive, s.negative) if task == "binary" else data
 
 
-def load(s: PageSettings, task: Task | None, table: pd.DataFrame | None = None) -> Dataset:
+def load(s: PageSettings, task: Task | None, files: Files = NO_FILES) -> Dataset:
     """The data to train on, with its held-out rows marked."""
     if task is None:
         return Dataset.of([], [])
-    data = edited(s, task, table)
+    data = edited(s, task, files)
     data.check_trainable()
     return hold_out(data, s.holdout, s.seed)

@@ -1,0 +1,1 @@
+"""One file a model, and one contract for all of them, in `contract`."""

@@ -1,0 +1,1 @@
+"""Declaring settings, views, presets, exercises and topics."""

@@ -1,0 +1,58 @@
+"""Every sentence that a user reads passes through here, whole, so that it can be translated.
+
+The English sentence is the message's key, and its placeholders have names. Pass text that was
+made for the screen, such as `num(alpha)`, or use a format: `{rows:,}`.
+"""
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+_language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Everything said in the block is in this language."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def say(sentence: str, /, **values: object) -> str:
+    """`say("α = {alpha} overshoots.", alpha=num(alpha))`. With no values, braces are plain text."""
+    said = _catalogue(_language.get()).gettext(sentence) if sentence else ""
+    return said.format(**values) if values else said
+
+
+def say_count(one: str, many: str, n: int, /, **values: object) -> str:
+    """`say_count("{n:,} row is left.", "{n:,} rows are left.", n)`."""
+    return _catalogue(_language.get()).ngettext(one, many, int(n)).format(n=n, **values)
+
+
+def later(sentence: str) -> str:
+    """Marks a constant for translation. Give it to `say` where it is shown."""
+    return sentence
+
+
+def sentences(*parts: str) -> str:
+    """Whole sentences in a row. Empty ones are left out."""
+    return " ".join(filter(None, parts))
+
+
+def prose(name: str) -> str:
+    """The Markdown file of this name in the language's folder, or "" if there is none."""
+    path = HERE / _language.get() / f"{name}.md"
+    return path.read_text(encoding="utf-8") if path.is_file() else ""
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation("mlviz", HERE, [language], fallback=True)
