@@ -30,6 +30,14 @@ class Problem:
     alpha: float = 0.0
     hessian: Callable[[Array], Array] | None = None
     flatter: float | None = None  # c₂, in place of the method's own
+    schedule: tuple[tuple[int, float], ...] = ()  # (t, α): the rate for the moves from step t on
+
+    def rates(self) -> Iterator[float]:
+        """α for the move from step 0, for the move from step 1, and so on."""
+        alpha, changes = self.alpha, dict(self.schedule)
+        for t in count():
+            alpha = changes.get(t, alpha)
+            yield alpha
 
 
 class Step(NamedTuple):
@@ -45,32 +53,32 @@ class Step(NamedTuple):
 
 def gradient_descent(problem: Problem, theta: Array) -> Iterator[Step]:
     """θ := θ − α∇J(θ), every θⱼ at once."""
-    while True:
+    for alpha in problem.rates():
         cost, gradient = problem.f(theta)
         yield Step(theta, cost, gradient)
-        theta = theta - problem.alpha * gradient
+        theta = theta - alpha * gradient
 
 
 def momentum(problem: Problem, theta: Array, beta: float = 0.9) -> Iterator[Step]:
     """v := βv − α∇J(θ), then θ := θ + v: a ball that keeps some of its speed."""
     velocity = np.zeros_like(theta)
-    while True:
+    for alpha in problem.rates():
         cost, gradient = problem.f(theta)
         yield Step(theta, cost, gradient)
-        velocity = beta * velocity - problem.alpha * gradient
+        velocity = beta * velocity - alpha * gradient
         theta = theta + velocity
 
 
 def adam(problem: Problem, theta: Array, b1: float = 0.9, b2: float = 0.999) -> Iterator[Step]:
     """θ := θ − α·m̂/(√v̂ + ε), with m̂ and v̂ the running means of ∇J and of its square."""
     mean, square = np.zeros_like(theta), np.zeros_like(theta)
-    for t in count(1):
+    for t, alpha in enumerate(problem.rates(), 1):
         cost, gradient = problem.f(theta)
         yield Step(theta, cost, gradient)
         mean = b1 * mean + (1 - b1) * gradient
         square = b2 * square + (1 - b2) * gradient**2
         m_hat, v_hat = mean / (1 - b1**t), square / (1 - b2**t)
-        theta = theta - problem.alpha * m_hat / (np.sqrt(v_hat) + 1e-8)
+        theta = theta - alpha * m_hat / (np.sqrt(v_hat) + 1e-8)
 
 
 def newton(problem: Problem, theta: Array) -> Iterator[Step]:

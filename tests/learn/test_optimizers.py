@@ -160,3 +160,16 @@ def test_at_most_half_as_many_evaluations_again_as_scipy(method):
         ours, reached = benchmark.ours(f, start, method)
         theirs, they_reached = benchmark.scipys(f, start, method)
         assert reached and (ours <= 1.5 * theirs or not they_reached), name
+
+
+@pytest.mark.parametrize("method", FIXED_RATE)
+def test_a_schedule_changes_the_rate_from_its_step_and_keeps_the_steps_before(method):
+    def thetas(alpha, *schedule):
+        problem = Problem(lambda x: (x @ x / 2, x), alpha, schedule=schedule)
+        return minimise(problem, np.ones(1), method, 6).thetas[:, 0]
+
+    plain, changed = thetas(0.1), thetas(0.1, (3, 0.5), (5, 0.01))
+    assert np.array_equal(plain[:4], changed[:4]) and changed[4] < plain[4]
+    assert np.array_equal(thetas(7, (0, 0.1)), plain)
+    if method == "gd":
+        assert changed[1:] / changed[:-1] == pytest.approx([0.9, 0.9, 0.9, 0.5, 0.5, 0.99])
