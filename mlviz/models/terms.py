@@ -1,0 +1,85 @@
+"""The polynomial terms of a dataset: their limits, their names and their scaling."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import comb, log10
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset, default_names
+from mlviz.errors import InputError, refuse_over
+from mlviz.learn.features import Scaler, fit_scaler, monomials, polynomial, with_bias
+from mlviz.learn.run import Array
+from mlviz.words import later, say
+from mlviz.words.numbers import num
+
+MOST_TERMS = 500
+MOST_CELLS = 5e6  # rows × terms
+MOST_DECADES = 100  # a term stays between 1e-100 and 1e100, so that its square is a number too
+TOO_LARGE = later(
+    "“{name}” reaches {size}, and its power {degree} is too large to compute with. "
+    "Lower the degree, or change its units."
+)
+TOO_SMALL = later(
+    "“{name}” reaches {size}, and its power {degree} is too small to compute with. "
+    "Lower the degree, or change its units."
+)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Rows of features -> rows of terms, x₀ = 1 first.
+
+    With scaling on, each term is standardised after the powers are taken, by the training rows.
+    The penalty is then on the scaled θ, and `to_own_units` gives the θ of the raw terms.
+    """
+
+    n: int
+    degree: int
+    scaler: Scaler
+
+    @staticmethod
+    def of(data: Dataset, degree: int, scale: bool, most: int = MOST_TERMS) -> "Terms":
+        """Fitted on `data.train`. Refuses too many terms, and powers that numbers cannot hold."""
+        count = term_count(data.n, degree)
+        remedy = say("Lower the degree, or choose fewer features.")
+        refuse_over(count, most, say("polynomial terms"), remedy)
+        refuse_over(data.m * count, MOST_CELLS, say("rows × terms"), remedy)
+        for name, size in zip(data.features, np.abs(data.X).max(axis=0).tolist(), strict=True):
+            if size and abs(degree * log10(size)) > MOST_DECADES:
+                fault = TOO_LARGE if size > 1 else TOO_SMALL
+                raise InputError(say(fault, name=name, size=num(size), degree=degree))
+        raw = polynomial(data.train.X, degree) if scale else np.empty((0, count))
+        return Terms(data.n, degree, fit_scaler(raw, scale))
+
+    def __call__(self, X: Array) -> Array:
+        """(rows, n) -> (rows, terms + 1). A lower degree's terms are the first columns."""
+        return with_bias(self.scaler(polynomial(X, self.degree)))
+
+    def to_own_units(self, theta: Array) -> Array:
+        """θ as trained -> θ of the raw terms. Any leading axes."""
+        return self.scaler.to_own_units(theta)
+
+    @property
+    def names(self) -> list[str]:
+        """1, x₁, x₂, x₁², x₁x₂, …"""
+        letters = default_names(self.n)
+        return ["1"] + [
+            "".join(letters[j] + superscript(power) for j, power in Counter(columns).items())
+            for columns in monomials(self.n, self.degree)
+        ]
+
+    @property
+    def degrees(self) -> Array:
+        """The total degree of each term, 0 for the bias."""
+        return np.array([0, *map(len, monomials(self.n, self.degree))])
+
+
+def term_count(n: int, degree: int) -> int:
+    """How many terms n features give, without the bias."""
+    return comb(n + degree, n) - 1
+
+
+def superscript(power: int) -> str:
+    """The exponent as it is written: nothing for 1."""
+    return "" if power == 1 else str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
