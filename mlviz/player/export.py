@@ -6,11 +6,7 @@ import html
 import io
 import json
 import os
-import re
 from collections.abc import Iterable
-from functools import cache
-from graphlib import TopologicalSorter
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,21 +14,14 @@ from typing import Any
 import numpy as np
 
 from mlviz.errors import InputError
+from mlviz.player.bundle import STATIC as STATIC
+from mlviz.player.bundle import script, styles
 from mlviz.player.encoding import encode
 from mlviz.player.scene import Scene
 
-STATIC = Path(__file__).with_name("static")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 )
-
-
-def plotly_js() -> Path:
-    """The plotly.js inside the plotly package, found without importing it."""
-    spec = find_spec("plotly")
-    assert spec and spec.origin
-    return Path(spec.origin).with_name("package_data") / "plotly.min.js"
 
 
 def slide(scene: Scene, **words: str) -> dict[str, Any]:
@@ -69,22 +58,8 @@ def inline(scene: Scene) -> str:
     )
 
 
-@cache
 def _assets() -> str:
-    """The styles, plotly.js, and the player's modules joined into one in import order."""
-    sources = {path.name: path.read_text(encoding="utf-8") for path in STATIC.glob("*.*s")}
-    needs: dict[str, list[str]] = {}
-    waiting = ["deck.js"]
-    while waiting:
-        name = waiting.pop()
-        needs[name] = _IMPORT.findall(sources[name])
-        waiting += needs[name]
-    script = "".join(sources[name] for name in TopologicalSorter(needs).static_order())
-    return (
-        f"<style>{sources['player.css']}{sources['deck.css']}</style>\n"
-        f"<script>{plotly_js().read_text(encoding='utf-8')}</script>\n"
-        f'<script type="module">{_IMPORT.sub("", script)}</script>'
-    )
+    return f'<style>{styles("player.css", "deck.css")}</style>\n<script type="module">{script("deck.js")}</script>'
 
 
 def history_csv(scene: Scene) -> str:

@@ -1,4 +1,4 @@
-"""The routes beside Streamlit's: the player, plotly.js, thumbnails and the course's decks."""
+"""The routes beside Streamlit's: the player, thumbnails and the course's decks."""
 
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mlviz.player.export import STATIC, plotly_js
+from mlviz.player.export import STATIC
 from mlviz.scenes import TITLES
 
 THUMBNAILS = Path(__file__).with_name("thumbnails")
@@ -31,14 +31,6 @@ def assets_path() -> str:
     return f"/{base}/mlviz" if base else "/mlviz"
 
 
-def _plotly(request: Request) -> Response:
-    """Its first line has Chrome compile it in the background, for a quicker start."""
-    script = b"//# allFunctionsCalledOnLoad\n" + plotly_js().read_bytes()
-    # Compressing it would stall the server for every other visitor.
-    headers = {"Content-Encoding": "identity", "Cache-Control": "max-age=86400"}
-    return Response(script, headers=headers, media_type="text/javascript; charset=utf-8")
-
-
 class Preload:
     """Has the browser fetch the player while Streamlit's own page is still starting."""
 
@@ -46,7 +38,7 @@ class Preload:
         self.app, base = app, assets_path()
         scripts = (path.name for path in STATIC.glob("*.js") if path.name != "deck.js")
         hints = [f"<{base}/{name}>; rel=modulepreload" for name in scripts]
-        self.hints = ", ".join([f"<{base}/plotly.min.js>; rel=preload; as=script", *hints])
+        self.hints = ", ".join(hints)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_hints(message: Message) -> None:
@@ -76,6 +68,5 @@ def routes() -> list[BaseRoute]:
     return [
         Route(f"{assets_path()}/course/{{name}}.html", _course),
         Mount(f"{assets_path()}/thumbnails", _Files(directory=THUMBNAILS)),
-        Route(f"{assets_path()}/plotly.min.js", _plotly),
         Mount(assets_path(), _Files(directory=STATIC)),
     ]

@@ -56,7 +56,7 @@ export function drawHeadings(pen, look, { panel, cell, plot, headings, left }, f
     }
     setType(pen, kind === "title" ? em : em - 1, kind === "title");
     pen.fillStyle = look.colors[kind === "note" ? "muted" : "ink"];
-    const words = kind === "title" ? valueAt(panel.title, frame) : text;
+    const words = text || valueAt(panel.title, frame);
     pen.fillText(shorten(pen, words, room - indent), start + indent, y);
   }
   if (!panel.axes || panel.z) return;

@@ -47,12 +47,32 @@ export function nearest(view, look, marks, pointer, reach = 9) {
   return best;
 }
 
-/** @param {Panel} panel @param {Mark} mark @param {number} i */
-function describe(panel, mark, i) {
+/**
+ * The pointer's place, to the digit that a pixel can tell.
+ * @param {View} view @param {Pair} pointer
+ */
+function coordinates(view, pointer) {
+  const to = scalesOf(view);
+  if (!view.panel.axes || view.panel.z) return [];
+  return /** @type {const} */ (["x", "y"]).map((k, n) => {
+    const { label, ticks } = view.panel[k];
+    const from = n ? to.fromY : to.fromX;
+    const [value, next] = [from(pointer[n]), from(pointer[n] + 1)];
+    const step = 10 ** Math.floor(Math.log10(Math.abs(next - value)));
+    const away = (/** @type {Tick} */ [place]) => Math.abs(to[k](place) - pointer[n]);
+    const named = ticks?.some(([place, text]) => text !== numeral(place));
+    const closest = named && ticks?.reduce((a, b) => (away(b) < away(a) ? b : a));
+    return `${label || k}: ${closest ? closest[1] : numeral(Math.round(value / step) * step, 14)}`;
+  });
+}
+
+/** @param {View} view @param {Mark} mark @param {number} i @param {Pair} pointer */
+function describe(view, mark, i, pointer) {
+  const { panel } = view;
   const name = item(mark.hover, i) || item(mark.label, item(mark.group, i));
   const lines = [mark.value === null ? name : `${name} = ${numeral(item(mark.value, i))}`];
   if (!panel.axes) return lines;
-  if (mark.x2 !== undefined) return lines;
+  if (mark.x2 !== undefined) return lines[0] ? [...lines, ...coordinates(view, pointer)] : [];
   for (const k of /** @type {const} */ (["x", "y", "z"]))
     if (panel[k]) lines.push(`${panel[k].label || k}: ${numeral(item(mark[k], i), 6)}`);
   return lines;
@@ -88,8 +108,8 @@ export function inspect(view, look, marks, pointer) {
   if (field?.tile) return { lines: fieldLines, tile: field };
   for (const kind of ["Points", "Line", "Segments", "Boxes"]) {
     const hit = nearest(view, look, ofKind(kind), pointer);
-    const lines = hit ? describe(view.panel, hit.mark, hit.i).filter(Boolean) : [];
+    const lines = hit ? describe(view, hit.mark, hit.i, pointer).filter(Boolean) : [];
     if (lines.length) return { lines };
   }
-  return { lines: fieldLines };
+  return { lines: [...fieldLines, ...coordinates(view, pointer)] };
 }

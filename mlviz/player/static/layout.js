@@ -2,7 +2,8 @@
 // Where each panel, its headings and its plot go on the stage.
 
 import { valueAt } from "./decode.js";
-import { LEADING, numeral, setType, widthOf, wrap } from "./lettering.js";
+import { LEADING, setType, widthOf, wrap } from "./lettering.js";
+import { spacedOut, ticksOf } from "./ticks.js";
 
 const ROOMY = { w: 1020, h: 465 }; // the smallest stage that diagrams are designed for
 export const SWATCH = 1.6; // the width of a legend's sample, in units of the type size
@@ -90,9 +91,16 @@ function headingsOf(pen, look, panel, room, live) {
     x += width + 0.8 * look.font;
   };
   setType(pen, look.font, true);
-  const title = valueAt(panel.title, 0);
-  if (title)
-    flow({ kind: "title", text: title }, title === panel.title ? widthOf(pen, title) : room);
+  const { title } = panel;
+  if (typeof title !== "string")
+    flow({ kind: "title", text: "" }, room); // it changes with the frame
+  else if (title) {
+    const [first, ...rest] = wrap(pen, title, room);
+    const second = title.slice(first.length).trim();
+    for (const text of rest.length ? [first, second] : [first])
+      flow({ kind: "title", text }, widthOf(pen, text));
+    x += 0.5 * look.font;
+  }
   setType(pen, look.font - 1);
   for (const mark of panel.marks)
     [mark.label].flat().forEach((text, group) => {
@@ -105,38 +113,20 @@ function headingsOf(pen, look, panel, room, live) {
 }
 
 /**
- * Room for the y axis's name and ticks.
- * @param {Pen} pen @param {Look} look @param {Axis} axis
+ * Room for the y axis's name and ticks. It grows in steps, so that a plot seldom shifts.
+ * @param {Pen} pen @param {Look} look @param {Axis} axis @param {Tick[]} ticks
  */
-function leftMargin(pen, look, { label, log, ticks, range: [low, high] }) {
-  const gap = 10 ** Math.floor(Math.log10((high - low) / 6));
-  const ends = [low, high].map(
-    (v) => numeral((Math.trunc(v / gap) || 1) * gap, 12).slice(0, 9) + (gap < 1 ? "0" : ""),
-  );
-  const samples = ticks?.map(([, text]) => text) ?? (log ? ["0.001"] : ends);
-  setType(pen, look.font - 1);
-  const widest = Math.max(look.font, ...samples.map((text) => widthOf(pen, text)));
-  return Math.min(widest, 9 * look.font) + (label ? 2 : 0.7) * look.font;
+function leftMargin(pen, { font }, axis, ticks) {
+  const widest = Math.max(1.5 * font, ...ticks.map(([, text]) => widthOf(pen, text)));
+  return (Math.min(9, Math.ceil((2 * widest) / font) / 2) + (axis.label ? 2 : 0.7)) * font;
 }
 
 /**
- * Given ticks, less those that would touch the one before.
- * @param {Pen} pen @param {Look} look @param {View} view
+ * The same for the same panel in the next scene, so that zoom and camera last.
+ * @param {Panel} panel @param {number} index
  */
-function ticksThatFit(pen, look, view) {
-  setType(pen, look.font - 1);
-  const [to, ticks] = [scalesOf(view), view.panel.x.ticks];
-  let taken = -Infinity;
-  return (
-    ticks &&
-    ticks.filter(([place, text]) => {
-      const half = widthOf(pen, text) / 2 + 2;
-      const fits = to.x(place) - half > taken;
-      if (fits) taken = to.x(place) + half;
-      return fits;
-    })
-  );
-}
+export const keyOf = ({ x, y, z }, index) =>
+  JSON.stringify([index, x.label, y.label, x.log, y.log, !z]);
 
 /**
  * @param {Pen} pen @param {Look} look @param {Scene} scene @param {Rect[]} cells
@@ -145,60 +135,60 @@ function ticksThatFit(pen, look, view) {
  */
 export function placePanels(pen, look, scene, cells, live) {
   const [em, shares] = [look.font, gridCells(scene)];
-  const lefts = scene.panels.map((p) => (p.axes && !p.z ? leftMargin(pen, look, p.y) : 0.3 * em));
   const headings = scene.panels.map((p, i) =>
     headingsOf(pen, look, p, cells[i].w - 0.9 * em, live),
   );
   const depths = headings.map((list) => (list.length ? list[list.length - 1].row + 1 : 0));
+  setType(pen, em - 1);
   return scene.panels.map((panel, index) => {
-    const [cell, left, flat] = [cells[index], lefts[index], panel.axes && !panel.z];
+    const [cell, flat] = [cells[index], panel.axes && !panel.z];
     const beside = depths.filter(
       (_, i) => Math.abs(cells[i].y - cell.y) < 1 && scene.panels[i].axes === panel.axes,
     );
-    const top = Math.max(...beside) * LEADING * em + 0.35 * em;
+    const top = Math.max(...beside) * LEADING * em + (flat ? 0.5 : 0.35) * em;
     const bottom = (flat ? (panel.x.label ? 3.1 : 1.8) : 0.4) * em;
-    const w = Math.max(20, cell.w - left - (flat ? 1.1 : 0.7) * em);
-    const plot = { x: cell.x + left, y: cell.y + top, w, h: Math.max(20, cell.h - top - bottom) };
     const [x, y] = [panel.x.range, panel.y.range];
-    if (panel.equal && !panel.z) {
-      const aspect = Math.abs((x[1] - x[0]) / (y[1] - y[0]));
-      plot.w = Math.min(w, plot.h * aspect);
+    const aspect = panel.equal && !panel.z ? Math.abs((x[1] - x[0]) / (y[1] - y[0])) : 0;
+    const h = Math.max(20, cell.h - top - bottom);
+    const tall = aspect ? Math.min(h, (cell.w - 5 * em) / aspect) : h;
+    const ticks = {
+      x: /** @type {Tick[]} */ ([]),
+      y: flat ? ticksOf(panel.y, tall / em / 2.2) : [],
+    };
+    const left = flat ? leftMargin(pen, look, panel.y, ticks.y) : 0.3 * em;
+    const w = Math.max(20, cell.w - left - (flat ? 1.1 : 0.7) * em);
+    const plot = { x: Math.round(cell.x + left), y: Math.round(cell.y + top), w, h };
+    if (aspect) {
+      plot.w = Math.min(w, h * aspect);
       plot.h = plot.w / aspect;
-      if (!flat) plot.x += (w - plot.w) / 2;
+      if (!flat) plot.x += Math.round((w - plot.w) / 2);
     }
-    for (const box of [cell, plot]) // Plotly lays out in whole pixels
-      for (const side of /** @type {const} */ (["x", "y", "w", "h"]))
-        box[side] = Math.round(box[side]);
-    const key = JSON.stringify([
-      index,
-      scene.layout,
-      panel.x.label,
-      panel.y.label,
-      panel.x.log,
-      panel.y.log,
-    ]);
+    [plot.w, plot.h] = [Math.round(plot.w), Math.round(plot.h)];
     // With too little room, a diagram's marks shrink with it rather than overlap.
     const room =
       Math.min(cell.w / shares[index].w / ROOMY.w, cell.h / shares[index].h / ROOMY.h) / look.unit;
     const shrink = panel.axes || wordsIn(panel) || room > 0.95 ? 1 : Math.max(0.45, room);
-    const own = { ...look, font: em * shrink, unit: look.unit * shrink };
     const view = {
       panel,
       index,
-      key,
+      key: keyOf(panel, index),
       cell,
       plot,
       headings: headings[index],
       left,
       x,
       y,
+      ticks,
       camera: panel.camera,
-      look: own,
+      look: { ...look, font: em * shrink, unit: look.unit * shrink },
     };
-    return {
-      ...view,
-      panel: { ...panel, x: { ...panel.x, ticks: ticksThatFit(pen, look, view) } },
-    };
+    if (flat) {
+      const to = scalesOf(view);
+      const across = ticksOf(panel.x, plot.w / em / (aspect ? 2.6 : 3.6));
+      ticks.x = spacedOut(across, to.x, (text) => widthOf(pen, text) + 0.3 * em);
+      ticks.y = spacedOut(ticks.y, to.y, () => 0.85 * em);
+    }
+    return view;
   });
 }
 

@@ -16,29 +16,64 @@ export function setType(pen, size, bold = false) {
 /** @param {Pen} pen @param {string} text */
 export const widthOf = (pen, text) => pen.measureText(text).width;
 
+/**
+ * The longest start of a text that fits, with an ending after it.
+ * @param {Pen} pen @param {string} text @param {number} room
+ */
+function startThatFits(pen, text, room, ending = "") {
+  const letters = [...text.slice(0, 600)];
+  let [fits, tooLong] = [0, letters.length + 1];
+  while (tooLong - fits > 1) {
+    const middle = (fits + tooLong) >> 1;
+    if (widthOf(pen, letters.slice(0, middle).join("") + ending) <= room) fits = middle;
+    else tooLong = middle;
+  }
+  return letters.slice(0, fits).join("") + ending;
+}
+
 /** @param {Pen} pen @param {string} text @param {number} room */
-export function shorten(pen, text, room) {
-  if (widthOf(pen, text) <= room + 1) return text;
-  text = text.slice(0, 300);
-  while (text && widthOf(pen, `${text}…`) > room) text = text.slice(0, -1);
-  return `${text}…`;
+export const shorten = (pen, text, room) =>
+  widthOf(pen, text) <= room + 1 ? text : startThatFits(pen, text, room, "…");
+
+const UNSPACED = /[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]/; // scripts with no spaces between words
+const CLOSING = /^[\s\p{Pe}\p{Pf}\p{Po}]/u;
+const OPENING = /[\p{Ps}\p{Pi}]$/u;
+/** @type {Intl.Segmenter | undefined} */
+let segmenter;
+
+/**
+ * The pieces between which a line may break, each with the spaces after it.
+ * @param {string} text
+ */
+function piecesOf(text) {
+  if (!UNSPACED.test(text)) return text.match(/ *[^ ]+ */g) ?? [];
+  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+  /** @type {string[]} */
+  const pieces = [];
+  for (const { segment } of segmenter.segment(text)) {
+    const last = pieces.at(-1) ?? "";
+    const between = last.endsWith(" ") || UNSPACED.test(last.slice(-1) + segment[0]);
+    if (!last || (between && !CLOSING.test(segment) && !OPENING.test(last))) pieces.push(segment);
+    else pieces[pieces.length - 1] += segment;
+  }
+  return pieces;
 }
 
 /** @param {Pen} pen @param {string} text @param {number} room */
 export function wrap(pen, text, room) {
   if (widthOf(pen, text) <= room) return [text];
-  const [first, ...words] = text.split(" ");
-  const lines = [first];
-  for (const word of words) {
-    const longer = `${lines[lines.length - 1]} ${word}`;
-    if (widthOf(pen, longer) <= room) lines[lines.length - 1] = longer;
-    else lines.push(word);
+  const lines = [""];
+  for (const piece of piecesOf(text)) {
+    const line = lines[lines.length - 1];
+    if (!line || widthOf(pen, (line + piece).trimEnd()) <= room) lines[lines.length - 1] += piece;
+    else lines.push(piece);
   }
-  return lines;
+  return lines.map((line) => line.trimEnd());
 }
 
 /** @param {number} value */
-export const numeral = (value, digits = 5) => String(+value.toPrecision(digits)).replace("-", "−");
+export const numeral = (value, digits = 5) =>
+  String(+value.toPrecision(digits)).replace("+", "").replaceAll("-", "−");
 
 /** @param {Pen} pen @param {Look} look @param {string} text @param {number} x @param {number} y */
 export function haloed(pen, look, text, x, y) {

@@ -183,7 +183,6 @@ const fetchInto = (tag, attributes) =>
   );
 
 await Promise.all([
-  fetchInto("script", { src: new URL("plotly.min.js", import.meta.url) }),
   fetchInto("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) }),
   document.fonts.load(`15px ${FONTS}`, "xθ₁"),
 ]);

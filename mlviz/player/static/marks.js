@@ -4,6 +4,7 @@
 import { countOf, item } from "./decode.js";
 import { drawNotes, drawTable, drawText } from "./lettering.js";
 import { colorOf, rampOf } from "./palette.js";
+import { finerRegions } from "./regions.js";
 
 /**
  * Corners at equal angles, their radii taken in turn.
@@ -169,12 +170,13 @@ export function fillPath(pen, look, fill, box) {
   } else {
     pen.clip("evenodd");
     pen.beginPath();
-    for (let x = box.x - box.h; x < box.x + box.w; x += 6 * look.unit) {
+    for (let x = box.x - box.h; x < box.x + box.w; x += 9 * look.unit) {
       pen.moveTo(x, box.y + box.h);
       pen.lineTo(x + box.h, box.y);
     }
     pen.setLineDash([]);
     pen.lineWidth = look.unit;
+    pen.globalAlpha *= 0.5;
     pen.stroke();
   }
   pen.restore();
@@ -238,27 +240,41 @@ export function fieldBox(mark, to) {
   return { x: Math.round(x + (w - side) / 2), y: Math.round(y + (h - side) / 2), w: side, h: side };
 }
 
-/** @type {Map<string, Pen>} */
+/** @type {Map<string, {pad: Pen, image: ImageData}>} */
 const scratchPads = new Map();
+const MOST_PADS = 100;
 
-/** @param {Pen} pen @param {Look} look @param {Mark} mark @param {Rect} box */
-export function paintField(pen, look, mark, { x, y, w, h }) {
-  const [rows, columns] = mark.shape;
-  let pad = scratchPads.get(`${mark.shape}`);
-  if (!pad) {
-    const canvas = Object.assign(document.createElement("canvas"), {
-      width: columns,
-      height: rows,
-    });
-    pad = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
-    scratchPads.set(`${mark.shape}`, pad);
+/**
+ * A grid of levels as a picture, its first row at the bottom.
+ * @param {ArrayLike<number>} grid @param {number} rows @param {number} columns
+ * @param {Uint32Array} ramp
+ */
+function pictureOf(grid, rows, columns, ramp) {
+  let scratch = scratchPads.get(`${rows} ${columns}`);
+  if (!scratch) {
+    const canvas = document.createElement("canvas");
+    [canvas.width, canvas.height] = [columns, rows];
+    const pad = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
+    if (scratchPads.size > MOST_PADS) scratchPads.clear();
+    scratchPads.set(`${rows} ${columns}`, (scratch = { pad, image: new ImageData(columns, rows) }));
   }
-  const image = new ImageData(columns, rows);
-  const [pixels, ramp, grid] = [new Uint32Array(image.data.buffer), rampOf(look, mark), mark.grid];
+  const pixels = new Uint32Array(scratch.image.data.buffer);
   for (let r = 0; r < rows; r++)
     for (let c = 0; c < columns; c++)
       pixels[(rows - 1 - r) * columns + c] = ramp[grid[r * columns + c]];
-  pad.putImageData(image, 0, 0);
+  scratch.pad.putImageData(scratch.image, 0, 0);
+  return scratch.pad.canvas;
+}
+
+/** @param {Pen} pen @param {Look} look @param {Mark} mark @param {Rect} box */
+export function paintField(pen, look, mark, { x, y, w, h }) {
+  let [grid, [rows, columns], inset] = [mark.grid, mark.shape, mark.smooth ? 0.5 : 0];
+  const finer = Math.min(5, Math.round(Math.abs(w) / columns / 1.5));
+  if (mark.scale === "regions" && mark.smooth && finer > 1 && rows > 1 && columns > 1) {
+    grid = finerRegions(grid, rows, columns, finer);
+    [rows, columns, inset] = [(rows - 1) * finer, (columns - 1) * finer, 0];
+  }
+  const picture = pictureOf(grid, rows, columns, rampOf(look, mark));
   if (mark.tile) {
     pen.globalAlpha = 1;
     pen.fillStyle = look.colors.muted;
@@ -266,10 +282,9 @@ export function paintField(pen, look, mark, { x, y, w, h }) {
     pen.fillStyle = look.colors.paper;
     pen.fillRect(x, y, w, h);
   }
-  const inset = mark.smooth ? 0.5 : 0;
   pen.globalAlpha = mark.opacity;
   pen.imageSmoothingEnabled = mark.smooth;
-  pen.drawImage(pad.canvas, inset, inset, columns - 2 * inset, rows - 2 * inset, x, y, w, h);
+  pen.drawImage(picture, inset, inset, columns - 2 * inset, rows - 2 * inset, x, y, w, h);
 }
 
 /** @type {Record<string, (pen: Pen, look: Look, mark: Mark, to: Scales, box: Rect) => void>} */

@@ -14,7 +14,7 @@ export const MARKUP = `
     <button data-part="clear">Clear</button>
   </div>
 </div>
-<div data-part="stage"><div aria-hidden="true"></div><canvas role="img"></canvas><div class="tip" hidden></div></div>
+<div data-part="stage"></div>
 <div class="words"><p data-part="caption"></p><p data-part="longest" aria-hidden="true"></p></div>
 <div data-part="notice" role="status" hidden></div>
 <div class="transport">

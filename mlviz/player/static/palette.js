@@ -21,7 +21,9 @@ const SHADES = {
   class5: ["#9b9420", "#f0e442"],
 };
 export const CLASS_SHAPES = ["circle", "triangle", "square", "diamond", "wedge", "plus"];
-export const FONTS = '"Source Sans", "Segoe UI", "Helvetica Neue", Arial, sans-serif';
+export const FONTS =
+  '"Source Sans", "Segoe UI", "Helvetica Neue", Arial, ' +
+  '"PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif';
 const SMALLEST_TYPE = 15;
 
 /**

@@ -138,7 +138,6 @@ export class Player {
     this.transport.playing = false;
     this.scene = null;
     this.#gone.abort();
-    this.stage.axes.show(this.stage.look, []);
     this.root.remove();
   }
 
@@ -152,7 +151,7 @@ export class Player {
     const { root, stage, dark } = this;
     const stacked = root.clientWidth < PHONE && innerHeight > innerWidth;
     root.classList.toggle("stacked", stacked);
-    await stage.arrange(scene, { dark, stacked, live: !!this.send });
+    stage.arrange(scene, { dark, stacked, live: !!this.send });
     for (const [role, color] of Object.entries(stage.look.colors))
       root.style.setProperty(`--${role}`, color);
     root.style.colorScheme = dark ? "dark" : "light";

@@ -14,7 +14,6 @@ export async function* snapshots(stage, scene, frames, width) {
   } = stage;
   const margin = look.font;
   const scale = width / (Math.max(w, h) + 2 * margin);
-  const axes = await stage.axes.pictures(scale);
   const canvas = document.createElement("canvas");
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   setType(pen, look.font + 1);
@@ -27,11 +26,10 @@ export async function* snapshots(stage, scene, frames, width) {
     (h + 2 * margin + line * Math.max(...captions.map((c) => c.length))) * scale,
   );
   for (const [k, frame] of frames.entries()) {
-    pen.reset();
+    pen.resetTransform();
     pen.fillStyle = look.colors.paper;
     pen.fillRect(0, 0, canvas.width, canvas.height);
     pen.setTransform(scale, 0, 0, scale, Math.round(margin * scale), Math.round(margin * scale));
-    for (const { image, x, y, w, h } of axes) pen.drawImage(image, x, y, w, h);
     stage.paint(pen, frame);
     setType(pen, look.font + 1);
     pen.fillStyle = look.colors.ink;

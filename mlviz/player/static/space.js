@@ -2,9 +2,10 @@
 // 3D panels, projected onto the canvas: no WebGL, so they play and export like any other panel.
 
 import { countOf, item } from "./decode.js";
-import { haloed, numeral, setType, shorten, widthOf } from "./lettering.js";
+import { haloed, setType, shorten, widthOf } from "./lettering.js";
 import { drawPath, stamper } from "./marks.js";
 import { rampOf } from "./palette.js";
+import { ticksOf } from "./ticks.js";
 
 const HEIGHT = 0.72; // of the box, relative to its width
 
@@ -45,19 +46,6 @@ export function placer(view, look, mark) {
 }
 
 /**
- * A few round numbers.
- * @param {Axis} axis
- * @returns {[number, string][]}
- */
-function ticksOf({ ticks, range: [low, high] }) {
-  if (ticks) return ticks;
-  const decade = 10 ** Math.floor(Math.log10((high - low) / 5));
-  const gap = decade * ([1, 2, 5].find((k) => (high - low) / (k * decade) <= 5) ?? 10);
-  const values = [0, 1, 2, 3, 4, 5].map((k) => (Math.ceil(low / gap) + k) * gap);
-  return values.filter((v) => v <= high).map((v) => [v, numeral(v)]);
-}
-
-/**
  * The floor, the two far walls, ticks and axis names.
  * @param {Pen} pen @param {Look} look @param {View} view
  */
@@ -79,7 +67,7 @@ function drawBox(pen, look, view) {
     p.map((old, j) => (j === k ? v : old));
   const centre = project([0, 0, -1]);
   axesOf(view.panel).forEach((axis, k) => {
-    const ticks = ticksOf(axis);
+    const ticks = ticksOf(axis, 5);
     pen.lineWidth = 1;
     for (const v of [-1, 1, ...ticks.map(([value]) => inCube(axis, value))]) {
       pen.strokeStyle = Math.abs(v) === 1 ? look.colors.faint : look.colors.grid;

@@ -1,25 +1,41 @@
 // @ts-check
-// The picture: Plotly's axes with a canvas over them, showing one frame of a Scene.
+// The picture: a canvas that shows one frame of a Scene.
 
-import { Axes } from "./axes.js";
+import { drawAxes } from "./axes.js";
 import { countOf, item, markAt } from "./decode.js";
 import { drawHeadings } from "./headings.js";
 import { inspect } from "./hover.js";
-import { placePanels, scalesOf, stackedCells, tiledCells, within } from "./layout.js";
+import { keyOf, placePanels, scalesOf, stackedCells, tiledCells, within } from "./layout.js";
 import { drawMark, fieldBox, paintField } from "./marks.js";
 import { lookFor } from "./palette.js";
+import { heldStill, zoomed } from "./ranges.js";
 import { drawSpace } from "./space.js";
 
+/**
+ * A window moved to another screen may keep its size, yet have other pixels.
+ * @param {WeakRef<Stage>} stage
+ */
+function followPixelRatio(stage) {
+  const redraw = () => stage.deref() && (stage.deref()?.draw(), followPixelRatio(stage));
+  const ratio = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+  ratio.addEventListener("change", redraw, { once: true });
+}
+
 export class Stage {
-  /** @type {View[]} */
+  /**
+   * The panels in sight.
+   * @type {View[]}
+   */
   views = [];
   frame = 0;
   look = lookFor(false, 0, 0);
   /**
    * The user's zooms and cameras, by view key.
-   * @type {Map<string, Partial<View>>}
+   * @type {Map<string, Adjustment>}
    */
   adjusted = new Map();
+  /** While a slider is held, `arrange` keeps the axes as they were. */
+  held = false;
   /**
    * Drawn under the pointer at once, ahead of the refit.
    * @type {Grip | null}
@@ -27,24 +43,45 @@ export class Stage {
   grip = null;
   /** @type {Pair | null} */
   pointer = null;
-  #enlarged = false;
+  /**
+   * The box being dragged out for a zoom.
+   * @type {Rect | null}
+   */
+  selection = null;
+  /** @type {number | null} */
+  #enlarged = null;
+  #tileShown = false;
+  /** @type {Parameters<Stage["arrange"]> | null} */
+  #arranged = null;
+  #size = { w: 0, h: 0 };
 
   /** @param {HTMLElement} element @param {() => void} onAdjust */
   constructor(element, onAdjust) {
     this.element = element;
     this.onAdjust = onAdjust;
-    const [figure, canvas, tip] = /** @type {HTMLElement[]} */ ([...element.children]);
-    this.canvas = /** @type {HTMLCanvasElement} */ (canvas);
+    this.canvas = Object.assign(document.createElement("canvas"), { role: "img" });
     this.pen = /** @type {Pen} */ (this.canvas.getContext("2d"));
-    this.tip = tip;
-    this.axes = new Axes(figure, (view) => this.adjust(view, { x: view.x, y: view.y }));
+    this.tip = Object.assign(document.createElement("div"), { className: "tip", hidden: true });
+    element.replaceChildren(this.canvas, this.tip);
+    followPixelRatio(new WeakRef(this));
   }
 
-  /** @param {View} view @param {Partial<View>} change */
+  /** The index of the one panel that fills the stage, or null for all of them. */
+  get enlarged() {
+    return this.#enlarged;
+  }
+
+  set enlarged(index) {
+    if (index === this.#enlarged) return;
+    this.#enlarged = index;
+    this.#again();
+  }
+
+  /** @param {View} view @param {Adjustment | null} change null takes the user's change back */
   adjust(view, change) {
-    this.adjusted.set(view.key, change);
-    Object.assign(view, change);
-    this.draw();
+    if (change) this.adjusted.set(view.key, change);
+    else this.adjusted.delete(view.key);
+    this.#again();
     this.onAdjust();
   }
 
@@ -52,33 +89,48 @@ export class Stage {
    * Lay a scene out at the present size.
    * @param {Scene} scene @param {{dark: boolean, stacked: boolean, live: boolean}} how
    */
-  async arrange(scene, { dark, stacked, live }) {
-    const width = Math.max(50, this.element.clientWidth);
-    const stack = stacked ? stackedCells(scene, width) : null;
-    this.element.style.height = stack ? `${Math.max(...stack.map(({ y, h }) => y + h))}px` : "";
-    const height = Math.max(50, this.element.clientHeight);
-    const look = lookFor(dark, width, height);
-    const views = placePanels(
-      this.pen,
-      look,
-      scene,
-      stack ?? tiledCells(scene, width, height),
-      live,
-    );
+  arrange(scene, how) {
+    this.#arranged = [scene, how];
+    const { element, grip } = this;
+    if (!scene.panels[this.#enlarged ?? 0]) this.#enlarged = null;
+    const only = this.#enlarged;
+    const frame = Math.min(this.frame, scene.timeline.values.length - 1);
+    const panels = scene.panels.map((panel, index) => {
+      const [key, old] = [keyOf(panel, index), this.viewOf(index)];
+      const gripped = grip?.view === index;
+      if (old?.key === key && (gripped || this.held))
+        panel = heldStill(panel, old.panel, frame, gripped);
+      return zoomed(panel, this.adjusted.get(key));
+    });
+    const shown =
+      only === null ? { ...scene, panels } : { ...scene, panels: [panels[only]], layout: "0" };
+    const w = Math.max(50, element.clientWidth);
+    const stack = how.stacked ? stackedCells(shown, w) : null;
+    element.style.height = stack
+      ? `${Math.ceil(Math.max(...stack.map(({ y, h }) => y + h)))}px`
+      : "";
+    const h = Math.max(50, element.clientHeight);
+    const look = lookFor(how.dark, w, h);
+    const views = placePanels(this.pen, look, shown, stack ?? tiledCells(shown, w, h), how.live);
     for (const view of views) {
-      const old = this.views[view.index];
-      if (this.grip?.view === view.index && old?.key === view.key)
-        Object.assign(view, { x: old.x, y: old.y, plot: old.plot, left: old.left });
-      Object.assign(view, this.adjusted.get(view.key));
+      if (only !== null) [view.index, view.key] = [only, keyOf(view.panel, only)];
+      const old = this.viewOf(view.index);
+      if (grip?.view === view.index && old?.key === view.key)
+        [view.plot, view.left] = [old.plot, old.left];
     }
-    await this.axes.show(look, views);
-    [this.views, this.look] = [views, look];
-    const [w, h] = [width, height].map((length) => Math.round(length * devicePixelRatio));
-    if (this.canvas.width !== w || this.canvas.height !== h)
-      Object.assign(this.canvas, { width: w, height: h });
+    [this.views, this.look, this.#size] = [views, look, { w, h }];
     // For tests and embedders: where each plot is, in pixels and in its own units.
-    this.element.dataset.panels = JSON.stringify(views.map(({ plot, x, y }) => ({ plot, x, y })));
+    element.dataset.panels = JSON.stringify(views.map(({ plot, x, y }) => ({ plot, x, y })));
   }
+
+  #again() {
+    if (!this.#arranged) return;
+    this.arrange(...this.#arranged);
+    this.draw();
+  }
+
+  /** @param {number} index a panel's, in the scene */
+  viewOf = (index) => this.views.find((view) => view.index === index);
 
   /**
    * The marks of a view that show at a frame.
@@ -101,12 +153,13 @@ export class Stage {
   viewAt = (pixel) => this.views.find((view) => within(view.plot, ...pixel));
 
   /**
-   * Everything but the axes, on any canvas.
+   * The picture, on any canvas.
    * @param {Pen} pen @param {number} frame
    */
   paint(pen, frame, views = this.views) {
     pen.lineJoin = "round";
     for (const view of views) {
+      if (view.panel.axes && !view.panel.z) drawAxes(pen, this.look, view);
       drawHeadings(pen, this.look, view, frame);
       const [marks, to, { x, y, w, h }] = [this.marksOf(view, frame), scalesOf(view), view.plot];
       const spill = view.panel.axes || view.panel.equal ? 0 : 2; // room for a diagram's borders
@@ -121,10 +174,27 @@ export class Stage {
   }
 
   draw() {
-    this.pen.reset();
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
-    this.paint(this.pen, this.frame);
-    this.#enlarged = false;
+    const { pen, canvas, selection } = this;
+    const ratio = devicePixelRatio;
+    const [width, height] = [this.#size.w, this.#size.h].map((side) => Math.round(side * ratio));
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+      Object.assign(canvas.style, { width: `${width / ratio}px`, height: `${height / ratio}px` });
+    }
+    pen.resetTransform();
+    pen.clearRect(0, 0, width, height);
+    pen.save();
+    pen.scale(ratio, ratio);
+    this.paint(pen, this.frame);
+    if (selection) {
+      pen.fillStyle = pen.strokeStyle = this.look.colors.model;
+      pen.strokeRect(selection.x, selection.y, selection.w, selection.h);
+      pen.globalAlpha = 0.12;
+      pen.fillRect(selection.x, selection.y, selection.w, selection.h);
+    }
+    pen.restore();
+    pen.scale(ratio, ratio);
+    this.#tileShown = false;
     this.hover();
   }
 
@@ -150,22 +220,24 @@ export class Stage {
    * @returns {void}
    */
   hover() {
-    if (this.#enlarged) return this.draw();
+    if (this.#tileShown) return this.draw();
     const { pointer, tip } = this;
-    const view = pointer && !this.grip && this.viewAt(pointer);
+    const view = pointer && !this.grip && !this.selection && this.viewAt(pointer);
     const found = view ? inspect(view, view.look, this.marksOf(view), pointer) : { lines: [] };
     tip.hidden = !found.lines.length;
     if (!view || tip.hidden) return;
     tip.textContent = found.lines.join("\n");
-    const { clientWidth: width, clientHeight: height } = this.element;
+    const { w: width, h: height } = this.#size;
     let [x, y] = [pointer[0] + 14, pointer[1] + 14];
     if (found.tile) {
       const small = fieldBox(found.tile, scalesOf(view));
       const side = Math.min(height - 50, width / 2, 14 * this.look.font);
       x = small.x + small.w + side + 12 < width ? small.x + small.w + 10 : small.x - side - 10;
       y = Math.max(2, Math.min(height - side - 40, small.y - side / 2));
+      this.pen.save();
       paintField(this.pen, this.look, found.tile, { x, y, w: side, h: side });
-      this.#enlarged = true;
+      this.pen.restore();
+      this.#tileShown = true;
       y += side + 4;
     }
     if (x + tip.offsetWidth > width) x = Math.max(0, pointer[0] - 14 - tip.offsetWidth);

@@ -1,13 +1,14 @@
 // The Scene as the browser sees it. The fields are documented in marks.py and scene.py.
 
-declare const Plotly: any;
-
 type Pen = CanvasRenderingContext2D;
 type Pair = [number, number];
 /** A mark's fields depend on its kind, and any of them may vary by frame. */
 type Mark = Record<string, any>;
 type Rect = { x: number; y: number; w: number; h: number };
-type Axis = { label: string; range: Pair; log: boolean; ticks: [number, string][] | null };
+type Tick = [number, string];
+type Axis = { label: string; range: Pair; log: boolean; ticks: Tick[] | null };
+/** The user's own view of a panel: a zoom, or a camera. */
+type Adjustment = { x?: Pair; y?: Pair; camera?: Pair };
 
 interface Panel {
   title: any;
@@ -19,6 +20,7 @@ interface Panel {
   equal: boolean;
   note: string;
   editable: boolean;
+  predicts: boolean;
   action: { hint: string; drag: boolean } | null;
   camera: Pair;
 }
@@ -66,6 +68,7 @@ interface View {
   look: Look;
   headings: Heading[];
   left: number;
+  ticks: { x: Tick[]; y: Tick[] };
   x: Pair;
   y: Pair;
   camera: Pair;
