@@ -1,4 +1,7 @@
-"""Logistic regression. X is (m, n + 1) with x₀ = 1, y is (m,) of 0 and 1, θ is (n + 1,)."""
+"""Logistic regression. X is (m, n + 1) with x₀ = 1, y is (m,) of 0 and 1, θ is (n + 1,).
+
+λ is one number, or one for each of θ₁ … θₙ.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +17,9 @@ def sigmoid(z: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(z / 2))
 
 
-def cost_and_gradient(theta: Array, X: Array, y: Array, lam: float = 0.0) -> tuple[float, Array]:
+def cost_and_gradient(
+    theta: Array, X: Array, y: Array, lam: float | Array = 0.0
+) -> tuple[float, Array]:
     """J = mean(log(1 + eᶻ) − yz) + (λ/2m)Σⱼ≥₁θⱼ² and ∇J = (1/m)[Xᵀ(g(z) − y) + λθ], z = Xθ."""
     m = len(y)
     z = X @ theta
@@ -24,11 +29,12 @@ def cost_and_gradient(theta: Array, X: Array, y: Array, lam: float = 0.0) -> tup
     return cost, gradient
 
 
-def hessian(theta: Array, X: Array, lam: float = 0.0) -> Array:
+def hessian(theta: Array, X: Array, lam: float | Array = 0.0) -> Array:
     """(1/m)[Xᵀ diag(h(1 − h)) X + λL], where L = diag(0, 1, …, 1)."""
     h = sigmoid(X @ theta)
-    penalty = np.diag(lam * (np.arange(len(theta)) > 0))
-    return np.asarray(((X.T * (h * (1 - h))) @ X + penalty) / len(X))
+    H = (X.T * (h * (1 - h))) @ X
+    H[1:, 1:] += lam * np.eye(len(H) - 1)
+    return np.asarray(H / len(X))
 
 
 def label_costs(z: Array, y: Array) -> Array:

@@ -31,8 +31,9 @@ def pla(
     steps: int,
     rng: np.random.Generator | None = None,
     tick: Tick = quietly,
+    eta: float = 1.0,
 ) -> Updates:
-    """While some example is a mistake, y·wᵀx ≤ 0, correct one: w := w + y·x.
+    """While some example is a mistake, y·wᵀx ≤ 0, correct one: w := w + η·y·x.
 
     With `rng` it is any mistake, at random; without, the next one round the rows.
     """
@@ -46,9 +47,9 @@ def pla(
             break
         place = int(rng.random() * len(wrong)) if rng else wrong.searchsorted(i + 1)
         i = wrong[place % len(wrong)]
-        w = w + yx[i]
+        w = w + eta * yx[i]
         rows.append(i)
-        if t % 16 == 0:
+        if t % 16 == 15:
             tick(t / steps)
     return Updates(np.array(weights), np.array(mistakes), np.array(rows, dtype=int))
 

@@ -12,6 +12,7 @@ from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.run import Array, Tick, quietly
 
 ROUNDING = 1e-14
+SURE = 5.0  # a row with y·θᵀx above this costs next to nothing
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,24 @@ def widest(X: Array, y: Array, *candidates: Array) -> Separator | None:
     units = [w / np.linalg.norm(w) for w in candidates if w.any()]
     found = [Separator(w, float((y * (X @ w)).min())) for w in units]
     return max((each for each in found if each.margin > 0), key=lambda s: s.margin, default=None)
+
+
+def grows_without_end(theta: Array, yx: Array) -> bool:
+    """Whether θ shows a direction that helps some rows y·x and harms none: then no θ is the best.
+
+    That is θ itself if it separates the classes. If some rows lie on the only boundary that does,
+    it is the part of θ that those rows do not feel.
+    """
+    margins = yx @ theta
+    if (margins > 0).all():
+        return True
+    if not (sure := margins > SURE).any():
+        return False
+    sizes = np.abs(yx[~sure]).max(axis=0)
+    units = np.where(sizes > 0, sizes, 1)
+    felt = np.linalg.lstsq(yx[~sure] / units, margins[~sure], rcond=1e-13)[0] / units
+    gains = yx @ (theta - felt)
+    return bool(gains.max() > 1 and gains.min() > -1e-9)
 
 
 def _normal(corners: Array) -> Array:

@@ -1,0 +1,1 @@
+"""The fast and careful forms of the algorithms in `learn`. Tests hold the two equal."""
