@@ -83,7 +83,7 @@ def backward(
 
 
 @dataclass(frozen=True)
-class Network:
+class Architecture:
     """`sizes` counts the units of each layer, inputs first, without the bias units."""
 
     sizes: tuple[int, ...]
@@ -137,7 +137,7 @@ class Network:
         return cost / m, gradient / m
 
 
-def random_start(network: Network, seed: int) -> Array:
+def random_start(network: Architecture, seed: int) -> Array:
     """Small random weights, of deviation 1/√(units feeding in), so that no two units are alike.
 
     Each layer has its own stream of numbers: resizing one leaves the start of far layers as it was.

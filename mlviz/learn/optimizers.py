@@ -6,7 +6,7 @@ line search finds nothing lower. `minimise` runs one, records it and decides whe
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import NamedTuple
@@ -14,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mlviz.learn.line_search import Trial, strong_wolfe
+from mlviz.learn.numerics.bfgs import multiplied_out
 from mlviz.learn.run import Array, Objective, Run, Stop, Tick, quietly
+from mlviz.learn.stopping import BLOW_UP, arrival_test, blown_up, only_rounding_left
 
 TOLERANCE = 1e-6  # converged when ‖∇J‖ is below this
-BLOW_UP = 1e8  # diverged when the cost is this many times its start
 FLATTER = 0.9  # c₂ of the line search
 FLATTER_CG = 0.2  # conjugate directions need each search to be nearly exact
 
@@ -109,11 +110,17 @@ def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:
         step, length = new, min(_same_fall(step, new, direction), 1000 * new.trials[-1].length)
 
 
-def bfgs(problem: Problem, theta: Array) -> Iterator[Step]:
-    """Go along −B∇J, where B learns H⁻¹ from each step s and its change of gradient y:
+def bfgs_update(B: Array, s: Array, y: Array) -> Array:
+    """The least change to B that makes By = s, for a step s that changed the gradient by y."""
+    rho = 1 / (y @ s)
+    V = np.eye(len(s)) - rho * np.outer(y, s)
+    return np.asarray(V.T @ B @ V + rho * np.outer(s, s))
 
-    B := (I − ρsyᵀ) B (I − ρysᵀ) + ρssᵀ, with ρ = 1/yᵀs, here multiplied out.
-    """
+
+def bfgs(
+    problem: Problem, theta: Array, update: Callable[..., Array] = multiplied_out
+) -> Iterator[Step]:
+    """Go along −B∇J, where B learns H⁻¹ from each step. `update` is `bfgs_update`, or its equal."""
     B = np.eye(len(theta))
     step = Step(theta, *problem.f(theta), inverse_hessian=B)
     yield step
@@ -121,9 +128,7 @@ def bfgs(problem: Problem, theta: Array) -> Iterator[Step]:
     while new := _search(problem, step, direction, length):
         s, y = new.theta - step.theta, new.gradient - step.gradient
         if y.dot(s) > 0:
-            rho, By = 1 / y.dot(s), B.dot(y)
-            half = s[:, None] * (rho * ((1 + rho * y.dot(By)) / 2 * s - By))
-            B = B + (half + half.T)
+            B = update(B, s, y)
         yield new._replace(inverse_hessian=B)
         direction = -B.dot(new.gradient)
         step, length = new, min(1.0, 1.01 * _same_fall(step, new, direction))
@@ -202,16 +207,6 @@ def walk(problem: Problem, start: Array, method: str) -> Iterator[Step]:
         step = new or next(steps, None)
 
 
-def only_rounding_left(f: Objective, step: Step) -> bool:
-    """Whether each ∂J/∂θⱼ is no more than the last few digits of θ could account for.
-
-    In very large units, floating point holds no θ at which ‖∇J‖ is below the tolerance.
-    """
-    nudge = 1e-13 * step.theta
-    nearby = [f(step.theta + d)[1] for d in (nudge, np.copysign(nudge, step.gradient))]
-    return bool((np.abs(step.gradient) <= np.abs(nearby - step.gradient).max(axis=0)).all())
-
-
 def minimise(
     problem: Problem,
     start: Array,
@@ -219,11 +214,13 @@ def minimise(
     steps: int,
     tolerance: float = TOLERANCE,
     tick: Tick = quietly,
+    keep: Collection[int] | None = None,
 ) -> Run:
-    """Take at most `steps` steps of one of METHODS from `start`, and record them all.
+    """Take at most `steps` steps of one of METHODS from `start`, and record them.
 
-    A run is "converged" only where the ground is flat. One whose line search finds nothing lower
-    on ground that is not flat ends early, as "max-steps" and `stalled`.
+    A run is "converged" only at a minimum, and "diverged" if its cost ends far above its start.
+    One whose line search finds nothing lower, short of a minimum, is "max-steps" and `stalled`.
+    With `keep`, θ and ∇J are recorded only at those steps and the last.
     """
     calls = 0
 
@@ -232,26 +229,39 @@ def minimise(
         calls += 1
         return problem.f(theta)
 
-    history: list[tuple[Array, float, Array, int]] = []
+    costs: list[float] = []
+    evaluations: list[int] = []
+    kept: dict[int, tuple[Array, Array]] = {}
     stop: Stop | None = None
     with np.errstate(all="ignore"):
         for t, step in enumerate(walk(replace(problem, f=counted), start, method)):
-            steepness = step.gradient.dot(step.gradient)
-            finite = step.cost + steepness < math.inf
-            if finite or not history:  # the record ends on the last step that numbers can hold
-                history.append((step.theta, step.cost, step.gradient, calls))
-            level = step.trials and finite and step.cost >= history[-2][1]
-            if not finite or step.cost > BLOW_UP * (1 + abs(history[0][1])):
+            theta, cost, gradient = step[:3]
+            steepness = gradient.dot(gradient)
+            finite = -math.inf < cost + steepness < math.inf
+            if t == 0:
+                arrived = arrival_test(problem.f, start, gradient)
+            if finite or t == 0:  # the record ends on the last step that numbers can hold
+                costs.append(cost)
+                evaluations.append(calls)
+                last = theta, gradient
+                if keep is None or t in keep:
+                    kept[t] = last
+            level = step.trials and finite and cost >= costs[-2]
+            if not finite or cost > BLOW_UP * (1 + abs(costs[0])):
                 stop = "diverged"
-            elif steepness < tolerance**2 or (level and only_rounding_left(counted, step)):
+            elif (steepness < tolerance**2 and arrived(theta, cost, gradient)) or (
+                level and only_rounding_left(counted, theta, gradient)
+            ):
                 stop = "converged"
             elif t == steps:
-                stop = "max-steps"
+                stop = "diverged" if blown_up(costs) else "max-steps"
             if stop:
                 break
-            if step.trials or t % 8 == 0:
+            if step.trials or keep is not None or t % 8 == 0:
                 tick(t / steps)
-        stalled = stop is None and not only_rounding_left(problem.f, step)
-    thetas, costs, gradients, evaluations = map(np.array, zip(*history, strict=True))
+        stalled = stop is None and not only_rounding_left(problem.f, theta, gradient)
+    kept[len(costs) - 1] = last
+    thetas, gradients = map(np.array, zip(*kept.values(), strict=True))
     stop = stop or ("max-steps" if stalled else "converged")
-    return Run(thetas, costs, gradients, evaluations, stop, stalled)
+    which = None if keep is None else np.array(list(kept))
+    return Run(thetas, np.array(costs), gradients, np.array(evaluations), stop, stalled, which)

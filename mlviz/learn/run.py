@@ -30,6 +30,7 @@ class Run:
     evaluations: Array  # (steps + 1,) calls of the objective so far
     stop: Stop
     stalled: bool = False  # "max-steps" came early: short of a minimum, no step led any lower
+    kept: Array | None = None  # if `thetas` and `gradients` hold only some steps, their numbers
 
     @property
     def steps(self) -> int:

@@ -12,12 +12,12 @@ from mlviz.learn.network import (
     ACTIVATIONS,
     OUTPUTS,
     PENALTIES,
-    Network,
+    Architecture,
     random_start,
     with_bias_unit,
 )
-from mlviz.learn.optimizers import Problem, adam, gradient_descent, minimise
-from mlviz.learn.slips import SLIPS
+from mlviz.learn.optimizers import Problem, minimise
+from mlviz.learn.wrong_gradients import WRONG_GRADIENTS
 from tests.support import numerical_gradient
 
 
@@ -30,7 +30,7 @@ def examples(network, m=7):
 @pytest.mark.parametrize("sizes", [(2, 1), (3, 4, 1), (2, 3, 4, 2, 3)])
 @pytest.mark.parametrize(("g", "output", "penalty"), list(product(ACTIVATIONS, OUTPUTS, PENALTIES)))
 def test_the_gradient_matches_finite_differences(sizes, g, output, penalty):
-    network = Network(sizes, ACTIVATIONS[g], OUTPUTS[output], PENALTIES[penalty])
+    network = Architecture(sizes, ACTIVATIONS[g], OUTPUTS[output], PENALTIES[penalty])
     theta, (X, Y) = random_start(network, 0), examples(network)
     cost, gradient = network.cost_and_gradient(theta, X, Y, 0.7)
     assert cost == pytest.approx(network.cost(theta, X, Y, 0.7))
@@ -39,7 +39,7 @@ def test_the_gradient_matches_finite_differences(sizes, g, output, penalty):
 
 
 def test_the_cost_is_the_one_in_the_notes_and_spares_the_biases():
-    network = Network((2, 2, 2))
+    network = Architecture((2, 2, 2))
     theta, (X, Y) = random_start(network, 0), examples(network)
     first, second = network.matrices(theta)
     h = 1 / (1 + np.exp(-second @ np.vstack([np.ones(7), 1 / (1 + np.exp(-first @ X))])))
@@ -49,7 +49,7 @@ def test_the_cost_is_the_one_in_the_notes_and_spares_the_biases():
 
 
 def test_descent_takes_the_same_steps_as_scikit_learn():
-    network = Network((2, 4, 3, 1), ACTIVATIONS["tanh"])
+    network = Architecture((2, 4, 3, 1), ACTIVATIONS["tanh"])
     theta, (X, Y) = random_start(network, 0), examples(network, 20)
     theirs = MLPClassifier(
         (4, 3), "tanh", solver="sgd", alpha=0.5, learning_rate_init=0.3, momentum=0, batch_size=20
@@ -58,15 +58,15 @@ def test_descent_takes_the_same_steps_as_scikit_learn():
     theirs.intercepts_ = [Theta[:, 0].copy() for Theta in network.matrices(theta)]
     for _ in range(30):
         theirs.partial_fit(X[1:].T, Y[0])
-    walk = gradient_descent(Problem(training.full_objective(network, X, Y, 0.5), 0.3), theta)
-    ours = training.record(walk, np.array([0, 30]), 0).thetas[-1]
+    problem = Problem(training.full_objective(network, X, Y, 0.5), 0.3)
+    ours = minimise(problem, theta, "gd", 30).thetas[-1]
     for Theta, weights in zip(network.matrices(ours), theirs.coefs_, strict=True):
         assert_allclose(Theta[:, 1:], weights.T, rtol=1e-9)
 
 
 @pytest.mark.parametrize(("precision", "tolerance"), [(np.float64, 1e-12), (np.float32, 1e-5)])
 def test_blocks_and_a_round_of_batches_add_up_to_the_whole(precision, tolerance):
-    network = Network((2, 3, 2))
+    network = Architecture((2, 3, 2))
     theta, (X, Y) = random_start(network, 0), examples(network, 5000)
     cost, gradient = network.cost_and_gradient(theta, X, Y, 40)
     X, Y = X.astype(precision), Y.astype(precision)
@@ -77,19 +77,10 @@ def test_blocks_and_a_round_of_batches_add_up_to_the_whole(precision, tolerance)
         assert_allclose(np.mean(gradients, axis=0), gradient, atol=tolerance)
 
 
-def test_the_record_keeps_the_chosen_steps_of_the_full_run():
-    network = Network((2, 3, 1))
-    problem = Problem(training.full_objective(network, *examples(network), 0.1), 0.05)
-    start, keep = random_start(network, 0), np.array([0, 1, 7, 20])
-    run, kept = minimise(problem, start, "adam", 20), training.record(adam(problem, start), keep, 0)
-    assert (kept.thetas == run.thetas[keep]).all() and (kept.costs == run.costs).all()
-    assert (kept.stop, kept.steps) == ("max-steps", 20)
-
-
-@pytest.mark.parametrize("slip", SLIPS)
+@pytest.mark.parametrize("slip", WRONG_GRADIENTS)
 def test_the_check_passes_the_true_gradient_and_fails_each_slip(slip):
-    network = Network((2, 3, 1))
+    network = Architecture((2, 3, 1))
     theta, (X, Y) = random_start(network, 0), examples(network)
     numerical = stacked_gradient(lambda t: network.cost(t, X, Y, 1), theta, 1e-5)
     assert relative_error(network.cost_and_gradient(theta, X, Y, 1)[1], numerical) < 1e-9
-    assert relative_error(SLIPS[slip](network, theta, X, Y, 1), numerical) > 1e-2
+    assert relative_error(WRONG_GRADIENTS[slip](network, theta, X, Y, 1), numerical) > 1e-2

@@ -19,6 +19,8 @@ from mlviz.learn.optimizers import (
     LINE_SEARCH,
     METHODS,
     Problem,
+    bfgs,
+    bfgs_update,
     minimise,
     walk,
 )
@@ -62,7 +64,8 @@ def test_every_method_reaches_scipys_minimum_and_records_the_way(name, method):
     run = minimise(counted, start, method, 5000)
     expected = optimize.minimize(problem.f, start, jac=True, tol=1e-9).x
     assert run.stop == "converged" and run.thetas[-1] == pytest.approx(expected, abs=1e-4)
-    assert run.thetas[0].tolist() == start.tolist() and run.evaluations[-1] == len(calls)
+    assert run.thetas[0].tolist() == start.tolist() and run.steps < run.evaluations[-1]
+    assert run.evaluations[-1] <= len(calls) <= run.evaluations[-1] + 4 * len(start)
     for t in (0, run.steps // 2, run.steps):
         cost, gradient = problem.f(run.thetas[t])
         assert run.costs[t] == cost and run.gradients[t].tolist() == gradient.tolist()
@@ -173,3 +176,43 @@ def test_a_schedule_changes_the_rate_from_its_step_and_keeps_the_steps_before(me
     assert np.array_equal(thetas(7, (0, 0.1)), plain)
     if method == "gd":
         assert changed[1:] / changed[:-1] == pytest.approx([0.9, 0.9, 0.9, 0.5, 0.5, 0.99])
+
+
+def test_bfgs_as_in_the_notes_takes_the_steps_of_the_tuned_form():
+    problem, start = logistic_problem("moons", degree=3, lam=1)
+    both = zip(bfgs(problem, start), bfgs(problem, start, bfgs_update), strict=False)
+    for tuned, plain in islice(both, 12):
+        assert plain.inverse_hessian == pytest.approx(tuned.inverse_hessian, rel=1e-7, abs=1e-9)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("units", [1e-3, 1e-4, 1e-6])
+@pytest.mark.parametrize(("bias", "centre"), [(0, 0), (3, 0), (0, 3), (3, 3)])
+def test_in_tiny_units_converged_means_the_minimum(method, units, bias, centre):
+    X = with_bias(units * np.random.default_rng(0).normal(centre, size=(30, 2)))
+    f = partial(linear.cost_and_gradient, X=X, y=X @ [bias, 1, 2])
+    run = minimise(Problem(f, 0.1, lambda _: X.T @ X / 30), np.zeros(3), method, 400)
+    assert run.stop != "converged" or run.thetas[-1] == pytest.approx([bias, 1, 2], abs=0.03)
+    assert run.stop == "converged" or method != "newton"
+
+
+@pytest.mark.parametrize("units", [1e-7, 1, 1e7])
+def test_the_units_of_the_target_do_not_decide_how_a_run_ends(units):
+    X = with_bias(np.array([[1.0], [2], [3]]))
+    f = partial(linear.cost_and_gradient, X=X, y=units * np.array([3, 5, 7]))
+    assert minimise(Problem(f, 0.37), np.zeros(2), "gd", 100).stop == "diverged"
+    run = minimise(Problem(f, 0.1), np.zeros(2), "gd", 5000)
+    assert run.stop == "converged" and run.thetas[-1] / units == pytest.approx([1, 2], abs=0.05)
+    assert units != 1 or run.steps == 785
+
+
+def test_adam_from_beside_a_minimum_has_not_diverged():
+    for steps in range(1, 20):
+        assert minimise(VALLEY, np.array([1e-5, 0]), "adam", steps).stop != "diverged"
+
+
+def test_a_run_keeps_only_the_chosen_steps_and_the_last():
+    start = np.array([-1.2, 1])
+    whole, some = (minimise(ROSENBROCK, start, "adam", 20, keep=k) for k in (None, {0, 7}))
+    assert some.kept.tolist() == [0, 7, 20] and (some.thetas == whole.thetas[some.kept]).all()
+    assert (some.costs == whole.costs).all() and some.steps == 20

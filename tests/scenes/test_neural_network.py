@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 import mlviz
 from mlviz import progress
-from mlviz.learn.network import ACTIVATIONS, Network, with_bias_unit
+from mlviz.learn.network import ACTIVATIONS, Architecture, with_bias_unit
 from mlviz.live import links
 from mlviz.player.marks import Field, Line, Points, Segments
 from mlviz.scenes.neural_network.model import predictor
@@ -40,7 +40,7 @@ def is_straight(line, frame=-1):
 
 
 def scores_of(result, sizes, inputs):
-    network = Network(sizes, ACTIVATIONS["tanh"])
+    network = Architecture(sizes, ACTIVATIONS["tanh"])
     return network.forward(result["theta"], with_bias_unit(inputs.T))[1]
 
 

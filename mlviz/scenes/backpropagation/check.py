@@ -4,9 +4,9 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.gradient_check import numerical_gradient, relative_error
-from mlviz.learn.network import Network, with_bias_unit
+from mlviz.learn.network import Architecture, with_bias_unit
 from mlviz.learn.run import Array
-from mlviz.learn.slips import SLIPS
+from mlviz.learn.wrong_gradients import WRONG_GRADIENTS
 from mlviz.player.marks import Boxes, Each, Line, Mark, Points, Segments
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.backpropagation import drawing
@@ -26,7 +26,9 @@ def check(s: Settings, _: Dataset) -> Scene:
     network, theta = network_of(s)
     X, Y = _examples(s)
     true = network.cost_and_gradient(theta, X, Y, s.lam)[1]
-    analytic = SLIPS[s.slip](network, theta, X, Y, s.lam) if s.slip in SLIPS else true
+    analytic = (
+        WRONG_GRADIENTS[s.slip](network, theta, X, Y, s.lam) if s.slip in WRONG_GRADIENTS else true
+    )
     epsilons = np.union1d(EPSILONS, s.epsilon)
     numerical = np.array(
         [numerical_gradient(lambda t: network.cost(t, X, Y, s.lam), theta, e) for e in epsilons]
@@ -112,13 +114,13 @@ def _errors(epsilons: Array, errors: Array) -> Panel:
 
 
 def _verdict(
-    s: Settings, network: Network, wrong: Array, chosen: int, best: float
+    s: Settings, network: Architecture, wrong: Array, chosen: int, best: float
 ) -> Notice | None:
     """What the disagreements say. A weight is to blame only if it disagrees at every ε."""
     blamed = np.asarray(wrong.all(axis=0))
-    if blamed.any() and s.slip in SLIPS:
+    if blamed.any() and s.slip in WRONG_GRADIENTS:
         return Notice(_locate(network, blamed), [Fix("Mend the slip", {"slip": "none"})])
-    if s.slip in SLIPS:
+    if s.slip in WRONG_GRADIENTS:
         needs = {"lam": s.lam or 1, "examples": max(s.examples, 5)}
         fixes = [Fix("Test with λ > 0 and m > 1", needs)] * (not s.lam or s.examples == 1)
         text = "The check passes, yet the slip is there: with these settings it changes nothing."
@@ -134,7 +136,7 @@ def _verdict(
     return None
 
 
-def _locate(network: Network, blamed: Array) -> str:
+def _locate(network: Architecture, blamed: Array) -> str:
     """Read the pattern of wrong slopes, as one would without knowing the slip."""
     said = f"{count(int(blamed.sum()), 'slope is', 'slopes are')} wrong at every ε"
     if not blamed[network.penalised].any():

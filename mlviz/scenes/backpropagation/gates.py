@@ -8,7 +8,7 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.logistic import sigmoid
-from mlviz.learn.network import Network, with_bias_unit
+from mlviz.learn.network import Architecture, with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Points, Table, Text
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
@@ -38,7 +38,7 @@ GATES = {
 
 def gates(s: Settings, _: Dataset) -> Scene:
     gate = GATES[s.gate]
-    network = Network(gate.sizes)
+    network = Architecture(gate.sizes)
     weights = typed("gate_weights", s.gate_weights or gate.weights, network).astype(float)
     theta = s.gain * weights
     data = Dataset.of(list(product((0, 1), repeat=gate.sizes[0])), gate.truth, classes=("0", "1"))
@@ -102,7 +102,7 @@ def _truth_table(data: Dataset, values: Array, z: Array, right: Array) -> Panel:
     return Panel("Truth table", [Table(cells, lit=lit)], axes=False)
 
 
-def _boundary(network: Network, theta: Array, data: Dataset, right: Array) -> Panel:
+def _boundary(network: Architecture, theta: Array, data: Dataset, right: Array) -> Panel:
     roomy = np.array([[-0.25, 1.25]] * data.n + [[0, 1]])
     plane = Plane(replace(data, extent=roomy), 90, aspect=0.98)
     X = with_bias_unit(plane.grid.T)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlviz.errors import InputError
-from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Network, random_start
+from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Architecture, random_start
 from mlviz.learn.run import Array
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
 from mlviz.settings.common import PageSettings, learning_rate, penalty
@@ -83,20 +83,22 @@ class Settings(PageSettings):
     )
 
 
-def network_of(s: Settings) -> tuple[Network, Array]:
+def network_of(s: Settings) -> tuple[Architecture, Array]:
     """The network, and its weights: those typed, or seeded ones with one decimal."""
     if not s.x or not s.y:
         raise InputError(f"{'y' if s.x else 'x'} is empty: it needs at least one number.")
     if s.output == "logistic" and not all(0 <= target <= 1 for target in s.y):
         raise InputError("y must be from 0 to 1 for log loss. Choose a linear output for others.")
-    network = Network((len(s.x), *s.layers, len(s.y)), ACTIVATIONS[s.activation], OUTPUTS[s.output])
+    network = Architecture(
+        (len(s.x), *s.layers, len(s.y)), ACTIVATIONS[s.activation], OUTPUTS[s.output]
+    )
     if not s.weights:
         theta = np.round(random_start(network, s.seed), 1)
         return network, np.where(theta == 0, 0.1, theta)
     return network, typed("weights", s.weights, network)
 
 
-def typed(name: str, weights: tuple[float, ...], network: Network) -> Array:
+def typed(name: str, weights: tuple[float, ...], network: Architecture) -> Array:
     """The setting `name` as θ, if it is of the right length."""
     if len(weights) != network.count:
         shape = "-".join(map(str, network.sizes))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mlviz.learn.network import Network, backward, with_bias_unit
+from mlviz.learn.network import Architecture, backward, with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.scenes.backpropagation.settings import Settings, network_of
 from mlviz.scenes.drawing.wiring import in_layer
@@ -25,7 +25,7 @@ SQUARED = "½({h} − {y})²"
 class Trip:
     """Every number of one step on one example. Lists have an entry for each layer of weights."""
 
-    network: Network
+    network: Architecture
     theta: Array
     a: list[Array]  # what enters the weights, with a₀ = 1; then one more entry, with h
     z: list[Array]

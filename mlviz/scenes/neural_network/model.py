@@ -13,12 +13,12 @@ from mlviz.learn.network import (
     ACTIVATIONS,
     OUTPUTS,
     PENALTIES,
-    Network,
+    Architecture,
     random_start,
     with_bias_unit,
 )
-from mlviz.learn.optimizers import FIXED_RATE, METHODS, TOLERANCE, Problem
-from mlviz.learn.run import Array
+from mlviz.learn.optimizers import FIXED_RATE, TOLERANCE, Problem, minimise
+from mlviz.learn.run import Array, Run
 from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.in_sight import needed
@@ -38,7 +38,7 @@ EQUAL_START = 0.5
 class Model:
     """A network, with what turns a dataset's rows into its inputs and targets."""
 
-    network: Network
+    network: Architecture
     inputs: Inputs
     scaler: Scaler
     y_scaler: Scaler  # changes only a number to predict, and only when scaling is on
@@ -48,7 +48,7 @@ class Model:
     @staticmethod
     def of(s: Settings, train: Dataset) -> "Model":
         inputs, classes = Inputs.of(s.inputs, train.n), len(train.classes)
-        network = Network(
+        network = Architecture(
             (len(inputs.labels), *s.layers, classes if classes > 2 else 1),
             ACTIVATIONS[s.activation],
             OUTPUTS["logistic" if classes else "linear"],
@@ -102,7 +102,7 @@ def batch_of(s: Settings, m: int) -> int:
     return min(s.batch_size, m) if s.optimizer in FIXED_RATE else m
 
 
-def fit(s: Settings, model: Model, train: Dataset, frames: int = FRAMES) -> training.Training:
+def fit(s: Settings, model: Model, train: Dataset, frames: int = FRAMES) -> Run:
     network, X, Y = model.network, model.feed(train.X), model.targets(train.y)
     size = batch_of(s, train.m)
     if size == train.m:
@@ -114,9 +114,8 @@ def fit(s: Settings, model: Model, train: Dataset, frames: int = FRAMES) -> trai
         start = random_start(network, s.seed)
     else:
         start = np.full(network.count, EQUAL_START if s.init == "equal" else 0.0)
-    with np.errstate(all="ignore"):
-        walk = METHODS[s.optimizer](Problem(objective, s.alpha), start)
-        return training.record(walk, needed(thin(s.steps, frames), spare=9), tolerance, tick)
+    keep = set(needed(thin(s.steps, frames), spare=9).tolist())
+    return minimise(Problem(objective, s.alpha), start, s.optimizer, s.steps, tolerance, tick, keep)
 
 
 def predictor(s: Settings, train: Dataset) -> Callable[[Array], Array]:
@@ -126,7 +125,7 @@ def predictor(s: Settings, train: Dataset) -> Callable[[Array], Array]:
     return lambda X: training.output_scores(model.network, theta, model.feed(X))[0].astype(float)
 
 
-def _refuse_too_much(s: Settings, network: Network, m: int) -> None:
+def _refuse_too_much(s: Settings, network: Architecture, m: int) -> None:
     """An operation is one weight meeting one row; units and steps count at their relative times."""
     refuse_over(m * network.sizes[0], MOST_VALUES, "rows × inputs", "Use fewer of either.")
     a_row = network.count + 14 * sum(network.sizes)

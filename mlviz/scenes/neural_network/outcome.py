@@ -9,7 +9,7 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import network_training as training
-from mlviz.learn.run import Array
+from mlviz.learn.run import Array, Run
 from mlviz.progress import tick
 from mlviz.scenes.neural_network.model import FRAMES, Model, fit
 from mlviz.scenes.neural_network.settings import Settings
@@ -31,7 +31,7 @@ class Outcome:
     s: Settings
     data: Dataset
     model: Model
-    run: training.Training
+    run: Run
 
     @staticmethod
     def of(s: Settings, data: Dataset) -> "Outcome":

@@ -1,6 +1,6 @@
 """WRONG gradients of a network's cost, planted for a gradient check to find.
 
-Nothing trains with these. Each takes the arguments of `Network.cost_and_gradient`.
+Nothing trains with these. Each takes the arguments of `Architecture.cost_and_gradient`.
 """
 
 from collections.abc import Callable
@@ -8,34 +8,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.learn.network import Network
+from mlviz.learn.network import Architecture
 from mlviz.learn.run import Array
 
 
-def missing_m(network: Network, theta: Array, X: Array, Y: Array, lam: float) -> Array:
+def missing_m(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
     """D = Δ + (λ/m)Θ: the sum over the examples is not divided by m."""
     m = Y.shape[1]
     Delta = m * network.cost_and_gradient(theta, X, Y)[1]
     return np.asarray(Delta + lam / m * theta * network.penalised)
 
 
-def penalised_bias(network: Network, theta: Array, X: Array, Y: Array, lam: float) -> Array:
+def penalised_bias(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
     """D = Δ/m + (λ/m)Θ in every column, the bias column too."""
     return np.asarray(network.cost_and_gradient(theta, X, Y)[1] + lam / Y.shape[1] * theta)
 
 
-def missing_slope(network: Network, theta: Array, X: Array, Y: Array, lam: float) -> Array:
+def missing_slope(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
     """δ⁽ˡ⁾ = Θ⁽ˡ⁾ᵀδ⁽ˡ⁺¹⁾, with no factor g′(z⁽ˡ⁾)."""
     careless = replace(network, activation=network.activation._replace(slope=np.ones_like))
     return careless.cost_and_gradient(theta, X, Y, lam)[1]
 
 
-def whole_lambda(network: Network, theta: Array, X: Array, Y: Array, lam: float) -> Array:
+def whole_lambda(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
     """D = Δ/m + λΘ off the bias column: the penalty is not divided by m."""
     return np.asarray(network.cost_and_gradient(theta, X, Y)[1] + lam * theta * network.penalised)
 
 
-SLIPS: dict[str, Callable[[Network, Array, Array, Array, float], Array]] = {
+WRONG_GRADIENTS: dict[str, Callable[[Architecture, Array, Array, Array, float], Array]] = {
     "missing-m": missing_m,
     "penalised-bias": penalised_bias,
     "missing-slope": missing_slope,

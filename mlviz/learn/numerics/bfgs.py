@@ -1,0 +1,12 @@
+"""The BFGS update with no product of two matrices: n² operations instead of n³."""
+
+import numpy as np
+
+from mlviz.learn.run import Array
+
+
+def multiplied_out(B: Array, s: Array, y: Array) -> Array:
+    """`optimizers.bfgs_update`, as B plus a matrix of rank one and its transpose."""
+    rho, By = 1 / y.dot(s), B.dot(y)
+    half = s[:, None] * (rho * ((1 + rho * y.dot(By)) / 2 * s - By))
+    return np.asarray(B + (half + half.T))
