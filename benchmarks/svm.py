@@ -13,8 +13,9 @@ from sklearn.svm import SVC
 
 from benchmarks.timing import milliseconds, print_table
 from mlviz.data.sets.generated import moons
-from mlviz.learn import kernels, svm
+from mlviz.learn.numerics import kernels, svm
 from mlviz.learn.run import Array
+from mlviz.learn.svm import hinge
 
 SIGMA = 1.0
 KERNEL = partial(kernels.gaussian, sigma=SIGMA)
@@ -26,8 +27,8 @@ def compare(m: int, C: int) -> list[object]:
     data = moons(np.random.default_rng(0), m, 0.3)
     X, y, theirs = data.X, 2.0 * data.y - 1, SVC(C=C, gamma=0.5 / SIGMA**2)
 
-    def ours() -> tuple[svm.Fit, Array]:
-        fit = svm.solve(KERNEL, X, y, C)
+    def ours() -> tuple[svm.Solved, Array]:
+        fit = svm.solve(svm.gram(KERNEL, X), y, C)
         last = fit.last
         total = kernels.gaussian_sum_on_grid(TICKS, TICKS, X[last.support], last.beta, SIGMA)
         return fit, total + last.bias
@@ -39,7 +40,7 @@ def compare(m: int, C: int) -> list[object]:
     tracemalloc.stop()
     beta = theirs.dual_coef_[0]
     sums = kernels.weighted_sum(KERNEL, X, theirs.support_vectors_, beta)
-    cost = C * svm.hinge(y * (sums + theirs.intercept_)).sum() + beta @ sums[theirs.support_] / 2
+    cost = C * hinge(y * (sums + theirs.intercept_)).sum() + beta @ sums[theirs.support_] / 2
     return [m, C, mine, other, other / mine, fit.stop, f"{cost / fit.last.cost - 1:+.0e}", peak]
 
 

@@ -1,101 +1,14 @@
 """The support vector machine: minimise CΣ max(0, 1 − yf(x)) + ½‖w‖², with y = ±1 and b free.
 
-The solution is f(x) = Σᵢ βᵢK(x, xᵢ) + b, where βᵢ = αᵢyᵢ is zero except on the support vectors.
-One solver serves every kernel: SMO's pair steps, each few followed by an exact step.
+The solution is f(x) = Σᵢ αᵢyᵢK(x, xᵢ) + b, with one weight 0 ≤ αᵢ ≤ C for each example.
+The examples with αᵢ > 0 are the support vectors. K is (m, m); y and α are (m,).
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mlviz.learn.interior import warm_start
-from mlviz.learn.kernels import Gram, Kernel, weighted_sum
-from mlviz.learn.run import Array, Stop, Tick, quietly
-from mlviz.learn.smo import Dual, exact_step, pair_steps
-
-TOLERANCE = 1e-6  # no pair may be further than this from the optimum's condition
-LOOSEST = 1e-3  # if rounding or the limit on work intervenes, this still counts as converged
-NOISIEST = 0.05  # with more rounding than this in f(x), not even a closed gap is believed
-OPENING = 30  # a cold start takes this many pair steps before any short cut
-WHOLE = 400  # up to this many rows, all of K is held; beyond, a working set's part of it
-MOST_FREE = 1000  # free weights in an exact step
-MOST_RANK = 160  # of a K that is worth a warm start
-MOST_HELD = 3000  # rows in a working set
-MOST_WORK = 7e9  # of one solve, in units of about a nanosecond's arithmetic
-
-
-class Move(NamedTuple):
-    """What one step did. Only a pair step has `rows`."""
-
-    kind: Literal["start", "pair", "exact", "warm", "block"]
-    rows: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
-class Solution:
-    """The state after a step. `cost` is the objective, and `bound` the dual's: never above it."""
-
-    support: Array  # the rows with β ≠ 0
-    beta: Array  # their weights
-    bias: float
-    loss: float  # CΣ max(0, 1 − yf)
-    norm: float  # ½‖w‖²
-    bound: float
-    errors: int  # training rows on the wrong side
-    move: Move
-
-    @property
-    def cost(self) -> float:
-        return self.loss + self.norm
-
-    @property
-    def gap(self) -> float:
-        """The cost is at most this far above the least possible."""
-        return max(self.cost - self.bound, 0.0)
-
-    @property
-    def width(self) -> float:
-        """The margin's width, 2/‖w‖."""
-        return float(2 / np.sqrt(2 * self.norm)) if self.norm > 0 else np.inf
-
-    def weights(self, m: int) -> Array:
-        """β for all m rows."""
-        beta = np.zeros(m)
-        beta[self.support] = self.beta
-        return beta
-
-
-@dataclass(frozen=True)
-class Fit:
-    solutions: list[Solution]  # after every step if recorded, and else only the last
-    steps: int
-    stop: Stop
-    rounded: bool  # C·K is so large that rounding hides the optimum
-
-    @property
-    def last(self) -> Solution:
-        return self.solutions[-1]
-
-
-class Effort:
-    """Counts work instead of seconds, so that a solve stops at the same step on any machine."""
-
-    def __init__(self, most: float, tick: Tick) -> None:
-        self.most, self.spent, self._tick = most, 0.0, tick
-
-    def spend(self, work: float) -> None:
-        self.spent += work
-        self.tick()
-
-    def tick(self, _: float = 0.0) -> None:
-        self._tick(min(self.spent / self.most, 1.0))
-
-    @property
-    def left(self) -> bool:
-        return self.spent < self.most
+from mlviz.learn.run import Array
 
 
 def hinge(margins: Array) -> Array:
@@ -103,123 +16,34 @@ def hinge(margins: Array) -> Array:
     return np.asarray(np.maximum(0, 1 - margins))
 
 
-def solve(
-    kernel: Kernel,
-    X: Array,
-    y: Array,
-    C: float,
-    *,
-    start: Array | None = None,
-    steps: int = 10**9,
-    record: bool = False,
-    work: float = MOST_WORK,
-    tick: Tick = quietly,
-) -> Fit:
-    """Train on X, (m, n), and y, (m,) of ±1 with both present. `start` is any feasible β."""
-    K = kernel(X, X) if len(y) <= WHOLE else Gram(kernel, X)
-    dual = Dual(np.zeros(len(y)), y.astype(float), np.minimum(0, C * y), np.maximum(0, C * y))
-    effort = Effort(work, tick)
-    if start is not None:
-        _jump(K, dual, np.arange(len(y)), start.clip(dual.low, dual.high), effort)
-    move, taken = Move("start"), 0
-    solutions = [_solution(dual, y, C, move)] if record else []
-    for move in islice(_moves(K, dual, y, C, start is None, effort), steps):
-        taken += 1
-        if record:
-            solutions.append(_solution(dual, y, C, move))
-    solutions = solutions or [_solution(dual, y, C, move)]
-    last, noise = solutions[-1], _rounding(K, dual)
-    rounded = noise > NOISIEST or (noise > LOOSEST and last.gap > LOOSEST * last.cost)
-    close = dual.violation() <= max(noise, TOLERANCE if taken == steps else LOOSEST)
-    stop: Stop = "converged" if close and not rounded else "max-steps"
-    return Fit(solutions, taken, stop, rounded)
+def smo(K: Array, y: Array, C: float, tolerance: float = 1e-6) -> Iterator[Array]:
+    """Sequential minimal optimisation: α after each step, which changes two weights.
 
-
-def _moves(
-    K: Array | Gram, dual: Dual, y: Array, C: float, cold: bool, effort: Effort
-) -> Iterator[Move]:
-    for pair in islice(pair_steps(K, dual, TOLERANCE), OPENING * cold):
-        yield Move("pair", pair)
-    if not isinstance(K, Gram):
-        yield from _descend(K, dual, 0, effort)
-        return
+    Each example asks for the bias that would put it exactly on its margin. While one that can
+    push f up asks for more than one that can push f down, the two move until they agree.
+    """
     m = len(y)
-    if dual.violation() > TOLERANCE:
-        error = max(1e-4 / C, 1e-13 * K.diagonal().max())
-        G, left = K.factor(error, min(m // 4, MOST_RANK), effort.tick)
-        if left <= 100 * error:
-            _jump(K, dual, np.arange(m), warm_start(G, y, C, effort.tick), effort)
-            effort.spend(m * (G.shape[1] + 40) ** 2)
-            yield Move("warm")
-    while effort.left and (worst := dual.violation()) > max(TOLERANCE, _rounding(K, dual)):
-        _block(K, dual, min(worst / 30, 0.1), effort)
-        yield Move("block")
-
-
-def _block(K: Gram, dual: Dual, enough: float, effort: Effort) -> None:
-    """Solve for a working set, with every other weight held still."""
-    rows = _working_set(dual)
-    part, block = dual.part(rows), K.kernel(K.X[rows], K.X[rows])
-    effort.spend(block.size * K.price + 500 * len(K.X))
-    for _ in _descend(block, part, enough, effort):
-        pass
-    _jump(K, dual, rows, part.beta, effort)
-
-
-def _descend(K: Array, dual: Dual, enough: float, effort: Effort) -> Iterator[Move]:
-    """Pair steps find which weights are free, and exact steps stop them from zigzagging."""
-    while effort.left:
-        free = len(dual.free)
-        if 2 <= free <= MOST_FREE:
-            effort.spend(exact_step(K, dual))
-            yield Move("exact")
-        tolerance = max(enough, TOLERANCE, _rounding(K, dual))
-        if not dual.violation() > tolerance:
+    alpha = np.zeros(m)
+    while True:
+        asks = y - K @ (alpha * y)
+        room_up = [C - alpha[k] if y[k] > 0 else alpha[k] for k in range(m)]
+        room_down = [alpha[k] if y[k] > 0 else C - alpha[k] for k in range(m)]
+        i = max((k for k in range(m) if room_up[k] > 0), key=lambda k: asks[k])
+        partners = [k for k in range(m) if room_down[k] > 0 and asks[i] - asks[k] > tolerance]
+        if not partners:
             return
-        effort.spend(1e5)
-        for pair in islice(pair_steps(K, dual, tolerance / 2), 12 + free**2 // 200):
-            effort.spend(15_000 + 8 * len(K))
-            yield Move("pair", pair)
+        eta = K[i, i] + K.diagonal() - 2 * K[i] + 1e-12  # squared distances from xᵢ
+        j = max(partners, key=lambda k: (asks[i] - asks[k]) ** 2 / eta[k])  # the largest gain
+        t = min((asks[i] - asks[j]) / eta[j], room_up[i], room_down[j])
+        alpha[i] += y[i] * t
+        alpha[j] -= y[j] * t  # so that Σαy stays 0
+        yield alpha.copy()
 
 
-def _working_set(dual: Dual) -> Array:
-    """Shrinking: only the free weights, and the others most eager to move, are worked on."""
-    free, (up, down) = dual.free, dual.pulls()
-    if len(free) > MOST_HELD * 0.8:
-        free = free[:0]
-    up[free] = down[free] = -np.inf
-    each = min(WHOLE // 3 + len(free) // 2, (MOST_HELD - len(free)) // 2, len(up) - 1)
-    eager = [np.argpartition(-pull, each)[:each] for pull in (up, down)]
-    return np.unique(np.concatenate([free, *eager]))
+def solve(kernel, X, y, C, **options):  # until multiclass uses models.svm
+    from mlviz.learn.numerics import svm
+
+    return svm.solve(svm.gram(kernel, X), y, C, **options)
 
 
-def _jump(K: Array | Gram, dual: Dual, rows: Array, beta: Array, effort: Effort) -> None:
-    """Give these rows new weights, and bring every residual up to date."""
-    change = beta - dual.beta[rows]
-    moved, change = rows[change != 0], change[change != 0]
-    dual.beta[rows] = beta
-    if isinstance(K, Gram):
-        dual.residual -= weighted_sum(K.kernel, K.X, K.X[moved], change, effort.tick)
-        effort.spend(K.work_of_sum(len(moved)))
-    else:
-        dual.residual -= change @ K[moved]
-
-
-def _rounding(K: Array | Gram, dual: Dual) -> float:
-    """About how wrong a residual may be, as it is a sum of large terms that nearly cancel."""
-    lengths = np.sqrt(K.diagonal())
-    return float(2e-16 * lengths.max() * (abs(dual.beta) @ lengths))
-
-
-def _solution(dual: Dual, y: Array, C: float, move: Move) -> Solution:
-    """For any w, the best b has as many residuals below it as there are positive rows."""
-    r, positives = dual.residual, np.count_nonzero(y > 0)
-    ranked = np.partition(r, (positives - 1, positives))
-    bias = float(ranked[positives - 1] + ranked[positives]) / 2
-    slack = y * (r - bias)
-    support = dual.beta.nonzero()[0]
-    norm = max(float(dual.beta @ (y - r)) / 2, 0.0)
-    loss = C * float(slack @ (slack > TOLERANCE))
-    errors = int(np.count_nonzero((y - r + bias >= 0) != (y > 0)))
-    bound = float(dual.beta @ y) - norm
-    return Solution(support, dual.beta[support], bias, loss, norm, bound, errors, move)
+MOST_WORK = 7e9

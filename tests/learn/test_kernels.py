@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import norm
 from sklearn.metrics import pairwise
 
 from mlviz.learn import kernels
+from mlviz.learn.numerics import kernels as fast
 
 RNG = np.random.default_rng(0)
 A, B = RNG.random((7, 3)).round(1), RNG.random((5, 3)).round(1)
-GAUSSIAN = partial(kernels.gaussian, sigma=0.5)
-CUBIC = partial(kernels.polynomial, degree=3, offset=2)
+GAUSSIAN = partial(fast.gaussian, sigma=0.5)
+CUBIC = partial(fast.polynomial, degree=3, offset=2)
 MERCER = [kernels.linear, CUBIC, GAUSSIAN, kernels.chi_square, kernels.intersection]
 
 
@@ -51,19 +53,28 @@ def test_the_string_kernel_counts_matching_places(s, t, k):
 def test_a_sum_in_pieces_is_the_whole_product(kernel):
     rng = np.random.default_rng(1)
     at, X, beta = rng.random((500, 2)), rng.random((600, 2)), rng.normal(size=(600, 2))
-    assert kernels.weighted_sum(kernel, at, X, beta) == pytest.approx(kernel(at, X) @ beta)
+    assert fast.weighted_sum(kernel, at, X, beta) == pytest.approx(kernel(at, X) @ beta)
 
 
 def test_the_grid_sum_is_the_plain_one():
     x, y, beta = np.linspace(0, 1, 4), np.linspace(-1, 2, 3), np.arange(7.0) - 3
     grid = np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])
-    total = kernels.gaussian_sum_on_grid(x, y, A[:, :2], beta, 0.5)
+    total = fast.gaussian_sum_on_grid(x, y, A[:, :2], beta, 0.5)
     assert total.ravel() == pytest.approx(GAUSSIAN(grid, A[:, :2]) @ beta)
 
 
 @pytest.mark.parametrize("most", [5, 100])
 def test_a_factor_reports_its_true_error(most):
     X = np.random.default_rng(2).random((150, 2))
-    G, error = kernels.Gram(GAUSSIAN, X).factor(1e-6, most)
+    G, _, error = fast.factor(fast.Gram(GAUSSIAN, X), 1e-6, most)
     assert abs(G @ G.T - GAUSSIAN(X, X)).max() == pytest.approx(error)
     assert (error <= 1e-6) == (G.shape[1] < most)
+
+
+def test_the_fast_kernels_are_the_plain_ones():
+    assert GAUSSIAN(A, B) == pytest.approx(kernels.gaussian(A, B, 0.5))
+    assert CUBIC(A, B) == pytest.approx(kernels.polynomial(A, B, 3, 2))
+
+
+def test_the_normal_density_is_scipys():
+    assert kernels.normal_density(A, 0.3) == pytest.approx(norm(scale=0.3).pdf(A))

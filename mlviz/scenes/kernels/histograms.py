@@ -9,8 +9,9 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, refuse_over
 from mlviz.learn import kernels
 from mlviz.learn.features import fit_scaler
+from mlviz.learn.numerics.svm import MOST_WORK
+from mlviz.learn.numerics.svm import Solved as Fit
 from mlviz.learn.run import Array
-from mlviz.learn.svm import MOST_WORK, Fit
 from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Field, Mark, Points, Table
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.progress import part

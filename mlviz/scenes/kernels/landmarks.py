@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
 from mlviz.learn import kernels
+from mlviz.learn.numerics import kernels as fast
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Field, Line, Mark, Points, Segments, Surface, Text
 from mlviz.player.scene import Action, Axis, Changes, Notice, Panel, Scene
@@ -43,7 +44,7 @@ class Bumps:
     def sums(self, columns: int, rows: int, which: slice = slice(None)) -> Array:
         """Σθⱼfⱼ over some of the landmarks, on a grid: (frames, rows, columns)."""
         x, y = np.linspace(*self.x.range, columns), np.linspace(*self.y.range, rows)
-        on_grid = partial(kernels.gaussian_sum_on_grid, x, y, self.places[which])
+        on_grid = partial(fast.gaussian_sum_on_grid, x, y, self.places[which])
         return np.array([on_grid(self.weights[which], sigma) for sigma in self.sigmas], np.float32)
 
 
@@ -128,7 +129,7 @@ def _bump_panel(bumps: Bumps, j: int) -> Panel:
     far = float(np.linalg.norm(bumps.probe - bumps.places[j]))
     reach, weight, name = max(5.0, 1.1 * far), bumps.weights[j], bumps.names[j]
     along = np.linspace(-reach, reach, 121)
-    heights = weight * kernels.bump((along / bumps.sigmas[:, None]) ** 2)
+    heights = weight * fast.bump((along / bumps.sigmas[:, None]) ** 2)
     similarity = bumps.similarities[:, j]
     marks = [
         Line(

@@ -3,7 +3,8 @@
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import kernels, svm
+from mlviz.learn import kernels
+from mlviz.learn.numerics import svm
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Each, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
@@ -22,7 +23,7 @@ NEIGHBOURS = 2  # shown of each class
 def strings(s: Settings, _: Dataset) -> Scene:
     texts, data = sequences.load(s)
     train, tried = data.train, data.heldout if data.held.any() else data
-    fit = svm.solve(kernels.linear, train.X, 2.0 * train.y - 1, s.c, tick=tick)
+    fit = svm.solve(svm.gram(kernels.linear, train.X), 2.0 * train.y - 1, s.c, tick=tick)
     w = fit.last.beta @ train.X[fit.last.support]
     scores = tried.X @ w + fit.last.bias
     right, shown = float(report.accuracy(scores, tried.y)), tried.take(slice(MOST_TRIED))

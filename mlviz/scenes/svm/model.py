@@ -9,11 +9,14 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, refuse_over
-from mlviz.learn import kernels, svm
+from mlviz.learn import kernels
 from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.kernels import Kernel
+from mlviz.learn.numerics import kernels as fast
+from mlviz.learn.numerics import svm
+from mlviz.learn.numerics.svm import Solution
+from mlviz.learn.numerics.svm import Solved as Fit
 from mlviz.learn.run import Array
-from mlviz.learn.svm import Fit, Solution
 from mlviz.progress import tick
 from mlviz.scenes.svm.settings import KernelSettings, Settings
 
@@ -70,7 +73,7 @@ class Machine:
         return Machine(kernel_of(s), scaler, X, 2.0 * train.y - 1)
 
     def solve(self, C: float, **options: Any) -> Fit:
-        return svm.solve(self.kernel, self.X, self.y, C, **{"tick": tick, **options})
+        return svm.solve(svm.gram(self.kernel, self.X), self.y, C, **{"tick": tick, **options})
 
     def stack(self, solutions: Sequence[Solution]) -> tuple[Array, Array, Array]:
         """The rows that support any of the solutions, their β (rows, solutions), and each b."""
@@ -83,7 +86,7 @@ class Machine:
     def scores(self, inputs: Array, solutions: Sequence[Solution]) -> Array:
         """f(x) of each solution at raw inputs, (solutions, inputs)."""
         rows, beta, bias = self.stack(solutions)
-        total = kernels.weighted_sum(self.kernel, self.scaler(inputs), self.X[rows], beta, tick)
+        total = fast.weighted_sum(self.kernel, self.scaler(inputs), self.X[rows], beta, tick)
         return np.asarray((total + bias).T)
 
     def w(self, solution: Solution) -> Array:

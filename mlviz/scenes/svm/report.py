@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.learn.numerics.svm import Solution
+from mlviz.learn.numerics.svm import Solved as Fit
 from mlviz.learn.run import Array
-from mlviz.learn.svm import Fit, Solution
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.svm.model import Machine
 from mlviz.scenes.svm.settings import MOST_STEPS, KernelSettings

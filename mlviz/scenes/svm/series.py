@@ -8,8 +8,10 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.errors import refuse_over
 from mlviz.learn import kernels
+from mlviz.learn.numerics import kernels as fast
+from mlviz.learn.numerics.svm import MOST_WORK, Solution
+from mlviz.learn.numerics.svm import Solved as Fit
 from mlviz.learn.run import Array
-from mlviz.learn.svm import MOST_WORK, Fit, Solution
 from mlviz.player.scene import Timeline
 from mlviz.progress import part
 from mlviz.scenes.drawing.charts import step_timeline, thin, value_timeline
@@ -70,8 +72,8 @@ class Series:
         low, high = self.machine.scaler(plane.grid[[0, -1]])
         x, y = (low[:2] + np.outer(np.arange(side) / (side - 1), (high - low)[:2])).T
         X = self.machine.X[one.support]
-        beta = one.beta * kernels.bump((((X - low)[:, 2:] / sigma) ** 2).sum(axis=1))  # the slice
-        return kernels.gaussian_sum_on_grid(x, y, X[:, :2], beta, sigma) + one.bias
+        beta = one.beta * fast.bump((((X - low)[:, 2:] / sigma) ** 2).sum(axis=1))  # the slice
+        return fast.gaussian_sum_on_grid(x, y, X[:, :2], beta, sigma) + one.bias
 
     def alphas(self, rows: Array) -> Array:
         """The dual weights of these rows of the data, (frames, rows); 0 for held-out rows."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.learn.numerics.svm import Solution
 from mlviz.learn.run import Array
-from mlviz.learn.svm import Solution
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel

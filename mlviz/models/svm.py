@@ -1,0 +1,197 @@
+"""The support vector machine for two classes, with any kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.errors import InputError
+from mlviz.learn import kernels
+from mlviz.learn.features import Scaler, fit_scaler
+from mlviz.learn.kernels import Kernel
+from mlviz.learn.numerics import kernels as fast
+from mlviz.learn.numerics import svm, ties
+from mlviz.learn.numerics.svm import Solution
+from mlviz.learn.run import Array
+from mlviz.models.contract import Finding, Fit
+from mlviz.models.sums import written_sum
+from mlviz.progress import in_turn, tick
+from mlviz.words import say, say_count
+from mlviz.words.numbers import num
+
+LARGEST_KERNEL_VALUE = 1e100
+MOST_TERMS = 6  # of a sum that is written out
+ON_HISTOGRAMS = {"chi-square": kernels.chi_square, "intersection": kernels.intersection}
+
+
+@dataclass(frozen=True)
+class SVM:
+    kernel: str = "linear"  # or polynomial, gaussian, chi-square, intersection
+    c: float = 1.0
+    sigma: float = 1.0
+    degree: int = 3
+    offset: float = 1.0
+    scale: bool = False
+    steps: int = 20_000
+    record: bool = False  # keep every step, and not only the last
+    budget: float = 3e8  # operations that a hard problem may take, if that is more than the usual
+
+    @property
+    def function(self) -> Kernel:
+        if self.kernel == "gaussian":
+            return partial(fast.gaussian, sigma=self.sigma)
+        if self.kernel == "polynomial":
+            return partial(fast.polynomial, degree=self.degree, offset=self.offset)
+        return ON_HISTOGRAMS.get(self.kernel, kernels.linear)
+
+    def work(self, m: int, n: int, k: int) -> float:
+        """What all but hard problems need, or else `budget`. The solver stops there."""
+        if self.kernel == "linear" and n <= svm.MOST_RANK:
+            usual = 2.0 * m * (n + 40) ** 2 + 2e4 * min(m, svm.WHOLE)
+        else:
+            price = 50 + n * (4 if self.kernel in ON_HISTOGRAMS else 0.15)
+            usual = 4e4 * m + price * m * min(m, 4000)
+        return max(2e6 + usual, self.budget)
+
+    def fit(self, train: Dataset) -> Fit[Machine]:
+        scaler, X = self._inputs(train)
+        return self._solve(train, scaler, X, svm.gram(self.function, X), None)
+
+    def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
+        """Over C or σ, each solve starts from the weights of the one before."""
+        if setting not in ("c", "sigma"):
+            return None
+        scaler, X = self._inputs(train)
+        shared = svm.gram(self.function, X) if setting == "c" else None
+        shares: Array | None = None  # β/C
+
+        def solve(value: float) -> Fit[Machine]:
+            nonlocal shares
+            model = replace(self, **{setting: value})  # type: ignore[arg-type]
+            K = svm.gram(model.function, X) if shared is None else shared
+            fit = model._solve(train, scaler, X, K, None if shares is None else shares * model.c)
+            shares = fit.learned.solutions[-1].weights(train.m) / model.c
+            return fit
+
+        return in_turn(values, solve)
+
+    def check_magnitude(self, X: Array) -> None:
+        largest = np.einsum("ij,ij->i", X, X).max()
+        if self.kernel == "polynomial":
+            largest = np.float64(largest + self.offset) ** self.degree
+        if not largest < LARGEST_KERNEL_VALUE:
+            raise InputError(say("The kernel's values pass 1e100. Standardise the features."))
+
+    def _inputs(self, train: Dataset) -> tuple[Scaler, Array]:
+        scaler = fit_scaler(train.X, self.scale)
+        if self.kernel == "linear":  # centring changes only b, and keeps digits
+            scaler = Scaler(train.X.mean(axis=0), scaler.deviation)
+        X = scaler(train.X)
+        self.check_magnitude(X)
+        return scaler, X
+
+    def _solve(
+        self, train: Dataset, scaler: Scaler, X: Array, K: Array | fast.Gram, start: Array | None
+    ) -> Fit[Machine]:
+        y, work = 2.0 * train.y - 1, self.work(train.m, train.n, 2)
+        solved = svm.solve(
+            K, y, self.c, start=start, steps=self.steps, record=self.record, work=work, tick=tick
+        )
+        converged = solved.stop == "converged"
+        finding: Finding = "rounding" if solved.rounded else "unfinished"
+        return Fit(
+            self,
+            train,
+            Machine(self, scaler, X, y, solved.solutions, converged),
+            np.arange(solved.steps + 1) if self.record else np.array([solved.steps]),
+            np.array([solution.cost for solution in solved.solutions]),
+            solved.stop,
+            findings=frozenset(() if converged else [finding]),
+        )
+
+
+@dataclass(frozen=True)
+class Machine:
+    """The training rows as the solver saw them, and its state at each record."""
+
+    model: SVM
+    scaler: Scaler
+    X: Array
+    y: Array  # ±1
+    solutions: list[Solution]
+    converged: bool
+
+    @cached_property
+    def _settled(self) -> tuple[Solution, int]:
+        if not self.converged:
+            return self.solutions[-1], 0
+        model = self.model
+        return ties.settle(model.function, self.X, self.y, model.c, self.solutions[-1], tick)
+
+    @property
+    def last(self) -> Solution:
+        """The last solution, with support vectors that do not depend on the solver's route."""
+        return self._settled[0]
+
+    @property
+    def spare(self) -> int:
+        """How many points lie exactly on the margin, and yet are not needed to hold it."""
+        return self._settled[1]
+
+    @property
+    def flat(self) -> bool:
+        """Whether the optimum is w = 0, which gives every row the same score."""
+        return self.converged and self.solutions[-1].norm == 0
+
+    def stack(self, records: Array) -> tuple[Array, Array, Array]:
+        """The rows that shape f at any of the records, their β (rows, records), and each b."""
+        chosen = [self.solutions[record] for record in records]
+        beta = np.zeros((len(self.y), len(chosen)))
+        for column, solution in zip(beta.T, chosen, strict=True):
+            column[solution.support] = solution.beta
+        if self.flat:
+            beta[:, np.asarray(records) % len(self.solutions) == len(self.solutions) - 1] = 0
+        rows = np.flatnonzero(beta.any(axis=1))
+        return rows, beta[rows], np.array([solution.bias for solution in chosen])
+
+    def scores(self, X: Array, records: Array) -> Array:
+        rows, beta, bias = self.stack(records)
+        total = fast.weighted_sum(self.model.function, self.scaler(X), self.X[rows], beta, tick)
+        return np.asarray((total + bias).T)
+
+    def weights(self, records: Array) -> Array:
+        """For the linear kernel, b and w = Σβᵢxᵢ in the solver's units: (records, n + 1)."""
+        rows, beta, bias = self.stack(records)
+        w, noise = beta.T @ self.X[rows], 1e-13 * abs(beta.T) @ abs(self.X[rows])
+        return np.column_stack([bias, np.where(abs(w) > noise, w, 0)])
+
+    def thetas(self, records: Array) -> Array:
+        """The same in the data's own units."""
+        return self.scaler.to_own_units(self.weights(records))
+
+    def working(self, x: Array) -> Sequence[str]:
+        last = np.array([-1])
+        if self.model.kernel == "linear" and len(x) <= MOST_TERMS:
+            theta = self.thetas(last)[0]
+            return [f"f(x) = b + wᵀx = {written_sum(theta, np.r_[1, x])}"]
+        if self.flat:
+            return [say("w = 0, so f(x) = b = {bias} for every x.", bias=num(self.last.bias))]
+        support, beta = self.last.support, self.last.beta
+        terms = beta * self.model.function(self.scaler(x[None]), self.X[support])[0]
+        pulls = [terms[beta > 0].sum(), terms[beta < 0].sum()]
+        return [
+            say_count(
+                "{n:,} support vector adds α·y·K, where K is its similarity to x.",
+                "Each of the {n:,} support vectors adds α·y·K, where K is its similarity to x.",
+                len(support),
+            ),
+            say(
+                "f(x) = b + the positive ones + the negative ones = {sum}",
+                sum=written_sum(np.r_[self.last.bias, pulls], np.ones(3)),
+            ),
+        ]
