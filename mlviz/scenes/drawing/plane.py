@@ -8,10 +8,11 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
-from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Field, Line, Mark, Points
+from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Field, Line, Mark, Numbers, Points
 from mlviz.player.scene import Action, Axis, Panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines, moving_level_lines
+from mlviz.words import say, say_count, sentences
 
 MOST_DRAWN = 600
 
@@ -72,14 +73,19 @@ class Plane:
 
     @property
     def note(self) -> str:
-        data, said = self.data, []
-        hidden = data.n - (2 if self.two_features else 1)
-        if hidden > 0:
-            others = "the other feature" if hidden == 1 else f"the other {hidden} features"
-            said.append(f"Points projected; model sliced at the mean of {others}.")
-        if data.m > MOST_DRAWN:
-            said.append(f"A sample of {MOST_DRAWN} of the {data.m:,} rows is drawn.")
-        return " ".join(said)
+        hidden = self.data.n - (2 if self.two_features else 1)
+        sliced = say_count(
+            "The model is drawn with the other feature at its mean.",
+            "The model is drawn with the other {n} features at their means.",
+            hidden,
+        )
+        return sentences(sliced * (hidden > 0), self.sampling)
+
+    @property
+    def sampling(self) -> str:
+        if self.data.m <= MOST_DRAWN:
+            return ""
+        return say("A sample of {some} of the {m:,} rows is drawn.", some=MOST_DRAWN, m=self.data.m)
 
     @cached_property
     def _mean(self) -> Array:
@@ -119,18 +125,27 @@ class Plane:
         x, y = trace(self.square(values), self.x.range, self.y.range, *(levels or [0.0]))
         return Line(x, y, **{"hover": None, "pinnable": True, **style})
 
-    def points(self, z: Array | None = None, legend: bool = True, **style: Any) -> list[Mark]:
-        """The data: classes by colour and shape, held-out rows hollow. `z` has a value a row."""
+    def points(
+        self,
+        z: Array | None = None,
+        legend: bool = True,
+        at: tuple[Numbers, Numbers] | None = None,
+        **style: Any,
+    ) -> list[Mark]:
+        """The data: classes by colour and shape, held-out rows hollow. `z` has a value a row.
+
+        `at` gives the drawn rows other places.
+        """
         data, drawn = self.data, self.drawn
         look: dict[str, Any] = {"size": 9.5 if len(drawn) <= 250 else 7, "rows": data.rows[drawn]}
         if data.classes:
             look |= {"color": CLASS_COLORS, "shape": CLASS_SHAPES, "group": data.y[drawn]}
             look["label"] = tuple(_short(name, 24) for name in data.classes) if legend else ""
-        x, y = self.places[drawn].T
+        x, y = at or self.places[drawn].T
         height = None if z is None else z[drawn]
         marks: list[Mark] = [Points(x, y, height, hollow=data.held[drawn], **look | style)]
         if legend and data.held.any():
-            marks.append(Points([], [], color="muted", hollow=True, label="held out"))
+            marks.append(Points([], [], color="muted", hollow=True, label=say("held out")))
         return marks
 
     def panel(
@@ -140,15 +155,16 @@ class Plane:
         over: Sequence[Mark] = (),
         note: str = "",
         action: Action | None = None,
+        **look: Any,
     ) -> Panel:
-        """The editable data panel, with marks under and over the points."""
+        """The editable data panel, with marks under and over the points. `look` is the points'."""
         return Panel(
             title,
-            [*under, *self.points(), *over],
+            [*under, *self.points(**look), *over],
             self.x,
             self.y,
             equal=self.equal,
-            note=f"{note} {self.note}".strip(),
+            note=sentences(note, self.note),
             editable=self.data.drawable,
             action=action,
             row_at=lambda x, y: self.inputs_at(np.array([x]), np.array([y]))[0].tolist(),
