@@ -56,6 +56,11 @@ class Terms:
         """(rows, n) -> (rows, terms + 1). A lower degree's terms are the first columns."""
         return with_bias(self.scaler(polynomial(X, self.degree)))
 
+    def up_to(self, degree: int) -> "Terms":
+        """The terms of a lower degree, scaled as these are."""
+        first = slice(term_count(self.n, degree))
+        return Terms(self.n, degree, Scaler(self.scaler.mean[first], self.scaler.deviation[first]))
+
     def to_own_units(self, theta: Array) -> Array:
         """θ as trained -> θ of the raw terms. Any leading axes."""
         return self.scaler.to_own_units(theta)

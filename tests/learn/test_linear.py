@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
 from mlviz.learn import linear, work
-from mlviz.learn.echelon import Folded
 from mlviz.learn.features import with_bias
+from mlviz.learn.numerics import least_squares
+from mlviz.learn.numerics.echelon import Triangle
+from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.optimizers import Problem, minimise
 from tests.learn.exact import exact_theta, floats
 from tests.support import numerical_gradient
@@ -33,13 +35,13 @@ def test_the_gradient_is_the_slope_of_the_cost():
     assert linear.cost_and_gradient(theta, X, y, 3)[1] == pytest.approx(numerical)
 
 
-def test_the_bowl_is_the_same_cost():
-    bowl, (cost, gradient) = linear.fold(X, y, 3), linear.cost_and_gradient(theta, X, y, 3)
-    assert bowl(theta)[0] == pytest.approx(cost) == bowl.costs(theta[None])[0]
-    assert bowl(theta)[1] == pytest.approx(gradient)
-    assert bowl.hessian == pytest.approx((X.T @ X + np.diag([0, 3, 3, 3])) / 12)
-    assert bowl.stable_rate == pytest.approx(2 / np.linalg.eigvalsh(bowl.hessian)[-1])
-    chosen = linear.fold(X, y, np.array([0, 5, 0]))
+def test_the_reduced_form_is_the_same_cost():
+    reduced, (cost, gradient) = SquaredError.of(X, y, 3), linear.cost_and_gradient(theta, X, y, 3)
+    assert reduced(theta)[0] == pytest.approx(cost) == reduced.costs(theta[None])[0]
+    assert reduced(theta)[1] == pytest.approx(gradient)
+    assert reduced.hessian == pytest.approx((X.T @ X + np.diag([0, 3, 3, 3])) / 12)
+    assert reduced.stable_rate == pytest.approx(2 / np.linalg.eigvalsh(reduced.hessian)[-1])
+    chosen = SquaredError.of(X, y, np.array([0, 5, 0]))
     assert chosen.hessian == pytest.approx((X.T @ X + np.diag([0, 0, 5, 0])) / 12)
 
 
@@ -52,17 +54,21 @@ def test_weight_decay_is_a_step_on_the_penalised_cost():
 
 @pytest.mark.parametrize("share", [0.1, 0.5, 0.99])
 def test_the_steps_needed_are_those_that_descent_takes(share):
-    bowl = linear.fold(X, y, 1)
-    alpha = share * bowl.stable_rate
-    run = minimise(Problem(bowl, alpha), theta, "gd", 100_000, 1e-6)
-    assert run.stop == "converged" and bowl.steps_needed(theta, alpha, 1e-6) == run.steps
-    assert bowl.steps_needed(theta, 1.01 * bowl.stable_rate, 1e-6) == np.inf
+    reduced = SquaredError.of(X, y, 1)
+
+    def flat(gradient):
+        return np.linalg.norm(gradient) < 1e-6
+
+    alpha = share * reduced.stable_rate
+    run = minimise(Problem(reduced, alpha), theta, "gd", 100_000, 1e-6)
+    assert run.stop == "converged" and reduced.steps_needed(theta, alpha, flat) == run.steps
+    assert reduced.steps_needed(theta, 1.01 * reduced.stable_rate, flat) == np.inf
 
 
 def test_a_path_is_scikit_learns_ridge_however_it_is_batched(monkeypatch):
-    monkeypatch.setattr(linear, "NUMBERS_AT_ONCE", 40)
+    monkeypatch.setattr(least_squares, "NUMBERS_AT_ONCE", 40)
     lams = [0.01, 1, 7, 100, 1e4]
-    for lam, found in zip(lams, linear.ridge_path(X, y, lams), strict=True):
+    for lam, found in zip(lams, least_squares.ridge_path(X, y, lams), strict=True):
         fit = Ridge(lam).fit(X[:, 1:], y)
         assert found == pytest.approx([fit.intercept_, *fit.coef_], rel=1e-10)
 
@@ -73,8 +79,10 @@ def test_hard_columns_give_the_exact_shortest_answer(name, every):
     columns, rank = HARD[name]
     design, target, lams = with_bias(columns), y[: len(columns)], [0, 1e-12, 1, 1e9]
     penalised = np.isin(np.arange(design.shape[1]), range(1, 9, every))
-    assert Folded.of(design, target).rank == rank
-    for lam, found in zip(lams, linear.ridge_path(design, target, lams, penalised), strict=True):
+    assert Triangle.of(design, target).rank == rank
+    for lam, found in zip(
+        lams, least_squares.ridge_path(design, target, lams, penalised), strict=True
+    ):
         exact = floats(exact_theta(design, target, lam, penalised))
         assert found == pytest.approx(exact, rel=1e-9, abs=1e-100)
 
@@ -84,13 +92,13 @@ def test_small_whole_numbers_give_the_pseudo_inverse(seed, m, n):
     draw = np.random.default_rng(seed)
     design, target = with_bias(draw.integers(-1, 2, (m, n))), draw.normal(size=m)
     expected = np.linalg.pinv(design, 1e-10) @ target
-    assert linear.least_squares(design, target) == pytest.approx(expected, abs=1e-10)
+    assert least_squares.least_squares(design, target) == pytest.approx(expected, abs=1e-10)
 
 
 def test_the_condition_number_is_that_of_the_normal_equation():
-    folded = Folded.of(X, y).penalised(2 * np.eye(4)[1:])
-    assert folded.condition == pytest.approx(np.linalg.cond(X.T @ X + np.diag([0, 4, 4, 4])))
-    assert Folded.of(X[:, [0, 1, 1]], y).condition == np.inf
+    triangle = Triangle.of(X, y).penalised(2 * np.eye(4)[1:])
+    assert triangle.condition == pytest.approx(np.linalg.cond(X.T @ X + np.diag([0, 4, 4, 4])))
+    assert Triangle.of(X[:, [0, 1, 1]], y).condition == np.inf
 
 
 @given(st.integers(1, 10**9), st.integers(1, 200_000))
@@ -98,3 +106,21 @@ def test_descent_is_first_the_cheaper_at_the_break_even(m, steps):
     n = work.break_even(m, steps) - np.array([0, 1])
     saved = work.normal_equation_work(m, n) / work.descent_work(m, n, steps) - 1
     assert saved[0] > -1e-12 and (saved[1] < 1e-12 or n[0] == 1)
+
+
+@pytest.mark.parametrize("lam", [0, 3])
+@pytest.mark.parametrize("columns", [[0, 1, 2, 3], [0, 1, 1, 2]])
+def test_the_normal_equation_as_written_gives_what_qr_does(lam, columns):
+    tuned = least_squares.least_squares(X[:, columns], y, lam)
+    assert linear.normal_equation(X[:, columns], y, lam) == pytest.approx(tuned)
+
+
+def test_the_gradient_is_the_mean_of_the_examples():
+    mean = linear.example_gradients(theta, X, y).mean(axis=0)
+    assert mean == pytest.approx(linear.cost_and_gradient(theta, X, y)[1])
+
+
+def test_one_at_a_time_takes_the_second_slope_at_the_new_first_parameter():
+    f = SquaredError.of(with_bias(np.array([1.0, 2, 3])), np.array([3.0, 5, 7]))
+    stepped = linear.one_at_a_time_step(f, np.zeros(2), 0.1)
+    assert stepped == pytest.approx([0.5, 0.1 * (34 / 3 - 2 * 0.5)])

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlviz.learn.run import Array
-from mlviz.player.marks import Color, Each, Line, Mark
+from mlviz.player.marks import Color, Each, Line, Mark, Segments, Text
 from mlviz.player.scene import Axis, Panel, Timeline
+from mlviz.words import later, say
 from mlviz.words.numbers import num
 
 FRAMES = 100
 CURVE_POINTS = 600
+STEP_OF = later("step {step:,} of {last:,}")
 
 
 def thin(steps: int, most: int = FRAMES) -> Array:
@@ -24,10 +26,10 @@ def thin(steps: int, most: int = FRAMES) -> Array:
     return np.asarray(np.arange(most) + np.round(spare), dtype=int)
 
 
-def step_timeline(shown: Array, name: str = "step") -> Timeline:
-    """Frames at the steps `shown`, each labelled with its true number."""
-    steps = shown.tolist()
-    return Timeline(name, steps, [f"{name} {step:,} of {steps[-1]:,}" for step in steps])
+def step_timeline(shown: Array, name: str = "step", label: str = STEP_OF) -> Timeline:
+    """Frames at the steps `shown`. `label` is a `later` sentence with {step} and {last}."""
+    steps, said = shown.tolist(), say(label)
+    return Timeline(name, steps, [said.format(step=step, last=steps[-1]) for step in steps])
 
 
 def value_timeline(
@@ -97,12 +99,13 @@ def trail(shown: Array, places: Array) -> tuple[Array, Each]:
     return kept, Each(np.searchsorted(kept, reached))
 
 
-def curve_marks(curve: Curve, shown: Array) -> list[Mark]:
-    """The whole curve faintly, and the part up to the frame in colour."""
+def curve_marks(curve: Curve, shown: Array, whole: bool = False) -> list[Mark]:
+    """The curve up to the frame in colour. What lies ahead is faint, unless drawn `whole`."""
     kept, upto = trail(shown, curve.places)
     x, y = curve.places[kept], np.asarray(curve.values, dtype=float)[kept]
+    opacity, width = (0.8, 2.0) if whole else (0.3, 1.5)
     return [
-        Line(x, y, color=curve.color, opacity=0.22, width=1.5, hover=curve.label),
+        Line(x, y, color=curve.color, opacity=opacity, width=width, hover=curve.label),
         Line(x, y, color=curve.color, dash=curve.dash, upto=upto, label=curve.label, pinnable=True),
     ]
 
@@ -111,18 +114,42 @@ def curves_panel(
     title: str,
     curves: Sequence[Curve],
     shown: Array,
-    x: str | Axis = "step",
+    x: str | Axis = "",
     y: str | Axis = "J",
     under: Sequence[Mark] = (),
     note: str = "",
+    whole: bool = False,
+    schedule: Sequence[tuple[int, float]] = (),
 ) -> Panel:
-    """Curves revealed up to the frame, over any marks in `under`. A named axis is fitted."""
+    """Curves revealed up to the frame, over any marks in `under`. A named axis is fitted.
+
+    Over a setting, nothing is yet to happen: draw the curves `whole`. A `schedule` is marked.
+    """
     if isinstance(x, str):
-        x = count_axis(x, max(curve.places[-1] for curve in curves))
+        x = count_axis(x or say("step"), max(curve.places[-1] for curve in curves))
     if isinstance(y, str):
         y = axis_for(y, *(curve.values for curve in curves), log=None, zero=True)
-    marks = [mark for curve in curves for mark in curve_marks(curve, shown)]
-    return Panel(title, [*under, *marks], x, y, note=note)
+    marks = [mark for curve in curves for mark in curve_marks(curve, shown, whole)]
+    return Panel(title, [*under, *schedule_marks(schedule, x, y), *marks], x, y, note=note)
+
+
+def schedule_marks(schedule: Sequence[tuple[int, float]], x: Axis, y: Axis) -> list[Mark]:
+    """A line at each step where α changes, with the new α. Labels take turns at three heights."""
+    (left, right), (low, high) = x.range, y.range
+    changes = [(step, alpha) for step, alpha in schedule if step <= right]
+    if not changes:
+        return []
+    steps = [step for step, _ in changes]
+    names = [f"α = {num(alpha, 3)}" for _, alpha in changes]
+    marks: list[Mark] = [
+        Segments(steps, low, steps, high, color="muted", dash="dash", hover=names, width=1.5)
+    ]
+    for k, (step, name) in enumerate(zip(steps[:6], names, strict=False)):
+        late = step > left + 0.7 * (right - left)
+        align: Literal["left", "right"] = "right" if late else "left"
+        dx, dy = -0.3 if late else 0.3, -0.8 - 1.2 * (k % 3)
+        marks.append(Text(step, high, name, align=align, dx=dx, dy=dy, hover=None))
+    return marks
 
 
 def count_axis(label: str, last: float) -> Axis:

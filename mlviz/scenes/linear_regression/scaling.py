@@ -74,7 +74,9 @@ def _steps_needed(s: Settings, problem: Regression, run: Run) -> float | None:
         return run.steps
     if run.stop == "diverged" or s.optimizer != "gd":
         return None
-    steps = land.bowl.steps_needed(land.start, rate_for(land, "gd", s.alpha), land.tolerance)
+    steps = land.bowl.steps_needed(
+        land.start, rate_for(land, "gd", s.alpha), lambda g: np.linalg.norm(g) < land.tolerance
+    )
     return steps if run.steps < steps < np.inf else None
 
 

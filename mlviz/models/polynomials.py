@@ -1,0 +1,67 @@
+"""What a linear model learns: polynomials in the features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.features import polynomial, recentring, with_bias
+from mlviz.learn.numerics.squared_error import SquaredError
+from mlviz.learn.run import Array
+from mlviz.models.sums import written_sum
+from mlviz.models.terms import Terms
+
+
+@dataclass(frozen=True)
+class Polynomials:
+    """Several polynomials, one a row, each written in three ways.
+
+    Far from 0 the powers of x are nearly parallel, and a sum of them cancels most of its digits.
+    So values come from `local`, the same polynomial in powers of x − centre.
+    """
+
+    terms: Terms
+    thetas: Array  # as they are penalised and descended: scaled, if scaling is on
+    own: Array  # in the data's own units
+    local: Array
+    centre: Array
+    doubt: float = 0.0  # roughly the relative error that rounding may have left in θ
+
+    @staticmethod
+    def of(terms: Terms, centre: Array, thetas: Array) -> "Polynomials":
+        own = terms.to_own_units(thetas)
+        local = own.copy()
+        if centre.any():
+            local = own @ recentring(centre, terms.degree).T
+            local[:, 0] = thetas @ terms(centre[None])[0]
+        return Polynomials(terms, thetas, own, local, centre)
+
+    @staticmethod
+    def joined(parts: Sequence["Polynomials"]) -> "Polynomials":
+        """Fits to the same rows, as one. A term that a fit lacks gets θⱼ = 0."""
+        widest = max(parts, key=lambda part: part.terms.degree)
+        ways = np.zeros((3, len(parts), widest.thetas.shape[1]))
+        for k, part in enumerate(parts):
+            ways[:, k, : part.thetas.shape[1]] = part.thetas[-1], part.own[-1], part.local[-1]
+        return replace(widest, thetas=ways[0], own=ways[1], local=ways[2])
+
+    def local_terms(self, X: Array) -> Array:
+        return with_bias(polynomial(X - self.centre, self.terms.degree))
+
+    def scores(self, X: Array, records: Array | slice = slice(None)) -> Array:
+        return np.asarray(self.local[records] @ self.local_terms(X).T)
+
+    def squared_errors(self, data: Dataset) -> Array:
+        """(1/2m)Σ(h − y)² of each polynomial, with no penalty."""
+        return SquaredError.of(self.local_terms(data.X), data.y).costs(self.local)
+
+    def working(self, x: Array) -> list[str]:
+        row = np.append(1, polynomial(x[None], self.terms.degree))
+        return [f"h(x) = θᵀx = {written_sum(self.own[-1], row)}"]
+
+
+def centre_of(train: Dataset) -> Array:
+    """The middle of each feature that lies well to one side of 0, and 0 for the others."""
+    middle = (train.X.min(axis=0) + train.X.max(axis=0)) / 2
+    return np.where(np.abs(train.X.mean(axis=0)) > train.X.std(axis=0), middle, 0)
