@@ -1,11 +1,10 @@
 """Photograph the running app: the gallery's thumbnails, and the README's animation."""
 
-import base64
 import io
 
 from PIL import Image
 
-from mlviz.player.animation import gif
+from mlviz.player import animation
 from mlviz.scenes import TITLES
 from mlviz.ui.assets import THUMBNAILS
 from tools.driver import PROJECTOR, ROOT, Screen, app_server, chromium
@@ -26,8 +25,11 @@ def main() -> None:
         last, frames = screen.open(ANIMATED).number("frames") - 1, []
         for k in range(30):
             screen.seek(round(k * last / 29))
-            frames.append(base64.b64encode(page.screenshot()).decode())
-        (ROOT / "docs" / "mlviz.gif").write_bytes(gif(frames))
+            frames.append(page.screenshot())
+        head = animation.head(frames[-1])
+        blocks = [animation.block(head, frame, 170) for frame in frames[:-1]]
+        blocks.append(animation.block(head, frames[-1], 2000))
+        (ROOT / "docs" / "mlviz.gif").write_bytes(head + b"".join(blocks) + animation.END)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,13 @@
 """A few lines of Python that reproduce a scene's numbers."""
 
-from typing import Any
-
+from mlviz.data.own import Files
 from mlviz.live import links
 from mlviz.player.scene import Scene
-from mlviz.settings.common import OWN_FILE, PageSettings
-from mlviz.settings.topic import Topic
+from mlviz.settings.common import OWN_FILE
 
 
-def python_for(topic: Topic[Any], settings: PageSettings, scene: Scene) -> str:
+def python_for(link: str, scene: Scene, files: Files) -> str:
+    topic, settings, _ = links.parse(link)
     data = f", data={settings.file!r}" if settings.dataset == OWN_FILE else ""
-    hint = "# `data` is your file. For a pasted or edited table, use Download as CSV.\n" * bool(
-        data
-    )
     prints = "".join(f"print({key!r}, scene.result[{key!r}])\n" for key in scene.result)
-    link = links.link_of(topic, settings)
-    return f"import mlviz\n\nlink = {link!r}\n{hint}scene = mlviz.run(link{data})\n{prints}"
+    return f"import mlviz\n\nlink = {scene.link!r}\nscene = mlviz.run(link{data})\n{prints}"

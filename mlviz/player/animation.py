@@ -1,39 +1,62 @@
-"""Frames drawn by the player -> a GIF that slide programs play."""
+"""Frames drawn by the player -> a GIF that slide programs play, one piece at a time.
 
-import base64
+A GIF is its head, a block for each frame, and END. static/exporting.js joins them.
+"""
+
 import io
-from collections.abc import Sequence
+import struct
 
-from PIL import Image
+import numpy as np
+from PIL import GifImagePlugin, Image
 
-from mlviz.errors import InputError, refuse_over
+from mlviz.errors import InputError
+from mlviz.words import say
 
-MOST_PIXELS = 120e6
-SECONDS = 5
-LAST_FRAME_MS = 2000
+END = b";"
+MOST_PIXELS = 4_000_000  # in one frame
+PAPER, UNCHANGED = 0, 255  # places in the palette
+
+_PALETTE = slice(13, 13 + 3 * UNCHANGED)
+_LOOP = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 
 
-def gif(pictures: Sequence[str]) -> bytes:
-    """`pictures` are PNG files in base64. The animation loops, and rests on its last frame."""
+def head(sample: bytes) -> bytes:
+    """The size and the one palette, so that nothing flickers.
+
+    `sample` is a PNG of a frame's size with the colours of several, and paper in its first pixel.
+    """
+    picture = _opened(sample).convert("RGB")
+    found = picture.quantize(UNCHANGED - 1, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    colors = (picture.tobytes()[:3] + bytes(found)).ljust(3 * 256, b"\0")
+    return b"GIF89a" + struct.pack("<HHBBB", *picture.size, 0xF7, PAPER, 0) + colors + _LOOP
+
+
+def block(head: bytes, frame: bytes, milliseconds: int) -> bytes:
+    """`frame` is a PNG. Where it is clear, the frame before stays."""
+    picture, colors = _opened(frame).convert("RGBA"), head[_PALETTE]
+    if len(colors) < 3 * UNCHANGED or head[6:10] != struct.pack("<HH", *picture.size):
+        raise _broken()
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(colors)
+    places = np.array(picture.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE))
+    pixels = np.asarray(picture).view("<u4")[..., 0]
+    # Pillow finds only a near colour, which on a slide would show as a tinted rectangle.
+    places[pixels == int.from_bytes(colors[:3] + b"\xff", "little")] = PAPER
+    places[pixels < 2**24] = UNCHANGED
+    options = {"duration": milliseconds, "transparency": UNCHANGED, "disposal": 1}
+    return b"".join(GifImagePlugin.getdata(Image.fromarray(places), **options))
+
+
+def _opened(png: bytes) -> Image.Image:
     try:
-        files = (io.BytesIO(base64.b64decode(picture)) for picture in pictures)
-        frames: list[Image.Image] = [Image.open(file, formats=["PNG"]) for file in files]
-        pixels = sum(frame.width * frame.height for frame in frames)
-        refuse_over(pixels, MOST_PIXELS, "pixels in the animation", "Use a smaller window.")
-        # One palette for all frames, from the first, middle and last, so that nothing flickers.
-        width, height = frames[0].size
-        sample = Image.new("RGB", (width, 3 * height))
-        for k, frame in enumerate([frames[0], frames[len(frames) // 2], frames[-1]]):
-            sample.paste(frame, (0, k * height))
-        palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
-        for k, frame in enumerate(frames):
-            frames[k] = frame.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
-    except (OSError, IndexError, Image.DecompressionBombError) as error:
-        raise InputError("The animation's frames did not arrive whole. Try again.") from error
-    each = min(800, round(100 * SECONDS / len(frames)) * 10)
-    durations = [each] * (len(frames) - 1) + [LAST_FRAME_MS]
-    file = io.BytesIO()
-    frames[0].save(
-        file, "GIF", append_images=frames[1:], duration=durations, loop=0, optimize=False
-    )
-    return file.getvalue()
+        picture = Image.open(io.BytesIO(png), formats=["PNG"])
+        if picture.width * picture.height > MOST_PIXELS or max(picture.size) >= 2**16:
+            raise InputError(say("A frame of the animation is too large."))
+        picture.load()
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise _broken() from error
+    return picture
+
+
+def _broken() -> InputError:
+    return InputError(say("The animation's frames did not arrive whole. Try again."))

@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlviz.player.marks import Each, Field, Mark, Surface
-from mlviz.player.scene import Scene
 
 LEVELS = 254  # even, so that the middle of a scale is exact
 
 
-def encode(scene: Scene) -> bytes:
+def encode(scene: object) -> bytes:
     arrays = bytearray()
     header = _describe(scene, arrays)
     return zlib.compress(with_header(header, arrays), 1)

@@ -1,4 +1,6 @@
-"""A Scene outside the app: an offline page, a notebook cell, a table, an animation."""
+"""A Scene outside the app: an offline page, a notebook cell, a table."""
+
+from __future__ import annotations
 
 import base64
 import csv
@@ -9,15 +11,19 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlviz.errors import InputError
 from mlviz.player.bundle import STATIC as STATIC
 from mlviz.player.bundle import script, styles
 from mlviz.player.encoding import encode
-from mlviz.player.scene import Scene
+from mlviz.words import say
+
+if TYPE_CHECKING:
+    from mlviz.player.scene import Scene
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -62,10 +68,15 @@ def _assets() -> str:
     return f'<style>{styles("player.css", "deck.css")}</style>\n<script type="module">{script("deck.js")}</script>'
 
 
-def history_csv(scene: Scene) -> str:
-    """Every step of the run, not only the frames. Text that looks like a formula is disarmed."""
+def history_of(scene: Scene) -> dict[str, NDArray[Any]]:
+    """Every step of the run, not only the frames, as named columns."""
     history = scene.history or {scene.timeline.name: scene.timeline.values}
-    columns = [[name, *np.asarray(values).tolist()] for name, values in history.items()]
+    return {name: np.asarray(values) for name, values in history.items()}
+
+
+def history_csv(scene: Scene) -> str:
+    """Text that looks like a formula is disarmed."""
+    columns = [[name, *values.tolist()] for name, values in history_of(scene).items()]
     text = io.StringIO()
     csv.writer(text).writerows(zip(*([csv_cell(v) for v in c] for c in columns), strict=True))
     return text.getvalue()
@@ -79,13 +90,23 @@ def csv_cell(value: object) -> object:
 
 
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:
-    suffix = Path(path).suffix.lower()
+    name, suffix = Path(path).name, Path(path).suffix.lower()
+    sources = filter(os.path.exists, scene.data_files)
+    if os.path.exists(path) and any(os.path.samefile(path, source) for source in sources):
+        raise InputError(
+            say(
+                "Cannot save as “{name}”: the data came from that file. Choose another name.",
+                name=name,
+            )
+        )
     if suffix == ".csv":
         write_whole(path, history_csv(scene).encode("utf-8-sig"))
     elif suffix in (".html", ".htm"):
         write_whole(path, scene_page(scene).encode())
     else:
-        raise InputError(f"Cannot save as “{Path(path).name}”: the name must end in .html or .csv.")
+        raise InputError(
+            say("Cannot save as “{name}”: the name must end in .html or .csv.", name=name)
+        )
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
@@ -96,4 +117,5 @@ def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
             draft.write_bytes(content)
             draft.replace(path)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        message = say("Cannot write {path}: {reason}.", path=path, reason=error.strerror)
+        raise InputError(message) from None

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from mlviz.player import export
 from mlviz.player.marks import Each, Mark
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 Changes = Mapping[str, Any]
 """New values for some of a page's settings."""
@@ -114,13 +118,15 @@ class Scene:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .html file that plays offline, or the history as a .csv file."""
-        from mlviz.player import export
-
         export.save(self, path)
 
-    def _repr_html_(self) -> str:
-        from mlviz.player import export
+    def figure(self, step: float | None = None) -> Figure:
+        """The frame nearest to `step` as a Plotly figure; by default, the one that the link shows."""
+        from mlviz.player.figure import figure  # Plotly is slow to import
 
+        return figure(self, step)
+
+    def _repr_html_(self) -> str:
         return export.inline(self)
 
     def __repr__(self) -> str:

@@ -4,18 +4,17 @@
 import { LEADING, setType, wrap } from "./lettering.js";
 
 /**
- * Yields one canvas, redrawn for each of the frames, about `width` pixels across.
- * @param {import("./stage.js").Stage} stage @param {Scene} scene @param {number[]} frames @param {number} width
+ * Gives a function that redraws one canvas, about `width` pixels across, with the kth of the frames.
+ * @param {import("./stage.js").Stage} stage @param {Scene} scene @param {number[]} frames
+ * @param {number} width
  */
-export async function* snapshots(stage, scene, frames, width) {
-  const {
-    look,
-    element: { clientWidth: w, clientHeight: h },
-  } = stage;
+export function snapshots(stage, scene, frames, width) {
+  const { look, views } = stage; // kept, as the stage may go on to another scene
+  const { clientWidth: w, clientHeight: h } = stage.element;
   const margin = look.font;
   const scale = width / (Math.max(w, h) + 2 * margin);
   const canvas = document.createElement("canvas");
-  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
   setType(pen, look.font + 1);
   const captions = frames.map((f) =>
     wrap(pen, `${scene.timeline.labels[f]}.  ${scene.captions[f]}`, w),
@@ -25,17 +24,17 @@ export async function* snapshots(stage, scene, frames, width) {
   canvas.height = Math.round(
     (h + 2 * margin + line * Math.max(...captions.map((c) => c.length))) * scale,
   );
-  for (const [k, frame] of frames.entries()) {
+  return (/** @type {number} */ k) => {
     pen.resetTransform();
     pen.fillStyle = look.colors.paper;
     pen.fillRect(0, 0, canvas.width, canvas.height);
     pen.setTransform(scale, 0, 0, scale, Math.round(margin * scale), Math.round(margin * scale));
-    stage.paint(pen, frame);
+    stage.paint(pen, frames[k], views, look);
     setType(pen, look.font + 1);
     pen.fillStyle = look.colors.ink;
     captions[k].forEach((text, row) => pen.fillText(text, 4, h + (row + 0.7) * line));
-    yield canvas;
-  }
+    return canvas;
+  };
 }
 
 /** @param {Blob} content @param {string} name */

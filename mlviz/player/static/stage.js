@@ -156,18 +156,18 @@ export class Stage {
    * The picture, on any canvas.
    * @param {Pen} pen @param {number} frame
    */
-  paint(pen, frame, views = this.views) {
+  paint(pen, frame, views = this.views, look = this.look) {
     pen.lineJoin = "round";
     for (const view of views) {
-      if (view.panel.axes && !view.panel.z) drawAxes(pen, this.look, view);
-      drawHeadings(pen, this.look, view, frame);
+      if (view.panel.axes && !view.panel.z) drawAxes(pen, look, view);
+      drawHeadings(pen, look, view, frame);
       const [marks, to, { x, y, w, h }] = [this.marksOf(view, frame), scalesOf(view), view.plot];
       const spill = view.panel.axes || view.panel.equal ? 0 : 2; // room for a diagram's borders
       pen.save();
       pen.beginPath();
       pen.rect(x - spill, y - spill, w + 2 * spill, h + 2 * spill);
       pen.clip();
-      if (view.panel.z) drawSpace(pen, this.look, view, marks);
+      if (view.panel.z) drawSpace(pen, look, view, marks);
       else for (const mark of marks) drawMark(pen, view.look, mark, to, view.plot);
       pen.restore();
     }

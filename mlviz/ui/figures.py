@@ -1,0 +1,93 @@
+"""Under the player: the frame in sight as a Plotly figure, and the run's whole history."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from mlviz.player import export, palette
+from mlviz.player.marks import CLASS_COLORS
+from mlviz.player.scene import Scene
+from mlviz.player.traces import inert
+from mlviz.words import say
+
+
+def show(scene: Callable[[], Scene], step: float | None) -> None:
+    """Two folded sections. `scene` is called, and Plotly loaded, only once one is opened."""
+    frame = st.expander(say("This frame as a Plotly figure"), key="figure", on_change="rerun")
+    history = st.expander(say("The history as a chart and table"), key="history", on_change="rerun")
+    if not (frame.open or history.open):
+        return
+    built, dark = scene(), st.context.theme.type == "dark"
+    if frame.open:
+        from mlviz.player.figure import figure
+
+        with frame:
+            st.caption(
+                say("The camera button downloads it as SVG. In Python it is `scene.figure()`.")
+            )
+            _chart(figure(built, step, dark=dark), built, "frame")
+    if history.open:
+        with history:
+            _history(built, palette.colors(dark))
+
+
+def _chart(figure: Any, scene: Scene, name: str) -> None:
+    saved = {"format": "svg", "filename": f"{scene.link.partition('?')[0]}-{name}"}
+    config = {
+        "displayModeBar": True,
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetViews"]],
+        "toImageButtonOptions": saved,
+    }
+    st.plotly_chart(figure, theme=None, config=config, key=f"{name}-chart")
+
+
+def _history(scene: Scene, colors: dict[str, str]) -> None:
+    columns = export.history_of(scene)
+    first, *others = columns
+    numeric = [name for name in others if columns[name].dtype.kind in "biuf"]
+    chosen = st.multiselect(say("Columns"), others, numeric[:1] or others[:1])
+    drawn = {name: columns[name] for name in chosen if name in numeric}
+    if drawn:
+        log = st.toggle(say("Logarithmic scale"), key="history-log")
+        _chart(_lines(first, columns[first], drawn, log, colors), scene, "history")
+    # The table has a CSV download of its own, so text is disarmed as in any other.
+    table = {export.csv_cell(name): _disarmed(columns[name]) for name in [first, *chosen]}
+    st.dataframe(table, hide_index=True)
+
+
+def _disarmed(column: Any) -> Any:
+    return column if column.dtype.kind in "biuf" else list(map(export.csv_cell, column.tolist()))
+
+
+def _lines(name: str, x: Any, columns: dict[str, Any], log: bool, colors: dict[str, str]) -> Any:
+    import plotly.graph_objects as go
+
+    numeric = x.dtype.kind in "biuf"
+    rising = numeric and bool((np.diff(x.astype(float)) > 0).all())
+    places = x if numeric else [inert(text) for text in x]
+    mode = "lines" if rising and len(x) > 30 else "lines+markers" if rising else "markers"
+    lines = [
+        go.Scatter(x=places, y=y.astype(float), name=inert(label), mode=mode)
+        for label, y in columns.items()
+    ]
+    axis = {
+        "gridcolor": colors["grid"],
+        "zeroline": False,
+        "exponentformat": "power",
+        "automargin": True,
+    }
+    layout = {
+        "template": "none",
+        "colorway": [colors[role] for role in ("model", *CLASS_COLORS)],
+        "paper_bgcolor": colors["paper"],
+        "plot_bgcolor": colors["paper"],
+        "font": {"color": colors["ink"], "size": 14},
+        "margin": {"t": 30, "r": 10},
+        "showlegend": True,
+        "xaxis": axis | {"title": {"text": inert(name)}},
+        "yaxis": axis | {"type": "log" if log else "linear"},
+    }
+    return go.Figure(lines, layout)
