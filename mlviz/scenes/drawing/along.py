@@ -22,7 +22,7 @@ def wanted(axes: str, data: Dataset) -> bool:
 
 
 class Along:
-    """`scores` maps rows of features to their scores: (rows,), or (frames, rows). Any model will do.
+    """`scores` maps rows of features to their scores: (rows,), or (frames, rows).
 
     The window holds the scores of frame `rest`; those of other frames may sit at its edges.
     Up the picture is the way in which the rows spread most, apart from their score.

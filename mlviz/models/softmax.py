@@ -1,0 +1,108 @@
+"""Softmax regression: one model for all K classes, solved by Newton's method."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn import softmax
+from mlviz.learn.features import fit_scaler, with_bias
+from mlviz.learn.numerics.whitening import round_units
+from mlviz.learn.optimizers import Problem, minimise
+from mlviz.learn.run import Array, Run
+from mlviz.learn.separation import grows_without_end
+from mlviz.models.contract import Finding, Fit
+from mlviz.models.logistic import EXACT_STEPS, WEAK_PENALTY, step_work
+from mlviz.models.sums import written_sum
+from mlviz.progress import tick
+from mlviz.words import say
+from mlviz.words.numbers import num
+
+
+@dataclass(frozen=True)
+class ClassWeights:
+    """A class with no training rows has no weights, and scores −∞."""
+
+    own: Array  # (records, classes, n + 1), in the data's own units
+    classes: Array  # those that have training rows
+    names: tuple[str, ...]  # of all the classes
+
+    @property
+    def theta(self) -> Array:
+        return np.asarray(self.own[-1])
+
+    def scores(self, X: Array, records: Array) -> Array:
+        scores = np.full((len(records), len(X), len(self.names)), -np.inf)
+        scores[..., self.classes] = with_bias(X) @ self.own[records].swapaxes(1, 2)
+        return scores
+
+    def working(self, x: Array) -> list[str]:
+        row, names = np.append(1, x), [self.names[k] for k in self.classes]
+        h = softmax.softmax(self.theta @ row)
+        sums = [written_sum(theta, row) for theta in self.theta]
+        verdict = say(
+            "{name} has the highest score, and the probability exp(z)/Σexp(z) ≈ {h}.",
+            name=names[h.argmax()],
+            h=num(h.max(), 3),
+        )
+        return [*(f"{name}: z = {text}" for name, text in zip(names, sums, strict=True)), verdict]
+
+
+@dataclass(frozen=True)
+class Softmax:
+    lam: float = 1.0
+    scale: bool = False
+    steps: int = EXACT_STEPS
+
+    def work(self, m: int, n: int, k: int) -> float:
+        steps = min(self.steps, 40 if self.lam < WEAK_PENALTY else 15)
+        return steps * (step_work("newton", m, k * (n + 1)) + 100 * m * k)
+
+    def fit(self, train: Dataset) -> Fit[ClassWeights]:
+        classes, y = np.unique(train.y, return_inverse=True)
+        scaler = fit_scaler(train.X, self.scale)
+        X, Y = with_bias(scaler(train.X)), np.eye(len(classes))[y]
+        W = round_units(X, self.lam)[1]
+        run = self._minimise(X @ W, Y, self.lam / train.m * W[1:].T @ W[1:])
+        thetas = run.thetas.reshape(run.steps + 1, len(classes), -1) @ W.T
+        free = slice(1 if self.lam else None)
+        findings: set[Finding] = set()
+        if _endless(thetas[-1][:, free], X[:, free], Y):
+            findings.add("no-optimum")
+        elif run.stop != "converged":
+            findings.add("unfinished")
+        return Fit(
+            self,
+            train,
+            ClassWeights(scaler.to_own_units(thetas), classes, train.classes),
+            np.arange(run.steps + 1),
+            run.costs,
+            "max-steps" if findings else "converged",
+            findings=frozenset(findings),
+            probability=softmax.softmax,
+        )
+
+    def _minimise(self, Z: Array, Y: Array, P: Array) -> Run:
+        """Over the round units u of each class, in which the penalty is ½uᵀPu."""
+        K, width = Y.shape[1], Z.shape[1]
+        # Adding one vector to every class's θ changes no h. Curving that way keeps their sum at 0.
+        extra = np.kron(np.eye(K), P) + np.kron(np.full((K, K), 1 / K), np.eye(width))
+
+        def f(u: Array) -> tuple[float, Array]:
+            U = u.reshape(K, width)
+            cost, gradient = softmax.cost_and_gradient(U, Z, Y)
+            return cost + (U @ P * U).sum() / 2, (gradient + U @ P).ravel()
+
+        problem = Problem(f, hessian=lambda u: softmax.hessian(u.reshape(K, width), Z) + extra)
+        steps = min(self.steps, EXACT_STEPS)
+        return minimise(problem, np.zeros(K * width), "newton", steps, 1e-8, tick)
+
+
+def _endless(Theta: Array, X: Array, Y: Array) -> bool:
+    """Each row's own class must beat each other class, which is one margin in all of Θ."""
+    rows, rivals = (Y == 0).nonzero()
+    signs = Y[rows] - np.eye(Y.shape[1])[rivals]
+    margins = (signs[:, :, None] * X[rows, None, :]).reshape(len(rows), Theta.size)
+    return grows_without_end(Theta.ravel(), margins)
