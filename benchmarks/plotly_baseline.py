@@ -17,7 +17,7 @@ from mlviz.player.figure import parts
 
 def narrowed(trace):
     return {
-        key: value.astype(np.float32) if getattr(value, "dtype", None) == float else value
+        key: value.astype(np.float32) if getattr(value, "dtype", "") == "f8" else value
         for key, value in trace.items()
     }
 

@@ -46,7 +46,8 @@ def page(title: str, slides: Iterable[dict[str, Any]]) -> str:
 <title>{html.escape(title)}</title>
 <body>
 <script type="application/json" id="slides">{data}</script>
-{_assets()}
+<style>{styles("player.css", "deck.css")}</style>
+<script type="module">{script("deck.js")}</script>
 </html>
 """
 
@@ -62,10 +63,6 @@ def inline(scene: Scene) -> str:
         f'style="width:100%;height:600px;border:0" srcdoc="{html.escape(scene_page(scene))}">'
         "</iframe>"
     )
-
-
-def _assets() -> str:
-    return f'<style>{styles("player.css", "deck.css")}</style>\n<script type="module">{script("deck.js")}</script>'
 
 
 def history_of(scene: Scene) -> dict[str, NDArray[Any]]:

@@ -121,7 +121,7 @@ class Scene:
         export.save(self, path)
 
     def figure(self, step: float | None = None) -> Figure:
-        """The frame nearest to `step` as a Plotly figure; by default, the one that the link shows."""
+        """The frame nearest to `step` as a Plotly figure; by default, the link's own."""
         from mlviz.player.figure import figure  # Plotly is slow to import
 
         return figure(self, step)

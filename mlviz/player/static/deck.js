@@ -4,6 +4,7 @@
 import { decodeScene } from "./decode.js";
 import { button } from "./markup.js";
 import { Player } from "./player.js";
+import { say } from "./words.js";
 
 const FEW_FRAMES = 30; // in a lecture, a clicker steps through this many and plays more
 
@@ -49,12 +50,13 @@ function click(by) {
 
 if (isLecture) {
   const turn = (/** @type {number} */ by) => () => showSlide(slideIndex + by);
-  slideMenu.append(button("Previous", turn(-1)), counter, button("Next", turn(1)));
+  slideMenu.append(button(say("Previous"), turn(-1)), counter, button(say("Next"), turn(1)));
   deckPlayer.onClicker = click;
-  deckPlayer.present = () =>
-    document.fullscreenElement
-      ? document.exitFullscreen()
-      : document.documentElement.requestFullscreen();
+  // An iPhone has no full screen for a page, and a frame may be denied it.
+  deckPlayer.present = () => {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else document.documentElement.requestFullscreen?.().catch(() => {});
+  };
 }
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");

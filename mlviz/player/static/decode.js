@@ -78,9 +78,18 @@ function revive(value, arrays) {
  */
 function readArray({ array, at, length, lags = [] }, arrays) {
   const width = ARRAY_TYPES[array].BYTES_PER_ELEMENT;
-  const bytes = new Uint8Array(length * width);
-  for (let plane = 0; plane < width; plane++)
-    for (let i = 0; i < length; i++) bytes[i * width + plane] = arrays[at++];
-  for (const lag of lags) for (let i = lag; i < length; i++) bytes[i] += bytes[i - lag];
+  const bytes = arrays.slice(at, at + length * width);
+  if (width > 1)
+    for (let plane = 0; plane < width; plane++)
+      for (let i = 0; i < length; i++) bytes[i * width + plane] = arrays[at++];
+  for (const lag of lags) addUp(bytes, lag);
   return new ARRAY_TYPES[array](bytes.buffer);
+}
+
+/**
+ * Turns differences from `lag` places before back into values.
+ * @param {Uint8Array} bytes @param {number} lag
+ */
+function addUp(bytes, lag) {
+  for (let i = lag, n = bytes.length; i < n; i++) bytes[i] += bytes[i - lag];
 }

@@ -149,21 +149,20 @@ export function placePanels(pen, look, scene, cells, live) {
     const bottom = (flat ? (panel.x.label ? 3.1 : 1.8) : 0.4) * em;
     const [x, y] = [panel.x.range, panel.y.range];
     const aspect = panel.equal && !panel.z ? Math.abs((x[1] - x[0]) / (y[1] - y[0])) : 0;
-    const h = Math.max(20, cell.h - top - bottom);
+    const h = Math.max(20, Math.round(cell.h - top - bottom));
     const tall = aspect ? Math.min(h, (cell.w - 5 * em) / aspect) : h;
     const ticks = {
       x: /** @type {Tick[]} */ ([]),
       y: flat ? ticksOf(panel.y, tall / em / 2.2) : [],
     };
     const left = flat ? leftMargin(pen, look, panel.y, ticks.y) : 0.3 * em;
-    const w = Math.max(20, cell.w - left - (flat ? 1.1 : 0.7) * em);
+    const w = Math.max(20, Math.round(cell.w - left - (flat ? 1.1 : 0.7) * em));
     const plot = { x: Math.round(cell.x + left), y: Math.round(cell.y + top), w, h };
     if (aspect) {
       plot.w = Math.min(w, h * aspect);
       plot.h = plot.w / aspect;
       if (!flat) plot.x += Math.round((w - plot.w) / 2);
     }
-    [plot.w, plot.h] = [Math.round(plot.w), Math.round(plot.h)];
     // With too little room, a diagram's marks shrink with it rather than overlap.
     const room =
       Math.min(cell.w / shares[index].w / ROOMY.w, cell.h / shares[index].h / ROOMY.h) / look.unit;

@@ -56,7 +56,8 @@ function logTicks(low, high, most) {
       }),
     )
     .filter(([value]) => value >= low * 0.999999 && value <= high * 1.000001);
-  return ticks.length > 1 || until - from > 2 ? ticks : evenTicks(low, high, most);
+  if (ticks.length > 1) return ticks;
+  return until - from > 1 ? logTicks(low, high, 1.3 * most) : evenTicks(low, high, most);
 }
 
 /**
