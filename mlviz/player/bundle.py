@@ -14,13 +14,13 @@ _INDENT = re.compile(r"^\s+", re.MULTILINE)
 
 
 @cache
-def script(entry: str) -> str:
-    """A module and all that it imports, each in a scope of its own, in import order.
+def script(*entries: str) -> str:
+    """Modules and all that they import, each in a scope of its own, in import order.
 
     Their exports are in `modules`, by file name.
     """
     needs: dict[str, list[str]] = {}
-    waiting = [entry]
+    waiting = list(entries)
     while waiting:
         name = waiting.pop()
         needs[name] = [needed for _, needed in _IMPORT.findall(_source(name))]

@@ -15,8 +15,8 @@ from mlviz.player.encoding import encode
 from mlviz.player.marks import Field, Points
 from mlviz.player.scene import Action, Axis, Panel, Scene, Timeline
 
-ENTRIES = ["stage.js", "pointer.js", "exporting.js"]
 START = """
+window.js = Object.assign({}, ...Object.values(modules));
 window.sent = [], window.brush = 0;
 window.stage = new js.Stage(document.querySelector("div"), () => {});
 js.watchPointer(stage, (event) => sent.push(event), () => brush);
@@ -33,10 +33,7 @@ def page(browser):
     page, faults = browser.new_page(viewport={"width": 900, "height": 500}), []
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.set_content("<style>body {margin: 0} body > div {height: 480px}</style><div></div>")
-    for entry in ENTRIES:
-        shared = "window.js = Object.assign(window.js ?? {}, ...Object.values(modules))"
-        page.add_script_tag(content=f"{{{script(entry)}{shared}}}")
-    page.add_script_tag(content=START)
+    page.add_script_tag(content=script("stage.js", "pointer.js", "exporting.js") + START)
     yield page
     page.close()
     assert not faults

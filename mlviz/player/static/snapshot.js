@@ -1,6 +1,7 @@
 // @ts-check
 // Frames as pictures, with the caption under them.
 
+import { placePanels } from "./layout.js";
 import { LEADING, setType, wrap } from "./lettering.js";
 
 /**
@@ -9,7 +10,11 @@ import { LEADING, setType, wrap } from "./lettering.js";
  * @param {number} width
  */
 export function snapshots(stage, scene, frames, width) {
-  const { look, views } = stage; // kept, as the stage may go on to another scene
+  // Laid out afresh, with no hints about clicking, and kept: the stage may go on to another scene.
+  const { look } = stage;
+  const [panels, cells] = [stage.views.map((v) => v.panel), stage.views.map((v) => v.cell)];
+  const layout = stage.enlarged === null ? scene.layout : "0";
+  const views = placePanels(stage.pen, look, { ...scene, panels, layout }, cells, false);
   const { clientWidth: w, clientHeight: h } = stage.element;
   const margin = look.font;
   const scale = width / (Math.max(w, h) + 2 * margin);
