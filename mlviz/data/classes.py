@@ -2,24 +2,66 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError
+from mlviz.data.names import folded, quoted, some
+from mlviz.errors import SettingError
+from mlviz.words import say
 
 
 def two_of(data: Dataset, positive: str, negative: str) -> Dataset:
     """Class 1 is `positive` (default: the last), class 0 is `negative` (default: all others)."""
-    for setting, name in (("positive", positive), ("negative", negative)):
-        if name and name not in data.classes:
-            known = ", ".join(data.classes[:12])
-            raise InputError(f"{setting}: there is no class “{name}”. The classes are {known}.")
+    positive, negative = _known(data, "positive", positive), _known(data, "negative", negative)
     if len(data.classes) < 2:
         return data
-    positive = positive or [name for name in data.classes if name != negative][-1]
+    used = in_use(data)
+    positive = positive or [name for name in used if name != negative][-1]
     if positive == negative:
-        raise InputError(f"“{positive}” cannot be both the positive and the negative class.")
-    others = [negative] if negative else [name for name in data.classes if name != positive]
+        raise SettingError(
+            "negative",
+            say(
+                "{name} cannot be both the positive and the negative class.", name=quoted(positive)
+            ),
+        )
+    others = [negative] if negative else [name for name in used if name != positive]
     codes = (data.classes.index(others[0]), data.classes.index(positive))
-    if negative:
-        data = data.take((data.y == codes[0]) | (data.y == codes[1]))
-    names = (others[0] if len(others) == 1 else f"not {positive}", positive)
-    return replace(data, y=(data.y == codes[1]).astype(int), classes=names, codes=codes)
+    names = (others[0] if len(others) == 1 else say("not {name}", name=positive), positive)
+
+    def relabelled(part: Dataset) -> Dataset:
+        part = part.take(np.isin(part.y, codes)) if negative else part
+        test, removed = part.test and relabelled(part.test), part.removed and relabelled(part.removed)
+        return replace(
+            part,
+            y=(part.y == codes[1]).astype(int),
+            classes=names,
+            codes=codes,
+            test=test if test and test.m else None,
+            removed=removed,
+        )
+
+    return relabelled(data)
+
+
+def in_use(data: Dataset) -> list[str]:
+    """The classes that have points and, while a drawing has under two, the first that have none."""
+    present = np.bincount(data.y, minlength=len(data.classes)) > 0
+    present[np.flatnonzero(~present)[: max(2 - present.sum(), 0)]] = True
+    return [name for name, used in zip(data.classes, present, strict=True) if used]
+
+
+def _known(data: Dataset, setting: str, name: str) -> str:
+    if not name or name in data.classes:
+        return name
+    for known in data.classes:
+        if folded(known) == folded(name):
+            return known
+    raise SettingError(
+        setting,
+        say(
+            "{setting}: there is no class {name}. The classes are {known}.",
+            setting=setting,
+            name=quoted(name),
+            known=some(data.classes, 12),
+        ),
+    )

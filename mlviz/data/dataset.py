@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlviz.errors import InputError
+from mlviz.data import examples
+from mlviz.data.errors import Offers, TooFew
+from mlviz.data.names import indicator, quoted
+from mlviz.words import say
 from mlviz.words.numbers import subscript
 
 Task = Literal["regression", "binary", "classes", "any"]
 MOST_CLASSES = 6
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,10 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what the user should know, such as rows dropped
     parts_given: bool = False  # the user named the held-out rows: they are not dealt again
     test: Dataset | None = None  # the user's test rows, which no fit and no choice may see
+    offers: Offers = ()  # what reverses an assumption in the notes
+    words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of one-hot columns
+    drawn: bool = False  # every point was placed by hand, on a cleared picture
+    removed: Dataset | None = None  # rows removed by hand, which keep their places in a split
 
     @staticmethod
     def of(
@@ -47,7 +56,10 @@ class Dataset:
         inputs = np.asarray(X, dtype=float)
         inputs = inputs[:, None] if inputs.ndim == 1 else inputs
         m, n = inputs.shape
-        both = np.column_stack([inputs, labels]) if m else np.zeros((1, n + 1))
+        extent = np.zeros((n + 1, 2))
+        if m:
+            extent[:n] = np.column_stack([inputs.min(axis=0), inputs.max(axis=0)])
+            extent[n] = labels.min(), labels.max()
         return Dataset(
             X=inputs,
             y=labels,
@@ -56,7 +68,7 @@ class Dataset:
             classes=tuple(classes),
             rows=np.arange(m),
             held=np.zeros(m, dtype=bool),
-            extent=np.column_stack([both.min(axis=0), both.max(axis=0)]),
+            extent=extent,
             codes=tuple(range(len(classes))),
             notes=tuple(notes),
         )
@@ -70,17 +82,25 @@ class Dataset:
         return len(self.features)
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        """What the user gives for a new example. A column of words is several features."""
+        source = {indicator(name, w): name for name, words in self.words.items() for w in words}
+        return tuple(dict.fromkeys(source.get(name, name) for name in self.features))
+
+    @property
     def drawable(self) -> bool:
         """Whether a place in the plane says all there is to say about an example's inputs."""
-        return self.n <= (2 if self.classes else 1)
+        return self.n <= (2 if self.classes else 1) and not self.words
 
     @property
     def train(self) -> Dataset:
-        return self.take(~self.held) if self.held.any() else self
+        if not self.held.any():
+            return self
+        return replace(self.take(~self.held), removed=self.removed and self.removed.train)
 
     @property
     def heldout(self) -> Dataset:
-        return self.take(self.held)
+        return replace(self.take(self.held), removed=self.removed and self.removed.heldout)
 
     def take(self, which: NDArray[Any] | slice) -> Dataset:
         """The rows picked by a mask, indices or a slice."""
@@ -89,22 +109,35 @@ class Dataset:
         )
 
     def inputs(self, rows: Any) -> NDArray[np.float64]:
-        """New examples in the data's own terms, as rows of X."""
-        return np.asarray(rows, dtype=float).reshape(-1, self.n)
+        """New examples as rows of X: a DataFrame, one row or a list of rows, over `columns`."""
+        return examples.inputs(self, rows)
 
     def labels(self, indices: NDArray[Any]) -> NDArray[Any]:
-        """Indices into `classes`, as the data's own labels."""
-        return np.take(self.classes, indices)
+        """Indices into `classes`, as the data's own labels: numbers, truth values or text."""
+        numbers = [_NUMBER.fullmatch(name) for name in self.classes]
+        labels: Sequence[Any] = self.classes
+        if all(numbers):
+            whole = all(name.lstrip("-").isdigit() for name in self.classes)
+            labels = [int(name) if whole else float(name) for name in self.classes]
+        elif set(self.classes) <= {"False", "True"}:
+            labels = [name == "True" for name in self.classes]
+        return np.take(labels, indices)
 
     def check_trainable(self) -> None:
         """Refuse data from which nothing can be learned."""
-        if self.m == 0:
-            raise InputError("There are no points left. Click to add some, or undo.")
-        present = np.unique(self.y)
-        if self.classes and len(present) == 1:
-            raise InputError(
-                f"Every point is in one class, “{self.classes[present[0]]}”. "
-                "A classifier needs examples of at least two."
+        y = self.y[~self.held]
+        if not len(y):
+            raise TooFew(say("Click in the picture to add points."))
+        if self.classes and y.min() == y.max():
+            name = quoted(self.classes[y[0]])
+            if self.drawn:
+                raise TooFew(say("Now add points of another class than {name}.", name=name))
+            raise TooFew(
+                say(
+                    "Every point is in one class, {name}. "
+                    "A classifier needs examples of at least two.",
+                    name=name,
+                )
             )
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
+from mlviz.words import say
 
 MOST_EDITS = 1000
 _SIGNATURES: dict[str, tuple[type, ...]] = {
@@ -48,6 +49,11 @@ def undo(text: str) -> str:
     return text.rpartition(";")[0]
 
 
+def is_drawing(text: str) -> bool:
+    """Whether nothing is left of the source but its axes and its classes."""
+    return "clear" in text
+
+
 def snap(value: float, span: float) -> float:
     """Round a pointer's coordinate to about a thousandth of the axis it was on."""
     return round(value, 3 - math.floor(math.log10(span))) if span > 0 else value
@@ -60,19 +66,22 @@ def apply(data: Dataset, text: str) -> Dataset:
         return data
     if not data.drawable:
         raise InputError(
-            f"Hand-placed points have two coordinates, and {data.n} features are chosen. "
-            "Choose fewer features, or drop the edits."
+            say(
+                "Hand-placed points have two coordinates, and {n} features are chosen. "
+                "Choose fewer features, all numbers, or drop the edits.",
+                n=data.n,
+            )
         )
     placed = data.n if data.classes else 2  # how many of the columns (X, y) a place sets
     added = np.zeros((sum(verb == "add" for verb, _ in edits), data.n + 1))
     table = np.vstack([np.column_stack([data.X, data.y]), added])
     rows = np.concatenate([data.rows, -1 - np.arange(len(added))])
     alive = np.arange(len(rows)) < data.m
-    free = data.m
+    free, first = data.m, 0
     for verb, numbers in edits:
         if verb == "add":
             if data.classes and numbers[2] not in range(len(data.classes)):
-                raise InputError(f"edits: this data has no class number {numbers[2]}.")
+                raise InputError(say("edits: this data has no class number {k}.", k=numbers[2]))
             table[free, -1] = numbers[2]
             table[free, :placed] = numbers[:placed]
             alive[free] = True
@@ -82,6 +91,11 @@ def apply(data: Dataset, text: str) -> Dataset:
         elif verb == "remove":
             alive[rows == numbers[0]] = False
         else:
-            alive[:] = False
+            alive[:], first = False, free
     y = table[:, -1].astype(data.y.dtype)
-    return replace(data, X=table[:, :-1], y=y, rows=rows, held=np.zeros_like(alive)).take(alive)
+    held = np.concatenate([data.held, np.zeros(len(added), dtype=bool)])
+    every = replace(data, X=table[:, :-1], y=y, rows=rows, held=held)
+    if is_drawing(text):
+        every = replace(every, drawn=True, parts_given=False, test=None, notes=(), offers=())
+    removed = ~alive & (np.arange(len(rows)) >= first)
+    return replace(every.take(alive), removed=every.take(removed) if removed.any() else None)

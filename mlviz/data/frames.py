@@ -1,8 +1,7 @@
-"""The one kind of table: a DataFrame with distinct names, whose columns are floats or text."""
+"""DataFrames, arrays and Datasets as Tables."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,76 +11,80 @@ from pandas.api.types import is_bool_dtype, is_complex_dtype, is_numeric_dtype
 
 from mlviz.data.dataset import Dataset, default_names
 from mlviz.data.limits import check_shape
-from mlviz.data.names import number_label, quoted, unique
+from mlviz.data.names import indicator, number_label, quoted, unique
+from mlviz.data.reading import Reading
+from mlviz.data.table import Column, Table
 from mlviz.errors import InputError
+from mlviz.words import say
 
 
-def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """Any DataFrame as a table. The original is left as it is."""
+def from_frame(frame: pd.DataFrame) -> Table:
+    """The original is left as it is."""
     check_shape(*frame.shape)
     if frame.empty:
-        raise InputError("The table is empty.")
+        raise InputError(say("The table is empty."))
     names = unique(map(str, frame.columns))
-    columns = {name: _column(name, frame.iloc[:, j]) for j, name in enumerate(names)}
-    return noted(pd.DataFrame(columns), notes_of(frame))
+    cells = (column for _, column in frame.items())
+    columns = {name: _column(name, each) for name, each in zip(names, cells, strict=True)}
+    return Table(columns, found=Reading(header="" if frame.attrs.get("named", True) else "false"))
 
 
-def _column(name: str, values: pd.Series[Any]) -> Any:
+def _column(name: str, values: pd.Series[Any]) -> Column:
     if is_complex_dtype(values):
-        raise InputError(f"The column {quoted(name)} holds complex numbers.")
+        raise InputError(say("The column {name} holds complex numbers.", name=quoted(name)))
     if is_numeric_dtype(values) and not is_bool_dtype(values):
-        return values.to_numpy(float, na_value=np.nan)
+        return np.array(values.to_numpy(float, na_value=np.nan))
     texts = values.astype("str").str.strip().reset_index(drop=True)
     texts = texts.mask(texts == "")
     try:
-        return texts.to_numpy(object, na_value=np.nan).astype(float)
+        return np.asarray(texts.to_numpy(object, na_value=np.nan), dtype=float)
     except ValueError:
         return texts
 
 
-def from_arrays(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
+def frame_of(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
     """X has a row, and y a value, for each example. Names that they carry are kept."""
     try:
         inputs, labels = np.asarray(X), np.asarray(y)
     except ValueError:
-        raise InputError("The rows of X, or of y, are not all of one length.") from None
+        raise InputError(say("The rows of X, or of y, are not all of one length.")) from None
     if inputs.ndim not in (1, 2) or labels.shape not in ((len(inputs),), (len(inputs), 1)):
         raise InputError(
-            f"X must have a row for each value of y, but their shapes are {inputs.shape} "
-            f"and {labels.shape}."
+            say(
+                "X must have a row for each value of y, but their shapes are {X} and {y}.",
+                X=inputs.shape,
+                y=labels.shape,
+            )
         )
     inputs = inputs[:, None] if inputs.ndim == 1 else inputs
     check_shape(len(inputs), inputs.shape[1] + 1)
     names = X.columns if isinstance(X, pd.DataFrame) else default_names(inputs.shape[1])
-    frame = pd.DataFrame(dict(enumerate([*inputs.T, labels.ravel()])))
-    return from_frame(frame.set_axis([*names, getattr(y, "name", None) or "y"], axis=1))
+    frame = pd.concat([pd.DataFrame(inputs), pd.Series(labels.ravel())], axis=1)
+    frame = frame.set_axis([*names, getattr(y, "name", None) or "y"], axis=1)
+    frame.attrs["named"] = isinstance(X, pd.DataFrame) and bool(getattr(y, "name", None))
+    return frame
 
 
-def from_dataset(data: Dataset) -> pd.DataFrame:
-    """The points as a table, classes by name. There may be no rows."""
-    labels = pd.Series(data.classes, dtype="str").iloc[data.y] if data.classes else None
-    y = data.y if labels is None else _column(data.target, labels) if data.m else labels.array
-    names = unique([*data.features, data.target])
-    return pd.DataFrame(dict(zip(names, [*data.X.T, y], strict=True)))
+def from_dataset(data: Dataset) -> Table:
+    """The points as a table, with words and classes by name. There may be no rows."""
+    features = dict(zip(data.features, data.X.T, strict=True))
+    columns: list[Column] = []
+    for name in data.columns:
+        if words := data.words.get(name):
+            ones = [features.get(indicator(name, word), np.zeros(data.m)) for word in words]
+            columns.append(pd.Series(np.take(words, np.argmax(ones, axis=0)), dtype="str"))
+        else:
+            columns.append(features[name])
+    y: Column = data.y
+    if data.classes:
+        y = pd.Series(np.take(data.classes, data.y), dtype="str")
+        y = _column(data.target, y) if data.m else y
+    return Table(dict(zip(unique([*data.columns, data.target]), [*columns, y], strict=True)))
 
 
-def cells_of(column: pd.Series[Any]) -> list[str]:
-    """A column as it is written out: a gap is empty, and a number reads back exactly."""
-    if is_numeric_dtype(column):
-        return ["" if value != value else number_label(value) for value in column.tolist()]
-    return [str(text) for text in column.fillna("").tolist()]
-
-
-def noted(table: pd.DataFrame, notes: Iterable[str]) -> pd.DataFrame:
-    """Attach sentences on how the table was read. As one text, they cost pandas nothing to copy."""
-    table.attrs["notes"] = "\n".join(notes)
-    return table
-
-
-def notes_of(table: pd.DataFrame) -> list[str]:
-    return str(table.attrs.get("notes", "")).splitlines()
-
-
-def note_on(name: str, remark: str = "") -> str:
-    """A note about one column, which is repeated wherever that column is used."""
-    return f"In {quoted(name)}, {remark}"
+def as_text(column: Column) -> pd.Series[Any]:
+    """A column as it is written out: a number reads back exactly, and a gap stays one."""
+    if isinstance(column, pd.Series):
+        return column
+    texts = [None if value != value else number_label(value) for value in column.tolist()]
+    return pd.Series(texts, dtype="str")

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from mlviz.words import say
+
 ALL = "all"
 LONGEST_NAME = 120
 
@@ -47,8 +49,19 @@ def quoted(text: str, most: int = 40) -> str:
 
 
 def some(names: Sequence[str], most: int = 8) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + more
+    shown = ", ".join(map(quoted, names[:most]))
+    more = len(names) - most
+    return say("{names} and {more:,} more", names=shown, more=more) if more > 0 else shown
+
+
+def folded(label: str) -> str:
+    """What two spellings of one label share."""
+    return " ".join(label.casefold().split()).removesuffix(".")
+
+
+def indicator(column: str, word: str) -> str:
+    """The name of the feature that is 1 where a column holds this word."""
+    return f"{column} = {word}"
 
 
 def number_label(value: float) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from pydantic import BaseModel, ConfigDict
 
 from mlviz.data import edits as hand_edits
+from mlviz.data import reading
 from mlviz.data.sets import CATALOGUE
 from mlviz.settings.controls import (
     Control,
@@ -17,6 +18,7 @@ from mlviz.settings.controls import (
     flag,
     integer,
     number,
+    several,
     text,
 )
 
@@ -36,7 +38,11 @@ def _knob(name: str, help: str) -> Extras:
     """Shown only for the sources that take it."""
     return {
         "help": help,
-        "when": lambda s: s.dataset in CATALOGUE and name in CATALOGUE[s.dataset].knobs,
+        "when": lambda s: (
+            s.dataset in CATALOGUE
+            and name in CATALOGUE[s.dataset].knobs
+            and (name == "classes" or not hand_edits.is_drawing(s.edits))
+        ),
     }
 
 
@@ -78,11 +84,46 @@ class PageSettings(BaseModel):
     seed: int = integer(0, "Seed", 0, 2**31, range(21), help="Fixes every random choice.")
     file: str = text("", "File", help="The name of your own data. Its rows are never in a link.")
     features: str = text(
-        "all", "Features", 20_000, help="Column names with commas between, or all."
+        "all", "Features", 50_000, help="The columns to learn from. The picture shows the first."
     )
     target: str = text("", "Target", help="The column to predict; by default the last.")
     positive: str = text("", "Positive class", help="By default the label that sorts last.")
     negative: str = text("", "Negative class", help="By default all the other labels.")
+    validation: str = text("", "Validation file", help="Your own rows for making choices.")
+    test: str = text("", "Test file", help="Your own rows for the final score.")
+    part: str = text(
+        "",
+        "Column of parts",
+        help="It says train, validation or test for each row. Found by itself unless it is none.",
+    )
+    separator: str = checked_text(
+        "Separator",
+        "one character, tab, space or aligned",
+        reading.check_separator,
+        help="What stands between the cells of your file.",
+    )
+    decimal: str = choice(
+        "", "Decimal mark", {"": "Worked out", **reading.DECIMALS}, help="Settles 1,234 and 1.234."
+    )
+    encoding: str = checked_text(
+        "Encoding",
+        "the name of an encoding, such as utf-8 or cp1252",
+        reading.check_encoding,
+        help="Change it if letters come out wrong.",
+    )
+    skip: str = checked_text(
+        "Lines to skip",
+        "a whole number of lines",
+        reading.check_skip,
+        help="Lines above the table. Left empty, it is worked out.",
+    )
+    header: str = choice(
+        "", "Header", {"": "Worked out", **reading.HEADERS}, help="Whether the columns have names."
+    )
+    sheet: str = text("", "Sheet", help="Of a workbook. By default the first that holds data.")
+    keep: tuple[str, ...] = several(
+        (), "Kept as written", reading.KEEPS, help="What the reader would otherwise skip or mend."
+    )
     edits: str = checked_text(
         "Edits",
         f"at most {hand_edits.MOST_EDITS:,} edits such as add:1,2,0;move:7,1,2;remove:3;clear",
@@ -96,6 +137,13 @@ class PageSettings(BaseModel):
         False, "Standardise features", help="By the training rows' mean and sample deviation."
     )
     pin: str = text("", "Pinned run", 100_000, help="The settings of the run kept for comparison.")
+    new: str = text(
+        "", "New example", 20_000, help="Values to predict from, with commas between.", placed=True
+    )
+    exercise: str = text("", "Exercise", help="The exercise that is open.")
+    lang: str = choice(
+        "", "Language", {"": "The browser's", "en": "English", "zh": "中文"}, help="Of every word."
+    )
 
     @classmethod
     @cache
@@ -107,7 +155,9 @@ class PageSettings(BaseModel):
 
 
 KNOBS = ("size", "noise", "classes", "margin", "flip", "skew", "seed")
-OWN_DATA = ("file", "features", "target", "positive", "negative", "edits")
+READING = ("separator", "decimal", "encoding", "skip", "header", "sheet", "keep")
+PARTS = ("validation", "test", "part")
+OWN_DATA = ("file", "features", "target", "positive", "negative", *PARTS, *READING, "edits")
 DATA = ("dataset", *KNOBS, *OWN_DATA)
 """The settings that say what the data is. They travel together from page to page."""
 

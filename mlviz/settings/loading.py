@@ -8,11 +8,13 @@ from mlviz.data import edits
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset, Task
 from mlviz.data.names import listed, quoted, some
-from mlviz.data.own import NO_FILES, Files
+from mlviz.data.own import NO_FILES, Choice, Files, OwnFile
+from mlviz.data.reading import Reading
 from mlviz.data.sets import CATALOGUE
 from mlviz.data.split import hold_out
-from mlviz.errors import InputError
-from mlviz.settings.common import OWN_FILE, PageSettings
+from mlviz.errors import InputError, SettingError
+from mlviz.settings.common import KNOBS, OWN_FILE, PARTS, READING, PageSettings
+from mlviz.words import later, say
 
 
 def suits(name: str, task: Task) -> bool:
@@ -22,47 +24,109 @@ def suits(name: str, task: Task) -> bool:
     return (CATALOGUE[name].kind == "regression") == (task == "regression")
 
 
+def name_of(s: PageSettings) -> str:
+    """What to call the data on screen."""
+    if edits.is_drawing(s.edits):
+        return say("Your drawing")
+    if s.dataset == OWN_FILE:
+        return s.file or say("Your own data")
+    return say(CATALOGUE[s.dataset].label)
+
+
+def reading_of(s: PageSettings) -> Reading:
+    return Reading(**{name: getattr(s, name) for name in READING})
+
+
+def choice_of(s: PageSettings, task: Task) -> Choice:
+    return Choice(task, s.features, s.target, s.part, reading_of(s))
+
+
+def own(s: PageSettings, task: Task, files: Files) -> tuple[OwnFile, Choice]:
+    """The user's file, and all that is chosen about it."""
+    if s.file not in files and not s.file:
+        raise InputError(say("No data has been loaded yet. Upload a file or paste a table."))
+    file, choice = _file(s.file, files), choice_of(s, task)
+    if file.kind == "dataset":  # it holds its parts already
+        return file, choice
+    validation, test = (_file(name, files) if name else None for name in (s.validation, s.test))
+    return file, replace(choice, validation=validation, test=test)
+
+
+def _file(name: str, files: Files) -> OwnFile:
+    if name not in files:
+        raise InputError(
+            say(
+                "This link uses the file {name}, and links never carry a file. Load it again.",
+                name=quoted(name, 200),
+            )
+        )
+    return files[name]
+
+
+def source(s: PageSettings) -> Dataset:
+    """Built-in data, whole. Under a drawing no knob moves its window."""
+    knobs = {name: getattr(s, name) for name in KNOBS}
+    if edits.is_drawing(s.edits):
+        knobs |= {n: PageSettings.model_fields[n].default for n in KNOBS if n != "classes"}
+    return CATALOGUE[s.dataset].load(knobs)
+
+
 def original(s: PageSettings, task: Task, files: Files) -> Dataset:
     """The chosen columns of the source, before edits and before any choice of classes."""
     if s.dataset == OWN_FILE:
-        if s.file not in files:
-            raise InputError(
-                f"This link uses the file “{s.file}”, and links never carry a file. Load it again."
-                if s.file
-                else "No data has been loaded yet. Upload a file or paste a table."
-            )
-        from mlviz.data.columns import choose
-
-        return choose(files[s.file].table(), task, s.features, s.target)
+        file, choice = own(s, task, files)
+        data = file.dataset(choice)
+        if s.edits:  # they name rows and columns, which an offer changes
+            offers = tuple((label, {**changes, "edits": ""}) for label, changes in data.offers)
+            data = replace(data, offers=offers)
+        return data
     if not suits(s.dataset, task):
-        need = "a number to predict" if task == "regression" else "classes"
-        raise InputError(f"dataset cannot be “{s.dataset}” here: this view needs data with {need}.")
-    return _narrowed(CATALOGUE[s.dataset].load(dict(s)), s)
+        if task == "regression":
+            refusal = later("dataset cannot be “{name}” here: this view needs data with a number to predict.")
+        else:
+            refusal = later("dataset cannot be “{name}” here: this view needs data with classes.")
+        raise InputError(say(refusal, name=s.dataset))
+    for name in PARTS:
+        if getattr(s, name):
+            raise SettingError(name, say("{setting} goes only with your own data.", setting=name))
+    return _narrowed(source(s), s)
 
 
 def _narrowed(data: Dataset, s: PageSettings) -> Dataset:
     """Built-in data with only the chosen features. Its target is fixed."""
     if s.target not in ("", data.target):
-        raise InputError(
-            f"target cannot be {quoted(s.target)}: the target of this built-in data is "
-            f"{quoted(data.target)}. Leave target out, or load your own data."
+        raise SettingError(
+            "target",
+            say(
+                "target cannot be {name}: the target of this built-in data is {target}. "
+                "Leave target out, or load your own data.",
+                name=quoted(s.target),
+                target=quoted(data.target),
+            ),
         )
     names = listed(s.features, data.features)
     if names is None:
         return data
     if not names:
-        raise InputError("features: choose at least one column.")
+        raise SettingError("features", say("features: choose at least one column."))
     for name in names:
         if name not in data.features:
-            raise InputError(f"features: {quoted(name)} is not one of {some(data.features)}.")
+            raise SettingError(
+                "features",
+                say(
+                    "features: {name} is not one of {names}.",
+                    name=quoted(name),
+                    names=some(data.features),
+                ),
+            )
     kept = [data.features.index(name) for name in names]
     return replace(data, X=data.X[:, kept], features=names, extent=data.extent[[*kept, -1]])
 
 
-def edited(s: PageSettings, task: Task, files: Files) -> Dataset:
+def edited(s: PageSettings, task: Task, files: Files, paired: bool = True) -> Dataset:
     """The points as the user sees them, which may be too few to train on."""
     data = edits.apply(original(s, task, files), s.edits)
-    return two_of(data, s.positive, s.negative) if task == "binary" else data
+    return two_of(data, s.positive, s.negative) if paired and task == "binary" else data
 
 
 def load(s: PageSettings, task: Task | None, files: Files = NO_FILES) -> Dataset:

@@ -10,7 +10,7 @@ from scipy.io.matlab import MatReadError
 from scipy.sparse import issparse
 
 from mlviz.data import frames
-from mlviz.data.limits import MOST_BYTES, check_bytes, check_shape
+from mlviz.data.limits import MOST_BYTES, check_unpacked, check_shape
 from mlviz.data.names import some
 from mlviz.errors import InputError
 
@@ -41,10 +41,8 @@ def _table(content: bytes) -> pd.DataFrame:
         check_shape(max(size), min(size))
     loaded = loadmat(io.BytesIO(content), variable_names=wanted)
     X, y = (loaded[n].toarray() if issparse(loaded[n]) else loaded[n] for n in wanted)
-    table = frames.from_arrays(X.T if len(X) == 1 < y.size else X, y.T if len(y) == 1 else y)
-    unused = [name for name in found if name not in wanted]
-    notes = ["The columns are those of X, then y."]
-    return frames.noted(table, [*notes, f"Not used: {some(unused)}."] if unused else notes)
+    table = frames.from_frame(frames.frame_of(X.T if len(X) == 1 < y.size else X, y.T if len(y) == 1 else y))
+    return table
 
 
 def _check_unpacked_size(content: bytes) -> None:
@@ -57,4 +55,4 @@ def _check_unpacked_size(content: bytes) -> None:
         if kind == _COMPRESSED:
             variable = memoryview(zlib.decompressobj().decompress(variable, MOST_BYTES + 1))
         total += len(variable)
-        check_bytes(total, "the .mat file, unpacked,")
+        check_unpacked(total)

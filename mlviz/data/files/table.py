@@ -43,8 +43,7 @@ def build(grid: Grid, source: str) -> pd.DataFrame:
     notes += _skipped(grid, header, body)
     if (cells.kinds[body, :width] != EMPTY).any(axis=0).sum() > len(kept):
         notes.append("Remarks beside the table were skipped.")
-    notes += [frames.note_on(names[place], remark) for place, remark in remarks]
-    return frames.noted(pd.DataFrame(dict(zip(names, columns, strict=True))), notes)
+    return pd.DataFrame(dict(zip(names, columns, strict=True)))
 
 
 def _columns_kept(cells: Numerals, body: Indices, names: list[str], headed: bool) -> list[int]:

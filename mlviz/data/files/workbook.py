@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from mlviz.data.files.grid import SHEET, Grid, gather
-from mlviz.data.limits import MOST_CELLS, SPARE_ROWS, check_bytes, check_shape
+from mlviz.data.limits import MOST_CELLS, SPARE_ROWS, check_shape, check_unpacked
 from mlviz.data.names import number_label, quoted
 from mlviz.errors import InputError, refuse_over
 
@@ -47,7 +47,7 @@ def _unpacked(content: bytes) -> bytes:
             raise InputError(
                 "It is an archive, but not an .xlsx workbook. Save it as CSV or .xlsx."
             )
-        check_bytes(sum(part.file_size for part in packed.infolist()), "the workbook, unpacked,")
+        check_unpacked(sum(part.file_size for part in packed.infolist()))
         for name in set(packed.namelist()):
             with packed.open(name) as part:
                 plain.writestr(name, part.read(packed.getinfo(name).file_size))

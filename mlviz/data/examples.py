@@ -1,0 +1,98 @@
+"""New examples, as a user writes them, -> rows of X."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlviz.data.names import folded, indicator, number_label, quoted, some, unique
+from mlviz.errors import InputError
+from mlviz.words import say, say_count
+
+if TYPE_CHECKING:
+    from mlviz.data.dataset import Dataset
+
+TRUTH = {"false": 0.0, "true": 1.0}
+
+
+def inputs(data: Dataset, rows: Any) -> NDArray[np.float64]:
+    made = {}
+    for name, cells in zip(data.columns, _columns_of(rows, data.columns), strict=True):
+        if name in data.words:
+            known = data.words[name]
+            said = np.array([_word(name, cell, known) for cell in cells], dtype=int)
+            made |= {indicator(name, word): 1.0 * (said == k) for k, word in enumerate(known)}
+        else:
+            made[name] = _numbers(name, cells)
+    return np.column_stack([made[name] for name in data.features])
+
+
+def _columns_of(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:
+    """The cells under each name. Rows without names give them in order."""
+    if isinstance(rows, list | tuple) and rows and all(isinstance(row, Mapping) for row in rows):
+        rows = {key: [row.get(key) for row in rows] for key in rows[0]}
+    labels = list(rows.keys()) if hasattr(rows, "keys") else []
+    given = dict(zip(unique(map(str, labels)), labels, strict=True))
+    missing = [name for name in names if name not in given]
+    if not missing:
+        columns = [np.atleast_1d(np.asarray(rows[given[name]])) for name in names]
+        if any(column.shape != (len(columns[0]),) for column in columns):
+            raise InputError(say("The columns of the new examples are not all of one length."))
+        return columns
+    if isinstance(rows, Mapping) or any(isinstance(label, str) for label in labels):
+        raise InputError(say("The new examples have no column {name}.", name=quoted(missing[0])))
+    cells = np.asarray(rows, dtype=None if isinstance(rows, np.ndarray) else object)
+    if cells.ndim < 2:
+        cells = cells.reshape((-1, 1) if len(names) == 1 else (1, -1))
+    if cells.ndim > 2 or cells.shape[1] != len(names):
+        raise InputError(
+            say_count(
+                "An example needs {n:,} value: {names}.",
+                "An example needs {n:,} values: {names}.",
+                len(names),
+                names=some(names),
+            )
+        )
+    return list(cells.T)
+
+
+def _word(name: str, cell: object, known: Sequence[str]) -> int:
+    text = number_label(cell) if isinstance(cell, float) else str(cell).strip()
+    if text in known:
+        return known.index(text)
+    for k, word in enumerate(known):
+        if folded(word) == folded(text):
+            return k
+    raise InputError(
+        say(
+            "{name} cannot be {value}. The model knows {known}.",
+            name=quoted(name),
+            value=quoted(text),
+            known=some(known),
+        )
+    )
+
+
+def _numbers(name: str, cells: NDArray[Any]) -> NDArray[np.float64]:
+    values = np.asarray(cells if cells.dtype.kind in "fiub" else list(map(_number, cells)), float)
+    if len(bad := cells[~np.isfinite(values)]):
+        raise InputError(
+            say(
+                "{name} must be a number, and is {value}.",
+                name=quoted(name),
+                value=quoted(str(bad[0])),
+            )
+        )
+    return values
+
+
+def _number(cell: object) -> float:
+    text = str(cell).strip().lower().replace("−", "-")
+    try:
+        return float(TRUTH.get(text, text))
+    except ValueError:
+        return math.nan

@@ -1,0 +1,163 @@
+"""The user's own validation and test rows: named by a column, or in files of their own."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlviz.data import frames
+from mlviz.data.limits import check_shape
+from mlviz.data.names import folded, quoted, some
+from mlviz.data.notes import Note
+from mlviz.data.own import Choice, OwnFile
+from mlviz.data.reading import NO_PART
+from mlviz.data.table import Column, Table
+from mlviz.errors import InputError, SettingError
+from mlviz.learn.validation import TEST, TRAIN, VALIDATION
+from mlviz.words import say
+
+NAMES = ("train", "validation", "test")
+UNNAMED = -1
+Parts = NDArray[np.intp]
+_WORDS = [
+    re.compile(f"({words})([ _-]?(set|data)|集)?")
+    for words in (
+        "train|training|trn|训练",
+        "val|valid|validate|validation|cv|cross[ _-]?validation|dev|development|验证",
+        "test|testing|tst|hold[ _-]?out|held[ _-]?out|测试",
+    )
+]
+
+
+def _part(word: str) -> int:
+    return next((k for k, words in enumerate(_WORDS) if words.fullmatch(folded(word))), UNNAMED)
+
+
+def could_name(table: Table) -> list[str]:
+    """The columns that hold nothing but names of parts: training, and at least one more."""
+    names = []
+    for name, column in table.columns.items():
+        if isinstance(column, pd.Series) and len(words := column.dropna().unique()) <= 12:
+            parts = set(map(_part, words))
+            names += [name] if {TRAIN} < parts and UNNAMED not in parts else []
+    return names
+
+
+def column_of(table: Table, choice: Choice) -> str:
+    """The column that names each row's part, if there is one."""
+    if choice.part:
+        return "" if choice.part == NO_PART else choice.part
+    return next((name for name in could_name(table) if name != choice.target), "")
+
+
+def named_in(table: Table, name: str) -> Parts:
+    if not name:
+        return np.full(len(table), TRAIN)
+    codes, words = pd.factorize(frames.as_text(table.columns[name]))
+    parts = list(map(_part, words))
+    if UNNAMED in parts:
+        raise SettingError(
+            "part",
+            say(
+                "part: {name} holds {word}, and a part is train, validation or test.",
+                name=quoted(name),
+                word=quoted(words[parts.index(UNNAMED)]),
+            ),
+        )
+    return np.array([*parts, UNNAMED])[codes]
+
+
+def joined(
+    table: Table, parts: Parts, choice: Choice, needed: list[str]
+) -> tuple[dict[str, Column], Parts, NDArray[np.intp], list[Note]]:
+    """The table with the other files' rows below it, each row's part and its name, and notes.
+
+    A file takes the place of the table's own rows of that part. It must have the `needed` columns.
+    """
+    columns, rows, notes = table.columns, np.arange(len(table)), list[Note]()
+    reading = replace(choice.reading, sheet="", decimal=choice.reading.decimal or table.found.decimal)
+    end = len(table)
+    for part, file in ((VALIDATION, choice.validation), (TEST, choice.test)):
+        if file is None:
+            continue
+        other = file.read(reading)
+        below = _matched(table, other, file, needed, column_of(table, choice))
+        stay = parts != part
+        check_shape(int(stay.sum()) + len(other), len(columns))
+        columns = {name: _stacked(cells, stay, below[name]) for name, cells in columns.items()}
+        parts = np.concatenate([parts[stay], np.full(len(other), part)])
+        rows = np.concatenate([rows[stay], end + np.arange(len(other))])
+        end += len(other)
+        notes += [_about(file.name, note) for note in other.notes if not note.routine]
+        notes += [] if stay.all() else [_replaced(file.name, int((~stay).sum()))]
+    return columns, parts, rows, notes
+
+
+def _matched(
+    table: Table, other: Table, file: OwnFile, needed: list[str], part: str
+) -> dict[str, Column]:
+    """The other file's columns under the table's names: by name or, if it has none, by place."""
+    names, theirs = [name for name in table.columns if name != part], other.columns
+    if other.sparse or table.sparse:
+        theirs = {name: np.zeros(len(other)) for name in names if other.sparse} | theirs
+    elif not (table.named and other.named):
+        if len(theirs) != len(names):
+            longer, named = max(
+                (names, table.named), (list(theirs), other.named), key=lambda side: len(side[0])
+            )
+            raise InputError(
+                say(
+                    "{file} has {theirs:,} columns and the training data has {ours:,}, "
+                    "so nothing matches {name}.",
+                    file=quoted(file.name),
+                    theirs=len(theirs),
+                    ours=len(names),
+                    name=quoted(longer[-1 if named else -2]),
+                )
+            )
+        if set(theirs) != set(names):
+            theirs = dict(zip(names, theirs.values(), strict=True))
+    for name in needed:
+        if name not in theirs:
+            raise InputError(
+                say(
+                    "{file} has no column {name}. It has {names}.",
+                    file=quoted(file.name),
+                    name=quoted(name),
+                    names=some(list(theirs)),
+                )
+            )
+        if isinstance(theirs[name], pd.Series) and isinstance(table.columns[name], np.ndarray):
+            raise InputError(
+                say(
+                    "{name} holds text in {file}, and numbers in the training data.",
+                    name=quoted(name),
+                    file=quoted(file.name),
+                )
+            )
+    gaps = np.full(len(other), np.nan)
+    return {name: theirs.get(name, gaps) for name in table.columns}
+
+
+def _stacked(above: Column, stay: NDArray[np.bool_], below: Column) -> Column:
+    if isinstance(above, np.ndarray) and isinstance(below, np.ndarray):
+        return np.concatenate([above[stay], below])
+    return pd.concat([frames.as_text(above)[stay], frames.as_text(below)], ignore_index=True)
+
+
+def _about(file: str, note: Note) -> Note:
+    return replace(note, text=lambda: f"{quoted(file)}: {note.text()}")
+
+
+def _replaced(file: str, rows: int) -> Note:
+    return Note(
+        lambda: say(
+            "{file} takes the place of the table's own rows of that part ({rows:,}).",
+            file=quoted(file),
+            rows=rows,
+        )
+    )

@@ -1,0 +1,40 @@
+"""The one kind of table, whatever it was read from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlviz.data.notes import Note
+from mlviz.data.reading import Reading
+
+Floats = NDArray[np.float64]
+Column: TypeAlias = "Floats | pd.Series[Any]"  # numbers or text. A gap is NaN in both
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Column]
+    notes: tuple[Note, ...] = ()
+    found: Reading = field(default_factory=Reading)  # how it was read, where the file settles it
+    sheets: tuple[str, ...] = ()  # of its workbook
+    sparse: bool = False  # a column that it lacks is all zeros
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    @property
+    def named(self) -> bool:
+        """Whether its columns came with names."""
+        return self.found.header != "false"
+
+    def frame(self) -> pd.DataFrame:
+        """A copy, with the notes as one text."""
+        frame = pd.DataFrame(self.columns, copy=True)
+        frame.attrs["notes"] = "\n".join(note.text() for note in self.notes)
+        frame.attrs["named"] = self.named
+        return frame
