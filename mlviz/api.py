@@ -4,42 +4,103 @@ from __future__ import annotations
 
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlviz.errors import InputError
+from mlviz.words import say
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mlviz.data.own import OwnFile
     from mlviz.data.reader import TableLike
     from mlviz.player.scene import Scene
 
 
-def run(link: str, data: TableLike | None = None) -> Scene:
+def run(
+    link: str,
+    data: TableLike | None = None,
+    validation: TableLike | None = None,
+    test: TableLike | None = None,
+) -> Scene:
     """Compute the scene that `link` shows in the app.
 
-    `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset.
+    `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset. `validation` and
+    `test` are more rows with the same columns, in any of those forms.
     """
     from mlviz.live import experiment, links
+
+    files, overrides = files_for(link, data, validation, test)
+    topic, settings, step = links.parse(link, **overrides)
+    scene = replace(experiment.build(topic, settings, files), opens_at=step)
+    paths = (each for each in (data, validation, test) if isinstance(each, str | PathLike))
+    return replace(scene, data_files=tuple(str(Path(p).expanduser().resolve()) for p in paths))
+
+
+def files_for(
+    link: str,
+    data: TableLike | None = None,
+    validation: TableLike | None = None,
+    test: TableLike | None = None,
+) -> tuple[dict[str, OwnFile], dict[str, str]]:
+    """The arguments of `run` as files by name, and the settings that make the link use them."""
+    from mlviz.live import links
     from mlviz.settings.common import OWN_FILE
 
     if data is None:
-        (topic, settings, step), files = links.parse(link), {}
-    else:
-        from mlviz.data.own import OwnFile
-        from mlviz.data.reader import as_table
+        if validation is not None or test is not None:
+            raise InputError(say("Validation and test rows need training rows: give data too."))
+        return {}, {}
+    from mlviz.data.reader import file_of
 
-        topic, settings, step = links.parse(link, dataset=OWN_FILE)
-        files = {settings.file: OwnFile(settings.file, as_table(data))}
-        if topic.views[settings.view].task_for(settings) is None:
-            raise InputError(
-                f"With these settings, the view “{settings.view}” of {topic.name} takes no data."
+    topic, settings, _ = links.parse(link, dataset=OWN_FILE)
+    if topic.views[settings.view].task_for(settings) is None:
+        raise InputError(
+            say(
+                "With these settings, the view “{view}” of {page} takes no data.",
+                view=settings.view,
+                page=topic.name,
             )
-    return replace(experiment.build(topic, settings, files), opens_at=step)
+        )
+    files, overrides = {settings.file: file_of(data)}, {"dataset": OWN_FILE}
+    for part, rows in (("validation", validation), ("test", test)):
+        if rows is not None:
+            file = file_of(rows, part)
+            name = overrides[part] = f"{part}/{file.name}" if file.name in files else file.name
+            files[name] = file
+    return files, overrides
 
 
-def read_table(path: str | PathLike[str]) -> pd.DataFrame:
-    """Read a data file as the app does, with number columns as numbers."""
-    from mlviz.data.reader import as_table
+def read_table(
+    path: str | PathLike[str],
+    *,
+    separator: str = "",
+    decimal: str = "",
+    encoding: str = "",
+    skip: int | str = "",
+    header: bool | int | str | None = "",
+    sheet: int | str = "",
+    keep: str | tuple[str, ...] = (),
+) -> pd.DataFrame:
+    """Read a data file as the app does, with number columns as numbers.
 
-    return as_table(path)
+    What is not given is worked out, and `attrs["notes"]` says how. `skip` counts leading lines.
+    `header` is True or False or, as in pandas, None or the number of its line from 0. `sheet` is a
+    name or a place from 0. `keep` names what would otherwise be skipped or mended.
+    """
+    from mlviz.data.reader import file_of
+    from mlviz.settings.loading import told
+
+    if isinstance(header, int) and not isinstance(header, bool):
+        skip, header = int(skip or 0) + header, True
+    reading = told(
+        separator={"\t": "tab", " ": "space", r"\s+": "space"}.get(separator, separator),
+        decimal=decimal,
+        encoding=encoding,
+        skip=skip,
+        header=False if header is None else header,
+        sheet=sheet,
+        keep=keep,
+    )
+    return file_of(path).table(reading)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import mlviz
 from mlviz.errors import InputError
+from mlviz.words import say
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     export.add_argument("source", metavar="LINK | LECTURE.md")
     export.add_argument("-o", "--output", type=Path, required=True, help="a .html or .csv file")
     export.add_argument("--data", type=Path, help="a data file, in place of the link's dataset")
+    export.add_argument("--validation", type=Path, help="a file of rows for making choices")
+    export.add_argument("--test", type=Path, help="a file of rows for the final score")
 
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
@@ -30,20 +33,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
         return
     options = parser.parse_args(arguments)
     try:
-        _export(options.source, options.output, options.data)
+        _export(options.source, options.output, options.data, options.validation, options.test)
     except InputError as error:
         sys.exit(f"mlviz: {error}")
 
 
-def _export(source: str, output: Path, data: Path | None) -> None:
-    if data and output.resolve() == data.resolve():
-        raise InputError(f"{output} is the data file. Choose another name for the output.")
+def _export(
+    source: str, output: Path, data: Path | None, validation: Path | None, test: Path | None
+) -> None:
+    if any(path and output.resolve() == path.resolve() for path in (data, validation, test)):
+        raise InputError(
+            say("{file} is the data file. Choose another name for the output.", file=output)
+        )
     if "?" in source or Path(source).suffix.lower() not in (".md", ".markdown"):
-        mlviz.run(source, data=data).save(output)
+        mlviz.run(source, data, validation, test).save(output)
         return
     from mlviz.lecture import deck
     from mlviz.player.export import write_whole
 
     if output.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"A lecture is exported as .html, not as “{output.name}”.")
-    write_whole(output, deck(Path(source), data).encode())
+        raise InputError(say("A lecture is exported as .html, not as “{file}”.", file=output.name))
+    write_whole(output, deck(Path(source), data, validation, test).encode())

@@ -68,23 +68,27 @@ def read(path: Path) -> tuple[str, list[Slide]]:
     return next(headings, path.stem), slides
 
 
-def deck(path: Path, data: Path | None = None) -> str:
+def deck(
+    path: Path, data: Path | None = None, validation: Path | None = None, test: Path | None = None
+) -> str:
     """The lecture as one HTML page. A link that names a file finds it beside the lecture."""
     title, slides = read(path)
     scenes = sum(bool(slide.link) for slide in slides)
     refuse_over(scenes, MOST_SCENES, f"links in {path.name}", "Split the lecture.")
-    return export.page(title, [_playable(slide, path, data) for slide in slides])
+    given = {"file": data, "validation": validation, "test": test}
+    return export.page(title, [_playable(slide, path, given) for slide in slides])
 
 
-def _playable(slide: Slide, path: Path, data: Path | None) -> dict[str, Any]:
+def _playable(slide: Slide, path: Path, given: dict[str, Path | None]) -> dict[str, Any]:
     words = slide.heading + slide.words
     if not slide.link:
         return {"words": words}
     try:
         settings = links.parse(slide.link)[1]
-        beside = path.parent / Path(settings.file).name
-        file = (beside if beside.is_file() else data) if settings.dataset == OWN_FILE else None
-        return export.slide(run(slide.link, data=file), words=words)
+        beside = {name: path.parent / Path(getattr(settings, name)).name for name in given}
+        files = [beside[name] if beside[name].is_file() else given[name] for name in given]
+        scene = run(slide.link, *files) if settings.dataset == OWN_FILE else run(slide.link)
+        return export.slide(scene, words=words)
     except InputError as error:
         raise InputError(f"{path.name}, line {slide.line}: {error}") from None
 

@@ -30,7 +30,10 @@ def two_of(data: Dataset, positive: str, negative: str) -> Dataset:
 
     def relabelled(part: Dataset) -> Dataset:
         part = part.take(np.isin(part.y, codes)) if negative else part
-        test, removed = part.test and relabelled(part.test), part.removed and relabelled(part.removed)
+        test, removed = (
+            part.test and relabelled(part.test),
+            part.removed and relabelled(part.removed),
+        )
         return replace(
             part,
             y=(part.y == codes[1]).astype(int),

@@ -55,7 +55,13 @@ def outline(table: Table, choice: Choice) -> Outline:
     target = choice.target or next(filled, [*table.columns][-1])
     features = [name for name in others if name != target and not _unfit(table.columns[name])]
     return Outline(
-        tuple(table.columns), tuple(features), tuple(naming), target, part, table.found, table.sheets
+        tuple(table.columns),
+        tuple(features),
+        tuple(naming),
+        target,
+        part,
+        table.found,
+        table.sheets,
     )
 
 
@@ -155,7 +161,7 @@ def _features(table: Table, setting: str, known: Outline) -> tuple[list[str], li
 
 
 def _not_in_all(table: Table, names: tuple[str, ...]) -> dict[str, str]:
-    """`features=all` takes the measurements: failing those the words, and failing those an index."""
+    """`features=all` takes the measurements; failing those, the words, or an index."""
     left, first = {}, next(iter(table.columns))
     for name in names:
         column = table.columns[name]
@@ -220,7 +226,11 @@ def _inputs(
     if words:
         zeros = [indicator(name, known[0]) for name, known in words.items()]
         notes.append(
-            Note(lambda: say("Words are one-hot encoded; all zeros is {zeros}.", zeros=some(zeros, 4)))
+            Note(
+                lambda: say(
+                    "Words are one-hot encoded; all zeros is {zeros}.", zeros=some(zeros, 4)
+                )
+            )
         )
     return inputs, words
 

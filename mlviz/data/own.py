@@ -60,6 +60,7 @@ class OwnFile:
 
     name: str
     content: bytes | pd.DataFrame | Dataset = field(repr=False)
+    typed: bool = False  # pasted or edited in the app, and so on no disk
     _tables: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _outlines: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _chosen: dict[Hashable, Any] = field(default_factory=dict, repr=False)

@@ -79,7 +79,9 @@ def joined(
     A file takes the place of the table's own rows of that part. It must have the `needed` columns.
     """
     columns, rows, notes = table.columns, np.arange(len(table)), list[Note]()
-    reading = replace(choice.reading, sheet="", decimal=choice.reading.decimal or table.found.decimal)
+    reading = replace(
+        choice.reading, sheet="", decimal=choice.reading.decimal or table.found.decimal
+    )
     end = len(table)
     for part, file in ((VALIDATION, choice.validation), (TEST, choice.test)):
         if file is None:

@@ -33,7 +33,9 @@ def _far_outside(column: Floats) -> list[float]:
         return []
     below, above = low - 3 * (high - low), high + 5 * (high - low)
     below = max(below, 0) if low >= 0 and len(rest) >= 5 else below  # nothing else is negative
-    return [v for v in np.unique(column[suspect]).tolist() if v < min(below, 0) or v > max(above, 0)]
+    return [
+        v for v in np.unique(column[suspect]).tolist() if v < min(below, 0) or v > max(above, 0)
+    ]
 
 
 def _note(name: str, values: list[float], cells: int) -> Note:

@@ -35,7 +35,7 @@ def table_of(s: PageSettings, task: Task, files: Files) -> pd.DataFrame:
     moved = [int(numbers[0]) for verb, numbers in edits.parse(s.edits) if verb == "move"]
     rows = table.index.intersection(points.index).intersection(pd.Index(moved))
     for name in points:
-        if table[name].dtype != points[name].dtype:  # true and false, or labels that look like numbers
+        if table[name].dtype != points[name].dtype:  # as with true and false
             table[name], points[name], added[name] = (
                 frames.as_text(_cells(each[name])).set_axis(each.index)
                 for each in (table, points, added)

@@ -50,7 +50,13 @@ def changed(s: PageSettings, name: str, value: Any, files: Files) -> Changes:
     if name == "target":
         known = files[s.file].outline(loading.choice_of(s, "any")) if s.file in files else Outline()
         features = joined(each for each in listed(s.features, known.columns) or () if each != value)
-        return {"target": value, "features": features or ALL, "positive": "", "negative": "", "edits": ""}
+        return {
+            "target": value,
+            "features": features or ALL,
+            "positive": "",
+            "negative": "",
+            "edits": "",
+        }
     if name == "positive" and s.negative and value in ("", s.negative):
         return {"positive": value, "negative": ""}
     if name in READING and s.file in files:

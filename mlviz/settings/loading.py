@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from pydantic import ValidationError
+
 from mlviz.data import edits
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset, Task
@@ -14,6 +16,7 @@ from mlviz.data.sets import CATALOGUE
 from mlviz.data.split import hold_out
 from mlviz.errors import InputError, SettingError
 from mlviz.settings.common import KNOBS, OWN_FILE, PARTS, READING, PageSettings
+from mlviz.settings.controls import written
 from mlviz.words import later, say
 
 
@@ -35,6 +38,24 @@ def name_of(s: PageSettings) -> str:
 
 def reading_of(s: PageSettings) -> Reading:
     return Reading(**{name: getattr(s, name) for name in READING})
+
+
+def told(**options: object) -> Reading:
+    """The reader's settings from Python's arguments, checked as a link's are."""
+    given = {name: written(value) for name, value in options.items() if value is not None}
+    try:
+        return reading_of(PageSettings.model_validate(given))
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+    raise SettingError(
+        name,
+        say(
+            "{name} cannot be “{value}”: it must be {expects}.",
+            name=name,
+            value=given[name][:60],
+            expects=say(PageSettings.controls()[name].expects),
+        ),
+    )
 
 
 def choice_of(s: PageSettings, task: Task) -> Choice:
@@ -82,7 +103,9 @@ def original(s: PageSettings, task: Task, files: Files) -> Dataset:
         return data
     if not suits(s.dataset, task):
         if task == "regression":
-            refusal = later("dataset cannot be “{name}” here: this view needs data with a number to predict.")
+            refusal = later(
+                "dataset cannot be “{name}” here: this view needs data with a number to predict."
+            )
         else:
             refusal = later("dataset cannot be “{name}” here: this view needs data with classes.")
         raise InputError(say(refusal, name=s.dataset))

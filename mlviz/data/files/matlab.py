@@ -10,7 +10,7 @@ from scipy.io.matlab import MatReadError
 from scipy.sparse import issparse
 
 from mlviz.data import frames
-from mlviz.data.limits import MOST_BYTES, check_unpacked, check_shape
+from mlviz.data.limits import MOST_BYTES, check_shape, check_unpacked
 from mlviz.data.names import some
 from mlviz.errors import InputError
 
@@ -41,7 +41,9 @@ def _table(content: bytes) -> pd.DataFrame:
         check_shape(max(size), min(size))
     loaded = loadmat(io.BytesIO(content), variable_names=wanted)
     X, y = (loaded[n].toarray() if issparse(loaded[n]) else loaded[n] for n in wanted)
-    table = frames.from_frame(frames.frame_of(X.T if len(X) == 1 < y.size else X, y.T if len(y) == 1 else y))
+    table = frames.from_frame(
+        frames.frame_of(X.T if len(X) == 1 < y.size else X, y.T if len(y) == 1 else y)
+    )
     return table
 
 

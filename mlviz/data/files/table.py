@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlviz.data import frames, indexes
+from mlviz.data import indexes
 from mlviz.data.dataset import default_names
 from mlviz.data.files import decimals, layout, numerals, shape
 from mlviz.data.files.grid import Grid, Indices
