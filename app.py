@@ -4,15 +4,19 @@ import streamlit as st
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
-from mlviz.ui import assets, navigation, own_data
+from mlviz.ui import assets, guards, navigation, socket
 
 # On matrices this small, BLAS threads only fight each other and the browser.
 threadpool_limits(1)
-own_data.keep_uploads_in_memory()
+guards.keep_to_the_machine()
 
 
 def main() -> None:
     navigation.run()
 
 
-app = st.App(main, routes=assets.routes(), middleware=[Middleware(assets.Preload)])
+app = st.App(
+    main,
+    routes=[socket.route(), *assets.routes()],
+    middleware=[Middleware(guards.Guard), Middleware(assets.Preload)],
+)

@@ -1,82 +1,73 @@
-"""A class at once, speaking Streamlit's own protocol to a real server on loopback.
+"""A class at once, speaking the event protocol to a real server on loopback.
 
-50 visitors, spread over all pages, each move their page's first slider to a random place near its
-default every 5 s for 3 minutes; then for a minute more while another repeats SVM, network and
-logistic runs at their work limits. Each has a seed of their own, so no two share a cached scene.
-An answer is the end of the rerun. Memory is the server's resident size.
+50 visitors are spread over all pages. Ten hold their page's first slider and move it without pause,
+at most 60 times a second; the others move theirs every 5 s. That goes on for 2 minutes, and for a
+third while another repeats SVM, network and logistic runs near the limit on work. Each has a seed
+of their own, so no two share a cached scene. Memory is the server's resident size.
 """
 
 import asyncio
+import json
 import random
+import secrets
 import time
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from benchmarks.timing import print_table
 from mlviz.scenes import TITLES
 from tools.driver import free_port, serving, streamlit_command
 
-VISITORS, PAUSE, MINUTES, WITH_HEAVY = 50, 5, 3, 59
+VISITORS, HOLDERS, PAUSE, MINUTES, WITH_HEAVY = 50, 10, 5, 2, 59
 HEAVY = (
-    ("svm", "kernel=gaussian&dataset=moons&size=20000&sigma=0.02&c=100"),
-    ("neural-network", "layers=128,128,128&steps=2200&size=1000"),
-    ("logistic-regression", "size=200000&steps=1000"),
+    "svm?kernel=gaussian&dataset=moons&size=8000&sigma=0.02&c=100",
+    "neural-network?layers=128,128&steps=2000&size=1000",
+    "logistic-regression?size=100000&steps=1000&alpha=0.1",
 )
 
 
-class Visitor:
-    def __init__(self, socket, page: str, query: str = "") -> None:
-        self.socket, self.request, self.slider = socket, BackMsg(), None
-        self.request.rerun_script.page_name = page
-        self.request.rerun_script.query_string = query
+def _join(address: str):
+    return connect(f"{address}?visitor={secrets.token_hex(16)}", max_size=None, proxy=None)
 
-    async def rerun(self) -> tuple[float, bool]:
-        """Seconds until the rerun ends, and whether it gave a scene without an error."""
-        start, kinds = time.perf_counter(), []
-        await self.socket.send(self.request.SerializeToString())
-        while True:
-            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
-            element = message.delta.new_element
-            kinds.append(element.WhichOneof("type"))
-            if kinds[-1] == "slider" and self.slider is None:
-                self.slider = element.slider
-            if message.HasField("page_info_changed"):
-                self.request.rerun_script.query_string = message.page_info_changed.query_string
-            if message.WhichOneof("type") == "script_finished":
-                good = "bidi_component" in kinds and "exception" not in kinds
-                return time.perf_counter() - start, good
 
-    async def move_slider(self, rng: random.Random) -> tuple[float, bool]:
-        options, widgets = self.slider.options, self.request.rerun_script.widget_states.widgets
-        home = list(options).index(self.slider.raw_value[0])
-        now = widgets[0].string_array_value.data[0] if widgets else options[home]
-        near = [option for option in options[max(0, home - 4) : home + 5] if option != now]
-        del widgets[:]
-        widgets.add(id=self.slider.id).string_array_value.data.append(rng.choice(near))
-        return await self.rerun()
+async def _ask(socket, link: str, event: dict, **more: object) -> dict:
+    await socket.send(json.dumps({"id": 1, "link": link, "event": event, **more}))
+    while True:
+        reply = await asyncio.wait_for(socket.recv(), 120)
+        header = json.loads(reply[4 : 4 + int.from_bytes(reply[:4], "little")])
+        if "progress" not in header:
+            return header
 
 
 async def _attend(address: str, index: int, start: float, end: float, answers: list) -> None:
-    rng = random.Random(index)
+    rng, holds = random.Random(index), index % (VISITORS // HOLDERS) == 0
     await asyncio.sleep(rng.uniform(0, PAUSE))
-    async with connect(address, max_size=None, proxy=None) as socket:
-        visitor = Visitor(socket, list(TITLES)[index % len(TITLES)], f"seed={index}")
-        await visitor.rerun()
-        for due in np.arange(start + rng.uniform(0, PAUSE), end, PAUSE):
+    async with _join(address) as socket:
+        link = f"{list(TITLES)[index % len(TITLES)]}?seed={index}"
+        opened = await _ask(socket, link, {"type": "open"})
+        slider = next(
+            c for c in opened["controls"] if (c["kind"], c["group"]) == ("slider", "main")
+        )
+        home = int(np.abs(np.array(slider["stops"], float) - float(slider["value"])).argmin())
+        near = slider["stops"][max(0, home - 25) : home + 25]
+        due = start + rng.uniform(0, PAUSE)
+        while due < end:
             await asyncio.sleep(due - time.perf_counter())
-            answers.append((due - start, *await visitor.move_slider(rng)))
+            sent = time.perf_counter()
+            event = {"type": "set", "changes": {slider["name"]: rng.choice(near)}}
+            reply = await _ask(socket, link, event, done=not holds, memory=opened["memory"])
+            answers.append((sent - start, holds, time.perf_counter() - sent, "scene" in reply))
+            due = sent + (1 / 60 if holds else PAUSE)
 
 
 async def _hog(address: str, start: float, end: float) -> None:
     await asyncio.sleep(start - time.perf_counter())
-    async with connect(address, max_size=None, proxy=None) as socket:
-        for seed, (page, query) in enumerate(HEAVY * 20):
+    async with _join(address) as socket:
+        for seed, link in enumerate(HEAVY * 20):
             try:
-                run = Visitor(socket, page, f"{query}&seed={seed}").rerun()
+                run = _ask(socket, f"{link}&seed={seed}", {"type": "open"})
                 await asyncio.wait_for(run, end - time.perf_counter())
             except TimeoutError:
                 return
@@ -93,17 +84,18 @@ async def _lesson(address: str, server: psutil.Process) -> list[list[object]]:
     await everyone
     rows = []
     for minute in range(MINUTES + 1):
-        _, seconds, good = np.array([a for a in answers if a[0] // 60 == minute]).T
+        _, holds, seconds, good = np.array([a for a in answers if a[0] // 60 == minute]).T
         peak = max(size for when, size in memory if when // 60 == minute)
         name = f"minute {minute + 1}" if minute < MINUTES else "beside heavy runs"
         delays = np.percentile(1000 * seconds, [50, 95, 100]).tolist()
-        rows.append([name, len(good), int((good == 0).sum()), *delays, peak])
+        others = float(np.percentile(1000 * seconds[holds == 0], 95))
+        rows.append([name, len(good), int((good == 0).sum()), *delays, others, peak])
     return rows
 
 
 def main() -> None:
     port = free_port()
     with serving(streamlit_command(port), f"http://localhost:{port}") as server:
-        lesson = _lesson(f"ws://localhost:{port}/_stcore/stream", psutil.Process(server.pid))
-        header = ["when", "changes", "errors", "median ms", "95% within", "slowest", "memory, MB"]
-        print_table(header, asyncio.run(lesson))
+        lesson = _lesson(f"ws://localhost:{port}/mlviz/socket", psutil.Process(server.pid))
+        times = ["median ms", "95% within", "slowest", "95% of those who do not hold"]
+        print_table(["when", "answers", "errors", *times, "memory, MB"], asyncio.run(lesson))

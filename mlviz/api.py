@@ -29,11 +29,10 @@ def run(
     `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset. `validation` and
     `test` are more rows with the same columns, in any of those forms.
     """
-    from mlviz.live import experiment, links
+    from mlviz.live import experiment
 
     files, overrides = files_for(link, data, validation, test)
-    topic, settings, step = links.parse(link, **overrides)
-    scene = replace(experiment.build(topic, settings, files), opens_at=step)
+    scene = experiment.scene_of(link, files, **overrides)
     paths = (each for each in (data, validation, test) if isinstance(each, str | PathLike))
     return replace(scene, data_files=tuple(str(Path(p).expanduser().resolve()) for p in paths))
 

@@ -22,7 +22,7 @@ def _table(settings: PageSettings, names: Iterable[str]) -> Iterator[str]:
     for name in names:
         control, default = settings.controls()[name], written(getattr(settings, name))
         default = f"`{' '.join(default.split())}`" if default else ""
-        cells = [f"`{name}`", default, control.expects, f"{control.label}. {control.help}".strip()]
+        cells = [f"`{name}`", default, control.takes(), f"{control.label}. {control.help}".strip()]
         yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 

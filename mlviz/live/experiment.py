@@ -1,87 +1,103 @@
-"""The one way through: Settings and data in, a finished Scene out."""
+"""The one way through: settings and data in, a finished Scene out."""
 
-from __future__ import annotations
-
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.data.own import NO_FILES, Files
-from mlviz.errors import InputError
-from mlviz.live import links, pinning
-from mlviz.models.predictor import Predictor
-from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
+from mlviz.errors import InputError, SettingError
+from mlviz.live import links, pinning, predictions
+from mlviz.live.wording import shown_values
+from mlviz.player.scene import Scene
 from mlviz.scenes import TITLES
-from mlviz.scenes.drawing.plane import Plane
 from mlviz.settings import loading
 from mlviz.settings.common import PageSettings
 from mlviz.settings.topic import Preset, S, Topic
+from mlviz.words import language, say, sentences, speaking
 
 
-def build(topic: Topic[S], settings: S, files: Files = NO_FILES) -> Scene:
-    """The scene for these settings. `table` is the user's own data, if they name it."""
-    scene = _build_one(topic, settings, files)
-    if settings.pin:
-        try:
-            pinned = topic.read(settings.pin)
-            before = _build_one(topic, pinned, files)
-        except InputError as error:
-            raise InputError(f"pin: {error}") from None
-        scene = replace(pinning.overlay(scene, before), lead=pinning.differences(settings, pinned))
-    return scene
+@dataclass(frozen=True)
+class Setup(Generic[S]):
+    """All that is known before a model is fitted."""
+
+    topic: Topic[S]
+    settings: S  # with what was chosen to suit the data
+    data: Dataset
+    suited: Mapping[str, Any]  # those choices
+    preset: Preset | None  # the one that the link is exactly
 
 
-def _build_one(topic: Topic[S], settings: S, files: Files) -> Scene:
-    view = topic.views[settings.view]
-    with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
+def scene_of(link: str, files: Files = NO_FILES, **overrides: str) -> Scene:
+    """The scene that a link shows."""
+    topic, given, step = links.chosen(link, **overrides)
+    with speaking(topic.read(given).lang or language()):
+        return replace(build(topic, given, files), opens_at=step)
+
+
+def build(
+    topic: Topic[Any], given: Mapping[str, Any] | PageSettings, files: Files = NO_FILES
+) -> Scene:
+    """The scene for the settings given, with the pinned run if they have one."""
+    setup = set_up(topic, dict(given), files)
+    scene = run(setup)
+    if not setup.settings.pin:
+        return scene
+    return pinning.with_pinned(scene, setup.settings, *pinned_run(topic, setup.settings.pin, files))
+
+
+def pinned_run(topic: Topic[S], pin: str, files: Files) -> tuple[Scene, S]:
+    try:
+        setup = set_up(topic, topic.given(pin), files)
+        return run(setup), setup.settings
+    except InputError as error:
+        raise SettingError("pin", f"pin: {error}") from None
+
+
+def set_up(topic: Topic[S], given: Mapping[str, Any], files: Files) -> Setup[S]:
+    """Load the data, and suit to it whatever the user has not chosen."""
+    settings = topic.read(given)
+    view, preset, suited = topic.views[settings.view], preset_of(topic, settings), dict[str, Any]()
+    with np.errstate(all="ignore"):
         data = loading.load(settings, view.task_for(settings), files)
         for suiting in view.suit:
-            if all(
-                getattr(settings, n) == getattr(topic.read({"view": settings.view}), n)
-                for n in suiting.names
-            ):
-                settings = topic.change(settings, suiting.choose(settings, data))
-        scene = view.build(settings, data)
-    preset = preset_of(topic, settings)
+            if given.keys().isdisjoint(suiting.names):
+                chosen = suiting.choose(settings, data).items()
+                changes = {name: new for name, new in chosen if new != getattr(settings, name)}
+                settings = topic.change(settings, changes) if changes else settings
+                suited |= changes
+        if "holdout" in suited:
+            data = loading.load(settings, view.task_for(settings), files)
+    return Setup(topic, settings, data, suited, preset)
+
+
+def run(setup: Setup[Any]) -> Scene:
+    topic, settings, data, preset = setup.topic, setup.settings, setup.data, setup.preset
+    view = topic.views[settings.view]
+    with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
+        scene = predictions.with_model(view.build(settings, data), data)
+        scene = replace(scene, lead=say(preset.watch if preset else view.watch))
+        if settings.new and scene.fit:
+            scene = predictions.with_example(scene, settings.new)
+    suited = shown_values(settings, setup.suited)
+    suited = suited and say("Chosen to suit this data: {settings}.", settings=suited)
     return replace(
         scene,
-        title=f"{TITLES[topic.name]}: {preset.name if preset else view.label}",
+        title=f"{say(TITLES[topic.name])}: {say(preset.name if preset else view.label)}",
         link=links.link_of(topic, settings),
-        lead=" ".join([preset.watch if preset else view.watch, *data.notes]),
+        lead=sentences(scene.lead, suited, *data.notes),
         classes=data.classes,
-        model=Predictor(scene.fit) if scene.fit else None,
     )
 
 
 def preset_of(topic: Topic[S], settings: S) -> Preset | None:
     """The preset that these settings are exactly, if any."""
-    return _presets(topic).get(settings)
+    return _presets(topic).get(settings.model_copy(update={"lang": "", "new": ""}))
 
 
 @cache
 def _presets(topic: Topic[Any]) -> dict[PageSettings, Preset]:
     return {topic.read(preset.query): preset for preset in topic.presets}
-
-
-def refusal(topic: Topic[S], settings: S, files: Files, message: str, fixes: list[Fix]) -> Scene:
-    """What the app shows in place of a run that was refused: the points stay, and can be mended."""
-    task = topic.views[settings.view].task_for(settings)
-    panel, classes = Panel("", [], axes=False), tuple[str, ...]()
-    try:
-        if task:
-            data = loading.edited(settings, task, files)
-            panel, classes = Plane(data).panel("Your points"), data.classes
-    except InputError:
-        pass  # there are no points to show, and `message` says why
-    return Scene(
-        [panel],
-        "0",
-        Timeline("step", [0], [""]),
-        [""],
-        notice=Notice(message, fixes),
-        title=TITLES[topic.name],
-        link=links.link_of(topic, settings),
-        classes=classes,
-    )

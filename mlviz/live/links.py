@@ -1,6 +1,8 @@
-"""A link is the whole experiment: page?setting=value&…"""
+"""A link is the whole experiment: page?setting=value&…#bulky=value&…"""
 
 import math
+import re
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -8,20 +10,43 @@ from mlviz.errors import InputError, SettingError
 from mlviz.scenes import TITLES, topic_named
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import written
-from mlviz.settings.topic import Topic
+from mlviz.settings.topic import Topic, named
+from mlviz.words import say
+
+BULKY = 200  # characters, past which a value goes after the #, which no server sees
+_FRAGMENT = re.compile(r"#(?=[a-z_]+=)")
+
+
+def split(link: str) -> tuple[Topic[Any], list[tuple[str, str]]]:
+    """The topic and the (name, value) pairs of a link, with or without its http://host/."""
+    path, _, query = _FRAGMENT.sub("&" if "?" in link else "?", link.strip(), 1).partition("?")
+    page = path.rstrip("/").rpartition("/")[2]
+    if page not in TITLES:
+        pages = ", ".join(TITLES)
+        raise InputError(
+            say("There is no page “{page}”. The pages are {pages}.", page=page[:60], pages=pages)
+        )
+    return topic_named(page), parse_qsl(query, keep_blank_values=True)
+
+
+def chosen(link: str, **overrides: str) -> tuple[Topic[Any], dict[str, Any], float | None]:
+    """The topic, the settings that the link gives, and its step."""
+    topic, pairs = split(link)
+    kept = [pair for pair in pairs if pair[0] not in overrides]
+    return topic, *read_pairs(topic, [*kept, *overrides.items()])
+
+
+def read_pairs(
+    topic: Topic[Any], pairs: list[tuple[str, str]]
+) -> tuple[dict[str, Any], float | None]:
+    given = topic.given(named([pair for pair in pairs if pair[0] != "step"]))
+    return given, read_step(dict(pairs).get("step"))
 
 
 def parse(link: str, **overrides: str) -> tuple[Topic[Any], Any, float | None]:
-    """The topic, its settings and the step, from a link with or without its http://host/."""
-    path, _, query = link.strip().partition("?")
-    page = path.rstrip("/").rpartition("/")[2]
-    if page not in TITLES:
-        raise InputError(f"There is no page “{page[:60]}”. The pages are {', '.join(TITLES)}.")
-    pairs = parse_qsl(query, keep_blank_values=True)
-    topic = topic_named(page)
-    kept = [pair for pair in pairs if pair[0] not in ("step", *overrides)]
-    settings = topic.read(urlencode([*kept, *overrides.items()]))
-    return topic, settings, read_step(dict(pairs).get("step"))
+    """The topic, its settings with the declared defaults, and the step."""
+    topic, given, step = chosen(link, **overrides)
+    return topic, topic.read(given), step
 
 
 def read_step(text: str | None) -> float | None:
@@ -31,7 +56,8 @@ def read_step(text: str | None) -> float | None:
             return None if text is None else float(text)
     except ValueError:
         pass
-    raise SettingError("step", f"step cannot be “{str(text)[:60]}”: it must be a number.")
+    message = say("step cannot be “{value}”: it must be a number.", value=str(text)[:60])
+    raise SettingError("step", message)
 
 
 def values_of(settings: PageSettings) -> dict[str, str]:
@@ -40,8 +66,24 @@ def values_of(settings: PageSettings) -> dict[str, str]:
 
 
 def query_of(settings: PageSettings) -> str:
-    return urlencode(values_of(settings), safe=",:;", quote_via=quote)
+    return _query(values_of(settings))
 
 
 def link_of(topic: Topic[Any], settings: PageSettings) -> str:
-    return f"{topic.name}?{query_of(settings)}"
+    return address_of(topic, values_of(settings))
+
+
+def address_of(topic: Topic[Any], values: Mapping[str, str]) -> str:
+    controls = topic.settings.controls()
+    bulky = {
+        name: value
+        for name, value in values.items()
+        if len(value) > BULKY
+        or (value and (name in ("edits", "pin") or controls[name].kind == "lines"))
+    }
+    query = _query({name: value for name, value in values.items() if name not in bulky})
+    return topic.name + f"?{query}" * bool(query) + f"#{_query(bulky)}" * bool(bulky)
+
+
+def _query(values: Mapping[str, str]) -> str:
+    return urlencode(values, safe=",:;", quote_via=quote)

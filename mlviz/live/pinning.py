@@ -5,22 +5,34 @@ from typing import Any
 
 import numpy as np
 
+from mlviz.live.wording import differences
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.settings.common import PageSettings
-from mlviz.settings.controls import written
+from mlviz.words import say
 
 
-def overlay(scene: Scene, pinned: Scene) -> Scene:
+def with_pinned(scene: Scene, settings: PageSettings, pinned: Scene, then: PageSettings) -> Scene:
+    """Both runs in one scene, and what differs between them above it."""
+    names = [name for name in settings.controls() if name not in ("pin", "lang", "new", "exercise")]
+    lead = say("This run is pinned. Change a setting to see both.")
+    if changed := differences(then, settings, names):
+        lead = say("Against the pinned run (grey, dashed): {changes}.", changes=changed)
+    return replace(_overlay(scene, pinned), lead=scene.lead if settings.new else lead)
+
+
+def _overlay(scene: Scene, pinned: Scene) -> Scene:
     """Add the pinned run's `pinnable` marks to each panel that has the same axes."""
     now, then = np.asarray(scene.timeline.values), np.asarray(pinned.timeline.values)
     frames = np.abs(now[:, None] - then).argmin(axis=1)
     frames[-1] = len(then) - 1  # the last frame compares the two results
+    if pinned.timeline.setting:  # the timeline's setting was pinned too
+        frames[:] = pinned.timeline.rest if pinned.timeline.rest is not None else len(then) - 1
     panels = list(scene.panels)
     for index, (panel, old) in enumerate(zip(scene.panels, pinned.panels, strict=False)):
         ghosts = [_ghost(mark, frames.tolist()) for mark in old.marks if mark.pinnable]
         if ghosts and (panel.x.label, panel.y.label) == (old.x.label, old.y.label):
-            ghosts[0] = replace(ghosts[0], label="pinned")
+            ghosts[0] = replace(ghosts[0], label=say("pinned"))
             panels[index] = _with_ghosts(panel, old, ghosts)
     return replace(scene, panels=panels)
 
@@ -31,7 +43,7 @@ def _ghost(mark: Mark, frames: list[int]) -> Mark:
         for field in fields(mark)
         if isinstance(value := getattr(mark, field.name), Each)
     }
-    changes |= {"color": "muted", "label": "", "hover": "pinned", "opacity": 0.8}
+    changes |= {"color": "muted", "label": "", "hover": say("pinned"), "opacity": 0.8}
     if isinstance(mark, Line):
         changes["dash"] = "dash"
     if isinstance(mark, Points):
@@ -52,18 +64,3 @@ def _both(axis: Axis, old: Axis) -> Axis:
     ends = (*axis.range, *old.range)
     log = (axis.log or old.log) and min(ends) > 0
     return replace(axis, range=(min(ends), max(ends)), log=log)
-
-
-def differences(settings: PageSettings, pinned: PageSettings) -> str:
-    """What differs from the pinned run, in words."""
-    said = []
-    for name, control in settings.controls().items():
-        then, now = (written(getattr(side, name)) for side in (pinned, settings))
-        if name == "edits" and then != now:
-            said.append("the points were edited")
-        elif name != "pin" and then != now:
-            then, now = (control.options.get(value, value[:40]) or "none" for value in (then, now))
-            said.append(f"{control.label} was {then}, now {now}")
-    if not said:
-        return "This run is pinned. Change a setting to see both."
-    return f"Against the pinned run (grey, dashed): {'; '.join(said)}."

@@ -63,6 +63,7 @@ class Panel:
     row_at: Callable[[float, float], Sequence[float]] | None = field(
         default=None, metadata=PYTHON_ONLY
     )
+    predicts: bool = False  # filled in for every page: it has `row_at`, and the scene a model
 
 
 @dataclass(frozen=True)

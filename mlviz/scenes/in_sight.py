@@ -1,29 +1,39 @@
-"""While a point is dragged, only one frame is seen, so a costly scene may skip the others."""
+"""While a point or slider is held only one frame is seen, so a costly scene may skip the others."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 import numpy as np
 
 from mlviz.learn.run import Array
 
-_seen: ContextVar[float | None] = ContextVar("seen", default=None)
+
+@dataclass
+class Sight:
+    place: float | None  # on the timeline; None means that every frame is wanted
+    skipped: bool = False  # whether the scene left frames out
+
+
+_sight: ContextVar[Sight | None] = ContextVar("sight", default=None)
 
 
 @contextmanager
-def seen_at(place: float | None) -> Iterator[None]:
-    """Scenes built in the block are drafts for this place on the timeline; None means whole."""
-    token = _seen.set(place)
+def seen_at(place: float | None) -> Iterator[Sight]:
+    """Scenes built in the block need only the frames for this place on the timeline."""
+    token = _sight.set(sight := Sight(place))
     try:
-        yield
+        yield sight
     finally:
-        _seen.reset(token)
+        _sight.reset(token)
 
 
 def needed(places: Array, spare: int = 0) -> Array:
-    """All of a timeline's places or, in a draft, the one in sight, the last and `spare` more."""
-    if (seen := _seen.get()) is None:
+    """All of a timeline's places, or only the one in sight, the last and `spare` more."""
+    if (sight := _sight.get()) is None or sight.place is None:
         return places
+    sight.skipped = True
     spread = np.linspace(len(places) - 1, 0, 1 + spare).astype(int)
-    return np.asarray(places[np.union1d(spread, np.abs(places - seen).argmin())])
+    seen = np.abs(places - min(sight.place, places[-1])).argmin()
+    return np.asarray(places[np.union1d(spread, seen)])

@@ -11,6 +11,10 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from mlviz.settings.stops import refined
+from mlviz.words import later, say
+from mlviz.words.numbers import as_typed
+
 
 @dataclass(frozen=True, eq=False)
 class Control:
@@ -24,6 +28,18 @@ class Control:
     placed: bool = False  # in the data's own units, so that other data resets it
     layers: bool = False  # a list of layer sizes, which gets + and − buttons
     limits: tuple[float, float, int] | None = None  # of a list: least, greatest, and how many
+    facts: Mapping[str, object] = field(default_factory=dict)  # for the places in `expects`
+
+    def takes(self) -> str:
+        return say(self.expects, **self.facts)
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it holds the user's own text, and not a number, a choice or a list."""
+        return self.kind in ("text", "lines") and not self.limits
+
+
+_TYPED = BeforeValidator(lambda value: as_typed(value) if isinstance(value, str) else value)
 
 
 class Extras(TypedDict, total=False):
@@ -65,9 +81,9 @@ def number(
     stops: Sequence[float],
     **extras: Unpack[Extras],
 ) -> Any:
-    expects = f"a number from {low:g} to {high:g}"
-    control = Control("slider", label, expects, stops=[float(stop) for stop in stops], **extras)
-    return _declare(Field(float(default), ge=low, le=high, allow_inf_nan=False), control)
+    expects, facts = later("a number from {low:g} to {high:g}"), {"low": low, "high": high}
+    control = Control("slider", label, expects, stops=refined(stops), facts=facts, **extras)
+    return _declare(Field(float(default), ge=low, le=high, allow_inf_nan=False), control, _TYPED)
 
 
 def integer(
@@ -78,19 +94,21 @@ def integer(
     stops: Sequence[float] = (),
     **extras: Unpack[Extras],
 ) -> Any:
-    expects = f"a whole number from {low:,} to {high:,}"
-    whole = sorted({int(stop) for stop in stops or range(low, high + 1)})
-    control = Control("slider", label, expects, stops=whole, **extras)
-    return _declare(Field(default, ge=low, le=high), control)
+    expects, facts = later("a whole number from {low:,} to {high:,}"), {"low": low, "high": high}
+    stops = stops or range(low, high + 1)
+    whole = sorted({int(stop) for stop in (refined(stops) if stops[-1] > 200 else stops)})
+    control = Control("slider", label, expects, stops=whole, facts=facts, **extras)
+    return _declare(Field(default, ge=low, le=high), control, _TYPED)
 
 
 def flag(default: bool, label: str, **extras: Unpack[Extras]) -> Any:
-    return _declare(Field(default), Control("flag", label, "true or false", **extras))
+    return _declare(Field(default), Control("flag", label, later("true or false"), **extras))
 
 
 def choice(default: str, label: str, options: Mapping[str, str], **extras: Unpack[Extras]) -> Any:
     """One of `options`, which maps the name in a link to the name on screen."""
-    control = Control("choice", label, f"one of {', '.join(options)}", options=options, **extras)
+    expects, facts = later("one of {names}"), {"names": ", ".join(filter(None, options))}
+    control = Control("choice", label, expects, options=options, facts=facts, **extras)
     return _declare(Field(default), control, _holds(lambda name: name in options))
 
 
@@ -98,9 +116,9 @@ def several(
     default: tuple[str, ...], label: str, options: Mapping[str, str], **extras: Unpack[Extras]
 ) -> Any:
     """Any of `options`, as a tuple[str, ...] in their declared order."""
-    expects = f"some of {', '.join(options)}, with commas between"
+    expects, facts = later("some of {names}, with commas between"), {"names": ", ".join(options)}
     in_order = AfterValidator(lambda names: tuple(name for name in options if name in names))
-    control = Control("several", label, expects, options=options, **extras)
+    control = Control("several", label, expects, options=options, facts=facts, **extras)
     known = _holds(lambda names: set(names) <= set(options))
     return _declare(Field(default), control, BeforeValidator(_split), known, in_order)
 
@@ -114,16 +132,18 @@ def numbers(
     **extras: Unpack[Extras],
 ) -> Any:
     """A typed list, as a tuple[float, ...] or tuple[int, ...]."""
-    expects = f"up to {most} numbers from {low:g} to {high:g}, with commas between"
+    expects = later("up to {most} numbers from {low:g} to {high:g}, with commas between")
+    facts = {"low": low, "high": high, "most": most}
     fits = _holds(lambda values: len(values) <= most and all(low <= v <= high for v in values))
-    control = Control("text", label, expects, limits=(low, high, most), **extras)
+    control = Control("text", label, expects, limits=(low, high, most), facts=facts, **extras)
     return _declare(Field(default), control, BeforeValidator(_split), fits)
 
 
 def text(
     default: str, label: str, most: int = 300, lines: bool = False, **extras: Unpack[Extras]
 ) -> Any:
-    control = Control("lines" if lines else "text", label, f"at most {most:,} characters", **extras)
+    expects, facts = later("at most {most:,} characters"), {"most": most}
+    control = Control("lines" if lines else "text", label, expects, facts=facts, **extras)
     return _declare(Field(default, max_length=most), control)
 
 
@@ -132,7 +152,7 @@ def checked_text(
 ) -> Any:
     """Text, empty by default, that `parse` accepts without a ValueError."""
     parses = _holds(lambda value: parse(value) is not None)
-    return _declare(Field(""), Control("text", label, expects, **extras), parses)
+    return _declare(Field(""), Control("text", label, expects, **extras), _TYPED, parses)
 
 
 def _declare(info: Any, control: Control, *validators: object) -> Any:
@@ -150,4 +170,4 @@ def _holds(test: Callable[[Any], bool]) -> AfterValidator:
 
 
 def _split(value: Any) -> Any:
-    return value.replace("−", "-").replace(",", " ").split() if isinstance(value, str) else value
+    return as_typed(value).replace(",", " ").split() if isinstance(value, str) else value

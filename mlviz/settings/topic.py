@@ -11,10 +11,10 @@ from pydantic import ValidationError
 from mlviz.data.dataset import Dataset, Task
 from mlviz.errors import SettingError
 from mlviz.player.scene import Changes, Scene
-from mlviz.settings.common import DATA, PageSettings
+from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.exercises import Exercise
-from mlviz.settings.loading import suits
+from mlviz.words import say, sentences
 
 S = TypeVar("S", bound=PageSettings)
 
@@ -59,6 +59,13 @@ class View(Generic[S]):
     def task_for(self, settings: S) -> Task | None:
         return self.task(settings) if callable(self.task) else self.task
 
+    def shows(self, name: str) -> bool:
+        return name in self.controls or name in self.more
+
+    @property
+    def suited(self) -> set[str]:
+        return {name for suiting in self.suit for name in suiting.names}
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -77,49 +84,56 @@ class Topic(Generic[S]):
     defaults: str = ""  # a query, for defaults that differ from the declared ones
     exercises: Sequence[Exercise[S]] = ()
 
+    def given(self, values: Mapping[str, Any] | str) -> dict[str, Any]:
+        """What a query or values by name choose, with the settings of any exercise they name."""
+        chosen = values_in(values) if isinstance(values, str) else dict(values)
+        if not (name := chosen.get("exercise")):
+            return chosen
+        if name not in (queries := {each.name: each.query for each in self.exercises}):
+            raise _refusal("exercise", name, say("one of {names}", names=", ".join(queries)))
+        return values_in(queries[name]) | chosen
+
     def read(self, values: Mapping[str, Any] | str = "") -> S:
         """Settings from a query or from values by name; the rest take their defaults."""
-        given = _values(values) if isinstance(values, str) else values
+        given = self.given(values)
         view = given.get("view") or next(iter(self.views))
         if view not in self.views:
-            raise SettingError("view", _refusal("view", view, f"one of {', '.join(self.views)}"))
-        merged = {**_values(self.defaults), **_values(self.views[view].defaults), **given}
+            raise _refusal("view", view, say("one of {names}", names=", ".join(self.views)))
+        merged = {**values_in(self.defaults), **values_in(self.views[view].defaults), **given}
         try:
             return self.settings.model_validate(merged | {"view": view})
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
         controls = self.settings.controls()
         if name in controls:
-            raise SettingError(name, _refusal(name, merged[name], controls[name].expects))
-        hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name, controls, 1))
-        raise SettingError(name, f"The page {self.name} has no setting “{name[:60]}”.{hint}")
+            raise _refusal(name, merged[name], controls[name].takes())
+        unknown = say("The page {page} has no setting “{name}”.", page=self.name, name=name[:60])
+        near = get_close_matches(name, controls, 1)
+        hint = say("Did you mean {name}?", name=near[0]) if near else ""
+        raise SettingError(name, sentences(unknown, hint))
 
     def change(self, settings: S, changes: Changes) -> S:
-        view = changes.get("view", settings.view)
-        values = dict(settings) if view == settings.view else self._carried_to(view, settings)
-        return self.read({**values, **changes})
-
-    def _carried_to(self, view: str, settings: S) -> dict[str, Any]:
-        """What was set stays, if the view can use it. The rest takes the view's defaults."""
-        old, new = self.read({"view": settings.view}), self.read({"view": view})
-        values = {
-            name: getattr(new, name) if value == getattr(old, name) else value
-            for name, value in settings
-        }
-        if settings.dataset != old.dataset or settings.edits:
-            task = self.views[view].task_for(self.read(values | {"view": view}))
-            source = settings if task is None or suits(settings.dataset, task) else new
-            values |= {name: getattr(source, name) for name in DATA}
-        return values | {"pin": ""}
+        return self.read({**dict(settings), **changes})
 
 
-def _values(query: str) -> dict[str, str]:
+def values_in(query: str) -> dict[str, str]:
+    return named(parse_qsl(query, keep_blank_values=True))
+
+
+def named(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
     values: dict[str, str] = {}
-    for name, value in parse_qsl(query, keep_blank_values=True):
+    for name, value in pairs:
         if values.setdefault(name, value) != value:
-            raise SettingError(name, f"The setting “{name[:60]}” is given twice, with two values.")
+            twice = say("The setting “{name}” is given twice, with two values.", name=name[:60])
+            raise SettingError(name, twice)
     return values
 
 
-def _refusal(name: str, value: Any, expects: str) -> str:
-    return f"{name} cannot be “{written(value)[:60]}”: it must be {expects}."
+def _refusal(name: str, value: Any, expects: str) -> SettingError:
+    message = say(
+        "{name} cannot be “{value}”: it must be {expects}.",
+        name=name,
+        value=written(value)[:60],
+        expects=expects,
+    )
+    return SettingError(name, message)

@@ -1,32 +1,54 @@
-"""Sharing one Python process among a class: a long run gives way to everyone's short ones."""
+"""Sharing one Python process among a class: one run at a time, the least demanding first."""
 
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-LONGEST_WAIT = 0.2  # seconds, so that a long run still advances in a busy room
+SLICE = 0.04  # seconds that a run may go on while others wait
+LONGEST_HOLD = 0.15  # after which a run that cannot pause no longer keeps the others waiting
+LONGEST_DELAY = 0.5  # by which a busy visitor is put back in the queue
 
-_short: set[int] = set()  # the threads of reruns that have not yet proved long
 _changed = threading.Condition()
+_waiting: dict[int, float] = {}  # thread -> its place in the queue
+_running: dict[int, float] = {}  # thread -> when its turn began
 
 
 @contextmanager
-def rerun() -> Iterator[None]:
-    _short.add(threading.get_ident())
+def turn(delay: float) -> Iterator[Callable[[], None]]:
+    """Run the block in turn, as if it had come `delay` seconds later.
+
+    The block calls the function given now and then, which lets others go first.
+    """
+    me, began = threading.get_ident(), time.monotonic()
+
+    def give_way() -> None:
+        if _waiting and time.monotonic() - _running[me] > SLICE:
+            _leave(me)
+            _enter(me, time.monotonic() - began)
+
+    _enter(me, delay)
     try:
-        yield
+        yield give_way
     finally:
-        _leave()
+        _leave(me)
 
 
-def give_way() -> None:
-    """Called now and then by a long run: wait while any short one is under way."""
-    _leave()
+def _enter(me: int, delay: float) -> None:
     with _changed:
-        _changed.wait_for(lambda: not _short, LONGEST_WAIT)
+        _waiting[me] = time.monotonic() + min(delay, LONGEST_DELAY)
+        while min(_waiting, key=_waiting.__getitem__) != me or _held() > 0:
+            _changed.wait(_held() or LONGEST_HOLD)
+        del _waiting[me]
+        _running[me] = time.monotonic()
 
 
-def _leave() -> None:
+def _held() -> float:
+    """For how much longer the newest run may keep the others waiting."""
+    return max(0, max(_running.values(), default=-1e9) + LONGEST_HOLD - time.monotonic())
+
+
+def _leave(me: int) -> None:
     with _changed:
-        _short.discard(threading.get_ident())
+        del _running[me]
         _changed.notify_all()

@@ -5,6 +5,7 @@ made for the screen, such as `num(alpha)`, or use a format: `{rows:,}`.
 """
 
 import gettext
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -51,6 +52,22 @@ def prose(name: str) -> str:
     """The Markdown file of this name in the language's folder, or "" if there is none."""
     path = HERE / _language.get() / f"{name}.md"
     return path.read_text(encoding="utf-8") if path.is_file() else ""
+
+
+def player_sentences() -> dict[str, str]:
+    """The translation of each sentence in the player's JavaScript."""
+    return {english: said for english in _in_the_player() if (said := say(english)) != english}
+
+
+@cache
+def _in_the_player() -> list[str]:
+    scripts = (HERE.parent / "player" / "static").glob("*.js")
+    text = "".join(script.read_text(encoding="utf-8") for script in scripts)
+    return re.findall(r'\bsay\(\s*"([^"]+)"', text)
+
+
+def language() -> str:
+    return _language.get()
 
 
 @cache

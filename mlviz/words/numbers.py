@@ -5,6 +5,14 @@ from collections.abc import Iterable
 
 from mlviz.words import say
 
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_AS_TYPED = _FULL_WIDTH | str.maketrans("−–—。、\u3000", "---., ")
+
+
+def as_typed(text: str) -> str:
+    """Digits and signs from a Chinese keyboard, or copied from the screen, in ASCII."""
+    return text.translate(_AS_TYPED)
+
 
 def num(value: float, digits: int = 4) -> str:
     """To `digits` significant digits, with a true minus sign. Never "nan" or "inf"."""

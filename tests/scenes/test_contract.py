@@ -1,15 +1,29 @@
 """What holds for every view and preset of every page."""
 
+import sys
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 import pytest
 
 import mlviz
-from mlviz.live import links
+from mlviz.live import experiment, explanation, links
+from mlviz.player.encoding import encode
 from mlviz.scenes import TITLES, topic_named
+from mlviz.settings.common import DATA
 from tests.support import check_scene
 
-pytestmark = pytest.mark.parametrize("page", TITLES)
+VIEWS = [(page, view) for page in TITLES for view in topic_named(page).views]
+each_page = pytest.mark.parametrize("page", TITLES)
+each_view = pytest.mark.parametrize(("page", "name"), VIEWS)
 
 
+def picture(scene):
+    return encode(replace(scene, link="", lead="", title=""))
+
+
+@each_page
 def test_views_and_presets_are_whole_small_and_the_same_from_their_full_link(page):
     topic = topic_named(page)
     for query in {f"view={view}" for view in topic.views} | {p.query for p in topic.presets}:
@@ -17,21 +31,65 @@ def test_views_and_presets_are_whole_small_and_the_same_from_their_full_link(pag
         payload = check_scene(scene)
         assert len(scene.captions) > 1 and scene.result, query
         assert len(payload) < 280_000, query
-        assert links.parse(scene.link)[1] == topic.read(query)
+        assert picture(mlviz.run(scene.link)) == picture(scene), query
 
 
-def test_every_view_has_a_slider(page):
+@each_view
+def test_a_view_has_a_slider_and_fine_ones_have_a_hundred_round_stops(page, name):
     topic = topic_named(page)
-    controls = topic.settings.controls()
-    for name, view in topic.views.items():
-        settings = topic.read({"view": name})
-        shown = [
-            controls[n] for n in view.controls if not controls[n].when or controls[n].when(settings)
-        ]
-        assert any(control.kind == "slider" for control in shown), name
-        assert set(view.more) <= set(controls)
+    controls, settings = topic.settings.controls(), topic.read({"view": name})
+    view = topic.views[name]
+    shown = [controls[n] for n in view.controls if (controls[n].when or bool)(settings)]
+    assert any(control.kind == "slider" for control in shown)
+    for setting in (*view.controls, *view.more):
+        if isinstance(getattr(settings, setting), float):
+            stops = controls[setting].stops
+            assert len(stops) >= 100 and all(float(f"{stop:.4g}") == stop for stop in stops)
 
 
+def another(control, value):
+    """Some other value that the control can take, if there is a plain one."""
+    if control.kind == "slider":
+        near = int(np.abs(np.array(control.stops) - value).argmin())
+        return control.stops[near + 1 if near + 1 < len(control.stops) else near - 1]
+    if control.kind == "choice":
+        return next(option for option in reversed(control.options) if option != value)
+    return (
+        not value if control.kind == "flag" else value[:1] if control.kind == "several" else value
+    )
+
+
+@each_view
+def test_nothing_acts_unseen(page, name):
+    topic = topic_named(page)
+    view, settings = topic.views[name], topic.read({"view": name})
+    unseen = {
+        setting: another(control, getattr(settings, setting))
+        for setting, control in settings.controls().items()
+        if not view.shows(setting) and setting not in (*DATA, "view", "lang")
+    }
+    usual, changed = experiment.build(topic, settings), partial(topic.change, settings)
+    if picture(experiment.build(topic, changed(unseen))) != picture(usual):
+        scenes = {n: experiment.build(topic, changed({n: value})) for n, value in unseen.items()}
+        pytest.fail(f"{[n for n, scene in scenes.items() if picture(scene) != picture(usual)]} act")
+
+
+@each_view
+def test_the_source_shown_ran_and_there_is_an_explanation(page, name):
+    topic, called = topic_named(page), set()
+    settings = topic.read({"view": name, "seed": 4})
+    sys.setprofile(lambda frame, event, _: event == "call" and called.add(frame.f_code))
+    try:
+        experiment.build(topic, settings)
+    finally:
+        sys.setprofile(None)
+    listings = topic.views[name].source(settings)
+    assert listings and len(explanation.markdown(topic, settings)) > 500
+    assert not [each for each in listings if (each.tuned or each.plain).__code__ not in called]
+    assert "def</span>" in explanation.source_html(topic, settings)
+
+
+@each_page
 def test_a_run_can_be_pinned(page):
     topic = topic_named(page)
     for view in topic.views:

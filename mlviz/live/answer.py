@@ -1,0 +1,202 @@
+"""The one function that answers every event, for every host. See docs/protocol.md."""
+
+import math
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from mlviz.data.errors import Question, TooFew
+from mlviz.errors import InputError, SettingError
+from mlviz.learn.run import Tick
+from mlviz.live import downloads, events, exercises, experiment, links, reply, runs, shelf
+from mlviz.live.request import Json, Request
+from mlviz.live.runs import Shown
+from mlviz.live.state import State, offer
+from mlviz.live.visitor import Visitor
+from mlviz.live.wording import label_of
+from mlviz.player.encoding import with_header
+from mlviz.player.scene import Notice
+from mlviz.progress import watched_by
+from mlviz.settings.common import DATA, OWN_FILE
+from mlviz.words import say, sentences, speaking
+
+MOST_CHARACTERS = 4_000_000
+PATIENCE = 0.3  # seconds before a run shows its progress, and can be abandoned
+REPORT_EVERY = 0.15
+
+
+class Abandoned(Exception):
+    pass
+
+
+def answer(
+    text: str,
+    visitor: Visitor,
+    tell: Callable[[bytes], object] = lambda progress: None,
+    superseded: Callable[[], bool] = lambda: False,
+) -> bytes:
+    """The reply to a request. A slow run calls `tell` with its progress.
+
+    `superseded` is called often in any run, and says whether a newer request is waiting.
+    """
+    if len(text) > MOST_CHARACTERS:
+        return _alone(id_in(text), error=say("The request is larger than 4 MB, so it was refused."))
+    try:
+        request = Request.model_validate_json(text)
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"]))[:80] or "JSON"
+        return _alone(id_in(text), error=say("The request is malformed, at {where}.", where=where))
+    try:
+        with speaking(_language(request)):
+            topic, _ = links.split(request.link)
+            state = State(topic, {}, request.memory, visitor)
+            with watched_by(_reporter(state, request, tell, superseded)):
+                return _answer(state, request)
+    except InputError as error:
+        return _alone(request.id, error=str(error))
+    except Abandoned:
+        return _alone(request.id, abandoned=True)
+
+
+def id_in(text: str) -> float | None:
+    """The id of a request that cannot be read, so that its sender still gets an answer."""
+    found = re.search(r'"id":\s*(\d{1,15}(\.\d{1,20})?)', text)
+    return float(found[1]) if found else None
+
+
+def _alone(id: float | None, body: bytes = b"", **field: object) -> bytes:
+    return with_header({"id": id, **field}, body)
+
+
+def _language(request: Request) -> str:
+    linked = (
+        request.memory.lang
+        if request.event.type == "arrive"
+        else dict(links.split(request.link)[1]).get("lang")
+    )
+    wanted = request.event.changes.get("lang", linked) or request.language
+    return "zh" if str(wanted).lower().startswith("zh") else "en"
+
+
+def _answer(state: State, request: Request) -> bytes:
+    event, step = request.event, state.open(request.link)
+    if event.type == "export":
+        return _export(state, request)
+    if event.type == "open":
+        s = state.settings
+        waits_at = exercises.named(state.topic, s.exercise).step if s.exercise else None
+        state.memory.step = step
+        state.replay(waits_at if step is None else step)
+    elif event.type != "arrive":
+        shelf.keep(state)
+    before = state.given
+    try:
+        just_set = events.apply(state, request)
+        shown = _mended(state, request, just_set)
+    except SettingError as error:
+        state.given, state.notes, state.opening = before, [], None
+        events.reject(state, event, error)
+        shown = _mended(state, request, set())
+    _remember(state)
+    if shown.refusal:
+        _ways_out(state, before, shown.refusal)
+    else:
+        state.memory.step = None
+        _findings(state, shown)
+    body = b"" if shown.name == request.has else shown.payload
+    return with_header(reply.header(state, request, shown), body)
+
+
+def _mended(state: State, request: Request, just_set: set[str]) -> Shown:
+    """The picture, once every setting that no longer fits is reset."""
+    seen = None if request.done else math.inf if request.at is None else request.at
+    while True:
+        try:
+            return runs.shown_for(state, seen)
+        except InputError as error:
+            name = error.name if isinstance(error, SettingError) else ""
+            if name in just_set and name not in DATA:
+                raise
+            if name not in state.given or name in DATA:
+                text = error.text if isinstance(error, Question) else str(error)
+                gentle = isinstance(error, TooFew | Question)
+                return runs.refused(state, error, Notice(text, alert=not gentle))
+            if state.view.shows(name):
+                state.page.typed[name] = state.given[name]
+            label = label_of(state.settings, name)
+            state.note(
+                sentences(
+                    say("“{setting}” does not fit, so it is reset.", setting=label), str(error)
+                )
+            )
+            state.drop(name)
+
+
+def _remember(state: State) -> None:
+    shelf.keep(state)
+    state.page.given, state.memory.lang = state.given, state.given.get("lang", "")
+
+
+def _findings(state: State, shown: Shown) -> None:
+    if shown.unpinned:
+        state.note(shown.unpinned, [{"label": say("Unpin"), "event": {"type": "pin"}}])
+    if offers := shown.setup.data.offers:
+        state.note("", [offer(*each) for each in offers])
+
+
+def _ways_out(state: State, before: dict[str, str], refusal: InputError) -> None:
+    """Buttons under a refusal. None of them takes away what was drawn or typed."""
+    s, offers = state.settings, list[Json]()
+    if isinstance(refusal, Question):
+        offers = [offer(*each) for each in refusal.offers]
+    elif not isinstance(refusal, TooFew):
+        usual = state.topic.read({"view": s.view})
+        last = (
+            links.values_of(state.topic.read(before))
+            if before.keys() <= s.controls().keys()
+            else {}
+        )
+        changed = {name: text for name, text in last.items() if text != links.values_of(s)[name]}
+        if changed and not any(s.controls()[name].is_prose for name in changed):
+            offers.append(offer(say("Go back"), changed))
+        if s.dataset == OWN_FILE:
+            example = {"type": "data", "name": usual.dataset}
+            offers.append({"label": say("Use example data"), "event": example})
+        elif not offers:
+            reset = {"type": "preset", "name": f"view:{s.view}"}
+            offers.append({"label": say("Show this tab's example"), "event": reset})
+    if offers:
+        state.note("", offers)
+
+
+def _export(state: State, request: Request) -> bytes:
+    events.take_timeline(state, request.at)
+    link, files = links.address_of(state.topic, state.given), state.visitor.files
+    name, content = downloads.make(
+        request.event.model_dump(exclude_unset=True),
+        link,
+        lambda: replace(experiment.scene_of(link, files), opens_at=request.at),
+        files,
+    )
+    return _alone(request.id, content, file=name)
+
+
+def _reporter(
+    state: State, request: Request, tell: Callable[[bytes], object], superseded: Callable[[], bool]
+) -> Tick:
+    """The first report brings the new link and controls, so that the next event builds on them."""
+    due, told = time.monotonic() + PATIENCE, request.event.type == "export"
+
+    def report(done: float) -> None:
+        nonlocal due, told
+        if superseded() and told and request.event.type != "export":
+            raise Abandoned
+        if time.monotonic() > due:
+            header = {"id": request.id} if told else reply.header(state, request, None)
+            tell(with_header(header | {"progress": min(max(float(done), 0), 1)}, b""))
+            due, told = time.monotonic() + REPORT_EVERY, True
+
+    return report

@@ -1,0 +1,52 @@
+"""What stands under the picture: the page's prose, and the source that ran."""
+
+import html
+import inspect
+from collections.abc import Callable
+from functools import cache
+from textwrap import dedent
+from typing import Any
+
+from mlviz.settings.topic import S, Topic
+from mlviz.words import language, prose, say
+
+
+def key(topic: Topic[S], s: S) -> str:
+    """The same for as long as the explanation and the source are."""
+    listed = [(each.plain, each.tuned) for each in topic.views[s.view].source(s)]
+    names = [function.__qualname__ for pair in listed for function in pair if function]
+    return " ".join([topic.name, s.view, language(), *names])
+
+
+def markdown(topic: Topic[S], s: S) -> str:
+    return "\n".join(filter(None, [prose(f"{topic.name}.{s.view}"), prose(topic.name)]))
+
+
+def source_html(topic: Topic[S], s: S) -> str:
+    """Read from the running program."""
+    parts = []
+    for listing in topic.views[s.view].source(s):
+        if listing.tuned:
+            note = say(
+                "This is the plain form. What ran is {function} in {file}, which is faster or "
+                "more careful with rounding; a test holds the two equal.",
+                function=listing.tuned.__qualname__,
+                file=_file_of(listing.tuned),
+            )
+            parts.append(f"<p>{html.escape(note)}</p>")
+        parts.append(_coloured(listing.plain))
+    return f"<h3>{html.escape(say('The running source'))}</h3>{''.join(parts)}" if parts else ""
+
+
+def _file_of(function: Callable[..., Any]) -> str:
+    return f"{function.__module__.replace('.', '/')}.py"
+
+
+@cache
+def _coloured(function: Callable[..., Any]) -> str:
+    from pygments import highlight
+    from pygments.formatters.html import HtmlFormatter
+    from pygments.lexers.python import PythonLexer
+
+    code = f"# {_file_of(function)}\n{dedent(inspect.getsource(function))}"
+    return str(highlight(code, PythonLexer(), HtmlFormatter(cssclass="source")))

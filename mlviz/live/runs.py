@@ -1,0 +1,123 @@
+"""The picture for a state: from a cache where that is safe, or the refusal in its place."""
+
+import zlib
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mlviz.data.dataset import Dataset
+from mlviz.errors import InputError, SettingError
+from mlviz.live import experiment, links, pinning
+from mlviz.live.experiment import Setup
+from mlviz.live.recent import Recent
+from mlviz.live.state import State
+from mlviz.player.encoding import encode
+from mlviz.player.scene import Notice, Panel, Scene, Timeline
+from mlviz.scenes import TITLES, in_sight
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.settings import loading
+from mlviz.settings.common import OWN_FILE
+from mlviz.words import language, say, sentences
+
+MOST_SHARED_ROWS = 1000
+
+_shared = Recent["Shown"](256)  # a class tries the same few settings
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the player has. `scene` keeps only what events need; its marks are in `payload`."""
+
+    setup: Setup[Any]
+    scene: Scene
+    payload: bytes
+    name: int  # differs when the payload does
+    predicts: bool
+    refusal: InputError | None = None
+    unpinned: str = ""  # why the pinned run cannot be drawn
+
+
+def known(state: State) -> Shown | None:
+    return _cache(state).get(_key(state))
+
+
+def shown_for(state: State, seen: float | None = None) -> Shown:
+    """Raises InputError for a run that is refused. `seen` is the one place that is needed."""
+    if found := known(state):
+        return found
+    setup = experiment.set_up(state.topic, state.given, state.visitor.files)
+    with in_sight.seen_at(seen) as sight:
+        scene = experiment.run(setup)
+    unpinned = ""
+    if setup.settings.pin:
+        try:
+            scene = pinning.with_pinned(scene, setup.settings, *_pinned(state, setup.settings.pin))
+        except SettingError as error:
+            unpinned = sentences(say("The pinned run cannot be drawn."), str(error))
+    shown = replace(_packed(setup, scene), unpinned=unpinned)
+    return shown if sight.skipped else _cache(state).put(_key(state), shown)
+
+
+def current(state: State) -> Shown:
+    try:
+        return shown_for(state)
+    except InputError as error:
+        return refused(state, error, Notice(str(error)))
+
+
+def refused(state: State, error: InputError, notice: Notice) -> Shown:
+    """In place of a run that was refused, the points stay, and can be mended."""
+    settings, task = state.settings, state.task
+    panel, data = Panel("", [], axes=False), Dataset.of([], [])
+    try:
+        if task:
+            data = loading.edited(settings, task, state.visitor.files)
+            panel = Plane(data).panel(say("Your points"))
+    except InputError:
+        pass  # there are no points to show, and the notice says why
+    scene = Scene(
+        [panel],
+        "0",
+        Timeline("step", [0], [""]),
+        [""],
+        notice=notice,
+        title=say(TITLES[state.topic.name]),
+        link=links.link_of(state.topic, settings),
+        classes=data.classes,
+    )
+    return replace(_packed(Setup(state.topic, settings, data, {}, None), scene), refusal=error)
+
+
+def shareable(state: State) -> bool:
+    """Whether a scene is small, and holds no file, point or text of the visitor's."""
+    s, usual = state.settings, state.topic.read({"view": state.given.get("view")})
+    prose = [name for name in state.given if s.controls()[name].is_prose]
+    theirs = s.dataset == OWN_FILE or any(getattr(s, n) != getattr(usual, n) for n in prose)
+    return not theirs and s.size <= MOST_SHARED_ROWS
+
+
+def _cache(state: State) -> Recent[Shown]:
+    return _shared if shareable(state) else state.visitor.shown
+
+
+def _key(state: State) -> Hashable:
+    files = () if shareable(state) else tuple(state.visitor.files.values())
+    return state.topic, frozenset(state.given.items()), language(), files
+
+
+def _pinned(state: State, pin: str) -> tuple[Scene, Any]:
+    who = state.visitor
+    key = state.topic, pin, language(), tuple(who.files.values())
+    return who.pinned.get(key) or who.pinned.put(
+        key, experiment.pinned_run(state.topic, pin, who.files)
+    )
+
+
+def _packed(setup: Setup[Any], scene: Scene) -> Shown:
+    payload, predicts = encode(scene), scene.fit is not None
+    if not setup.settings.exercise:  # a goal is judged by the whole scene
+        panels = [replace(panel, marks=()) for panel in scene.panels]
+        scene = replace(
+            scene, panels=panels, captions=(), history={}, result={}, fit=None, model=None
+        )
+    return Shown(setup, scene, payload, zlib.crc32(payload), predicts)

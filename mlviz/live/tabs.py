@@ -1,0 +1,114 @@
+"""Going to another tab: it shows the same data and model where it can, and else says what changed.
+
+What a tab cannot take over is set aside, and comes back when the tab is left.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mlviz.errors import InputError, SettingError
+from mlviz.live import links, runs
+from mlviz.live.experiment import Setup
+from mlviz.live.request import Values
+from mlviz.live.state import State
+from mlviz.live.wording import differences
+from mlviz.settings.common import DATA, PageSettings
+from mlviz.settings.topic import View, values_in
+from mlviz.words import say
+
+EVERYWHERE = ("lang", "seed", "new")
+EXAMPLE = "view:"  # before a tab's name, the preset that is the tab's own example
+
+
+def switch(state: State, name: str, was: Setup[Any], was_refused: bool) -> None:
+    before, old = was.settings, state.view
+    state.topic.read({"view": name})
+    view, page = state.topic.views[name], state.page
+    wanted = _leave(state, was, view)
+    own = {"pin", *view.own}
+    for held in _attempts(view, own):
+        if _enter(state, name, wanted, held) or was_refused:
+            break
+    else:
+        _enter(state, name, wanted, held := own)  # the tab before is not the cause
+    page.aside[name] = {n: text for n, text in wanted.items() if n in held or not _uses(view, n)}
+    after = state.settings
+    if view.task_for(after) is None and old.task_for(before):
+        state.note(say("This tab has an example of its own. Your data is kept for the other tabs."))
+    seen = [n for n in _visible(old, before) if n in held and n in _visible(view, after)]
+    if "dataset" in seen and before.dataset != after.dataset:
+        seen = [n for n in seen if n not in DATA or n == "dataset"]
+    changed = differences(before, after, seen)
+    example = {
+        "label": say("Show this tab's example"),
+        "event": {"type": "preset", "name": EXAMPLE + name},
+    }
+    usual = state.topic.read({"view": name})
+    differs = any(getattr(after, n) != getattr(usual, n) for n in values_in(view.defaults))
+    if changed:
+        text = say("Changed for this tab, until you leave it: {changes}.", changes=changed)
+        state.note(text, [example] * differs)
+    elif differs:
+        state.note(say("The data and settings are those of the tab before."), [example])
+    state.replay()
+
+
+def _leave(state: State, was: Setup[Any], view: View[Any]) -> Values:
+    """The data and model as the user knows them, to carry to `view`."""
+    s, old, page = was.settings, state.view, state.page
+    aside = page.aside.pop(s.view, {})
+    private = {"pin", *old.own, *(name for name in aside if _uses(old, name))}
+    page.own[s.view] = {name: text for name, text in state.given.items() if name in private}
+    values, chosen_afresh = links.values_of(s), view.suited if was.suited else set()
+    implied = {
+        name: values[name]
+        for name in _visible(old, s)
+        if name not in {*state.given, *private, *chosen_afresh}
+    }
+    page.implied |= implied
+    kept = {name: text for name, text in state.given.items() if name not in private}
+    return {
+        n: text for n, text in (implied | kept | aside).items() if n not in ("view", "exercise")
+    }
+
+
+def _attempts(view: View[Any], own: set[str]) -> Iterator[set[str]]:
+    """What to hold back from the tab, least first."""
+    model = {name for name in (*view.controls, *view.more) if name not in DATA}
+    yield set(own)
+    yield own | view.suited
+    yield own | model
+    yield own | set(DATA)
+    yield own | model | set(DATA)
+
+
+def _enter(state: State, name: str, wanted: Values, held: set[str]) -> bool:
+    """Whether the tab opens with all but `held`, which grows by any setting that does not fit."""
+    view, page = state.topic.views[name], state.page
+    while True:
+        taken = {n: text for n, text in wanted.items() if n not in held and _uses(view, n)}
+        its_own = {n: text for n, text in page.own.get(name, {}).items() if n in held}
+        state.given = {"view": name} | taken | its_own
+        try:
+            state.tidy(*(n for n, text in taken.items() if page.implied.get(n) == text))
+            runs.shown_for(state)
+        except SettingError as error:
+            if error.name in taken and error.name not in DATA:
+                held.add(error.name)
+            elif page.own.get(name, {}).pop(error.name, None) is None:
+                return False
+        except InputError:
+            return False
+        else:
+            return True
+
+
+def _uses(view: View[Any], name: str) -> bool:
+    return view.shows(name) or name in DATA or name in EVERYWHERE or name == "pin"
+
+
+def _visible(view: View[Any], s: PageSettings) -> list[str]:
+    """The settings that shape a view's picture."""
+    controls = s.controls()
+    shown = [n for n in (*view.controls, *view.more) if (controls[n].when or bool)(s)]
+    return list(dict.fromkeys([*(DATA if view.task_for(s) else ()), *shown]))

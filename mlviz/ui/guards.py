@@ -1,0 +1,78 @@
+"""Who may talk to the app: its own pages only, and on localhost only by that name."""
+
+from fnmatch import fnmatch
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+from streamlit import net_util
+
+LOOPBACK = ("localhost", "*.localhost", "127.0.0.1", "::1")
+FOREIGN_HOST = (
+    "mlviz listens on localhost, and this request names another host. "
+    "A proxy must send a Via header, or the name must be in server.allowedHosts."
+)
+
+
+def own_path(name: str) -> str:
+    """The path of one of mlviz's own routes."""
+    base = str(st.get_option("server.baseUrlPath")).strip("/")
+    return f"/{base}/mlviz/{name}" if base else f"/mlviz/{name}"
+
+
+def keep_to_the_machine() -> None:
+    """Streamlit would ask a web service for the public address, and Starlette spool to disk."""
+    net_util.get_external_ip = lambda: None
+    MultiPartParser.spool_max_size = 0
+
+
+class Guard:
+    """Refuses a foreign Host on every route, and a foreign Origin on every socket."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self.app
+        if scope["type"] == "http" and not _host_allowed(Headers(scope=scope)):
+            app = PlainTextResponse(FOREIGN_HOST, 403)
+        elif scope["type"] == "websocket":
+            headers = Headers(scope=scope)
+            if not (_host_allowed(headers) and _origin_allowed(headers)):
+                app = WebSocketClose(1008)
+        await app(scope, receive, send)
+
+
+def _host_allowed(headers: Headers) -> bool:
+    """Another site can point its own name at 127.0.0.1, but its scripts cannot send Via."""
+    name, listed = _name(headers.get("host", "")), st.get_option("server.allowedHosts")
+    if listed:
+        return _among(name, *LOOPBACK, *listed)
+    local = _among(str(st.get_option("server.address")), *LOOPBACK, "127.*")
+    return not local or _among(name, *LOOPBACK, st.get_option("server.address")) or "via" in headers
+
+
+def _origin_allowed(headers: Headers) -> bool:
+    origin, host = headers.get("origin"), headers.get("host", "")
+    if origin is None:
+        return True  # not a browser
+    return (
+        origin.partition("://")[2].lower() == host.lower()
+        or (_among(_name(origin), *LOOPBACK) and _among(_name(host), *LOOPBACK))
+        or origin in st.get_option("server.corsAllowedOrigins")
+    )
+
+
+def _name(address: str) -> str:
+    try:
+        return urlsplit(address if "://" in address else f"//{address}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _among(name: str, *patterns: str) -> bool:
+    return any(fnmatch(name, pattern.lower()) for pattern in patterns)

@@ -1,0 +1,92 @@
+"""The WebSocket that carries events between the player and `mlviz.live.answer`."""
+
+import asyncio
+import logging
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from mlviz.errors import InputError
+from mlviz.live.answer import answer, id_in
+from mlviz.live.visitor import Visitor
+from mlviz.player.encoding import with_header
+from mlviz.ui import turns, visitors
+from mlviz.ui.guards import own_path
+from mlviz.words import say
+
+MOST_WAITING = 16  # requests. The player sends one at a time, and a few more past a slow run
+FORGETTING = 1.0  # seconds over which a visitor's past work stops counting against them
+REFUSED = 1008
+
+_workers = ThreadPoolExecutor(64, "mlviz")
+
+
+class _Line:
+    """One tab's connection. Its requests are answered in order."""
+
+    def __init__(self, socket: WebSocket, visitor: Visitor) -> None:
+        self.socket, self.visitor, self.loop = socket, visitor, asyncio.get_running_loop()
+        self.waiting: asyncio.Queue[str] = asyncio.Queue()
+        self.closed, self.work, self.worked_at = False, 0.0, 0.0
+
+    async def listen(self) -> None:
+        while (message := await self.socket.receive())["type"] == "websocket.receive":
+            if self.waiting.qsize() >= MOST_WAITING:
+                raise InputError(say("Too many requests at once. Wait for each answer."))
+            self.waiting.put_nowait(message.get("text") or "")
+
+    async def reply(self) -> None:
+        while True:
+            text = await self.waiting.get()
+            await self.send(await self.loop.run_in_executor(_workers, self._answer, text))
+
+    async def send(self, reply: bytes) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # the tab closed meanwhile
+            await self.socket.send_bytes(reply)
+
+    def _answer(self, text: str) -> bytes:
+        self.work *= math.exp((self.worked_at - time.monotonic()) / FORGETTING)
+        with turns.turn(self.work) as give_way:
+            began = time.thread_time()
+
+            def superseded() -> bool:
+                give_way()
+                return self.closed or not self.waiting.empty()
+
+            try:
+                return answer(text, self.visitor, self._tell, superseded)
+            except Exception:
+                logging.getLogger("mlviz").exception("A request failed")
+                fault = say("Something went wrong, and nothing was changed.")
+                return with_header({"id": id_in(text), "error": fault}, b"")
+            finally:
+                self.work += time.thread_time() - began
+                self.worked_at = time.monotonic()
+
+    def _tell(self, progress: bytes) -> None:
+        asyncio.run_coroutine_threadsafe(self.send(progress), self.loop)
+
+
+async def _serve(socket: WebSocket) -> None:
+    await socket.accept()
+    try:
+        with visitors.present(socket.query_params.get("visitor", "")) as visitor:
+            line = _Line(socket, visitor)
+            replying = asyncio.create_task(line.reply())
+            try:
+                await line.listen()
+            finally:
+                line.closed = True
+                replying.cancel()
+    except InputError as error:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            await socket.send_bytes(with_header({"id": None, "error": str(error)}, b""))
+            await socket.close(REFUSED, str(error))
+
+
+def route() -> WebSocketRoute:
+    return WebSocketRoute(own_path("socket"), _serve)

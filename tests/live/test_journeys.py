@@ -1,0 +1,170 @@
+"""One action after another, through the event function."""
+
+import json
+
+import numpy as np
+import pytest
+
+import mlviz
+from mlviz.live import answer, runs
+from mlviz.live.visitor import Visitor
+from tests.live.browser import Tab, split
+
+RNG = np.random.default_rng(0)
+ROWS = RNG.normal(size=(40, 4)) * [1, 10, 100, 1] + [0, 50, 1000, 0]
+TABLE = "a,b,c,d,price,kind\n" + "".join(
+    f"{a},{b},{c},{d},{a + b / 5 + d},{'yes' if a + d > 0 else 'no'}\n" for a, b, c, d in ROWS
+)
+
+
+def test_the_address_holds_what_was_chosen_and_bulky_values_follow_the_hash():
+    tab = Tab("gradient-descent").set(steps=50).add(1, 2).send("pin")
+    before, _, after = tab.link.partition("#")
+    assert before == "gradient-descent?steps=50" and "edits=add:1,2,0" in after and "pin=" in after
+    assert mlviz.run(tab.link).result["steps"] == 50
+
+
+def test_a_bad_link_opens_with_the_rest_of_its_settings():
+    tab = Tab("gradient-descent?alpha=x&steps=7&aplha=1&step=3")
+    assert tab.link == "gradient-descent?steps=7" and tab.reply["opening"] == {"at": 3}
+    assert "alpha cannot be “x”" in tab.said and "Did you mean alpha" in tab.said
+
+
+def test_rejected_text_stays_in_its_box_and_the_picture_stays():
+    tab = Tab("backpropagation")
+    picture = tab.reply["scene"]
+    for typo in ("1,2,x", "1,2,3"):
+        box = tab.set(weights=typo).control("weights")
+        assert (box["value"], tab.reply["scene"]) == (typo, picture) and box["problem"]
+
+
+def test_full_width_digits_and_signs_are_understood():
+    s = Tab("gradient-descent").set(alpha="０．０５", start="－１，２").settings
+    assert (s.alpha, s.start) == (0.05, (-1, 2))
+
+
+def test_a_timeline_and_its_setting_are_one_value():
+    tab = Tab("precision-recall").set(at=0.3, lam=2)
+    assert tab.settings.threshold == pytest.approx(0.3)
+    timeline = tab.set(at=0.3, threshold=0.1).scene["timeline"]
+    assert timeline["values"][timeline["rest"]] == 0.1
+
+
+def test_a_drawing_outlasts_another_pages_edits_and_a_preset():
+    tab = Tab("perceptron").send("blank").add(-1, -1, 0).add(1, 1, 1)
+    drawn = tab.settings.edits
+    assert tab.go("svm").settings.edits == drawn
+    tab.choose("data", "outlier").add(3, 3)
+    assert tab.go("perceptron").settings.edits == drawn
+    menu = tab.choose("preset", "1").control("dataset")["options"]
+    (key,) = (key for key, label in menu if label.startswith("Your drawing"))
+    assert tab.choose("data", key).settings.edits == drawn
+
+
+def test_drawing_from_blank_opens_gently():
+    tab = Tab("perceptron").send("blank")
+    for _ in range(2):
+        assert not tab.scene["notice"]["alert"] and not tab.reply["notes"]
+        assert "blobs" not in tab.control("dataset")["value"].partition(":")[0]
+        tab.add(0, 1)
+
+
+def test_typed_text_is_offered_back_after_a_preset():
+    tab = Tab("kernels?view=strings").set(lines="a xyzw\nb pqrs\na xyzv\nb pqrt")
+    assert tab.choose("preset", "4").control("lines")["earlier"].startswith("a xyzw")
+
+
+def test_columns_are_remembered_for_each_task_and_after_a_preset():
+    tab = Tab("svm").upload("t.csv", TABLE).send("set", changes={"features": ["a", "d"]})
+    tab.go("gradient-descent").set(target="price")
+    assert not tab.refused
+    assert (tab.go("perceptron").settings.features, tab.settings.file) == ("a,d", "t.csv")
+    assert tab.choose("preset", "1").choose("data", "file:t.csv").settings.features == "a,d"
+
+
+def test_what_suits_the_data_shows_and_stays_when_one_of_it_is_chosen():
+    tab = Tab("gradient-descent").choose("preset", "3").upload("t.csv", TABLE).set(target="price")
+    assert tab.control("scale")["value"] == "true" and "Chosen to suit this data" in tab.said
+    assert tab.set(alpha=0.1).settings.scale
+    chosen = Tab("gradient-descent?alpha=0.01").upload("t.csv", TABLE).set(target="price").settings
+    assert (chosen.alpha, chosen.scale) == (0.01, False)
+
+
+def test_a_pinned_run_keeps_its_own_table():
+    tab = Tab("svm").upload("t.csv", TABLE).send("pin").choose("data", "moons")
+    assert not tab.refused and "Data was t.csv" in tab.said
+    tab.choose("data", "file:t.csv").upload("t.csv", TABLE.replace("yes", "no", 3))
+    assert "file=t-2.csv" in tab.settings.pin and tab.settings.file == "t.csv"
+
+
+def test_a_link_keeps_its_step_and_choices_until_its_file_comes():
+    tab = Tab("logistic-regression?dataset=file&file=t.csv&features=a,d&alpha=0.2&step=4")
+    assert tab.refused
+    tab.upload("t.csv", TABLE)
+    assert tab.reply["opening"] == {"at": 4} and tab.settings.features == "a,d"
+
+
+def test_a_start_for_other_data_is_reset_and_says_so():
+    tab = Tab("gradient-descent?start=1,2").choose("data", "houses")
+    assert not tab.refused and not tab.settings.start and "reset" in tab.said
+
+
+def test_a_tab_shows_the_same_model_or_says_what_it_changed():
+    tab = Tab("neural-network?dataset=moons&layers=2&steps=20")
+    before = tab.settings
+    assert tab.choose("view", "hidden").settings.model_copy(update={"view": "network"}) == before
+    assert (
+        tab.choose("view", "digits").settings.layers != (2,) and "Hidden layers was 2" in tab.said
+    )
+    tab.set(layers="9").choose("view", "network")
+    assert tab.settings == before and tab.choose("view", "digits").settings.layers == (9,)
+
+
+def test_a_tab_that_needs_other_data_gives_the_data_back():
+    tab = Tab("regularization?dataset=line").add(1, 2).choose("view", "classification")
+    assert not tab.refused and "Data was Line" in tab.said
+    assert tab.choose("view", "regression").settings.edits == "add:1,2,0"
+
+
+def test_a_rate_changes_from_the_step_in_sight():
+    tab = Tab("gradient-descent").send("set", 15, changes={"alpha": "0.01"}, from_here=True)
+    assert (tab.settings.alpha, tab.settings.schedule) == (0.1, "15:0.01")
+    assert tab.control("alpha")["value"] == "0.01"
+
+
+def test_a_new_example_is_worked_out():
+    scene = mlviz.run("logistic-regression?new=0.5,-1")
+    chance = scene.model.predict_proba([[0.5, -1]])[0, 1]
+    assert scene.result["probabilities"][1] == chance and f"{chance:.2f}"[:3] in scene.lead
+    assert Tab("logistic-regression").set(new="1").control("new")["problem"]
+
+
+def test_nothing_of_a_visitors_enters_the_shared_cache():
+    runs._shared.clear()
+    tab = Tab("svm?edits=add:1,1,0").upload("t.csv", TABLE).send("pin").choose("data", "moons")
+    Tab("kernels?view=strings&motif=SECRET"), Tab("optimizers?surface=formula&formula=x^2%2By^4")
+    assert not runs._shared._values
+    assert Tab(tab.earlier[0].replace("edits", "x") + "&dataset=file&file=t.csv").refused
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[]",
+        '{"id": 3}',
+        '{"id": 3, "link": "nowhere", "event": {"type": "open"}}',
+        " " * 4_000_001,
+    ],
+    ids=range(5),
+)
+def test_a_bad_request_is_refused_in_words(text):
+    assert split(answer.answer(text, Visitor()))[0]["error"]
+
+
+def test_a_slow_run_brings_its_controls_and_can_be_abandoned(monkeypatch):
+    monkeypatch.setattr(answer, "PATIENCE", 0)
+    request, told = {"id": 5, "link": "neural-network?steps=5000", "event": {"type": "open"}}, []
+    reply = answer.answer(json.dumps(request), Visitor(), told.append, lambda: True)
+    assert split(reply)[0] == {"id": 5, "abandoned": True}
+    assert {"progress", "controls", "link"} <= split(told[0])[0].keys()

@@ -1,0 +1,133 @@
+"""The rules of state, under seeded runs of mixed actions on every page."""
+
+import random
+
+import numpy as np
+import pytest
+
+from mlviz.live import links
+from mlviz.scenes import TITLES
+from mlviz.settings import loading
+from mlviz.settings.common import DATA
+from tests.live.browser import Tab
+from tests.live.test_journeys import TABLE
+
+ACTIONS = 22
+COSTLY = ("steps", "size", "repeats", "grid", "folds", "refits", "strings", "rows")
+
+
+def held_rows(tab):
+    topic, s, _ = links.parse(tab.reply["share"])
+    data = loading.load(s, topic.views[s.view].task_for(s), tab.visitor.files)
+    return dict(zip(data.rows.tolist(), data.held.tolist(), strict=True))
+
+
+def inside(panel, rng):
+    return {axis: rng.uniform(*panel[axis]["range"]) for axis in "xy"}
+
+
+def change_a_setting(tab, rng):
+    usable = [c for c in tab.reply["controls"] if c["group"] in ("main", "more")]
+    control = rng.choice([c for c in usable if c["name"] not in COSTLY] or usable)
+    name, timeline = control["name"], tab.scene["timeline"]
+    if control["kind"] == "slider":
+        near = np.abs(np.array(control["stops"], float) - float(control["value"])).argmin()
+        value = rng.choice(control["stops"][max(0, near - 8) : near + 3])
+    elif control["kind"] in ("choice", "flag"):
+        value = rng.choice(control.get("options") or [["true"], ["false"]])[0]
+    else:  # rule 5: a typo stays in its box
+        before, typo = tab.link, "1,,x?"
+        now = tab.send("set", changes={name: typo}).control(name)
+        assert now["value"] == typo and (tab.link == before) == ("problem" in now)
+        return tab.undo() if tab.link != before else None
+    tab.set(at=rng.choice([None, timeline["values"][0]]), **{name: value})
+    timeline = tab.scene["timeline"]
+    if timeline["setting"] and not tab.refused:  # rule 4
+        rest = timeline["values"][-1 if timeline["rest"] is None else timeline["rest"]]
+        assert rest == pytest.approx(float(tab.control(timeline["setting"])["value"]))
+    return None
+
+
+def visit_a_tab(tab, rng):
+    before, was_refused, had_data = tab.settings, tab.refused, tab.reply["takes_data"]
+    shown = {c["name"]: c["value"] for c in tab.reply["controls"]}
+    tab.choose("view", rng.choice(tab.reply["tabs"])["name"])
+    if was_refused:
+        return
+    assert not tab.refused, tab.scene["notice"]  # rule 2
+    for control in tab.reply["controls"]:
+        differs = shown.get(control["name"], control["value"]) != control["value"]
+        data = control["name"] in DATA
+        if differs and control["name"] != "new" and (had_data or not data):
+            assert control["label"] in tab.said or (data and "Data was" in tab.said), control[
+                "name"
+            ]
+    if rng.random() < 0.5:
+        after = tab.choose("view", before.view).settings
+        names = [*shown.keys() - {"lang", "new"}, "pin", *(DATA if had_data else ())]
+        assert {n: getattr(after, n) for n in names} == {n: getattr(before, n) for n in names}
+
+
+def choose_a_preset(tab, rng):
+    drawn = tab.settings.edits if tab.reply["takes_data"] else ""
+    tab.choose("preset", rng.choice(tab.reply["presets"])["name"])
+    assert not tab.refused and sum(preset["chosen"] for preset in tab.reply["presets"]) == 1
+    assert not drawn or drawn in [entry["edits"] for entry in tab.memory["shelf"].values()]
+
+
+def choose_data(tab, rng):
+    if menu := tab.control("dataset"):
+        small = [
+            key for key, _ in menu["options"] if key not in ("digits", "cancer", "three-or-eight")
+        ]
+        if rng.random() < 0.3:
+            tab.upload("t.csv", TABLE)
+        else:
+            tab.choose("data", rng.choice(small))
+        assert not tab.refused or not tab.scene["notice"]["text"].startswith(("start", "probe"))
+
+
+def use_the_picture(tab, rng):
+    panels = [(k, p) for k, p in enumerate(tab.scene["panels"]) if p["editable"] or p["action"]]
+    if not panels or tab.refused:
+        return
+    index, panel = rng.choice(panels)
+    if not panel["editable"]:
+        tab.send("act", panel=index, **inside(panel, rng))
+        return
+    before = held_rows(tab)
+    kind, row = rng.choice(["add", "move", "remove"]), rng.choice(list(before))
+    tab.send(kind, panel=index, row=row, **inside(panel, rng))
+    if not tab.refused:  # rule 6
+        assert all(before.get(name, held) == held for name, held in held_rows(tab).items())
+
+
+def pin(tab, rng):
+    was_refused = tab.refused
+    assert tab.send("pin").refused == was_refused
+
+
+def undo(tab, rng):
+    link, picture, steps = tab.link, tab.reply["scene"], len(tab.earlier)
+    rng.choice([choose_a_preset, use_the_picture, pin])(tab, rng)
+    if len(tab.earlier) > steps:
+        assert (tab.undo().link, tab.reply["scene"]) == (link, picture)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("page", TITLES)
+def test_the_rules_hold_after_any_actions(page, seed):
+    rng, tab = random.Random(f"{page} {seed}"), Tab(page)
+    moves = [change_a_setting, visit_a_tab] * 2 + [
+        choose_a_preset,
+        choose_data,
+        use_the_picture,
+        pin,
+        undo,
+    ]
+    for _ in range(ACTIONS):
+        move = rng.choice(moves)
+        print(move.__name__, tab.link)
+        move(tab, rng)
+        reloaded = Tab(tab.link, tab.visitor)  # the link alone is the picture
+        assert (reloaded.link, reloaded.reply["scene"]) == (tab.link, tab.reply["scene"])
