@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.learn.linear import Bowl
 from mlviz.learn.logistic import label_costs, sigmoid
+from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.run import Array
 
 
@@ -51,10 +51,10 @@ def wells_hessian(theta: Array) -> Array:
     return np.array([[12 * x * x - 4, 0.5], [0.5, 12 * y * y - 4]])
 
 
-def linear_costs(thetas: Array, bowl: Bowl) -> tuple[Array, Array]:
-    """A Bowl at each column of `thetas`."""
-    errors = bowl.R @ thetas - bowl.target[:, None]
-    return (errors * errors).sum(axis=0) / 2, bowl.R.T @ errors
+def linear_costs(thetas: Array, squares: SquaredError) -> tuple[Array, Array]:
+    """The squared error at each column of `thetas`."""
+    errors = squares.R @ thetas - squares.target[:, None]
+    return (errors * errors).sum(axis=0) / 2, squares.R.T @ errors
 
 
 def logistic_costs(thetas: Array, X: Array, y: Array, lam: float) -> tuple[Array, Array]:

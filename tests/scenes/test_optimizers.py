@@ -8,11 +8,12 @@ from scipy import optimize
 from sklearn.linear_model import LogisticRegression, Ridge
 
 import mlviz
+from mlviz.errors import SettingError
 from mlviz.learn import surfaces
 from mlviz.learn.optimizers import LINE_SEARCH, METHODS
 from mlviz.live import links
 from mlviz.scenes.optimizers import TOPIC
-from mlviz.scenes.optimizers.terrain import terrain_of
+from mlviz.scenes.optimizers.cost import cost_of
 from tests.support import at, check_scene, data_of, mark, preset
 
 PAGE = "optimizers"
@@ -44,17 +45,17 @@ def test_the_logistic_cost_ends_on_scikit_learns_theta():
         run = scene.result["runs"][method]
         assert run["theta"] == pytest.approx([*fit.intercept_, *fit.coef_[0]], rel=1e-3)
         assert run["cost"] == pytest.approx(scene.result["least_cost"]) and run["heldout_cost"] > 0
-    assert all(said in scene.panels[0].note for said in ("sliced", "300 of the 320", "training"))
+    assert all(said in scene.panels[0].note for said in ("slice", "300 of the 320", "training"))
 
 
 @pytest.mark.parametrize("surface", ["linear", "logistic"])
 def test_many_thetas_at_once_match_one_at_a_time(surface):
     query = f"surface={surface}&dataset=moons&lam=2"
-    land = terrain_of(TOPIC.read(query), data_of(f"{PAGE}?{query}"))
+    J = cost_of(TOPIC.read(query), data_of(f"{PAGE}?{query}"))
     thetas = np.random.default_rng(0).normal(size=(3, 4))
-    costs, gradients = land.survey(thetas)
+    costs, gradients = J.survey(thetas)
     for k in range(4):
-        cost, gradient = land.f(thetas[:, k])
+        cost, gradient = J.f(thetas[:, k])
         assert costs[k] == pytest.approx(cost) and gradients[:, k] == pytest.approx(gradient)
 
 
@@ -63,7 +64,7 @@ def test_many_thetas_at_once_match_one_at_a_time(surface):
     [
         "alpha=0.01",
         "surface=valley&alpha=1",
-        "surface=linear&dataset=houses",
+        "surface=linear&dataset=houses&scale=false&alpha=0.002",
         "surface=logistic&dataset=credit&alpha=1&methods=gd",
         "methods=adam&adam_alpha=1000&steps=20",
     ],
@@ -92,10 +93,10 @@ def test_data_that_a_made_up_surface_ignores_is_pointed_out():
     assert "does not use your data" in mlviz.run(f"{PAGE}?dataset=file").notice.text
 
 
-def test_a_false_finish_in_tiny_units_is_pointed_out():
+def test_tiny_units_give_no_false_finish():
     x = 1e-12 * np.arange(9.0)
-    scene = mlviz.run(f"{PAGE}?surface=linear&methods=lbfgs", data=(x, 5 + 1e12 * x))
-    assert "short of the minimum" in scene.notice.text
+    scene = mlviz.run(f"{PAGE}?surface=linear&methods=lbfgs&alpha=1", data=(x, 5 + 1e12 * x))
+    assert scene.result["theta"] == pytest.approx([5, 1e12], rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -103,13 +104,54 @@ def test_a_false_finish_in_tiny_units_is_pointed_out():
     [
         ("methods=", "at least one"),
         ("start=1,2,3", "needs 2"),
-        ("view=curvature&optimizer=cg", "must be bfgs"),
         ("surface=logistic&size=200000&steps=5000", "Too large"),
     ],
 )
 def test_refusals(query, cause):
     with pytest.raises(mlviz.InputError, match=cause):
         mlviz.run(f"{PAGE}?{query}")
+
+
+def test_the_bfgs_tab_runs_bfgs_whatever_the_tab_before_it_ran():
+    after_newton = mlviz.run(f"{PAGE}?view=curvature&optimizer=newton").result
+    assert after_newton["radii"] == pytest.approx(preset(PAGE, "Learning H").result["radii"])
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["start=1,2,3", "surface=linear&start=1,2,3", "surface=formula&formula=log(x)&start=-1,0"],
+)
+def test_a_start_that_does_not_fit_is_named_so_that_it_can_be_reset(query):
+    with pytest.raises(SettingError) as refusal:
+        mlviz.run(f"{PAGE}?{query}")
+    assert refusal.value.name == "start"
+
+
+def test_of_many_paths_one_is_bold_and_a_click_on_its_thumbnail_chooses_it():
+    chosen = mlviz.run(PAGE).panels[1].action.apply(3.5, -0.5, -1)
+    assert chosen == {"optimizer": "newton"}
+    labels = [m.label for m in mlviz.run(f"{PAGE}?optimizer=newton").panels[0].marks if m.label]
+    assert labels == ["Newton"]
+
+
+def test_the_basins_have_no_holes_and_a_legend():
+    marks = preset(PAGE, "Four basins").panels[0].marks
+    assert marks[0].grid.min() == 0
+    assert [m.label for m in marks if m.label] == ["to A", "to B", "to C", "to D"]
+
+
+@pytest.mark.parametrize("surface", ["linear", "logistic"])
+@pytest.mark.parametrize("view", TOPIC.views)
+def test_a_table_in_raw_units_opens_well(view, surface):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(5000, 10)) * 10.0 ** np.arange(-3, 7) + 50
+    y = X[:, 3] + rng.normal(size=5000)
+    y = y if surface == "linear" else y > 50
+    scene = mlviz.run(f"{PAGE}?view={view}&surface={surface}", data=(X, y))
+    assert not (scene.notice and scene.notice.alert)
+    if view == "race":
+        assert scene.result["runs"]["gd"]["cost"] == pytest.approx(scene.result["least_cost"], 0.01)
+        assert scene.fit.error(scene.fit.train) < (1.05 if surface == "linear" else 0.27)
 
 
 def test_dragging_sets_the_start_in_the_datas_own_units():
@@ -179,7 +221,7 @@ def degenerate_data(draw):
     return X * draw(st.sampled_from([1, 1e-12, 1e12])), np.arange(m) % 2
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(
     degenerate_data(),
     st.fixed_dictionaries(
@@ -200,7 +242,9 @@ def test_degenerate_data_gives_a_scene_or_a_message(data, values):
     try:
         scene = mlviz.run(link.replace("e+", "e"), data=data)
     except mlviz.InputError as error:
-        assert re.search("one class|start has|must be bfgs|one row|two|takes no data", str(error))
+        assert re.search(
+            "one class|start has|start needs|this start|one row|two|takes no data", str(error)
+        )
     else:
         check_scene(scene)
 

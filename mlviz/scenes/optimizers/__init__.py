@@ -1,14 +1,31 @@
-"""Seven optimisers on five surfaces."""
+"""Seven optimisers on five surfaces, or on one that is typed."""
 
+from mlviz.learn import autodiff, line_search
+from mlviz.learn.optimizers import LINE_SEARCH, METHODS
+from mlviz.scenes.optimizers.advice import suited, suited_steps
 from mlviz.scenes.optimizers.curvature import curvature
+from mlviz.scenes.optimizers.exercises import EXERCISES
 from mlviz.scenes.optimizers.race import race, surface
 from mlviz.scenes.optimizers.search import search
-from mlviz.scenes.optimizers.settings import Settings, task_of
+from mlviz.scenes.optimizers.settings import Settings, runners, task_of
 from mlviz.scenes.optimizers.starts import starts
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
-_RACE = ("surface", "methods", "alpha", "steps", "ratio")
-_RACE_MORE = ("adam_alpha", "c2", "c2_cg", "lam", "scale", "start")
+_SURFACE = ("surface", "formula")
+_DATA = ("lam", "scale", "holdout")
+_RACE = (*_SURFACE, "methods", "alpha", "steps", "ratio")
+_RACE_MORE = ("optimizer", "adam_alpha", "c2", "c2_cg", *_DATA, "start")
+_SUIT = [Suiting(("alpha", "adam_alpha", "scale"), suited)]
+
+
+def _source(s: Settings) -> list[Listing]:
+    listed = [Listing(METHODS[method]) for method in runners(s)]
+    if not LINE_SEARCH.keys().isdisjoint(runners(s)):
+        listed.insert(0 if s.view == "search" else len(listed), Listing(line_search.strong_wolfe))
+    if s.surface == "formula":
+        listed += [Listing(autodiff.gradient), Listing(autodiff.hessian)]
+    return listed
+
 
 TOPIC = Topic(
     "optimizers",
@@ -21,6 +38,8 @@ TOPIC = Topic(
             race,
             "One start for all. Methods that measure or learn the curvature need far fewer steps.",
             task=task_of,
+            suit=_SUIT,
+            source=_source,
             controls=_RACE,
             more=_RACE_MORE,
         ),
@@ -29,6 +48,8 @@ TOPIC = Topic(
             surface,
             "The same race on the surface itself. Drag to turn it.",
             task=task_of,
+            suit=_SUIT,
+            source=_source,
             controls=_RACE,
             more=_RACE_MORE,
             defaults="surface=wells&alpha=0.02&adam_alpha=0.05",
@@ -38,8 +59,10 @@ TOPIC = Topic(
             search,
             "A length is accepted once J has fallen enough and the slope has flattened.",
             task=task_of,
-            controls=("surface", "optimizer", "c2", "c2_cg", "alpha", "adam_alpha", "ratio"),
-            more=("steps", "lam", "scale", "start"),
+            suit=_SUIT,
+            source=_source,
+            controls=(*_SURFACE, "optimizer", "c2", "c2_cg", "alpha", "adam_alpha", "ratio"),
+            more=("steps", *_DATA, "start"),
             defaults="optimizer=cg",
         ),
         "curvature": View(
@@ -47,8 +70,10 @@ TOPIC = Topic(
             curvature,
             "BFGS starts from a circle, and each step's change of gradient corrects its shape.",
             task=task_of,
-            controls=("surface", "lam", "ratio", "c2", "scale"),
-            more=("steps", "start"),
+            suit=_SUIT,
+            source=_source,
+            controls=(*_SURFACE, "lam", "ratio", "c2", "scale"),
+            more=("steps", "holdout", "start"),
             defaults="surface=logistic&lam=1",
         ),
         "starts": View(
@@ -56,11 +81,14 @@ TOPIC = Topic(
             starts,
             "Each place is coloured by the minimum that is reached from it.",
             task=task_of,
-            controls=("surface", "optimizer", "alpha", "adam_alpha", "steps", "ratio"),
-            more=("c2", "c2_cg", "lam", "scale"),
+            suit=[*_SUIT, Suiting(("steps",), suited_steps)],
+            source=_source,
+            controls=(*_SURFACE, "optimizer", "alpha", "adam_alpha", "steps", "ratio"),
+            more=("c2", "c2_cg", *_DATA),
             defaults="surface=wells&optimizer=gd&alpha=0.03&adam_alpha=0.1&steps=70",
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "Rosenbrock",
@@ -83,6 +111,11 @@ TOPIC = Topic(
             "Real cost",
             "surface=logistic&lam=1&alpha=0.5&steps=100",
             "A logistic cost is convex: all head for one minimum, and Newton is there in 4 steps.",
+        ),
+        Preset(
+            "Your own cost",
+            "surface=formula",
+            "Type any formula in x and y. This one has four equally deep minima.",
         ),
         Preset(
             "Line search",

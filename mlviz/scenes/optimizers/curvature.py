@@ -6,24 +6,25 @@ from itertools import islice
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError
 from mlviz.learn.optimizers import walk
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
-from mlviz.scenes.optimizers.relief import STYLES, Relief
+from mlviz.scenes.optimizers.advice import notice_of
+from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
+from mlviz.scenes.optimizers.cost import Cost, cost_of
 from mlviz.scenes.optimizers.running import (
     ending,
+    fit_of,
     history_of,
-    notice_of,
     outcome,
     problem_of,
     run_all,
 )
 from mlviz.scenes.optimizers.settings import Settings
-from mlviz.scenes.optimizers.terrain import Terrain, terrain_of
+from mlviz.words import say, sentences
 from mlviz.words.numbers import num
 
 FRAMES = 60
@@ -33,49 +34,48 @@ COLOR = STYLES["bfgs"]["color"]
 
 
 def curvature(s: Settings, data: Dataset) -> Scene:
-    if s.optimizer != "bfgs":
-        raise InputError("optimizer must be bfgs in this view: no other method keeps a matrix.")
-    land = terrain_of(s, data)
-    runs = run_all(s, land)
-    run, relief = runs["bfgs"], Relief(s, land, aspect=1.25)
+    J = cost_of(s, data)
+    runs = run_all(s, J)
+    run, chart = runs["bfgs"], ContourMap(s, J, aspect=1.25)
     shown = thin(run.steps, FRAMES)
-    believed, true = _inverse_hessians(s, land, shown)
+    believed, true = _inverse_hessians(s, J, shown)
     # In units where the true ellipse is the unit circle, BFGS's has the semi-axes `radii`.
     to_round = _power(true, -0.5)
     relative = _power(to_round @ believed @ to_round, 0.5)
     radii = _eigen(relative)[0]
-    centres = run.thetas[shown][:, relief.pair, None]
+    centres = run.thetas[shown][:, chart.pair, None]
     exact, guess = _power(true, 0.5) @ CIRCLE, _power(believed, 0.5) @ CIRCLE
     sized_by = np.where(np.isnan(exact), guess, exact)
-    size = 0.45 / np.abs(sized_by / relief.reach[:, None]).max(axis=(1, 2), keepdims=True)
+    size = 0.45 / np.abs(sized_by / chart.reach[:, None]).max(axis=(1, 2), keepdims=True)
     on_map = _ellipses(centres + size * exact, centres + size * guess, legend=True)
     captions = [_caption(*pair) for pair in radii.tolist()]
-    captions[-1] += f" {ending(run)}"
+    captions[-1] = sentences(captions[-1], ending(run))
     return Scene(
         [
-            relief.panel([relief.path("bfgs", run, shown), *on_map]),
-            _round_panel(relative, len(land.start) > 2),
+            chart.panel([chart.path("bfgs", run, shown), *on_map]),
+            _round_panel(relative, len(J.start) > 2),
             _radii_panel(radii, shown),
         ],
         "00011/00022",
         step_timeline(shown),
         captions,
-        result=outcome(land, run) | {"radii": radii},
-        history=history_of(land, runs),
-        notice=notice_of(s, land, runs),
+        result=outcome(J, run) | {"radii": radii},
+        history=history_of(J, runs),
+        notice=notice_of(s, J, runs),
+        fit=fit_of(s, J, run),
     )
 
 
-def _inverse_hessians(s: Settings, land: Terrain, shown: Array) -> tuple[Array, Array]:
+def _inverse_hessians(s: Settings, J: Cost, shown: Array) -> tuple[Array, Array]:
     """The map's 2 x 2 blocks of B and of H⁻¹ at each frame: the shadows of their ellipsoids."""
-    block, wanted = np.ix_(land.pair, land.pair), set(shown.tolist())
+    block, wanted = np.ix_(J.pair, J.pair), set(shown.tolist())
     believed, true = [], []
-    steps = islice(walk(problem_of(s, land, "bfgs"), land.start, "bfgs"), shown[-1] + 1)
+    steps = islice(walk(problem_of(s, J, "bfgs"), J.start, "bfgs"), shown[-1] + 1)
     for t, step in enumerate(steps):
         tick(t / (shown[-1] + 1))
         if t in wanted:
             believed.append(np.asarray(step.inverse_hessian)[block])
-            true.append(_power(land.hessian(step.theta), -1)[block])
+            true.append(_power(J.hessian(step.theta), -1)[block])
     return np.array(believed), np.array(true)
 
 
@@ -92,39 +92,46 @@ def _power(matrices: Array, power: float) -> Array:
 
 def _ellipses(true: Array, believed: Array, legend: bool) -> list[Mark]:
     return [
-        Line(Each(true[:, 0]), Each(true[:, 1]), dash="dash", label="true curvature" * legend),
+        Line(Each(true[:, 0]), Each(true[:, 1]), dash="dash", label=say("true curvature") * legend),
         Line(
             Each(believed[:, 0]),
             Each(believed[:, 1]),
             color=COLOR,
             fill="tint",
-            label="its estimate" * legend,
+            label=say("its estimate") * legend,
         ),
     ]
 
 
 def _round_panel(relative: Array, shadows: bool) -> Panel:
     marks = [*_ellipses(CIRCLE + 0 * relative[:, :1, :1], relative @ CIRCLE, False), Points(0, 0)]
-    note = "Stretched so that the true one is a circle." + " Both are shadows." * shadows
+    note = sentences(
+        say("Stretched so that the true one is a circle."),
+        say("Two of the θⱼ are shown.") * shadows,
+    )
     x, y = Axis("", (-2.6, 2.6)), Axis("", (-1.45, 1.45))
-    return Panel("Close up", marks, x, y, axes=False, equal=True, note=note)
+    return Panel(say("Close up"), marks, x, y, axes=False, equal=True, note=note)
 
 
 def _radii_panel(radii: Array, shown: Array) -> Panel:
     curves = [
-        Curve(radii[:, 1], "longest", COLOR, shown),
-        Curve(radii[:, 0], "shortest", COLOR, shown, "dot"),
+        Curve(radii[:, 1], say("longest"), COLOR, shown),
+        Curve(radii[:, 0], say("shortest"), COLOR, shown, "dot"),
     ]
-    one = Line([0, shown[-1]], [1, 1], dash="dash", width=1.5, hover="the true curvature")
-    y = axis_for("estimate ÷ true", radii, [0.5, 2], log=True)
+    one = Line([0, shown[-1]], [1, 1], dash="dash", width=1.5, hover=say("the true curvature"))
+    y = axis_for(say("estimate ÷ true"), radii, [0.5, 2], log=True)
     if y.range[1] < 100 * y.range[0]:
         y = replace(y, ticks=[(2.0**k, num(2.0**k, 3)) for k in range(-6, 7)])
-    return curves_panel("Its axes", curves, shown, y=y, under=[one])
+    return curves_panel(say("Its widths"), curves, shown, y=y, under=[one])
 
 
 def _caption(shortest: float, longest: float) -> str:
     if np.isnan(shortest):
-        return "Here the ground is flat or curves down in some direction, so no ellipse fits it."
-    return (
-        f"BFGS's ellipse is from {num(shortest, 3)} to {num(longest, 3)} times the true one across."
+        return say(
+            "Here the ground is flat or curves down in some direction, so no ellipse fits it."
+        )
+    return say(
+        "BFGS's ellipse is from {least} to {most} times the true one across.",
+        least=num(shortest, 3),
+        most=num(longest, 3),
     )

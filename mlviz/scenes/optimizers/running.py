@@ -1,58 +1,79 @@
-"""Running the methods on a terrain, and saying how they fared."""
+"""Running the methods on a cost, and recording how they fared."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mlviz.errors import InputError, refuse_over
+from mlviz.errors import SettingError
 from mlviz.learn.optimizers import Problem, minimise
-from mlviz.learn.run import Array, Run
-from mlviz.player.scene import Fix, Notice
+from mlviz.learn.run import Array, Objective, Run
+from mlviz.models.contract import Fit
+from mlviz.models.logistic import Logistic, Sigmoid, chances
+from mlviz.models.polynomials import Polynomials
+from mlviz.models.ridge import Ridge
+from mlviz.models.terms import Terms
+from mlviz.models.training import afford
 from mlviz.progress import part
-from mlviz.scenes.optimizers.settings import SHORT, Settings, runners, uses_data
-from mlviz.scenes.optimizers.terrain import Terrain
-from mlviz.settings.common import OWN_FILE
-from mlviz.words.numbers import count, num
+from mlviz.scenes.optimizers.cost import Cost
+from mlviz.scenes.optimizers.settings import Settings, leader, runners
+from mlviz.words import later, say, say_count
 
-MOST_WORK = 1e10  # see `work`
+STATES = {
+    "converged": later("converged"),
+    "diverged": later("diverged"),
+    "max-steps": later("unfinished"),
+    "stuck": later("stuck"),
+}
 
 
-def work(land: Terrain, evaluations: float) -> float:
-    """In nanoseconds, roughly: each evaluation has a fixed price, and one for each row."""
-    return evaluations * (land.rows + 1000) * (len(land.start) + 30)
+def work(J: Cost, evaluations: float) -> float:
+    """Each evaluation has a fixed price, and one for each row."""
+    return evaluations * ((J.rows + 1000) * (len(J.start) + 30) + J.price)
 
 
-def problem_of(s: Settings, land: Terrain, method: str) -> Problem:
+def problem_of(s: Settings, J: Cost, method: str) -> Problem:
     alpha = s.adam_alpha if method == "adam" else s.alpha
-    return Problem(land.f, alpha, land.hessian, s.c2_cg if method == "cg" else s.c2)
+    f = _fenced(J) if J.found else J.f
+    return Problem(f, alpha, J.hessian, s.c2_cg if method == "cg" else s.c2)
 
 
-def run_all(s: Settings, land: Terrain) -> dict[str, Run]:
+def _fenced(J: Cost) -> Objective:
+    """A formula, with a slope of 0 far off its map, so that a run that falls for ever ends.
+
+    At a kink a line search can take any number of trials, so the work is counted as it is done.
+    """
+    calls = 0
+
+    def f(theta: Array) -> tuple[float, Array]:
+        nonlocal calls
+        calls += 1
+        if calls % 1024 == 0:
+            afford(work(J, 2 * calls), say("Take fewer steps."))
+        cost, gradient = J.f(theta)
+        return cost, 0 * theta if J.ran_away(theta) else gradient
+
+    return f
+
+
+def run_all(s: Settings, J: Cost) -> dict[str, Run]:
     methods = runners(s)
     if not methods:
-        raise InputError("methods is empty. Choose at least one runner.")
-    remedy = "Take fewer steps, or choose fewer runners."
-    refuse_over(work(land, s.steps * len(methods)), MOST_WORK, "operations", remedy)
-    if not np.isfinite(land.f(land.start)[0]):
-        raise InputError("The cost at the start is too large to hold. Start nearer to 0.")
-    return {
-        method: minimise(
-            problem_of(s, land, method),
-            land.start,
-            method,
-            s.steps,
-            land.tolerance,
-            part(index, len(methods)),
-        )
-        for index, method in enumerate(methods)
-    }
+        raise SettingError("methods", say("methods is empty. Choose at least one runner."))
+    afford(work(J, s.steps * len(methods)), say("Take fewer steps, or choose fewer runners."))
+    runs = {}
+    for index, method in enumerate(methods):
+        problem = problem_of(s, J, method)
+        run = minimise(problem, J.start, method, s.steps, tick=part(index, len(methods)))
+        runs[method] = replace(run, stop="diverged") if J.ran_away(run.thetas[-1]) else run
+    return runs
 
 
-def outcome(land: Terrain, run: Run) -> dict[str, Any]:
-    held = {"heldout_cost": float(land.heldout(run.thetas[-1])[0])} if land.heldout else {}
+def outcome(J: Cost, run: Run) -> dict[str, Any]:
+    held = {"heldout_cost": float(J.heldout(run.thetas[-1])[0])} if J.heldout else {}
     return {
-        "theta": land.scaler.to_own_units(run.thetas[-1]),
+        "theta": J.scaler.to_own_units(run.thetas[-1]),
         "cost": float(run.costs[-1]),
         "steps": run.steps,
         "stop": run.stop,
@@ -61,12 +82,27 @@ def outcome(land: Terrain, run: Run) -> dict[str, Any]:
     }
 
 
-def history_of(land: Terrain, runs: Mapping[str, Run]) -> dict[str, Array]:
+def fit_of(s: Settings, J: Cost, run: Run) -> Fit[Any] | None:
+    """A run on a cost of the data, as the model that it trained, if that predicts the data's y."""
+    if J.data is None:
+        return None
+    train, steps = J.data.train, np.arange(run.steps + 1)
+    terms, centre = Terms(train.n, 1, J.scaler), np.zeros(train.n)
+    if s.surface == "linear":
+        ridge = Ridge(lam=s.lam, scale=s.scale, optimizer=leader(s), steps=s.steps)
+        lines = Polynomials.of(terms, centre, run.thetas)
+        return Fit(ridge, train, lines, steps, run.costs, run.stop)
+    model = Logistic(lam=s.lam, scale=s.scale, optimizer=leader(s), steps=s.steps)
+    learned = Sigmoid(terms, run.thetas, centre, train.classes)
+    return Fit(model, train, learned, steps, run.costs, run.stop, probability=chances)
+
+
+def history_of(J: Cost, runs: Mapping[str, Run]) -> dict[str, Array]:
     """A run that ends early keeps its last values. With several runs, names say whose."""
     steps = np.arange(max(run.steps for run in runs.values()) + 1)
     history = {"step": steps}
     for method, run in runs.items():
-        thetas = land.scaler.to_own_units(run.thetas).T
+        thetas = J.scaler.to_own_units(run.thetas).T
         columns = {"cost": run.costs, "evaluations": run.evaluations}
         columns |= {f"theta{j}": column for j, column in enumerate(thetas)}
         prefix, rows = f"{method}_" * (len(runs) > 1), np.minimum(steps, run.steps)
@@ -75,69 +111,15 @@ def history_of(land: Terrain, runs: Mapping[str, Run]) -> dict[str, Array]:
 
 
 def state_of(run: Run) -> str:
-    """How a run ended, in a word."""
-    return "stuck" if run.stalled else "stopped" if run.stop == "max-steps" else run.stop
+    """How a run ended: a key of STATES."""
+    return "stuck" if run.stalled else run.stop
 
 
 def ending(run: Run) -> str:
-    return f"{state_of(run).capitalize()} after {count(run.steps, 'step')}."
-
-
-def notice_of(s: Settings, land: Terrain, runs: Mapping[str, Run]) -> Notice | None:
-    """The one thing most worth saying about these runs."""
-    if s.dataset == OWN_FILE and not uses_data(s):
-        fixes = [Fix(f"Its {name} cost", {"surface": name}) for name in ("linear", "logistic")]
-        return Notice("This surface is made up: it does not use your data.", fixes, alert=False)
-    scaling = [Fix("Standardise the features", {"scale": True})] * (uses_data(s) and not s.scale)
-    rated = {method: runs[method] for method in ("gd", "momentum") if method in runs}
-    safe = safe_rate(land)
-    slower = Fix(f"Use α = {num(safe)}", {"alpha": safe})
-    # A logistic cost is too gentle far out to blow up: there an overshoot just stays high.
-    if lost := [m for m, run in rated.items() if _overshot(run) and s.alpha > safe]:
-        names = " and ".join(SHORT[method].lower() for method in lost)
-        return Notice(
-            f"α = {num(s.alpha)} is too large for this surface: with {names}, the cost ends "
-            "higher than it began.",
-            [slower],
-        )
-    if "adam" in runs and _overshot(runs["adam"]):
-        gentle = float(f"{min(land.reach.min() / 20, s.adam_alpha / 3):.1g}")
-        return Notice(
-            f"Adam's steps of about {num(s.adam_alpha)} are too long: its cost ends higher than "
-            "it began.",
-            [Fix(f"Use {num(gentle)}", {"adam_alpha": max(gentle, 1e-30)}), *scaling],
-        )
-    if land.endless:
-        return Notice(
-            "A line separates the classes, so with λ = 0 there is no minimum: J falls for ever "
-            "as θ grows, and a run ends where it is nearly flat.",
-            [Fix("Use λ = 1", {"lam": 1})],
-            alert=False,
-        )
-    if short := [SHORT[method] for method, run in runs.items() if _fell_short(s, land, run)]:
-        return Notice(
-            f"{', '.join(short)} ended short of the minimum: the curvature differs so much between "
-            "directions that no step seems to lead lower.",
-            scaling,
-        )
-    if any(run.stop == "max-steps" for run in rated.values()) and s.alpha < safe / 8:
-        text = f"α = {num(s.alpha)} is far smaller than this surface allows, so descent crawls."
-        return Notice(text, [slower], alert=False)
-    return None
-
-
-def safe_rate(land: Terrain) -> float:
-    """About 1/λmax, by the sharpest curvature at the start, at a minimum or at θ = 0."""
-    places = land.start, land.minima[0], 0 * land.start
-    sharpest = max(np.abs(np.linalg.eigvalsh(land.hessian(theta))).max() for theta in places)
-    return float(f"{np.clip(1 / sharpest, 1e-30, 1e6):.1g}")
-
-
-def _overshot(run: Run) -> bool:
-    return run.stop == "diverged" or (run.stop == "max-steps" and run.costs[-1] > run.costs[0])
-
-
-def _fell_short(s: Settings, land: Terrain, run: Run) -> bool:
-    gap = run.costs[-1] - land.least
-    high = gap > 1e-3 * (run.costs[0] - land.least) + 1e-9 * abs(land.least) and gap > 1e-20
-    return bool(high and (run.stalled or (run.stop == "converged" and uses_data(s) and run.steps)))
+    n = run.steps
+    return {
+        "converged": say_count("Converged after {n:,} step.", "Converged after {n:,} steps.", n),
+        "diverged": say_count("Diverged after {n:,} step.", "Diverged after {n:,} steps.", n),
+        "max-steps": say_count("Stopped after {n:,} step.", "Stopped after {n:,} steps.", n),
+        "stuck": say_count("Stuck after {n:,} step.", "Stuck after {n:,} steps.", n),
+    }[state_of(run)]

@@ -2,17 +2,29 @@
 
 from mlviz.data.dataset import Task
 from mlviz.learn.optimizers import FLATTER, FLATTER_CG
+from mlviz.scenes.optimizers.formula import LONGEST
 from mlviz.settings.common import OPTIMIZERS, OWN_FILE, PageSettings, penalty, step_count
-from mlviz.settings.controls import by_ratio, choice, evenly, flag, number, numbers, several
+from mlviz.settings.controls import by_ratio, choice, evenly, flag, number, numbers, several, text
+from mlviz.words import later
 
 SURFACES = {
-    "rosenbrock": "Rosenbrock",
-    "valley": "Narrow valley",
-    "wells": "Four wells",
-    "linear": "Linear cost",
-    "logistic": "Logistic cost",
+    "rosenbrock": later("Rosenbrock"),
+    "valley": later("Narrow valley"),
+    "wells": later("Four wells"),
+    "linear": later("Linear cost"),
+    "logistic": later("Logistic cost"),
+    "formula": later("Your formula"),
 }
-SHORT = OPTIMIZERS | {"gd": "Descent", "cg": "CG"}
+SHORT = {
+    "gd": later("Descent"),
+    "momentum": later("Momentum"),
+    "adam": later("Adam"),
+    "newton": later("Newton"),
+    "cg": later("CG"),
+    "bfgs": later("BFGS"),
+    "lbfgs": later("L-BFGS"),
+}
+FEW = 3  # so many paths can share a map; of more, one is in front
 _SLOPES = [0.01, *evenly(0.05, 0.95, 0.05)]
 
 
@@ -22,7 +34,14 @@ def uses_data(s: "Settings") -> bool:
 
 def runners(s: "Settings") -> tuple[str, ...]:
     """The methods that the view runs."""
-    return s.methods if s.view in ("race", "surface") else (s.optimizer,)
+    if s.view in ("race", "surface"):
+        return s.methods
+    return ("bfgs",) if s.view == "curvature" else (s.optimizer,)
+
+
+def leader(s: "Settings") -> str:
+    """The runner that is drawn in front, and whose numbers are the result."""
+    return s.optimizer if s.optimizer in runners(s) else runners(s)[0]
 
 
 def task_of(s: "Settings") -> Task | None:
@@ -39,10 +58,19 @@ class Settings(PageSettings):
         "rosenbrock",
         "Surface",
         SURFACES,
-        help="The last two are costs of the data; the others are made up.",
+        help="The linear and logistic costs are those of the data; the others are made up.",
+    )
+    formula: str = text(
+        "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
+        "J(x, y) =",
+        LONGEST,
+        help="In x and y, with + - * / ^, pi, e, and functions such as sin, exp, log, sqrt, abs.",
+        when=lambda s: s.surface == "formula",
     )
     methods: tuple[str, ...] = several(tuple(SHORT), "Runners", SHORT)
-    optimizer: str = choice("bfgs", "Optimiser", OPTIMIZERS)
+    optimizer: str = choice(
+        "bfgs", "Optimiser", OPTIMIZERS, help="In a race, the one whose path is drawn in front."
+    )
     alpha: float = number(
         0.001,
         "Learning rate α",
@@ -100,4 +128,5 @@ class Settings(PageSettings):
         1e12,
         501,
         help="In the data's own units. Empty means all 0, or a made-up surface's usual start.",
+        placed=True,
     )

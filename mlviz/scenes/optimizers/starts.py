@@ -6,123 +6,142 @@ from itertools import islice
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import refuse_over
 from mlviz.learn.optimizers import FIXED_RATE, minimise
-from mlviz.learn.run import Array, Run
-from mlviz.player.marks import CLASS_COLORS, Each, Field, Mark, Points, Table, Text
+from mlviz.learn.run import Array
+from mlviz.models.training import afford
+from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
-from mlviz.scenes.optimizers.relief import Relief
-from mlviz.scenes.optimizers.running import MOST_WORK, notice_of, problem_of, safe_rate
+from mlviz.scenes.optimizers import basins
+from mlviz.scenes.optimizers.advice import no_lowest_point, notice_of, safe_everywhere, use_rate
+from mlviz.scenes.optimizers.basins import LOST, MOVING, NAMES
+from mlviz.scenes.optimizers.contour_map import ContourMap
+from mlviz.scenes.optimizers.cost import Cost, cost_of
+from mlviz.scenes.optimizers.running import problem_of
 from mlviz.scenes.optimizers.settings import Settings, uses_data
-from mlviz.scenes.optimizers.terrain import Terrain, terrain_of
-from mlviz.words.numbers import count, num, percent, vector
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, percent, vector
 
 FRAMES = 45
 DOTS = 12  # across and up: the starts that are drawn moving
-MOST_CELLS = 4e6  # starts × rows
-NAMES = "ABCD"
-LOST, MOVING = -2, -1
+MOST_CELLS = 1e5  # starts × rows; a long table gets fewer starts, but no fewer than 3 x 3
 
 
 def starts(s: Settings, data: Dataset) -> Scene:
-    land = terrain_of(s, data)
-    relief = Relief(s, land, aspect=1.22)
+    J = cost_of(s, data)
+    chart = ContourMap(s, J, aspect=1.22)
     together = s.optimizer in FIXED_RATE
     # A convex cost has one basin, so a few starts show all there is to see.
-    cells = 1 if uses_data(s) else 5 if together else 3 if s.surface == "wells" else 1
-    side = DOTS * cells
-    places = [np.linspace(*axis.range, 2 * side + 1)[1::2] for axis in (relief.x, relief.y)]
-    thetas = relief.thetas(*np.meshgrid(*places))
+    cells = 1 if uses_data(s) else 5 if together else 3 if len(J.minima) > 1 else 1
+    side = cells * int(np.clip(np.sqrt(MOST_CELLS / J.rows), 3, DOTS))
+    places = [np.linspace(*axis.range, 2 * side + 1)[1::2] for axis in (chart.x, chart.y)]
+    thetas = chart.thetas(*np.meshgrid(*places))
     # On a made-up surface, line-search methods finish early however many steps are allowed.
-    each = (land.rows + 1) * (len(thetas) + 30) + (not together) * (5e4 if uses_data(s) else 300)
-    refuse_over(side**2 * land.rows, MOST_CELLS, "starts × rows", "Use fewer rows.")
-    refuse_over(side**2 * s.steps * each, MOST_WORK, "operations", "Take fewer steps.")
-    shown, paths, costs = (_together if together else _in_turn)(s, land, thetas)
-    fates, arrived = _fates(land, relief, paths[-1], costs)
-    shares = np.array([arrived[:, fates == k].sum(axis=1) for k in range(len(land.minima))])
-    shares = shares / side**2
+    each = (J.rows + 1) * (len(thetas) + 30) + J.price / 100
+    each += (not together) * (5e4 if uses_data(s) else 300 + J.price / 4)
+    afford(side**2 * s.steps * each, say("Take fewer steps."))
+    shown, paths, costs = _together(s, J, thetas, FRAMES) if together else _in_turn(s, J, thetas)
+    fates, arrived = _fates(J, chart, paths[-1], costs, costs[0])
+
+    def fates_of(x: Array, y: Array) -> Array:
+        _, more, heights = _together(s, J, chart.thetas(x, y), 2)
+        return _fates(J, chart, more[-1], heights, costs[0])[0]
+
+    shares = np.array([arrived[:, fates == k].sum(axis=1) for k in range(len(J.minima))]) / side**2
     dots = np.arange(side**2).reshape(side, side)[cells // 2 :: cells, cells // 2 :: cells].ravel()
     curves = [Curve(100 * v, "", CLASS_COLORS[k], shown) for k, v in enumerate(shares)]
-    top = max(5, 108 * shares.max())
+    top, square = max(5, 108 * shares.max()), fates.reshape(side, side)
+    regions = basins.marks(chart, square, fates_of if cells == 5 else None)
+    y = Axis(say("% of the starts"), (-top / 20, top))
     lost = float((fates == LOST).mean())
     return Scene(
         [
-            _basins(land, relief, fates.reshape(side, side), paths[:, :, dots], fates[dots]),
-            _table(land, relief, shares),
-            curves_panel("Arrivals", curves, shown, y=Axis("% of the starts", (-top / 20, top))),
+            _map(chart, regions, paths[:, :, dots], fates[dots]),
+            _table(chart, shares),
+            curves_panel(say("Arrivals"), curves, shown, y=y),
         ],
-        "00011/00011/00022/00022/00022",
+        "00011/00022",
         step_timeline(shown),
         [
-            f"{percent(share)} of the {side**2:,} starts are at a minimum after "
-            f"{count(step, 'step')}."
+            say_count(
+                "{share} of the {starts:,} starts are at a marked minimum after {n:,} step.",
+                "{share} of the {starts:,} starts are at a marked minimum after {n:,} steps.",
+                step,
+                share=percent(share),
+                starts=side**2,
+            )
             for step, share in zip(shown.tolist(), arrived.mean(axis=1).tolist(), strict=True)
         ],
         result={
-            "minima": land.scaler.to_own_units(land.minima),
-            "depths": land.survey(land.minima.T)[0],
+            "minima": J.found.minima if J.found and J.endless else J.scaler.to_own_units(J.minima),
+            "depths": J.survey(J.minima.T)[0],
             "shares": shares[:, -1],
             "diverged": lost,
-            "reached": np.maximum(fates, -1).reshape(side, side),
+            "reached": np.maximum(square, -1),
         },
         history={"step": shown, **{f"share_{NAMES[k]}": v for k, v in enumerate(shares)}},
-        notice=_notice(s, land, relief, lost, float((fates == MOVING).mean())),
+        notice=_notice(s, J, lost, float((fates == MOVING).mean())),
     )
 
 
-def _together(s: Settings, land: Terrain, thetas: Array) -> tuple[Array, Array, Array]:
+def _together(s: Settings, J: Cost, thetas: Array, frames: int) -> tuple[Array, Array, Array]:
     """The steps shown, the places (frames, 2, starts) and the costs (frames, starts).
 
     A fixed-rate rule treats each θⱼ alike, so it moves a whole array of starts as it would one.
     """
-    problem = replace(problem_of(s, land, s.optimizer), f=land.survey)  # type: ignore[arg-type]
-    shown = thin(s.steps, FRAMES)
+    problem = replace(problem_of(s, J, s.optimizer), f=J.survey)  # type: ignore[arg-type]
+    shown = thin(s.steps, frames)
     wanted, paths, costs = set(shown.tolist()), [], []
     for t, step in enumerate(islice(FIXED_RATE[s.optimizer](problem, thetas), s.steps + 1)):
         tick(t / s.steps)
         if t in wanted:
-            paths.append(step.theta[[*land.pair]])
+            paths.append(step.theta[[*J.pair]])
             costs.append(step.cost)
     return shown, np.array(paths), np.array(costs)
 
 
-def _in_turn(s: Settings, land: Terrain, thetas: Array) -> tuple[Array, Array, Array]:
+def _in_turn(s: Settings, J: Cost, thetas: Array) -> tuple[Array, Array, Array]:
     """As `_together`, for the methods whose line search needs one start at a time."""
-    problem, paths, costs = problem_of(s, land, s.optimizer), [], []
+    problem, paths, costs = problem_of(s, J, s.optimizer), [], []
     for k, start in enumerate(thetas.T):
         tick(k / thetas.shape[1])
-        run: Run = minimise(problem, start, s.optimizer, s.steps, land.tolerance)
-        paths.append(run.thetas[:, [*land.pair]])
+        run = minimise(problem, start, s.optimizer, s.steps)
+        paths.append(run.thetas[:, [*J.pair]])
         costs.append(run.costs)
     shown = thin(max(map(len, costs)) - 1, FRAMES)
     places, heights = ([v.take(shown, axis=0, mode="clip") for v in vs] for vs in (paths, costs))
     return shown, np.stack(places, axis=-1), np.stack(heights, axis=-1)
 
 
-def _fates(land: Terrain, relief: Relief, ends: Array, costs: Array) -> tuple[Array, Array]:
-    """Each start's minimum (or LOST, or MOVING), and whether it is there to stay at each frame."""
-    away = (ends - land.minima[:, relief.pair, None]) / relief.reach[:, None]
-    nearest = np.nan_to_num((away**2).sum(axis=1), nan=np.inf).argmin(axis=0)
-    depths = np.array([0.0]) if land.endless else land.survey(land.minima.T)[0]
-    near = 1e-3 * np.quantile(costs[0] - depths[0], 0.1) + 1e-12 * abs(depths[0])
-    there = np.abs(costs - depths[nearest]) <= (0.01 if land.endless else near)
+def _fates(
+    J: Cost, chart: ContourMap, ends: Array, costs: Array, first: Array
+) -> tuple[Array, Array]:
+    """Each start's minimum (or LOST, or MOVING), and whether it is there to stay at each frame.
+
+    `first` has the costs all over the map, which set the scale.
+    """
+    away = (((ends - J.minima[:, chart.pair, None]) / chart.reach[:, None]) ** 2).sum(axis=1)
+    nearest = np.fmin(away, np.inf).argmin(axis=0)
+    depths = np.array([0.0]) if J.endless else J.survey(J.minima.T)[0]
+    first = np.append(first[np.isfinite(first)], depths[0]) if J.found else first
+    near = 1e-3 * abs(np.quantile(first - depths[0], 0.1)) + 1e-12 * abs(depths[0])
+    there = np.abs(costs - depths[nearest]) <= (0.01 if J.endless else near)
+    lost = ~(costs[-1] <= first.max())
+    if J.found:  # an unmarked minimum may be just as deep, and a run may fall off the map
+        there &= (J.found.level | (away.min(axis=0) < 0.01)) & (not J.endless)
+        lost = (lost | (away.min(axis=0) > 25)) & np.isfinite(costs[0])
     arrived = np.logical_and.accumulate(there[::-1])[::-1]
-    lost = ~(costs[-1] <= costs[0].max())
     return np.where(arrived[-1], nearest, np.where(lost, LOST, MOVING)), arrived
 
 
-def _basins(land: Terrain, relief: Relief, fates: Array, paths: Array, ends: Array) -> Panel:
-    window = relief.x.range, relief.y.range
-    middle, reach = land.middle[:, None], relief.reach[:, None]
-    paths = np.where(np.abs(paths - middle) < 2 * reach, paths, np.nan)
-    x, y = land.minima[:, relief.pair].T
+def _map(chart: ContourMap, regions: list[Mark], paths: Array, ends: Array) -> Panel:
+    J = chart.J
+    paths = np.where(np.abs(paths - J.middle[:, None]) < 2 * chart.reach[:, None], paths, np.nan)
+    x, y = J.minima[:, chart.pair].T
     marks: list[Mark] = [
-        Field(
-            np.maximum(fates, -1), *window, scale="regions", smooth=False, opacity=0.33, hover=None
-        ),
-        *relief.ground(shaded=False),
+        *regions,
+        *chart.ground(shaded=False),
         Points(
             Each(paths[:, 0]),
             Each(paths[:, 1]),
@@ -131,44 +150,42 @@ def _basins(land: Terrain, relief: Relief, fates: Array, paths: Array, ends: Arr
             size=8,
             hover=None,
         ),
-        *relief.stars(),
-        Text(
-            x, y, list(NAMES[: len(x)]), dx=1, dy=0.9, size=1.2, bold=True, shown=not land.endless
-        ),
+        *chart.stars(),
+        Text(x, y, list(NAMES[: len(x)]), dx=1, dy=0.9, size=1.2, bold=True, shown=not J.endless),
     ]
-    note = f"Coloured by the minimum reached; blank if none. {relief.note}".strip()
-    return Panel(relief.name, marks, relief.x, relief.y, equal=relief.equal, note=note)
+    return Panel(chart.name, marks, chart.x, chart.y, equal=chart.equal, note=chart.note)
 
 
-def _table(land: Terrain, relief: Relief, shares: Array) -> Panel:
-    depths = land.survey(land.minima.T)[0]
-    rows = [
-        [NAMES[k], vector(theta[relief.pair], 3), num(depths[k], 3)]
-        for k, theta in enumerate(land.minima)
-    ]
-    if land.endless:
-        rows = [["none", "far out", "under 0.01"]]
+def _table(chart: ContourMap, shares: Array) -> Panel:
+    J = chart.J
+    depths = np.round(J.survey(J.minima.T)[0], 10 if J.found else 300)
+    places = np.where(
+        np.abs(J.minima[:, chart.pair]) < 1e-5 * chart.reach, 0, J.minima[:, chart.pair]
+    )
+    rows = [[NAMES[k], vector(at, 3), num(depths[k], 3)] for k, at in enumerate(places)]
+    if J.endless:
+        rows = [[say("none"), say("far out"), "" if J.found else "< 0.01"]]
+    header = [say("Minimum"), say("at"), "J", say("starts")]
     tables = [
-        [
-            ["Minimum", "at", "J", "starts"],
-            *([*row, percent(share)] for row, share in zip(rows, now, strict=True)),
-        ]
+        [header, *([*row, percent(share)] for row, share in zip(rows, now, strict=True))]
         for now in shares.T.tolist()
     ]
     return Panel("", [Table(Each(tables))], axes=False)
 
 
-def _notice(
-    s: Settings, land: Terrain, relief: Relief, lost: float, moving: float
-) -> Notice | None:
+def _notice(s: Settings, J: Cost, lost: float, moving: float) -> Notice | None:
+    if bottomless := no_lowest_point(J):
+        return bottomless
     if lost and s.optimizer in ("gd", "momentum"):
-        corners = relief.thetas(*np.meshgrid(relief.x.range, relief.y.range)).T
-        safe = min(safe_rate(replace(land, start=corner)) for corner in corners)
-        fixes = [Fix(f"Use α = {num(safe)}", {"alpha": safe})] * (safe < s.alpha)
-        return Notice(f"{percent(lost)} of the starts overshoot, and climb off the map.", fixes)
-    if moving + lost > 0.5 and not land.endless:
-        others = [Fix("Use Newton's method", {"optimizer": "newton"})] * (s.optimizer != "newton")
-        more = [Fix("Take more steps", {"steps": 5 * s.steps})] * (s.steps <= 400)
-        text = f"{percent(moving + lost)} of the starts have reached no minimum yet."
-        return Notice(text, more + others, alert=False)
-    return notice_of(s, land, {})
+        safe = safe_everywhere(J)
+        text = say("{share} of the starts overshoot, and leave the map.", share=percent(lost))
+        return Notice(text, [use_rate(safe)] * (safe < s.alpha))
+    if moving + lost > 0.5 and not J.endless:
+        text = say("{share} of the starts are at no marked minimum.", share=percent(moving + lost))
+        if J.found and len(J.found.minima) > len(J.minima):
+            unmarked = say("This surface has more minima than the {n} marked.", n=len(J.minima))
+            return Notice(sentences(text, unmarked), alert=False)
+        newton = Fix(say("Use Newton's method"), {"optimizer": "newton"})
+        more = Fix(say("Take more steps"), {"steps": 5 * s.steps})
+        return Notice(text, [more] * (s.steps <= 400) + [newton] * (s.optimizer != "newton"), False)
+    return notice_of(s, J, {})

@@ -8,20 +8,26 @@ import numpy as np
 
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError, refuse_over
-from mlviz.learn import linear, logistic, surfaces
+from mlviz.errors import InputError, SettingError, refuse_over
+from mlviz.learn import autodiff, linear, logistic, minima, surfaces
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
-from mlviz.learn.optimizers import TOLERANCE, Problem, minimise
+from mlviz.learn.numerics.least_squares import least_squares
+from mlviz.learn.numerics.squared_error import SquaredError
+from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Objective
+from mlviz.models.starts import start_of
 from mlviz.progress import tick
-from mlviz.scenes.drawing.cost_map import weights_pair
-from mlviz.scenes.fitting.starts import start_of
+from mlviz.scenes.optimizers.formula import parse
 from mlviz.scenes.optimizers.settings import Settings, uses_data
+from mlviz.scenes.optimizers.window import start_in, window_for
 from mlviz.settings.common import OWN_FILE
+from mlviz.words import say, sentences
 
 MOST_FEATURES = 120
 MOST_CELLS = 8e6  # rows × parameters
 MAP_ROWS = 300  # the logistic cost is mapped from a sample of this many rows
+MOST_MINIMA = 6  # of a formula: one for each colour
+OFF_THE_MAP = 1e4  # map widths: a run on a formula that gets this far has run away
 NEWTON_STEPS = 40  # to find the minimum that every method is measured against
 
 Survey = Callable[[Array], tuple[Array, Array]]
@@ -29,7 +35,7 @@ Survey = Callable[[Array], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
-class Terrain:
+class Cost:
     """All θ here are in the units descended in: scaled, if scaling is on."""
 
     f: Objective
@@ -42,37 +48,79 @@ class Terrain:
     pair: tuple[int, int] = (0, 1)
     scaler: Scaler = field(default_factory=lambda: Scaler(np.zeros(1), np.ones(1)))
     rows: int = 1  # that one evaluation works through
-    tolerance: float = TOLERANCE
+    price: float = 0.0  # further operations in one evaluation: a formula's
     sketch: Survey | None = None  # a quicker stand-in for `survey`, good enough for a map
-    endless: bool = False  # J falls towards 0 for ever; `minima` is only a place on the way
+    endless: bool = False  # J has no minimum; `minima` is only a place on the way down
+    found: minima.Findings | None = None  # what the search of a formula found
+    data: Dataset | None = None  # if the model behind J predicts the data's own y
     heldout: Objective | None = None
     note: str = ""
 
     @property
-    def least(self) -> float:
+    def least(self) -> float | None:
+        """The least J, or what J falls towards. None if a formula has no lowest point."""
+        if self.found and self.found.lower is not None:
+            return None
         return 0.0 if self.endless else float(self.f(self.minima[0])[0])
 
-
-def terrain_of(s: Settings, data: Dataset) -> Terrain:
-    land = _of_data(s, data) if uses_data(s) else _made_up(s)
-    if not s.start:
-        return land
-    return replace(land, start=land.scaler.to_scaled_units(start_of(s.start, len(land.start))))
+    def ran_away(self, theta: Array) -> bool:
+        return bool(self.found and (np.abs(theta - self.middle) > OFF_THE_MAP * self.reach).any())
 
 
-def _made_up(s: Settings) -> Terrain:
+def cost_of(s: Settings, data: Dataset) -> Cost:
+    J = _of_data(s, data) if uses_data(s) else _typed(s) if s.surface == "formula" else _made_up(s)
+    if not s.start or s.view == "starts":
+        return J
+    if not uses_data(s) and len(s.start) != 2:
+        raise SettingError("start", say("start needs 2 numbers on this surface."))
+    start = J.scaler.to_scaled_units(start_of(s.start, len(J.start)))
+    if not np.isfinite(np.append(*J.f(start))).all():
+        message = say("At this start the cost or its slope is undefined, or too large to hold.")
+        raise SettingError("start", message)
+    return replace(J, start=start)
+
+
+def _typed(s: Settings) -> Cost:
+    formula = parse(s.formula)
+    found = minima.search(formula.J, tick)
+    if not found:
+        raise SettingError(
+            "formula",
+            say(
+                "The formula is undefined at every place tried. Look for a division by 0, or "
+                "the root or logarithm of a negative number."
+            ),
+        )
+    shown = found.minima[:MOST_MINIMA]
+    middle, reach = window_for(formula.J, shown, found.lower)
+    f = partial(autodiff.gradient, formula.J)
+    return Cost(
+        f,
+        partial(autodiff.hessian, formula.J),
+        f,
+        shown if len(shown) else middle[None],
+        start_in(formula.J, middle, reach),
+        middle,
+        reach,
+        price=600.0 * formula.size,
+        endless=not len(shown),
+        found=found,
+    )
+
+
+def _made_up(s: Settings) -> Cost:
     if s.surface == "valley":
         f = partial(surfaces.valley, ratio=s.ratio)
         hessian = partial(surfaces.valley_hessian, ratio=s.ratio)
         start, middle, reach = np.array([(-4.5, 0.8), (-1.6, -0.5), (3.6, 2.5)])
-        return Terrain(f, hessian, f, np.zeros((1, 2)), start, middle, reach)
+        return Cost(f, hessian, f, np.zeros((1, 2)), start, middle, reach)
     if s.surface == "rosenbrock":
         start, middle, reach = np.array([(-1.2, 1), (-0.1, 0.5), (1.5, 1.05)])
         cost, curvature, minima = surfaces.rosenbrock, surfaces.rosenbrock_hessian, np.ones((1, 2))
     else:
         start, middle, reach = np.array([(0.2, 1.6), (0, 0), (1.8, 1.75)])
         cost, curvature, minima = surfaces.wells, surfaces.wells_hessian, _bottoms_of_the_wells()
-    return Terrain(cost, curvature, cost, minima, start, middle, reach)
+    return Cost(cost, curvature, cost, minima, start, middle, reach)
 
 
 @cache
@@ -83,21 +131,24 @@ def _bottoms_of_the_wells() -> Array:
     return np.array([run.thetas[-1] for run in sorted(runs, key=lambda run: run.costs[-1])])
 
 
-def _of_data(s: Settings, data: Dataset) -> Terrain:
-    refuse_over(data.n, MOST_FEATURES, "features", "Choose fewer.")
-    refuse_over(data.m * (data.n + 1), MOST_CELLS, "rows × parameters", "Choose fewer features.")
+def _of_data(s: Settings, data: Dataset) -> Cost:
+    refuse_over(data.n, MOST_FEATURES, say("features"), say("Choose fewer features."))
+    cells = data.m * (data.n + 1)
+    refuse_over(cells, MOST_CELLS, say("rows × parameters"), say("Choose fewer features."))
     data, said = _with_target(s, data)
     train, held = data.train, data.heldout
     scaler = fit_scaler(train.X, s.scale)
     X, y, zero = with_bias(scaler(train.X)), train.y, np.zeros(data.n + 1)
     if not np.isfinite((X**4).sum() + (y**4).sum()):
-        raise InputError("The data's values are too large to square. Standardise or rescale them.")
+        raise InputError(
+            say("The data's values are too large to square. Standardise or rescale them.")
+        )
     f: Objective
     sketch, endless = None, False
     if s.surface == "linear":
-        f = bowl = linear.fold(X, y, s.lam)
-        survey = partial(surfaces.linear_costs, bowl=bowl)
-        curvature, best, rows = bowl.hessian, linear.least_squares(X, y, s.lam), 1
+        f = squares = SquaredError.of(X, y, s.lam)
+        survey = partial(surfaces.linear_costs, squares=squares)
+        curvature, best, rows = squares.hessian, least_squares(X, y, s.lam), 1
 
         def hessian(theta: Array) -> Array:
             return curvature
@@ -112,14 +163,16 @@ def _of_data(s: Settings, data: Dataset) -> Terrain:
             some = np.random.default_rng(0).choice(rows, MAP_ROWS, replace=False)
             lam = s.lam * MAP_ROWS / rows
             sketch = partial(surfaces.logistic_costs, X=X[some], y=y[some], lam=lam)
-            said += f" Contours from {MAP_ROWS} of the {rows:,} rows."
-    pair = weights_pair(data.n + 1)
-    cost, gradient = f(zero)
+            said = sentences(
+                said, say("Contours from {some} of the {rows:,} rows.", some=MAP_ROWS, rows=rows)
+            )
+    pair = (1, 2) if data.n > 1 else (0, 1)
+    cost = f(zero)[0]
     bend = hessian(zero).diagonal()
     reach = np.maximum(np.abs(best), 0.4 * np.sqrt(2 * cost / np.where(bend > 0, bend, 1)))
     model = linear if s.surface == "linear" else logistic
     unseen = partial(model.cost_and_gradient, X=with_bias(scaler(held.X)), y=held.y)
-    return Terrain(
+    return Cost(
         f,
         hessian,
         survey,
@@ -130,12 +183,11 @@ def _of_data(s: Settings, data: Dataset) -> Terrain:
         pair,
         scaler,
         rows,
-        # Data in tiny units has tiny gradients everywhere, so there the tolerance shrinks too.
-        TOLERANCE * min(1, 100 * float(np.linalg.norm(gradient)) or 1),
-        sketch,
-        endless,
-        unseen if held.m else None,
-        said + f" J is over the {train.m:,} training rows." * (held.m > 0),
+        sketch=sketch,
+        endless=endless,
+        data=data if bool(data.classes) == (s.surface == "logistic") else None,
+        heldout=unseen if held.m else None,
+        note=sentences(said, say("J is over the {m:,} training rows.", m=train.m) * (held.m > 0)),
     )
 
 
@@ -146,8 +198,8 @@ def _with_target(s: Settings, data: Dataset) -> tuple[Dataset, str]:
             data = two_of(data, s.positive, s.negative)
             data.check_trainable()
         plain = s.surface == "logistic" and data.classes == ("negative", "positive")
-        return data, "" if plain else f"y is 1 for “{data.classes[1][:20]}”, else 0."
+        return data, "" if plain else say("y is 1 for “{name}”, else 0.", name=data.classes[1][:20])
     if s.surface == "linear":
         return data, ""
     above = data.y > np.median(data.train.y)
-    return replace(data, y=above.astype(int)), "Class 1: the target is above its median."
+    return replace(data, y=above.astype(int)), say("Class 1: the target is above its median.")

@@ -1,0 +1,208 @@
+"""Rates that suit a cost, and what is worth saying about the runs on it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.minima import grid
+from mlviz.learn.run import Run
+from mlviz.player.scene import Changes, Fix, Notice
+from mlviz.scenes.optimizers.cost import Cost, cost_of
+from mlviz.scenes.optimizers.settings import SHORT, Settings, runners, uses_data
+from mlviz.settings.common import OWN_FILE
+from mlviz.words import say
+from mlviz.words.numbers import num, vector
+
+LOPSIDED = 1e3  # past this ratio of curvatures, a table's features are standardised
+
+
+def suited(s: Settings, data: Dataset) -> Changes:
+    """The declared rates suit the built-in surfaces. A formula or a table gets its own."""
+    if s.surface != "formula" and not uses_data(s):
+        return {}
+    J, changes = cost_of(s, data), dict[str, object]()
+    if uses_data(s):
+        bends = np.linalg.eigvalsh(J.hessian(0 * J.start))
+        if s.dataset != OWN_FILE and s.alpha * bends[-1] < 2:
+            return {}
+        # With a penalty, scaling would change the minimum and not just the way to it.
+        if s.dataset == OWN_FILE and s.lam == 0 and bends[-1] > LOPSIDED * bends[0]:
+            changes["scale"] = True
+            J = cost_of(s.model_copy(update=changes), data)
+    if not {"gd", "momentum"}.isdisjoint(runners(s)):
+        changes["alpha"] = safe_everywhere(J) if s.view == "starts" else safe_rate(J)
+    if "adam" in runners(s):
+        changes["adam_alpha"] = _rounded(
+            max(J.reach.max(), np.abs(J.minima[0] - J.start).max()) / 20
+        )
+    return changes
+
+
+def suited_steps(s: Settings, data: Dataset) -> Changes:
+    """A rate that is safe all over a formula's map is slow near its minima."""
+    return {"steps": 200} if s.surface == "formula" else {}
+
+
+def safe_rate(J: Cost, stride: float = 0.1) -> float:
+    """About 1/λmax, by the sharpest curvature at the start, at a minimum or at θ = 0.
+
+    A formula may have none, or a kink, so its first step is also kept to `stride` of the way
+    from the middle of the map to its edge.
+    """
+    places = [J.start, J.minima[0], 0 * J.start]
+    if J.found:
+        lowest = J.start if J.endless else J.minima[0] + 0.02 * J.reach * [1, 0.6]
+        places = [J.start, lowest]
+    sharpest = np.abs(np.linalg.eigvalsh(np.nan_to_num([J.hessian(at) for at in places]))).max()
+    if J.found:
+        sharpest = max(sharpest, np.hypot(*J.f(J.start)[1]) / J.reach.min() / stride) or 1
+    return _rounded(1 / sharpest)
+
+
+def safe_everywhere(J: Cost) -> float:
+    """A rate that is safe from each corner of the map."""
+    corners = np.repeat(J.minima[:1], 4, axis=0)
+    corners[:, J.pair] = grid(J.middle, J.reach * [1.22, 1], 2).reshape(2, -1).T
+    defined = [at for at in corners if np.isfinite(np.append(*J.f(at))).all()]
+    return min(safe_rate(replace(J, start=at), 0.5) for at in defined or [J.start])
+
+
+def _rounded(rate: float) -> float:
+    return float(f"{np.clip(rate, 1e-30, 1e6):.1g}")
+
+
+def notice_of(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
+    """The one thing most worth saying about these runs."""
+    if s.dataset == OWN_FILE and not uses_data(s):
+        fixes = [
+            Fix(say("Its linear cost"), {"surface": "linear"}),
+            Fix(say("Its logistic cost"), {"surface": "logistic"}),
+        ]
+        unused = Notice(say("This surface is made up: it does not use your data."), fixes, False)
+        return _about_runs(s, J, runs) or unused if J.found else unused
+    return _about_runs(s, J, runs)
+
+
+def _about_runs(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
+    if bottomless := no_lowest_point(J):
+        return bottomless
+    scaling = [Fix(say("Standardise the features"), {"scale": True})] * (
+        uses_data(s) and not s.scale
+    )
+    rated = {method: runs[method] for method in ("gd", "momentum") if method in runs}
+    safe = safe_rate(J)
+    # A logistic cost is too gentle far out to blow up: there an overshoot just stays high.
+    if lost := [m for m, run in rated.items() if _overshot(run) and s.alpha > safe]:
+        text = say(
+            "α = {alpha} is too large for this surface: with {methods}, the cost ends higher "
+            "than it began.",
+            alpha=num(s.alpha),
+            methods=_names(lost),
+        )
+        return Notice(text, [use_rate(safe)])
+    if fell := [m for m, run in runs.items() if _left_the_domain(J, run)]:
+        text = say("{methods}: a step landed where the formula is undefined.", methods=_names(fell))
+        shorter = {"alpha": _rounded(s.alpha / 5), "adam_alpha": _rounded(s.adam_alpha / 5)}
+        return Notice(text, [Fix(say("Take shorter steps"), shorter)])
+    if "adam" in runs and _overshot(runs["adam"]):
+        gentle = _rounded(min(J.reach.min() / 20, s.adam_alpha / 3))
+        text = say(
+            "Adam's steps of about {alpha} are too long: its cost ends higher than it began.",
+            alpha=num(s.adam_alpha),
+        )
+        fix = Fix(say("Use {value}", value=num(gentle)), {"adam_alpha": gentle})
+        return Notice(text, [fix, *scaling])
+    if J.endless:
+        text = say(
+            "A line separates the classes, so with λ = 0 there is no minimum: J falls for ever "
+            "as θ grows, and a run ends where it is nearly flat."
+        )
+        return Notice(text, [Fix(say("Use λ = 1"), {"lam": 1})], alert=False)
+    if J.found and (finding := _about_formula(J, runs)):
+        return Notice(finding, alert=False)
+    if short := [method for method, run in runs.items() if _fell_short(s, J, run)]:
+        text = say(
+            "{methods} ended short of the minimum: the curvature differs so much between "
+            "directions that no step seems to lead lower.",
+            methods=_names(short),
+        )
+        return Notice(text, scaling)
+    if any(run.stop == "max-steps" for run in rated.values()) and s.alpha < safe / 8:
+        text = say(
+            "α = {alpha} is far smaller than this surface allows, so descent crawls.",
+            alpha=num(s.alpha),
+        )
+        return Notice(text, [use_rate(safe)], alert=False)
+    return None
+
+
+def use_rate(alpha: float) -> Fix:
+    return Fix(say("Use α = {alpha}", alpha=num(alpha)), {"alpha": alpha})
+
+
+def no_lowest_point(J: Cost) -> Notice | None:
+    if not J.found or (place := J.found.lower) is None:
+        return None
+    size = np.abs(place).max()
+    round_about = J.survey(grid(place, 1e-4 * (1 + size), 4))[0]
+    where = vector(np.round(place, 3), 3)
+    if size < 100 and np.isnan(round_about).any():
+        text = say(
+            "J is lowest at the edge of where it is defined, near {place}. The ground is not "
+            "flat there, so a run cannot converge to it.",
+            place=where,
+        )
+    elif size < 100 and round_about.min() > J.f(place)[0] + 1:
+        text = say("J is unbounded: it falls without limit near {place}.", place=where)
+    elif J.endless:
+        text = say(
+            "No minimum was found: J keeps falling away from the map. It is unbounded, or "
+            "flattens without end, and the runs follow it."
+        )
+    else:
+        text = say(
+            "The stars are only local minima. J falls lower off the map, and seems unbounded."
+        )
+    return Notice(text, alert=J.endless)
+
+
+def _about_formula(J: Cost, runs: Mapping[str, Run]) -> str:
+    if stuck := [method for method, run in runs.items() if run.stalled]:
+        return say(
+            "{methods} got stuck: no step leads lower, yet the slope is not 0. That happens at "
+            "a kink, or at the edge of where J is defined.",
+            methods=_names(stuck),
+        )
+    ended = {method: run.thetas[-1] for method, run in runs.items() if run.stop == "converged"}
+    bends = {m: np.linalg.eigvalsh(np.nan_to_num(J.hessian(at))) for m, at in ended.items()}
+    if perched := [m for m, (low, high) in bends.items() if low < -1e-3 * abs(high)]:
+        return say(
+            "{methods} stopped on a saddle or a peak: the slope is 0, but it is no minimum.",
+            methods=_names(perched),
+        )
+    if J.found and J.found.level:
+        return say("J has a level floor: many places are as low as the star.")
+    return ""
+
+
+def _names(methods: Iterable[str]) -> str:
+    return ", ".join(say(SHORT[method]) for method in methods)
+
+
+def _overshot(run: Run) -> bool:
+    higher = run.costs[-1] > run.costs[0]
+    return bool(run.stop != "converged" and higher) or (run.stop == "diverged" and not run.steps)
+
+
+def _left_the_domain(J: Cost, run: Run) -> bool:
+    """The record of a run ends before a step whose cost is no number."""
+    return bool(J.found and run.stop == "diverged" and run.costs[-1] <= run.costs[0])
+
+
+def _fell_short(s: Settings, J: Cost, run: Run) -> bool:
+    least = J.least or 0.0
+    gap = run.costs[-1] - least
+    high = gap > 1e-3 * (run.costs[0] - least) + 1e-9 * abs(least) and gap > 1e-20
+    return bool(high and (run.stalled or (run.stop == "converged" and uses_data(s) and run.steps)))
