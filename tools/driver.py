@@ -13,11 +13,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from mlviz.scenes import CHAPTERS, TITLES, topic_named
 
 ROOT = Path(__file__).resolve().parent.parent
 PLAYER = '[data-testid="mlviz-player"]'
+CONTROLS = '[data-testid="mlviz-controls"]'
 PROJECTOR: Any = {"width": 1366, "height": 768}
 
 
@@ -78,21 +82,89 @@ class Screen:
 
     def __init__(self, page: Page, url: str = "") -> None:
         self.page, self.url = page, url
-        self.player = page.locator(PLAYER)
+        self.player, self.controls = page.locator(PLAYER), page.locator(CONTROLS)
 
     def open(self, link: str) -> "Screen":
         self.page.goto(f"{self.url}/{link}")
         return self.ready()
 
-    def go(self, chapter: str, title: str) -> None:
+    def go(self, page: str) -> "Screen":
         """To another page, by the menu."""
+        chapter = next(chapter for chapter, pages in CHAPTERS.items() if page in pages)
         self.page.get_by_test_id("stHeader").get_by_text(chapter).filter(visible=True).click()
-        self.page.get_by_role("menuitem", name=title).click()
-        self.page.get_by_role("heading", level=1, name=title).wait_for()
+        self.page.get_by_role("menuitem", name=TITLES[page]).click()
+        return self.on(page)
+
+    def on(self, page: str) -> "Screen":
+        """Wait until this page shows, with its picture and its explanation."""
+        self.page.get_by_role("heading", level=1, name=TITLES[page]).wait_for()
+        self.page.locator(".st-key-below:not(:has([data-stale=true]))").wait_for()
+        return self.ready().settled()
 
     def ready(self) -> "Screen":
         self.page.wait_for_selector(f"{PLAYER}[data-scene]")
         return self
+
+    def settled(self) -> "Screen":
+        """Wait until every action so far has been answered and drawn."""
+        self.page.wait_for_selector(f"{PLAYER}:not([aria-busy=true])", state="attached")
+        return self
+
+    def given(self) -> dict[str, str]:
+        """The settings in the address, from both sides of its #."""
+        address = urlsplit(self.settled().page.evaluate("location.href"))
+        return dict(parse_qsl(f"{address.query}&{address.fragment}"))
+
+    def field(self, name: str) -> Locator:
+        """A setting's control, unfolded if need be."""
+        field = self.controls.locator(f'[data-name="{name}"]')
+        field.evaluate("field => field.closest('details')?.setAttribute('open', '')")
+        return field
+
+    def box(self, name: str) -> Locator:
+        """Where a setting is typed."""
+        return self.field(name).get_by_role("textbox")
+
+    def set(self, name: str, value: str) -> "Screen":
+        """Type a setting, or choose it by its label."""
+        field = self.field(name)
+        if field.get_by_role("combobox").count():
+            field.get_by_role("combobox").select_option(value)
+        elif field.get_attribute("data-kind") in ("choice", "several"):
+            field.get_by_role("button", name=value, exact=True).click()
+        else:
+            self.box(name).fill(value)
+            self.box(name).press("Control+Enter")
+        return self.settled()
+
+    def choose(self, group: str, label: str | int) -> "Screen":
+        """Press a button of the group "View" or "Presets", by its label or its place."""
+        row = self.page.get_by_role("group", name=group, exact=True)
+        if isinstance(label, int):
+            row.get_by_role("button").nth(label).click()
+        else:
+            row.get_by_role("button", name=label, exact=True).click()
+        return self.settled()
+
+    def tab(self, view: str) -> "Screen":
+        """To a view, by its name in links."""
+        topic = topic_named(urlsplit(self.page.url).path.rpartition("/")[2])
+        return self.choose("View", topic.views[view].label)
+
+    def upload(self, name: str, content: bytes, uploader: int = 0) -> None:
+        file: Any = {"name": name, "mimeType": "text/plain", "buffer": content}
+        self.page.locator("input[type=file]").nth(uploader).set_input_files(file)
+
+    def data_menu(self, item: str) -> None:
+        self.page.get_by_text("Paste, draw…").click()
+        self.page.get_by_role("button", name=item).click()
+
+    def click(self, index: int, across: float, up: float) -> "Screen":
+        """Click in a panel, at these shares of its width and height."""
+        plot, stage = self.panel(index)["plot"], self.part("stage").bounding_box()
+        x, y = plot["x"] + across * plot["w"], plot["y"] + (1 - up) * plot["h"]
+        self.page.mouse.click(stage["x"] + x, stage["y"] + y)
+        return self.settled()
 
     def part(self, name: str) -> Any:
         return self.player.locator(f'[data-part="{name}"]')
@@ -112,6 +184,7 @@ class Screen:
         old = self.number("scene")
         yield
         self.page.wait_for_selector(f'{PLAYER}[data-scene]:not([data-scene="{old}"])')
+        self.settled()
 
     def type_in(self, label: str, value: str) -> None:
         box = self.page.get_by_role("textbox", name=label)

@@ -1,20 +1,24 @@
 """The routes beside Streamlit's: the player, thumbnails and the course's decks."""
 
+import re
 from functools import cache
 from pathlib import Path
 
-import streamlit as st
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mlviz.player.export import STATIC
+from mlviz.player.bundle import STATIC
 from mlviz.scenes import TITLES
+from mlviz.ui.guards import own_path
 
 THUMBNAILS = Path(__file__).with_name("thumbnails")
+STYLES = ("player.css", "controls.css")
+_IMPORT = re.compile(r' from "\./([\w.-]+)";')
+_WOULD_HIDE_THE_TEXT = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range")
 
 
 class _Files(StaticFiles):
@@ -26,28 +30,54 @@ class _Files(StaticFiles):
         return response
 
 
-def assets_path() -> str:
-    base = str(st.get_option("server.baseUrlPath")).strip("/")
-    return f"/{base}/mlviz" if base else "/mlviz"
-
-
 class Preload:
-    """Has the browser fetch the player while Streamlit's own page is still starting."""
+    """Starts the explorer, and its first request, while Streamlit's own page is still loading."""
 
     def __init__(self, app: ASGIApp) -> None:
-        self.app, base = app, assets_path()
-        scripts = (path.name for path in STATIC.glob("*.js") if path.name != "deck.js")
-        hints = [f"<{base}/{name}>; rel=modulepreload" for name in scripts]
-        self.hints = ", ".join(hints)
+        self.app = app
+        styles = (f'<link rel="stylesheet" href="mlviz/{name}">' for name in STYLES)
+        hints = (f'<link rel="modulepreload" href="mlviz/{name}">' for name in _modules("live.js"))
+        self.head = "".join([*styles, *hints])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_hints(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("Link", self.hints)
-            await send(message)
+        if not _asks_for_a_page(scope):
+            await self.app(scope, receive, send)
+            return
+        topic = " data-topic" * (scope["path"].rpartition("/")[2] in TITLES)
+        head = f'{self.head}<script type="module" async src="mlviz/live.js"{topic}></script></head>'
+        start: Message = {}
+        chunks: list[bytes] = []
 
-        is_topic = scope["type"] == "http" and scope["path"].rpartition("/")[2] in TITLES
-        await self.app(scope, receive, with_hints if is_topic else send)
+        async def with_head(message: Message) -> None:
+            if "text/html" in Headers(raw=message.get("headers", [])).get("content-type", ""):
+                start.update(message)
+            elif not start:
+                await send(message)
+            elif message.get("more_body"):
+                chunks.append(message["body"])
+            else:
+                body = b"".join([*chunks, message["body"]]).replace(b"</head>", head.encode(), 1)
+                MutableHeaders(scope=start)["content-length"] = str(len(body))
+                await send(start)
+                await send({"type": "http.response.body", "body": body})
+
+        plain = [pair for pair in scope["headers"] if pair[0] not in _WOULD_HIDE_THE_TEXT]
+        await self.app({**scope, "headers": plain}, receive, with_head)
+
+
+def _asks_for_a_page(scope: Scope) -> bool:
+    return (
+        scope.get("method") == "GET"
+        and "text/html" in Headers(scope=scope).get("accept", "")
+        and not scope["path"].startswith(own_path(""))
+    )
+
+
+@cache
+def _modules(entry: str) -> set[str]:
+    """A module and all that it imports."""
+    imported = _IMPORT.findall((STATIC / entry).read_text(encoding="utf-8"))
+    return {entry}.union(*map(_modules, imported))
 
 
 def _course(request: Request) -> Response:
@@ -66,7 +96,7 @@ def _deck(path: Path) -> bytes:
 
 def routes() -> list[BaseRoute]:
     return [
-        Route(f"{assets_path()}/course/{{name}}.html", _course),
-        Mount(f"{assets_path()}/thumbnails", _Files(directory=THUMBNAILS)),
-        Mount(assets_path(), _Files(directory=STATIC)),
+        Route(own_path("course/{name}.html"), _course),
+        Mount(own_path("thumbnails"), _Files(directory=THUMBNAILS)),
+        Mount(own_path(""), _Files(directory=STATIC)),
     ]

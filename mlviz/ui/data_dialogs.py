@@ -1,52 +1,99 @@
-"""Pasting a table, and editing the data in one."""
+"""Pasting a table, and editing the data in one. Neither ever replaces a file."""
+
+from pathlib import PurePath
 
 import streamlit as st
 
-from mlviz.data import frames
-from mlviz.data.dataset import Task
-from mlviz.data.reader import read
 from mlviz.errors import InputError, refuse_over
-from mlviz.live import sheet
+from mlviz.live import links
+from mlviz.live.visitor import Visitor
 from mlviz.settings.common import OWN_FILE
-from mlviz.ui import own_data, preview
-from mlviz.ui.state import Page
+from mlviz.settings.controls import written
+from mlviz.ui import preview, slots
+from mlviz.words import say, speaking
 
 MOST_EDITED = 200_000  # cells
 PASTED = "pasted.csv"
+OPEN = "dialog"
 
 
-@st.dialog("Paste a table", width="large")
-def paste(page: Page) -> None:
+def show(visitor: Visitor, asked: dict[str, str] | None) -> None:
+    """A dialog stays until one of its buttons closes it, so that nothing typed is lost."""
+    if asked:
+        st.session_state[OPEN] = asked
+    if asked := st.session_state.get(OPEN):
+        title = say("Paste a table") if asked["name"] == "paste" else say("Edit the data")
+        st.dialog(title, width="large", dismissible=False)(_contents)(visitor, asked)
+
+
+def _contents(visitor: Visitor, asked: dict[str, str]) -> None:
+    with speaking(slots.language()):  # a dialog runs again without the page round it
+        if asked["name"] == "paste":
+            _paste(visitor)
+        else:
+            _edit(visitor, asked["link"])
+
+
+def _close() -> None:
+    st.session_state.pop(OPEN, None)
+    st.rerun()
+
+
+def _submitted() -> bool:
+    with st.container(horizontal=True):
+        submitted = st.form_submit_button(say("Use this table"), type="primary")
+        if st.form_submit_button(say("Cancel")):
+            _close()
+    return submitted
+
+
+def _paste(visitor: Visitor) -> None:
     with st.form("paste", border=False):
         text = st.text_area(
-            "Copy cells from a spreadsheet, or the text of a CSV file, with or without a header",
+            say(
+                "Copy cells from a spreadsheet, or the text of a CSV file, with or without a header"
+            ),
             height=280,
             placeholder="hours\tscore\n1.5\t48\n4\t71",
         )
-        submitted = st.form_submit_button("Use this table", type="primary")
+        submitted = _submitted()
     if submitted:
         try:
-            own_data.adopt(page, PASTED, read(text.encode(errors="replace"), PASTED))
-            st.rerun()
+            slots.hand(visitor.add(PASTED, text.encode(errors="replace"), fresh=True), text)
+            _close()
         except InputError as error:
             preview.problem(str(error))
 
 
-@st.dialog("Edit the data", width="large")
-def edit(page: Page, task: Task) -> None:
-    s = page.settings
+def _edit(visitor: Visitor, link: str) -> None:
+    from mlviz.live import sheet  # it imports pandas
+
+    topic, s, _ = links.parse(link)
+    task = topic.views[s.view].task_for(s) or "any"
     try:
-        table = sheet.table_of(s, task, page.table)
-        refuse_over(table.size, MOST_EDITED, "cells to edit here", "Use a spreadsheet.")
-        with st.form("edit", border=False):
-            st.caption("Double-click a cell to change it. Add rows at the bottom.")
-            edited = st.data_editor(table, num_rows="dynamic", hide_index=True, height=380)
-            submitted = st.form_submit_button("Use this table", type="primary")
-        if submitted:
-            name = s.file if s.dataset == OWN_FILE else f"{s.dataset}-edited.csv"
-            table = frames.noted(frames.from_frame(edited), ["Edited by hand."])
-            own_data.adopt(page, name, table)
-            page.change({"positive": s.positive, "negative": s.negative})
-            st.rerun()
+        table = sheet.table_of(s, task, visitor.files)
+        refuse_over(table.size, MOST_EDITED, say("cells to edit here"), say("Use a spreadsheet."))
     except InputError as error:
         preview.problem(str(error))
+        if st.button(say("Close")):
+            _close()
+        return
+    with st.form("edit", border=False):
+        st.caption(say("Double-click a cell to change it. Add rows at the bottom."))
+        edited = st.data_editor(table, num_rows="dynamic", hide_index=True, height=380)
+        if not _submitted():
+            return
+    stem = PurePath(s.file).stem if s.dataset == OWN_FILE else s.dataset
+    name = f"{stem.partition('-edited')[0]}-edited.csv"
+    choices = {
+        key: getattr(s, key) for key in ("features", "target", "positive", "negative", "part")
+    }
+    choices |= sheet.choices_for(s, task, visitor.files)
+    try:
+        event = visitor.add(name, edited.reset_index(drop=True), fresh=True)
+    except InputError as error:
+        preview.problem(str(error))
+        return
+    changes = {key: written(value) for key, value in choices.items()}
+    slots.hand(event | {"changes": changes}, sheet.csv_of(edited).decode("utf-8-sig"))
+    _close()

@@ -1,34 +1,48 @@
 """The home page: a card for each topic, and the course."""
 
-import html
+from html import escape
 
 import streamlit as st
 
 from mlviz import lecture
 from mlviz.scenes import TITLES, topic_named
-from mlviz.ui import navigation, state
-from mlviz.ui.assets import assets_path
+from mlviz.ui import navigation, slots
+from mlviz.words import say
+
+
+def welcome() -> None:
+    title = say("Watch machine learning work")
+    text = say(
+        "Pick a topic, change a setting, drag a point. Or take the short course: each lecture is "
+        "one file that plays offline."
+    )
+    st.html(f'<h1>{escape(title)}</h1><p class="welcome">{escape(text)}</p>')
 
 
 def topics() -> None:
-    state.visitor().here = None
-    theme = st.context.theme.type or "light"
+    """Each card has both its thumbnails. The browser knows the theme, and fetches one."""
+    slots.slot("theme")
     with st.container(key="gallery"):
         for name, title in TITLES.items():
             with st.container(border=True, gap="xxsmall"):
-                picture = f"{assets_path()}/thumbnails/{name}-{theme}.webp"
-                st.html(f'<img src="{picture}" alt="" width="640" height="334">')
-                st.page_link(navigation.script_of(name), label=f"**{title}**")
-                st.caption(topic_named(name).summary)
+                st.html(_thumbnail(name, "light") + _thumbnail(name, "dark"))
+                st.page_link(navigation.script_of(name), label=f"**{say(title)}**")
+                st.caption(say(topic_named(name).summary))
+
+
+def _thumbnail(page: str, theme: str) -> str:
+    source = f"mlviz/thumbnails/{page}-{theme}.webp"
+    return f'<img class="{theme}" loading="lazy" src="{source}" alt="" width="640" height="334">'
 
 
 def course() -> None:
     """A link to each lecture's deck, and one that saves it."""
     items = []
     for name, path in lecture.course().items():
-        deck, title = f"{assets_path()}/course/{name}.html", html.escape(lecture.read(path)[0])
+        deck, title = f"mlviz/course/{name}.html", lecture.read(path)[0]
+        label = escape(say("Save {title}", title=title))
         items.append(
-            f'<li><a href="{deck}" target="_blank">{title}</a> '
-            f'<a href="{deck}" download aria-label="Save {title}">save</a></li>'
+            f'<li><a href="{deck}" target="_blank">{escape(title)}</a> '
+            f'<a href="{deck}" download aria-label="{label}">{escape(say("save"))}</a></li>'
         )
     st.html(f'<ol class="course">{"".join(items)}</ol>')

@@ -1,4 +1,4 @@
-"""The frame round every page: the menu and the styles."""
+"""The frame round every page: the menu, the styles and the language."""
 
 from functools import cache
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from mlviz.scenes import CHAPTERS, module_name
-from mlviz.ui import turns
+from mlviz.ui import slots
+from mlviz.words import say, speaking
 
 
 def script_of(page: str) -> str:
@@ -22,10 +23,11 @@ def _styles() -> str:
 def run() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=290)
     st.html(_styles())
-    menu = {"": [st.Page(script_of("home"), title="mlviz", default=True)]}
-    for chapter, pages in CHAPTERS.items():
-        menu[chapter] = [
-            st.Page(script_of(name), title=title, url_path=name) for name, title in pages.items()
-        ]
-    with turns.rerun():
+    with speaking(slots.language()):
+        menu = {"": [st.Page(script_of("home"), title="mlviz", default=True)]}
+        for chapter, pages in CHAPTERS.items():
+            menu[say(chapter)] = [
+                st.Page(script_of(name), title=say(title), url_path=name)
+                for name, title in pages.items()
+            ]
         st.navigation(menu, position="top").run()

@@ -1,86 +1,71 @@
-"""Taking in a visitor's table, and handing it back. It stays in their session's memory."""
+"""Taking in a visitor's files, and showing how they were read. They stay in memory."""
 
-from __future__ import annotations
-
-from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
-from uuid import uuid4
+from contextlib import suppress
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mlviz.data.dataset import Task
-from mlviz.data.names import listed
 from mlviz.errors import InputError
-from mlviz.player.encoding import with_header
-from mlviz.settings.common import OWN_DATA, OWN_FILE, PageSettings
-from mlviz.ui.state import OwnData, Page
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-OPTIONS = "data-options"  # the key of the folded part of the picker
-_LONGEST_FILE_NAME = 200
+from mlviz.live import links
+from mlviz.live.visitor import MOST_FILES, Visitor
+from mlviz.settings import loading
+from mlviz.settings.common import OWN_FILE
+from mlviz.ui import preview, slots
+from mlviz.ui.slots import Shown
+from mlviz.words import say
 
 
-def keep_uploads_in_memory() -> None:
-    """Starlette moves an upload past 1 MB to a temporary file. With 0 it never does."""
-    MultiPartParser.spool_max_size = 0
+def show(shown: Shown | None) -> None:
+    visitor = shown.visitor if shown else None
+    with st.container(key="own-data", gap="xsmall"):
+        with st.container(key="upload", horizontal=True, gap="xsmall"):
+            problem = _uploader(visitor, say("Upload your own data"))
+            slots.slot("data")
+        if problem:
+            preview.problem(problem)
+        if shown:
+            _file_in_use(shown)
 
 
-def no_choices() -> dict[str, Any]:
-    """The settings that belong to one dataset, as they are before anything is chosen."""
-    return {name: PageSettings.model_fields[name].default for name in OWN_DATA}
-
-
-def uploader(page: Page) -> None:
-    """Each upload gets a fresh widget, so that the same file can be loaded again."""
-    key = f"upload-{st.session_state.get('uploads', 0)}"
-    st.file_uploader(
-        "Upload your own data",
-        key=key,
-        on_change=_upload,
-        args=(page, key),
-        label_visibility="collapsed",
-    )
-
-
-def _upload(page: Page, key: str) -> None:
-    from mlviz.data.reader import read
-
-    file, context = st.session_state[key], get_script_run_ctx()
-    if file is None or context is None:
+def _file_in_use(shown: Shown) -> None:
+    settings = links.parse(shown.link)[1]
+    file = shown.visitor.files.get(settings.file) if settings.dataset == OWN_FILE else None
+    if not file:
         return
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    # Streamlit would keep every upload's bytes until the session ends.
-    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-    try:
-        adopt(page, file.name, read(file.getvalue(), file.name))
-    except InputError as error:
-        page.problems, page.touched = [str(error)], True
+    with suppress(InputError):  # the picture says why it cannot be read
+        st.html(preview.of_table(file.table(loading.reading_of(settings))))
+    with st.expander(say("Validation and test files")):
+        for part, label in (("validation", say("Validation rows")), ("test", say("Test rows"))):
+            if problem := _uploader(shown.visitor, label, part):
+                preview.problem(problem)
 
 
-def adopt(page: Page, name: str, table: pd.DataFrame) -> None:
-    """Make this the visitor's data. Choices stay if they were made for it, or still fit it."""
-    s, name = page.settings, name[-_LONGEST_FILE_NAME:]
-    awaited = s.dataset == OWN_FILE and page.own is None
-    named = {*(listed(s.features, list(table.columns)) or ()), s.target} - {""}
-    changes = no_choices()
-    if awaited and name == s.file:
-        changes = {}
-    elif (awaited or name == s.file) and named <= set(table.columns):
-        changes = {"edits": ""}
-    page.visitor.own = OwnData(name, table)
-    page.change({**changes, "dataset": OWN_FILE, "file": name})
-    st.session_state[OPTIONS] = True
+def _uploader(visitor: Visitor | None, label: str, part: str | None = None) -> str:
+    """Gives the reason if the last file was refused.
+
+    Each upload gets a fresh widget, so that the same file can be loaded again.
+    """
+    count = st.session_state.get("uploads", 0)
+    visibility = "visible" if part else "collapsed"
+    file = st.file_uploader(label, key=f"upload-{part}-{count}", label_visibility=visibility)
+    context = get_script_run_ctx()
+    if file and visitor and context:
+        st.session_state["uploads"] = count + 1
+        # Streamlit would keep every upload's bytes until the session ends.
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        try:
+            slots.hand(visitor.add(file.name, file.getvalue()) | {"part": part})
+        except InputError as error:
+            st.session_state[f"refused-{part}"] = str(error)
+        st.rerun()
+    return str(st.session_state.pop(f"refused-{part}", ""))
 
 
-def download(page: Page, task: Task) -> None:
-    """Sent down the visitor's own connection: a download button's address is open to anyone."""
-    from mlviz.live import sheet
-
-    s = page.settings
-    content = sheet.csv_of(sheet.table_of(s, task, page.table))
-    stem = PurePath(s.file).stem if page.own else s.dataset
-    page.visitor.download = with_header({"name": f"{stem}.csv", "id": uuid4().hex}, content)
+def restore(visitor: Visitor, tables: dict[str, str]) -> None:
+    """Take back the pasted and edited tables that the browser kept over a restart."""
+    for name, text in list(tables.items())[-MOST_FILES:]:
+        if name not in visitor.files:
+            with suppress(InputError):  # a link that needs it will ask for it
+                visitor.add(name, text.encode(errors="replace"))
+    slots.hand(None)
+    st.rerun()

@@ -1,214 +1,187 @@
 // @ts-check
-// The player inside the app: receives scenes from ui/mount.py and sends events back.
+// The explorer inside the Streamlit app. There is one for the life of the tab: it starts before
+// Streamlit has drawn anything, and each page's slots (ui/slots.py) take its parts in.
 
-import { decodeScene, splitHeader } from "./decode.js";
-import { FONTS } from "./palette.js";
-import { Player } from "./player.js";
-import { saveFile, snapshots } from "./snapshot.js";
+import { AddressBar } from "./address.js";
+import { Explorer } from "./explorer.js";
+import { exportFile } from "./exporting.js";
+import { closeLikeMenu, dom, patch, setButtons } from "./markup.js";
+import { pageOf } from "./session.js";
+import { SocketCarrier } from "./socket.js";
+import { say } from "./words.js";
 
-const GIF = { width: 1280, frames: 60 };
 const CONNECTION = "data-test-connection-state";
-const PATIENCE = 4000; // ms to wait for an answer before the next event goes anyway
+const LEAST_HEIGHT = 460;
 
-/** One event is with the server at a time. Of a drag, only the newest position waits its turn. */
-class Outbox {
-  /** @type {Record<string, any>[]} */
-  waiting = [];
-  /** @type {Record<string, any> | null} */
-  sent = null;
-  busy = false;
-  timer = 0;
-
-  /** @param {Send} deliver */
-  constructor(deliver) {
-    this.deliver = deliver;
-  }
-
-  /** @type {Send} */
-  post = (event) => {
-    if (event.gesture && this.waiting.at(-1)?.gesture === event.gesture) this.waiting.pop();
-    this.waiting.push({ ...event, id: Math.random() });
-    if (!this.busy) this.next();
-  };
-
-  next() {
-    clearTimeout(this.timer);
-    const event = this.waiting.shift();
-    this.busy = !!event;
-    if (!event) return;
-    this.sent = event;
-    this.timer = setTimeout(() => this.next(), PATIENCE);
-    this.deliver(event);
-  }
+/** The secret under which the server keeps this tab's tables. */
+function visitorToken() {
+  const bytes = crypto.getRandomValues(new Uint8Array(24));
+  const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return (sessionStorage["mlviz-visitor"] ??= fresh);
 }
 
-class Live {
-  /** @type {Record<string, any>} */
-  state = {};
-  #work = Promise.resolve();
-  #addressTimer = 0;
+class App {
+  token = visitorToken();
+  address = new AddressBar(new URL("..", import.meta.url));
+  carrier = new SocketCarrier(new URL(`socket?visitor=${this.token}`, import.meta.url));
+  explorer = new Explorer({
+    carrier: this.carrier,
+    address: this.address,
+    storage: sessionStorage,
+  });
+  #dataMenu = dom("details", { className: "menu" }, dom("summary"), dom("div"));
+  /** @type {Record<string, HTMLElement>} */
+  #places = {
+    ...this.explorer.places,
+    data: dom("div", { className: "mlviz-ui mlviz-place data" }, this.#dataMenu),
+  };
+  /**
+   * Pasted and edited tables, by name, so that a restarted server can be given them again.
+   * @type {Record<string, string>}
+   */
+  #tables = JSON.parse(sessionStorage["mlviz-tables"] ?? "{}");
+  /** @type {any} the picture's slot, through which Streamlit is spoken to */
+  #slot = null;
+  #told = "";
+  #taken = "";
+  #restoredOn = 0;
+  #sizes = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
+  // A restarted Streamlit knows nothing of this tab until it is told again.
+  #connection = new MutationObserver(([{ target }]) => {
+    if (/** @type {Element} */ (target).getAttribute(CONNECTION) === "CONNECTED") this.#tell(true);
+  });
 
-  /** @param {HTMLElement} parent @param {Send} deliver */
-  constructor(parent, deliver) {
-    this.outbox = new Outbox(deliver);
-    /** @type {Send} */
-    const send = (event) => {
-      const { transport } = this.player;
-      if (event.type === "move" && transport.playing) transport.seek(transport.rest); // show the refit
-      this.outbox.post({ ...event, step: transport.value });
-    };
-    const player = (this.player = new Player(parent, send));
-    for (const type of ["undo", "clear", "pin"]) player.parts[type].onclick = () => send({ type });
-    for (const item of player.parts.menu.querySelectorAll("[data-export]"))
-      item.onclick = () => this.#export({ format: item.dataset.export });
-    player.parts.gif.onclick = () => this.#exportAnimation();
-    player.parts.link.onclick = () => this.#copyLink();
-    player.onRest = () => {
-      clearTimeout(this.#addressTimer);
-      this.#addressTimer = setTimeout(() => this.#keepStepInAddress(), 200);
-    };
+  constructor() {
+    const { address, explorer, carrier } = this;
+    address.onpop = () => this.#enter("open");
+    carrier.onConnect = () => carrier.connections > 1 && this.#tell(true);
+    explorer.onSettled = () => (this.#showDataMenu(), this.#tell());
+    explorer.onTakesData = (takes) => document.body.classList.toggle("mlviz-no-data", !takes);
+    closeLikeMenu(this.#dataMenu);
+    this.#showDataMenu();
+    const { explain } = explorer.player.parts;
+    explain.hidden = false;
+    explain.onclick = () =>
+      document.querySelector(".st-key-below")?.scrollIntoView({ behavior: "smooth" });
+    // Home is entered by the menu; a page that was loaded directly is opened now.
+    if (document.querySelector("script[data-topic]")) this.#enter("open");
+  }
+
+  /** @param {any} slot a Streamlit component, with each new `data` and after a change of theme */
+  fill(slot) {
+    const { parentElement, data } = slot;
+    if (!parentElement.isConnected) return;
+    const paper = getComputedStyle(parentElement).getPropertyValue("--st-background-color").trim();
+    const dark = parseInt(paper.slice(1, 3), 16) < 128;
+    document.body.dataset.theme = dark ? "dark" : "light";
+    const place = this.#places[data.place];
+    if (place && place.parentElement !== parentElement) parentElement.append(place);
+    if (data.place !== "picture") return;
+    const { explorer, address } = this;
+    const isNew = parentElement !== this.#slot?.parentElement;
+    this.#slot = slot;
+    if (isNew) this.#watch(parentElement);
+    explorer.setDark(dark);
+    this.#places.data.style.cssText = explorer.places.controls.style.cssText;
+    if (!address.claimed && address.page === data.page) this.#enter("arrive");
+    this.#fit();
+    if (isNew) explorer.player.refresh();
+    this.#take(data);
+    this.#tell(isNew);
+  }
+
+  /** @param {"open" | "arrive"} how */
+  #enter(how) {
+    const { address, explorer } = this;
+    address.claim();
+    if (how === "arrive" || address.page !== pageOf(explorer.reply?.link ?? "")) explorer.blank();
+    explorer.session.open(how === "open" ? address.read() : address.page, how);
+  }
+
+  /** @param {HTMLElement} parent */
+  #watch(parent) {
     // What is above the player may arrive after it, or wrap.
-    this.sizes = new ResizeObserver(() => requestAnimationFrame(this.fit));
+    this.#sizes.disconnect();
     for (let above = parent.parentElement; above; above = above.parentElement)
-      this.sizes.observe(above);
-    // A restarted server knows nothing of this tab until it speaks, and would miss its first change.
-    this.connection = new MutationObserver(([{ target }]) => {
-      const connected = /** @type {Element} */ (target).getAttribute(CONNECTION) === "CONNECTED";
-      if (connected) this.outbox.deliver({ type: "reconnected", id: Math.random() });
-    });
-    this.connection.observe(parent.closest(`[${CONNECTION}]`) ?? parent, {
-      attributeFilter: [CONNECTION],
-    });
+      this.#sizes.observe(above);
+    const app = parent.closest(`[${CONNECTION}]`) ?? parent;
+    this.#connection.observe(app, { attributeFilter: [CONNECTION] });
   }
 
-  /** The player takes the rest of the window's height. */
-  fit = () => {
-    const { root } = this.player;
-    if (!root.isConnected) return;
-    const scrolled = root.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
-    const top =
-      /** @type {HTMLElement} */ (root.parentElement).getBoundingClientRect().top + scrolled;
-    root.style.setProperty("--height", `${Math.max(420, Math.floor(innerHeight - top - 6))}px`);
-  };
-
-  /** @param {Uint8Array} data */
-  receive(data) {
-    this.#work = this.#work.then(() => this.#apply(...splitHeader(data))).catch(reportError);
+  /** The picture takes the rest of the window's height. */
+  #fit() {
+    const { picture } = this.#places;
+    if (!picture.isConnected) return;
+    const scrolled = picture.closest('[data-testid="stMain"]')?.scrollTop ?? 0;
+    const room = Math.floor(innerHeight - picture.getBoundingClientRect().top - scrolled - 6);
+    picture.style.setProperty("--room", `${Math.max(LEAST_HEIGHT, room)}px`);
   }
 
-  /** @param {Record<string, any>} state @param {Uint8Array} bytes */
-  async #apply(state, bytes) {
-    const { player, outbox, state: old } = this;
-    this.state = state;
-    const answered =
-      state.answered !== old.answered && state.answered === outbox.sent?.id ? outbox.sent : null;
-    if (answered) outbox.next(); // the server works on the next position while this one is drawn
-    if (answered?.done && !outbox.busy) player.stage.grip = null;
-    if (answered?.type === "export") player.say("");
-    player.parts.undo.disabled = !state.edited;
-    player.parts.pin.textContent = state.pinned ? "Unpin" : "Pin";
-    const paper = getComputedStyle(player.root).getPropertyValue("--st-background-color").trim();
-    player.dark = parseInt(paper.slice(1, 3), 16) < 128;
-    this.fit();
-    const resumed = old.session && state.session !== old.session;
-    const opening = resumed || state.take === old.take ? null : { at: state.step };
-    if (!opening && !resumed && state.scene === old.scene) return player.refresh();
-    await player.show(await decodeScene(bytes), opening);
+  /**
+   * Streamlit runs again only when what it shows has changed: the explanation, the table in the
+   * preview, or the frame in a figure that is open.
+   */
+  #tell(regardless = false) {
+    const { reply, player, session } = this.explorer;
+    const slot = this.#slot;
+    if (regardless) this.#told = "";
+    if (!reply || !slot?.parentElement.isConnected || pageOf(reply.link) !== slot.data.page) return;
+    if (session.busy && this.#told) return;
+    const table = reply.controls
+      .filter(({ group, kind }) => group.startsWith("data") && kind !== "slider")
+      .map(({ value }) => value);
+    const { link, language } = reply;
+    const step = player.transport.place;
+    const news = JSON.stringify([reply.below, table, slot.data.follow && [link, step]]);
+    if (this.#told === (this.#told = news)) return;
+    const [token, connection, id] = [this.token, this.carrier.connections, Math.random()];
+    slot.setStateValue("shown", { link, step, language, token, connection, id });
   }
 
-  /** So that a reload shows the same frame. */
-  #keepStepInAddress() {
-    const { transport, scene } = this.player;
-    if (!scene || transport.playing) return;
-    const address = new URL(location.href);
-    if (transport.frame === transport.rest) address.searchParams.delete("step");
-    else address.searchParams.set("step", `${transport.value}`);
-    if (address.searchParams.get("step") !== new URLSearchParams(location.search).get("step"))
-      history.replaceState(history.state, "", address);
+  /**
+   * Act on what Streamlit has to say: a table that it has stored, and those that the server lacks.
+   * @param {{handed?: any, files?: string[], connection?: number}} data
+   */
+  #take({ handed, files, connection }) {
+    const { explorer, carrier } = this;
+    if (handed && handed.id !== this.#taken) {
+      this.#taken = handed.id;
+      if (handed.text) this.#keep(handed.event.name, handed.text);
+      else if (handed.event?.name in this.#tables) this.#keep(handed.event.name, null);
+      if (handed.event) explorer.send(handed.event);
+      else explorer.session.refresh();
+    }
+    if (!files || connection !== carrier.connections || this.#restoredOn === connection) return;
+    this.#restoredOn = connection;
+    const lost = Object.entries(this.#tables).filter(([name]) => !files.includes(name));
+    if (lost.length) this.#slot.setTriggerValue("restore", Object.fromEntries(lost));
   }
 
-  async #copyLink() {
-    const { player } = this;
-    const step = encodeURIComponent(player.transport.value);
-    const link = new URL(`${player.scene?.link}&step=${step}`, location.href).href;
+  /** @param {string} name @param {string | null} text */
+  #keep(name, text) {
+    if (text === null) delete this.#tables[name];
+    else this.#tables[name] = text;
     try {
-      await navigator.clipboard.writeText(link);
-      player.say("Link copied");
-      setTimeout(() => player.say(""), 1500);
+      sessionStorage["mlviz-tables"] = JSON.stringify(this.#tables);
     } catch {
-      prompt("Copy this link", link); // plain http from another machine has no clipboard
+      // Too large for the storage. It outlasts a reload or a restart, but not both at once.
     }
   }
 
-  /** @param {Record<string, any>} request */
-  #export(request) {
-    this.player.say("Preparing the file…");
-    this.player.send?.({ type: "export", ...request });
-  }
-
-  async #exportAnimation() {
-    const { player } = this;
-    const { scene, stage, transport } = player;
-    if (!scene) return;
-    transport.seek(transport.frame);
-    const count = Math.min(GIF.frames, transport.last + 1);
-    const frames = Array.from({ length: count }, (_, k) =>
-      Math.round((k * transport.last) / (count - 1 || 1)),
-    );
-    const pictures = [];
-    for await (const canvas of snapshots(stage, scene, frames, GIF.width)) {
-      pictures.push(canvas.toDataURL("image/png").split(",")[1]);
-      player.say(`Drawing frame ${pictures.length} of ${count}…`);
-      await new Promise((resume) => setTimeout(resume));
-    }
-    this.#export({ format: "gif", pictures });
-  }
-
-  destroy() {
-    this.sizes.disconnect();
-    this.connection.disconnect();
-    this.player.destroy();
+  #showDataMenu() {
+    const { explorer } = this;
+    const [summary, items] = /** @type {HTMLElement[]} */ ([...this.#dataMenu.children]);
+    const dialog = (/** @type {string} */ name) => () =>
+      this.#slot?.setTriggerValue("dialog", { name, link: explorer.session.state.link });
+    const download = () => exportFile(explorer.player, explorer.session.request, "table");
+    patch(summary, { textContent: say("Paste, draw…") });
+    setButtons(items, [
+      { textContent: say("Paste a table"), onclick: dialog("paste") },
+      { textContent: say("Draw from blank"), onclick: () => explorer.send({ type: "blank" }) },
+      { textContent: say("Edit in a table"), onclick: dialog("edit") },
+      { textContent: say("Download as CSV"), onclick: download },
+    ]);
   }
 }
 
-/** @type {WeakMap<HTMLElement, Live>} */
-const mounted = new WeakMap();
-
-/** @param {"script" | "link"} tag @param {object} attributes */
-const fetchInto = (tag, attributes) =>
-  new Promise((onload, onerror) =>
-    document.head.append(
-      Object.assign(document.createElement(tag), attributes, { onload, onerror }),
-    ),
-  );
-
-await Promise.all([
-  fetchInto("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) }),
-  document.fonts.load(`15px ${FONTS}`, "xθ₁"),
-]);
-
-/**
- * Streamlit calls this with each new `data`, and after a change of theme.
- * @param {any} component
- */
-export function render({ parentElement, data, setTriggerValue }) {
-  const live = mounted.get(parentElement) ?? new Live(parentElement, () => {});
-  mounted.set(parentElement, live);
-  live.outbox.deliver = (event) => setTriggerValue("event", event);
-  live.receive(data);
-  return () => {
-    mounted.delete(parentElement);
-    live.destroy();
-  };
-}
-
-/**
- * Hands a file made in Python to the browser.
- * @param {any} component
- */
-export function download({ data }) {
-  const [{ name, id }, content] = splitHeader(data);
-  if (id !== download.last) saveFile(new Blob([content.slice()]), name);
-  download.last = id;
-}
-download.last = 0;
+export const app = new App();

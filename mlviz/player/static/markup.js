@@ -1,50 +1,147 @@
 // @ts-check
-// The player's fixed elements. Text from a scene only ever enters them as textContent.
+// The player's fixed elements, and ways to make more. Text only ever enters them as text.
+
+import { say } from "./words.js";
 
 /** @param {string} path */
-const icon = (path) => `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg>`;
+export const icon = (path) =>
+  `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg>`;
 
 export const MARKUP = `
+<div data-part="above"></div>
 <div class="top">
   <p data-part="lead"></p>
-  <button data-part="unzoom" hidden>Reset view</button>
-  <div data-part="tools" role="group" aria-label="Edit points" hidden>
+  <button data-part="unzoom" hidden></button>
+  <div data-part="tools" role="group" hidden>
     <span data-part="brushes"></span>
-    <button data-part="undo">Undo</button>
-    <button data-part="clear">Clear</button>
+    <button data-part="clear"></button>
   </div>
 </div>
 <div data-part="stage"></div>
 <div class="words"><p data-part="caption"></p><p data-part="longest" aria-hidden="true"></p></div>
-<div data-part="notice" role="status" hidden></div>
+<div data-part="notice" role="status" hidden><p data-part="finding"></p><span data-part="fixes"></span></div>
+<div data-part="under"></div>
 <div class="transport">
-  <button data-part="back" aria-label="Step back" title="Step back (←)">${icon("M3 3h2v10H3zM13 3v10L6 8z")}</button>
-  <button data-part="play" title="Play or pause (space)">${icon("M4 2v12l10-6z")}${icon("M3 2h4v12H3zM9 2h4v12H9z")}</button>
-  <button data-part="forward" aria-label="Step forward" title="Step forward (→)">${icon("M11 3h2v10h-2zM3 3v10l7-5z")}</button>
+  <button data-part="back">${icon("M3 3h2v10H3zM13 3v10L6 8z")}</button>
+  <button data-part="play">${icon("M4 2v12l10-6z")}${icon("M3 2h4v12H3zM9 2h4v12H9z")}</button>
+  <button data-part="forward">${icon("M11 3h2v10h-2zM3 3v10l7-5z")}</button>
   <input data-part="scrubber" type="range" aria-label="Step" min="0" step="1">
   <span data-part="label"></span>
-  <select data-part="speed" aria-label="Speed">
+  <select data-part="speed">
     ${[0.1, 0.25, 0.5, 1, 2, 4].map((k) => `<option value="${k}"${k === 1 ? " selected" : ""}>${k}×</option>`).join("")}
   </select>
-  <button data-part="pin" class="live" title="Keep this run on the picture, to compare with the next">Pin</button>
-  <button data-part="link" class="live">Copy link</button>
-  <details data-part="menu">
-    <summary>Export</summary>
+  <button data-part="undo" class="live" disabled></button>
+  <button data-part="pin" class="live"></button>
+  <button data-part="link" class="live"></button>
+  <details data-part="menu" class="menu">
+    <summary data-part="export"></summary>
     <div>
-      <button data-export="html" class="live">Playable page (HTML)</button>
-      <button data-part="png">This frame (PNG)</button>
-      <button data-part="gif" class="live">Animation (GIF)</button>
-      <button data-export="csv" class="live">History (CSV)</button>
-      <button data-export="py" class="live">Code (Python)</button>
+      <button data-part="html" data-export="html" class="live"></button>
+      <button data-part="png" data-export="png"></button>
+      <button data-part="gif" data-export="gif" class="live"></button>
+      <button data-part="csv" data-export="csv" class="live"></button>
+      <button data-part="table" data-export="table" class="live"></button>
+      <button data-part="py" data-export="py" class="live"></button>
     </div>
   </details>
-  <button data-part="present" title="Full screen (F)">Present</button>
+  <button data-part="present"></button>
+  <button data-part="explain" hidden></button>
 </div>
 <div data-part="status" role="status" hidden></div>`;
 
+/**
+ * The fixed elements' words, by part, in the language now in use.
+ * @returns {Record<string, Partial<HTMLElement>>}
+ */
+export const markupWords = () => ({
+  unzoom: { textContent: say("Reset view") },
+  tools: { ariaLabel: say("What a click does") },
+  clear: { textContent: say("Clear"), title: say("Remove every point") },
+  back: { ariaLabel: say("Step back"), title: say("Step back (←)") },
+  play: { title: say("Play or pause (space)") },
+  forward: { ariaLabel: say("Step forward"), title: say("Step forward (→)") },
+  speed: { ariaLabel: say("Speed") },
+  undo: { textContent: say("Undo"), title: say("Take back the last action (Ctrl+Z)") },
+  pin: { title: say("Keep this run on the picture, to compare with the next") },
+  link: { textContent: say("Copy link") },
+  export: { textContent: say("Export") },
+  html: { textContent: say("Playable page (HTML)") },
+  png: { textContent: say("This frame (PNG)") },
+  gif: { textContent: say("Animation (GIF)") },
+  csv: { textContent: say("History (CSV)") },
+  table: { textContent: say("Data (CSV)") },
+  py: { textContent: say("Code (Python)") },
+  present: { title: say("Full screen (F)") },
+  explain: { textContent: say("Explanation ↓") },
+});
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function dom(tag, properties = {}, ...children) {
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
+  made.append(...children);
+  return made;
+}
+
 /** @param {string} text @param {() => void} onClick */
 export const button = (text, onClick) =>
-  Object.assign(document.createElement("button"), { textContent: text, onclick: onClick });
+  dom("button", { type: "button", textContent: text, onclick: onClick });
+
+/**
+ * Assign only the properties that differ, so that an unchanged element is not laid out again.
+ * @template {HTMLElement} Target
+ * @param {Target} target @param {Partial<Target>} properties
+ */
+export function patch(target, properties) {
+  for (const [name, value] of Object.entries(properties))
+    if (Reflect.get(target, name) !== value) Reflect.set(target, name, value);
+  return target;
+}
+
+/**
+ * Make these the children. Those already in order are not moved, and so keep the focus.
+ * @param {Element} parent @param {Element[]} children
+ */
+export function setChildren(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  children.forEach((child, k) => {
+    if (parent.children[k] !== child) parent.insertBefore(child, parent.children[k] ?? null);
+  });
+}
+
+/**
+ * Make a row of buttons say and do this, reusing those that it has.
+ * @param {Element} row @param {Partial<HTMLButtonElement>[]} buttons
+ */
+export function setButtons(row, buttons) {
+  while (row.children.length > buttons.length) row.lastElementChild?.remove();
+  buttons.forEach((properties, k) => {
+    const reused = row.children[k] ?? row.appendChild(dom("button", { type: "button" }));
+    patch(/** @type {HTMLButtonElement} */ (reused), properties);
+  });
+}
+
+/**
+ * A menu closes on a choice, on Escape and on a press elsewhere.
+ * @param {HTMLDetailsElement} menu @param {AbortSignal} [signal]
+ */
+export function closeLikeMenu(menu, signal) {
+  menu.lastElementChild?.addEventListener("click", () => (menu.open = false));
+  addEventListener("pointerdown", (event) => (menu.open &&= event.composedPath().includes(menu)), {
+    signal,
+  });
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Escape" || !menu.open) return;
+    menu.open = false;
+    menu.querySelector("summary")?.focus();
+    event.stopPropagation();
+  };
+  addEventListener("keydown", onKey, { signal, capture: true });
+}
 
 /**
  * Whether a focused element has its own use for a key.
@@ -57,7 +154,8 @@ export function wantsKey(target, key) {
     )
   )
     return true;
-  if (target.matches('input[type="range"], [role="slider"]')) return key !== " " && key.length > 1;
+  if (target.matches('input[type="range"], [role="slider"]'))
+    return key.length > 1 && key !== "Escape";
   if (target.matches('input:not([type="checkbox"], [type="radio"])')) return true;
   if (key.startsWith("Arrow"))
     return !!target.closest('[role="radiogroup"], [role="tablist"], [role="toolbar"]');

@@ -1,50 +1,69 @@
 // @ts-check
 // The player: a stage, a transport and the buttons around them. It computes no model.
 
-import { markAt, valueAt } from "./decode.js";
-import { MARKUP, button, wantsKey } from "./markup.js";
+import { describeScene } from "./description.js";
+import { exportFile } from "./exporting.js";
+import { MARKUP, closeLikeMenu, dom, markupWords, patch, setButtons, wantsKey } from "./markup.js";
 import { CLASS_SHAPES, FONTS } from "./palette.js";
 import { watchPointer } from "./pointer.js";
-import { saveFile, snapshots } from "./snapshot.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
+import { say } from "./words.js";
 
 const PHONE = 620; // narrower than this, panels are stacked
-const PNG_WIDTH = 3200;
 const GLYPHS = { circle: "●", triangle: "▲", square: "■", diamond: "◆", wedge: "▼", plus: "✚" };
 
 export class Player {
   /** @type {Scene | null} */
   scene = null;
   dark = false;
+  /**
+   * The class that a click adds, −1 to remove, or "predict".
+   * @type {number | "predict"}
+   */
   brush = 0;
-  /** Called when the frame comes to rest. */
-  onRest = () => {};
+  /** Whether Python can predict a click. */
+  predicts = false;
+  /**
+   * More buttons for the scene's notice.
+   * @type {Offer[]}
+   */
+  offers = [];
+  /** Called when another frame shows. */
+  onFrame = () => {};
+  /** @type {(on: boolean) => void} */
+  onPresent = () => {};
   /**
    * Page Up or Page Down; a deck replaces it.
    * @param {number} by
    */
   onClicker = (by) => this.transport.seek(this.transport.frame + by);
   #shown = 0;
-  #work = Promise.resolve();
+  /** @type {[Scene, Opening | null] | null} what came while the player was out of sight */
+  #unseen = null;
+  #zooms = dom("div", { className: "enlargers" });
   #gone = new AbortController();
 
-  /** @param {HTMLElement} parent @param {Send | null} send */
-  constructor(parent, send) {
+  /**
+   * @param {HTMLElement} parent @param {Send | null} send
+   * @param {{keys?: EventTarget, request?: Ask | null}} host
+   */
+  constructor(parent, send, { keys = window, request = null } = {}) {
     this.send = send;
-    const root = (this.root = parent.appendChild(document.createElement("div")));
-    root.className = send ? "mlviz" : "mlviz offline";
+    const className = send ? "mlviz" : "mlviz offline";
+    const root = (this.root = dom("div", { className, tabIndex: -1, innerHTML: MARKUP }));
     root.style.fontFamily = FONTS;
     root.dataset.testid = "mlviz-player";
-    root.tabIndex = -1;
-    root.innerHTML = MARKUP;
+    parent.append(root);
     /** @type {Record<string, any>} */
     const parts = (this.parts = {});
     for (const part of root.querySelectorAll("[data-part]"))
       parts[`${part.getAttribute("data-part")}`] = part;
-    const stage = (this.stage = new Stage(parts.stage, () => (parts.unzoom.hidden = false)));
+    const stage = (this.stage = new Stage(parts.stage, () => this.#showStageButtons()));
     const transport = (this.transport = new Transport(() => this.#showFrame()));
     watchPointer(stage, send, () => this.brush);
+    parts.stage.after(this.#zooms);
+    this.showWords();
 
     parts.play.onclick = () => transport.toggle();
     parts.back.onclick = () => transport.seek(transport.frame - 1);
@@ -52,22 +71,21 @@ export class Player {
     parts.scrubber.oninput = () => transport.seek(+parts.scrubber.value);
     parts.speed.onchange = () => (transport.speed = +parts.speed.value);
     parts.present.onclick = () => this.present(!this.presenting);
-    parts.png.onclick = () => this.#savePicture();
-    parts.menu.lastElementChild.onclick = () => (parts.menu.open = false);
     parts.unzoom.onclick = () => (stage.adjusted.clear(), this.refresh());
+    for (const item of parts.menu.querySelectorAll("[data-export]"))
+      item.onclick = () => exportFile(this, request, item.dataset.export);
     const { signal } = this.#gone;
-    addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    addEventListener(
-      "pointerdown",
-      (event) => (parts.menu.open &&= parts.menu.contains(event.target)),
-      { signal },
-    );
+    closeLikeMenu(parts.menu, signal);
+    keys.addEventListener("keydown", (key) => this.#onKey(/** @type {KeyboardEvent} */ (key)), {
+      signal,
+    });
     document.addEventListener(
       "fullscreenchange",
       () => this.presenting && this.present(!!document.fullscreenElement),
       { signal },
     );
-    const sizes = new ResizeObserver(() => this.refresh());
+    document.fonts.addEventListener("loadingdone", () => this.refresh(), { signal });
+    const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.refresh()));
     sizes.observe(parts.stage);
     signal.onabort = () => sizes.disconnect();
   }
@@ -84,46 +102,72 @@ export class Player {
   /**
    * Show a scene. `opening` starts it afresh: at a place on its timeline, or playing once.
    * Without it, the place is kept.
-   * @param {Scene} scene @param {{at: number | null} | null} opening
+   * @param {Scene} scene @param {Opening | null} opening
    */
   show(scene, opening) {
-    return this.#inTurn(async () => {
-      const { transport } = this;
-      if (scene.timeline.name !== transport.timeline.name) opening ??= { at: null };
-      if (opening) this.stage.adjusted.clear();
-      this.#showWords(scene);
-      await this.#arrange(scene);
-      this.scene = scene;
-      transport.carryOver(scene.timeline);
-      this.parts.scrubber.max = transport.last;
-      const { rest } = transport;
-      if (!opening) this.#showFrame();
-      else if (opening.at !== null) transport.seek(transport.frameOf(opening.at));
-      else if (!rest || matchMedia("(prefers-reduced-motion: reduce)").matches)
-        transport.seek(rest);
-      else ((transport.frame = 0), transport.play(rest));
-      Object.assign(this.root.dataset, { frames: transport.last + 1, scene: ++this.#shown });
-    });
+    const { transport, stage, root, scene: old } = this;
+    opening ??= this.#unseen?.[1] ?? null;
+    this.#unseen = root.clientWidth ? null : [scene, opening];
+    if (this.#unseen) return;
+    // A refusal has one frame, and the place waits for the run that follows it.
+    const waits = !!old && (!transport.last || scene.timeline.values.length === 1);
+    if (scene.timeline.name !== transport.timeline.name && !waits) opening ??= { at: null };
+    if (opening) stage.adjusted.clear();
+    if (viewOf(scene) !== viewOf(old)) stage.enlarged = null;
+    if (`${scene.classes}` !== `${old?.classes}`) this.brush = 0;
+    this.scene = scene;
+    transport.carryOver(scene.timeline);
+    stage.frame = transport.frame;
+    this.#showSceneWords(scene);
+    this.#arrange(scene);
+    this.parts.scrubber.max = transport.last;
+    const { rest } = transport;
+    if (!opening) this.#showFrame();
+    else if (opening.at !== null) transport.openAt(opening.at);
+    else if (!rest || opening.still || matchMedia("(prefers-reduced-motion: reduce)").matches)
+      transport.seek(rest);
+    else ((transport.frame = 0), transport.play(true));
+    Object.assign(root.dataset, { frames: transport.last + 1, scene: ++this.#shown });
   }
 
-  /** Lay out and draw again, after a change of size or theme. */
+  /** The scene that shows, or that will once the player is in sight. */
+  get latest() {
+    return this.#unseen?.[0] ?? this.scene;
+  }
+
+  /** Lay out and draw again, after a change of size or theme, or when a control is let go. */
   refresh() {
-    return this.#inTurn(async () => {
-      if (!this.scene) return;
-      await this.#arrange(this.scene);
-      this.stage.draw();
-    });
+    if (this.#unseen) return this.show(...this.#unseen);
+    if (!this.scene || !this.root.clientWidth) return;
+    this.transport.carryOver(this.scene.timeline);
+    this.#showSceneWords(this.scene);
+    this.#arrange(this.scene);
+    this.#showFrame();
+  }
+
+  /** Show nothing until the next scene. */
+  blank() {
+    this.scene = this.#unseen = null;
+    this.transport.release();
+    delete this.root.dataset.scene;
   }
 
   /** @param {boolean} on */
   present(on) {
     if (on === this.presenting) return;
     this.root.classList.toggle("presenting", on);
-    this.parts.present.textContent = on ? "Leave" : "Present";
+    this.onPresent(on);
+    this.showWords();
     this.root.focus({ preventScroll: true });
     // Where full screen is refused, as in some frames and on phones, the class fills the window.
     if (on) this.root.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
+  }
+
+  /** @param {number | null} index the panel that fills the stage, or null for all of them */
+  enlarge(index) {
+    this.stage.enlarged = index;
+    this.#showStageButtons();
   }
 
   /**
@@ -131,146 +175,163 @@ export class Player {
    * @param {string} text
    */
   say(text) {
-    Object.assign(this.parts.status, { textContent: text, hidden: !text });
+    patch(this.parts.status, { textContent: text, hidden: !text });
+  }
+
+  /** Label the buttons, in the language now in use. */
+  showWords() {
+    for (const [name, words] of Object.entries(markupWords())) patch(this.parts[name], words);
+    patch(this.parts.present, { textContent: this.presenting ? say("Leave") : say("Present") });
   }
 
   destroy() {
-    this.transport.playing = false;
-    this.scene = null;
+    this.blank();
     this.#gone.abort();
     this.root.remove();
   }
 
-  /** @param {() => Promise<void>} job */
-  #inTurn(job) {
-    return (this.#work = this.#work.then(job).catch(reportError));
-  }
-
   /** @param {Scene} scene */
-  async #arrange(scene) {
+  #arrange(scene) {
     const { root, stage, dark } = this;
     const stacked = root.clientWidth < PHONE && innerHeight > innerWidth;
     root.classList.toggle("stacked", stacked);
     stage.arrange(scene, { dark, stacked, live: !!this.send });
+    this.#showStageButtons();
+    if (root.style.colorScheme === (dark ? "dark" : "light")) return;
     for (const [role, color] of Object.entries(stage.look.colors))
       root.style.setProperty(`--${role}`, color);
     root.style.colorScheme = dark ? "dark" : "light";
-    this.parts.unzoom.hidden = !stage.views.some((view) => stage.adjusted.has(view.key));
+  }
+
+  /** Reset view, and a button in each panel's corner that enlarges it. */
+  #showStageButtons() {
+    const { stage, parts } = this;
+    patch(parts.unzoom, { hidden: !stage.views.some((view) => stage.adjusted.has(view.key)) });
+    const enlarged = stage.enlarged !== null;
+    const views = enlarged || stage.views.length > 1 ? stage.views : [];
+    const buttons = views.map(({ index }) => {
+      const title = enlarged ? say("Show all panels") : say("Enlarge panel {k}", { k: index + 1 });
+      const onclick = () => this.enlarge(enlarged ? null : index);
+      return { textContent: enlarged ? "×" : "⤢", title, ariaLabel: title, onclick };
+    });
+    setButtons(this.#zooms, buttons);
+    this.#zooms.classList.toggle("enlarged", enlarged);
+    const height = parts.stage.clientHeight;
+    views.forEach(({ cell }, k) => {
+      const { style } = /** @type {HTMLElement} */ (this.#zooms.children[k]);
+      Object.assign(style, { left: `${cell.x + cell.w}px`, top: `${cell.y - height}px` });
+    });
   }
 
   /** @param {Scene} scene */
-  #showWords({ lead, captions, timeline, notice, panels, classes }) {
+  #showSceneWords(scene) {
+    const { lead, captions, timeline, notice, panels } = scene;
     const { parts, send } = this;
     const longest = (/** @type {string[]} */ texts) =>
       texts.reduce((a, b) => (b.length > a.length ? b : a));
-    parts.lead.textContent = lead;
-    parts.longest.textContent = `${longest(captions)} ……`; // holds the caption's height steady
+    patch(parts.lead, { textContent: lead });
+    patch(parts.longest, { textContent: `${longest(captions)} ……` }); // holds the height steady
     parts.label.style.minWidth = `${0.9 * longest(timeline.labels).length}ch`;
     this.root.classList.toggle("blank", !panels.some((panel) => panel.marks.length));
-    parts.notice.hidden = !notice;
-    parts.notice.className = notice?.alert ? "alert" : "";
-    const fixes =
-      (send &&
-        notice?.fixes.map(({ label }, index) =>
-          button(label, () => send({ type: "fix", index })),
-        )) ||
-      [];
-    parts.notice.replaceChildren(
-      Object.assign(document.createElement("p"), { textContent: notice?.text }),
-      ...fixes,
+    const fixes = (notice?.fixes ?? []).map(({ label }, index) => ({
+      label,
+      event: { type: "fix", index },
+    }));
+    const offers = send ? [...fixes, ...this.offers] : [];
+    patch(parts.notice, {
+      hidden: !notice && !offers.length,
+      className: notice?.alert ? "alert" : "",
+    });
+    patch(parts.finding, { textContent: notice?.text ?? "" });
+    setButtons(
+      parts.fixes,
+      offers.map(({ label, event }) => ({ textContent: label, onclick: () => send?.(event) })),
     );
-    parts.tools.hidden = !send || !panels.some((panel) => panel.editable);
-    if (`${classes}` !== parts.brushes.dataset.classes) this.#showBrushes(classes);
+    this.#showBrushes(scene);
   }
 
-  /** @param {string[]} classes */
-  #showBrushes(classes) {
-    const names = classes.length ? classes : ["Add"];
-    const brushes = [...names, "Remove"].map((name, k) => {
-      const brush = button(names.length > 2 && k < names.length ? "" : name, () => {
-        this.brush = k < names.length ? k : -1;
-        for (const other of brushes) other.ariaPressed = `${other === brush}`;
-      });
-      brush.title = brush.ariaLabel = k < classes.length ? `Add ${name}` : `${name} points`;
-      if (k < classes.length) {
-        brush.dataset.glyph = GLYPHS[/** @type {keyof GLYPHS} */ (CLASS_SHAPES[k])];
-        brush.style.setProperty("--glyph", `var(--class${k})`);
-      }
-      return brush;
+  /** @param {Scene} scene */
+  #showBrushes(scene) {
+    const { parts } = this;
+    const editable = scene.panels.some((panel) => panel.editable);
+    const classes = editable ? scene.classes : [];
+    /** @type {[Player["brush"], string, string][]} the brush, its text and its full name */
+    const brushes = classes.map((name, k) => [
+      k,
+      classes.length > 2 ? "" : name,
+      say("Add {name}", { name }),
+    ]);
+    if (editable && !classes.length) brushes.push([0, say("Add"), say("Add points")]);
+    if (editable) brushes.push([-1, say("Remove"), say("Remove points")]);
+    if (this.predicts && scene.panels.some((panel) => panel.predicts))
+      brushes.push(["predict", say("Predict"), say("Predict at a click")]);
+    if (!brushes.some(([brush]) => brush === this.brush)) this.brush = 0;
+    patch(parts.tools, { hidden: !this.send || !brushes.length });
+    patch(parts.clear, { hidden: !editable });
+    const choose = (/** @type {Player["brush"]} */ brush) => {
+      this.brush = brush === "predict" && this.brush === brush ? 0 : brush;
+      this.#showBrushes(scene);
+    };
+    setButtons(
+      parts.brushes,
+      brushes.map(([brush, textContent, title]) => ({
+        textContent,
+        title,
+        ariaLabel: title,
+        ariaPressed: `${brush === this.brush}`,
+        onclick: () => choose(brush),
+      })),
+    );
+    [...parts.brushes.children].forEach(({ style }, k) => {
+      const glyph = GLYPHS[/** @type {keyof GLYPHS} */ (CLASS_SHAPES[k])];
+      style.setProperty("--glyph", k < classes.length ? `"${glyph}"` : "none");
+      style.setProperty("--glyph-color", `var(--class${k})`);
     });
-    brushes[0].click();
-    this.parts.brushes.dataset.classes = classes;
-    this.parts.brushes.replaceChildren(...brushes);
   }
 
   #showFrame() {
-    const {
-      scene,
-      stage,
-      parts,
-      transport: { frame, playing },
-    } = this;
+    const { scene, stage, parts, root } = this;
+    const { frame, playing, last } = this.transport;
     if (!scene) return;
     stage.frame = frame;
     stage.draw();
-    parts.scrubber.value = frame;
-    parts.label.textContent = parts.scrubber.ariaValueText = scene.timeline.labels[frame];
-    parts.caption.ariaLive = playing ? "off" : "polite";
-    parts.caption.textContent = scene.captions[frame];
-    parts.play.ariaLabel = playing ? "Pause" : "Play";
-    this.root.dataset.frame = `${frame}`;
-    this.root.classList.toggle("ended", frame === this.transport.last);
-    if (playing && frame) return;
-    stage.canvas.ariaLabel = describeScene(scene, frame);
-    if (!playing) this.onRest();
+    const label = scene.timeline.labels[frame];
+    patch(parts.scrubber, { value: `${frame}`, ariaValueText: label });
+    patch(parts.label, { textContent: label });
+    patch(parts.caption, { ariaLive: playing ? "off" : "polite" });
+    patch(parts.caption, { textContent: scene.captions[frame] });
+    patch(parts.play, { ariaLabel: playing ? say("Pause") : say("Play") });
+    root.dataset.frame = `${frame}`;
+    root.classList.toggle("playing", playing);
+    root.classList.toggle("ended", frame === last);
+    if (!playing || !frame) stage.canvas.ariaLabel = describeScene(scene, frame);
+    this.onFrame();
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const { key, ctrlKey, metaKey, altKey } = event;
-    const target = /** @type {Element} */ (event.target);
+    const { key = "", ctrlKey, metaKey, altKey } = event;
+    const target = /** @type {Element} */ (event.composedPath()[0]);
     const clicker = key.startsWith("Page") && (this.presenting || !this.send);
-    if (ctrlKey || metaKey || altKey || (!clicker && wantsKey(target, key))) return;
-    const { transport } = this;
+    if (!this.root.isConnected || ctrlKey || metaKey || altKey) return;
+    if (!clicker && target instanceof Element && wantsKey(target, key)) return;
+    const { transport, stage } = this;
+    const panel = /^[1-9]$/.test(key) && this.scene?.panels[+key - 1] ? +key - 1 : null;
     if (clicker) this.onClicker(key === "PageDown" ? 1 : -1);
     else if (key === " ") transport.toggle();
     else if (key === "ArrowRight") transport.seek(transport.frame + 1);
     else if (key === "ArrowLeft") transport.seek(transport.frame - 1);
     else if (key.toLowerCase() === "f") this.present(!this.presenting);
+    else if (panel !== null) this.enlarge(panel === stage.enlarged ? null : panel);
+    else if ((key === "Escape" || key === "0") && stage.enlarged !== null) this.enlarge(null);
     else if (key === "Escape" && this.presenting) this.present(false);
     else return;
     event.preventDefault();
   }
-
-  async #savePicture() {
-    if (!this.scene) return;
-    for await (const canvas of snapshots(this.stage, this.scene, [this.transport.frame], PNG_WIDTH))
-      canvas.toBlob((picture) => picture && saveFile(picture, `${this.name}.png`));
-  }
 }
 
 /**
- * The picture in words, for a screen reader.
- * @param {Scene} scene @param {number} frame
+ * Names a scene's page and tab.
+ * @param {Scene | null} scene
  */
-function describeScene(scene, frame) {
-  const panels = scene.panels.map((panel) => {
-    const axes = panel.axes
-      ? [panel.z, panel.y, panel.x].map((axis) => axis?.label).filter(Boolean)
-      : [];
-    const marks = panel.marks.map((mark) => markAt(mark, frame)).filter((mark) => mark.shown);
-    const words = marks.flatMap(
-      (mark) =>
-        mark.lines ?? mark.cells?.map((/** @type {string[]} */ row) => row.join(" ")) ?? mark.label,
-    );
-    return [
-      valueAt(panel.title, frame),
-      axes.join(" against "),
-      words.filter(Boolean).join(", "),
-      panel.note,
-    ];
-  });
-  return [scene.title, scene.timeline.labels[frame], scene.captions[frame], ...panels.flat()]
-    .filter(Boolean)
-    .join(". ");
-}
+const viewOf = (scene) => `${scene?.link.match(/^[^?]*|\bview=[^&]*/g)}`;

@@ -9,8 +9,14 @@ export class Transport {
   playing = false;
   speed = 1;
   /** @type {Scene["timeline"]} */
-  timeline = { name: "", values: [0], labels: [""], rest: null };
-  #until = Infinity;
+  timeline = { name: "", values: [0], labels: [""], rest: null, setting: "" };
+  /**
+   * Where the user has put the timeline, in its own units; null while it plays or is at rest.
+   * It outlasts a timeline that is too short to reach it.
+   * @type {number | null}
+   */
+  place = null;
+  #toRest = false;
   #request = 0;
 
   /** @param {() => void} onChange */
@@ -42,23 +48,44 @@ export class Transport {
    * @param {Scene["timeline"]} timeline
    */
   carryOver(timeline) {
-    const [value, resting] = [this.value, this.frame === this.rest];
-    const atEnd = this.frame === this.last;
+    const place = this.playing ? this.value : this.place;
     this.timeline = timeline;
-    this.frame = resting ? this.rest : atEnd ? this.last : this.frameOf(value);
+    this.frame = place === null ? this.rest : this.frameOf(place);
   }
 
   /** @param {number} frame */
   seek(frame) {
-    this.playing = false;
     this.frame = Math.max(0, Math.min(this.last, frame));
+    this.#stop();
     this.onChange();
   }
 
-  /** @param {number} until */
-  play(until = Infinity) {
+  /** @param {number} value */
+  openAt(value) {
+    this.seek(this.frameOf(value));
+    if (!this.last) this.place = value;
+  }
+
+  /** Stop, and stay at this step in the next scene, even if it is the last of this one. */
+  hold() {
+    this.seek(this.frame);
+    this.place = this.value;
+  }
+
+  /** Stop, and go to rest in the next scene. */
+  release() {
+    [this.playing, this.place] = [false, null];
+  }
+
+  #stop() {
+    this.playing = false;
+    this.place = this.frame === this.rest ? null : this.value;
+  }
+
+  /** @param {boolean} toRest whether to stop at the resting frame, and not the last */
+  play(toRest = false) {
     if (this.frame >= this.last) this.frame = 0;
-    [this.playing, this.#until] = [true, until];
+    [this.playing, this.place, this.#toRest] = [true, null, toRest];
     let [then, owed] = [performance.now(), 0];
     const advance = (/** @type {number} */ now) => {
       if (!this.playing) return;
@@ -66,9 +93,9 @@ export class Transport {
       owed += (Math.max(0, Math.min(100, now - then)) / 1000) * rate;
       then = now;
       if (owed >= 1) {
-        const end = Math.min(this.last, this.#until);
+        const end = this.#toRest ? this.rest : this.last;
         this.frame = Math.min(end, this.frame + Math.floor(owed));
-        this.playing = this.frame < end;
+        if (this.frame === end) this.#stop();
         owed %= 1;
         this.onChange();
       }

@@ -28,7 +28,13 @@ interface Panel {
 interface Scene {
   panels: Panel[];
   layout: string;
-  timeline: { name: string; values: number[]; labels: string[]; rest: number | null };
+  timeline: {
+    name: string;
+    values: number[];
+    labels: string[];
+    rest: number | null;
+    setting: string;
+  };
   captions: string[];
   notice: { text: string; fixes: { label: string }[]; alert: boolean } | null;
   title: string;
@@ -92,3 +98,126 @@ interface Grip {
 
 /** Sends an event to Python. Absent in an exported file. */
 type Send = (event: Record<string, any>) => void;
+
+// The event protocol. The fields are documented in docs/protocol.md.
+
+type Choice = { name: string; label: string; help: string; chosen: boolean };
+type Offer = { label: string; event: Record<string, any> };
+type Note = { text: string; alert: boolean; offers: Offer[] };
+/** `still`: with no place given, rest at once instead of playing. */
+type Opening = { at: number | null; still?: boolean };
+type State = { link: string; memory: unknown };
+
+interface Control {
+  name: string;
+  label: string;
+  help: string;
+  value: string;
+  kind: "slider" | "flag" | "choice" | "several" | "text" | "lines" | "layers";
+  group: string;
+  event?: string;
+  stops: string[];
+  options: [string, string][];
+  chosen: string[];
+  limits: [number, number, number];
+  earlier?: string;
+  problem?: string;
+  from_here?: boolean;
+}
+
+interface Exercise {
+  title: string;
+  text: string;
+  kind: "number" | "choice" | "goal";
+  options?: [string, string][];
+  verdict: "right" | "wrong" | null;
+  hint?: string;
+  working: string[];
+  offers?: Offer[];
+}
+
+interface Reply extends State {
+  share: string;
+  scene?: number;
+  opening?: Opening;
+  title: string;
+  tabs: Choice[];
+  presets: Choice[];
+  exercises: Choice[];
+  controls: Control[];
+  notes: Note[];
+  exercise: Exercise | null;
+  pinned: boolean;
+  predicts: boolean;
+  takes_data: boolean;
+  below: string;
+  language: string;
+  words?: Record<string, string>;
+}
+
+type Field = import("./controls.js").Field;
+/** Fills a field with its inputs, and returns the function that shows a value in them. */
+type FieldMaker = (field: Field, control: Control) => (control: Control) => void;
+type Ask = (event: Record<string, any>) => Promise<{ header: any; body: Uint8Array }>;
+
+type CarrierStatus = "loading" | "ready" | "offline";
+
+/** Takes requests to Python and brings the replies. */
+interface Carrier {
+  /** `status` is told "ready" whenever `send` may be called. A `reason` is shown to the user. */
+  start(
+    receive: (reply: Uint8Array) => void,
+    status: (status: CarrierStatus, reason?: string) => void,
+  ): void;
+  send(request: string): void;
+}
+
+/** Where a link, `page?query#query`, is kept for Back, Forward and a reload. */
+interface Address {
+  read(): string;
+  push(link: string): void;
+  replace(link: string): void;
+  /** The link as others can open it. */
+  href(link: string): string;
+  /** The session sets this. Call it when the user has moved through the history. */
+  onpop?: () => void;
+}
+
+interface Host {
+  carrier: Carrier;
+  address?: Address;
+  /** Keeps the memory and Undo over a reload. */
+  storage?: Storage;
+  /** Where keys are heard; the window, unless the page is shared with others. */
+  keys?: EventTarget;
+}
+
+/** An event on its way to Python. */
+interface Errand {
+  event: Record<string, any>;
+  done: boolean;
+  gesture?: unknown;
+  /** It opens this link, which the address already holds. */
+  visit?: boolean;
+  link?: string;
+  undo?: boolean;
+  /** It asks again for what is shown. */
+  again?: boolean;
+  resolve?: (reply: { header: any; body: Uint8Array }) => void;
+  id?: number;
+  at?: number | null;
+  tries?: number;
+  /** The state after it is known, though its run may go on. */
+  applied?: boolean;
+}
+
+interface SessionListener {
+  /** The protocol's `at`. */
+  place(event?: Record<string, any>): number | null;
+  onReply(reply: Reply, body: Uint8Array, errand: Errand): void;
+  onRefusal(text: string): void;
+  /** `busy` may have changed. */
+  onBusy(): void;
+  onProgress(share: number | null): void;
+  onStatus(status: CarrierStatus, reason?: string): void;
+}

@@ -1,0 +1,76 @@
+// @ts-check
+// The app's address bar. Streamlit's menu changes the page in it; all the rest is written here.
+
+import { pageOf } from "./session.js";
+
+const OURS = { mlviz: true }; // the state of a history entry that holds a session's link
+const FRAME_OPTIONS = /^embed(_options)?=/; // Streamlit's own, for an app in an iframe
+
+/** @param {string} search */
+const pairsOf = (search) => search.slice(1).split("&").filter(Boolean);
+
+/** @implements {Address} */
+export class AddressBar {
+  onpop = () => {};
+  #turning = false;
+
+  /** @param {URL} root the app's, ending in a slash */
+  constructor(root) {
+    this.root = root;
+    addEventListener("popstate", () => {
+      if (this.#turning || !this.page) return;
+      this.claim();
+      this.onpop();
+    });
+  }
+
+  /** The page's name; empty at home. */
+  get page() {
+    return location.pathname.slice(this.root.pathname.length);
+  }
+
+  /** False for an entry that the menu has just made. A late reply must not be written in it. */
+  get claimed() {
+    return !!history.state?.mlviz;
+  }
+
+  claim() {
+    history.replaceState(OURS, "");
+  }
+
+  read() {
+    const query = pairsOf(location.search).filter((pair) => !FRAME_OPTIONS.test(pair));
+    return `${this.page}?${query.join("&")}${location.hash}`;
+  }
+
+  /** @param {string} link */
+  href(link) {
+    return new URL(link, this.root).href;
+  }
+
+  /** @param {string} link */
+  push(link) {
+    if (!this.claimed) return;
+    const turns = pageOf(link) !== this.page;
+    history.pushState(OURS, "", this.#framed(link));
+    if (!turns) return;
+    this.#turning = true; // Streamlit shows the address's page on this event
+    dispatchEvent(new PopStateEvent("popstate", { state: OURS }));
+    this.#turning = false;
+  }
+
+  /** @param {string} link */
+  replace(link) {
+    const href = this.#framed(link);
+    if (this.claimed && pageOf(link) === this.page && href !== location.href)
+      history.replaceState(OURS, "", href);
+  }
+
+  /** @param {string} link */
+  #framed(link) {
+    const url = new URL(link, this.root);
+    const options = pairsOf(location.search).filter((pair) => FRAME_OPTIONS.test(pair));
+    url.search = [...pairsOf(url.search), ...options].join("&");
+    return url.href;
+  }
+}

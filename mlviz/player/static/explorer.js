@@ -1,0 +1,254 @@
+// @ts-check
+// A player with its controls, tabs and presets, joined to a session. Every host uses this.
+
+import { Controls } from "./controls.js";
+import { decodeScene } from "./decode.js";
+import { Lesson } from "./lesson.js";
+import { dom, patch, wantsKey } from "./markup.js";
+import { FONTS, lookFor } from "./palette.js";
+import { Player } from "./player.js";
+import { Session, pageOf, withStep } from "./session.js";
+import { say, translations } from "./words.js";
+
+const ADDRESS_DELAY = 200; // ms: Safari refuses an address that changes too often
+
+export class Explorer {
+  /** The host puts these three in its page. */
+  places = {
+    tabs: dom("div", { className: "mlviz-place tabs" }),
+    controls: dom("div", { className: "mlviz-place controls" }),
+    picture: dom("div", { className: "mlviz-place picture" }),
+  };
+  /** @type {Reply | null} */
+  reply = null;
+  /** Called when a gesture's last reply has been drawn, and when the frame comes to rest. */
+  onSettled = () => {};
+  /** @type {(takesData: boolean) => void} */
+  onTakesData = () => {};
+  /** @type {Reply | null} the last reply that the address and the host were told of */
+  #told = null;
+  /** @type {{body: Uint8Array | null, opening: Opening | null} | null} */
+  #undrawn = null;
+  #drawing = false;
+  #held = false;
+  #timer = 0;
+  #gone = new AbortController();
+
+  /** @param {Host} host */
+  constructor(host) {
+    const { address, keys = window } = host;
+    const session = (this.session = new Session(host, this));
+    const { request } = session;
+    const player = (this.player = new Player(this.places.picture, this.send, { keys, request }));
+    this.controls = new Controls(this.send);
+    this.lesson = new Lesson(this.send);
+    this.dock(false);
+    this.setDark(false);
+    const { parts } = player;
+    for (const type of ["clear", "pin"]) parts[type].onclick = () => this.send({ type });
+    parts.undo.onclick = () => session.undo();
+    parts.link.onclick = () => this.#copyLink();
+    parts.link.hidden = !address;
+    player.onPresent = (on) => this.dock(on);
+    player.onFrame = () => this.#onFrame();
+    keys.addEventListener("keydown", (event) => this.#onKey(/** @type {KeyboardEvent} */ (event)), {
+      signal: this.#gone.signal,
+    });
+    session.connect();
+  }
+
+  /** @type {Send} */
+  send = (event) => {
+    const { transport, stage } = this.player;
+    const { setting } = transport.timeline;
+    if (event.type === "move" && transport.playing) transport.seek(transport.rest); // show the refit
+    if (event.from_here) transport.hold();
+    else if (setting && setting in (event.changes ?? {})) transport.release();
+    this.#held = event.done === false;
+    if (this.#held && event.type === "set") stage.held = true;
+    this.session.send(event);
+  };
+
+  /**
+   * Move the tabs, presets and main controls inside the player, or back to their places.
+   * @param {boolean} inside
+   */
+  dock(inside) {
+    const { places, lesson, controls, player } = this;
+    (inside ? player.parts.above : places.picture).prepend(lesson.root);
+    (inside ? player.parts.above : places.tabs).prepend(lesson.tabs);
+    (inside ? player.parts.under : places.controls).prepend(controls.root);
+  }
+
+  /** @param {boolean} dark */
+  setDark(dark) {
+    const { colors } = lookFor(dark, 0, 0);
+    for (const { style } of Object.values(this.places)) {
+      for (const [role, color] of Object.entries(colors)) style.setProperty(`--${role}`, color);
+      Object.assign(style, { colorScheme: dark ? "dark" : "light", fontFamily: FONTS });
+    }
+    if (dark !== this.player.dark) ((this.player.dark = dark), this.player.refresh());
+  }
+
+  /** Take the last page's picture and controls away, until the next page's come. */
+  blank() {
+    this.#undrawn = null;
+    this.session.has = null;
+    this.player.blank();
+    for (const place of Object.values(this.places)) place.classList.add("stale");
+  }
+
+  destroy() {
+    this.#gone.abort();
+    clearTimeout(this.#timer);
+    this.player.destroy();
+  }
+
+  /** @type {SessionListener["place"]} */
+  place(event) {
+    const { transport } = this.player;
+    return event?.from_here ? transport.value : transport.place;
+  }
+
+  /** @type {SessionListener["onReply"]} */
+  onReply(reply, body, errand) {
+    const { player, session } = this;
+    const samePage = pageOf(reply.link) === pageOf(this.reply?.link ?? "");
+    const [running, exercise] = ["progress" in reply, this.reply?.exercise ?? null];
+    this.reply = reply;
+    if (reply.words) {
+      for (const sentence of Object.keys(translations)) delete translations[sentence];
+      Object.assign(translations, reply.words);
+      player.showWords();
+    }
+    for (const place of Object.values(this.places)) {
+      place.classList.remove("stale");
+      patch(place, { lang: reply.language });
+    }
+    this.controls.show(pageOf(reply.link), reply.controls, session.pending);
+    this.#followTimeline();
+    if (errand.event.type === "load") this.controls.unfoldDataOptions();
+    this.lesson.show(running ? { ...reply, exercise } : reply);
+    this.onTakesData(reply.takes_data);
+    patch(player.parts.undo, { disabled: !session.canUndo });
+    patch(player.parts.pin, { textContent: reply.pinned ? say("Unpin") : say("Pin") });
+    patch(player.parts.table, { hidden: !reply.takes_data });
+    if (running) return;
+    player.predicts = reply.predicts;
+    player.offers = reply.notes.flatMap(({ text, offers }) => (text ? [] : offers));
+    const opening = this.#openingFor(reply, errand, samePage) ?? this.#undrawn?.opening ?? null;
+    this.#undrawn = { body: body.length ? body : (this.#undrawn?.body ?? null), opening };
+    this.#draw();
+  }
+
+  /** @type {SessionListener["onRefusal"]} */
+  onRefusal(text) {
+    const { reply, session } = this;
+    if (reply) this.controls.show(pageOf(reply.link), reply.controls, session.pending);
+    if (text) this.lesson.showNotes([{ text, alert: true, offers: [] }]);
+    this.#undrawn ??= { body: null, opening: null };
+    this.#draw();
+  }
+
+  /** @type {SessionListener["onBusy"]} */
+  onBusy() {
+    const busy = this.session.busy || this.#drawing || !!this.#undrawn;
+    patch(this.player.root, { ariaBusy: `${busy}` });
+  }
+
+  /** @type {SessionListener["onProgress"]} */
+  onProgress(share) {
+    this.lesson.showProgress(share);
+  }
+
+  /** @type {SessionListener["onStatus"]} */
+  onStatus(status, reason) {
+    this.player.root.dataset.live = `${status === "ready"}`;
+    const usual = {
+      ready: "",
+      loading: say("The controls are loading. Changes made now are kept."),
+      offline: say("The connection is lost. Reconnecting… Changes made now are kept."),
+    };
+    this.lesson.showConnection(reason ?? usual[status]);
+  }
+
+  /**
+   * Where on its timeline the reply's scene starts; null keeps the place.
+   * @param {Reply} reply @param {Errand} errand @param {boolean} samePage @returns {Opening | null}
+   */
+  #openingFor({ opening }, { at, again, undo, visit }, samePage) {
+    const { transport, scene } = this.player;
+    if (again) return null;
+    // Python has taken the place as the setting, so the new scene rests there.
+    if (transport.timeline.setting && (undo || at === transport.place) && !transport.playing)
+      transport.release();
+    if (undo && samePage) return null;
+    return opening ? { ...opening, still: !!(visit && samePage && scene) } : null;
+  }
+
+  /** Draw the newest scene. One that was overtaken while another was being drawn is skipped. */
+  async #draw() {
+    if (this.#drawing) return;
+    this.#drawing = true;
+    const { player, session } = this;
+    try {
+      for (let next; (next = this.#undrawn); ) {
+        this.#undrawn = null;
+        const scene = next.body ? await decodeScene(next.body) : player.latest;
+        const letGo = !this.#held && !session.busy && !this.#undrawn;
+        if (letGo) Object.assign(player.stage, { grip: null, held: false });
+        if (scene && (next.body || next.opening)) player.show(scene, next.opening);
+        else player.refresh();
+      }
+    } finally {
+      this.#drawing = false;
+    }
+    this.#onFrame();
+  }
+
+  #onFrame() {
+    this.#followTimeline();
+    this.onBusy();
+    clearTimeout(this.#timer);
+    if (this.#held || this.#drawing) return;
+    const settle = () => (this.session.keepPlace(), this.onSettled());
+    if (this.player.transport.playing && this.#told === this.reply) return;
+    if (this.#told === this.reply) this.#timer = setTimeout(settle, ADDRESS_DELAY);
+    else settle();
+    this.#told = this.reply;
+  }
+
+  /** A timeline over a setting moves that setting's control. */
+  #followTimeline() {
+    const { timeline, place, playing, value } = this.player.transport;
+    const { setting } = timeline;
+    if (setting && !this.session.pending.some(({ changes = {} }) => setting in changes))
+      this.controls.follow(setting, playing || place !== null ? value : null);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
+    if (key?.toLowerCase() !== "z" || !(ctrlKey || metaKey) || shiftKey || altKey) return;
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    const isSettled = target.matches(".mlviz-controls :not(.typed), .mlviz-ui select");
+    if (!this.player.root.isConnected || (wantsKey(target, "z") && !isSettled)) return;
+    event.preventDefault();
+    this.session.undo();
+  }
+
+  async #copyLink() {
+    const { player, reply, session } = this;
+    if (!reply || !session.address) return;
+    const { place, last, value } = player.transport;
+    const step = last ? value : place;
+    const link = session.address.href(withStep(reply.share, step));
+    try {
+      await navigator.clipboard.writeText(link);
+      player.say(say("Link copied"));
+      setTimeout(() => player.say(""), 1500);
+    } catch {
+      prompt(say("Copy this link"), link); // plain http from another machine has no clipboard
+    }
+  }
+}

@@ -1,0 +1,79 @@
+"""Places in a page that the browser's explorer (static/live.js) fills, and what it tells us."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from mlviz.live.request import Json
+from mlviz.live.visitor import Visitor
+from mlviz.ui.visitors import visitor_of
+
+PICTURE = "picture"
+# Relative, so that it is found under any path that a proxy gives the app.
+_FILL = """export default (slot) => {
+  import(new URL("mlviz/live.js", location.href)).then(({ app }) => app.fill(slot));
+};"""
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the browser showed when it last had news for Streamlit."""
+
+    link: str
+    step: float | None
+    visitor: Visitor
+    connection: int
+
+
+@cache
+def _component() -> Any:
+    return st.components.v2.component("mlviz_slot", js=_FILL, isolate_styles=False)
+
+
+def slot(place: str) -> None:
+    _component()(key=f"slot-{place}", data={"place": place})
+
+
+def picture(page: str, follow: bool) -> Any:
+    """The player's slot. Its result has the `dialog` asked for, and any tables to `restore`.
+
+    With `follow`, the browser tells of every new link and frame.
+    """
+    data = {
+        "place": PICTURE,
+        "page": page,
+        "follow": follow,
+        "handed": st.session_state.get("handed"),
+    }
+    if now := shown():
+        data |= {"files": list(now.visitor.files), "connection": now.connection}
+    callbacks = {f"on_{name}_change": lambda: None for name in ("shown", "dialog", "restore")}
+    result = _component()(key=PICTURE, data=data, **callbacks)
+    if result.shown and result.shown != st.session_state.get("shown"):
+        st.session_state["shown"] = result.shown  # after a restart, it is heard only now
+        st.rerun()
+    return result
+
+
+def shown() -> Shown | None:
+    if told := st.session_state.get(PICTURE, {}).get("shown"):
+        st.session_state["shown"] = told
+    if not (told := st.session_state.get("shown")):
+        return None
+    visitor = visitor_of(told["token"])
+    return Shown(told["link"], told["step"], visitor, told["connection"])
+
+
+def language() -> str:
+    """That of the last reply or, before there is one, of the link or the browser."""
+    told = st.session_state.get("shown", {}) if shown() else {}
+    wanted = told.get("language") or st.query_params.get("lang") or st.context.locale or ""
+    return "zh" if wanted.lower().startswith("zh") else "en"
+
+
+def hand(event: Json | None, text: str = "") -> None:
+    """Have the browser send an event, or with None ask again. It keeps the table in `text`."""
+    st.session_state["handed"] = {"id": uuid4().hex, "event": event, "text": text}
