@@ -18,31 +18,25 @@ def hostile_file():
     return text.getvalue().encode()
 
 
-def upload(screen, name, content):
-    file = {"name": name, "mimeType": "text/plain", "buffer": content}
-    screen.page.locator("input[type=file]").set_input_files(file)
-
-
-def act(screen, action):
-    screen.page.get_by_role("button", name="Paste, draw").click()
-    screen.page.get_by_text(action).click()
-
-
 def downloaded(screen):
     with screen.page.expect_download() as download:
-        act(screen, "Download as CSV")
+        screen.data_menu("Download as CSV")
     return download.value.path().read_bytes()
 
 
+def table_of(screen):
+    return read(downloaded(screen), "table.csv").frame().to_dict("list")
+
+
 def pick(screen, label, option):
-    box = screen.page.get_by_role("combobox", name=label)
-    box.hover()  # scrolling the sidebar, or an expander still unfolding, would close the list
-    screen.page.wait_for_function("document.getAnimations().every(a => a.playState != 'running')")
-    box.fill(option)
-    listed = screen.page.get_by_role("listbox").get_by_role("option")
-    expect(listed).to_have_text([option])
     with screen.new_scene():
-        listed.click()
+        screen.controls.get_by_role("combobox", name=label).select_option(label=option)
+
+
+def use_table(screen):
+    with screen.new_scene():
+        screen.page.get_by_role("button", name="Use this table").click()
+    expect(screen.page.get_by_role("dialog")).to_be_hidden()
 
 
 def test_one_upload_serves_three_pages_and_stays_text(visit):
@@ -50,21 +44,21 @@ def test_one_upload_serves_three_pages_and_stays_text(visit):
     page = screen.open("logistic-regression").page
     page.on("request", lambda request: requests.append(request.url))
     with screen.new_scene():
-        upload(screen, "<i>mine.csv", hostile_file())
+        screen.upload("<i>mine.csv", hostile_file())
     expect(page.get_by_role("region", name="Preview")).to_contain_text(SCRIPT)
     pick(screen, "Positive class", FORMULA)
 
-    upload(screen, "bad.csv", f"x,y\n1,2\n3,4,5\n6,7\n{SCRIPT}".encode())
+    screen.upload("bad.csv", f"x,y\n1,2\n3,4,5\n6,7\n{SCRIPT}".encode())
     expect(page.get_by_role("alert").filter(has_text="line 3 has 3")).to_be_visible()
-    for chapter, title in [("Classification", "Perceptron"), ("Networks", "Neural network")]:
-        screen.go(chapter, title)
+    for name in ("perceptron", "neural-network"):
+        screen.go(name)
         expect(screen.player).to_contain_text("1 of 21 rows dropped")
         expect(screen.player).to_contain_text(FORMULA)
         assert "positive=%3D1%2B1" in page.url
         assert not page.locator('[src*="leak"], [href$="leak"]').count()
 
     content = downloaded(screen)
-    assert read(content, "again.csv").equals(read(hostile_file(), "mine.csv"))
+    assert read(content, "again.csv").frame().equals(read(hostile_file(), "mine.csv").frame())
     assert b'"\'=1+1"' in content
     assert not [url for url in requests if "leak" in url or url.startswith(f"{screen.url}/media/")]
 
@@ -75,41 +69,61 @@ def test_one_upload_serves_three_pages_and_stays_text(visit):
 def test_a_link_asks_for_its_file_and_keeps_its_columns(screen):
     screen.open("gradient-descent?dataset=file&file=a.csv&features=c&target=a&edits=remove:0")
     with screen.new_scene():
-        upload(screen, "a.csv", b"a;b;c\n1;9;0,5\n3;9;1,5\n5;8;2,5\n")
-    assert downloaded(screen).decode("utf-8-sig").split() == ['"c","a"', "1.5,3.0", "2.5,5.0"]
+        screen.upload("a.csv", b"a;b;c\n1;9;0,5\n3;9;1,5\n5;8;2,5\n")
+    assert table_of(screen) == {"a": [3, 5], "b": [9, 8], "c": [1.5, 2.5]}
     pick(screen, "Target", "b")
-    assert "features=c&target=b" in screen.page.url
+    assert screen.given().items() >= {"features": "c", "target": "b"}.items()
 
 
-def test_paste_edit_and_draw(screen):
-    page = screen.open("gradient-descent").page
-    use = page.get_by_role("button", name="Use this table")
-    act(screen, "Paste a table")
+def test_a_pasted_table_is_edited_and_outlasts_a_reload(screen):
+    page = screen.open("gradient-descent").on("gradient-descent").page
+    screen.data_menu("Paste a table")
     page.get_by_role("dialog").get_by_role("textbox").fill("hours\tscore\n1\t3\n2\t5")
-    with screen.new_scene():
-        use.click()
+    use_table(screen)
 
-    act(screen, "Edit in a table")
+    screen.data_menu("Edit in a table")
     page.get_by_role("dialog").locator(".dvn-scroller").dblclick(position={"x": 200, "y": 50})
     page.locator(".gdg-input").fill("0.25")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("0.25")
-    with screen.new_scene():
-        use.click()
-    assert read(downloaded(screen), "f").to_dict("list") == {"hours": [0.25, 2], "score": [3, 5]}
+    page.mouse.click(5, 400)  # outside the dialog
+    use_table(screen)
+    page.reload()
+    assert table_of(screen.ready()) == {"hours": [0.25, 2], "score": [3, 5]}
+    screen.part("undo").click()
+    assert table_of(screen) == {"hours": [1, 2], "score": [3, 5]}
 
+
+def test_editing_keeps_every_row_and_column_and_the_upload(screen):
+    rows = [f"{k},{k * 7 % 11},{k * 3 % 5},{k % 4 or ''},{'ab'[k > 20]}" for k in range(40)]
+    screen.open("perceptron?dataset=file&file=a.csv&features=q,r&target=kind")
     with screen.new_scene():
-        act(screen, "Draw from blank")
+        screen.upload("a.csv", "\n".join(["p,q,r,s,kind", *rows]).encode())
+    screen.click(0, 0.45, 0.62).data_menu("Edit in a table")
+    use_table(screen)
+    table = table_of(screen)
+    assert list(table) == ["p", "q", "r", "s", "kind"] and len(table["q"]) == 41
+    assert screen.given().items() >= {"file": "a-edited.csv", "features": "q,r"}.items()
+    options = screen.field("dataset").locator("option")
+    screen.set("dataset", options.filter(has_text="a.csv").get_attribute("value"))
+    assert screen.given().items() >= {"file": "a.csv", "features": "q,r"}.items()
+
+
+def test_a_test_file_joins_the_training_file(screen):
+    with screen.open("gradient-descent").new_scene():
+        screen.upload("train.csv", b"x,y\n1,3\n2,5\n3,8\n")
+    screen.page.get_by_text("Validation and test files").click()
     with screen.new_scene():
-        page.mouse.click(*screen.pixel(0, 2, 5))
-    assert read(downloaded(screen), "f").to_numpy().ravel() == pytest.approx([2, 5], abs=0.1)
+        screen.upload("test.csv", b"x,y\n4,9\n5,12\n", uploader=2)
+    assert screen.given().items() >= {"file": "train.csv", "test": "test.csv"}.items()
 
 
 def test_a_pair_of_classes_from_a_built_in_set(visit):
     screen = visit(viewport={"width": 1366, "height": 1400})  # the sidebar never has to scroll
     screen.open("logistic-regression?dataset=iris")
-    expect(screen.page.get_by_test_id("stSidebar")).to_contain_text("Fisher")
+    screen.field("dataset").get_by_role("button", name="Help").click()
+    expect(screen.controls.get_by_text("Fisher").last).to_be_visible()
     screen.page.get_by_text("Data options").click()
     pick(screen, "Negative class", "setosa")
     pick(screen, "Positive class", "versicolor")
-    assert "positive=versicolor&negative=setosa" in screen.page.url
+    assert screen.given().items() >= {"positive": "versicolor", "negative": "setosa"}.items()

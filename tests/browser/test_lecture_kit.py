@@ -52,11 +52,11 @@ def test_a_copied_link_restores_the_picture_on_every_page(visit):
 def test_one_pages_alpha_never_becomes_anothers(screen):
     screen.open("gradient-descent?alpha=0.0123")
     box = screen.page.get_by_role("textbox", name="Learning rate α, exactly")
-    for chapter, title, alpha in [
-        ("Networks", "Neural network", topic_named("neural-network").read().alpha),
-        ("Regression", "Gradient descent", 0.0123),
+    for page, alpha in [
+        ("neural-network", topic_named("neural-network").read().alpha),
+        ("gradient-descent", 0.0123),
     ]:
-        screen.go(chapter, title)
+        screen.go(page)
         expect(box).to_have_value(f"{alpha:g}")
 
 
@@ -141,9 +141,11 @@ def test_a_deck_plays_offline_under_a_clicker(visit, tmp_path):
 
 def test_the_gallery_leads_to_each_topic_and_the_course(screen):
     screen.page.goto(screen.url)
-    pictures = screen.page.locator(".st-key-gallery img")
+    pictures = screen.page.locator(".st-key-gallery img:visible")
     expect(pictures).to_have_count(len(TITLES))
-    expect(pictures.last).to_have_js_property("naturalWidth", 640)
+    expect(pictures.first).to_have_js_property("naturalWidth", 640)
+    screen.page.emulate_media(color_scheme="dark")
+    expect(pictures.first).to_have_attribute("src", re.compile("-dark"))
     with screen.page.expect_popup() as popup:
         screen.page.locator(".course a").first.click()
     title = lecture.read(next(iter(lecture.course().values())))[0]

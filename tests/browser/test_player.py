@@ -19,7 +19,7 @@ def expect_frame(screen, frame):
 def test_plays_once_without_the_server(visit):
     screen, sent = visit(reduced_motion="no-preference"), []
     screen.page.on(
-        "websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data))
+        "websocket", lambda socket: "mlviz" in socket.url and socket.on("framesent", sent.append)
     )
     screen.open(THREE)
     expect(screen.part("play")).to_have_attribute("aria-label", "Pause")
@@ -62,7 +62,7 @@ def test_a_changed_setting_keeps_the_element_the_step_and_the_zoom(screen):
     with screen.new_scene():
         screen.type_in("Learning rate α, exactly", "0.025")
     expect(screen.part("label")).to_have_text("step 40 of 80")
-    expect(screen.page).to_have_url(re.compile(r"alpha=0\.025&.*step=40"))
+    expect(screen.page).to_have_url(re.compile(r"alpha=0\.025.*&step=40"))
     assert screen.panel(0)["x"] == pytest.approx([1.2, 2.4], abs=0.02)
     assert screen.player.evaluate("player => player.witness") == 1
     caption = screen.part("caption").text_content()
@@ -114,7 +114,7 @@ def test_a_click_on_the_cost_map_sets_the_start(screen):
 def test_divergence_is_mended_in_one_click(screen):
     screen.open(f"{THREE}&alpha=0.37")
     expect(screen.part("notice")).to_contain_text("0.3606")
-    screen.part("notice").get_by_role("button").click()
+    screen.part("notice").get_by_role("button").first.click()
     expect(screen.part("notice")).to_be_hidden()
     expect(screen.page.get_by_role("textbox", name="Learning rate α, exactly")).to_have_value(
         "0.18"
@@ -123,10 +123,10 @@ def test_divergence_is_mended_in_one_click(screen):
 
 def test_a_bad_setting_is_named_and_the_others_stay(screen):
     screen.open("gradient-descent?alpha=<b>fast&stepz=3&steps=17")
-    expect(screen.page.locator(".problem")).to_contain_text("alpha cannot be “<b>fast”")
-    expect(screen.page.locator(".problem")).to_contain_text("Did you mean steps?")
+    expect(screen.page.locator(".notes")).to_contain_text("alpha cannot be “<b>fast”")
+    expect(screen.page.locator(".notes")).to_contain_text("Did you mean steps?")
     screen.type_in("Steps, exactly", "-4")
-    expect(screen.page.locator(".problem")).to_contain_text("steps cannot be “-4”")
+    expect(screen.field("steps").get_by_role("alert")).to_contain_text("cannot be “-4”")
     expect(screen.part("label")).to_have_text("step 17 of 17")
 
 

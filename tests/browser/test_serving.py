@@ -45,26 +45,48 @@ def test_the_installed_command_works_outside_the_checkout(source, screen, tmp_pa
         assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} <= {"127.0.0.1", "::1"}
 
 
-def test_a_restarted_server_brings_back_the_same_picture(screen):
-    port = free_port()
+def test_a_restarted_server_gets_back_a_pasted_table_and_changes_made_meanwhile(screen):
+    port, page = free_port(), screen.page
     with app_server(port=port) as screen.url:
-        screen.open(f"{LINK}&view=surface")
+        screen.open("gradient-descent").on("gradient-descent").data_menu("Paste a table")
+        page.get_by_role("dialog").get_by_role("textbox").fill("x,y\n1,3\n2,5\n3,8")
         with screen.new_scene():
-            screen.page.get_by_text("Descent", exact=True).click()
-        with screen.new_scene():
-            screen.page.mouse.click(*screen.pixel(0, 1.5, 6))
-        with screen.new_scene():
-            screen.type_in("Learning rate α, exactly", "0.025")
-        screen.seek(12)
-        expect(screen.page).to_have_url(re.compile("step=12"))
+            page.get_by_role("button", name="Use this table").click()
+        screen.set("alpha", "0.025").set("steps", "30").seek(12)
         caption = screen.part("caption").text_content()
+    expect(page.get_by_text("Reconnecting…")).to_be_visible()
+    screen.type_in("Steps, exactly", "40")
     with app_server(port=port):
-        with screen.new_scene():  # the tab reconnects by itself
-            pass
-        expect(screen.part("caption")).to_have_text(caption)
-        screen.type_in("Steps, exactly", "40")
         expect(screen.part("label")).to_have_text("step 12 of 40")
         expect(screen.part("caption")).to_have_text(caption)
+        expect(page.get_by_text("Reconnecting…")).to_be_hidden()
+
+
+def nginx(site, folder):
+    """The command that serves a site, and touches nothing outside the folder."""
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
+    (config := folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; error_log {os.devnull};"
+        f"events {{}} http {{ access_log off; {folders} {site} }}"
+    )
+    return ["nginx", "-c", str(config)]
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
+def test_behind_a_proxy_that_strips_its_prefix(screen, url, tmp_path):
+    front = free_port()
+    site = f"""server {{ listen 127.0.0.1:{front}; location /a/b/ {{
+        proxy_pass {url}/; proxy_http_version 1.1; proxy_set_header Host $http_host;
+        proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade; }} }}"""
+    screen.url = f"http://localhost:{front}/a/b"
+    with serving(nginx(site, tmp_path), screen.url):
+        screen.page.goto(f"{screen.url}/")
+        picture = screen.page.locator(".st-key-gallery img:visible").first
+        expect(picture).to_have_js_property("naturalWidth", 640)
+        picture.click(force=True)
+        screen.on("gradient-descent").set("alpha", "0.02").go("svm").page.go_back()
+        assert screen.on("gradient-descent").page.url == f"{screen.url}/gradient-descent?alpha=0.02"
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
@@ -73,14 +95,6 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
     site = (ROOT / "docs" / "nginx.conf").read_text().replace("8600", f"127.0.0.1:{front}")
     site = site.replace("8601", str(replicas[0])).replace("8602", str(replicas[1]))
     site = site.replace("access_log off;", "add_header X-Replica $upstream_addr;")
-    folders = "".join(
-        f"{kind}_temp_path {tmp_path};"
-        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    (config := tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; error_log {os.devnull};"
-        f"events {{}} http {{ access_log off; {folders} {site} }}"
-    )
     url = f"http://localhost:{front}/ml"
     with ExitStack() as stack:
         for port in replicas:
@@ -88,7 +102,7 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
             stack.enter_context(
                 serving(streamlit_command(port, *flags), f"http://127.0.0.1:{port}/ml")
             )
-        stack.enter_context(serving(["nginx", "-c", str(config)], url))
+        stack.enter_context(serving(nginx(site, tmp_path), url))
         screen, served_by = visit(), set()
         screen.url = url
         assert len({_replica_of_a_new_visitor(screen) for _ in range(30)}) == 2
@@ -96,8 +110,7 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
             "response", lambda response: served_by.add(response.headers.get("x-replica"))
         )
         screen.open("gradient-descent?dataset=file")
-        file = {"name": "four.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,3\n2,5\n3,7\n4,9\n"}
-        screen.page.locator('input[type="file"]').first.set_input_files(file)
+        screen.upload("four.csv", b"a,b\n1,3\n2,5\n3,7\n4,9\n")
         expect(screen.part("caption")).to_contain_text("θ = ")
         assert len(served_by - {None}) == 1
 

@@ -1,0 +1,130 @@
+"""The controls, the exercises and presenting."""
+
+import re
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+import mlviz
+from mlviz.live import exercises
+from mlviz.scenes import topic_named
+from mlviz.settings.exercises import WorkOut
+
+THREE = "gradient-descent?dataset=three-points&steps=8"
+
+
+def test_a_held_slider_is_followed_and_is_one_entry_and_no_rerun(screen):
+    reruns = []
+    page = screen.page
+    page.on("websocket", lambda ws: "_stcore" in ws.url and ws.on("framesent", reruns.append))
+    screen.open(THREE).on("gradient-descent")
+    entries, box = page.evaluate("history.length"), screen.field("alpha").get_by_role("slider")
+    area, before = box.bounding_box(), len(reruns)
+    x, y = area["x"], area["y"] + area["height"] / 2
+    page.mouse.move(x + 20, y)
+    page.mouse.down()
+    for across in (40, 60, 80):
+        with screen.new_scene():
+            page.mouse.move(x + across, y, steps=3)
+    assert "alpha" not in screen.given()
+    page.mouse.up()
+    assert screen.given()["alpha"] == screen.box("alpha").input_value()
+    expect(box).to_be_focused()
+    assert page.evaluate("history.length") == entries + 1 and len(reruns) == before
+    expect(screen.part("caption")).to_have_text(mlviz.run(page.url).captions[-1])
+
+    for _ in range(4):  # a key that is held down repeats
+        page.keyboard.down("ArrowRight")
+    page.keyboard.up("ArrowRight")
+    assert screen.given()["alpha"] == screen.box("alpha").input_value()
+    assert page.evaluate("history.length") == entries + 2
+
+
+def test_the_rate_changes_from_the_step_shown(screen):
+    screen.open(THREE).seek(3)
+    caption = screen.part("caption").text_content().partition("J")[0]
+    screen.field("alpha").get_by_label("from here").check()
+    assert screen.set("alpha", "0.01").given()["schedule"] == "3:0.01"
+    assert screen.number("frame") == 3
+    expect(screen.part("caption")).to_contain_text(caption)
+
+
+def test_layers_and_units_have_buttons(screen):
+    screen.open("neural-network?layers=3&steps=10")
+    for name in ("Add a layer", "More units in layer 2", "Fewer units in layer 1"):
+        screen.controls.get_by_role("button", name=name).click()
+    assert screen.given()["layers"] == "2,4" == screen.box("layers").input_value()
+
+
+def test_a_slow_run_shows_progress_and_a_newer_change_builds_on_it(screen):
+    screen.open("neural-network?layers=64,64&steps=10").settled()
+    screen.box("steps").fill("9000")
+    screen.box("steps").press("Enter")
+    expect(screen.page.get_by_role("progressbar")).to_be_visible()
+    assert screen.set("layers", "2").given() == {"layers": "2", "steps": "9000"}
+    assert screen.number("scene") == 2  # the slow run never arrived
+    expect(screen.page.get_by_role("progressbar")).to_be_hidden()
+
+
+def test_a_click_predicts(screen):
+    screen.open(THREE).player.get_by_role("button", name="Predict").click()
+    screen.page.mouse.click(*screen.pixel(0, 2.5, 4))
+    assert float(screen.given()["new"]) == pytest.approx(2.5, abs=0.03)
+    assert "edits" not in screen.given()
+
+
+def test_an_exercise_is_marked_and_its_working_shown(screen):
+    topic = topic_named("gradient-descent")
+    posed = {e.name: exercises.posed(topic, e.name, topic.read().seed)[0] for e in topic.exercises}
+    name, question = next(pair for pair in posed.items() if isinstance(pair[1], WorkOut))
+    screen.open(topic.name).page.get_by_role("combobox", name="Exercises").select_option(name)
+    panel = screen.page.get_by_role("region", name="Exercise")
+    screen.type_in("Your answer", "123456")
+    expect(panel).to_contain_text(question.hint)
+    panel.get_by_role("button", name="Show the working").click()
+    expect(panel).to_contain_text(question.working[0])
+    screen.type_in("Your answer", f"{question.answer:.6g}")
+    expect(panel).to_contain_text("Right")
+    panel.get_by_role("button", name="Close").click()
+    expect(panel).to_be_hidden()
+
+
+def test_the_language_goes_along_to_other_pages(screen):
+    screen.open(THREE).page.get_by_role("button", name="中文").click()
+    assert screen.given()["lang"] == "zh"
+    screen.page.get_by_test_id("stHeader").get_by_text("mlviz").filter(visible=True).click()
+    screen.page.locator(".st-key-gallery a").nth(1).click()
+    expect(screen.page).to_have_url(re.compile(r"linear-regression\?.*lang=zh"))
+
+
+def test_a_presentation_has_controls_and_enlarges_a_panel(screen):
+    screen.open(THREE).page.keyboard.press("f")
+    slider = screen.player.get_by_test_id("mlviz-controls").get_by_role("slider").first
+    with screen.new_scene():
+        slider.press("ArrowLeft")
+    expect(screen.player.get_by_role("group", name="Presets")).to_be_visible()
+    small = screen.panel(1)
+    screen.player.get_by_role("button", name="Enlarge panel 2").click()
+    assert screen.panel(0)["plot"]["h"] > 1.5 * small["plot"]["h"]
+    screen.page.keyboard.press("Escape")
+    assert screen.panel(1)["plot"] == small["plot"]
+    screen.page.keyboard.press("Escape")
+    expect(screen.page.get_by_test_id("stSidebar").get_by_role("slider").first).to_be_visible()
+
+
+def test_on_an_upright_phone_nothing_is_printed_over_the_picture(visit):
+    screen = visit(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True)
+    screen.open("logistic-regression").part("present").click()
+    names = ("above", "lead", "stage", "caption", "under")
+    boxes = [screen.part(name).bounding_box() for name in names]
+    for upper, lower in pairwise(boxes):
+        assert upper["y"] + upper["height"] <= lower["y"] + 1
+    assert screen.player.evaluate("player => player.scrollWidth") <= 390
+
+
+def test_escape_closes_the_export_menu(screen):
+    screen.open(THREE).part("export").click()
+    expect(screen.part("png")).to_be_visible()
+    screen.page.keyboard.press("Escape")
+    expect(screen.part("png")).to_be_hidden()
