@@ -66,6 +66,6 @@ def restore(visitor: Visitor, tables: dict[str, str]) -> None:
     for name, text in list(tables.items())[-MOST_FILES:]:
         if name not in visitor.files:
             with suppress(InputError):  # a link that needs it will ask for it
-                visitor.add(name, text.encode(errors="replace"))
+                visitor.add(name, text.encode(errors="replace"), fresh=True)
     slots.hand(None)
     st.rerun()
