@@ -7,7 +7,7 @@ run: .venv/.runtime
 	$(BIN)/streamlit run app.py
 
 test: .venv/.dev browser
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile -rfEs
 
 check: .venv/.dev
 	$(BIN)/ruff check

@@ -26,8 +26,11 @@ def head(sample: bytes) -> bytes:
     `sample` is a PNG of a frame's size with the colours of several, and paper in its first pixel.
     """
     picture = _opened(sample).convert("RGB")
-    found = picture.quantize(UNCHANGED - 1, Image.Quantize.MAXCOVERAGE).getpalette() or []
-    colors = (picture.tobytes()[:3] + bytes(found)).ljust(3 * 256, b"\0")
+    colors = picture.tobytes()[:3]
+    # Half for the wide, soft shadings and half for the small, strong marks.
+    for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE):
+        colors += bytes(picture.quantize(UNCHANGED // 2, method).getpalette() or [])
+    colors = colors.ljust(3 * 256, b"\0")
     return b"GIF89a" + struct.pack("<HHBBB", *picture.size, 0xF7, PAPER, 0) + colors + _LOOP
 
 
