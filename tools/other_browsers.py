@@ -7,7 +7,6 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.common.utils import is_connectable
@@ -34,28 +33,23 @@ def _found(*names: str) -> str | None:
 
 
 @contextmanager
-def firefox(downloads: Path) -> Iterator[WebDriver]:
+def firefox() -> Iterator[WebDriver]:
     options = webdriver.FirefoxOptions()
     options.binary_location = _found("firefox-esr", "firefox") or ""
     options.add_argument("--headless")
-    options.set_preference("browser.download.folderList", 2)
-    options.set_preference("browser.download.dir", str(downloads))
-    options.set_preference("browser.download.alwaysOpenPanel", False)
     with webdriver.Firefox(options, webdriver.FirefoxService(_found("geckodriver"))) as driver:
         driver.set_window_size(PROJECTOR["width"], PROJECTOR["height"] + 90)
         yield driver
 
 
 @contextmanager
-def webkit(downloads: Path) -> Iterator[WebDriver]:
+def webkit() -> Iterator[WebDriver]:
     """WebKitGTK has no headless mode, so it gets a screen and a message bus of its own."""
     port = free_port()
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", "dbus-run-session"]
     command = [*screen, "WebKitWebDriver", f"--port={port}"]
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        command, cwd=downloads, stdout=quiet, stderr=quiet, start_new_session=True
-    ) as process:
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet, start_new_session=True) as process:
         try:
             deadline = time.monotonic() + 60
             while not is_connectable(port, "127.0.0.1"):

@@ -43,7 +43,7 @@ def make(
         case "csv":
             return name, export.history_csv(scene()).encode("utf-8-sig")
         case "py":
-            return name, python_for(link, scene(), files).encode()
+            return name, python_for(scene(), files).encode()
         case "table":
             from mlviz.live import sheet
 

@@ -1,13 +1,45 @@
 """A few lines of Python that reproduce a scene's numbers."""
 
-from mlviz.data.own import Files
+from mlviz.data.own import Files, OwnFile
 from mlviz.live import links
 from mlviz.player.scene import Scene
 from mlviz.settings.common import OWN_FILE
+from mlviz.words import say
 
 
-def python_for(link: str, scene: Scene, files: Files) -> str:
-    topic, settings, _ = links.parse(link)
-    data = f", data={settings.file!r}" if settings.dataset == OWN_FILE else ""
-    prints = "".join(f"print({key!r}, scene.result[{key!r}])\n" for key in scene.result)
-    return f"import mlviz\n\nlink = {scene.link!r}\nscene = mlviz.run(link{data})\n{prints}"
+def python_for(scene: Scene, files: Files) -> str:
+    """The code names uploaded files, and holds pasted or edited tables, which are on no disk."""
+    topic, settings, _ = links.parse(scene.link, pin="")  # a pinned run changes no number
+    named = {"data": settings.file, "validation": settings.validation, "test": settings.test}
+    takes_data = topic.views[settings.view].task_for(settings) is not None
+    given = {
+        argument: files[name]
+        for argument, name in named.items()
+        if settings.dataset == OWN_FILE and takes_data and name in files
+    }
+    parts = [_table(argument, file) for argument, file in given.items()]
+    imports = sorted({line for needed, _ in parts for line in needed})
+    arguments = "".join(f", {argument}={argument}" for argument in given)
+    run = [f"link = {links.link_of(topic, settings)!r}", f"scene = mlviz.run(link{arguments})"]
+    prints = [f"print({key!r}, scene.result[{key!r}])" for key in scene.result]
+    paragraphs = [[*imports, "import mlviz"], *(lines for _, lines in parts), run + prints]
+    return "\n\n".join(map("\n".join, paragraphs)) + "\n"
+
+
+def _table(argument: str, file: OwnFile) -> tuple[list[str], list[str]]:
+    """The imports and the lines that set one argument of `mlviz.run`."""
+    if not file.typed and file.kind != "table":
+        hint = say("Run this in the folder that has your file.")
+        return [], [f"{argument} = {file.name!r}  # {hint}"]
+    if isinstance(file.content, bytes):
+        lines = file.content.splitlines(keepends=True)
+        return ["from pathlib import Path", "from tempfile import TemporaryDirectory"], [
+            f"{argument}_folder = TemporaryDirectory()",
+            f"{argument} = Path({argument}_folder.name, 'table.csv')",
+            f"{argument}.write_bytes(",
+            *(f"    {line!r}" for line in lines),
+            ")",
+        ]
+    columns = [f"    {name!r}: {column.tolist()!r}," for name, column in file.table().items()]
+    imports = ["from math import inf, nan", "import pandas as pd"]
+    return imports, [f"{argument} = pd.DataFrame({{", *columns, "})"]

@@ -1,7 +1,6 @@
 import base64
 import csv
 import io
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -81,7 +80,7 @@ def test_saving_never_replaces_the_data(tmp_path, monkeypatch):
     source.write_text("x,y\n1,2\n2,3\n3,5\n")
     (tmp_path / "alias.csv").symlink_to(source)
     monkeypatch.chdir(tmp_path)
-    scene = replace(mlviz.run(LINK, data=source), data_files=[str(source)])
+    scene = mlviz.run(LINK, data="mine.csv")
     for path in ("mine.csv", source, "alias.csv", f"../{tmp_path.name}/mine.csv"):
         with pytest.raises(InputError, match="the data came from"):
             scene.save(path)
