@@ -102,12 +102,13 @@ def _one_or_each(values: NDArray[Any]) -> Any:
 
 def _points(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
     elements = _elements(mark, "x", "y", "z", "size", "hollow")
+    unseen = ~(elements["size"] > 0)  # they would shrink the legend's sample, and answer to hover
+    elements["x"] = np.where(unseen, np.nan, elements["x"])
+    elements["size"] = np.where(unseen, elements["size"][~unseen].max(initial=9), elements["size"])
     for part in _alike(elements, elements["hollow"]):
         shape, hollow = _of_group(mark.shape, part), bool(part["hollow"][0])
         symbol = (SYMBOLS_3D if sheet.solid else SYMBOLS).get(shape, shape)
-        size = np.fmax(part["size"], 0) * (
-            0.6 if sheet.solid else 1.25 if "triangle" in symbol else 1
-        )
+        size = part["size"] * (0.6 if sheet.solid else 1.25 if "triangle" in symbol else 1)
         opacity = np.fmin(np.fmax(part["opacity"], 0), 1)
         color = _color(mark, part, sheet)
         marker = {
