@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.learn.features import Scaler, fit_scaler
+from mlviz.learn.features import Scaler
 from mlviz.learn.numerics.echelon import Triangle
 from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.optimizers import TOLERANCE
@@ -56,22 +56,6 @@ class Landscape:
         """Data in tiny units has tiny gradients everywhere, so there the tolerance shrinks too."""
         steepness = float(np.linalg.norm(self.cost(0 * self.start)[1])) or 1.0
         return TOLERANCE * min(1, 100 * steepness)
-
-    def flat(self, gradients: Array) -> Array:
-        """Whether each ∇J is below the tolerance, and would be small on standardised terms too.
-
-        The slope along a feature in tiny units is tiny however wrong its weight is.
-        """
-        scaler, most = self._standard
-        standard = (gradients[..., 1:] - gradients[..., :1] * scaler.mean) / scaler.deviation
-        level = np.linalg.norm(gradients, axis=-1) < self.tolerance
-        return np.asarray(level & (np.abs(standard).max(axis=-1) < most))
-
-    @cached_property
-    def _standard(self) -> tuple[Scaler, float]:
-        scaler, spread = fit_scaler(self.X[:, 1:]), self.y.std() if np.ptp(self.y) else np.inf
-        deviation = np.sqrt(scaler.deviation**2 + self.prices[1:] / len(self.y))
-        return Scaler(scaler.mean, deviation), min(20 * self.tolerance, 1e-3 * spread)
 
     def short_of_it(self, cost: float, first: float) -> bool:
         """Whether a run from the cost `first` has ended visibly above the least."""

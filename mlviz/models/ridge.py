@@ -124,8 +124,6 @@ class Ridge:
         problem = Problem(f, alpha, lambda _: land.cost.hessian, schedule=self.schedule)
         tolerance = 0 if noisy else land.tolerance
         run = minimise(problem, land.start, self.optimizer, steps, tolerance, tick)
-        if np.linalg.norm(last := run.gradients[-1]) < tolerance and not land.flat(last):
-            run = _until_flat(land, minimise(problem, land.start, self.optimizer, steps, 0, tick))
         rate = [alpha, *(rate for step, rate in self.schedule if step < run.steps)][-1]
         run, findings = self._judged(land, run, rate)
         learned, findings = Descent(land, run, alpha), findings | land.exact.findings
@@ -150,9 +148,7 @@ class Ridge:
             return run, frozenset(["overshoot"] if run.stop == "diverged" else [])
         costs, tail = run.costs, run.costs[-max(2, run.steps // 4) :]
         unstable = self.optimizer == "gd" and rate > land.cost.stable_rate
-        guess = max(costs[0], land.y.var() / 2)  # no worse than the start, or than the mean of y
-        ran_off = self.optimizer in FIXED_RATE and costs[-1] > 100 * guess > 0
-        if (unstable and costs[-1] > costs[-2]) or (ran_off and self.optimizer != "adam"):
+        if unstable and costs[-1] > costs[-2]:
             return replace(run, stop="diverged"), frozenset(["overshoot"])
         # A run that only wanders has stopped gaining, and sits far above the least.
         before = costs[-2 * len(tail) : -len(tail)]
@@ -163,12 +159,3 @@ class Ridge:
             return run, frozenset(["overshoot"])
         short = land.short_of_it(tail.min(), costs[0])
         return run, frozenset(["unfinished"] if short else [])
-
-
-def _until_flat(land: Landscape, run: Run) -> Run:
-    flat = np.flatnonzero(land.flat(run.gradients))
-    if not flat.size:
-        return run
-    kept = (part[: flat[0] + 1] for part in (run.thetas, run.costs, run.gradients, run.evaluations))
-    thetas, costs, gradients, evaluations = kept
-    return Run(thetas, costs, gradients, evaluations, "converged")

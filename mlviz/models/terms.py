@@ -56,6 +56,10 @@ class Terms:
         """(rows, n) -> (rows, terms + 1). A lower degree's terms are the first columns."""
         return with_bias(self.scaler(polynomial(X, self.degree)))
 
+    def raw(self, X: Array) -> Array:
+        """The same terms, never scaled."""
+        return with_bias(polynomial(X, self.degree))
+
     def up_to(self, degree: int) -> "Terms":
         """The terms of a lower degree, scaled as these are."""
         first = slice(term_count(self.n, degree))

@@ -56,13 +56,11 @@ def test_weight_decay_is_a_step_on_the_penalised_cost():
 def test_the_steps_needed_are_those_that_descent_takes(share):
     reduced = SquaredError.of(X, y, 1)
 
-    def flat(gradient):
-        return np.linalg.norm(gradient) < 1e-6
-
     alpha = share * reduced.stable_rate
     run = minimise(Problem(reduced, alpha), theta, "gd", 100_000, 1e-6)
-    assert run.stop == "converged" and reduced.steps_needed(theta, alpha, flat) == run.steps
-    assert reduced.steps_needed(theta, 1.01 * reduced.stable_rate, flat) == np.inf
+    assert run.stop == "converged" and reduced.steps_needed(theta, alpha, 1e-6) == run.steps
+    assert reduced.excess_after(theta, alpha, 5) == pytest.approx(run.costs[5] - run.costs[-1])
+    assert reduced.steps_needed(theta, 1.01 * reduced.stable_rate, 1e-6) == np.inf
 
 
 def test_a_path_is_scikit_learns_ridge_however_it_is_batched(monkeypatch):

@@ -1,6 +1,5 @@
 """The cost of linear regression, in a form whose price does not depend on the number of rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,9 +34,6 @@ class SquaredError:
         """J at many θ at once: (..., n + 1) -> (...)."""
         return np.asarray(((thetas @ self.R.T - self.target) ** 2).sum(axis=-1) / 2)
 
-    def gradients(self, thetas: Array) -> Array:
-        return np.asarray((thetas @ self.R.T - self.target) @ self.R)
-
     @cached_property
     def hessian(self) -> Array:
         """(XᵀX + λL)/m, where L = diag(0, 1, …, 1)."""
@@ -48,21 +44,36 @@ class SquaredError:
         """Batch descent converges exactly when α < 2/λmax(Hessian)."""
         return float(2 / np.linalg.norm(self.R, 2) ** 2)
 
-    def steps_needed(self, start: Array, alpha: float, flat: Callable[[Array], object]) -> float:
-        """How many steps descent takes to a gradient that is `flat`; ∞ if over 10¹⁸.
+    def excess_after(self, start: Array, alpha: float, steps: int) -> float:
+        """How far J is above its least after some steps of descent, without taking them."""
+        misses, sizes = self._along_axes(start)
+        return float(((misses * np.abs(1 - alpha * sizes**2) ** float(steps)) ** 2).sum() / 2)
 
-        Along an axis of curvature c, each step multiplies the gradient by 1 − αc.
-        """
-        sides, sizes, axes = np.linalg.svd(self.R, full_matrices=False)
-        slopes = sizes * ((self.R @ start - self.target) @ sides)
-        rates = alpha * sizes**2
+    def steps_needed(self, start: Array, alpha: float, tolerance: float) -> float:
+        """How many steps descent takes to arrive, with ‖∇J‖ below the tolerance; ∞ if over 10¹⁸."""
+        misses, sizes = self._along_axes(start)
+        rates, ways = alpha * sizes**2, misses / sizes
         if rates.max() >= 2:
             return np.inf
         logs = np.log1p(-np.minimum(np.minimum(rates, 2 - rates), 1 - 1e-16))  # log |1 − αc|
         low, high = 0, MOST_COUNTED  # bisected by hand: a range this long overflows 32 bits
         while low < high:
             steps = (low + high) // 2
-            signs = np.where(rates > 1, (-1) ** (steps % 2), 1)
-            arrived = flat(signs * slopes * np.exp(float(steps) * logs) @ axes)
-            low, high = (low, steps) if arrived else (steps + 1, high)
+            left = np.exp(float(steps) * logs)
+            flat = np.linalg.norm(sizes * misses * left) < tolerance
+            near = np.linalg.norm(ways * left) <= 1e-3 * np.linalg.norm(ways)
+            low, high = (low, steps) if flat and near else (steps + 1, high)
         return low if low < MOST_COUNTED else np.inf
+
+    def _along_axes(self, theta: Array) -> tuple[Array, Array]:
+        """The error along each axis of the Hessian that J depends on, and √c of its curvature c.
+
+        Each step of descent multiplies that error by 1 − αc.
+        """
+        sides, sizes, _ = self._svd
+        felt = sizes > 1e-15 * sizes[0]
+        return ((self.R @ theta - self.target) @ sides)[felt], sizes[felt]
+
+    @cached_property
+    def _svd(self) -> tuple[Array, Array, Array]:
+        return np.linalg.svd(self.R, full_matrices=False)

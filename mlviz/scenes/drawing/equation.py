@@ -1,34 +1,31 @@
-"""The normal equation written out: X, XᵀX + λL and Xᵀy with their real numbers."""
+"""The normal equation written out: X, XᵀX + λL, Xᵀy and θ with their real numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Table
 from mlviz.player.scene import Panel
-from mlviz.words.numbers import count, num
+from mlviz.scenes.drawing.descent_report import listing_note
+from mlviz.words import say, sentences
+from mlviz.words.numbers import num, theta_name
 
-MOST_COLUMNS = 5
+MOST_COLUMNS = 6
 MOST_ROWS = 5
+MOST_THETAS = 12
 SIZE = 1.25  # of the type, where there is room
 
 
 def design_panel(X: Array, y: Array, names: Sequence[str], scaled: bool) -> Panel:
     """The first rows of X, with y beside them."""
-    body = [
-        ["", *map(num, row), num(target)]
-        for row, target in zip(
-            X[:MOST_ROWS, :MOST_COLUMNS].tolist(), y[:MOST_ROWS].tolist(), strict=True
-        )
-    ]
-    notes = [
-        "Standardised." * scaled,
-        f"{MOST_ROWS} of {count(len(X), 'row')}." * (len(X) > MOST_ROWS),
-        _cut(X.shape[1]),
-    ]
+    some = X[:MOST_ROWS, :MOST_COLUMNS]
+    some = np.where(np.abs(some) < 1e-13 * np.abs(X[:, :MOST_COLUMNS]).max(axis=0), 0, some)
+    body = [["", *map(num, row)] for row in np.c_[some, y[:MOST_ROWS]].tolist()]
+    rows = say("{some} of {m:,} rows.", some=MOST_ROWS, m=len(X)) * (len(X) > MOST_ROWS)
+    note = sentences(say("Standardised.") * scaled, rows, _cut(X.shape[1]))
     table = Table([["", *names[:MOST_COLUMNS], "y"], *body], size=SIZE)
-    return Panel("X and y", [table], axes=False, note=" ".join(filter(None, notes)))
+    return Panel(say("X and y"), [table], axes=False, note=note)
 
 
 def system_panel(X: Array, y: Array, names: Sequence[str], lams: Array, penalised: Array) -> Panel:
@@ -55,9 +52,24 @@ def system_panel(X: Array, y: Array, names: Sequence[str], lams: Array, penalise
     mark = Table(tables[0], lit=lit[0], size=SIZE)
     if len(lams) > 1:
         mark = Table(Each(tables), lit=Each(lit), size=SIZE)
-    title = "XᵀX + λL and Xᵀy" if lams.any() else "XᵀX and Xᵀy"
+    title = say("XᵀX + λL and Xᵀy") if lams.any() else say("XᵀX and Xᵀy")
     return Panel(title, [mark], axes=False, note=_cut(X.shape[1]))
 
 
+def answer_panel(title: str, rows: Mapping[str, Array], scaled: bool) -> Panel:
+    """Each row is one θ, or one θ a frame. The first row is the answer."""
+    width = next(iter(rows.values())).shape[-1]
+    header = ["", *map(theta_name, range(min(width, MOST_THETAS)))]
+    lines = [
+        [[name, *map(num, theta)] for theta in np.atleast_2d(thetas)[:, :MOST_THETAS].tolist()]
+        for name, thetas in rows.items()
+    ]
+    frames = range(max(map(len, lines)))
+    tables = [[header, *(line[k % len(line)] for line in lines)] for k in frames]
+    table = Table(Each(tables), color="best", lit=[(1, -1)], size=SIZE)
+    return Panel(title, [table], axes=False, note=listing_note(scaled, MOST_THETAS, width))
+
+
 def _cut(width: int) -> str:
-    return f"{MOST_COLUMNS} of {width:,} columns." * (width > MOST_COLUMNS)
+    said = say("{some} of {width:,} columns.", some=MOST_COLUMNS, width=width)
+    return said * (width > MOST_COLUMNS)

@@ -1,28 +1,48 @@
 """A timeline over λ: which values to try, and an axis with a place for λ = 0."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.lasso import Lasso
+from mlviz.models.logistic import Logistic
+from mlviz.models.ridge import Ridge
 from mlviz.player.scene import Axis
 from mlviz.settings.controls import by_ratio
 from mlviz.words.numbers import num
 
 LARGEST = 1e9
-MOST_PATH_TERMS = 300  # a path is some 40 fits, so it takes fewer terms than one fit does
+SHARE = 0.3  # of the limit on work, which the values that nobody asked for may take
 
 
-def penalties(X: Array, lam: float, low: float, high: float, per_decade: Sequence[float]) -> Array:
-    """0, `lam`, and round values from `low` to `high` times the λ that would halve a lone weight.
+def penalties(
+    model: Ridge | Lasso | Logistic, train: Dataset, size: float, ratios: tuple[float, float], stops: Sequence[float]
+) -> Array:
+    """0, the model's λ, and round values between the `ratios` of a λ of this `size`.
 
-    That λ is the sum of squares of a typical centred column of X.
+    `stops` are their digits in each decade. On large data there are as many as can be afforded.
     """
+    low, high = ratios
+    decade = 10.0 ** np.round(np.log10(np.clip(size, 1e-30, LARGEST / high)))
+    lams = by_ratio(0.999 * low * decade, 1.001 * high * decade, stops)
+    room = int(SHARE * training.MOST_WORK / training.work_of(replace(model, lam=0), train))
+    every = -(-len(lams) // max(room, 4))
+    return np.unique([0, model.lam, *lams[::-every]])
+
+
+def halving_penalty(X: Array) -> float:
+    """The ridge λ that halves a lone weight: the sum of squares of a typical centred column."""
     spreads = len(X) * X[:, 1:].var(axis=0)
-    typical = np.median(spreads[spreads > 0]) if spreads.any() else 1.0
-    decade = 10.0 ** np.round(np.log10(np.clip(typical, 1e-30, LARGEST / high)))
-    stops = by_ratio(0.999 * low * decade, 1.001 * high * decade, per_decade)
-    return np.unique([0, lam, *stops])
+    return float(np.median(spreads[spreads > 0])) if spreads.any() else 1.0
+
+
+def clearing_penalty(X: Array, y: Array) -> float:
+    """The lasso λ from which every weight is 0."""
+    return float(np.abs((y - y.mean()) @ X[:, 1:]).max()) or 1.0
 
 
 def penalty_axis(lams: Array) -> tuple[Axis, Array]:

@@ -1,11 +1,28 @@
 """Gradient descent on a straight line's squared error."""
 
+from functools import partial
+
+from mlviz.learn import linear
+from mlviz.learn.batches import batches
+from mlviz.scenes.drawing.descent_source import descent_source
 from mlviz.scenes.gradient_descent import views
-from mlviz.scenes.gradient_descent.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.scenes.gradient_descent.exercises import EXERCISES
+from mlviz.scenes.gradient_descent.gradient import gradient
+from mlviz.scenes.gradient_descent.settings import Settings, suited
+from mlviz.scenes.gradient_descent.squares import squares
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
 _CONTROLS = ("alpha", "steps", "batch", "batch_size", "scale")
-_MORE = ("start", "holdout")
+_MORE = ("start", "schedule", "holdout")
+_SUIT = (
+    Suiting(("alpha", "scale", "steps"), partial(suited, more_steps=True)),
+    Suiting(("alpha", "scale"), partial(suited, more_steps=False)),
+)
+
+
+def _source(s: Settings) -> list[Listing]:
+    return [*descent_source(), *[Listing(batches)] * (s.batch != "all")]
+
 
 TOPIC = Topic(
     "gradient-descent",
@@ -16,10 +33,38 @@ TOPIC = Topic(
         "descent": View(
             "Descent",
             views.descent,
-            "Each line on the left is one point on the cost map. Steps go against the slope.",
+            "Each line through the data is one point on the cost map. Steps go against the slope.",
             task="regression",
             controls=_CONTROLS,
             more=_MORE,
+            suit=_SUIT,
+            source=_source,
+        ),
+        "squares": View(
+            "Squares",
+            squares,
+            "Each miss is the side of a square. The best line has the least area in all.",
+            task="regression",
+            controls=("alpha", "steps", "scale"),
+            more=("batch", "batch_size", *_MORE),
+            defaults="size=8&noise=0.6&alpha=0.03&steps=60",
+            suit=_SUIT[1:],
+            source=_source,
+        ),
+        "gradient": View(
+            "The gradient",
+            gradient,
+            "Each example pulls θ its own way. Their mean is the step, square to the contour.",
+            task="regression",
+            controls=("alpha", "steps", "scale"),
+            more=_MORE,
+            defaults="size=12&noise=0.6&alpha=0.05&steps=4",
+            suit=_SUIT[1:],
+            source=lambda s: [
+                *descent_source(),
+                Listing(linear.example_gradients),
+                Listing(linear.one_at_a_time_step),
+            ],
         ),
         "surface": View(
             "Cost surface",
@@ -28,6 +73,8 @@ TOPIC = Topic(
             task="regression",
             controls=_CONTROLS,
             more=_MORE,
+            suit=_SUIT,
+            source=_source,
         ),
         "rates": View(
             "Three rates",
@@ -35,10 +82,13 @@ TOPIC = Topic(
             "One start and three learning rates: too small crawls, and too large climbs out.",
             task="regression",
             controls=_CONTROLS,
-            more=_MORE,
+            more=("start", "holdout"),
             defaults="alpha=0.2&steps=100",
+            suit=_SUIT[1:],
+            source=_source,
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "Downhill",
@@ -66,12 +116,17 @@ TOPIC = Topic(
             "Standardising makes the contours circles: descent heads straight in, within 30 steps.",
         ),
         Preset(
-            "One at a time",
+            "Single examples",
             "batch=single&alpha=0.05&steps=300",
             "Each step sees one example, so the path wanders and the cost sometimes rises.",
         ),
         Preset(
-            "Three rates",
+            "Brake in time",
+            "alpha=0.29&steps=60&schedule=8:0.1",
+            "α starts too large and the cost climbs. From step 8 it is 0.1, and the cost falls.",
+        ),
+        Preset(
+            "Crawl or blow up",
             "view=rates",
             "From one start: a tenth of α is left far behind, and a rate past the limit diverges.",
         ),

@@ -1,180 +1,154 @@
-"""The three views of a descent, and the words that go with them."""
+"""A descent beside its cost map, on its cost surface, and at three rates."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import linear
-from mlviz.learn.features import fit_scaler, with_bias
-from mlviz.learn.run import Array, Run
-from mlviz.player.marks import Color, Each, Line, Table
-from mlviz.player.scene import Fix, Notice, Panel, Scene
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.ridge import Descent
+from mlviz.player.marks import Color, Each, Table
+from mlviz.player.scene import Panel, Scene
+from mlviz.scenes.drawing import descent_report as report
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
-from mlviz.scenes.drawing.cost_map import CostMap, path_mark
-from mlviz.scenes.drawing.residuals import curve_panel
-from mlviz.scenes.fitting.landscape import Landscape, ending, history_of, result_of
-from mlviz.scenes.gradient_descent.descent import descend, landscape_of
+from mlviz.scenes.drawing.cost_map import CostMap
+from mlviz.scenes.drawing.descent_advice import descent_notice, round_rate
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.residuals import curve_panel, with_start_line
 from mlviz.scenes.gradient_descent.settings import Settings
-from mlviz.words.numbers import factor, num, theta_name, vector
+from mlviz.words import say, sentences
+from mlviz.words.numbers import num, theta_name
+from mlviz.words.sums import total, worked
+
+MOST_LISTED = 4
 
 
 def descent(s: Settings, data: Dataset) -> Scene:
-    land = landscape_of(s, data)
-    run = descend(s, land, s.alpha)
-    shown = thin(run.steps)
+    fit = training.fit(s.ridge(), data.train)
+    shown = thin(fit.learned.run.steps)
     panels = [
-        _fit_panel(data, land, run.thetas[shown]),
-        CostMap(land, s.scale, aspect=1.65).panel("Cost J(θ)", [path_mark(run, shown)]),
-        _cost_panel(data, land, run, shown),
-        _arithmetic(s, run, shown),
+        line_panel(fit, data, shown),
+        map_panel(s, fit, shown, 1.75),
+        _cost_panel(s, fit, data, shown),
+        _arithmetic(s, fit, shown),
     ]
-    return _scene(s, land, run, shown, panels, "01/01/23")
+    return scene_of(fit, shown, panels, "01/01/01/01/01/01/01/23/23/23/23")
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
-    land = landscape_of(s, data)
-    run = descend(s, land, s.alpha)
-    shown = thin(run.steps)
+    fit = training.fit(s.ridge(), data.train)
+    shown = thin(fit.learned.run.steps)
     panels = [
-        CostMap(land, s.scale).surface_panel(run, shown),
-        _fit_panel(data, land, run.thetas[shown]),
-        _cost_panel(data, land, run, shown),
+        CostMap(fit.learned.land, s.scale, zigzag=True).surface_panel(fit.learned.run, shown),
+        line_panel(fit, data, shown),
+        _cost_panel(s, fit, data, shown),
     ]
-    return _scene(s, land, run, shown, panels, "00011/00022")
+    return scene_of(fit, shown, panels, "00011/00011/00011/00022/00022")
 
 
 def rates(s: Settings, data: Dataset) -> Scene:
     """α/10, α, and a rate just past the stable limit, from one start."""
-    land = landscape_of(s, data)
-    limit = land.bowl.stable_rate
-    tries: list[tuple[str, float, Color]] = [
-        ("Ten times smaller", s.alpha / 10, "class0"),
-        ("Chosen", s.alpha, "model"),
-        ("Past the limit", float(f"{1.05 * limit:.3g}"), "alert"),
+    land = s.ridge().landscape(data.train)
+    alphas = [s.alpha / 10, s.alpha, round_rate(1.05 * land.cost.stable_rate, 3)]
+    fits = training.over(s.ridge(), "alpha", alphas, data.train)
+    shown = thin(max(fit.learned.run.steps for fit in fits))
+    cost_map = CostMap(land, s.scale, aspect=1.3, zigzag=True)
+    names = [
+        say("a tenth: α = {alpha}", alpha=num(alphas[0])),
+        say("chosen: α = {alpha}", alpha=num(alphas[1])),
+        say("past the limit: α = {alpha}", alpha=num(alphas[2])),
     ]
-    runs = [descend(s, land, alpha) for _, alpha, _ in tries]
-    shown = thin(max(run.steps for run in runs))
-    cost_map = CostMap(land, s.scale, aspect=1.12)
-    panels, curves = [], []
-    for (name, alpha, color), run in zip(tries, runs, strict=True):
-        path = path_mark(run, shown, color=color, width=1.2 if color == "alert" else 2.5)
-        panels.append(cost_map.panel(f"{name}: α = {num(alpha)}", [path], legend=False))
-        curves.append(Curve(run.costs, f"α = {num(alpha)}", color))
-    ceiling = 4 * max(runs[0].costs[0], land.least)
-    y = axis_for("J", [ceiling], *(run.costs[run.costs <= ceiling] for run in runs), log=True)
-    panels.append(curves_panel("Cost", curves, shown, y=y))
-    captions = [
-        "   ·   ".join(
-            f"α = {num(alpha)}: "
-            + f"J = {num(run.costs[min(step, run.steps)])}"
-            + (f", {run.stop}" if step >= run.steps and run.stop != "max-steps" else "")
-            for (_, alpha, _), run in zip(tries, runs, strict=True)
-        )
-        for step in shown
+    colors: list[Color] = ["class0", "model", "alert"]
+    tries = list(zip(fits, names, colors, (3, 3, 1.2), strict=True))
+    paths = [
+        cost_map.path(fit.learned.run, shown, color=color, width=width, label=name)
+        for fit, name, color, width in tries[::-1]
     ]
-    outcomes = [
-        {"alpha": alpha, **result_of(land, run)}
-        for (_, alpha, _), run in zip(tries, runs, strict=True)
-    ]
-    return Scene(
-        panels,
-        "012/012/012/333/333",
-        step_timeline(shown),
-        captions,
-        result=result_of(land, runs[1]) | {"rates": outcomes},
-        history=history_of(land, runs[1]),
-        notice=_notice(s, land, runs[1]) if runs[1].stop == "diverged" else None,
-    )
+    ceiling = 4 * max(fits[0].costs[0], land.least)
+    y = axis_for("J", [ceiling], *(fit.costs[fit.costs <= ceiling] for fit in fits), log=True)
+    curves = [Curve(fit.costs, color=color) for fit, _, color, _ in tries]
+    panels = [cost_map.panel(say("Cost J(θ)"), paths), curves_panel(say("Cost"), curves, shown, y=y)]
+    columns = [_costs_said(fit, shown) for fit in fits]
+    captions = ["   ·   ".join(said) for said in zip(*columns, strict=True)]
+    scene = scene_of(fits[1], shown, panels, "00011", captions)
+    outcomes = [{"alpha": fit.learned.alpha, **report.result_of(fit)} for fit in fits]
+    return replace(scene, result={**scene.result, "rates": outcomes})
 
 
-def _scene(
-    s: Settings, land: Landscape, run: Run, shown: Array, panels: list[Panel], layout: str
+def _costs_said(fit: Fit[Descent], shown: Array) -> list[str]:
+    last, plain = fit.learned.run.steps, "α = {alpha}: J = {cost}"
+    ended = {
+        "converged": say("α = {alpha}: converged at J = {cost}"),
+        "diverged": say("α = {alpha}: diverged, J = {cost}"),
+    }.get(fit.stop, plain)
+    costs = report.tidy_costs(fit.costs[np.minimum(shown, last)], fit.train.y)
+    return [
+        (plain if step < last else ended).format(alpha=num(fit.learned.alpha), cost=num(cost))
+        for step, cost in zip(shown.tolist(), costs, strict=True)
+    ]
+
+
+def scene_of(
+    fit: Fit[Descent], shown: Array, panels: list[Panel], layout: str, captions: Sequence[str] = ()
 ) -> Scene:
-    thetas = land.scaler.to_own_units(run.thetas[shown])
-    units = " in the data's units" if s.scale else ""
-    captions = [
-        f"θ = {vector(theta)}{units}, J = {num(cost, 5)}."
-        for theta, cost in zip(thetas.tolist(), run.costs[shown].tolist(), strict=True)
-    ]
-    captions[-1] += f" {ending(run)}; the least possible J is {num(land.least, 5)}."
     return Scene(
         panels,
         layout,
         step_timeline(shown),
-        captions,
-        result=result_of(land, run),
-        history=history_of(land, run),
-        notice=_notice(s, land, run),
+        captions or report.captions_of(fit, shown),
+        result=report.result_of(fit),
+        history=report.history_of(fit),
+        notice=descent_notice(fit),
+        fit=fit,
     )
 
 
-def _fit_panel(data: Dataset, land: Landscape, thetas: Array) -> Panel:
-    def design(X: Array) -> Array:
-        return with_bias(land.scaler(X))
-
-    return curve_panel(data, lambda X: thetas @ design(X).T, lambda X: design(X) @ land.optimum, 2)
-
-
-def _cost_panel(data: Dataset, land: Landscape, run: Run, shown: Array) -> Panel:
-    curves = [Curve(run.costs, "training" if data.held.any() else "")]
-    if data.held.any():
-        held = linear.fold(with_bias(land.scaler(data.heldout.X)), data.heldout.y)
-        curves.append(Curve(held.costs(run.thetas), "held out", "heldout"))
-    least = Line(
-        [0, run.steps], [land.least] * 2, color="best", dash="dash", width=2, label="least"
-    )
-    return curves_panel("Cost", curves, shown, under=[least])
+def line_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
+    plane, land = Plane(data), fit.learned.land
+    panel = curve_panel(plane, fit.learned.at(shown).scores, land.exact.scores)
+    return with_start_line(panel, plane, land, shown)
 
 
-def _arithmetic(s: Settings, run: Run, shown: Array) -> Panel:
+def map_panel(s: Settings, fit: Fit[Descent], shown: Array, aspect: float) -> Panel:
+    cost_map = CostMap(fit.learned.land, s.scale, aspect, zigzag=True)
+    return cost_map.panel(say("Cost J(θ)"), [cost_map.path(fit.learned.run, shown, width=2)])
+
+
+def rates_at(s: Settings, shown: Array) -> Array:
+    """The α of the step that leaves each frame."""
+    changes = s.ridge().schedule
+    passed = np.searchsorted([step for step, _ in changes], shown, side="right")
+    return np.asarray(np.array([s.alpha, *(alpha for _, alpha in changes)])[passed])
+
+
+def _cost_panel(s: Settings, fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
+    curves = report.cost_curves(fit, data, shown)
+    return report.cost_panel(curves, shown, fit.learned.land.least, s.ridge().schedule)
+
+
+def _arithmetic(s: Settings, fit: Fit[Descent], shown: Array) -> Panel:
     """The step that leaves each frame, for the first few parameters."""
-    tables = []
-    for theta, slope in zip(
-        run.thetas[shown, :4].tolist(), run.gradients[shown, :4].tolist(), strict=True
-    ):
-        rows = [
-            [
-                theta_name(j),
-                num(old),
-                f"− {num(s.alpha)} ×",
-                factor(g),
-                f"= {num(old - s.alpha * g)}",
-            ]
-            for j, (old, g) in enumerate(zip(theta, slope, strict=True))
+    land, run = fit.learned.land, fit.learned.run
+    thetas = report.tidy(run.thetas[shown], land.X, land.y)[:, :MOST_LISTED]
+    noise = report.ROUNDING * np.abs(land.y).max() * np.abs(land.X).max(axis=0)
+    slopes = np.where(np.abs(run.gradients[shown]) < noise, 0, run.gradients[shown])
+    header, names = ["", say("now"), "− α ×", "∂J/∂θ", say("next")], map(theta_name, range(4))
+    patterns = [f"{name}|{{}}|− {{}} ×|{{}}|" for name in names]
+    tables = [
+        [header]
+        + [
+            worked(pattern, lambda t, a, g: total(t, -a * g), (old, alpha, slope)).split("|")
+            for pattern, old, slope in zip(patterns, theta, gradient, strict=False)
         ]
-        tables.append([["", "now", "− α ×", "∂J/∂θ", "= next"], *rows])
-    notes = [
-        "In scaled units." * s.scale,
-        "The slope is over this step's examples." * (s.batch != "all"),
-        f"The first 4 of {run.thetas.shape[1]}." * (run.thetas.shape[1] > 4),
-    ]
-    return Panel(
-        "The next step", [Table(Each(tables), size=1.15)], axes=False, note=" ".join(notes).strip()
-    )
-
-
-def _notice(s: Settings, land: Landscape, run: Run) -> Notice | None:
-    limit = land.bowl.stable_rate
-    if run.stop == "diverged" or (s.alpha >= limit and run.stop != "converged"):
-        # One example can curve the cost more sharply than the whole set does.
-        safe = limit / 2 if s.batch == "all" else 1 / (land.X**2).sum(axis=1).max()
-        safe = float(f"{safe:.2g}")
-        why = f"Batch descent on this data is stable only for α < 2/λmax = {num(limit)}"
-        if s.alpha < limit:
-            why += ", and a few examples at a time need a smaller α still"
-        return Notice(
-            f"α = {num(s.alpha)} overshoots, and the cost grows without end. {why}.",
-            [Fix(f"Use α = {num(safe)}", {"alpha": safe}), *_scaling_fix(s, land)],
+        for theta, gradient, alpha in zip(
+            thetas.tolist(), slopes.tolist(), rates_at(s, shown).tolist(), strict=True
         )
-    unfinished = run.costs[-1] - land.least > 0.1 * max(land.least, 1e-3 * run.costs[0])
-    if run.stop == "max-steps" and unfinished and (fixes := _scaling_fix(s, land)):
-        text = "The cost is a long thin valley: any stable α crawls along its floor."
-        return Notice(text, fixes, alert=False)
-    return None
-
-
-def _scaling_fix(s: Settings, land: Landscape) -> list[Fix]:
-    if s.scale or np.linalg.cond(land.bowl.hessian) < 1000:
-        return []
-    scaled = linear.fold(with_bias(fit_scaler(land.X[:, 1:])(land.X[:, 1:])), land.y)
-    alpha = float(f"{scaled.stable_rate / (4 if s.batch == 'all' else 40):.1g}")
-    return [Fix("Standardise the features", {"scale": True, "alpha": alpha})]
+    ]
+    note = sentences(
+        report.listing_note(s.scale, MOST_LISTED, len(land.start)),
+        say("The slope is over this step's examples.") * (s.batch != "all"),
+    )
+    return Panel(say("The next step"), [Table(Each(tables), size=1.15)], axes=False, note=note)

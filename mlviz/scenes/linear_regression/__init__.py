@@ -1,12 +1,24 @@
 """Linear regression on many features: scaling, the normal equation, and which to use."""
 
+from functools import partial
+
+from mlviz.learn.features import fit_scaler
+from mlviz.learn.work import descent_work, normal_equation_work
+from mlviz.scenes.drawing.descent_source import NORMAL_EQUATION, descent_source
+from mlviz.scenes.linear_regression.exercises import EXERCISES
 from mlviz.scenes.linear_regression.fit import fit
 from mlviz.scenes.linear_regression.normal import normal
 from mlviz.scenes.linear_regression.scaling import scaling
 from mlviz.scenes.linear_regression.settings import Settings
+from mlviz.scenes.linear_regression.solving import suited
 from mlviz.scenes.linear_regression.trough import trough
 from mlviz.scenes.linear_regression.work import work
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+
+_SUIT = (
+    Suiting(("alpha", "scale", "optimizer", "steps"), partial(suited, more_steps=True)),
+    Suiting(("alpha", "scale", "optimizer"), partial(suited, more_steps=False)),
+)
 
 TOPIC = Topic(
     "linear-regression",
@@ -22,6 +34,8 @@ TOPIC = Topic(
             controls=("degree", "solver", "optimizer", "alpha", "scale"),
             more=("steps", "lam", "duplicate", "start", "holdout"),
             defaults="alpha=0.1",
+            suit=_SUIT,
+            source=lambda s: [*descent_source(s.optimizer) * (s.solver == "descent"), NORMAL_EQUATION],
         ),
         "scaling": View(
             "Scaling",
@@ -29,7 +43,9 @@ TOPIC = Topic(
             "One method on the same rows twice. Both maps have equal units on their two axes.",
             task="regression",
             controls=("steps", "optimizer", "alpha"),
-            more=("degree", "lam", "start", "holdout"),
+            more=("degree", "lam", "duplicate", "start", "holdout"),
+            own=("alpha",),
+            source=lambda s: [Listing(fit_scaler), *descent_source(s.optimizer)],
         ),
         "normal": View(
             "Normal equation",
@@ -39,6 +55,8 @@ TOPIC = Topic(
             controls=("lam", "duplicate", "scale", "optimizer"),
             more=("degree", "alpha", "steps", "start", "holdout"),
             defaults="dataset=five-rows&scale=false&solver=normal&steps=500",
+            suit=_SUIT[1:],
+            source=lambda s: [NORMAL_EQUATION, *descent_source(s.optimizer)],
         ),
         "trough": View(
             "Trough",
@@ -48,6 +66,7 @@ TOPIC = Topic(
             controls=("lam", "duplicate", "scale"),
             more=("degree", "holdout"),
             defaults="dataset=line&size=30&duplicate=true&solver=normal&lam=30",
+            source=lambda s: [NORMAL_EQUATION],
         ),
         "work": View(
             "Which to use",
@@ -55,8 +74,10 @@ TOPIC = Topic(
             "Descent's work grows with n. The normal equation's grows with n², and then with n³.",
             task=None,
             controls=("steps", "rows"),
+            source=lambda s: [Listing(normal_equation_work), Listing(descent_work)],
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "A plane",

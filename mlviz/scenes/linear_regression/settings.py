@@ -1,10 +1,9 @@
 """The settings of the linear-regression page."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.scenes.fitting.rates import rate_setting
-from mlviz.scenes.fitting.starts import start_setting
 from mlviz.settings.common import OPTIMIZERS, PageSettings, penalty, polynomial_degree, step_count
 from mlviz.settings.controls import by_ratio, choice, flag, integer
+from mlviz.settings.starts import automatic_rate, start_setting
 
 
 def _descends(s: "Settings") -> bool:
@@ -21,7 +20,7 @@ class Settings(PageSettings):
         help="Step downhill, or solve for the bottom at once.",
     )
     optimizer: str = choice("gd", "Optimiser", OPTIMIZERS, when=_descends)
-    alpha: float = rate_setting(when=lambda s: _descends(s) and s.optimizer in FIXED_RATE)
+    alpha: float = automatic_rate(when=lambda s: _descends(s) and s.optimizer in FIXED_RATE)
     steps: int = step_count(200, when=_descends)
     lam: float = penalty(0)
     duplicate: bool = flag(

@@ -6,34 +6,45 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.polynomials import Polynomials
+from mlviz.models.ridge import Ridge
+from mlviz.models.terms import Terms
 from mlviz.player.marks import Each, Line, Points, Surface
 from mlviz.player.scene import Axis, Panel, Scene
+from mlviz.scenes.drawing import descent_report as report
 from mlviz.scenes.drawing.charts import value_timeline
-from mlviz.scenes.drawing.cost_map import ellipses, floor_line, slice_note, weights_pair
+from mlviz.scenes.drawing.cost_map import (
+    ellipses,
+    floor_line,
+    slice_note,
+    theta_label,
+    weights_pair,
+)
+from mlviz.scenes.drawing.descent_advice import exact_notice
 from mlviz.scenes.drawing.equation import system_panel
-from mlviz.scenes.drawing.penalties import MOST_PATH_TERMS, penalties
-from mlviz.scenes.fitting.fits import doubt_notice, solve
-from mlviz.scenes.fitting.terms import Terms
-from mlviz.scenes.linear_regression import model
+from mlviz.scenes.drawing.penalties import halving_penalty, penalties
+from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings
-from mlviz.words.numbers import num, theta_name, vector
+from mlviz.words import say, sentences
+from mlviz.words.numbers import num, vector
 
 SIDE = 21
 
 
 def trough(s: Settings, data: Dataset) -> Scene:
-    data = model.widened(s, data)
-    terms, train = Terms.of(data, s.degree, s.scale, MOST_PATH_TERMS), data.train
+    train, model = solving.widened(s, data).train, Ridge(s.degree, s.lam, s.scale)
+    terms = Terms.of(train, s.degree, s.scale)
     X, priced = terms(train.X), terms.degrees > 0
-    lams = penalties(X, s.lam, 0.01, 10, (1, 1.5, 2, 3, 4, 5, 6, 8))
-    fits, doubts = solve(terms, train, np.full(len(lams), s.degree), lams, priced)
-    least = fits.squared_errors(train) + fits.penalties(lams, priced, train.m)
+    lams = penalties(model, train, halving_penalty(X), (0.01, 10), (1, 1.5, 2, 3, 4, 5, 6, 8))
+    each = training.over(model, "lam", lams.tolist(), train)
+    fits, least = Polynomials.joined([f.learned for f in each]), np.ravel([f.costs for f in each])
     pair, rest = list(weights_pair(len(priced))), int(np.searchsorted(lams, s.lam))
-    centres = fits.trained[:, pair]
+    centres = fits.thetas[:, pair]
     bends = (X[:, pair].T @ X[:, pair] + lams[:, None, None] * np.diag(priced[pair])) / train.m
     reach = 2.2 * np.abs(centres).max() or 1.0
     x, y = (
-        Axis(theta_name(j) + " (scaled)" * s.scale, (middle - reach, middle + reach))
+        Axis(theta_label(j, s.scale), (middle - reach, middle + reach))
         for j, middle in zip(pair, centres[0].tolist(), strict=True)
     )
     rise = float(np.trace(bends[0]) * reach**2 / 3) or 1.0
@@ -43,19 +54,25 @@ def trough(s: Settings, data: Dataset) -> Scene:
         _map_panel(centres, bends, x, y, rise),
         system_panel(X, train.y, terms.names, lams, priced),
     ]
+    form = say("θ = {theta} in the data's units, J = {cost}.") if s.scale else report.PLAIN
+    many, one = say("XᵀX is singular: this is the shortest best θ."), say("One lowest point.")
+    thetas, costs = report.tidy_own(fits.own, each[0]).tolist(), report.tidy_costs(least, train.y)
     captions = [
-        f"θ = {vector(theta)}{' in the data’s units' * s.scale}, J = {num(cost, 5)}. "
-        + ("XᵀX is singular: this is the shortest best θ." if doubt == 1 else "One lowest point.")
-        for theta, cost, doubt in zip(fits.own.tolist(), least.tolist(), doubts, strict=True)
+        sentences(
+            form.format(theta=vector(theta), cost=num(cost, 5)),
+            many if "singular" in fit.findings else one,
+        )
+        for theta, cost, fit in zip(thetas, costs, each, strict=True)
     ]
     return Scene(
         panels,
-        "00011/00011/00022",
-        value_timeline("λ", lams, s.lam),
+        "00011/00011/00011/00022/00022",
+        value_timeline("λ", lams, s.lam, "lam"),
         captions,
         result={"theta": fits.own[rest], "cost": float(least[rest]), "stop": "converged"},
-        history={"lam": lams, "cost": least} | {f"theta{j}": v for j, v in enumerate(fits.own.T)},
-        notice=doubt_notice(terms, train, doubts[rest], s.lam, s.scale),
+        history={"lam": lams, "cost": least} | report.theta_columns(fits.own),
+        notice=exact_notice(each[rest]),
+        fit=solving.on_the_data(s, each[rest], data),
     )
 
 
@@ -67,7 +84,7 @@ def _costs(places: Array, centres: Array, bends: Array, least: Array) -> Array:
 
 def _star(centres: Array, z: Each | None = None, label: str = "") -> Points:
     x, y = map(Each, centres.T)
-    return Points(x, y, z, color="best", shape="star", size=15, label=label, hover="optimum")
+    return Points(x, y, z, color="best", shape="star", size=15, label=label, hover=say("optimum"))
 
 
 def _surface_panel(
@@ -87,23 +104,23 @@ def _surface_panel(
             Each(_costs(floor, centres, bends, least)),
             color="model",
             width=3.5,
-            label="the flattest way",
+            label=say("the flattest way"),
             pinnable=True,
         ),
-        _star(centres, Each(least), "optimum"),
+        _star(centres, Each(least), say("optimum")),
     ]
-    return Panel("Cost surface", marks, x, y, Axis("J", (0, top)), camera=(-30, 30))
+    return Panel(say("Cost surface"), marks, x, y, Axis("J", (0, top)), camera=(-30, 30))
 
 
 def _map_panel(centres: Array, bends: Array, x: Axis, y: Axis, rise: float) -> Panel:
-    wide = Axis(x.label, tuple(centres[0, 0] + 0.63 * np.ptp(x.range) * np.array([-1, 1])))
+    wide = Axis(x.label, tuple(centres[0, 0] + 0.8 * np.ptp(x.range) * np.array([-1, 1])))
     rises = rise * np.array([0.004, 0.03, 0.12, 0.3, 0.6])
-    rings = np.array([ellipses(*both, rises, 60) for both in zip(centres, bends, strict=True)])
+    rings = ellipses(centres, bends, rises, 60)
     first = Each(np.arange(len(centres)) == 0)
     marks = [
-        Line(Each(rings[:, 0]), Each(rings[:, 1]), color="muted", width=1.2, hover=None),
+        Line(Each(rings[0]), Each(rings[1]), color="muted", width=1.2, hover=None),
         *(replace(line, shown=first) for line in floor_line(centres[0], bends[0], wide, y)),
-        Points(0, 0, shape="plus", hover="θ = 0", label="0"),
+        Points(0, 0, shape="plus", hover="θ = 0", label="θ = 0"),
         _star(centres),
     ]
-    return Panel("From above", marks, wide, y, equal=True)
+    return Panel(say("From above"), marks, wide, y, equal=True)

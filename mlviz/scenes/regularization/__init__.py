@@ -1,12 +1,24 @@
 """Overfitting, and the penalty that cures it."""
 
+from mlviz.learn import lasso, linear, logistic, optimizers
+from mlviz.learn.numerics.active_set import lasso_weights
+from mlviz.scenes.drawing.descent_source import COST, NORMAL_EQUATION
+from mlviz.scenes.regularization import suiting
 from mlviz.scenes.regularization.decay import decay
+from mlviz.scenes.regularization.exercises import EXERCISES
 from mlviz.scenes.regularization.paths import equation, path
 from mlviz.scenes.regularization.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.scenes.regularization.shapes import shapes
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
-_CONTROLS = ("degree", "lam", "over", "holdout")
-_MORE = ("scale", "penalised")
+_DEGREE = Suiting(("degree",), suiting.degree)
+_SCALE = Suiting(("scale",), suiting.scale)
+_LASSO = Listing(lasso.coordinate_descent, tuned=lasso_weights)
+
+
+def _source(s: Settings) -> list[Listing]:
+    return [_LASSO if s.penalty == "l1" else NORMAL_EQUATION]
+
 
 TOPIC = Topic(
     "regularization",
@@ -17,20 +29,37 @@ TOPIC = Topic(
         "regression": View(
             "Regression",
             path,
-            "Only the filled points are fitted. The hollow ones tell how good the curve is.",
+            "Only the filled points are fitted. The hollow ones tell how good the fit is.",
             task="regression",
-            controls=_CONTROLS,
-            more=_MORE,
+            controls=("degree", "lam", "penalty", "over", "holdout"),
+            more=("scale", "penalised"),
             defaults="lam=1",
+            suit=(_DEGREE,),
+            source=_source,
         ),
         "classification": View(
             "Classification",
             path,
             "Logistic regression on polynomial terms. Only the filled points are fitted.",
             task="binary",
-            controls=_CONTROLS,
-            more=_MORE,
+            controls=("degree", "lam", "over", "holdout"),
+            more=("scale", "penalised", "penalty"),
             defaults="dataset=moons&size=120&noise=0.45&degree=6&lam=0.1",
+            own=("penalty",),
+            suit=(_DEGREE,),
+            source=lambda s: [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)],
+        ),
+        "shapes": View(
+            "Ridge and lasso",
+            shapes,
+            "The answer is where a contour of the error touches the shape. A corner means a 0.",
+            task="regression",
+            controls=("lam", "scale"),
+            more=("degree", "holdout"),
+            defaults="dataset=related&degree=1&lam=15&holdout=0&scale=false",
+            own=("degree",),
+            suit=(Suiting(("degree",), suiting.two_weights), _SCALE),
+            source=lambda s: [NORMAL_EQUATION, _LASSO],
         ),
         "terms": View(
             "Chosen terms",
@@ -38,8 +67,11 @@ TOPIC = Topic(
             "The penalty falls on the chosen θⱼ alone. The others are free to take up the work.",
             task="regression",
             controls=("lam", "degree", "penalised"),
-            more=("over", "scale", "holdout"),
+            more=("penalty", "over", "scale", "holdout"),
             defaults="dataset=six-points&degree=4&penalised=3,4&lam=1000&holdout=0&scale=false",
+            own=("penalised",),
+            suit=(_DEGREE, _SCALE),
+            source=_source,
         ),
         "decay": View(
             "Weight decay",
@@ -47,8 +79,14 @@ TOPIC = Topic(
             "Each step shrinks the weights towards 0, then moves them down the slope of the error.",
             task="regression",
             controls=("lam", "alpha", "steps", "scale"),
-            more=("degree", "penalised", "start", "holdout"),
+            more=("degree", "penalised", "penalty", "start", "holdout"),
             defaults="dataset=related&degree=1&lam=15&alpha=0.5&steps=15&holdout=0&scale=false",
+            own=("degree", "penalty"),
+            suit=(
+                Suiting(("alpha", "scale"), suiting.rate_and_scale),
+                Suiting(("alpha",), suiting.rate),
+            ),
+            source=lambda s: [Listing(linear.decay_step), COST],
         ),
         "equation": View(
             "Normal equation",
@@ -56,10 +94,14 @@ TOPIC = Topic(
             "λ is added down the diagonal of XᵀX, though not for the bias.",
             task="regression",
             controls=("lam", "degree", "scale"),
-            more=("penalised", "holdout"),
+            more=("penalised", "penalty", "holdout"),
             defaults="dataset=three-points&degree=3&lam=1&holdout=0&scale=false",
+            own=("penalty",),
+            suit=(_DEGREE, _SCALE),
+            source=lambda s: [NORMAL_EQUATION],
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "Just right",
@@ -80,6 +122,16 @@ TOPIC = Topic(
             "By degree",
             "over=degree&lam=0&degree=5",
             "Training error never rises with the degree. Held-out error is least at 5, then soars.",
+        ),
+        Preset(
+            "Lasso",
+            "penalty=l1&lam=0.3",
+            "As λ grows the weights reach exactly 0, one after another, and their terms drop out.",
+        ),
+        Preset(
+            "Diamond and circle",
+            "view=shapes",
+            "The contour touches the diamond at a corner, where θ₂ = 0. The circle has no corner.",
         ),
         Preset(
             "A boundary",

@@ -1,71 +1,64 @@
 """Weight decay: each step of penalised descent as a shrink, then a move down the error."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import linear
 from mlviz.learn.run import Array
-from mlviz.player.marks import Each, Line, Mark, Points, Segments, Table
+from mlviz.models import training
+from mlviz.player.marks import Each, Mark, Points, Segments, Table
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
-from mlviz.scenes.drawing.cost_map import CostMap, path_mark, weights_pair
-from mlviz.scenes.fitting.fits import doubt_notice
-from mlviz.scenes.fitting.landscape import ending, history_of, result_of
-from mlviz.scenes.fitting.rates import overshoot_notice, rate_for
-from mlviz.scenes.fitting.regression import Regression
-from mlviz.scenes.fitting.terms import Terms
+from mlviz.scenes.drawing import descent_report as report
+from mlviz.scenes.drawing.charts import Curve, step_timeline, thin
+from mlviz.scenes.drawing.cost_map import CostMap, weights_pair
+from mlviz.scenes.drawing.descent_advice import descent_notice, exact_notice
 from mlviz.scenes.regularization.settings import Settings
-from mlviz.words.numbers import factor, num, theta_name, vector
+from mlviz.words import say
+from mlviz.words.numbers import theta_name
+from mlviz.words.sums import total, worked
 
 MOST_LISTED = 4
 
 
 def decay(s: Settings, data: Dataset) -> Scene:
-    terms, train = Terms.of(data, s.degree, s.scale), data.train
-    priced = s.priced(len(terms.degrees))
-    problem, plain = (Regression.of(terms, train, lam, priced, s.start) for lam in (s.lam, 0))
-    land = problem.land
-    alpha = rate_for(land, "gd", s.alpha)
-    run = land.descend("gd", alpha, s.steps)
-    shown, pair = thin(run.steps), weights_pair(len(priced))
+    fit = training.fit(s.descending(), data.train)
+    land, run, alpha, m = fit.learned.land, fit.learned.run, fit.learned.alpha, fit.train.m
+    plain = replace(s.descending(), lam=0).landscape(data.train)
+    shown, pair = thin(run.steps), weights_pair(len(land.start))
     now = run.thetas[shown]
-    slopes = np.array([plain.land.bowl(theta)[1] for theta in now])
-    shrunk, stepped = linear.decay_step(now, slopes, alpha, s.lam * priced, train.m)
-    keep = 1 - alpha * s.lam * priced / train.m
+    slopes = np.array([plain.cost(theta)[1] for theta in now])
+    shrunk, stepped = linear.decay_step(now, slopes, alpha, land.prices, m)
+    keep = 1 - alpha * land.prices / m
+    cost_map = CostMap(plain, s.scale, aspect=1.3, pair=pair)
+    settled = land.optimum[list(pair)]
     marks: list[Mark] = [
-        Points(*land.optimum[list(pair)], color="best", hollow=True, size=15, label="with λ"),
-        path_mark(run, shown, pair, width=1.5, opacity=0.6),
+        Points(*settled, color="best", hollow=True, size=15, label=say("best with λ")),
+        cost_map.path(run, shown, width=1.5, opacity=0.6),
         *_arrows(*(thetas[:, pair] for thetas in (now, shrunk, stepped))),
     ]
-    cost_map = CostMap(plain.land, s.scale, aspect=1.3, pair=pair, close=True)
-    least = Line(
-        [0, run.steps], [land.least] * 2, color="best", dash="dash", width=2, label="least"
-    )
     curves = [
-        Curve(run.costs, "with penalty"),
-        Curve(plain.land.bowl.costs(run.thetas), "error alone", "class0"),
+        Curve(run.costs, say("with penalty")),
+        Curve(plain.cost.costs(run.thetas), say("error alone"), "class0"),
     ]
     panels = [
-        cost_map.panel("Error alone", marks),
-        _arithmetic(s, now, keep, alpha * slopes, stepped),
-        curves_panel("Cost", curves, shown, under=[least]),
+        cost_map.panel(say("Error alone"), marks, best=say("best without")),
+        _arithmetic(s, keep, *(report.tidy(part, land.X, land.y) for part in (now, alpha * slopes))),
+        report.cost_panel(curves, shown, land.least),
     ]
-    units = " in the data's units" * s.scale
-    thetas = land.scaler.to_own_units(now).tolist()
-    captions = [
-        f"θ = {vector(theta)}{units}, J = {num(cost, 5)}."
-        for theta, cost in zip(thetas, run.costs[shown].tolist(), strict=True)
-    ]
-    captions[-1] += f" {ending(run)}."
-    notice = doubt_notice(terms, train, problem.doubt, s.lam, s.scale)
+    why = say("Weight decay is descent on the ridge penalty, so that is shown, and not the lasso.")
+    extras = {"unpenalised": plain.exact.learned.own[0], "keep": float(keep.min())}
+    overshoot = descent_notice(fit) if "overshoot" in fit.findings else None
     return Scene(
         panels,
-        "00011/00022/00022",
+        "00011/00022/00022" if len(keep) < 4 else "00011/00022",
         step_timeline(shown),
-        captions,
-        result=result_of(land, run) | {"unpenalised": plain.best.own[0], "keep": float(keep.min())},
-        history=history_of(land, run),
-        notice=overshoot_notice(land, "gd", alpha) if run.stop == "diverged" else notice,
+        report.captions_of(fit, shown),
+        result=report.result_of(fit) | extras,
+        history=report.history_of(fit),
+        notice=s.ridge_only(why) or overshoot or exact_notice(land.exact),
+        fit=fit,
     )
 
 
@@ -76,24 +69,21 @@ def _arrows(now: Array, shrunk: Array, stepped: Array) -> list[Mark]:
     return [
         Segments(0, 0, *a, color="muted", dash="dot", hover=None),
         *(Segments(*tip, *d, color="muted", dash="dash", hover=None) for tip in (b, c)),
-        Segments(*a, *b, color="alert", width=3.5, arrow=True, label="shrink"),
-        Segments(*a, *c, color="class0", width=3.5, arrow=True, label="gradient"),
+        Segments(*a, *b, color="alert", width=3.5, arrow=True, label=say("shrink")),
+        Segments(*a, *c, color="class0", width=3.5, arrow=True, label=say("gradient")),
     ]
 
 
-def _arithmetic(s: Settings, now: Array, keep: Array, pulls: Array, stepped: Array) -> Panel:
-    header = ["", "now", "× (1 − αλ/m)", "− α·slope", "= next"]
-    factors = [f"× {factor(value)}" for value in keep[:MOST_LISTED].tolist()]
+def _arithmetic(s: Settings, keep: Array, now: Array, pulls: Array) -> Panel:
+    header = ["", say("now"), "× (1 − αλ/m)", say("− α·slope"), say("next")]
+    patterns = [f"{theta_name(j)}|{{}}|× {{}}|− {{}}|" for j in range(MOST_LISTED)]
     tables = [
         [header]
         + [
-            [theta_name(j), num(old), factors[j], f"− {factor(pull, 3)}", f"= {num(new)}"]
-            for j, (old, pull, new) in enumerate(zip(*frame, strict=True))
+            worked(pattern, lambda t, k, p: total(t * k, -p), numbers).split("|")
+            for pattern, *numbers in zip(patterns, theta, keep.tolist(), pull, strict=False)
         ]
-        for frame in np.stack([now, pulls, stepped], axis=1)[..., :MOST_LISTED].tolist()
+        for theta, pull in zip(now.tolist(), pulls.tolist(), strict=True)
     ]
-    notes = [
-        "In scaled units." * s.scale,
-        f"The first {MOST_LISTED} of {len(keep)}." * (len(keep) > MOST_LISTED),
-    ]
-    return Panel("The next step", [Table(Each(tables))], axes=False, note=" ".join(notes).strip())
+    note = report.listing_note(s.scale, MOST_LISTED, len(keep))
+    return Panel(say("The next step"), [Table(Each(tables))], axes=False, note=note)

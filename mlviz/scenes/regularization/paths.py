@@ -5,111 +5,125 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import linear
-from mlviz.learn.echelon import Folded
-from mlviz.learn.run import Array
-from mlviz.player.marks import Each, Line, Table
-from mlviz.player.scene import Panel, Scene
+from mlviz.learn.numerics.echelon import Triangle
+from mlviz.learn.numerics.least_squares import least_squares
+from mlviz.models.ridge import Ridge
+from mlviz.player.marks import Line
+from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
-from mlviz.scenes.drawing.equation import MOST_COLUMNS, SIZE, system_panel
+from mlviz.scenes.drawing.descent_advice import exact_notice
+from mlviz.scenes.drawing.descent_report import tidy, tidy_costs
+from mlviz.scenes.drawing.equation import answer_panel, system_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.regularization.panels import VERTICES, coefficient_panel, error_panel, fit_panel
+from mlviz.scenes.drawing.residuals import curve_inputs
+from mlviz.scenes.regularization.panels import coefficient_panel, error_panel, fit_panel
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.sweep import Sweep, sweep
-from mlviz.words.numbers import num, percent, theta_name
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, percent
 
 
 def path(s: Settings, data: Dataset) -> Scene:
-    swept = sweep(s, data, s.over)
-    limit = (_limit(s, swept),) if s.penalised and not data.classes else ()
+    swept = sweep(s.exact(data), data, s.over)
+    limit = (_limit(s, swept),) if s.penalised and data.n == 1 and not data.classes else ()
     panels = [
         fit_panel(swept, s.priced_note(len(swept.priced)), limit),
         error_panel(swept),
         coefficient_panel(swept, s.scale, bool(s.penalised)),
     ]
-    return _scene(swept, panels, "00011/00022", _captions(swept))
+    scene = scene_of(swept, panels, "/".join(["000111"] * 4 + ["000222"] * 5), _captions(swept))
+    if not data.classes:
+        return scene
+    why = say("The lasso is shown for regression only. This classifier has the ridge penalty.")
+    return replace(scene, notice=s.ridge_only(why) or scene.notice)
 
 
 def equation(s: Settings, data: Dataset) -> Scene:
     """The regularised normal equation, as λ grows along its diagonal."""
-    swept = sweep(s, data, "lam")
-    X, y = swept.terms(data.train.X), data.train.y
-    conditions = _conditions(swept, X, y)
-    header = list(map(theta_name, range(min(X.shape[1], MOST_COLUMNS))))
-    thetas = [
-        [["", *header], ["", *map(num, row)]]
-        for row in swept.fits.trained[:, :MOST_COLUMNS].tolist()
-    ]
+    swept = sweep(Ridge(s.degree, s.lam, s.scale, s.penalised), data, "lam")
+    X, y, lams = swept.terms(data.train.X), data.train.y, swept.values
+    triangle, rows = Triangle.of(X, y), np.eye(X.shape[1])[swept.priced]
+    conditions = np.array([triangle.penalised(np.sqrt(lam) * rows).condition for lam in lams])
     x, places = swept.axis
     finite = np.where(np.isfinite(conditions), conditions, np.nan)
+    kappa, curve = axis_for("κ", finite, log=True), Curve(finite, x=places)
     panels = [
-        system_panel(X, y, swept.terms.names, swept.lams, swept.priced),
-        Panel(
-            "θ = (XᵀX + λL)⁻¹Xᵀy",
-            [Table(Each(thetas), size=SIZE)],
-            axes=False,
-            note="In scaled units." * s.scale,
-        ),
-        curves_panel(
-            "Condition number",
-            [Curve(finite, x=places)],
-            places,
-            x,
-            axis_for("κ", finite, log=True),
-        ),
+        system_panel(X, y, swept.terms.names, lams, swept.priced),
+        answer_panel("θ = (XᵀX + λL)⁻¹Xᵀy", {"": tidy(swept.thetas, X, y)}, s.scale),
+        curves_panel(say("Condition number"), [curve], places, x, kappa, whole=True),
         fit_panel(swept, s.priced_note(len(swept.priced))),
     ]
+    form = say("XᵀX + λL has condition number {condition}. Training error {error}.")
+    none = say("XᵀX + λL is singular and has no inverse. Of the many best θ, this is the shortest.")
     captions = [
-        f"XᵀX + λL has condition number {num(condition, 3)}. Training error {num(error, 3)}."
-        if condition < np.inf
-        else "XᵀX + λL is singular and has no inverse. Of the many best θ, this is the shortest."
-        for condition, error in zip(conditions.tolist(), swept.errors.tolist(), strict=True)
+        form.format(condition=num(condition, 3), error=num(error, 3)) if condition < np.inf else none
+        for condition, error in zip(conditions.tolist(), tidy_costs(swept.errors[0], y), strict=True)
     ]
-    layout = "/".join(["03"] * 4 + ["13"] * 2 + ["23"] * 5)
-    scene = _scene(swept, panels, layout, captions)
-    result = swept.result | {"condition": float(conditions[swept.rest])}
-    return replace(scene, result=result, history={**scene.history, "condition": conditions})
-
-
-def _conditions(swept: Sweep, X: Array, y: Array) -> Array:
-    """Of XᵀX + λL at each frame: ∞ where it is singular."""
-    folded = Folded.of(X, y)
-    systems = (
-        folded.penalised(np.sqrt(lam) * np.eye(X.shape[1])[swept.priced]) for lam in swept.lams
+    narrow, wide = ["03"] * 4 + ["13"] * 2 + ["23"] * 5, ["03"] * 5 + ["23"] * 4 + ["11"] * 2
+    scene = scene_of(swept, panels, "/".join(narrow if X.shape[1] <= 5 else wide), captions)
+    why = say("The lasso has no normal equation, since |θ| has no slope at 0. This is ridge's.")
+    return replace(
+        scene,
+        result=swept.result | {"condition": float(conditions[swept.rest])},
+        history=swept.history | {"condition": conditions},
+        notice=s.ridge_only(why) or scene.notice,
     )
-    return np.array([system.condition for system in systems])
 
 
 def _limit(s: Settings, swept: Sweep) -> Line:
     """The fit without the penalised terms, which is where a growing λ leads."""
-    train = swept.data.train
-    kept = ~swept.priced & (swept.terms.degrees <= s.degree)
-    theta = linear.least_squares(swept.terms(train.X)[:, kept], train.y)
-    inputs = Plane(swept.data).sweep(VERTICES)
-    heights = swept.terms(inputs)[:, kept] @ theta
-    return Line(inputs[:, 0], heights, color="best", dash="dash", width=2.5, label="without them")
+    train, terms = swept.data.train, swept.terms
+    kept = ~swept.priced & (terms.degrees <= s.degree)
+    theta = least_squares(terms(train.X)[:, kept], train.y)
+    inputs = curve_inputs(Plane(swept.data), s.degree)
+    heights, name = terms(inputs)[:, kept] @ theta, say("without them")
+    return Line(inputs[:, 0], heights, color="best", dash="dash", width=2.5, label=name)
 
 
 def _captions(swept: Sweep) -> list[str]:
-    def side(name: str, errors: Array, part: int) -> list[str]:
-        said = [f"{name} error {num(error, 3)}" for error in errors.tolist()]
-        if swept.accuracies is None:
-            return said
-        rights = swept.accuracies[part].tolist()
-        return [f"{text}, {percent(right)} right" for text, right in zip(said, rights, strict=True)]
-
-    sides = [side("Training", swept.errors, 0)]
-    if swept.held is not None:
-        sides.append(side("Held-out", swept.held, 1))
-    return [
-        f"Degree {degree}, λ = {num(lam, 3)}. {'. '.join(said)}."
-        for degree, lam, *said in zip(
-            swept.degrees.tolist(), swept.lams.tolist(), *sides, strict=True
+    history, first = swept.history, say("Degree {degree}, λ = {lam}.")
+    settings = zip(history["degree"].tolist(), history["lam"].tolist(), strict=True)
+    columns = [[first.format(degree=degree, lam=num(lam, 3)) for degree, lam in settings]]
+    forms = say("Training error {error}."), say("Held-out error {error}.")
+    rights = np.zeros(swept.errors.shape)
+    if swept.data.classes:
+        rights = swept.accuracies
+        forms = (
+            say("Training error {error}, {share} right."),
+            say("Held-out error {error}, {share} right."),
         )
-    ]
+    errors = tidy_costs(swept.errors, swept.data.y)
+    for form, values, shares in zip(forms, errors, rights.tolist(), strict=False):
+        both = zip(values, shares, strict=True)
+        columns.append([form.format(error=num(e, 3), share=percent(p)) for e, p in both])
+    if "zeros" in history:
+        columns.append([zeros_said(zeros) for zeros in history["zeros"].tolist()])
+    return [sentences(*said) for said in zip(*columns, strict=True)]
 
 
-def _scene(swept: Sweep, panels: list[Panel], layout: str, captions: list[str]) -> Scene:
+def zeros_said(zeros: int) -> str:
+    if not zeros:
+        return say("No weight is 0.")
+    return say_count("{n} weight is exactly 0.", "{n} weights are exactly 0.", zeros)
+
+
+def _notice(swept: Sweep) -> Notice | None:
+    fit, model = swept.fits[swept.rest], swept.model
+    if not swept.data.classes:
+        return exact_notice(fit)
+    if "no-optimum" in fit.findings and model.lam == 0:
+        text = say("With λ = 0, θ has no optimum on these rows: it grows without end.")
+    elif "no-optimum" in fit.findings:
+        text = say("The unpenalised terms separate training rows, so θ grows without end.")
+    elif "unfinished" in fit.findings:
+        text = say("Newton's method had not settled: J is nearly flat in some direction.")
+    else:
+        return None
+    fix = Fix(say("Use λ = 1 on every standardised term"), {"lam": 1, "penalised": "", "scale": True})
+    return Notice(text, [fix] * (model != replace(model, lam=1, penalised=(), scale=True)), False)
+
+
+def scene_of(swept: Sweep, panels: list[Panel], layout: str, captions: list[str]) -> Scene:
     return Scene(
         panels,
         layout,
@@ -117,5 +131,6 @@ def _scene(swept: Sweep, panels: list[Panel], layout: str, captions: list[str]) 
         captions,
         result=swept.result,
         history=swept.history,
-        notice=swept.notice,
+        notice=_notice(swept),
+        fit=swept.fits[swept.rest],
     )

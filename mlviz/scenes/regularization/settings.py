@@ -2,17 +2,29 @@
 
 import numpy as np
 
-from mlviz.learn.run import Array
-from mlviz.scenes.fitting.rates import rate_setting
-from mlviz.scenes.fitting.starts import start_setting
-from mlviz.settings.common import PageSettings, penalty, polynomial_degree, step_count
+from mlviz.data.dataset import Dataset
+from mlviz.models.exact import priced
+from mlviz.models.lasso import Lasso
+from mlviz.models.logistic import Logistic
+from mlviz.models.ridge import Ridge
+from mlviz.player.scene import Fix, Notice
+from mlviz.settings import common
+from mlviz.settings.common import PageSettings, polynomial_degree, step_count
 from mlviz.settings.controls import choice, numbers
+from mlviz.settings.starts import automatic_rate, start_setting
+from mlviz.words import say
 from mlviz.words.numbers import theta_name
 
 
 class Settings(PageSettings):
     degree: int = polynomial_degree(9)
-    lam: float = penalty(0.01)
+    lam: float = common.penalty(0.01)
+    penalty: str = choice(
+        "l2",
+        "Penalty",
+        {"l2": "Ridge: Σθ²", "l1": "Lasso: Σ|θ|"},
+        help="Ridge shrinks every weight. The lasso sets some exactly to 0.",
+    )
     over: str = choice(
         "lam",
         "Timeline over",
@@ -22,18 +34,29 @@ class Settings(PageSettings):
     penalised: tuple[int, ...] = numbers(
         (), "Penalise only θⱼ, j =", 1, 500, 500, help="Such as 3, 4. Empty means all but the bias."
     )
-    alpha: float = rate_setting()
+    alpha: float = automatic_rate()
     steps: int = step_count(30)
     start: tuple[float, ...] = start_setting()
 
-    def priced(self, width: int) -> Array:
-        """The diagonal of L: which of `width` parameters are penalised."""
-        return np.isin(np.arange(width), self.penalised or range(1, width))
+    def exact(self, data: Dataset) -> Ridge | Lasso | Logistic:
+        kind = Logistic if data.classes else Lasso if self.penalty == "l1" else Ridge
+        return kind(self.degree, self.lam, self.scale, self.penalised)
+
+    def descending(self) -> Ridge:
+        how = "gd", self.alpha, self.steps, self.start
+        return Ridge(self.degree, self.lam, self.scale, self.penalised, *how)
 
     def priced_note(self, width: int) -> str:
-        """Which those are, if the user has chosen."""
-        names = [theta_name(j) for j in np.flatnonzero(self.priced(width)).tolist()]
+        """Which of `width` parameters are penalised, if the user has chosen."""
         if not self.penalised:
             return ""
+        names = [theta_name(j) for j in np.flatnonzero(priced(self.penalised, width)).tolist()]
+        if not names:
+            return say("No term of this degree is penalised.")
         listed = ", ".join(names if len(names) <= 5 else [*names[:4], "…"])
-        return f"λ is only on {listed}." if names else "No term of this degree is penalised."
+        return say("λ is only on {thetas}.", thetas=listed)
+
+    def ridge_only(self, why: str) -> Notice | None:
+        """What a view says that cannot show the lasso."""
+        fixes = [Fix(say("Use ridge"), {"penalty": "l2"})]
+        return Notice(why, fixes) if self.penalty == "l1" else None

@@ -1,0 +1,55 @@
+"""Settings under which descent on a squared error arrives, worked out without taking a step."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.models.landscape import Landscape
+from mlviz.models.ridge import Ridge
+
+USUAL_STEPS = 200  # a run that was cut shorter on purpose is judged as if it had these
+MORE_STEPS = (500, 1000, 2000, 5000)
+
+
+def stable(model: Ridge, train: Dataset) -> bool:
+    return model.alpha < _limit(replace(model, start=()).landscape(train), model.batch_size)
+
+
+def arriving(model: Ridge, train: Dataset, more_steps: bool) -> dict[str, Any]:
+    """The least change of α, scaling and steps with which descent from 0 reaches the least cost.
+
+    If there is none, the one that comes nearest.
+    """
+    steps = max(model.steps, USUAL_STEPS)
+    for scale in dict.fromkeys([model.scale, True]):
+        land = replace(model, scale=scale, start=()).landscape(train)
+        limit = _limit(land, model.batch_size)
+        share = 0.05 if 0 < model.batch_size < train.m else 0.5
+        rates = [float(f"{share * limit:.1g}"), float(f"{1.6 * share * limit:.2g}")]
+        first = model.alpha or limit / 2
+        if first < (limit if scale == model.scale else rates[0]) and _arrives(land, first, steps):
+            return {"scale": scale}
+        for alpha in rates:
+            if 1e-6 < alpha < 1e6 and _arrives(land, alpha, steps):
+                return {"scale": scale, "alpha": alpha}
+    changes = {"scale": True, "alpha": max(rates[-1], 1e-30)}
+    if more_steps:
+        enough = (steps for steps in MORE_STEPS if _arrives(land, rates[-1], steps))
+        changes["steps"] = next(enough, MORE_STEPS[-1])
+    return changes
+
+
+def _limit(land: Landscape, batch_size: int) -> float:
+    """The α past which J grows. On small batches it does so on average, and sooner."""
+    curvature = 2 / land.cost.stable_rate
+    if 0 < batch_size < len(land.y):
+        sizes = np.asarray((land.X**2).sum(axis=1))
+        curvature += max(0, (sizes**2).sum() / sizes.sum() - curvature) / batch_size
+    return float(2 / curvature)
+
+
+def _arrives(land: Landscape, alpha: float, steps: int) -> bool:
+    near = 2e-3 * land.least + 1e-5 * land.y.var() if np.ptp(land.y) else 1e-6 * land.y[0] ** 2
+    return bool(land.cost.excess_after(land.start, alpha, steps) <= near)
