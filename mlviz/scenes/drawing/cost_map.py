@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.data.edits import snap
 from mlviz.learn.run import Array, Run
 from mlviz.models.landscape import Landscape
-from mlviz.player.marks import Field, Line, Mark, Points, Surface
+from mlviz.player.marks import Each, Field, Line, Mark, Points, Surface
 from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import trail
 from mlviz.words import say
@@ -38,7 +38,7 @@ class CostMap:
         height, slope = land.cost(0 * land.optimum)
         height = height if 0 in pair else float(self.costs(*np.zeros(2)))
         held = np.array([[0, 0], self.centre, -zigzag * land.cost.stable_rate * slope[self.pair]])
-        middle, reach = (held.min(axis=0) + held.max(axis=0)) / 2, 0.72 * np.ptp(held, axis=0)
+        middle, reach = (held.min(axis=0) + held.max(axis=0)) / 2, 0.8 * np.ptp(held, axis=0)
         bend = np.where(np.diag(self.curvature) > 0, np.diag(self.curvature), 1)
         reach = np.maximum(reach, 0.3 * np.sqrt(2 * height / bend))
         reach = np.where(reach > 0, reach, 1)
@@ -64,13 +64,16 @@ class CostMap:
             *np.meshgrid(*(np.linspace(*a.range, resolution) for a in (self.x, self.y)))
         )
 
-    def visible(self, run: Run, shown: Array) -> tuple[Array, Any]:
-        """A path's vertices and each frame's last. One that diverges ends where it leaves."""
-        places = run.thetas[:, self.pair]
-        outside = np.flatnonzero((np.abs(places - self.middle) > 1.01 * self.reach).any(axis=1))
-        last = outside[0] if run.stop == "diverged" and outside.size else run.steps
-        kept, upto = trail(shown, np.arange(last + 1))
-        return places[kept], upto
+    def last_seen(self, run: Run) -> int:
+        """The step at which a path is cut off: one that diverges ends where it leaves the map."""
+        away = np.abs(run.thetas[:, self.pair] - self.middle)
+        outside = np.flatnonzero((away > 1.01 * self.reach).any(axis=1))
+        return int(outside[0]) if run.stop == "diverged" and outside.size else run.steps
+
+    def visible(self, run: Run, shown: Array) -> tuple[Array, Each]:
+        """A path's vertices, and the last of them at each frame."""
+        kept, upto = trail(shown, np.arange(self.last_seen(run) + 1))
+        return run.thetas[kept][:, self.pair], upto
 
     def path(self, run: Run, shown: Array, **style: Any) -> Line:
         places, upto = self.visible(run, shown)

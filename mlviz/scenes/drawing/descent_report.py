@@ -92,7 +92,9 @@ def cost_curves(fit: Fit[Descent], data: Dataset, shown: Array) -> list[Curve]:
 def cost_panel(
     curves: Sequence[Curve], shown: Array, least: float, schedule: Sequence[tuple[int, float]] = ()
 ) -> Panel:
-    floor = Line([0, shown[-1]], [least] * 2, color="best", dash="dash", width=2, label=say("least"))
+    floor = Line(
+        [0, shown[-1]], [least] * 2, color="best", dash="dash", width=2, label=say("least")
+    )
     return curves_panel(say("Cost"), curves, shown, under=[floor], schedule=schedule)
 
 

@@ -20,7 +20,11 @@ SHARE = 0.3  # of the limit on work, which the values that nobody asked for may 
 
 
 def penalties(
-    model: Ridge | Lasso | Logistic, train: Dataset, size: float, ratios: tuple[float, float], stops: Sequence[float]
+    model: Ridge | Lasso | Logistic,
+    train: Dataset,
+    size: float,
+    ratios: tuple[float, float],
+    stops: Sequence[float],
 ) -> Array:
     """0, the model's λ, and round values between the `ratios` of a λ of this `size`.
 

@@ -54,11 +54,11 @@ TOPIC = Topic(
         "gradient": View(
             "The gradient",
             gradient,
-            "Each example pulls θ its own way. Their mean is the step, square to the contour.",
+            "Each example pulls θ its own way. Their mean is the step, at a right angle to the contour.",
             task="regression",
             controls=("alpha", "steps", "scale"),
             more=_MORE,
-            defaults="size=12&noise=0.6&alpha=0.05&steps=4",
+            defaults="size=12&noise=0.6&alpha=0.17&steps=4",
             suit=_SUIT[1:],
             source=lambda s: [
                 *descent_source(),
@@ -116,7 +116,7 @@ TOPIC = Topic(
             "Standardising makes the contours circles: descent heads straight in, within 30 steps.",
         ),
         Preset(
-            "Single examples",
+            "One at a time",
             "batch=single&alpha=0.05&steps=300",
             "Each step sees one example, so the path wanders and the cost sometimes rises.",
         ),

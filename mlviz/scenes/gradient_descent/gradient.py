@@ -60,7 +60,7 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Pa
     unit[unit == 0] = 1
     pulls, step, down = pulls / unit[..., None], steps / unit, steps / lengths
     along = down[:, ::-1] * [-1, 1]
-    corner = 0.09 * np.stack([down, down + along, along], axis=1)
+    corner = 0.14 * np.stack([down, down + along, along], axis=1)
     marks: list[Mark] = [
         *_contours(land.cost.hessian[:2, :2], -steps / alphas[:, None], unit),
         Segments(0, 0, *_xy(1.15 * down), color="model", dash="dot", hover=None),
@@ -79,7 +79,9 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Pa
         say("The other θⱼ are held as they are.") * (width > 2),
     )
     x, y_axis = Axis("", (-1.5, 1.5)), Axis("", (-1.08, 1.08))
-    return Panel(say("Where each example pulls θ"), marks, x, y_axis, axes=False, equal=True, note=note)
+    return Panel(
+        say("Pulls on θ"), marks, x, y_axis, axes=False, equal=True, note=note
+    )
 
 
 def _contours(curvature: Array, slopes: Array, unit: Array) -> list[Mark]:

@@ -31,11 +31,11 @@ def descent(s: Settings, data: Dataset) -> Scene:
     shown = thin(fit.learned.run.steps)
     panels = [
         line_panel(fit, data, shown),
-        map_panel(s, fit, shown, 1.75),
+        map_panel(s, fit, shown, 1.5),
         _cost_panel(s, fit, data, shown),
         _arithmetic(s, fit, shown),
     ]
-    return scene_of(fit, shown, panels, "01/01/01/01/01/01/01/23/23/23/23")
+    return scene_of(fit, shown, panels, "/".join(["01"] * 8 + ["21"] + ["23"] * 3))
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
@@ -59,7 +59,7 @@ def rates(s: Settings, data: Dataset) -> Scene:
     names = [
         say("a tenth: α = {alpha}", alpha=num(alphas[0])),
         say("chosen: α = {alpha}", alpha=num(alphas[1])),
-        say("past the limit: α = {alpha}", alpha=num(alphas[2])),
+        say("too large: α = {alpha}", alpha=num(alphas[2])),
     ]
     colors: list[Color] = ["class0", "model", "alert"]
     tries = list(zip(fits, names, colors, (3, 3, 1.2), strict=True))
@@ -70,7 +70,10 @@ def rates(s: Settings, data: Dataset) -> Scene:
     ceiling = 4 * max(fits[0].costs[0], land.least)
     y = axis_for("J", [ceiling], *(fit.costs[fit.costs <= ceiling] for fit in fits), log=True)
     curves = [Curve(fit.costs, color=color) for fit, _, color, _ in tries]
-    panels = [cost_map.panel(say("Cost J(θ)"), paths), curves_panel(say("Cost"), curves, shown, y=y)]
+    panels = [
+        cost_map.panel(say("Cost J(θ)"), paths),
+        curves_panel(say("Cost"), curves, shown, y=y),
+    ]
     columns = [_costs_said(fit, shown) for fit in fits]
     captions = ["   ·   ".join(said) for said in zip(*columns, strict=True)]
     scene = scene_of(fits[1], shown, panels, "00011", captions)
@@ -114,7 +117,10 @@ def line_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
 
 def map_panel(s: Settings, fit: Fit[Descent], shown: Array, aspect: float) -> Panel:
     cost_map = CostMap(fit.learned.land, s.scale, aspect, zigzag=True)
-    return cost_map.panel(say("Cost J(θ)"), [cost_map.path(fit.learned.run, shown, width=2)])
+    panel = cost_map.panel(say("Cost J(θ)"), [cost_map.path(fit.learned.run, shown, width=2)])
+    if (last := cost_map.last_seen(fit.learned.run)) == fit.learned.run.steps:
+        return panel
+    return replace(panel, note=sentences(say("It leaves the map at step {n}.", n=last), panel.note))
 
 
 def rates_at(s: Settings, shown: Array) -> Array:

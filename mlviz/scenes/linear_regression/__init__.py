@@ -35,7 +35,10 @@ TOPIC = Topic(
             more=("steps", "lam", "duplicate", "start", "holdout"),
             defaults="alpha=0.1",
             suit=_SUIT,
-            source=lambda s: [*descent_source(s.optimizer) * (s.solver == "descent"), NORMAL_EQUATION],
+            source=lambda s: [
+                *descent_source(s.optimizer) * (s.solver == "descent"),
+                NORMAL_EQUATION,
+            ],
         ),
         "scaling": View(
             "Scaling",

@@ -17,7 +17,9 @@ from mlviz.words.sums import worked
 
 def _standardise(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
     areas = data.train.X[:, 0]
-    mean, deviation, extent = (float(round(v)) for v in (areas.mean(), areas.std(ddof=1), np.ptp(areas)))
+    mean, deviation, extent = (
+        float(round(v)) for v in (areas.mean(), areas.std(ddof=1), np.ptp(areas))
+    )
     area = float(round(areas.max()))
     text = say(
         "The areas have mean {mean}, deviation {deviation} and range {extent}. "
@@ -30,7 +32,10 @@ def _standardise(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
     slips = [
         (area / deviation, say("Subtract the mean first.")),
         (area - mean, say("That is centred. Now divide by the deviation.")),
-        ((area - mean) / extent, say("That divides by the range. Standardising uses the deviation.")),
+        (
+            (area - mean) / extent,
+            say("That divides by the range. Standardising uses the deviation."),
+        ),
         ((mean - area) / deviation, say("An area above the mean comes out positive.")),
     ]
     working = [worked("({} − {}) ÷ {}", lambda x, a, b: (x - a) / b, [area, mean, deviation])]

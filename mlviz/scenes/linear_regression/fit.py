@@ -38,7 +38,9 @@ def fit(s: Settings, data: Dataset) -> Scene:
         return np.asarray(land.exact.scores(X[:, columns]))
 
     if data.n > 1:
-        main = _surface_panel(plane, moving) if data.n == 2 else _agreement_panel(plane, moving, best)
+        main = (
+            _surface_panel(plane, moving) if data.n == 2 else _agreement_panel(plane, moving, best)
+        )
     else:
         main = curve_panel(plane, moving, best, s.degree)
         main = with_start_line(main, plane, land, shown) if len(land.start) == 2 else main
@@ -68,7 +70,9 @@ def _points(
     data: Dataset, drawn: Array, x: Array, y: Array | Each, z: Array | None = None
 ) -> list[Mark]:
     size = 9.5 if len(drawn) <= 250 else 7
-    key = Points([], [], None if z is None else [], color="muted", hollow=True, label=say("held out"))
+    key = Points(
+        [], [], None if z is None else [], color="muted", hollow=True, label=say("held out")
+    )
     return [Points(x, y, z, size=size, hollow=data.held[drawn]), *[key] * bool(data.held.any())]
 
 

@@ -34,7 +34,12 @@ def work(s: Settings, data: Dataset) -> Scene:
     y = axis_for(say("multiply-adds"), solving, stepping, log=True)
     curves = [
         Curve(solving, say("normal equation"), "best", x=n),
-        Curve(stepping, say_count("descent, {n:,} step", "descent, {n:,} steps", s.steps), "model", x=n),
+        Curve(
+            stepping,
+            say_count("descent, {n:,} step", "descent, {n:,} steps", s.steps),
+            "model",
+            x=n,
+        ),
     ]
     under = [
         Line([even, even], y.range, color="muted", dash="dash", width=1.5, hover=say("equal work")),

@@ -44,7 +44,9 @@ def decay(s: Settings, data: Dataset) -> Scene:
     ]
     panels = [
         cost_map.panel(say("Error alone"), marks, best=say("best without")),
-        _arithmetic(s, keep, *(report.tidy(part, land.X, land.y) for part in (now, alpha * slopes))),
+        _arithmetic(
+            s, keep, *(report.tidy(part, land.X, land.y) for part in (now, alpha * slopes))
+        ),
         report.cost_panel(curves, shown, land.least),
     ]
     why = say("Weight decay is descent on the ridge penalty, so that is shown, and not the lasso.")

@@ -56,8 +56,12 @@ def equation(s: Settings, data: Dataset) -> Scene:
     form = say("XᵀX + λL has condition number {condition}. Training error {error}.")
     none = say("XᵀX + λL is singular and has no inverse. Of the many best θ, this is the shortest.")
     captions = [
-        form.format(condition=num(condition, 3), error=num(error, 3)) if condition < np.inf else none
-        for condition, error in zip(conditions.tolist(), tidy_costs(swept.errors[0], y), strict=True)
+        form.format(condition=num(condition, 3), error=num(error, 3))
+        if condition < np.inf
+        else none
+        for condition, error in zip(
+            conditions.tolist(), tidy_costs(swept.errors[0], y), strict=True
+        )
     ]
     narrow, wide = ["03"] * 4 + ["13"] * 2 + ["23"] * 5, ["03"] * 5 + ["23"] * 4 + ["11"] * 2
     scene = scene_of(swept, panels, "/".join(narrow if X.shape[1] <= 5 else wide), captions)
@@ -119,7 +123,9 @@ def _notice(swept: Sweep) -> Notice | None:
         text = say("Newton's method had not settled: J is nearly flat in some direction.")
     else:
         return None
-    fix = Fix(say("Use λ = 1 on every standardised term"), {"lam": 1, "penalised": "", "scale": True})
+    fix = Fix(
+        say("Use λ = 1 on every standardised term"), {"lam": 1, "penalised": "", "scale": True}
+    )
     return Notice(text, [fix] * (model != replace(model, lam=1, penalised=(), scale=True)), False)
 
 

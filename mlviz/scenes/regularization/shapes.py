@@ -65,7 +65,10 @@ def shapes(s: Settings, data: Dataset) -> Scene:
 def _window(weights: Array, pair: Array, scaled: bool) -> tuple[Axis, Axis]:
     """It holds every answer, and 0 with room round it."""
     size = float(np.abs(weights).max()) or 1.0
-    low, high = np.minimum(weights.min(axis=0), -0.4 * size), np.maximum(weights.max(axis=0), 0.4 * size)
+    low, high = (
+        np.minimum(weights.min(axis=0), -0.4 * size),
+        np.maximum(weights.max(axis=0), 0.4 * size),
+    )
     half = 0.6 * max((high - low) / [ASPECT, 1]) * np.array([ASPECT, 1])
     x, y = (
         Axis(theta_label(j, scaled), (middle - reach, middle + reach))
@@ -91,7 +94,14 @@ def _touching(X: Array, y: Array, thetas: Array, pair: Array, lasso: int) -> lis
         Line(Each(inner[0]), Each(inner[1]), color="muted", width=1, hover=None),
         Line(Each(touching[0]), Each(touching[1]), width=2, label=say("same error"), hover=None),
         Line(now[:, 0], now[:, 1], color=color, dash="dot", width=2, hover=None),
-        Points(Each(best[:, 0]), Each(best[:, 1]), color="best", shape="star", size=15, label=say("least error")),
+        Points(
+            Each(best[:, 0]),
+            Each(best[:, 1]),
+            color="best",
+            shape="star",
+            size=15,
+            label=say("least error"),
+        ),
         Points(Each(now[:, 0]), Each(now[:, 1]), color=color, size=14, hover="θ", pinnable=True),
     ]
 

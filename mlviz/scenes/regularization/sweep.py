@@ -153,11 +153,13 @@ def sweep(model: Ridge | Lasso | Logistic, data: Dataset, over: str) -> Sweep:
         values = penalties(model, train, halving_penalty(terms(train.X)), (1e-6, 100), (1, 3))
         values = values[1:] if model.lam else values  # λ = 0 often has no optimum
     remedy = say("Lower the degree, or use fewer rows.")
-    return Sweep(data, model, over, values, training.over(model, over, values.tolist(), train, remedy))
+    return Sweep(
+        data, model, over, values, training.over(model, over, values.tolist(), train, remedy)
+    )
 
 
 def highest_degree(data: Dataset, terms: int) -> int:
-    """The highest whose terms are at most so many, and quick to fit and within range on the data."""
+    """The highest with at most so many terms, that is quick to fit and within range."""
     most = min(terms, MOST_CELLS / 10 / data.m)
     sizes = np.abs(data.X).max(axis=0)
     decades = np.abs(np.log10(sizes[sizes > 0])).max(initial=0)
