@@ -14,7 +14,7 @@ from mlviz.learn.numerics.least_squares import Weights, ridge_weights, triangle_
 from mlviz.learn.run import Array
 from mlviz.models.contract import Finding, Fit, Model
 from mlviz.models.polynomials import Polynomials, centre_of
-from mlviz.models.terms import Terms, term_count
+from mlviz.models.terms import MOST_TERMS, Terms, term_count
 from mlviz.progress import part
 
 NO_DOUBT = 1e-10  # relative errors in θ
@@ -43,8 +43,13 @@ def all_rows(train: Dataset) -> Dataset:
     return replace(train, held=np.zeros(train.m, dtype=bool)) if train.held.any() else train
 
 
+def width_of(n: int, degree: int) -> int:
+    """How many θⱼ a fit works on. `Terms` refuses more before any work is done."""
+    return min(term_count(n, degree), max(n, MOST_TERMS)) + 1
+
+
 def exact_work(m: int, n: int, degree: int) -> float:
-    width = term_count(n, degree) + 1
+    width = width_of(n, degree)
     return 3e5 + m * width * (30 + width / 8) + width**3 / 2
 
 

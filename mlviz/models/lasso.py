@@ -10,8 +10,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.numerics.active_set import lasso_weights
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
-from mlviz.models.exact import exact_fits, exact_work
-from mlviz.models.terms import term_count
+from mlviz.models.exact import exact_fits, exact_work, width_of
 
 
 @dataclass(frozen=True)
@@ -24,8 +23,9 @@ class Lasso:
     penalised: tuple[int, ...] = ()  # the j that pay; by default all but the bias
 
     def work(self, m: int, n: int, k: int) -> float:
-        terms = term_count(n, self.degree)
-        active = min(terms, m)  # each is added, and some dropped again, at a QR each time
+        active = min(
+            width_of(n, self.degree), m
+        )  # each is added, and some dropped again, at a QR each time
         return exact_work(m, n, self.degree) + 2 * active * (6e4 + active**3 / 20)
 
     def penalty(self, weights: Array) -> float:

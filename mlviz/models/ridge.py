@@ -14,11 +14,10 @@ from mlviz.learn.batches import batches
 from mlviz.learn.optimizers import FIXED_RATE, Problem, minimise
 from mlviz.learn.run import Array, Objective, Run
 from mlviz.models.contract import Finding, Fit
-from mlviz.models.exact import exact_fits, exact_work, priced
+from mlviz.models.exact import exact_fits, exact_work, priced, width_of
 from mlviz.models.landscape import Landscape
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.starts import start_of
-from mlviz.models.terms import term_count
 from mlviz.progress import in_turn, tick
 from mlviz.words import say
 
@@ -75,8 +74,10 @@ class Ridge:
     def work(self, m: int, n: int, k: int) -> float:
         if not self.optimizer:
             return exact_work(m, n, self.degree)
-        width = term_count(n, self.degree) + 1
-        return 2 * exact_work(m, n, self.degree) + self._most_steps(m, width) * self._step(m, width)
+        width = width_of(n, self.degree)
+        return 1.5 * exact_work(m, n, self.degree) + self._most_steps(m, width) * self._step(
+            m, width
+        )
 
     def penalty(self, weights: Array) -> float:
         return float(((np.sqrt(self.lam) * weights) ** 2).sum() / 2)
@@ -146,16 +147,14 @@ class Ridge:
         """A cost that grows too slowly to blow up within the steps allowed has still diverged."""
         if run.stop != "max-steps":
             return run, frozenset(["overshoot"] if run.stop == "diverged" else [])
-        costs, tail = run.costs, run.costs[-max(2, run.steps // 4) :]
+        costs, late = run.costs, run.costs[len(run.costs) // 2 - 1 :]
         unstable = self.optimizer == "gd" and rate > land.cost.stable_rate
         if unstable and costs[-1] > costs[-2]:
             return replace(run, stop="diverged"), frozenset(["overshoot"])
-        # A run that only wanders has stopped gaining, and sits far above the least.
-        before = costs[-2 * len(tail) : -len(tail)]
-        stuck = run.steps >= 20 and (np.diff(tail) > 0).mean() > 0.25
-        stuck = stuck and np.median(tail) > 0.9 * np.median(before)
-        high = tail.mean() - land.least > max(land.least, 0.01 * land.y.var()) > 0
-        if unstable or (self.optimizer in FIXED_RATE and stuck and high):
+        # Small batches always wander, and momentum ripples as it settles. Too much of it counts.
+        jumps = np.maximum(np.diff(late), 0).mean()
+        jumpy = run.steps >= 20 and jumps > 0.3 * max(late.min(), 0.01 * land.y.var()) > 0
+        if unstable or (jumpy and (self._in_batches(len(land.y)) or late.mean() > costs[0] / 2)):
             return run, frozenset(["overshoot"])
-        short = land.short_of_it(tail.min(), costs[0])
+        short = land.short_of_it(late.min(), costs[0])
         return run, frozenset(["unfinished"] if short else [])

@@ -6,14 +6,18 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.models import training
+from mlviz.models.exact import exact_work, width_of
 from mlviz.models.landscape import Landscape
 from mlviz.models.ridge import Ridge
 
 USUAL_STEPS = 200  # a run that was cut shorter on purpose is judged as if it had these
 MORE_STEPS = (500, 1000, 2000, 5000)
+QUICK = 5e8  # operations that working it out may take
 
 
 def stable(model: Ridge, train: Dataset) -> bool:
+    training.afford(exact_work(train.m, train.n, model.degree))
     return model.alpha < _limit(replace(model, start=()).landscape(train), model.batch_size)
 
 
@@ -22,6 +26,10 @@ def arriving(model: Ridge, train: Dataset, more_steps: bool) -> dict[str, Any]:
 
     If there is none, the one that comes nearest.
     """
+    if exact_work(train.m, train.n, model.degree) > QUICK:
+        # Standardised, no curvature is above the number of terms, plus what λ adds.
+        bound = width_of(train.n, model.degree) + model.lam / train.m
+        return {"scale": True, "alpha": float(f"{1 / bound:.1g}")}
     steps = max(model.steps, USUAL_STEPS)
     for scale in dict.fromkeys([model.scale, True]):
         land = replace(model, scale=scale, start=()).landscape(train)

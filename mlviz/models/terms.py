@@ -43,8 +43,9 @@ class Terms:
         """Fitted on `data.train`. Refuses too many terms, and powers that numbers cannot hold."""
         count = term_count(data.n, degree)
         remedy = say("Lower the degree, or choose fewer features.")
-        refuse_over(count, most, say("polynomial terms"), remedy)
-        refuse_over(data.m * count, MOST_CELLS, say("rows × terms"), remedy)
+        if degree > 1:  # the features themselves are within the limits on a table
+            refuse_over(count, most, say("polynomial terms"), remedy)
+            refuse_over(data.m * count, MOST_CELLS, say("rows × terms"), remedy)
         for name, size in zip(data.features, np.abs(data.X).max(axis=0).tolist(), strict=True):
             if size and abs(degree * log10(size)) > MOST_DECADES:
                 fault = TOO_LARGE if size > 1 else TOO_SMALL

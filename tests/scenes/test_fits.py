@@ -1,5 +1,6 @@
 """Polynomial terms, and exact fits on them, through both pages that solve for them."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -10,7 +11,8 @@ from hypothesis import strategies as st
 import mlviz
 from mlviz.data.dataset import Dataset
 from mlviz.learn.optimizers import METHODS
-from mlviz.scenes.fitting.terms import Terms
+from mlviz.models.terms import Terms
+from mlviz.scenes import topic_named
 from tests.learn.exact import exact_terms, exact_theta, floats, rational
 from tests.support import check_scene
 
@@ -95,7 +97,11 @@ def test_too_many_terms_and_powers_past_floating_point_are_refused(link, X, mess
 @pytest.mark.parametrize(
     ("page", "view"),
     [("linear-regression", view) for view in ("fit", "scaling", "normal", "trough")]
-    + [("regularization", v) for v in ("regression", "classification", "decay", "equation")],
+    + [("gradient-descent", view) for view in ("descent", "squares", "gradient", "rates")]
+    + [
+        ("regularization", v)
+        for v in ("regression", "classification", "shapes", "decay", "equation")
+    ],
 )
 @given(draw=st.data())
 def test_degenerate_data_gives_a_scene_or_a_refusal(page, view, draw):
@@ -114,16 +120,39 @@ def test_degenerate_data_gives_a_scene_or_a_refusal(page, view, draw):
         "alpha": (0, 1e-30, 0.1, 1e6),
         "steps": (1, 20),
     }
-    if page == "regularization":
+    if page == "gradient-descent":
+        options |= {"alpha": (1e-30, 0.1, 1e6), "batch": ("all", "single")}
+        del options["degree"], options["lam"]
+    elif page == "regularization":
+        options["penalty"] = ("l1", "l2")
         options |= {"over": ("lam", "degree"), "penalised": ("", "1", "2,400")}
     else:
         options |= {"solver": ("normal", "descent"), "duplicate": (False, True)}
         options["optimizer"] = tuple(METHODS)
-    query = "&".join(f"{name}={one_of(*values)}" for name, values in options.items())
+    unset = one_of((), ("alpha", "scale", "optimizer", "steps", "degree"))
+    query = "&".join(f"{n}={one_of(*values)}" for n, values in options.items() if n not in unset)
     try:
         scene = mlviz.run(f"{page}?view={view}&{query}", data=(X, y))
     except mlviz.InputError as error:
-        assert str(error).endswith(".")
+        assert re.search("terms|too large|too small|one class|held out|hold", str(error))
+        assert "degree=1&" not in query or m < 4
     else:
         check_scene(scene)
         assert np.isfinite(scene.result["theta"]).all() and np.isfinite(scene.result["cost"])
+
+
+@pytest.mark.parametrize("page", ["gradient-descent", "linear-regression", "regularization"])
+@pytest.mark.parametrize(("m", "n"), [(40, 1), (60, 4), (5000, 11)])
+def test_a_table_in_raw_units_opens_well_on_every_view(page, m, n):
+    draw = np.random.default_rng(n)
+    Z = draw.normal(size=(m, n)) + 0.7 * draw.normal(size=(m, 1))
+    X, y = (Z + 5) * np.geomspace(300, 0.01, n), 50 + Z.sum(axis=1) + draw.normal(size=m)
+    for view in set(topic_named(page).views) - {"work"}:
+        target = y > 50 if view == "classification" else y
+        scene = mlviz.run(f"{page}?view={view}", data=(X, target))
+        check_scene(scene)
+        assert scene.result["stop"] != "diverged" and not (scene.notice and scene.notice.alert), (
+            view
+        )
+        if view in ("descent", "surface", "fit", "normal"):
+            assert scene.result["cost"] == pytest.approx(scene.result["least_cost"], rel=0.01)

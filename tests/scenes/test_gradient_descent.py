@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 import mlviz
-from tests.support import at, check_scene, data_of, mark, preset
+from tests.support import at, check_scene, data_of, mark, preset, texts
 
 PAGE = "gradient-descent"
 THREE = f"{PAGE}?dataset=three-points&steps=10000"
@@ -52,8 +52,8 @@ def test_every_fix_for_a_blow_up_lowers_the_cost(batch):
 def test_the_picture_shows_the_numbers():
     scene = mlviz.run(THREE)
     assert at(scene.panels[3].marks[0].cells, 0)[1:] == [
-        ["θ₀", "0", "− 0.1 ×", "(−5)", "= 0.5"],
-        ["θ₁", "0", "− 0.1 ×", "(−11.33)", "= 1.133"],
+        ["θ₀", "0", "− 0.1 ×", "(−5)", " = 0.5"],
+        ["θ₁", "0", "− 0.1 ×", "(−11.33)", " = 1.133"],
     ]
     line = mark(scene.panels[0], "h(x)")
     assert at(line.y, 1) == pytest.approx(0.5 + 34 / 30 * np.array(line.x))
@@ -61,7 +61,7 @@ def test_the_picture_shows_the_numbers():
 
 def test_a_slice_and_a_sample_are_said_on_the_picture():
     note = mlviz.run(f"{PAGE}?dataset=houses&scale=true&size=5000").panels[0].note
-    assert "sliced" in note and "600 of the 5,000" in note
+    assert "at its mean" in note and "600 of the 5,000" in note
 
 
 def path(scene):
@@ -102,8 +102,91 @@ def test_preset_one_at_a_time():
     assert (np.diff(cost) > 0).any() and cost[-1] < cost[0] / 10
 
 
-def test_preset_three_rates():
-    result = preset(PAGE, "Three rates").result
+def test_preset_crawl_or_blow_up():
+    result = preset(PAGE, "Crawl or blow up").result
     slow, chosen, wild = result["rates"]
     assert slow["cost"] - result["least_cost"] > 100 * (chosen["cost"] - result["least_cost"])
     assert wild["stop"] == "diverged"
+
+
+def test_preset_brake_in_time():
+    scene = preset(PAGE, "Brake in time")
+    changes = np.diff(scene.history["cost"])
+    assert (changes[:8] > 0).all() and (changes[8:] < 0).all() and scene.notice is None
+    assert "α = 0.1" in texts(scene.panels[2])
+    rates = [at(scene.panels[3].marks[0].cells, frame)[1][2] for frame in (7, 8)]
+    assert rates == ["− 0.29 ×", "− 0.1 ×"]
+
+
+def test_a_chosen_rate_or_scaling_is_obeyed_and_the_rest_is_suited():
+    data = np.arange(5.0, 25), 1.2 * np.arange(5.0, 25) - 4 + np.cos(np.arange(20))
+    for query in ("", "steps=300"):
+        scene = mlviz.run(f"{PAGE}?{query}", data=data)
+        assert scene.result["stop"] == "converged" and "Chosen to suit" in scene.lead
+    for query in ("scale=false", "alpha=0.1"):
+        assert mlviz.run(f"{PAGE}?{query}", data=data).result["stop"] == "diverged"
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("alpha", [0.02, 0.2, 0.25, 0.4])
+def test_a_wild_stochastic_run_is_noticed_and_its_fix_calms_it(seed, alpha):
+    link = f"{PAGE}?batch=single&seed={seed}"
+    scene = mlviz.run(f"{link}&alpha={alpha}")
+    if alpha == 0.02:
+        assert scene.notice is None
+        return
+    assert "overshoots" in scene.notice.text
+    calm = mlviz.run(f"{link}&alpha={scene.notice.fixes[0].changes['alpha']}")
+    assert calm.notice is None
+    assert calm.history["cost"][-20:].mean() < scene.history["cost"][-20:].mean()
+
+
+@pytest.mark.parametrize("query", ["", "scale=true", "view=squares", "dataset=houses"])
+def test_dragging_a_ring_moves_that_end_of_the_first_line_and_not_the_axes(query):
+    before = mlviz.run(f"{PAGE}?{query}").panels[0]
+    low, high = before.y.range
+    assert low < 0 < high
+    start = before.action.apply(0, high / 2, 1)["start"]
+    scene = mlviz.run(f"{PAGE}?{query}&start={','.join(map(str, start))}")
+    after = scene.panels[0]
+    (rings,) = (each for each in after.marks if getattr(each, "handles", False))
+    line = mark(after, "h(x)")
+    heights = np.interp(rings.x, line.x, at(line.y, 0))
+    assert heights == pytest.approx([0, high / 2], abs=high / 500) and after.y == before.y
+    assert path(scene)[0] == pytest.approx(start[:2])
+
+
+def test_a_zigzag_stays_on_the_map_and_a_blow_up_is_cut_where_it_leaves():
+    for alpha, outside in ((0.27, 0), (0.3, 1)):
+        panel = mlviz.run(f"{PAGE}?alpha={alpha}").panels[1]
+        (line,) = (each for each in panel.marks if each.pinnable)
+        low, high = panel.y.range
+        assert ((line.y < low) | (line.y > high)).sum() == outside
+        assert ("leaves the map" in panel.note) == bool(outside)
+
+
+def test_the_squares_add_up_to_the_cost_and_the_half_leaves_the_lowest_point():
+    scene = mlviz.run(f"{PAGE}?view=squares")
+    boxes = mark(scene.panels[0], "squared residual")
+    wide, high = np.abs(at(boxes.x2, -1) - boxes.x), np.abs(at(boxes.y2, -1) - boxes.y)
+    assert scene.panels[0].equal and wide == pytest.approx(high)
+    assert (wide * high).mean() / 2 == pytest.approx(scene.result["cost"])
+    data, theta0 = data_of(f"{PAGE}?view=squares"), scene.result["theta"][0]
+    for name, share in (("without the ½", 1), ("J, with it", 0.5)):
+        curve = mark(scene.panels[1], name)
+        misses = theta0 + at(curve.x, -1)[:, None] * data.X[:, 0] - data.y
+        assert at(curve.y, -1) == pytest.approx(share * (misses**2).mean(axis=1))
+
+
+@pytest.mark.parametrize("frame", [0, -1])
+def test_the_step_is_the_mean_of_the_arrows_and_normal_to_the_contour(frame):
+    panel = mlviz.run(f"{PAGE}?view=gradient").panels[0]
+    pulls, step = (
+        np.array([at(arrow.x2, frame), at(arrow.y2, frame)])
+        for arrow in (mark(panel, "one example"), mark(panel, "their mean"))
+    )
+    assert pulls.mean(axis=1) == pytest.approx(step)
+    contour = mark(panel, "equal cost")
+    before, here, after = np.c_[at(contour.x, frame), at(contour.y, frame)][59:62]
+    tangent = (after - before) / np.linalg.norm(after - before)
+    assert here == pytest.approx(0, abs=1e-9) and tangent @ step == pytest.approx(0, abs=1e-6)

@@ -127,3 +127,18 @@ def test_preset_many_features():
     even, history = scene.result["break_even"], scene.history
     assert 750 < even < 850
     assert ((history["normal_equation"] < history["descent"]) == (history["features"] < even)).all()
+
+
+def test_scaling_always_descends():
+    result = mlviz.run(f"{PAGE}?view=scaling&solver=normal").result
+    assert (result["raw"]["stop"], result["raw"]["steps"]) == ("max-steps", 200)
+
+
+def test_the_normal_equation_shows_every_theta_of_five_features():
+    answer = mlviz.run(f"{PAGE}?view=normal&dataset=flats").panels[2]
+    assert cells(answer)[0][-1] == "θ₅"
+
+
+def test_a_model_with_a_copied_column_predicts_the_users_own_rows():
+    model = mlviz.run(f"{PAGE}?view=normal&duplicate=true").model
+    assert model.predict([[2, 5]]) == pytest.approx([17])

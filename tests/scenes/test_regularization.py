@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import Lasso, LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -16,6 +16,7 @@ def test_a_regression_rests_on_the_settings_and_reports_errors_without_the_penal
     scene, data = mlviz.run(link), data_of(link)
     result = scene.result
     assert scene.timeline.values[scene.timeline.rest] == result[over]
+    assert scene.timeline.setting == over
     same = "linear-regression?dataset=curve&size=30&holdout=0.5&degree=4&lam=0.37&solver=normal"
     for key in ("theta", "cost"):
         assert result[key] == pytest.approx(mlviz.run(same).result[key], rel=1e-10)
@@ -47,7 +48,8 @@ def test_separable_rows_have_no_optimum_without_a_penalty():
 
 def test_a_large_penalty_overshoots_and_the_fix_converges():
     link = f"{PAGE}?view=decay&lam=1000&steps=500"
-    scene = mlviz.run(link)
+    assert mlviz.run(link).result["stop"] == "converged"
+    scene = mlviz.run(f"{link}&alpha=0.5")
     assert scene.result["stop"] == "diverged"
     result = mlviz.run(f"{link}&alpha={scene.notice.fixes[0].changes['alpha']}").result
     assert result["theta"] == pytest.approx(result["optimum"], abs=1e-4)
@@ -60,7 +62,9 @@ def test_dragging_in_the_decay_view_sets_the_two_weights_of_the_start():
 
 def test_preset_just_right():
     scene = preset(PAGE, "Just right")
-    held, weights = scene.history["heldout_error"], scene.panels[2].marks[1].value.frames
+    (dots,) = (each for each in scene.panels[2].marks if each.value is not None)
+    held, weights = scene.history["heldout_error"], dots.value.frames
+    assert {"x", "x⁵", "x⁹"} <= set(scene.panels[2].marks[-1].text)
     assert (np.diff(np.linalg.norm(weights, axis=1)) < 0).all()
     assert scene.result["best_lam"] == scene.result["lam"] and held[[0, -1]].min() > 4 * held.min()
 
@@ -121,3 +125,48 @@ def test_preset_too_few_rows():
     assert scene.result["condition"] == pytest.approx(np.linalg.cond(system))
     table = at(scene.panels[0].marks[0].cells, scene.timeline.rest)
     assert [list(map(float, row[1:5])) for row in table[1:]] == system.tolist()
+
+
+def test_the_lasso_is_scikit_learns():
+    link = f"{PAGE}?penalty=l1&degree=4&lam=0.2&scale=false"
+    result, train = mlviz.run(link).result, data_of(link).train
+    X = PolynomialFeatures(4, include_bias=False).fit_transform(train.X)
+    fit = Lasso(0.2 / train.m, tol=1e-13, max_iter=100_000).fit(X, train.y)
+    assert result["theta"] == pytest.approx([fit.intercept_, *fit.coef_], rel=1e-7, abs=0)
+    assert result["cost"] == pytest.approx(result["error"] + fit.alpha * np.abs(fit.coef_).sum())
+    assert result["zeros"] == (fit.coef_ == 0).sum() > 0
+
+
+def test_preset_lasso():
+    zeros = preset(PAGE, "Lasso").history["zeros"]
+    assert zeros[0] == 0 and zeros[-1] == 9 and len(set(zeros)) > 5
+
+
+def test_preset_diamond_and_circle():
+    result = preset(PAGE, "Diamond and circle").result
+    assert result["lasso"]["theta"][2] == 0 < result["lasso"]["theta"][1]
+    assert result["ridge"]["theta"].all()
+
+
+@pytest.mark.parametrize("query", ["", "dataset=flats&scale=true&lam=100"])
+def test_the_contour_touches_each_shape_and_does_not_enter_it(query):
+    scene = mlviz.run(f"{PAGE}?view=shapes&{query}")
+    for panel, norm in zip(scene.panels, (2, 1), strict=False):
+        shape, contour = (
+            np.linalg.norm(
+                [at(line.x, scene.timeline.rest), at(line.y, scene.timeline.rest)], norm, 0
+            )
+            for line in (mark(panel, "same penalty"), mark(panel, "same error"))
+        )
+        assert shape[0] * (1 - 1e-9) <= np.nanmin(contour) < 1.02 * shape[0]
+
+
+@pytest.mark.parametrize("view", ["decay", "equation"])
+def test_a_view_that_has_no_lasso_says_so(view):
+    assert "lasso" in mlviz.run(f"{PAGE}?view={view}&penalty=l1").notice.text
+
+
+def test_a_curve_of_degree_15_passes_through_its_points():
+    link = f"{PAGE}?degree=15&lam=0"
+    line, train = mark(mlviz.run(link).panels[0], "h(x)"), data_of(link).train
+    assert np.interp(train.X[:, 0], line.x, at(line.y, 0)) == pytest.approx(train.y, abs=1e-4)

@@ -32,7 +32,9 @@ def tidy_own(own: Array, fit: Fit[Any]) -> Array:
 
 
 def tidy_costs(costs: Array | float, y: Array) -> Any:
-    return np.where(costs < (ROUNDING * np.abs(y).max()) ** 2, 0.0, costs).tolist()
+    """As plain numbers, with 0 for a squared error that only rounding has left."""
+    miss = max(ROUNDING * np.abs(y).max(), 1e-8 * np.ptp(y))
+    return np.where(costs < miss**2, 0.0, costs).tolist()
 
 
 def ending(fit: Fit[Descent]) -> str:

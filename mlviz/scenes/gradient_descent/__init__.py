@@ -54,11 +54,11 @@ TOPIC = Topic(
         "gradient": View(
             "The gradient",
             gradient,
-            "Each example pulls θ its own way. Their mean is the step, at a right angle to the contour.",
+            "Each example pulls θ its own way. The step is their mean, normal to the contour.",
             task="regression",
             controls=("alpha", "steps", "scale"),
             more=_MORE,
-            defaults="size=12&noise=0.6&alpha=0.17&steps=4",
+            defaults="size=12&noise=0.6&alpha=0.25&steps=4",
             suit=_SUIT[1:],
             source=lambda s: [
                 *descent_source(),

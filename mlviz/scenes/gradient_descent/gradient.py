@@ -11,7 +11,7 @@ from mlviz.player.marks import Each, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.drawing.cost_map import ellipses
-from mlviz.scenes.drawing.descent_report import ROUNDING, ending
+from mlviz.scenes.drawing.descent_report import ROUNDING
 from mlviz.scenes.gradient_descent.settings import Settings
 from mlviz.scenes.gradient_descent.views import map_panel, rates_at, scene_of
 from mlviz.words import say, sentences
@@ -44,7 +44,6 @@ def gradient(s: Settings, data: Dataset) -> Scene:
         form.format(slope=vector(g, most=2), step=vector(a, most=2), other=vector(b, most=2))
         for g, a, b in zip(slopes.tolist(), together.tolist(), apart.tolist(), strict=True)
     ]
-    captions[-1] = sentences(captions[-1], ending(fit))
     return scene_of(fit, shown, panels, "00011/00022", captions)
 
 
@@ -63,10 +62,10 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Pa
     corner = 0.14 * np.stack([down, down + along, along], axis=1)
     marks: list[Mark] = [
         *_contours(land.cost.hessian[:2, :2], -steps / alphas[:, None], unit),
-        Segments(0, 0, *_xy(1.15 * down), color="model", dash="dot", hover=None),
+        Segments(0, 0, *_xy(1.15 * down), color="model", dash="dot", hover=say("downhill")),
         Line(*_xy(corner), width=1.5, hover=None),
         Segments(
-            0, 0, *_xy(pulls), color="alert", opacity=0.45, arrow=True, label=say("one example")
+            0, 0, *_xy(pulls), color="alert", opacity=0.6, arrow=True, label=say("one example")
         ),
         Segments(0, 0, *_xy(-step), color="class0", width=4, arrow=True, label=say("α∇J, uphill")),
         Segments(0, 0, *_xy(step), color="model", width=5, arrow=True, label=say("their mean")),
@@ -79,9 +78,7 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Pa
         say("The other θⱼ are held as they are.") * (width > 2),
     )
     x, y_axis = Axis("", (-1.5, 1.5)), Axis("", (-1.08, 1.08))
-    return Panel(
-        say("Pulls on θ"), marks, x, y_axis, axes=False, equal=True, note=note
-    )
+    return Panel(say("Pulls on θ"), marks, x, y_axis, axes=False, equal=True, note=note)
 
 
 def _contours(curvature: Array, slopes: Array, unit: Array) -> list[Mark]:

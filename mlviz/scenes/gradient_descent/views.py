@@ -51,6 +51,7 @@ def surface(s: Settings, data: Dataset) -> Scene:
 
 def rates(s: Settings, data: Dataset) -> Scene:
     """α/10, α, and a rate just past the stable limit, from one start."""
+    training.afford(3 * training.work_of(s.ridge(), data.train))
     land = s.ridge().landscape(data.train)
     alphas = [s.alpha / 10, s.alpha, round_rate(1.05 * land.cost.stable_rate, 3)]
     fits = training.over(s.ridge(), "alpha", alphas, data.train)

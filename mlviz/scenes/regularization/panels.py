@@ -102,7 +102,9 @@ def coefficient_panel(swept: Sweep, scaled: bool, chosen: bool) -> Panel:
     end = 0 if swept.over == "lam" else -1  # where the paths are furthest apart
     x, tags = _named_ends(x, y, places[end], heights[end, named], labels, colors)
     some = say("The largest {some} of {total} are named.", some=MOST_NAMED, total=len(names))
-    note = sentences(say("Dashed: not penalised.") * chosen, some * (len(names) > MOST_NAMED))
+    note = sentences(
+        say("Log scale."), say("Dashed: not penalised.") * chosen, some * (len(names) > MOST_NAMED)
+    )
     return Panel(say("Weight of each term"), [*marks, *tags], x, y, note=note)
 
 
@@ -128,7 +130,7 @@ def _named_ends(
 def _signed_log_axis(label: str, heights: Array, unit: float) -> Axis:
     low, high = span(heights, [-1.5, 1.5])
     decades = int((high - low) / np.log(10)) + 1
-    every = 1 + decades // 6
+    every = 1 + decades // 8
     sizes = unit * 10.0 ** np.arange(every - 1, decades, every)
     values = [0.0, *sizes.tolist(), *(-sizes).tolist()]
     ticks = [(float(np.arcsinh(2 * v / unit)), num(v)) for v in values]

@@ -57,7 +57,9 @@ def shapes(s: Settings, data: Dataset) -> Scene:
         for a, b in zip(*thetas, strict=True)
     ]
     weights = [_weights_panel(sweeps[k], thetas, pair, k) for k in range(2)]
-    scene = scene_of(sweeps[s.penalty == "l1"], [*panels, *weights], "01/01/23", captions)
+    scene = scene_of(
+        sweeps[s.penalty == "l1"], [*panels, *weights], "01/01/01/01/01/23/23", captions
+    )
     both = {"ridge": sweeps[0].result, "lasso": sweeps[1].result}
     return replace(scene, result={**scene.result, **both}, notice=None)
 
@@ -66,10 +68,10 @@ def _window(weights: Array, pair: Array, scaled: bool) -> tuple[Axis, Axis]:
     """It holds every answer, and 0 with room round it."""
     size = float(np.abs(weights).max()) or 1.0
     low, high = (
-        np.minimum(weights.min(axis=0), -0.4 * size),
-        np.maximum(weights.max(axis=0), 0.4 * size),
+        np.minimum(weights.min(axis=0), -0.7 * size),
+        np.maximum(weights.max(axis=0), 0.7 * size),
     )
-    half = 0.6 * max((high - low) / [ASPECT, 1]) * np.array([ASPECT, 1])
+    half = 0.58 * max((high - low) / [ASPECT, 1]) * np.array([ASPECT, 1])
     x, y = (
         Axis(theta_label(j, scaled), (middle - reach, middle + reach))
         for j, middle, reach in zip(pair.tolist(), ((low + high) / 2).tolist(), half, strict=True)

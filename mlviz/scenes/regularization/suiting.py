@@ -15,7 +15,9 @@ MOST_TERMS = 90  # degree 9 on two features, 3 on six, and 2 on twelve
 
 
 def degree(s: Settings, data: Dataset) -> Changes:
-    return {"degree": min(s.degree, highest_degree(data, MOST_TERMS))}
+    """Products of several features that pay no penalty need rows to fix them."""
+    most = min(MOST_TERMS, data.train.m // 2) if s.penalised and data.n > 1 else MOST_TERMS
+    return {"degree": min(s.degree, highest_degree(data, most))}
 
 
 def two_weights(s: Settings, data: Dataset) -> Changes:
