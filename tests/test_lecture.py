@@ -1,5 +1,8 @@
 """Lecture files and the export command."""
 
+import re
+from itertools import count
+
 import pytest
 
 import mlviz
@@ -70,7 +73,16 @@ def test_a_links_file_is_found_beside_the_lecture_and_nowhere_else(tmp_path):
         ("# A\n\n[x](gradient-descent?alpha=-1)", "line 3: alpha cannot be “-1”"),
         ("# A\ntext\n[x](gradient-decent)", "line 3: There is no page “gradient-decent”"),
         ("# A\n\ngradient-descent?step=soon", "line 3: step cannot be"),
-        ("# A\n\n![plot](plot.png)", "line 3: a deck cannot hold images"),
+        ("# A\n\n![plot](plot.png)", "line 3: Cannot read plot.png"),
+        ("# A\n\n![plot](../plot.png)", "line 3: .* in or below the lecture's folder"),
+        ("# A\n\n![plot](https://example.org/a.png)", "line 3: .* in or below"),
+        ("# A\n\n![plot](a.md)", "line 3: .* must be a PNG"),
+        ("---\ntitle: A\n---\n$$\na\n=\nb\n$$\n<!--\n\n-->\n$\\frac{a}$", "line 12: The formula"),
+        ("# A\n$\\thta$", "line 2: .* no command .thta"),
+        ("# A\n$x^{2$", "line 2: .* braces"),
+        ("# A\n\n$$\nx", "line 3: This .. is never closed"),
+        ("# A\n\n<!-- the answer is 4", "line 3: This note is never closed"),
+        ("# A\n$$\na\n$$\n[x](svm?panel=9)", "line 5: panel cannot be “9”"),
         ("gradient-descent\n\n" * 101, "the limit is 100"),
         ("\n", "is empty"),
     ],
@@ -103,3 +115,77 @@ def test_the_course_has_a_lecture_a_chapter_made_of_its_presets():
         runs = [links.parse(slide.link)[:2] for slide in lecture.read(path)[1] if slide.link]
         assert {topic.name for topic, _ in runs} == set(pages)
         assert [t.name for t, settings in runs if not experiment.preset_of(t, settings)] == []
+
+
+def slides_of(folder, text):
+    (path := folder / "a.md").write_text(text, "utf-8")
+    return lecture.read(path)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        (r"$\hat{y}_i + \hat{y}_{j}$ and \(a*b*c\)", 2),
+        ("Sum:\n$$\na\n=\nb\n$$\n\\[\nc\n-\nd\n\\]", 2),
+        ("> $$\n> \\begin{aligned}a &= b \\\\\n> &= c\\end{aligned}\n> $$", 1),
+        (r"$\begin{bmatrix}1 & 2\\ 3 & 4\end{bmatrix}$, $ \theta_0 $, 当$x$很大", 3),
+        ("| a | b |\n|---|---|\n| $|x|$ | $5 |", 1),
+        (r"From $5 and $10, or $5-$10, to \$3\$; 4$ or 6$ buys $x$", 1),
+        ("`$a$` and\n\n```sh\necho $a$ <!-- b -->\n```", 0),
+    ],
+)
+def test_formulas_are_typeset_and_prices_and_code_are_not(tmp_path, text, formulas):
+    (slide,) = slides_of(tmp_path, f"# A\n\n{text}")
+    assert slide.words.count("<math") == formulas and not slide.notes
+    assert "<em>" not in slide.words and not re.search(r">&(amp|gt);<", slide.words)
+
+
+def test_a_formula_cannot_bring_markup(tmp_path):
+    text = r"$\text{<img src=x onerror=alert(1)>} \href{javascript:alert(1)}{a}$"
+    text += " ![$a$](data:image/png;base64,)"
+    words = re.sub(r'alttext="[^"]*"', "", slides_of(tmp_path, text)[0].words)
+    assert "<img src=x" not in words and "href=" not in words and words.count("<math") == 1
+
+
+def test_text_goes_to_the_scene_after_it_and_notes_to_their_slide(tmp_path):
+    first, second = slides_of(
+        tmp_path,
+        "---\ntitle: 'Week 1: lines'\n---\n<!-- hello -->\n# A <!-- one\n\nmore -->\n"
+        "[x](svm) <!-- two -->\n\n"
+        "Now C.\n<!-- three -->\n\nsvm?c=9\n\nSo. See [handout](handout.pdf), [more](week2).\n\n"
+        "```python\ndef f(): pass\n```",
+    )
+    assert lecture.read(tmp_path / "a.md")[0] == "Week 1: lines"
+    assert (first.words, first.after, first.notes) == ("", "", ["hello", "one\n\nmore", "two"])
+    assert "Now C." in second.words and second.notes == ["three"]
+    assert all(part in second.after for part in ('"handout.pdf"', '"week2"', '<span class="k">def'))
+    assert "three" in lecture.deck(tmp_path / "a.md").partition("</script>")[0]
+    assert "three" not in lecture.deck(tmp_path / "a.md", notes=False).partition("</script>")[0]
+
+
+def test_a_figure_comes_from_below_the_lecture_and_not_through_a_link_out(tmp_path):
+    (folder := tmp_path / "week" / "my figures").mkdir(parents=True)
+    (folder / "a.svg").write_text("<svg/>")
+    (slide,) = slides_of(folder.parent, "![a](my%20figures/a.svg)")
+    assert "data:image/svg+xml;base64,PHN2Zy8+" in slide.words
+    (tmp_path / "private.png").write_text("secret")
+    (folder / "b.png").symlink_to(tmp_path / "private.png")
+    with pytest.raises(mlviz.InputError, match="in or below"):
+        slides_of(folder.parent, "![b](<my figures/b.png>)")
+
+
+def test_watching_rebuilds_on_a_save_and_keeps_the_last_good_deck(tmp_path, monkeypatch, capsys):
+    (source := tmp_path / "a.md").write_text("# First")
+    output, saves, titles = tmp_path / "a.html", ["$\\oops$", "# Mended again"], []
+
+    def wait(_, calls=count()):  # noqa: B008
+        if next(calls) % 2 == 0:
+            titles.append(re.search("<title>(.*)<", output.read_text("utf-8"))[1])
+            if not saves:
+                raise KeyboardInterrupt
+            source.write_text(saves.pop(0))
+
+    monkeypatch.setattr("mlviz.lecture.watching.time.sleep", wait)
+    with pytest.raises(SystemExit):
+        cli.main(["export", str(source), "-o", str(output), "--watch"])
+    assert titles == ["First", "First", "Mended again"] and "line 1" in capsys.readouterr().err

@@ -155,6 +155,8 @@ def _on_the_picture(state: State, event: Event) -> Changes:
             return {"new": ",".join(f"{value:.6g}" for value in panel.row_at(x, y))}
         case "act" if panel.action:
             outcome = panel.action.apply(event.x, event.y, event.handle)
+            if panel.action.at is not None:
+                state.replay(panel.action.at)
             if not isinstance(outcome, str):
                 return outcome
             state.page.given = state.given

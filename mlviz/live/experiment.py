@@ -88,6 +88,7 @@ def run(setup: Setup[Any]) -> Scene:
         scene,
         title=f"{say(TITLES[topic.name])}: {say(preset.name if preset else view.label)}",
         link=links.link_of(topic, settings),
+        language=language(),
         lead=sentences(scene.lead, suited, *data.notes),
         classes=data.classes,
     )

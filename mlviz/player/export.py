@@ -8,7 +8,6 @@ import html
 import io
 import json
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -20,40 +19,42 @@ from mlviz.errors import InputError
 from mlviz.player.bundle import STATIC as STATIC
 from mlviz.player.bundle import script, styles
 from mlviz.player.encoding import encode
-from mlviz.words import say
+from mlviz.words import language, player_sentences, say, speaking
 
 if TYPE_CHECKING:
     from mlviz.player.scene import Scene
 
+_STYLES = {"replay": (), "deck": ("prose.css", "deck.css")}
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 )
 
 
-def slide(scene: Scene, **words: str) -> dict[str, Any]:
-    """A scene as one slide of a page."""
-    return {"scene": base64.b64encode(encode(scene)).decode(), "at": scene.opens_at, **words}
+def playable(scene: Scene) -> dict[str, Any]:
+    """A scene as a page holds it."""
+    return {"scene": base64.b64encode(encode(scene)).decode(), "at": scene.opens_at}
 
 
-def page(title: str, slides: Iterable[dict[str, Any]]) -> str:
-    """One HTML file that plays the slides with no network. static/deck.js reads them."""
-    data = json.dumps(list(slides)).replace("<", "\\u003c")
+def page(title: str, kind: str, contents: dict[str, Any]) -> str:
+    """One HTML file that needs no network. The script static/`kind`.js reads its contents."""
+    data = json.dumps(contents | {"words": player_sentences()}).replace("<", "\\u003c")
     return f"""<!doctype html>
-<html lang="en">
+<html lang="{html.escape(language())}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{html.escape(title)}</title>
 <body>
-<script type="application/json" id="slides">{data}</script>
-<style>{styles("player.css", "deck.css")}</style>
-<script type="module">{script("deck.js")}</script>
+<script type="application/json" id="contents">{data}</script>
+<style>{styles("player.css", "page.css", *_STYLES[kind])}</style>
+<script type="module">{script(f"{kind}.js")}</script>
 </html>
 """
 
 
 def scene_page(scene: Scene) -> str:
-    return page(scene.title, [slide(scene)])
+    with speaking(scene.language):
+        return page(scene.title, "replay", playable(scene))
 
 
 def inline(scene: Scene) -> str:

@@ -41,6 +41,7 @@ class Action:
     hint: str
     apply: Callable[[float, float, int], Changes | str] = field(metadata=PYTHON_ONLY)
     drag: bool = True  # False: clicks only, for an action that is slow or leaves the page
+    at: float | None = None  # the place on the timeline to show, paused, under the hand
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,7 @@ class Scene:
     data_files: Sequence[str] = field(default=(), metadata=PYTHON_ONLY)  # never saved over
     title: str = ""
     link: str = ""
+    language: str = field(default="en", metadata=PYTHON_ONLY)
     lead: str = ""  # above the picture: what to watch, or how it differs from a pinned run
     classes: Sequence[str] = ()  # what a click can add on an editable panel
     opens_at: float | None = field(default=None, metadata=PYTHON_ONLY)

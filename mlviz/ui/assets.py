@@ -91,7 +91,7 @@ def _course(request: Request) -> Response:
 def _deck(path: Path) -> bytes:
     from mlviz import lecture
 
-    return lecture.deck(path).encode()
+    return lecture.deck(path, app="../../").encode()
 
 
 def routes() -> list[BaseRoute]:

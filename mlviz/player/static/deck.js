@@ -1,65 +1,151 @@
 // @ts-check
-// An exported file: one scene, or a lecture's slides. See `page` in export.py.
+// A lecture's deck: one slide at a time, under a clicker or the keys. See lecture/decks.py.
 
-import { decodeScene } from "./decode.js";
-import { button } from "./markup.js";
-import { Player } from "./player.js";
+import { dom, wantsKey } from "./markup.js";
+import { contents, offlinePlayer, sceneFrom } from "./page.js";
+import { Presenter } from "./presenter.js";
+import { asks, fit, printAsHandout, showOverview } from "./slides.js";
+import { veiled } from "./veil.js";
 import { say } from "./words.js";
 
-const FEW_FRAMES = 30; // in a lecture, a clicker steps through this many and plays more
+const FEW_FRAMES = 30; // a clicker steps through this many, and plays more
+const LOCAL_APP = "http://localhost:8501/";
 
-/** `words` is HTML that Python made from Markdown, with any raw markup escaped.
- * @type {{words?: string, scene?: string, at?: number | null}[]} */
-const slides = JSON.parse(document.getElementById("slides")?.textContent ?? "");
-const isLecture = slides[0].words !== undefined;
-const [slideWords, slidePicture, slideMenu] = ["header", "main", "nav"].map((tag) =>
-  document.body.appendChild(document.createElement(tag)),
-);
-const deckPlayer = new Player(slidePicture, null);
-const counter = document.createElement("span");
-let slideIndex = 0;
+/** @type {import("./slides.js").Slide[]} */
+const slides = contents.slides;
+const sheet = document.body.appendChild(dom("div", { className: "sheet" }));
+const words = sheet.appendChild(dom("header", { className: "prose" }));
+const player = offlinePlayer(sheet.appendChild(dom("main", {})));
+const { transport } = player;
+const counter = dom("button", { onclick: overview, title: say("All slides (O)") });
+const liveLink = dom("a", { target: "_blank", textContent: say("Open the live page") });
+const presenter = new Presenter(slides, onKey);
+let index = 0;
+let asking = false;
 
-/** @param {number} index */
-async function showSlide(index) {
-  slideIndex = index = Math.max(0, Math.min(slides.length - 1, index));
-  const { words = "", scene, at = null } = slides[index];
-  const decoded =
-    scene && (await decodeScene(Uint8Array.from(atob(scene), (c) => c.charCodeAt(0))));
-  if (index !== slideIndex) return;
-  slideWords.innerHTML = words;
-  document.body.classList.toggle("words-only", !decoded);
-  deckPlayer.transport.playing = false;
-  // In a lecture a scene waits at its start, while the room thinks about the question.
-  if (decoded)
-    await deckPlayer.show(decoded, { at: at ?? (isLecture ? decoded.timeline.values[0] : null) });
+/** @param {number} wanted */
+function show(wanted) {
+  index = Math.max(0, Math.min(slides.length - 1, wanted));
+  const slide = slides[index];
+  const { decoded: scene, at = null } = slide;
+  asking = false;
+  player.blank();
+  words.innerHTML = slide.heading + slide.words;
+  const after = words.appendChild(dom("div", { className: "after", innerHTML: slide.after }));
+  sheet.classList.toggle("words-only", !scene);
+  sheet.classList.toggle("asking", asks(slide));
+  after.inert = asks(slide);
+  fit(sheet, words);
+  // A scene waits at its start, while the room thinks about the question.
+  if (scene)
+    player.show(asks(slide) ? veiled(scene) : scene, { at: at ?? scene.timeline.values[0] });
+  player.enlarge(slide.panel ?? null);
+  asking = asks(slide);
   counter.textContent = `${index + 1} / ${slides.length}`;
+  liveLink.hidden = !scene || !contents.app;
+  if (scene && contents.app) liveLink.href = `${appAddress()}${scene.link}`;
+  if (location.hash !== `#${index + 1}` && location.protocol !== "about:")
+    location.replace(`#${index + 1}`);
+  presenter.show(index);
+}
+
+/** A deck that was saved from the app no longer has the app beside it. */
+function appAddress() {
+  const address = new URL(contents.app, location.protocol === "file:" ? LOCAL_APP : location.href);
+  return /^https?:$/.test(address.protocol) ? address.href.replace(/\/?$/, "/") : LOCAL_APP;
+}
+
+function reveal() {
+  asking = false;
+  sheet.classList.remove("asking");
+  /** @type {HTMLElement} */ (words.lastElementChild).inert = false;
+  player.show(/** @type {Scene} */ (slides[index].decoded), { at: transport.value });
+}
+
+/** Play or pause. A scene ends on its resting frame, which its words are about. */
+function toggle() {
+  if (transport.playing) return transport.seek(transport.frame);
+  if (transport.frame >= transport.rest) transport.frame = 0;
+  transport.play(transport.rest > 0);
 }
 
 /**
- * Forward: through the scene, then on to the next slide.
- * @param {number} by
+ * Through the scene, then on to the next slide.
+ * @param {number} by @param {boolean} oneFrame
  */
-function click(by) {
-  const { transport } = deckPlayer;
-  const { frame, last, playing } = transport;
-  if (!slides[slideIndex].scene || frame === (by > 0 ? last : 0)) showSlide(slideIndex + by);
-  else if (last < FEW_FRAMES) transport.seek(frame + by);
-  else if (by < 0 || playing) transport.seek(by < 0 ? 0 : last);
-  else transport.play();
+function advance(by, oneFrame = false) {
+  const { frame, rest, playing } = transport;
+  const atEnd = !slides[index].scene || (by > 0 ? frame >= rest : frame === 0 && !playing);
+  if (atEnd && asking && by > 0) reveal();
+  else if (atEnd) slides[index + by] && show(index + by);
+  else if (oneFrame || rest < FEW_FRAMES) transport.seek(frame + by);
+  else if (by < 0 || playing) transport.seek(by < 0 ? 0 : rest);
+  else transport.play(true);
 }
 
-if (isLecture) {
-  const turn = (/** @type {number} */ by) => () => showSlide(slideIndex + by);
-  slideMenu.append(button(say("Previous"), turn(-1)), counter, button(say("Next"), turn(1)));
-  deckPlayer.onClicker = click;
-  // An iPhone has no full screen for a page, and a frame may be denied it.
-  deckPlayer.present = () => {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else document.documentElement.requestFullscreen?.().catch(() => {});
-  };
+function overview() {
+  showOverview(slides, index, show);
 }
 
-const darkScheme = matchMedia("(prefers-color-scheme: dark)");
-darkScheme.onchange = () => ((deckPlayer.dark = darkScheme.matches), deckPlayer.refresh());
-deckPlayer.dark = darkScheme.matches;
-showSlide(0);
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const { key, target } = event;
+  const open = document.querySelector("dialog");
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (open) return (event.stopPropagation(), key === "o" && open.close());
+  const focused = /** @type {Element} */ (target);
+  const pressed = key === "Enter" && focused.matches("button, a, summary");
+  if (pressed || (!key.startsWith("Page") && wantsKey(focused, key))) return;
+  const action = {
+    " ": () => (slides[index].scene ? toggle() : advance(1)),
+    Enter: () => advance(1),
+    PageDown: () => advance(1),
+    ArrowDown: () => advance(1),
+    ArrowRight: () => advance(1, true),
+    PageUp: () => advance(-1),
+    ArrowUp: () => advance(-1),
+    ArrowLeft: () => advance(-1, true),
+    Home: () => show(0),
+    End: () => show(slides.length),
+    o: overview,
+    s: () => presenter.open(index),
+  }[key.length === 1 ? key.toLowerCase() : key];
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  action();
+}
+
+const menu = document.body.appendChild(dom("nav", {}));
+menu.append(
+  liveLink,
+  dom("button", { textContent: say("Speaker notes"), onclick: () => presenter.open(index) }),
+  dom("button", { textContent: say("Previous"), onclick: () => show(index - 1) }),
+  counter,
+  dom("button", { textContent: say("Next"), onclick: () => show(index + 1) }),
+);
+menu.children[1].toggleAttribute("hidden", !slides.some(({ notes }) => notes.length));
+// A button that kept the focus after a click would take the next Space for itself.
+document.body.onmousedown = (event) => {
+  if (/** @type {Element} */ (event.target).closest("button")) event.preventDefault();
+};
+transport.toggle = toggle;
+player.onFrame = () =>
+  asking && !transport.playing && transport.frame >= transport.rest && reveal();
+// An iPhone has no full screen for a page, and a frame may be denied it.
+player.present = () => {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen?.().catch(() => {});
+};
+
+const addressed = () => (parseInt(location.hash.slice(1)) || 1) - 1;
+Promise.all(
+  slides.map(async (slide) => slide.scene && (slide.decoded = await sceneFrom(slide.scene))),
+).then(() => {
+  addEventListener("keydown", onKey, true);
+  addEventListener("hashchange", () => addressed() !== index && show(addressed()));
+  addEventListener("resize", () => fit(sheet, words));
+  words.addEventListener("load", () => fit(sheet, words), true);
+  show(addressed());
+  printAsHandout(slides);
+});

@@ -1,0 +1,24 @@
+// @ts-check
+// What every exported file has: its contents, from `page` in export.py, and a player to fill it.
+
+import { decodeScene } from "./decode.js";
+import { Player } from "./player.js";
+import { translations } from "./words.js";
+
+export const contents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
+Object.assign(translations, contents.words);
+
+/** @param {string} text */
+export const sceneFrom = (text) => decodeScene(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)));
+
+/**
+ * A player in the system's theme.
+ * @param {HTMLElement} parent
+ */
+export function offlinePlayer(parent) {
+  const player = new Player(parent, null);
+  const scheme = matchMedia("(prefers-color-scheme: dark)");
+  scheme.onchange = () => ((player.dark = scheme.matches), player.refresh());
+  player.dark = scheme.matches;
+  return player;
+}

@@ -1,0 +1,97 @@
+// @ts-check
+// A deck's slides away from the player: small in the overview, and one to a page in print.
+
+import { dom } from "./markup.js";
+import { snapshots } from "./snapshot.js";
+import { Stage } from "./stage.js";
+import { veiled } from "./veil.js";
+
+/**
+ * `heading`, `words` and `after` are HTML that Python made from Markdown, with raw markup escaped.
+ * @typedef {{heading: string, words: string, after: string, notes: string[], scene?: string,
+ *   at?: number | null, panel?: number | null, decoded?: Scene}} Slide
+ */
+
+const PICTURE = "position:fixed;left:-9999px;top:0;width:1050px;height:580px;visibility:hidden";
+
+/** @param {Slide} slide */
+export const asks = (slide) => !!slide.scene && slide.words.includes("<blockquote>");
+
+/** @param {Scene} scene */
+export const restOf = ({ timeline }) => timeline.rest ?? timeline.values.length - 1;
+
+/**
+ * A slide as it ends or, with `unanswered`, as a question opens.
+ * @param {Slide} slide @param {number} width of its picture, in pixels
+ */
+export function still(slide, width, unanswered = false) {
+  const hidden = unanswered && asks(slide);
+  const words = slide.heading + slide.words + (hidden ? "" : slide.after);
+  const sheet = dom("section", { className: "still" });
+  sheet.append(dom("div", { className: "prose", innerHTML: words }));
+  sheet.classList.toggle("words-only", !slide.decoded);
+  if (!slide.decoded) return sheet;
+  const scene = hidden ? veiled(slide.decoded) : slide.decoded;
+  const room = document.body.appendChild(dom("div", {}));
+  room.style.cssText = `${PICTURE};display:block`;
+  const stage = new Stage(room.appendChild(dom("div", {})), () => {});
+  stage.element.style.minHeight = "100%";
+  stage.enlarged = slide.panel ?? null;
+  stage.arrange(scene, { dark: false, stacked: false, live: false });
+  sheet.append(snapshots(stage, scene, [hidden ? 0 : restOf(scene)], width)(0));
+  room.remove();
+  return sheet;
+}
+
+/**
+ * Every slide at once; choosing one goes to it.
+ * @param {Slide[]} slides @param {number} current @param {(index: number) => void} go
+ */
+export function showOverview(slides, current, go) {
+  const overview = document.body.appendChild(dom("dialog", { className: "overview" }));
+  overview.onclose = () => overview.remove();
+  overview.append(
+    ...slides.map((slide, index) => {
+      const onclick = () => (overview.close(), go(index));
+      const card = dom("button", { onclick, autofocus: index === current });
+      card.dataset.number = `${index + 1}`;
+      card.append(still(slide, 560, true));
+      return card;
+    }),
+  );
+  overview.showModal();
+}
+
+/**
+ * While the page is printed, it holds a sheet for each slide.
+ * @param {Slide[]} slides
+ */
+export function printAsHandout(slides) {
+  const handout = dom("div", { className: "handout" });
+  const printing = matchMedia("print");
+  const fill = () => {
+    if (handout.isConnected) return;
+    handout.replaceChildren(...slides.map((slide) => still(slide, 1800)));
+    document.body.append(handout);
+    for (const sheet of handout.children) fit(/** @type {HTMLElement} */ (sheet));
+  };
+  addEventListener("beforeprint", fill);
+  addEventListener("afterprint", () => printing.matches || handout.remove());
+  printing.onchange = () => (printing.matches ? fill() : handout.remove());
+  if (printing.matches) fill();
+}
+
+/**
+ * Many words go beside the picture, and shrink until they fit.
+ * @param {HTMLElement} sheet @param {HTMLElement} words
+ */
+export function fit(sheet, words = /** @type {HTMLElement} */ (sheet.firstElementChild)) {
+  sheet.classList.remove("beside");
+  words.style.removeProperty("--shrink");
+  const { clientWidth: width, clientHeight: height } = sheet;
+  if (width <= height) return; // an upright phone scrolls
+  const much = words.scrollHeight > 0.3 * height;
+  sheet.classList.toggle("beside", much && !sheet.classList.contains("words-only"));
+  for (let size = 0.95; size > 0.5 && words.scrollHeight > words.clientHeight + 1; size -= 0.05)
+    words.style.setProperty("--shrink", `${size}`);
+}

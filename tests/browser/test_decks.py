@@ -1,0 +1,119 @@
+"""A deck in a lecture hall, on the speaker's screen and on paper."""
+
+import io
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from mlviz import cli
+
+LECTURE = r"""---
+title: Week 1
+---
+# Week <b>one</b>
+
+Costs of $5 and $10, and $J(\theta) = \frac{1}{2m}\sum_{i=1}^{m}(h_\theta(x_i) - y_i)^2$.
+
+## A step too far
+
+> What will the cost do?
+
+<!-- Wait for hands. -->
+
+[Too large](gradient-descent?alpha=0.3&steps=40)
+
+It grows without end.
+
+## Rare classes
+
+[Threshold](precision-recall?panel=2)
+
+## The update
+
+Each step moves every parameter at once:
+
+$$
+\begin{aligned}
+\theta_j &:= \theta_j - \alpha \frac{\partial J}{\partial \theta_j} \\
+X &= \begin{bmatrix} 1 & x_1 \\ 1 & x_2 \end{bmatrix}
+\end{aligned}
+$$
+
+| α | Steps |
+|---|---|
+| 0.1 | 785 |
+
+```python
+theta = theta - alpha * gradient  # all at once
+```
+
+[By hand](gradient-descent?dataset=three-points&steps=3)
+"""
+
+
+@pytest.fixture(scope="module")
+def deck(tmp_path_factory):
+    (source := tmp_path_factory.mktemp("deck") / "week.md").write_text(LECTURE, "utf-8")
+    cli.main(["export", str(source), "-o", str(source.with_suffix(".html"))])
+    return source.with_suffix(".html").as_uri()
+
+
+@pytest.mark.parametrize("key", ["ArrowRight", " ", "Enter", "PageDown"])
+def test_any_forward_key_leaves_a_title_slide(screen, deck, key):
+    screen.page.goto(deck)
+    expect(screen.page.get_by_role("heading")).to_have_text("Week <b>one</b>")
+    screen.page.keyboard.press(key)
+    expect(screen.page.get_by_role("heading")).to_have_text("A step too far")
+
+
+def test_a_question_keeps_its_answer_until_it_is_played(screen, deck):
+    page = screen.page
+    page.goto(deck)
+    page.get_by_role("button", name="Next").click()
+    answer, unplayed = page.get_by_text("It grows without end."), screen.ready().picture()
+    expect(answer).to_be_hidden()
+    assert "overshoots" not in page.inner_text("body") and "hands" not in page.inner_text("body")
+    page.keyboard.press(" ")
+    expect(screen.part("play")).to_have_attribute("aria-label", "Pause")
+    page.keyboard.press("PageDown")
+    expect(answer).to_be_visible()
+    expect(screen.part("notice")).to_contain_text("overshoots")
+    screen.seek(0)
+    assert screen.picture() != unplayed
+
+
+def test_a_scene_ends_on_its_resting_frame_and_a_slide_survives_a_reload(screen, deck):
+    page = screen.page
+    page.goto(f"{deck}#3")
+    screen.ready()
+    for _ in range(2):
+        page.keyboard.press("PageDown")
+    expect(screen.part("label")).to_contain_text("0.5")
+    assert screen.part("stage").get_attribute("data-panels").count("plot") == 1
+    page.keyboard.press("PageDown")
+    page.reload()
+    expect(page.get_by_role("heading")).to_have_text("The update")
+    assert page.locator("header").bounding_box()["width"] < 500  # beside the picture
+    page.keyboard.press("o")
+    page.get_by_role("button", name="A step too far").click()
+    assert page.url.endswith("#2")
+
+
+def test_the_speaker_has_the_notes_the_next_slide_and_a_clock(screen, deck):
+    screen.page.goto(f"{deck}#2")
+    with screen.ready().page.expect_popup() as popup:
+        screen.page.keyboard.press("s")
+    speaker = popup.value
+    expect(speaker.locator(".notes")).to_contain_text("Wait for hands.")
+    expect(speaker.locator("aside")).to_contain_text("Rare classes")
+    expect(speaker.get_by_role("timer")).to_contain_text("0:")
+    speaker.keyboard.press("End")
+    expect(screen.page.get_by_role("heading")).to_have_text("The update")
+
+
+def test_printing_gives_a_page_a_slide_without_the_notes(screen, deck):
+    screen.page.goto(f"{deck}#2")
+    pages = PdfReader(io.BytesIO(screen.ready().page.pdf(prefer_css_page_size=True))).pages
+    assert ["Recall" in page.extract_text() for page in pages] == [False, False, True, False]
+    assert "without end" in pages[1].extract_text() and "hands" not in pages[1].extract_text()
