@@ -80,7 +80,9 @@ def exact_fits(
         learned = Polynomials(terms.up_to(model.degree), *ways, found.centre, float(doubts[k]))
         misses = (X @ thetas[k] if local is None else local @ found.local[k]) - train.y
         cost = (misses @ misses / 2 + model.penalty(thetas[k, chosen])) / train.m
-        findings = _findings(learned, train, triangles[width], model.lam)
+        findings = _findings(
+            learned, train, triangles[width], not model.lam or bool(model.penalised)
+        )
         record = np.zeros(1, dtype=int), np.array([cost])
         fits.append(Fit(model, train, learned, *record, "converged", findings=findings))
     return fits
@@ -129,12 +131,12 @@ def _cancellation(M: Array, phi: Array) -> float:
 
 
 def _findings(
-    learned: Polynomials, train: Dataset, triangle: Triangle, lam: float
+    learned: Polynomials, train: Dataset, triangle: Triangle, some_free: bool
 ) -> frozenset[Finding]:
     """XᵀX is singular only if powers of x − centre, which keep their digits, agree that it is."""
     if learned.doubt < VISIBLE_DOUBT:
         return frozenset()
-    singular = learned.doubt == 1 and lam == 0 and (rank := triangle.rank) < len(triangle.rounding)
+    singular = learned.doubt == 1 and some_free and (rank := triangle.rank) < len(triangle.rounding)
     if singular and learned.terms.degree > 1 and learned.centre.any():
         singular = Triangle.of(learned.local_terms(train.X), train.y).rank <= rank
     return frozenset(["singular" if singular else "rounding"])

@@ -12,7 +12,7 @@ from mlviz.models.landscape import Landscape
 from mlviz.models.ridge import Ridge
 
 USUAL_STEPS = 200  # a run that was cut shorter on purpose is judged as if it had these
-MORE_STEPS = (500, 1000, 2000, 5000)
+MORE_STEPS = (500, 1000, 2000, 5000, 10_000, 20_000)
 QUICK = 5e8  # operations that working it out may take
 
 
@@ -34,19 +34,24 @@ def arriving(model: Ridge, train: Dataset, more_steps: bool) -> dict[str, Any]:
     for scale in dict.fromkeys([model.scale, True]):
         land = replace(model, scale=scale, start=()).landscape(train)
         limit = _limit(land, model.batch_size)
-        share = 0.05 if 0 < model.batch_size < train.m else 0.5
-        rates = [float(f"{share * limit:.1g}"), float(f"{1.6 * share * limit:.2g}")]
-        first = model.alpha or limit / 2
-        if first < (limit if scale == model.scale else rates[0]) and _arrives(land, first, steps):
-            return {"scale": scale}
+        shares = (0.05, 0.08) if 0 < model.batch_size < train.m else (0.15, 0.5, 0.8)
+        rates = [float(f"{share * limit:.{1 + (share > 0.5)}g}") for share in shares]
+        given = model.alpha or limit / 2
+        if scale == model.scale and given < limit and _arrives(land, given, steps):
+            return {}
         for alpha in rates:
-            if 1e-6 < alpha < 1e6 and _arrives(land, alpha, steps):
+            if 1e-3 <= alpha <= 10 and _arrives(land, alpha, steps):
                 return {"scale": scale, "alpha": alpha}
     changes = {"scale": True, "alpha": max(rates[-1], 1e-30)}
     if more_steps:
-        enough = (steps for steps in MORE_STEPS if _arrives(land, rates[-1], steps))
-        changes["steps"] = next(enough, MORE_STEPS[-1])
+        changes["steps"] = steps_enough(land, rates[-1]) or 5000
     return changes
+
+
+def steps_enough(land: Landscape, alpha: float) -> int | None:
+    """A round number of steps in which batch descent arrives, if there is one that is quick."""
+    quick = (steps for steps in MORE_STEPS if steps * len(land.start) <= 2e5)
+    return next((steps for steps in quick if _arrives(land, alpha, steps)), None)
 
 
 def _limit(land: Landscape, batch_size: int) -> float:
@@ -59,5 +64,5 @@ def _limit(land: Landscape, batch_size: int) -> float:
 
 
 def _arrives(land: Landscape, alpha: float, steps: int) -> bool:
-    near = 2e-3 * land.least + 1e-5 * land.y.var() if np.ptp(land.y) else 1e-6 * land.y[0] ** 2
+    near = 2e-3 * land.least + 1e-8 * land.y.var() if np.ptp(land.y) else 1e-6 * land.y[0] ** 2
     return bool(land.cost.excess_after(land.start, alpha, steps) <= near)

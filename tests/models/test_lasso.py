@@ -14,6 +14,7 @@ CASES = [
         Lasso(lam=18), "regression", "lam", (0, 1, 30), lambda: linear_model.Lasso(0.2, tol=1e-10)
     ),
     Case(Lasso(degree=2, lam=3, scale=True), "regression", "degree", (1, 2, 3)),
+    Case(Lasso(degree=2, lam=2, scale=True), "binary", "lam", (0, 0.5, 8)),
 ]
 
 
@@ -44,3 +45,16 @@ def test_the_optimality_conditions_hold_on_wide_repeated_and_nearly_parallel_col
         pulls, active = (train.y - terms @ theta) @ terms[:, 1:], theta[1:] != 0
         assert pulls[active] == pytest.approx(lam * np.sign(theta[1:][active]), rel=1e-3)
         assert (np.abs(pulls) < 1.001 * lam).all()
+
+
+@pytest.mark.parametrize("lam", [0.1, 3, 12])
+def test_on_two_classes_it_is_scikit_learns_l1_logistic_regression(lam):
+    rng = np.random.default_rng(2)
+    X = rng.normal(size=(80, 5))
+    y = X @ [2, 0, -1, 0, 0.3] + 0.5 + rng.logistic(size=80) > 0
+    fit = Lasso(lam=lam).fit(Dataset.of(X, y, classes="ab"))
+    theirs = linear_model.LogisticRegression(
+        C=1 / lam, l1_ratio=1, solver="saga", tol=1e-11, max_iter=20_000, random_state=0
+    ).fit(X, y)
+    assert fit.stop == "converged"
+    assert fit.learned.theta == pytest.approx([*theirs.intercept_, *theirs.coef_[0]], 1e-4, 0)

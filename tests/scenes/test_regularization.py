@@ -5,6 +5,7 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 import mlviz
+from tests.live.browser import Tab
 from tests.support import at, data_of, mark, preset, preset_link
 
 PAGE = "regularization"
@@ -170,3 +171,11 @@ def test_a_curve_of_degree_15_passes_through_its_points():
     link = f"{PAGE}?degree=15&lam=0"
     line, train = mark(mlviz.run(link).panels[0], "h(x)"), data_of(link).train
     assert np.interp(train.X[:, 0], line.x, at(line.y, 0)) == pytest.approx(train.y, abs=1e-4)
+
+
+def test_weight_decay_does_not_take_over_a_high_degree_or_diverge_on_a_large_penalty():
+    tab = Tab(f"{PAGE}?degree=15&lam=1000")
+    tab.set(view="decay")
+    assert (tab.settings.degree, tab.settings.lam) == (1, 1000) and "overshoots" not in tab.said
+    tab.set(view="regression")
+    assert tab.settings.degree == 15

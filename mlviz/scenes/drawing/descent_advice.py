@@ -12,6 +12,7 @@ from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.ridge import Descent, Ridge
+from mlviz.models.suiting import steps_enough
 from mlviz.player.scene import Fix, Notice
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
@@ -34,7 +35,8 @@ def descent_notice(
         return Notice(_overshoot(fit), fixes)
     if "unfinished" in fit.findings and fit.learned.land.condition > THIN:
         text = say("The cost is a long thin valley, and this run has ended far from its bottom.")
-        return Notice(text, [*(_standardising(fit) if may_scale else ()), *cures], alert=False)
+        fixes = [*(_standardising(fit) if may_scale else ()), *_more_steps(fit), *cures]
+        return Notice(text, fixes, alert=False)
     return None
 
 
@@ -74,6 +76,14 @@ def _standardising(fit: Fit[Descent]) -> Iterator[Fix]:
         changes: dict[str, Any] = {"scale": True} | ({"schedule": ""} if model.schedule else {})
         changes |= {"alpha": alpha} if model.optimizer in FIXED_RATE else {}
         yield Fix(say("Standardise the features"), changes)
+
+
+def _more_steps(fit: Fit[Descent]) -> Iterator[Fix]:
+    model = cast(Ridge, fit.model)
+    if model.optimizer == "gd" and not model.batch_size and not model.schedule:
+        steps = steps_enough(fit.learned.land, fit.learned.alpha)
+        if steps and steps > model.steps:
+            yield Fix(say("Take {steps:,} steps", steps=steps), {"steps": steps})
 
 
 def _helps(fit: Fit[Descent], model: Ridge) -> bool:

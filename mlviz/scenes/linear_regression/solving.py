@@ -11,13 +11,15 @@ from mlviz.learn.run import Array, Run
 from mlviz.models import training
 from mlviz.models.contract import Fit, Learned
 from mlviz.models.ridge import Descent, Ridge
-from mlviz.models.suiting import MORE_STEPS, arriving, stable
+from mlviz.models.suiting import arriving, stable
 from mlviz.player.scene import Changes, Fix, Notice
 from mlviz.scenes.drawing import descent_report as report
 from mlviz.scenes.drawing.descent_advice import descent_notice, exact_notice
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.settings.common import OWN_FILE
 from mlviz.words import say
+
+MOST_UNASKED = 2000  # steps
 
 
 def columns_of(s: Settings, n: int) -> list[int]:
@@ -82,11 +84,11 @@ def notice_of(fit: Fit[Descent], may_solve: bool = False) -> Notice | None:
 def suited(s: Settings, data: Dataset, more_steps: bool) -> Changes:
     """A built-in example may be slow on purpose, and is left alone unless it diverges."""
     model, train = ridge_of(s), widened(s, data).train
-    if s.view == "fit" and s.solver == "normal":
+    if s.optimizer != "gd" or (s.view == "fit" and s.solver == "normal"):
         return {}
     if s.dataset != OWN_FILE and stable(model, train):
         return {}
     changes = arriving(model, train, more_steps)
-    if changes.get("steps") == MORE_STEPS[-1]:  # the valley is thin however it is scaled
+    if changes.get("steps", 0) > MOST_UNASKED:  # the valley is thin however it is scaled
         return {"scale": True, "optimizer": "newton"}
     return changes

@@ -2,6 +2,7 @@
 
 from mlviz.learn import lasso, linear, logistic, optimizers
 from mlviz.learn.numerics.active_set import lasso_weights
+from mlviz.learn.numerics.sparse_logistic import sparse_logistic
 from mlviz.scenes.drawing.descent_source import COST, NORMAL_EQUATION
 from mlviz.scenes.regularization import suiting
 from mlviz.scenes.regularization.decay import decay
@@ -18,6 +19,12 @@ _LASSO = Listing(lasso.coordinate_descent, tuned=lasso_weights)
 
 def _source(s: Settings) -> list[Listing]:
     return [_LASSO if s.penalty == "l1" else NORMAL_EQUATION]
+
+
+def _classifier_source(s: Settings) -> list[Listing]:
+    if s.penalty == "l1":
+        return [Listing(sparse_logistic)]
+    return [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)]
 
 
 TOPIC = Topic(
@@ -42,12 +49,11 @@ TOPIC = Topic(
             path,
             "Logistic regression on polynomial terms. Only the filled points are fitted.",
             task="binary",
-            controls=("degree", "lam", "over", "holdout"),
-            more=("scale", "penalised", "penalty"),
+            controls=("degree", "lam", "penalty", "over", "holdout"),
+            more=("scale", "penalised"),
             defaults="dataset=moons&size=120&noise=0.45&degree=6&lam=0.1",
-            own=("penalty",),
             suit=(_DEGREE,),
-            source=lambda s: [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)],
+            source=_classifier_source,
         ),
         "shapes": View(
             "Ridge and lasso",

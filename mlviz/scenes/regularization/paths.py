@@ -31,11 +31,7 @@ def path(s: Settings, data: Dataset) -> Scene:
         error_panel(swept),
         coefficient_panel(swept, s.scale, bool(s.penalised)),
     ]
-    scene = scene_of(swept, panels, "/".join(["000111"] * 4 + ["000222"] * 5), _captions(swept))
-    if not data.classes:
-        return scene
-    why = say("The lasso is shown for regression only. This classifier has the ridge penalty.")
-    return replace(scene, notice=s.ridge_only(why) or scene.notice)
+    return scene_of(swept, panels, "/".join(["01"] * 4 + ["02"] * 5), _captions(swept))
 
 
 def equation(s: Settings, data: Dataset) -> Scene:

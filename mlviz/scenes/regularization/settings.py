@@ -39,7 +39,7 @@ class Settings(PageSettings):
     start: tuple[float, ...] = start_setting()
 
     def exact(self, data: Dataset) -> Ridge | Lasso | Logistic:
-        kind = Logistic if data.classes else Lasso if self.penalty == "l1" else Ridge
+        kind = Lasso if self.penalty == "l1" else Logistic if data.classes else Ridge
         return kind(self.degree, self.lam, self.scale, self.penalised)
 
     def descending(self) -> Ridge:

@@ -26,6 +26,7 @@ from mlviz.scenes.drawing.penalties import (
     penalties,
     penalty_axis,
 )
+from mlviz.scenes.in_sight import needed
 from mlviz.words import say
 
 HIGHEST_DEGREE = 15
@@ -128,7 +129,7 @@ class Sweep:
         if self.data.classes:
             columns |= zip(["accuracy", "heldout_accuracy"], self.accuracies, strict=False)
         if isinstance(self.model, Lasso):
-            columns["zeros"] = np.array([(f.learned.thetas[0, 1:] == 0).sum() for f in self.fits])
+            columns["zeros"] = np.array([(f.learned.own[0, 1:] == 0).sum() for f in self.fits])
         return columns | theta_columns(self.own)
 
     @property
@@ -145,13 +146,15 @@ def sweep(model: Ridge | Lasso | Logistic, data: Dataset, over: str) -> Sweep:
     if over == "degree":
         values = np.arange(max(model.degree, highest_degree(data, TERMS_UNASKED))) + 1
     elif isinstance(model, Lasso):
-        size = clearing_penalty(terms(train.X), train.y)
-        values = penalties(model, train, size, (1e-4, 5), (1, 1.5, 2, 3, 5, 7))
-    elif isinstance(model, Ridge):
-        values = penalties(model, train, halving_penalty(terms(train.X)), (1e-7, 100), (1, 2, 3, 5))
+        ratios, stops = (
+            ((1e-3, 5), (1, 2, 5)) if data.classes else ((1e-4, 5), (1, 1.5, 2, 3, 5, 7))
+        )
+        values = penalties(model, train, clearing_penalty(terms(train.X), train.y), ratios, stops)
     else:
-        values = penalties(model, train, halving_penalty(terms(train.X)), (1e-6, 100), (1, 3))
-        values = values[1:] if model.lam else values  # λ = 0 often has no optimum
+        ratios, stops = ((1e-6, 100), (1, 3)) if data.classes else ((1e-7, 100), (1, 2, 3, 5))
+        values = penalties(model, train, halving_penalty(terms(train.X)), ratios, stops)
+    if data.classes:  # λ = 0 often has no optimum, and each fit is dear
+        values = np.union1d(needed(values[values > 0], spare=4), [getattr(model, over)])
     remedy = say("Lower the degree, or use fewer rows.")
     return Sweep(
         data, model, over, values, training.over(model, over, values.tolist(), train, remedy)
