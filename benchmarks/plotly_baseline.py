@@ -4,6 +4,7 @@ Frames hold only the traces that move, as float32 arrays, with the caption and a
 """
 
 import pickle
+from collections import Counter
 
 import numpy as np
 import plotly.graph_objects as go
@@ -22,18 +23,29 @@ def narrowed(trace):
     }
 
 
+def slots(traces):
+    """Traces by their mark and their place among its traces, whose number may vary by frame."""
+    seen, placed = Counter(), {}
+    for trace in traces:
+        mark = tuple(map(int, trace.get("meta", "-1").split(".")))
+        seen[mark] += 1
+        placed[mark, seen[mark]] = narrowed(trace)
+    return placed
+
+
 def figure_of(scene):
     drawn = [parts(scene, frame) for frame in range(len(scene.captions))]
-    count = max(len(data) for data, _ in drawn)
-    hidden = {"type": "scatter", "visible": False}
-    frames = [[*map(narrowed, data), *[hidden] * (count - len(data))] for data, _ in drawn]
-    moving = [k for k in range(count) if len({pickle.dumps(frame[k]) for frame in frames}) > 1]
+    placed = [slots(data) for data, _ in drawn]
+    types = {slot: trace["type"] for each in placed for slot, trace in each.items()}
+    hidden = {slot: {"type": types[slot], "visible": False} for slot in sorted(types)}
+    frames = [list((hidden | each).values()) for each in placed]
+    moving = [k for k in range(len(hidden)) if len({pickle.dumps(f[k]) for f in frames}) > 1]
     animated = [
         {
             "name": str(frame),
             "traces": moving,
             "data": [{"visible": True} | traces[k] for k in moving],
-            "layout": {"title": {"text": scene.captions[frame]}},
+            "layout": {"annotations": drawn[frame][1]["annotations"]},
         }
         for frame, traces in enumerate(frames)
     ]

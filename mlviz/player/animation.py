@@ -47,7 +47,7 @@ def block(head: bytes, frame: bytes, milliseconds: int) -> bytes:
     places[pixels == int.from_bytes(colors[:3] + b"\xff", "little")] = PAPER
     places[pixels < 2**24] = UNCHANGED
     options = {"duration": milliseconds, "transparency": UNCHANGED, "disposal": 1}
-    return b"".join(GifImagePlugin.getdata(Image.fromarray(places), **options))
+    return b"".join(GifImagePlugin.getdata(Image.fromarray(places), (0, 0), **options))
 
 
 def _opened(png: bytes) -> Image.Image:

@@ -13,10 +13,11 @@ from mlviz.player.marks import Each, Field, Mark, Surface
 LEVELS = 254  # even, so that the middle of a scale is exact
 
 
-def encode(scene: object) -> bytes:
+def encode(scene: object, effort: int = 1) -> bytes:
+    """`effort` is zlib's level: the quickest for a live reply, more for a file that is kept."""
     arrays = bytearray()
     header = _describe(scene, arrays)
-    return zlib.compress(with_header(header, arrays), 1)
+    return zlib.compress(with_header(header, arrays), effort)
 
 
 def with_header(header: object, body: bytes | bytearray) -> bytes:

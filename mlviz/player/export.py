@@ -16,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlviz.errors import InputError
-from mlviz.player.bundle import STATIC as STATIC
 from mlviz.player.bundle import script, styles
 from mlviz.player.encoding import encode
 from mlviz.words import language, player_sentences, say, speaking
@@ -32,7 +31,7 @@ _POLICY = (
 
 def playable(scene: Scene) -> dict[str, Any]:
     """A scene as a page holds it."""
-    return {"scene": base64.b64encode(encode(scene)).decode(), "at": scene.opens_at}
+    return {"scene": base64.b64encode(encode(scene, effort=7)).decode(), "at": scene.opens_at}
 
 
 def page(title: str, kind: str, contents: dict[str, Any]) -> str:

@@ -99,23 +99,26 @@ def _add_panel(
 ) -> list[Trace]:
     """Puts the panel's headings and axes in `layout`, and returns its traces."""
     n = str(index + 1) if index else ""  # Plotly counts x, x2, x3…
-    marks = [now for now in (mark_at(mark, frame) for mark in panel.marks) if now.shown]
-    room = _add_headings(layout, panel, cell, n, frame, colors)
+    every = [mark_at(mark, frame) for mark in panel.marks]
+    marks = [mark for mark in every if mark.shown]
+    room, legends = _add_headings(layout, panel, cell, n, frame, colors)
     data = [
         _table(mark, room, colors) for mark in marks if mark.kind == "Table" and len(mark.cells)
     ]
     layout["annotations"] += [_notes(mark, room) for mark in marks if mark.kind == "Notes"]
-    drawn = [mark for mark in marks if mark.kind not in ("Table", "Notes")]
     plot = _plot_in(room, panel)
     units = (_span(panel.x) / plot.w, _span(panel.y) / plot.h)
     sheet = Sheet(colors, units, (panel.x.log, panel.y.log), solid=panel.z is not None)
     traces = [
-        trace | {"legend": f"legend{n}"} for mark in drawn for trace in traces_of(mark, sheet)
+        trace | {"legend": legends.get(trace["name"]), "meta": f"{index}.{k}"}
+        for k, mark in enumerate(every)
+        if mark.shown and mark.kind not in ("Table", "Notes")
+        for trace in traces_of(mark, sheet)
     ]
     if panel.z:
         layout[f"scene{n}"] = _space(panel, panel.z, plot, colors)
         return data + [trace | {"scene": f"scene{n}"} for trace in traces]
-    if not (drawn or panel.axes):
+    if not (traces or panel.axes):
         return data
     for k, other, axis in (("x", "y", panel.x), ("y", "x", panel.y)):
         layout[f"{k}axis{n}"] = _axis(axis, colors) | {
@@ -132,8 +135,8 @@ def _add_panel(
 
 def _add_headings(
     layout: dict[str, Any], panel: Panel, cell: Box, n: str, frame: int, colors: dict[str, str]
-) -> Box:
-    """The title, the note and the legend. Returns the room under them."""
+) -> tuple[Box, dict[str, str]]:
+    """The title, the note and the legend. Returns the room under them, and each label's legend."""
     title = _wrapped(value_at(panel.title, frame), 0.9 * cell.w)
     note = _wrapped(panel.note, cell.w)
     y = cell.y + LINE * len(title)
@@ -142,24 +145,25 @@ def _add_headings(
     if note:
         layout["annotations"].append(_words(note, cell.x, y, color=colors["muted"]))
     y += LINE * len(note)
-    labels = [text for mark in panel.marks for text in np.atleast_1d(mark.label) if text]
-    widths = [SWATCH + _width(text) for text in labels]
-    # Plotly wraps a legend only at the figure's edge, so a long one gets columns of its own.
-    columns = max(1, int(cell.w // max(widths))) if sum(widths) > cell.w else 0
-    layout[f"legend{n}"] = {
-        "x": cell.x / WIDTH,
-        "y": 1 - y / HEIGHT,
-        "yanchor": "top",
-        "xanchor": "left",
-        "orientation": "h",
-        "bgcolor": "rgba(0,0,0,0)",
-        "traceorder": "normal",
-    }
-    if columns:
-        share = (WIDTH - cell.x) / WIDTH / columns
-        layout[f"legend{n}"] |= {"entrywidthmode": "fraction", "entrywidth": 0.98 * share}
-    y += LEGEND_LINE * (math.ceil(len(labels) / columns) if columns else bool(labels)) + 6
-    return Box(cell.x, y, cell.w - 12, max(20, cell.y + cell.h - y - 4))
+    legends, row, x = {}, -1, math.inf
+    for label in dict.fromkeys(t for mark in panel.marks for t in np.atleast_1d(mark.label) if t):
+        width = SWATCH + _width(label)
+        # Plotly wraps a legend only at the figure's edge, so each row is a legend of its own.
+        if x + width > cell.w:
+            row, x = row + 1, 0
+        name = legends[inert(label)] = f"legend{100 * row + int(n or 1)}" if row else f"legend{n}"
+        x += width
+        layout[name] = {
+            "x": cell.x / WIDTH,
+            "y": 1 - (y + row * LEGEND_LINE) / HEIGHT,
+            "xanchor": "left",
+            "yanchor": "top",
+            "orientation": "h",
+            "bgcolor": "rgba(0,0,0,0)",
+            "traceorder": "normal",
+        }
+    y += LEGEND_LINE * (row + 1) + 6
+    return Box(cell.x, y, cell.w - 12, max(20, cell.y + cell.h - y - 4)), legends
 
 
 def _plot_in(room: Box, panel: Panel) -> Box:

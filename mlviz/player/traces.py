@@ -52,7 +52,7 @@ def traces_of(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
         mark = SimpleNamespace(**vars(mark) | blank)  # it is there only for the legend
     for trace in _MAKERS[mark.kind](mark, sheet):
         name = trace.setdefault("name", "")
-        yield trace | {"showlegend": name not in listed}
+        yield trace | {"showlegend": name not in listed, "legendgroup": name}
         listed.add(name)
 
 

@@ -125,7 +125,7 @@ def test_a_deck_plays_offline_under_a_clicker(visit, tmp_path):
         "## Many steps\n\ngradient-descent?steps=300\n"
     )
     cli.main(["export", str(source), "-o", str(tmp_path / "week.html")])
-    assert (tmp_path / "week.html").read_text("utf-8").count("* plotly.js v") == 1
+    assert (tmp_path / "week.html").read_text("utf-8").count("class Stage {") == 1
     screen = open_offline(visit, tmp_path / "week.html")
     heading, keyboard = screen.page.get_by_role("heading"), screen.page.keyboard
     expect(heading).to_have_text("Week <b>one</b>")

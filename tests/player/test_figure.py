@@ -77,5 +77,5 @@ def test_text_is_never_markup():
     words = Panel("", [Table([[text], [text]]), Notes([text])], axes=False)
     scene = replace(scene_of(Panel(text, marks, axis, axis, note=text), words), captions=[text])
     written = str(scene.figure().to_plotly_json())
-    assert written.count("&lt;i&gt;&#36;x&#36;&#37;{y}") == 13
+    assert written.count("&lt;i&gt;&#36;x&#36;&#37;{y}") == 14
     assert not [sign for sign in ("<i>", "$", "%{") if sign in written]

@@ -86,7 +86,8 @@ function headingsOf(pen, look, panel, room, live) {
   let [x, row] = [0, 0];
   /** @param {Omit<Heading, "x" | "row" | "room">} heading @param {number} width */
   const flow = (heading, width) => {
-    if (x && x + width > room) [x, row] = [0, row + 1];
+    const corner = row ? 0 : 1.5 * look.font; // for the button that enlarges the panel
+    if (x && x + width > room - corner) [x, row] = [0, row + 1];
     headings.push({ ...heading, x, row, room: room - x });
     x += width + 0.8 * look.font;
   };
