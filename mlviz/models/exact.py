@@ -109,7 +109,7 @@ def _refine(
     back = recentring(-found.centre, terms.degree)
     to_trained = np.append(1, terms.scaler.deviation)[:, None] * back
     redone = slice(int(terms.scaler.mean.any()), None)  # on centred terms θ₀ is ȳ, and stays
-    for k in doubtful:
+    for k in doubtful.tolist():
         part(k, len(lams))(0)
         width, root = widths[k], np.sqrt(lams[k])
         paying = np.flatnonzero(chosen[:width] & (root > 0))

@@ -96,5 +96,5 @@ def with_start_line(panel: Panel, plane: Plane, land: Landscape, shown: Array) -
         marks=marks,
         y=replace(panel.y, range=window),
         note=sentences(panel.note, say("The line starts far outside the picture.") * lost),
-        action=Action(say("Drag a ring to fit the line by hand."), move),
+        action=Action(say("Drag a ring to fit the line by hand."), move, at=0),
     )

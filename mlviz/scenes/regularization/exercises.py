@@ -73,7 +73,7 @@ def _sparse(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
     kept = int(s.degree - zeros[frame])
 
     def miss(s: Settings, scene: Scene) -> str:
-        left = s.degree - scene.result["zeros"]
+        left = s.degree - int(scene.result["zeros"])
         if left > kept:
             return say("Weights that are not 0: {left}. Raise λ to drop more.", left=left)
         return say("Weights that are not 0: {left}. Lower λ.", left=left) * (left < kept)

@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.numerics.echelon import Triangle
 from mlviz.learn.numerics.least_squares import least_squares
+from mlviz.learn.run import Array
 from mlviz.models.ridge import Ridge
 from mlviz.player.marks import Line
 from mlviz.player.scene import Fix, Notice, Panel, Scene
@@ -85,7 +86,7 @@ def _captions(swept: Sweep) -> list[str]:
     settings = zip(history["degree"].tolist(), history["lam"].tolist(), strict=True)
     columns = [[first.format(degree=degree, lam=num(lam, 3)) for degree, lam in settings]]
     forms = say("Training error {error}."), say("Held-out error {error}.")
-    rights = np.zeros(swept.errors.shape)
+    rights: Array = np.zeros(swept.errors.shape)
     if swept.data.classes:
         rights = swept.accuracies
         forms = (

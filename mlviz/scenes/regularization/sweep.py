@@ -1,5 +1,6 @@
 """One fit for each frame of a timeline over λ or over the degree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -143,6 +144,7 @@ class Sweep:
 
 def sweep(model: Ridge | Lasso | Logistic, data: Dataset, over: str) -> Sweep:
     terms, train = Terms.of(data, model.degree, model.scale), data.train
+    stops: Sequence[float]
     if over == "degree":
         values = np.arange(max(model.degree, highest_degree(data, TERMS_UNASKED))) + 1
     elif isinstance(model, Lasso):
