@@ -1,4 +1,4 @@
-"""Softmax regression. X is (m, n + 1) with x₀ = 1, Y is (m, K) with one 1 a row, Θ is (K, n + 1)."""
+"""Softmax regression. X is (m, n + 1) with x₀ = 1, Y is (m, K) and one-hot, Θ is (K, n + 1)."""
 
 import numpy as np
 

@@ -69,7 +69,7 @@ class Sigmoid:
             if z >= 0
             else say("h is under 0.5, so it predicts {name}.", name=self.classes[0])
         )
-        digits = next((d for d in range(3, 9) if num(h, d) not in ("0.5", "1")), 3)
+        digits = next((d for d in range(3, 6) if num(h, d) not in ("0.5", "1")), 3)
         sign = "≈" if z and num(h, digits) in ("0", "0.5", "1") else "="
         return [
             f"z = θᵀx = {written_sum(theta, row)}",
@@ -108,7 +108,7 @@ class Logistic:
         return run + (exact if exact <= MOST_JUDGING else 0)
 
     def fit(self, train: Dataset) -> Fit[Sigmoid]:
-        return self._descend(train) if self.optimizer else self._solve(train)
+        return self._descend(train) if self.optimizer else self.solve(train)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
         """From the simplest model up, each exact fit starting from the one before."""
@@ -118,7 +118,7 @@ class Logistic:
 
         def solve(value: Any) -> None:
             before = next(reversed(fits.values()), None)
-            fits[value] = replace(self, **{setting: value})._solve(train, before)
+            fits[value] = replace(self, **{setting: value}).solve(train, before)
 
         in_turn(sorted(set(values), reverse=setting == "lam"), solve)
         return [fits[value] for value in values]
@@ -165,7 +165,8 @@ class Logistic:
         free = np.append(True, self.prices(len(theta)) == 0)
         return grows_without_end(theta[free], (2 * y - 1)[:, None] * X[:, free])
 
-    def _solve(self, train: Dataset, before: Fit[Sigmoid] | None = None) -> Fit[Sigmoid]:
+    def solve(self, train: Dataset, before: Fit[Sigmoid] | None = None) -> Fit[Sigmoid]:
+        """The optimum. `before`, a like fit with no more terms, saves steps."""
         centre = np.zeros(train.n)
         if self.lam == 0 and self.degree > 1:  # the same fit, without nearly parallel powers
             mean = train.X.mean(axis=0)

@@ -1,13 +1,22 @@
 """Logistic regression: a probability from a linear score."""
 
-from mlviz.scenes.logistic_regression import views
+from mlviz.learn import linear, logistic, optimizers
+from mlviz.learn.numerics import least_squares
+from mlviz.scenes.logistic_regression import suiting, views
 from mlviz.scenes.logistic_regression.basins import basins
+from mlviz.scenes.logistic_regression.exercises import EXERCISES
 from mlviz.scenes.logistic_regression.far_point import far_point
+from mlviz.scenes.logistic_regression.no_formula import no_formula
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Topic, View
+
+
+def _trained(s: Settings) -> list[Listing]:
+    return [Listing(logistic.cost_and_gradient), Listing(optimizers.METHODS[s.optimizer])]
+
 
 _CONTROLS = ("optimizer", "alpha", "lam", "degree", "steps")
-_MORE = ("scale", "start", "holdout")
+_MORE = ("scale", "start", "schedule", "holdout", "axes")
 _MOONS = "dataset=moons&size=80&noise=0.45&holdout=0.4&degree=6&scale=true&optimizer=bfgs"
 
 TOPIC = Topic(
@@ -19,10 +28,12 @@ TOPIC = Topic(
         "boundary": View(
             "Boundary",
             views.boundary,
-            "Colour is the probability of the positive class. It is 0.5 where the score is 0.",
+            "The model predicts the positive class where its score is above 0, so that h passes 0.5.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            suit=[suiting.OPTIMISER],
+            source=_trained,
         ),
         "surface": View(
             "Surface",
@@ -31,6 +42,8 @@ TOPIC = Topic(
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            suit=[suiting.OPTIMISER],
+            source=_trained,
         ),
         "sigmoid": View(
             "Why a sigmoid",
@@ -40,6 +53,7 @@ TOPIC = Topic(
             controls=("far", "lam"),
             more=("scale", "holdout"),
             defaults="dataset=six-in-a-row&lam=0.1",
+            source=lambda s: [Listing(logistic.sigmoid), Listing(logistic.cost_and_gradient)],
         ),
         "labels": View(
             "Cost per label",
@@ -48,6 +62,8 @@ TOPIC = Topic(
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            suit=[suiting.OPTIMISER],
+            source=lambda s: [Listing(logistic.label_costs), Listing(logistic.margin_costs)],
         ),
         "basins": View(
             "Why log loss",
@@ -55,8 +71,23 @@ TOPIC = Topic(
             "Gradient descent from six starts. Log loss is convex; squared error need not be.",
             task="binary",
             controls=("alpha", "steps", "lam"),
-            more=_MORE,
+            more=("scale", "start", "holdout"),
             defaults="dataset=stray-negative&alpha=0.3&steps=500",
+            suit=[suiting.RATE],
+            source=lambda s: [
+                Listing(logistic.squared_error_slopes),
+                Listing(logistic.label_slopes),
+                Listing(logistic.descend_from),
+            ],
+        ),
+        "formula": View(
+            "No formula",
+            no_formula,
+            "At a minimum every slope is 0. Step on from the normal equation's θ to get there.",
+            task="binary",
+            controls=("lam", "degree"),
+            more=("scale", "holdout", "axes"),
+            source=lambda s: [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)],
         ),
     },
     presets=(
@@ -100,5 +131,11 @@ TOPIC = Topic(
             "view=basins",
             "Squared error ends at 0.1234 or 0.1108, by where it starts. Log loss has one answer.",
         ),
+        Preset(
+            "No normal equation",
+            "view=formula",
+            "The least-squares θ leaves log loss a slope. Newton's method takes steps to remove it.",
+        ),
     ),
+    exercises=EXERCISES,
 )

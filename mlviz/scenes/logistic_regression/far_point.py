@@ -5,126 +5,126 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import logistic
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.logistic import sigmoid
-from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.logistic import Logistic, Sigmoid
+from mlviz.models.narrowed import first_features, on_whole_rows
 from mlviz.player.marks import Color, Each, Line, Mark, Points
-from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
-from mlviz.progress import tick
+from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.progress import in_turn
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.logistic_regression.one_feature import first_feature, simplified
+from mlviz.scenes.logistic_regression.one_feature import on_first_feature, points_panels
 from mlviz.scenes.logistic_regression.panels import CHANCES, MOST_MOVING, examples
-from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.words.numbers import count, num
+from mlviz.scenes.logistic_regression.settings import FAR, Settings
+from mlviz.scenes.logistic_regression.training import no_optimum
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, percent
 
-FRAMES = 31
-NEWTON_STEPS = 40
+FRAMES = 18
 
 
 def far_point(s: Settings, full: Dataset) -> Scene:
     """Frame 0 is the data alone. Then one more positive example moves out on its own side."""
-    data = first_feature(full)
+    data = first_features(full, 1)
     x, y = data.train.X[:, 0], data.train.y
     rising = x[y == 1].mean() >= x[y == 0].mean()
     edge, width = (x.max(), np.ptp(x) or 1) if rising else (x.min(), -np.ptp(x))
-    distances = np.linspace(0, s.far, FRAMES)
+    distances = np.union1d(np.linspace(0, max(s.far, FAR), FRAMES)[:-1].round(6), [s.far, FAR])
+    rest = int(distances.searchsorted(s.far))
     places = np.append(np.nan, edge + width * distances[1:])
-    lines, thetas, costs = _fits(s, x, y, places)
-    cuts = {
-        "least squares": (0.5 - lines[:, 0]) / lines[:, 1],
-        "logistic": -thetas[:, 0] / thetas[:, 1],
-    }
-    wrong = {
-        "least squares": [int(((a + b * x >= 0.5) != y).sum()) for a, b in lines],
-        "logistic": [int(((a + b * x >= 0) != y).sum()) for a, b in thetas],
-    }
-    captions = [
-        "   ·   ".join(
-            f"{name.capitalize()} "
-            + (f"crosses 0.5 at {num(cut[k], 3)}" if np.isfinite(cut[k]) else "is level")
-            + f", with {count(wrong[name][k], 'mistake')}"
-            for name, cut in cuts.items()
-        )
-        for k in range(FRAMES)
-    ]
+    lines, fits = _fits(s, data.train, places)
+    thetas = np.array([fit.learned.theta for fit in fits])
+    cuts = np.array([(0.5 - lines[:, 0]) / lines[:, 1], -thetas[:, 0] / thetas[:, 1]])
+    cuts[np.abs(cuts) < 1e-7 * abs(width)] = 0
+    wrong = np.array(
+        [((w @ with_bias(x).T >= h) != y).sum(axis=1) for w, h in ((lines, 0.5), (thetas, 0))]
+    )
+    captions = [_caption(cuts[:, k], wrong[:, k], fit, data.heldout) for k, fit in enumerate(fits)]
     plane = Plane(data, include=(places[-1], 1))
-    fits = _fit_panel(plane, places, lines, thetas, cuts, simplified(s, full))
-    labels = ["no far point", *(f"far point at {num(place, 3)}" for place in places[1:])]
-    endless = s.lam == 0 and logistic.separates(thetas[-1], with_bias(x), y)
+    main = on_first_feature(_fit_panel(plane, places, lines, thetas, cuts), s, full)
+    small = [*points_panels(full), *_three_outputs(plane, thetas)]
+    labels = [say("far point at {place}", place=num(place, 3)) for place in places[1:]]
     return Scene(
-        [replace(fits, editable=full.n == 1), *_three_outputs(plane, thetas)],
+        [main, small[0], *small[-2:]],
         "000/000/000/123/123",
-        Timeline("far", distances.tolist(), labels),
+        Timeline("far", distances.tolist(), [say("no far point"), *labels], rest, "far"),
         captions,
         result={
-            "theta": thetas[-1],
-            "cost": float(costs[-1]),
-            "accuracy": 1 - wrong["logistic"][-1] / len(y),
-            "least_squares": lines[-1],
+            "theta": thetas[rest],
+            "cost": float(fits[rest].costs[-1]),
+            "stop": fits[rest].stop,
+            "accuracy": 1 - wrong[1, rest] / len(y),
+            "least_squares": lines[rest],
         },
-        history={"far point": places, **{f"{name} threshold": cut for name, cut in cuts.items()}},
-        notice=_ENDLESS if endless else None,
+        history={
+            "far point": places,
+            "least squares threshold": cuts[0],
+            "logistic threshold": cuts[1],
+        },
+        notice=no_optimum() if "no-optimum" in fits[rest].findings else None,
+        fit=on_whole_rows(fits[rest], full.train),
     )
 
 
-_ENDLESS = Notice(
-    "These classes can be separated and λ = 0, so there is no finite optimum: "
-    "the sigmoid would steepen for ever.",
-    [Fix("Use λ = 0.1", {"lam": 0.1})],
-    alert=False,
-)
+def _fits(s: Settings, train: Dataset, places: Array) -> tuple[Array, list[Fit[Sigmoid]]]:
+    """For each frame, the least-squares line and the logistic fit."""
+    # Standardising is by the data alone, without the far point, so it comes to a change of λ.
+    spread = fit_scaler(train.X)
+    model = Logistic(lam=s.lam * float(spread.deviation[0]) ** 2 if s.scale else s.lam)
+    training.afford(len(places) * training.work_of(model, train) / 3, say("Use fewer rows."))
+    lines, fits = [], list[Fit[Sigmoid]]()
+
+    def fit_with(place: float) -> None:
+        X, y = np.append(train.X, place), np.append(train.y, 1)
+        rows = Dataset.of(X, y, train.features, classes=train.classes) if fits else train
+        lines.append(np.linalg.lstsq(with_bias(spread(rows.X)), rows.y)[0])
+        fits.append(model.solve(rows, fits[-1] if fits else None))
+
+    in_turn(places.tolist(), fit_with)
+    return spread.to_own_units(np.array(lines)), fits
 
 
-def _fits(s: Settings, x: Array, y: Array, places: Array) -> tuple[Array, Array, Array]:
-    """For each frame, the least-squares line, the logistic θ and its cost."""
-    # Both are solved on the standardised feature; an unscaled λ is converted to match.
-    spread = fit_scaler(x[:, None])
-    lam = s.lam if s.scale else s.lam / spread.deviation[0] ** 2
-    lines, thetas, costs, theta = [], [], [], np.zeros(2)
-    for k, place in enumerate(places):
-        X = with_bias(spread(np.append(x, place) if k else x))
-        labels = np.append(y, 1.0)[: len(X)]
-        theta, cost = _logistic(X, labels, lam, theta)
-        lines.append(np.linalg.lstsq(X, labels)[0])
-        thetas.append(theta)
-        costs.append(cost)
-        tick(k / len(places))
-    return (
-        spread.to_own_units(np.array(lines)),
-        spread.to_own_units(np.array(thetas)),
-        np.array(costs),
+def _caption(cuts: Array, wrong: Array, fit: Fit[Sigmoid], held: Dataset) -> str:
+    line = say_count(
+        "Least squares crosses 0.5 at {x}: {n:,} mistake.",
+        "Least squares crosses 0.5 at {x}: {n:,} mistakes.",
+        wrong[0],
+        x=num(cuts[0], 3),
+    )
+    curve = say_count(
+        "The sigmoid crosses at {x}: {n:,} mistake.",
+        "The sigmoid crosses at {x}: {n:,} mistakes.",
+        wrong[1],
+        x=num(cuts[1], 3),
+    )
+    return sentences(
+        line if np.isfinite(cuts[0]) else say("Least squares is level."),
+        curve if np.isfinite(cuts[1]) else say("The sigmoid is level."),
+        say("Held-out accuracy {share}.", share=percent(1 - fit.error(held))) if held.m else "",
     )
 
 
-def _logistic(X: Array, y: Array, lam: float, start: Array) -> tuple[Array, float]:
-    problem = Problem(
-        lambda theta: logistic.cost_and_gradient(theta, X, y, lam),
-        hessian=lambda theta: logistic.hessian(theta, X, lam),
-    )
-    run = minimise(problem, start, "newton", NEWTON_STEPS)
-    return run.thetas[-1], run.costs[-1]
-
-
-def _fit_panel(
-    plane: Plane, places: Array, lines: Array, thetas: Array, cuts: dict[str, Array], note: str
-) -> Panel:
-    near = np.linspace(*span(plane.data.X), 120)
-    x = np.union1d(near, np.linspace(*plane.x.range, 60))
-    curves = {"least squares": lines @ with_bias(x).T, "logistic": sigmoid(thetas @ with_bias(x).T)}
-    colors: dict[str, Color] = {"least squares": "alert", "logistic": "model"}
+def _fit_panel(plane: Plane, places: Array, lines: Array, thetas: Array, cuts: Array) -> Panel:
+    x = np.union1d(np.linspace(*span(plane.data.X), 120), np.linspace(*plane.x.range, 60))
+    curves: list[tuple[str, Color, Array]] = [
+        (say("least squares"), "alert", lines @ with_bias(x).T),
+        (say("logistic"), "model", sigmoid(thetas @ with_bias(x).T)),
+    ]
     under: list[Mark] = [Line(plane.x.range, [0.5, 0.5], color="muted", width=1, hover=None)]
-    for name, color in colors.items():
-        cut = Each(np.repeat(cuts[name][:, None], 2, axis=1))
+    for (name, color, curve), cut in zip(curves, cuts, strict=True):
+        upright = Each(np.c_[cut, cut])
         under += [
-            Line(cut, [-1, 2], color=color, dash="dash", width=2, hover=f"{name} threshold"),
-            Line(x, Each(curves[name]), color=color, width=3, label=name, pinnable=True),
+            Line(upright, [-1, 2], color=color, dash="dash", width=2, hover=say("threshold")),
+            Line(x, Each(curve), color=color, width=3, label=name, pinnable=True),
         ]
-    far = Points(Each(places[:, None]), 1, color="class1", shape="star", size=16, label="far point")
+    at = Each(places[:, None])
+    far = Points(at, 1, color="class1", shape="star", size=18, label=say("far point"), pinnable=True)
     y = Axis("h", (-0.2, 1.3), ticks=CHANCES)
-    return replace(plane.panel("Two fits", under, [far], note), y=y)
+    return replace(plane.panel(say("Two fits"), under, [far]), y=y)
 
 
 def _three_outputs(plane: Plane, thetas: Array) -> list[Panel]:
@@ -135,9 +135,9 @@ def _three_outputs(plane: Plane, thetas: Array) -> list[Panel]:
     z = np.union1d(np.linspace(-reach, reach, 100), [-1e-9 * reach, 1e-9 * reach])
     x, unit = Axis("z = θᵀx", span(z)), Axis("h", (-0.12, 1.12), ticks=CHANCES)
     outputs = [
-        ("Identity: linear regression", z, scores, Axis("h", span(z))),
-        ("Step: the perceptron", 1.0 * (z > 0), 1.0 * (scores > 0), unit),
-        ("Sigmoid: logistic regression", sigmoid(z), sigmoid(scores), unit),
+        (say("Identity: linear regression"), z, scores, Axis("h", span(z))),
+        (say("Step: the perceptron"), 1.0 * (z > 0), 1.0 * (scores > 0), unit),
+        (say("Sigmoid: logistic regression"), sigmoid(z), sigmoid(scores), unit),
     ]
     return [
         Panel(

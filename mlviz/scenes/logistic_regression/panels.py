@@ -2,32 +2,64 @@
 
 import numpy as np
 
-from mlviz.learn import logistic
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Line, Mark, Points, Surface
-from mlviz.player.scene import Axis, Panel
+from mlviz.player.scene import Action, Axis, Changes, Panel
+from mlviz.scenes.drawing import along, halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, span
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.logistic_regression.training import Training
+from mlviz.words import say, sentences
+from mlviz.words.numbers import num
 
 CHANCES = [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]
 MOST_MOVING = 200  # points that move with every frame
 WIDEST_SCORE = 10.0
+STEEPEST_GRIP = 40.0  # the most that a boundary set by hand scores across half the window
 
 
-def field_panel(t: Training, aspect: float) -> Panel:
+def data_panel(t: Training, aspect: float, by_hand: bool = False) -> Panel:
     """The probability over the plane, and the line on which it is 0.5."""
-    plane = Plane(t.data, resolution=48 if t.s.degree == 1 else 64, aspect=aspect)
+    if along.wanted(t.s.axes, t.data):
+        seen = along.Along(t.data, t.scores, say("score θᵀx"))
+        return seen.panel(say("Rows by score"), label="h = 0.5")
+    straight = t.model.degree == 1
+    plane = Plane(t.data, resolution=40 if straight else 64, aspect=aspect)
     scores = t.scores(plane.grid)
     chances = sigmoid(scores.clip(-50, 50).astype(np.float32))
-    over: list[Mark] = [plane.boundary(scores, width=3, label="h = 0.5")]
+    over: list[Mark] = [
+        halfplanes.line(plane, t.fit.learned.own[t.shown], width=3, label="h = 0.5", pinnable=True)
+        if straight
+        else plane.boundary(scores, width=3, label="h = 0.5")
+    ]
     if not plane.two_features:
         sweep = plane.sweep()
         curve = Each(sigmoid(t.scores(sweep)))
         over.append(Line(sweep[:, 0], curve, color="model", width=3, label="h(x)", pinnable=True))
-    note = "Terms standardised; θ is given in the data's units." if t.s.scale else ""
-    return plane.panel("Probability", [plane.field(chances, hover="h")], over, note)
+    action = None
+    if by_hand and straight and t.data.drawable:
+        marks, action = _by_hand(t, plane)
+        over += marks
+    note = say("Trained on standardised terms.") if t.model.scale else ""
+    return plane.panel(say("Probability"), [plane.field(chances, hover="h")], over, note, action)
+
+
+def _by_hand(t: Training, plane: Plane) -> tuple[list[Mark], Action]:
+    """Handles on the start's boundary or, until there is one, on the boundary that was learned."""
+    first, last = t.fit.learned.own[[0, -1]]
+    marks: list[Mark] = []
+    if first[1:].any():
+        label = say("your start, J = {cost}", cost=num(t.fit.costs[0], 3))
+        marks.append(halfplanes.line(plane, first, color="model", dash="dash", width=3, label=label))
+    w = first if marks else last
+    steepness = np.hypot(*halfplanes.in_plane(plane, w)[1:])
+    handles, moved = halfplanes.grips(plane, w / max(1, steepness / STEEPEST_GRIP))
+
+    def start_at(x: float, y: float, handle: int) -> Changes:
+        return {"start": moved(x, y, handle)}
+
+    return [*marks, handles], Action(say("Drag a square to fit by hand."), start_at)
 
 
 def surface_panel(t: Training) -> Panel:
@@ -42,16 +74,16 @@ def surface_panel(t: Training) -> Panel:
     half = plane.boundary(scores)
     marks.append(Line(half.x, half.y, 0.5, width=3, label="h = 0.5", pinnable=True))
     z = Axis("h(x)", (0, 1), ticks=CHANCES)
-    return Panel("Probability", marks, plane.x, plane.y, z, note=plane.note, camera=(-25, 22))
+    return Panel(say("Probability"), marks, plane.x, plane.y, z, note=plane.note, camera=(-25, 22))
 
 
 def moving_rows(t: Training) -> tuple[Array, str]:
     """The training rows that are drawn in motion, and a note if they are not all."""
     drawn = Plane(t.data).drawn
-    rows, m = drawn[~t.data.held[drawn]], len(t.model.y)
-    lots = np.random.default_rng(0).permutation(len(rows))
-    rows = np.sort(rows[lots[:MOST_MOVING]])
-    return rows, f"{len(rows)} of {m:,} rows." if len(rows) < m else ""
+    rows, m = drawn[~t.data.held[drawn]], t.fit.train.m
+    if len(rows) > MOST_MOVING:
+        rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_MOVING])
+    return rows, say("{some} of {m:,} rows.", some=len(rows), m=m) if len(rows) < m else ""
 
 
 def examples(x: Array, y: Array, labels: Array, size: float = 8.5) -> Points:
@@ -63,44 +95,29 @@ def sigmoid_panel(t: Training) -> Panel:
     """Each example slides along the sigmoid to its score."""
     rows, note = moving_rows(t)
     scores = t.scores(t.data.X[rows])
-    reach = float(np.clip(np.abs(scores).max(), 4, WIDEST_SCORE))
-    if np.abs(scores).max() > reach:
-        note += f" Scores past ±{reach:g} sit at the edge."
-    z, scores = np.linspace(-reach, reach, 101), scores.clip(-reach, reach)
+    if np.abs(scores).max() > WIDEST_SCORE:
+        note = sentences(note, say("Scores past ±10 sit at the edge."))
+    z, scores = np.linspace(-WIDEST_SCORE, WIDEST_SCORE, 101), scores.clip(-WIDEST_SCORE, WIDEST_SCORE)
     marks = [
         Line([0, 0], [-1, 2], width=1.5, hover=None),
         Line(z, sigmoid(z), color="muted", width=2, hover=None),
         examples(scores, sigmoid(scores), t.data.y[rows]),
     ]
     x, y = Axis("z = θᵀx", span(z, pad=0.03)), Axis("h", (-0.08, 1.08), ticks=CHANCES)
-    return Panel("On the sigmoid", marks, x, y, note=note.strip())
+    return Panel(say("On the sigmoid"), marks, x, y, note=note)
 
 
-def held_out(t: Training) -> tuple[Array, Array]:
-    """The cost without its penalty, and the accuracy, on the held-out rows at each frame."""
-    X, y = t.model.terms(t.data.heldout.X), t.data.heldout.y
-    scores = (X @ theta for theta in t.thetas)
-    both = np.array([[logistic.label_costs(z, y).mean(), np.mean((z >= 0) == y)] for z in scores])
-    return both[:, 0], both[:, 1]
-
-
-def cost_panel(t: Training, held: Array | None) -> Panel:
-    run = t.model.run
-    curves = [Curve(run.costs, "" if held is None else "training")]
+def cost_panel(t: Training) -> Panel:
+    least, held = t.fit.learned.least, t.held_out
+    curves = [Curve(t.fit.costs, "" if held is None else say("training"))]
     if held is not None:
-        curves.append(Curve(held, "held out", "heldout", t.shown))
+        curves.append(Curve(held[0], say("held out"), "heldout", t.shown))
     under = []
-    if t.least:
-        ends, least = [0, max(run.steps, 1)], [t.least] * 2
-        under.append(Line(ends, least, color="best", dash="dash", width=2, label="least"))
-    y = axis_for("J", *(curve.values for curve in curves), [t.least or 0], log=None, zero=True)
-    note = "Preconditioned." if t.model.preconditioned else ""
-    return curves_panel("Cost", curves, t.shown, y=y, under=under, note=note)
-
-
-def accuracy_panel(t: Training, held: Array | None) -> Panel:
-    curves = [Curve(100 * t.accuracy, "", x=t.shown)]
-    if held is not None:
-        curves.append(Curve(100 * held, "held out", "heldout", t.shown))
-    y = axis_for("%", [50, 100], *(curve.values for curve in curves))
-    return curves_panel("Accuracy", curves, t.shown, y=y)
+    if least:
+        ends = [0, max(t.fit.steps[-1], 1)]
+        under.append(Line(ends, [least] * 2, color="best", dash="dash", width=2, label=say("least")))
+    y = axis_for("J", *(curve.values for curve in curves), [least or 0], log=None, zero=True)
+    note = say("Searched in evened-out units.") if t.fit.learned.preconditioned else ""
+    return curves_panel(
+        say("Cost"), curves, t.shown, y=y, under=under, note=note, schedule=t.model.schedule
+    )

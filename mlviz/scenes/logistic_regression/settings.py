@@ -1,16 +1,22 @@
-"""The settings of the logistic-regression page."""
+"""The settings of the logistic-regression page, and the model that they name."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.scenes.fitting.starts import start_setting
+from mlviz.models.logistic import Logistic
+from mlviz.settings.along import axes_setting
 from mlviz.settings.common import (
     OPTIMIZERS,
     PageSettings,
     learning_rate,
     penalty,
     polynomial_degree,
+    rate_schedule,
+    read_schedule,
     step_count,
 )
-from mlviz.settings.controls import choice, number
+from mlviz.settings.controls import choice, evenly, number
+from mlviz.settings.starts import start_setting
+
+FAR = 6.8
 
 
 class Settings(PageSettings):
@@ -25,10 +31,25 @@ class Settings(PageSettings):
     )
     start: tuple[float, ...] = start_setting()
     far: float = number(
-        6.8,
+        FAR,
         "Far point",
-        0.01,
+        0,
         1000,
-        [0.5, 1, 2, 3, 4, 5, 6.8, 8, 10, 12, 15, 20],
+        evenly(0, FAR, 0.4),
         help="How far beyond the data the extra positive example goes, in widths of the data.",
+    )
+    schedule: str = rate_schedule(when=lambda s: s.optimizer in FIXED_RATE)
+    axes: str = axes_setting()
+
+
+def model_of(s: Settings) -> Logistic:
+    return Logistic(
+        s.degree,
+        s.lam,
+        s.scale,
+        optimizer=s.optimizer,
+        alpha=s.alpha,
+        steps=s.steps,
+        start=s.start,
+        schedule=read_schedule(s.schedule) if s.optimizer in FIXED_RATE else (),
     )

@@ -1,6 +1,7 @@
 """One training run, with what can be said about it: its numbers, captions and notices."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,86 +9,75 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn import logistic
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.learn.run import Array, Stop
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.logistic import Logistic, Sigmoid
 from mlviz.player.scene import Fix, Notice, Panel, Scene
-from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import step_timeline, thin
-from mlviz.scenes.logistic_regression.model import (
-    Model,
-    curvatures,
-    fit,
-    ill_conditioned,
-    step_work,
-)
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.settings.common import OPTIMIZERS
-from mlviz.words.numbers import count, num, percent, vector
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, percent, vector
 
 FRAMES = 60
-NEWTON_STEPS = 40  # for the least cost, which is looked for only within MOST_EXTRA_WORK
-MOST_EXTRA_WORK = 6e9
-NEAR = 1e-4  # a cost this close to the least has arrived
 
 
 @dataclass(frozen=True)
 class Training:
     s: Settings
     data: Dataset
-    model: Model
+    model: Logistic
+    fit: Fit[Sigmoid]
     shown: Array  # the step of each frame
-    accuracy: Array  # on the training rows, for each frame
-    least: float | None  # the least cost, by Newton's method, if it is known
-    endless: bool  # the classes are separable and λ = 0, so no θ is the best
 
     @staticmethod
-    def of(s: Settings, data: Dataset) -> "Training":
-        model = fit(s, data)
-        X, y, run = model.X, model.y, model.run
-        shown = thin(run.steps, FRAMES)
-        accuracy = np.array([np.mean((X @ theta >= 0) == y) for theta in run.thetas[shown]])
-        ends, least = [run.thetas[-1]], None
-        if NEWTON_STEPS * step_work("newton", *X.shape) < MOST_EXTRA_WORK:
-            zero = np.zeros(X.shape[1])
-            best = logistic.minimise_whitened(X, y, s.lam, zero, "newton", NEWTON_STEPS, tick)
-            ends.append(best.thetas[-1])
-            least = (
-                float(min(best.costs[-1], run.costs.min())) if best.stop == "converged" else None
-            )
-        endless = s.lam == 0 and any(logistic.separates(theta, X, y) for theta in ends)
-        return Training(s, data, model, shown, accuracy, 0.0 if endless else least, endless)
+    def of(s: Settings, data: Dataset, model: Logistic) -> "Training":
+        fit = training.fit(model, data.train, say("Take fewer steps, or lower the degree."))
+        return Training(s, data, model, fit, thin(int(fit.steps[-1]), FRAMES))
+
+    @cached_property
+    def X(self) -> Array:
+        """The training rows' terms."""
+        return self.fit.learned.terms(self.fit.train.X)
 
     @property
     def thetas(self) -> Array:
         """Each frame's θ, as trained."""
-        return np.asarray(self.model.run.thetas[self.shown])
+        return np.asarray(self.fit.learned.trained[self.shown])
 
     def scores(self, inputs: Array) -> Array:
         """θᵀx for each frame and each row of raw inputs."""
-        return np.asarray(self.thetas @ self.model.terms(inputs).T)
+        return self.fit.learned.scores(inputs, self.shown)
 
-    @property
-    def excess(self) -> float:
-        """How far the last cost is above the least, or 0 if that is not known."""
-        return 0.0 if self.least is None else float(self.model.run.costs[-1] - self.least)
+    @cached_property
+    def accuracy(self) -> Array:
+        """On the training rows, at each frame."""
+        y = self.fit.train.y
+        return np.array([np.count_nonzero((self.X @ t >= 0) == y) for t in self.thetas]) / len(y)
 
-    @property
-    def stop(self) -> Stop:
-        """In tiny units the gradient is small everywhere, and that is not convergence."""
-        stop = self.model.run.stop
-        return "max-steps" if stop == "converged" and self.excess > NEAR else stop
+    @cached_property
+    def held_out(self) -> Array | None:
+        """The held-out rows' cost without its penalty, and their accuracy: (2, frames)."""
+        if not (rows := self.data.heldout).m:
+            return None
+        X, y = self.fit.learned.terms(rows.X), rows.y
+        scores = (X @ theta for theta in self.thetas)
+        return np.array([[logistic.label_costs(z, y).mean(), np.mean((z >= 0) == y)] for z in scores]).T
 
     def scene(self, panels: list[Panel], layout: str, **more: Any) -> Scene:
-        run = self.model.run
-        thetas = self.model.terms.to_own_units(run.thetas)
+        fit, thetas = self.fit, self.fit.learned.own
         result = {
             "theta": thetas[-1],
-            "cost": float(run.costs[-1]),
-            "steps": run.steps,
-            "stop": self.stop,
+            "cost": float(fit.costs[-1]),
+            "steps": int(fit.steps[-1]),
+            "stop": fit.stop,
             "accuracy": float(self.accuracy[-1]),
-            "least_cost": self.least,
-            "finite_optimum": not self.endless,
+            "least_cost": fit.learned.least,
+            "finite_optimum": "no-optimum" not in fit.findings,
         }
+        if self.held_out is not None:
+            result["heldout_accuracy"] = float(self.held_out[1, -1])
         columns = {f"theta{j}": column for j, column in enumerate(thetas.T)}
         return Scene(
             panels,
@@ -95,64 +85,86 @@ class Training:
             step_timeline(self.shown),
             self._captions(thetas[self.shown]),
             result=result | more,
-            history={"step": np.arange(run.steps + 1), "cost": run.costs, **columns},
+            history={"step": fit.steps, "cost": fit.costs, **columns},
             notice=self._notice(),
+            fit=fit,
         )
 
+    @property
+    def rights(self) -> list[str]:
+        """The share of rows that each frame gets right, as a sentence."""
+        seen = map(percent, self.accuracy.tolist())
+        if self.held_out is None:
+            return [say("Training accuracy {share}.", share=share) for share in seen]
+        return [
+            say("Training accuracy {share}, held out {held}.", share=share, held=percent(held))
+            for share, held in zip(seen, self.held_out[1].tolist(), strict=True)
+        ]
+
     def _captions(self, thetas: Array) -> list[str]:
-        run = self.model.run
+        first = thetas[:, :4]
+        first = np.where(abs(first) < 1e-15 * abs(first).max(axis=1, keepdims=True), 0, first)
         captions = [
-            f"θ = {vector(theta, most=3)}, J = {num(cost, 5)}, training accuracy {percent(share)}."
-            for theta, cost, share in zip(
-                thetas[:, :4].tolist(),
-                run.costs[self.shown].tolist(),
-                self.accuracy.tolist(),
-                strict=True,
+            sentences(f"θ = {vector(theta, most=3)}, J = {num(cost, 5)}.", right)
+            for theta, cost, right in zip(
+                first.tolist(), self.fit.costs[self.shown].tolist(), self.rights, strict=True
             )
         ]
-        settled = self.stop == "converged" and not self.endless
-        ending = "Diverged" if self.stop == "diverged" else "Converged" if settled else "Stopped"
-        captions[-1] += f" {ending} after {count(run.steps, 'step')}."
+        captions[-1] = sentences(captions[-1], ending(self.fit.stop, self.fit.steps[-1]))
         return captions
 
     def _notice(self) -> Notice | None:
-        s, run = self.s, self.model.run
-        bfgs = [Fix("Use BFGS", {"optimizer": "bfgs"})]
-        tail = run.costs[run.steps // 2 :]
-        # Momentum and Adam ripple as they settle; plain descent should never go up at all.
-        ripple = 1e-9 if s.optimizer == "gd" else 0.02
-        bouncing = s.optimizer in FIXED_RATE and (np.diff(tail) > ripple * tail[:-1]).any()
-        if run.stop == "diverged" or (bouncing and self.stop != "converged"):
-            limit = 2 / curvatures(self.model.X, s.lam)[-1]
-            safe = float(f"{np.clip(min(limit / 2, s.alpha / 10), 1e-30, 1e6):.2g}")
-            return Notice(
-                f"α = {num(s.alpha)} overshoots, so the cost "
-                f"{'grows without end' if run.stop == 'diverged' else 'goes up as well as down'}. "
-                f"Gradient descent on this data is sure to go down only for α < {num(limit, 3)}.",
-                [Fix(f"Use α = {num(safe)}", {"alpha": safe}), *self._scaling_fix(), *bfgs],
+        fit, model = self.fit, self.model
+        bfgs = Fix(say("Use BFGS"), {"optimizer": "bfgs"})
+        if "overshoot" in fit.findings:
+            alpha = [model.alpha, *(a for t, a in model.schedule if t < fit.steps[-1])][-1]
+            limit = 2 / model.curvatures(self.X)[-1]
+            safe = float(f"{np.clip(min(limit / 2, alpha / 10), 1e-30, 1e6):.2g}")
+            harm = (
+                say("α = {alpha} overshoots, so the cost grows.", alpha=num(alpha))
+                if fit.stop == "diverged"
+                else say("α = {alpha} overshoots: the cost goes up as well as down.", alpha=num(alpha))
             )
-        if self.endless:
-            return Notice(
-                "These classes can be separated and λ = 0, so there is no finite optimum: "
-                "J falls towards 0 for as long as θ grows.",
-                [Fix("Use λ = 0.1", {"lam": 0.1})],
-                alert=False,
+            sure = say("Here descent is sure to go down only for α < {limit}.", limit=num(limit, 3))
+            slower = Fix(say("Use α = {alpha}", alpha=num(safe)), {"alpha": safe, "schedule": ""})
+            return Notice(sentences(harm, sure), [slower, *self._scaling_fix(), bfgs])
+        if "no-optimum" in fit.findings:
+            return no_optimum()
+        if "unfinished" in fit.findings and fit.learned.least is not None:
+            newton = Fix(say("Use Newton"), {"optimizer": "newton"})
+            more = Fix(say("Take more steps"), {"steps": max(50, min(10 * model.steps, 200_000))})
+            other = bfgs if model.optimizer in FIXED_RATE else newton
+            text = say(
+                "{method} has not arrived: the least J is {least}.",
+                method=say(OPTIMIZERS[model.optimizer]),
+                least=num(fit.learned.least),
             )
-        if self.least is not None and self.excess > 0.05:
-            other = (
-                bfgs if s.optimizer in FIXED_RATE else [Fix("Use Newton", {"optimizer": "newton"})]
-            )
-            return Notice(
-                f"{OPTIMIZERS[s.optimizer]} has not arrived: the least J is {num(self.least)}.",
-                [*self._scaling_fix(), *other * (s.optimizer != "newton")],
-                alert=False,
-            )
+            fixes = [more] if model.steps < 20 or model.optimizer == "newton" else [other]
+            return Notice(text, [*self._scaling_fix(), *fixes], alert=False)
         return None
 
     def _scaling_fix(self) -> list[Fix]:
-        if self.s.scale or not ill_conditioned(self.model.X, self.s.lam):
+        if self.model.scale or self.model.optimizer not in FIXED_RATE:
+            return []
+        if not self.model.ill_conditioned(self.X):
             return []
         # Standardised, the sharpest curvature is at most terms/4 + λ/m.
-        m, width = self.model.X.shape
-        alpha = float(f"{1 / (width / 4 + self.s.lam / m):.1g}")
-        return [Fix("Standardise", {"scale": True, "alpha": alpha})]
+        m, width = self.X.shape
+        alpha = float(f"{1 / (width / 4 + self.model.lam / m):.1g}")
+        return [Fix(say("Standardise"), {"scale": True, "alpha": alpha, "schedule": ""})]
+
+
+def ending(stop: str, steps: int) -> str:
+    if stop == "converged":
+        return say_count("Converged after {n:,} step.", "Converged after {n:,} steps.", steps)
+    if stop == "diverged":
+        return say_count("Diverged after {n:,} step.", "Diverged after {n:,} steps.", steps)
+    return say_count("Stopped after {n:,} step.", "Stopped after {n:,} steps.", steps)
+
+
+def no_optimum() -> Notice:
+    text = say(
+        "A boundary can leave no point on its wrong side, and λ = 0, so there is no finite "
+        "optimum: J falls for as long as θ grows."
+    )
+    return Notice(text, [Fix(say("Use λ = 0.1"), {"lam": 0.1})], alert=False)

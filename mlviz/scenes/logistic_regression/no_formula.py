@@ -1,0 +1,64 @@
+"""Why there is no normal equation: at the least-squares θ, log loss still has a slope."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn import logistic
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.logistic import Logistic
+from mlviz.models.ridge import Ridge
+from mlviz.player.marks import Boxes, Each, Line, Mark, Text
+from mlviz.player.scene import Axis, Panel, Scene
+from mlviz.scenes.drawing.charts import span
+from mlviz.scenes.logistic_regression import panels
+from mlviz.scenes.logistic_regression.settings import Settings
+from mlviz.scenes.logistic_regression.training import Training, ending
+from mlviz.words import say, sentences
+from mlviz.words.numbers import num, theta_name
+
+MOST_BARS = 6
+NEWTON_STEPS = 30
+LEVEL = 5e-7  # a slope this small beside the size of its term is written as 0
+
+
+def no_formula(s: Settings, data: Dataset) -> Scene:
+    """Frame 0 is the normal equation's θ for the labels. Newton's method goes on from there."""
+    train = data.train
+    as_numbers = replace(train, y=train.y.astype(float), classes=(), codes=())
+    start = training.fit(Ridge(s.degree, s.lam, s.scale), as_numbers).learned.own[-1]
+    model = Logistic(s.degree, s.lam, s.scale, (), "newton", steps=NEWTON_STEPS, start=(*start,))
+    t = Training.of(s, data, model)
+    slopes = np.array([logistic.cost_and_gradient(theta, t.X, train.y, s.lam)[1] for theta in t.thetas])
+    slopes[np.abs(slopes) < LEVEL * np.abs(t.X).max(axis=0)] = 0
+    pictures = [_slope_panel(slopes), panels.data_panel(t, 1.6), panels.cost_panel(t)]
+    scene = t.scene(pictures, "00011/00022", least_squares=start, least_squares_slope=slopes[0])
+    sizes = [num(size, 3) for size in np.linalg.norm(slopes, axis=1).tolist()]
+    said = [say("After this step of Newton's method, ‖∇J‖ = {size}.", size=size) for size in sizes]
+    said[0] = say(
+        "The normal equation's θ gives squared error no slope, but log loss has ‖∇J‖ = {size}.",
+        size=sizes[0],
+    )
+    captions = [sentences(*both) for both in zip(said, t.rights, strict=True)]
+    captions[-1] = sentences(captions[-1], ending(t.fit.stop, t.fit.steps[-1]))
+    return replace(scene, captions=captions, timeline=replace(scene.timeline, rest=0))
+
+
+def _slope_panel(slopes: Array) -> Panel:
+    """A bar for each ∂J/∂θⱼ, with an outline where it started."""
+    width, slopes = slopes.shape[1], slopes[:, :MOST_BARS]
+    j = np.arange(slopes.shape[1])
+    written = Each([[num(slope, 3) for slope in row] for row in slopes.tolist()])
+    first = say("at the least-squares θ")
+    marks: list[Mark] = [
+        Boxes(j - 0.3, 0, j + 0.3, slopes[0], color="muted", hollow=True, label=first),
+        Boxes(j - 0.3, 0, j + 0.3, Each(slopes), color="alert", opacity=0.75, label=say("now")),
+        Line([-1, len(j)], [0, 0], color="best", width=3, label=say("at a minimum")),
+        Text(j, Each(slopes.clip(0)), written, dy=0.9, bold=True, size=1.15),
+    ]
+    x = Axis("", (-0.6, len(j) - 0.4), ticks=[(k, theta_name(k)) for k in j.tolist()])
+    y = Axis("∂J/∂θⱼ", span(slopes[0], [0], pad=0.2))
+    cut = say("{some} of {all} slopes.", some=len(j), all=width) if width > len(j) else ""
+    return Panel(say("Slopes of log loss"), marks, x, y, note=cut)

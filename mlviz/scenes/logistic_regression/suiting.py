@@ -1,0 +1,58 @@
+"""What the page chooses when its usual gradient descent does not suit the data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.features import fit_scaler, with_bias
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.logistic import Logistic
+from mlviz.models.units import raw_units
+from mlviz.player.scene import Changes
+from mlviz.scenes.logistic_regression.settings import Settings, model_of
+from mlviz.settings.topic import Suiting
+
+HOPELESS = 100  # α × the sharpest curvature; descent is sure to go down below 2
+MOST_TRIAL = 3e8  # operations, to find out whether descent gets there
+
+
+def _optimiser(s: Settings, data: Dataset) -> Changes:
+    train = data.train
+    if _descends(replace(model_of(s), start=(), steps=max(s.steps, 200)), train):
+        return {}
+    return {"optimizer": "bfgs", "scale": raw_units(train.X)}
+
+
+def _descends(model: Logistic, train: Dataset) -> bool:
+    """Whether it goes steadily down, and ends about as good as the optimum."""
+    flattest, sharpest = model.alpha * model.curvatures(model.terms(train)(train.X))[[0, -1]]
+    if sharpest < 2 and flattest * model.steps > 2:
+        return True
+    if sharpest > HOPELESS or training.work_of(model, train) > MOST_TRIAL:
+        return False
+    fit = model.fit(train)
+    if "overshoot" in fit.findings:
+        return False
+    best = replace(model, optimizer="").fit(train) if "unfinished" in fit.findings else fit
+    return fit.error(train) <= best.error(train) + 0.03
+
+
+def _rate(s: Settings, data: Dataset) -> Changes:
+    """For the descents on the first feature alone, of which log loss's steps with α/4."""
+    x = data.train.X[:, :1]
+    works = s.alpha * x.var() > 0.01 and s.alpha * _sharpest(x, 0, False) < 8
+    scale = raw_units(x) and not works
+    sharpest = _sharpest(x, s.lam, scale)
+    if s.alpha * max(sharpest / 4, s.lam / len(x)) < 2:
+        return {"scale": scale}
+    return {"scale": scale, "alpha": float(f"{1 / sharpest:.1g}")}
+
+
+def _sharpest(x: Array, lam: float, scale: bool) -> float:
+    return float(Logistic(lam=lam).curvatures(with_bias(fit_scaler(x, scale)(x)))[-1])
+
+
+OPTIMISER = Suiting(("alpha", "scale", "optimizer", "schedule"), _optimiser)
+RATE = Suiting(("alpha", "scale", "optimizer"), _rate)
