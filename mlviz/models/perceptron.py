@@ -110,9 +110,14 @@ class Perceptron:
         return Updates(run.weights, run.mistakes, cycle[run.rows])
 
 
+def work_of_run(fit: Fit[Weights]) -> float:
+    """What a fit took, which is much less than `work` if PLA halted early."""
+    return (fit.learned.run.steps + 20) * update_work(fit.train.m, fit.train.n + 1)
+
+
 def update_work(m: int, width: int) -> float:
     """Roughly the operations in one update, which scores every row and lists the mistakes."""
-    return m * (width + 2) + 4000
+    return m * (width + 2) / 2 + 4000
 
 
 def _proof_work(m: int, width: int) -> float:

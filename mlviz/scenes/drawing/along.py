@@ -15,6 +15,7 @@ from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import say, sentences
 
 GRAINS = 1024  # across the picture: places are rounded to these, which deflates well
+POWER_STEPS = 12  # towards the way of widest spread
 
 
 def wanted(axes: str, data: Dataset) -> bool:
@@ -29,26 +30,40 @@ class Along:
     """
 
     def __init__(
-        self, data: Dataset, scores: Callable[[Array], Array], label: str, rest: int = -1
+        self,
+        data: Dataset,
+        scores: Callable[[Array], Array],
+        label: str,
+        rest: int = -1,
+        plane: Plane | None = None,  # says which rows are drawn
     ) -> None:
-        self.plane, self._scores = Plane(data), scores
+        self.plane, self._scores, self._rest = plane or Plane(data), scores, rest
         X = data.X[self.plane.drawn]
-        self._drawn = scores(X)
-        final = np.nan_to_num(np.atleast_2d(self._drawn)[rest]).clip(-1e100, 1e100)
-        self._scaler = fit_scaler(X)
-        Z, score = self._scaler(X), final - final.mean()
+        self._drawn, self._scaler = scores(X), fit_scaler(X)
+        Z, final = self._scaler(X), self._final(self._drawn)
+        self._middle, score = final.mean(), final - final.mean()
         lean = score @ Z / (score @ score or 1)
-        rest_of_Z = Z - np.outer(score, lean)
-        way = np.linalg.eigh(rest_of_Z.T @ rest_of_Z)[1][:, -1]
-        way *= np.sign(way[np.abs(way).argmax()])
-        self._up = np.linalg.lstsq(Z, rest_of_Z @ way)[0]
+        apart = Z - np.outer(score, lean)
+        self._way = np.linspace(1, 2, data.n)
+        for _ in range(POWER_STEPS):
+            self._way = apart @ self._way @ apart
+            self._way /= np.linalg.norm(self._way) or 1
+        self._lean = lean @ self._way
         reach = np.abs(final).max() or 1
         self.x = axis_for(label, final, [-0.15 * reach, 0.15 * reach])
-        self.y = Axis(say("widest spread across w"), span(Z @ self._up, pad=0.1))
+        self.y = Axis(say("widest spread across w"), span(self._up(X, self._drawn), pad=0.1))
 
     def places(self, X: Array) -> tuple[Array, Array]:
         """Where rows of features are drawn: across, as `scores` is shaped, and up."""
-        return self._across(self._scores(X)), self._scaler(X) @ self._up
+        scores = self._scores(X)
+        return self._across(scores), self._up(X, scores)
+
+    def _final(self, scores: Array) -> Array:
+        return np.asarray(np.nan_to_num(np.atleast_2d(scores)[self._rest]).clip(-1e100, 1e100))
+
+    def _up(self, X: Array, scores: Array) -> Array:
+        along = (self._final(scores) - self._middle) * self._lean
+        return np.asarray(self._scaler(X) @ self._way - along)
 
     def _across(self, scores: Array) -> Array:
         (low, high), width = self.x.range, np.ptp(self.x.range)
@@ -71,7 +86,7 @@ class Along:
         edge: Any = Each(cuts[:, None]) if cuts.ndim else float(cuts)
         upright: Any = Each(np.c_[cuts, cuts]) if cuts.ndim else [edge, edge]
         across = self._across(self._drawn)
-        up = self._scaler(self.plane.data.X[self.plane.drawn]) @ self._up
+        up = self._up(self.plane.data.X[self.plane.drawn], self._drawn)
         marks = [
             Boxes(left, low, edge, high, color="class0", opacity=0.16, hover=None),
             Boxes(edge, low, right, high, color="class1", opacity=0.16, hover=None),

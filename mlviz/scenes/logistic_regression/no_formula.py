@@ -31,14 +31,18 @@ def no_formula(s: Settings, data: Dataset) -> Scene:
     start = training.fit(Ridge(s.degree, s.lam, s.scale), as_numbers).learned.own[-1]
     model = Logistic(s.degree, s.lam, s.scale, (), "newton", steps=NEWTON_STEPS, start=(*start,))
     t = Training.of(s, data, model)
-    slopes = np.array([logistic.cost_and_gradient(theta, t.X, train.y, s.lam)[1] for theta in t.thetas])
+    slopes = np.array(
+        [logistic.cost_and_gradient(theta, t.X, train.y, s.lam)[1] for theta in t.thetas]
+    )
     slopes[np.abs(slopes) < LEVEL * np.abs(t.X).max(axis=0)] = 0
     pictures = [_slope_panel(slopes), panels.data_panel(t, 1.6), panels.cost_panel(t)]
     scene = t.scene(pictures, "00011/00022", least_squares=start, least_squares_slope=slopes[0])
     sizes = [num(size, 3) for size in np.linalg.norm(slopes, axis=1).tolist()]
-    said = [say("After this step of Newton's method, ‖∇J‖ = {size}.", size=size) for size in sizes]
+    said = [
+        say("After this step of Newton's method, the slope is {size}.", size=size) for size in sizes
+    ]
     said[0] = say(
-        "The normal equation's θ gives squared error no slope, but log loss has ‖∇J‖ = {size}.",
+        "At the normal equation's θ, squared error is level, but log loss has a slope of {size}.",
         size=sizes[0],
     )
     captions = [sentences(*both) for both in zip(said, t.rights, strict=True)]

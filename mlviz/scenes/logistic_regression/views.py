@@ -19,7 +19,7 @@ DEAREST = 4.0  # the top of the cost axes
 
 def boundary(s: Settings, data: Dataset) -> Scene:
     t = Training.of(s, data, model_of(s))
-    main = panels.data_panel(t, aspect=1.3, by_hand=True)
+    main = panels.data_panel(t, aspect=1.2, by_hand=True)
     return t.scene([main, panels.sigmoid_panel(t), panels.cost_panel(t)], "00011/00022")
 
 

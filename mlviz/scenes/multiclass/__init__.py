@@ -1,9 +1,25 @@
-"""Many classes from two-class classifiers: one-vs-all and one-vs-one."""
+"""Many classes: one-vs-all and one-vs-one from two-class classifiers, and softmax."""
 
-from mlviz.scenes.multiclass.classifiers import classifiers
+from mlviz.learn import multiclass, softmax
+from mlviz.scenes.multiclass.classifiers import classifiers, suited_axes, suited_scale
+from mlviz.scenes.multiclass.exercises import EXERCISES
 from mlviz.scenes.multiclass.growth import growth
 from mlviz.scenes.multiclass.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+
+_SOURCE = {
+    "ova": [
+        Listing(multiclass.one_vs_all),
+        Listing(multiclass.tally_all),
+        Listing(multiclass.decide),
+    ],
+    "ovo": [
+        Listing(multiclass.one_vs_one),
+        Listing(multiclass.tally_pairs),
+        Listing(multiclass.decide),
+    ],
+    "softmax": [Listing(softmax.log_softmax), Listing(softmax.cost_and_gradient)],
+}
 
 TOPIC = Topic(
     "multiclass",
@@ -14,10 +30,12 @@ TOPIC = Topic(
         "classifiers": View(
             "Classifiers",
             classifiers,
-            "Each small panel is one classifier, with its class counts. Drag the cross to probe.",
+            "The small panels are the parts, and the large one is their joint answer. Drag the cross.",
             task="classes",
             controls=("strategy", "model", "lam", "c", "steps", "classes"),
-            more=("probe", "scale", "holdout"),
+            more=("probe", "scale", "holdout", "axes"),
+            suit=[Suiting(("scale",), suited_scale), Suiting(("axes", "probe"), suited_axes)],
+            source=lambda s: _SOURCE[s.strategy],
         ),
         "count": View(
             "How many",
@@ -25,6 +43,7 @@ TOPIC = Topic(
             "Each line is one classifier. One-vs-one needs many more, but each is small and even.",
             task=None,
             controls=("most", "each"),
+            source=lambda s: [Listing(multiclass.one_vs_one)],
         ),
     },
     presets=(
@@ -37,6 +56,11 @@ TOPIC = Topic(
             "One-vs-one",
             "strategy=ovo&probe=1,1.2",
             "Six classifiers each see 30 rows against 30, and each has one vote at the probe.",
+        ),
+        Preset(
+            "Softmax",
+            "strategy=softmax&probe=1,1.2",
+            "All four classes train together, and at the probe their chances add up to 1.",
         ),
         Preset(
             "A tie",
@@ -64,4 +88,5 @@ TOPIC = Topic(
             "At K = 3 both need 3 classifiers. At 12, one-vs-one needs 66, each a sixth the size.",
         ),
     ),
+    exercises=EXERCISES,
 )

@@ -6,114 +6,120 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError
-from mlviz.learn.features import with_bias
+from mlviz.errors import SettingError
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.multiclass import decide
 from mlviz.learn.run import Array
+from mlviz.learn.softmax import softmax
+from mlviz.models.units import raw_units
 from mlviz.player.marks import Each, Table
-from mlviz.player.scene import Fix, Notice, Panel, Scene
+from mlviz.player.scene import Changes, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import step_timeline
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.multiclass import panels
-from mlviz.scenes.multiclass.committee import Committee
 from mlviz.scenes.multiclass.settings import Settings
-from mlviz.words.numbers import count, num, percent
+from mlviz.scenes.multiclass.training import Training
+from mlviz.scenes.multiclass.window import Window
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, percent
 
 COLUMNS = {1: 1, 2: 2, 3: 2, 4: 2, 5: 3, 6: 3, 10: 4, 15: 5}  # by the number of classifiers
 
 
 def classifiers(s: Settings, data: Dataset) -> Scene:
-    team = Committee.of(s, data)
-    plane = Plane(data, equal=False)
-    probe = _probe(s, plane)
-    scores = team.weights @ with_bias(plane.inputs_at(probe[:1], probe[1:])).T
-    names = [data.classes[k] for k in team.classes]
-    titles = [
-        f"{names[side.argmax()]} vs {names[side.argmin()] if s.strategy == 'ovo' else 'rest'}"
-        for side in team.sides
-    ]
-    small = [
-        panels.member_panel(team, k, title, plane, probe, _says(s, names, side, scores[:, k, 0]))
-        for k, (title, side) in enumerate(zip(titles, team.sides, strict=True))
-    ]
-    before = np.cumsum([0] + [member.steps[-1] for member in team.members])
-    steps = np.array([before[k] + team.members[k].steps[i] for k, i in team.frames])
-    accuracy = team.accuracy(data.train)
-    result = _result(team, names, titles, scores[-1]) | {"accuracy": float(accuracy[-1])}
-    captions = [
-        f"Training {titles[k][:50]}: step {team.members[k].steps[i]:,} of "
-        f"{team.members[k].steps[-1]:,}. Together they get {percent(share)} of the rows right."
-        for (k, i), share in zip(team.frames, accuracy.tolist(), strict=True)
-    ]
-    K = len(names)
-    captions[-1] = (
-        f"{count(len(titles), 'classifier')} for {K} classes (K = {K}, K(K − 1)/2 = "
-        f"{K * (K - 1) // 2}). Training accuracy {percent(accuracy[-1])}"
-    )
+    t = Training.of(s, data)
+    window = Window.of(t, data)
+    probe = _probe(s, window.plane)
+    row = np.append(1, window.row_at(*probe))
+    scores = (t.weights @ row)[..., None]
+    scores[np.abs(scores) < 1e-13 * (np.abs(t.weights) @ np.abs(row))[..., None]] = 0
+    small, steps = panels.small_panels(t, window, probe), t.fit.steps[t.records]
+    accuracy = t.accuracy(data.train)
+    result = _result(t, scores[-1]) | {"accuracy": float(accuracy[-1])}
+    rights = [say("Training accuracy {share}.", share=percent(share)) for share in accuracy]
     if data.held.any():
-        result["heldout_accuracy"] = float(team.accuracy(data.heldout)[-1])
-        captions[-1] += f", held out {percent(result['heldout_accuracy'])}"
-    captions[-1] += "."
+        unseen = t.accuracy(data.heldout)
+        result["heldout_accuracy"] = float(unseen[-1])
+        rights = [
+            say("Training accuracy {share}, held out {held}.", share=percent(a), held=percent(b))
+            for a, b in zip(accuracy, unseen, strict=True)
+        ]
     return Scene(
-        [panels.merged_panel(team, plane, probe), *small, _probe_panel(team, names, scores)],
+        [panels.merged_panel(t, data, window, probe), *small, _probe_panel(t, scores)],
         _layout(len(small)),
         step_timeline(steps),
-        captions,
+        [sentences(*both) for both in zip(_doings(t), rights, strict=True)],
         result=result,
         history={
             "step": steps,
-            "training": [titles[k] for k, _ in team.frames],
+            "training": [t.titles[k] if k >= 0 else "softmax" for k in t.turns],
             "accuracy": accuracy,
         },
-        notice=_notice(team, titles),
+        notice=_notice(t),
+        fit=t.fit,
     )
+
+
+def suited_scale(s: Settings, data: Dataset) -> Changes:
+    """A perceptron needs features near 1. Under a penalty, tiny ones would count for nothing."""
+    X = data.train.X
+    tiny = X.std(axis=0).max() < 0.05
+    return {"scale": bool(tiny or (s.underneath == "perceptron" and raw_units(X)))}
+
+
+def suited_axes(s: Settings, data: Dataset) -> Changes:
+    return {"axes": "along"} if data.n > 2 else {}
 
 
 def _probe(s: Settings, plane: Plane) -> Array:
     if len(s.probe) == 1 and plane.two_features:
-        raise InputError("probe has 1 number, and needs 2: its place across and up the picture.")
+        raise SettingError(
+            "probe", say("probe has 1 number, and needs 2: its place across and up.")
+        )
     middle = plane.places[~plane.data.held].mean(axis=0)
     return np.append(s.probe, middle[len(s.probe) :])
 
 
-def _output(s: Settings, scores: Array) -> Array:
-    return sigmoid(scores) if s.model == "logistic" and s.strategy == "ova" else scores
+def _doings(t: Training) -> list[str]:
+    K = len(t.classes)
+    if t.s.strategy == "softmax":
+        costs = t.fit.costs[t.records]
+        return [say("All {K} classes train together: J = {cost}.", K=K, cost=num(J)) for J in costs]
+    done = say_count(
+        "{n} classifier for {K} classes.", "{n} classifiers for {K} classes.", len(t.sides), K=K
+    )
+    return [*(say("Now training: {title}.", title=t.titles[k][:50]) for k in t.turns[:-1]), done]
 
 
-def _written(s: Settings, score: float) -> str:
-    if s.model == "logistic" and s.strategy == "ova":
-        return f"{sigmoid(np.array(score)):.3f}"
-    return num(score, 3)
+def _outputs(s: Settings, sums: Array) -> Array:
+    """What each class puts out, from its score or its sum of scores. Classes are the last axis."""
+    if s.strategy == "softmax":
+        return softmax(sums)
+    return sigmoid(sums) if (s.strategy, s.model) == ("ova", "logistic") else sums
 
 
-def _says(s: Settings, names: list[str], side: Array, scores: Array) -> list[str]:
-    """One classifier's answer for the probe, at each frame."""
-    if s.strategy == "ova":
-        name = "h =" if s.model == "logistic" else "score"
-        return [f"{name} {_written(s, score)}" for score in scores.tolist()]
-    return [f"votes {names[(z * side).argmax()]}" if z else "no vote" for z in scores.tolist()]
-
-
-def _probe_panel(team: Committee, names: list[str], scores: Array) -> Panel:
-    s, tally = team.s, team.tally(scores)
+def _probe_panel(t: Training, scores: Array) -> Panel:
+    s, tally, names = t.s, t.tally(scores), t.names
     winners, ties = (part[:, 0].tolist() for part in decide(tally))
-    upright, tables, titles, lit = len(team.sides) == 3, [], [], []
-    for votes, sums, winner, tied in zip(
-        *(p[..., 0].tolist() for p in tally), winners, ties, strict=True
-    ):
-        written = [_written(s, value) for value in sums]
+    upright, tables, titles, lit = len(t.sides) == 3, [], [], []
+    for votes, sums, winner, tied in zip(*(p[..., 0] for p in tally), winners, ties, strict=True):
+        plain, name = [num(z, 3) for z in sums.tolist()], names[winner]
+        chances = [f"{h:.3f}" for h in _outputs(s, sums).tolist()]
+        title = say("Probe: {name}, the highest output", name=name)
         if s.strategy == "ovo":
-            rows = [["votes", *(f"{vote:.0f}" for vote in votes)], ["score sum", *written]]
-            why = "a tie, settled by score" if tied else "most votes"
+            rows = [[say("votes"), *(f"{n:g}" for n in votes.tolist())], [say("score sum"), *plain]]
+            title = say("Probe: {name}, with most votes", name=name)
+            title = say("Probe: a tie, and {name} wins on score", name=name) if tied else title
+        elif s.strategy == "softmax":
+            rows = [[say("score"), *plain], [say("chance"), *chances]]
         else:
-            said = ["says", *("yes" if vote else "no" for vote in votes)]
-            rows = [said, ["output" if s.model == "logistic" else "score", *written]]
-            why = "the highest output"
+            said = [say("says"), *(say("yes") if vote else say("no") for vote in votes)]
+            output = [say("output"), *chances] if s.model == "logistic" else [say("score"), *plain]
+            rows = [said, output]
         rows = [["", *names], *rows]
         tables.append(list(zip(*rows, strict=True)) if upright else rows)
-        decided = not tied or sums[winner] != 0
-        titles.append(f"Probe: {names[winner]}, {why}" if decided else "Probe: undecided")
+        decided = bool(not tied or sums[winner] != 0)
+        titles.append(title if decided else say("Probe: undecided"))
         cells = [(winner + 1, -1)] if upright else [(row, winner + 1) for row in range(3)]
         lit.append(cells * decided)
     return Panel(Each(titles), [Table(Each(tables), lit=Each(lit))], axes=False)
@@ -130,33 +136,39 @@ def _layout(small: int) -> str:
     return "/".join("0" * across + row for row in rows)
 
 
-def _result(team: Committee, names: list[str], titles: list[str], probe: Array) -> dict[str, Any]:
-    tally, members = team.tally(probe), team.members
+def _result(t: Training, probe: Array) -> dict[str, Any]:
+    tally = t.tally(probe)
     winner, tied = decide(tally)
-    return {
-        "theta": team.weights[-1],
-        "steps": int(sum(member.steps[-1] for member in members)),
-        "stop": "converged" if all(each.stop == "converged" for each in members) else "max-steps",
-        "classifiers": titles,
-        "counts": np.c_[(team.sides > 0) @ team.sizes, (team.sides < 0) @ team.sizes],
-        "probe_class": names[winner[0]],
-        "probe_tied": bool(tied[0]),
-        "probe_votes": tally.votes[:, 0].astype(int),
-        "probe_outputs": _output(team.s, tally.confidence[:, 0]),
+    together = t.s.strategy == "softmax"
+    votes = np.arange(len(t.classes)) == winner[0] if together else tally.votes[:, 0]
+    result = {
+        "theta": t.weights[-1],
+        "steps": int(t.fit.steps[-1]),
+        "stop": t.fit.stop,
+        "classifiers": t.titles,
+        "counts": t.counts,
+        "probe_class": t.names[winner[0]],
+        "probe_tied": bool(tied[0]) and not together,
+        "probe_votes": votes.astype(int),
+        "probe_outputs": _outputs(t.s, tally.confidence[:, 0]),
     }
+    return result | ({"cost": float(t.fit.costs[-1])} if together else {})
 
 
-def _notice(team: Committee, titles: list[str]) -> Notice | None:
-    s = team.s
-    if endless := [t for t, member in zip(titles, team.members, strict=True) if member.endless]:
-        text = f"{endless[0]} can be separated and λ = 0, so it has no finite optimum."
-        return Notice(text, [Fix("Use λ = 0.1", {"lam": 0.1})], alert=False)
-    unfinished = sum(member.stop != "converged" for member in team.members)
-    if not unfinished:
+def _notice(t: Training) -> Notice | None:
+    s, fit = t.s, t.fit
+    if "no-optimum" in fit.findings:
+        text = say("Some classes can be separated and λ = 0, so there is no finite optimum.")
+        return Notice(text, [Fix(say("Use λ = 0.1"), {"lam": 0.1})], alert=False)
+    if fit.stop == "converged":
         return None
-    some = f"{unfinished} of the {count(len(titles), 'classifier')}"
-    if s.model == "perceptron":
-        return Notice(f"{some} did not halt, so each answers with its pocket's w.", alert=False)
-    fixes = [Fix("Solve to the end", {"steps": 0})] * (s.steps > 0)
-    fixes += [Fix("Standardise", {"scale": True})] * (not s.scale)
-    return Notice(f"{some} stopped short of the optimum.", fixes, alert=False)
+    if s.underneath == "perceptron":
+        text = say_count(
+            "{n} perceptron did not halt, so it answers with its pocket's w.",
+            "{n} perceptrons did not halt, so each answers with its pocket's w.",
+            sum(member.stop != "converged" for member in fit.learned.fits),
+        )
+        return Notice(text, alert=False)
+    fix = Fix(say("Solve to the end"), {"steps": 0})
+    fixes = [fix] if s.steps else [Fix(say("Standardise"), {"scale": True})] * (not s.scale)
+    return Notice(say("Training stopped short of the optimum."), fixes, alert=False)

@@ -3,50 +3,72 @@
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.learn.multiclass import one_vs_one
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.multiclass.settings import Settings
-from mlviz.words.numbers import count
+from mlviz.words import say, say_count, sentences
 
 SQUARE = Axis("", (-1.12, 1.12))
 
 
 def growth(s: Settings, data: Dataset) -> Scene:
-    K = np.arange(2, s.most + 1)
-    pairs = K * (K - 1) // 2
+    K = np.arange(2, max(s.most, 12) + 1)
+    sides = [one_vs_one(k) for k in K.tolist()]
+    pairs = np.array([len(each) for each in sides])
     rings = [1j * np.exp(-2j * np.pi * np.arange(k) / k) for k in K]  # places, as x + iy
-    chords = [ring[np.array(np.triu_indices(len(ring), 1))] for ring in rings]
+    chords = [
+        ring[np.array([each.argmax(1), each.argmin(1)])]
+        for ring, each in zip(rings, sides, strict=True)
+    ]
     spokes = [np.array([ring, 0 * ring]) for ring in rings]
-    rest = [Points(0, 0, color="muted", size=46), Text(0, 0, "rest", color="paper", bold=True)]
+    rest = [Points(0, 0, color="muted", size=46), Text(0, 0, say("rest"), color="paper", bold=True)]
     x = Axis(
-        "classes K",
-        (1.5, s.most + 0.5),
+        say("classes K"),
+        (1.5, K[-1] + 0.5),
         ticks=[(k, str(k)) for k in K[:: len(K) // 8 + 1].tolist()],
     )
 
     def both(title: str, label: str, ova: Array, ovo: Array) -> Panel:
-        curves = [Curve(ova, "one-vs-all", "ink", K), Curve(ovo, "one-vs-one", "model", K)]
+        curves = [
+            Curve(ova, say("one-vs-all"), "ink", K),
+            Curve(ovo, say("one-vs-one"), "model", K),
+        ]
         return curves_panel(title, curves, K, x, axis_for(label, ova, ovo, zero=True))
 
+    spoked = [say("One-vs-all: K = {K}", K=k) for k in K]
+    chorded = [say("One-vs-one: K(K − 1)/2 = {pairs}", pairs=n) for n in pairs]
     pictures = [
-        _graph([f"One-vs-all: K = {k}" for k in K], rings, _edges(spokes, "ink"), *rest),
-        _graph([f"One-vs-one: K(K − 1)/2 = {n}" for n in pairs], rings, _edges(chords, "model")),
-        both("How many", "classifiers", K, pairs),
-        both("How large", "rows in each", K * s.each, 0 * K + 2 * s.each),
+        _graph(spoked, rings, _edges(spokes, "ink"), *rest),
+        _graph(chorded, rings, _edges(chords, "model")),
+        both(say("How many"), say("classifiers"), K, pairs),
+        both(say("How large"), say("rows in each"), K * s.each, 0 * K + 2 * s.each),
     ]
     captions = [
-        f"One-vs-all trains {k} classifiers, each on {s.each:,} rows against {(k - 1) * s.each:,}. "
-        f"One-vs-one trains {count(n, 'classifier')}, each on {s.each:,} against {s.each:,}."
+        sentences(
+            say(
+                "One-vs-all trains {K} classifiers, each on {each:,} rows against {rest:,}.",
+                K=k,
+                each=s.each,
+                rest=(k - 1) * s.each,
+            ),
+            say_count(
+                "One-vs-one trains {n}, on {each:,} against {each:,}.",
+                "One-vs-one trains {n}, each on {each:,} against {each:,}.",
+                n,
+                each=s.each,
+            ),
+        )
         for k, n in zip(K.tolist(), pairs.tolist(), strict=True)
     ]
     return Scene(
         pictures,
         "01/01/01/23/23",
-        Timeline("K", K.tolist(), [f"K = {k}" for k in K]),
+        Timeline("K", K.tolist(), [f"K = {k}" for k in K], s.most - 2, "most"),
         captions,
-        result={"one_vs_all": s.most, "one_vs_one": int(pairs[-1])},
+        result={"one_vs_all": s.most, "one_vs_one": int(pairs[s.most - 2])},
         history={"K": K, "one_vs_one": pairs},
     )
 

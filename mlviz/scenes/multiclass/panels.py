@@ -1,111 +1,131 @@
 """The merged regions, and a small panel for each classifier."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.data.edits import snap
-from mlviz.learn.multiclass import decide
+from mlviz.learn.features import with_bias
 from mlviz.learn.run import Array
-from mlviz.player.marks import (
-    CLASS_COLORS,
-    CLASS_SHAPES,
-    Boxes,
-    Color,
-    Each,
-    Field,
-    Line,
-    Mark,
-    Points,
-    Text,
-)
-from mlviz.player.scene import Action, Axis, Changes, Panel
+from mlviz.learn.softmax import softmax
+from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Color, Each, Line, Mark, Points
+from mlviz.player.scene import Action, Changes, Panel
 from mlviz.scenes.drawing import halfplanes
-from mlviz.scenes.drawing.contours import outline
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.multiclass.committee import Committee
+from mlviz.scenes.multiclass import regions
+from mlviz.scenes.multiclass.training import Training
+from mlviz.scenes.multiclass.window import Window
+from mlviz.words import say, sentences
 
-MOVING, RESTING = 56, 160  # cells across the regions: while training, and on the last frame
 MOST_SMALL_POINTS = 900  # in all the small panels together
 
 
-def merged_panel(team: Committee, plane: Plane, probe: Array) -> Panel:
-    (x, y), last = (plane.x.range, plane.y.range), len(team.frames) - 1
-    early, _ = _regions(team, plane, team.weights, MOVING)
-    (final,), (tied,) = _regions(team, plane, team.weights[-1:], RESTING)
-    resting = np.arange(last + 1) == last
-    hatch = Line(*outline(tied, x, y), fill="hatch", width=0, opacity=0.55, hover=None)
-    look: dict[str, Any] = {"scale": "regions", "opacity": 0.3, "hover": None}
-    tie = "tied votes" if team.s.strategy == "ovo" else "0 or 2+ say yes"
-    under = [
-        Field(Each(early), x, y, shown=Each(~resting), **look),
-        Field(final, x, y, shown=Each(resting), **look),
-        replace(hatch, label=tie, shown=Each(resting)),  # until then, not all have voted
-    ]
-    over = [
-        Points(*probe, shape="cross", size=17, handles=True, hover="probe", label="probe"),
-    ]
+def merged_panel(t: Training, data: Dataset, window: Window, probe: Array) -> Panel:
+    plane, last = window.plane, len(t.records) - 1
+    resting = Each(np.arange(last + 1) == last)
+    pieces, doubtful = _pieces(t, halfplanes.in_plane(plane, t.weights @ window.lift.T))
+    under: list[Mark] = []
+    for j, k in enumerate(t.classes):
+        frames = [_placed(plane, [part for won, part in frame if won == j]) for frame in pieces]
+        x, y = (Each(each) for each in zip(*frames, strict=True))
+        under.append(Line(x, y, color=CLASS_COLORS[k], fill="tint", width=0, hover=None))
+    if doubtful:  # only at rest: until then, not all have had their say
+        label = say("tied votes") if t.s.strategy == "ovo" else say("all say no")
+        hatch = Line(*_placed(plane, doubtful), fill="hatch", width=0, opacity=0.4, hover=None)
+        under.append(replace(hatch, label=label, shown=resting))
+    over = [Points(*probe, shape="cross", size=17, handles=True, label=say("probe"))]
+    if data.n > 2:
+        rows = plane.drawn
+        across, up = plane.places[rows[t.fit.predict(data.X[rows]) != data.y[rows]]].T
+        ring = Points(across, up, color="alert", size=17, hollow=True, hover=None, shown=resting)
+        over.insert(0, replace(ring, label=say("wrong") if len(across) else ""))
 
     def probe_at(across: float, up: float, handle: int) -> Changes:
-        return {"probe": [snap(across, np.ptp(x)), snap(up, np.ptp(y))]}
+        place = [snap(across, np.ptp(plane.x.range)), snap(up, np.ptp(plane.y.range))]
+        return {"probe": place, "axes": t.s.axes} if data.n > 2 else {"probe": place}
 
-    sampled = any(_stride(team, plane, side) > 1 for side in team.sides)
-    note = (
-        "Trained on standardised features. " * team.s.scale
-        + "Small panels draw a sample." * sampled
+    note = sentences(
+        say("All {n} features, flattened.", n=data.n) * (plane.data.n < data.n),
+        say("Trained on standardised features.") * t.s.scale,
+        say("Small panels draw a sample.")
+        * any(_stride(t, plane, k) > 1 for k in range(len(t.sides))),
     )
-    return plane.panel("Merged", under, over, note.strip(), Action("", probe_at))
+    panel = plane.panel(say("Who wins"), under, over, note, Action("", probe_at))
+    return replace(panel, editable=data.drawable, row_at=window.row_at)
 
 
-def _regions(team: Committee, plane: Plane, weights: Array, cells: int) -> tuple[Array, Array]:
-    """The winner and whether votes tie, each (frames, cells, cells). −1 is no winner yet."""
-    u, v = np.meshgrid(*[np.linspace(-1, 1, cells, dtype=np.float32)] * 2)
-    lines = halfplanes.in_plane(plane, weights)
-    lines /= np.abs(lines).max(axis=(1, 2), keepdims=True) + 1e-300
-    tally = team.tally(lines.astype(np.float32) @ np.array([0 * u + 1, u, v]).reshape(3, -1))
-    winner, tied = decide(tally)
-    undecided = tied & (tally.confidence.max(axis=1) == 0)
-    regions = np.where(undecided, -1, team.classes.astype(np.int8)[winner])
-    return regions.reshape(-1, cells, cells), tied.reshape(-1, cells, cells)
+def _pieces(
+    t: Training, lines: Array
+) -> tuple[list[list[tuple[int, regions.Polygon]]], list[regions.Polygon]]:
+    """Each frame's pieces with their winners, and where the last frame's answer is in doubt."""
+    everyone = range(len(t.classes))
+    if t.s.strategy != "ovo":
+        pieces = [
+            [*regions.highest(regions.WINDOW, frame.tolist(), everyone)] if frame.any() else []
+            for frame in lines
+        ]
+        nobody = regions.all_say_no(lines[-1]) if t.s.strategy == "ova" else []
+        return pieces, [nobody] if nobody else []
+    pieces = []
+    for frame, cells in zip(lines, regions.by_votes(lines, t.sides, t.turns), strict=True):
+        sums = (t.sides.T @ frame).tolist()
+        decided = [cell for cell in cells if any(cell.votes)]
+        pieces.append(
+            [
+                won
+                for cell in decided
+                for won in regions.highest(cell.corners, sums, regions.leaders(cell))
+            ]
+        )
+    return pieces, [cell.corners for cell in decided if len(regions.leaders(cell)) > 1]
 
 
-def _seen(team: Committee, plane: Plane, side: Array) -> Array:
-    """The drawn rows that one classifier trains on, class by class."""
-    data, rows = plane.data, plane.drawn
-    rows = rows[~data.held[rows] & np.isin(data.y[rows], team.classes[side != 0])]
-    return np.asarray(rows[np.argsort(data.y[rows], kind="stable")])
+def _placed(plane: Plane, polygons: list[regions.Polygon]) -> tuple[Array, Array]:
+    (u, v), (left, right), (low, high) = regions.outlines(polygons), plane.x.range, plane.y.range
+    return left + (right - left) * (u + 1) / 2, low + (high - low) * (v + 1) / 2
 
 
-def _stride(team: Committee, plane: Plane, side: Array) -> int:
-    share = (abs(side) @ team.sizes) / plane.data.m
-    return int(np.ceil(share * len(plane.drawn) * len(team.sides) / MOST_SMALL_POINTS))
+def _stride(t: Training, plane: Plane, k: int) -> int:
+    share = t.counts[k].sum() / plane.data.m
+    return int(np.ceil(share * len(plane.drawn) * len(t.sides) / MOST_SMALL_POINTS))
 
 
-def member_panel(
-    team: Committee, k: int, name: str, plane: Plane, probe: Array, says: list[str]
-) -> Panel:
-    """One classifier, with the rows that it sees and what it says of the probe."""
-    side, weights = team.sides[k], team.weights[:, k]
-    ours, theirs = team.classes[side.argmax()], team.classes[side.argmin()]
-    pair = team.s.strategy == "ovo"
-    rival: Color = CLASS_COLORS[theirs] if pair else "muted"
-    rows = _seen(team, plane, side)[:: _stride(team, plane, side)]
-    labels = plane.data.y[rows]
-    colors = tuple(CLASS_COLORS[c] if c == ours else rival for c in range(len(CLASS_COLORS)))
+def small_panels(t: Training, window: Window, probe: Array) -> list[Panel]:
+    """Each classifier with the rows that it sees; for softmax, each class's probability."""
+    plane, weights = window.plane, t.weights @ window.lift.T
+    data, pair = plane.data, t.s.strategy == "ovo"
+    drawn = plane.drawn[~data.held[plane.drawn]]
+    drawn = drawn[np.argsort(data.y[drawn], kind="stable")]
     (left, right), (low, high) = plane.x.range, plane.y.range
-    turn = ["model" if now == k else "faint" for now, _ in team.frames[:-1]] + ["faint"]
-    size, strip = (7, 0.18) if len(team.sides) <= 6 else (5.5, 0.3)
-    floor = low - strip * (high - low)  # of a strip under the picture, for the probe's answer
-    marks: list[Mark] = [
-        halfplanes.side(plane, weights, CLASS_COLORS[ours]),
-        *[halfplanes.side(plane, -weights, rival)] * pair,
-        Points(*plane.places[rows].T, color=colors, shape=CLASS_SHAPES, group=labels, size=size),
-        halfplanes.line(plane, weights, pinnable=True),
-        Points(*probe, shape="cross", size=11, hover="probe"),
-        Boxes(left, floor, right, low, color="paper", hover=None),
-        Text((left + right) / 2, (floor + low) / 2, Each(says), room=0.95 * (right - left)),
-        Boxes(left, floor, right, high, hollow=True, color=Each(turn), hover=None),
-    ]
-    counts = f"{team.sizes @ (side > 0):,} : {team.sizes @ (side < 0):,}"
-    return Panel(name, marks, plane.x, Axis("", (floor, high)), axes=False, note=counts)
+    coarse, panels = Plane(data, resolution=36, equal=False), []
+    if t.s.strategy == "softmax":
+        chances = softmax(with_bias(coarse.grid) @ weights.swapaxes(1, 2))
+    for k, (title, side, counts) in enumerate(zip(t.titles, t.sides, t.counts, strict=True)):
+        ours = CLASS_COLORS[t.classes[side.argmax()]]
+        rival: Color = CLASS_COLORS[t.classes[side.argmin()]] if pair else "muted"
+        rows = drawn[np.isin(data.y[drawn], t.classes[side != 0])][:: _stride(t, plane, k)]
+        colors = tuple(ours if color == ours else rival for color in CLASS_COLORS)
+        size = 6.5 if len(t.sides) <= 6 else 5
+        across, up = plane.places[rows].T
+        points = Points(across, up, color=colors, shape=CLASS_SHAPES, group=data.y[rows], size=size)
+        marks: list[Mark]
+        if t.s.strategy == "softmax":
+            shade = coarse.field(chances[..., k], scale="heat", color=ours, opacity=0.45, hover="h")
+            marks, title, note = [shade, points], say("Chance of {name}", name=title), ""
+        else:
+            marks = [
+                halfplanes.side(plane, weights[:, k], ours),
+                *[halfplanes.side(plane, -weights[:, k], rival)] * pair,
+                points,
+                halfplanes.line(plane, weights[:, k], pinnable=True),
+            ]
+            note = say("{ours:,} to {theirs:,}", ours=counts[0], theirs=counts[1])
+        turn = ["model" if now == k else "faint" for now in t.turns[:-1]] + ["faint"]
+        marks += [
+            Points(*probe, shape="cross", size=11, hover=say("probe")),
+            Boxes(left, low, right, high, hollow=True, color=Each(turn), hover=None),
+        ]
+        note = note if len(t.sides) <= 6 else ""
+        panels.append(Panel(title, marks, plane.x, plane.y, axes=False, note=note))
+    return panels

@@ -1,5 +1,11 @@
-"""The settings of the multiclass page."""
+"""The settings of the multiclass page, and the model that they name."""
 
+from mlviz.models.contract import Model
+from mlviz.models.logistic import Logistic
+from mlviz.models.multiclass import OneVsAll, OneVsOne
+from mlviz.models.perceptron import Perceptron
+from mlviz.models.softmax import Softmax
+from mlviz.models.svm import SVM
 from mlviz.settings.common import PageSettings, penalty
 from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
 
@@ -10,16 +16,17 @@ class Settings(PageSettings):
     strategy: str = choice(
         "ova",
         "Strategy",
-        {"ova": "One-vs-all", "ovo": "One-vs-one"},
-        help="A classifier for each class, or for each pair of classes.",
+        {"ova": "One-vs-all", "ovo": "One-vs-one", "softmax": "Softmax"},
+        help="A classifier for each class, one for each pair of classes, or one for all at once.",
     )
     model: str = choice(
         "logistic",
         "Underneath",
         {"logistic": "Logistic", "perceptron": "Perceptron", "svm": "SVM"},
         help="Logistic regression by Newton's method, the pocket perceptron, or a linear SVM.",
+        when=lambda s: s.strategy != "softmax",
     )
-    lam: float = penalty(1, when=lambda s: s.model == "logistic")
+    lam: float = penalty(1, when=lambda s: s.underneath in ("logistic", "softmax"))
     c: float = number(
         1,
         "Price of slack C",
@@ -27,7 +34,7 @@ class Settings(PageSettings):
         1e6,
         by_ratio(1e-3, 1000, (1, 3)),
         help="A large C tolerates fewer points inside the margin.",
-        when=lambda s: s.model == "svm",
+        when=lambda s: s.underneath == "svm",
     )
     steps: int = integer(
         0,
@@ -38,7 +45,34 @@ class Settings(PageSettings):
         help="The most steps of each classifier. 0 means until solved, or 100 for a perceptron.",
     )
     probe: tuple[float, ...] = numbers(
-        (), "Probe", -1e50, 1e50, 2, help="Its place in the picture. Empty means the data's mean."
+        (),
+        "Probe",
+        -1e50,
+        1e50,
+        2,
+        help="Its place in the picture. Empty means the data's mean.",
+        placed=True,
     )
-    most: int = integer(12, "Classes, up to", 3, 30, help="Where the timeline ends.")
+    most: int = integer(12, "Classes K", 2, 30, help="How many classes to tell apart.")
     each: int = integer(100, "Rows in each class", 1, 10**6, by_ratio(10, 10_000))
+    axes: str = choice(
+        "features",
+        "With 3+ features, draw",
+        {"along": "Along the weights", "features": "First two features"},
+        help="Along the weights is the plane in which the classes' scores differ most.",
+    )
+
+    @property
+    def underneath(self) -> str:
+        return "softmax" if self.strategy == "softmax" else self.model
+
+
+def model_of(s: Settings) -> Model:
+    if s.strategy == "softmax":
+        return Softmax(s.lam, s.scale, s.steps or 50)
+    two_class: dict[str, Model] = {
+        "logistic": Logistic(lam=s.lam, optimizer="newton", steps=s.steps or 50, precondition=True),
+        "perceptron": Perceptron("pocket", steps=s.steps or 100, prove=False),
+        "svm": SVM(c=s.c, steps=s.steps or MOST_STEPS, record=True),
+    }
+    return (OneVsAll if s.strategy == "ova" else OneVsOne)(two_class[s.model], s.scale)

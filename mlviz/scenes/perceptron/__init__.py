@@ -1,12 +1,20 @@
 """The perceptron learning algorithm, and the pocket."""
 
-from mlviz.scenes.perceptron import views
+from mlviz.learn import perceptron
+from mlviz.scenes.perceptron import suiting, views
+from mlviz.scenes.perceptron.angle import angle
+from mlviz.scenes.perceptron.exercises import EXERCISES
 from mlviz.scenes.perceptron.settings import Settings
 from mlviz.scenes.perceptron.staircase import staircase
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Topic, View
+
+
+def _trained(s: Settings) -> list[Listing]:
+    return [Listing(perceptron.pla), *[Listing(perceptron.pocket)] * (s.algorithm == "pocket")]
+
 
 _CONTROLS = ("algorithm", "order", "margin", "flip", "steps")
-_MORE = ("scale", "start", "holdout")
+_MORE = ("eta", "run", "scale", "start", "holdout", "axes")
 
 TOPIC = Topic(
     "perceptron",
@@ -19,8 +27,20 @@ TOPIC = Topic(
             views.updates,
             "Each update adds y·x of one mistaken point to w, which turns the boundary its way.",
             task="binary",
-            controls=_CONTROLS,
-            more=_MORE,
+            controls=(*_CONTROLS, "repeats"),
+            more=("measure", *_MORE),
+            suit=suiting.TRAINING,
+            source=_trained,
+        ),
+        "angle": View(
+            "Angle and w₀",
+            angle,
+            "A point scores above 0 when it lies within 90° of w. w₀ slides the boundary along w.",
+            task="binary",
+            controls=("angle", "bias"),
+            more=("probe", "scale", "holdout"),
+            suit=suiting.TURNING,
+            source=lambda s: [Listing(perceptron.pla)],
         ),
         "bound": View(
             "Why it halts",
@@ -29,6 +49,8 @@ TOPIC = Topic(
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            suit=suiting.TRAINING,
+            source=_trained,
         ),
         "staircase": View(
             "Staircase",
@@ -38,6 +60,11 @@ TOPIC = Topic(
             controls=("margin", "flip", "size"),
             more=("scale", "holdout"),
             defaults="size=16",
+            suit=suiting.TURNING,
+            source=lambda s: [
+                Listing(perceptron.mistakes_by_angle),
+                Listing(perceptron.turning_points),
+            ],
         ),
     },
     presets=(
@@ -67,6 +94,16 @@ TOPIC = Topic(
             "The same updates, but the green line changes only for one with fewer mistakes.",
         ),
         Preset(
+            "Many runs",
+            "order=shuffled&repeats=50",
+            "The same points in 50 orders. Every run halts, but some take several times as long.",
+        ),
+        Preset(
+            "A mistake",
+            "view=angle&angle=120",
+            "The ringed positive is over 90° from w, so it scores below 0. Turn w to mend it.",
+        ),
+        Preset(
             "The bound",
             "view=bound&margin=0.02&size=150&seed=0",
             "Both curves stay between the two lines, which meet at R²/ρ². PLA halts long before.",
@@ -77,4 +114,5 @@ TOPIC = Topic(
             "The error is flat between jumps, so descent cannot go down it. Log loss has a slope.",
         ),
     ),
+    exercises=EXERCISES,
 )

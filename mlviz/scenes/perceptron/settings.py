@@ -1,10 +1,14 @@
-"""The settings of the perceptron page."""
+"""The settings of the perceptron page, and the model that they name."""
 
-from mlviz.scenes.fitting.starts import start_setting
+from mlviz.models.perceptron import Perceptron
+from mlviz.settings.along import axes_setting
 from mlviz.settings.common import PageSettings
-from mlviz.settings.controls import by_ratio, choice, integer
+from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers
+from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
+from mlviz.settings.starts import start_setting
 
 MOST_UPDATES = 200_000
+WIDEST_BIAS = 2.0  # on the slider
 
 
 class Settings(PageSettings):
@@ -17,8 +21,9 @@ class Settings(PageSettings):
     order: str = choice(
         "cyclic",
         "Next mistake",
-        {"cyclic": "Cyclic", "random": "Random"},
-        help="The next one round the rows, or any one at random.",
+        {"cyclic": "Cyclic", "random": "Random", "shuffled": "Random cycle"},
+        help="The next one round the rows; any one at random; or the next one round the rows "
+        "after they have been shuffled once.",
     )
     steps: int = integer(
         200,
@@ -29,3 +34,33 @@ class Settings(PageSettings):
         help="PLA halts sooner if it can.",
     )
     start: tuple[float, ...] = start_setting("w")
+    eta: float = number(
+        1,
+        "Step size η",
+        1e-9,
+        1e6,
+        by_ratio(0.01, 10),
+        help="Each update adds η·y·x. From w = 0 that changes the length of w, and nothing else.",
+    )
+    repeats: int = repeats_setting()
+    run: int = run_setting()
+    measure: str = measure_setting()
+    axes: str = axes_setting()
+    angle: float = number(
+        60, "Direction of w", 0, 360, evenly(0, 360, 3), help="In degrees, from the first axis."
+    )
+    bias: float = number(
+        0,
+        "Bias w₀",
+        -1e30,
+        1e30,
+        evenly(-WIDEST_BIAS, WIDEST_BIAS, 0.1),
+        help="It slides the boundary along w, and does not turn it.",
+    )
+    probe: tuple[float, ...] = numbers(
+        (), "Point x", -1e50, 1e50, 2, help="The nearest example is the one shown.", placed=True
+    )
+
+
+def model_of(s: Settings) -> Perceptron:
+    return Perceptron(s.algorithm, s.order, s.eta, s.steps, s.start, s.scale, s.seed, s.run)

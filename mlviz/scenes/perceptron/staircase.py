@@ -3,7 +3,6 @@
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.logistic import margin_costs
 from mlviz.learn.perceptron import mistakes_by_angle, turning_points
@@ -15,47 +14,63 @@ from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.perceptron.settings import Settings
-from mlviz.words.numbers import count, num
+from mlviz.scenes.perceptron.turned import as_drawn, fit_of, held_out_scores, in_a_plane
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num
 
 DEGREES = np.arange(0, 361, 3)
 MOST_STAIRS = 300  # with more rows, the staircase is read off at even angles
 MOST_RINGED = 150
-ANGLE = Axis("angle of w", (-8, 368), ticks=[(d, f"{d}°") for d in range(0, 361, 90)])
 
 
-def staircase(s: Settings, data: Dataset) -> Scene:
+def staircase(s: Settings, whole: Dataset) -> Scene:
     """The boundary turns once round the training rows' mean, in the first two features."""
-    if data.n < 2:
-        raise InputError("A boundary needs two features to have an angle, and this data has one.")
+    data = in_a_plane(whole)
     train, angles = data.train, np.radians(DEGREES)
-    centre, unit = train.X[:, :2].mean(axis=0), fit_scaler(train.X[:, :2], s.scale).deviation
-    X, y = (train.X[:, :2] - centre) / unit, 2.0 * train.y - 1
+    centre, unit = train.X.mean(axis=0), fit_scaler(train.X, s.scale).deviation
+    X, y = (train.X - centre) / unit, 2.0 * train.y - 1
     directions = np.c_[np.cos(angles), np.sin(angles)]
-    weights = np.zeros((len(angles), data.n + 1))
-    weights[:, 0], weights[:, 1:3] = -(directions / unit) @ centre, directions / unit
+    weights = np.column_stack([-(directions / unit) @ centre, directions / unit])
     wrong, (smooth, slopes) = mistakes_by_angle(X, y, angles), _log_loss(X, y, directions)
     edges, heights = _stairs(X, y)
     jumps = (mistakes_by_angle(X, y, angles + e) != wrong for e in (-1e-9, 1e-9))
     captions = [
-        f"{count(k, 'mistake')}. The error {'jumps here' if jump else 'has slope 0 here'}, which "
-        f"shows descent no way down; the log loss has slope {num(round(slope, 9), 2)} a radian."
-        for k, jump, slope in zip(
-            wrong.tolist(), np.logical_or(*jumps), slopes.tolist(), strict=True
+        sentences(
+            say_count("{n:,} mistake.", "{n:,} mistakes.", k),
+            say("The error jumps here.") if jump else say("The error has slope 0 here."),
+            say("The log loss has slope {slope} a radian.", slope=num(round(slope, 9), 2)),
+            held,
+        )
+        for k, jump, slope, held in zip(
+            wrong,
+            np.logical_or(*jumps),
+            slopes.tolist(),
+            held_out_scores(weights, data),
+            strict=True,
         )
     ]
     best = int(wrong.argmin())
+    fit = fit_of(weights[best], whole)
+    x = Axis(say("angle of w"), (-8, 368), ticks=[(d, f"{d}°") for d in range(0, 361, 90)])
     pictures = [
-        _data_panel(s, data, weights, centre),
-        _stairs_panel(edges, heights, wrong, exact=train.m <= MOST_STAIRS),
-        curves_panel("Log loss", [Curve(smooth, x=DEGREES)], DEGREES, ANGLE, axis_for("J", smooth)),
+        as_drawn(_data_panel(s, data, weights, centre), whole),
+        _stairs_panel(x, edges, heights, wrong, exact=train.m <= MOST_STAIRS),
+        curves_panel(
+            say("Log loss"), [Curve(smooth, x=DEGREES)], DEGREES, x, axis_for("J", smooth)
+        ),
     ]
     return Scene(
         pictures,
         "/".join(["01"] * 3 + ["02"] * 2),
-        Timeline("angle", DEGREES.tolist(), [f"angle {d}°" for d in DEGREES]),
+        Timeline("angle", DEGREES.tolist(), [say("angle {angle}°", angle=d) for d in DEGREES]),
         captions,
-        result={"theta": weights[best], "angle": int(DEGREES[best]), "mistakes": int(wrong[best])},
+        result={
+            "theta": fit.learned.theta,
+            "angle": int(DEGREES[best]),
+            "mistakes": int(wrong[best]),
+        },
         history={"angle": DEGREES, "mistakes": wrong, "log_loss": smooth},
+        fit=fit,
     )
 
 
@@ -80,16 +95,18 @@ def _stairs(X: Array, y: Array) -> tuple[Array, Array]:
     return edges, mistakes_by_angle(X, y, (edges[:-1] + edges[1:]) / 2)
 
 
-def _stairs_panel(edges: Array, heights: Array, wrong: Array, exact: bool) -> Panel:
+def _stairs_panel(angle: Axis, edges: Array, heights: Array, wrong: Array, exact: bool) -> Panel:
     x, y = np.degrees(edges).repeat(2)[1:-1], heights.repeat(2)
     level = Each(wrong[:, None].repeat(2, axis=1))
     marks: list[Mark] = [
         Line(x, y, color="model", pinnable=True),
-        Line(Each(DEGREES[:, None] + [-30, 30]), level, color="alert", label="slope", hover=None),
+        Line(
+            Each(DEGREES[:, None] + [-30, 30]), level, color="alert", label=say("slope"), hover=None
+        ),
         Points(Each(DEGREES[:, None]), Each(wrong[:, None]), color="alert", size=13),
     ]
-    note = "" if exact else f"Read off at {2 * MOST_STAIRS} angles."
-    return Panel("0/1 error", marks, ANGLE, axis_for("mistakes", y, zero=True), note=note)
+    note = "" if exact else say("Read off at {n} angles.", n=2 * MOST_STAIRS)
+    return Panel(say("0/1 error"), marks, angle, axis_for(say("mistakes"), y, zero=True), note=note)
 
 
 def _data_panel(s: Settings, data: Dataset, weights: Array, centre: Array) -> Panel:
@@ -98,13 +115,14 @@ def _data_panel(s: Settings, data: Dataset, weights: Array, centre: Array) -> Pa
         halfplanes.side(plane, -weights, "class0"),
         halfplanes.side(plane, weights, "class1"),
         halfplanes.line(plane, weights, color="model", width=3.5),
-        Points(centre[0], centre[1], color="model", shape="plus", size=13, label="pivot"),
+        Points(centre[0], centre[1], color="model", shape="plus", size=13, label=say("pivot")),
     ]
     over, rows = [], plane.drawn[~data.held[plane.drawn]]
     if len(rows) <= MOST_RINGED:
         scores = weights[:, :1] + weights[:, 1:] @ data.X[rows].T
         sizes = Each(np.where((2 * data.y[rows] - 1) * scores <= 0, 19, 0))
         x, y = plane.places[rows].T
-        over.append(Points(x, y, color="alert", size=sizes, hollow=True, hover=None, label="wrong"))
-    said = ["Angles are in scaled units."] * s.scale + ["Other weights are 0."] * (data.n > 2)
-    return plane.panel("Data", under, over, " ".join(said))
+        over.append(
+            Points(x, y, color="alert", size=sizes, hollow=True, hover=None, label=say("wrong"))
+        )
+    return plane.panel(say("Data"), under, over, say("Angles are in scaled units.") * s.scale)

@@ -1,121 +1,151 @@
 """One run of the perceptron, with what can be proved about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn.perceptron import most_updates
+from mlviz.learn.features import with_bias
+from mlviz.learn.perceptron import Updates, most_updates
 from mlviz.learn.run import Array
-from mlviz.learn.separation import Overlap, Separator, separate, widest
+from mlviz.learn.separation import Overlap, Separator
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.perceptron import Weights
 from mlviz.player.scene import Fix, Notice, Panel, Scene
-from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import step_timeline, thin
-from mlviz.scenes.fitting.records import MOST_RECORDED
-from mlviz.scenes.perceptron.model import MOST_WORK, Model, fit, update_work
-from mlviz.scenes.perceptron.settings import MOST_UPDATES, Settings
-from mlviz.words.numbers import count, num
+from mlviz.scenes.drawing.plane import MOST_DRAWN
+from mlviz.scenes.perceptron.settings import MOST_UPDATES, Settings, model_of
+from mlviz.words import later, say, say_count, sentences
+from mlviz.words.numbers import num
 
-FRAMES = 301  # up to 300 updates, every one has its frame
-MOST_PROOF_WORK = 5e8  # past this, whether the data can be separated is left open
+FRAMES = 301  # with few rows, each of up to 300 updates has its frame
+MOST_SCORES = 36_000  # frames × rows drawn
 
 
 @dataclass(frozen=True)
 class Training:
     s: Settings
     data: Dataset
-    model: Model
+    fit: Fit[Weights]
     shown: Array  # the number of updates at each frame
-    proof: Separator | Overlap | None
 
     @staticmethod
     def of(s: Settings, data: Dataset) -> "Training":
-        model = fit(s, data.train)
-        m, width = model.X.shape
-        affordable = m * width**2 + min(m, width) ** 3 * width <= MOST_PROOF_WORK
-        proof = separate(model.X, model.y, tick) if affordable else None
-        if model.run.stop == "converged" and not isinstance(proof, Separator):
-            proof = widest(model.X, model.y, model.w)
-        return Training(s, data, model, thin(model.run.steps, FRAMES), proof)
+        fit = training.fit(model_of(s), data.train, say("Allow fewer updates."))
+        frames = min(FRAMES, MOST_SCORES // min(data.m, MOST_DRAWN))
+        return Training(s, data, fit, thin(fit.learned.run.steps, frames))
+
+    @property
+    def run(self) -> Updates:
+        return self.fit.learned.run
+
+    @property
+    def proof(self) -> Separator | Overlap | None:
+        return self.fit.learned.proof
+
+    @cached_property
+    def X(self) -> Array:
+        """The training rows as PLA saw them, with x₀ = 1."""
+        return with_bias(self.fit.learned.scaler(self.fit.train.X))
 
     def weights(self, steps: Array) -> Array:
-        """w after these numbers of updates, in the data's own units."""
-        return self.model.scaler.to_own_units(self.model.run.weights[steps])
+        """PLA's own w after these numbers of updates, in the data's own units."""
+        return self.fit.learned.scaler.to_own_units(self.run.weights[steps])
 
-    @property
+    def scores(self, inputs: Array) -> Array:
+        """wᵀx of PLA's own w, for each frame and each row of raw inputs."""
+        X = with_bias(self.fit.learned.scaler(inputs))
+        return np.asarray(self.run.weights[self.shown] @ X.T)
+
+    @cached_property
+    def held_wrong(self) -> Array:
+        """How many held-out rows each frame's answer gets wrong."""
+        rows = self.data.heldout
+        X, learned = with_bias(self.fit.learned.scaler(rows.X)), self.fit.learned
+        answers = self.run.weights[learned.answers[self.shown]]
+        return np.array([np.count_nonzero((X @ w > 0) != rows.y) for w in answers])
+
+    @cached_property
     def radius(self) -> float:
         """R: the longest x, with its x₀ = 1."""
-        return float(np.linalg.norm(self.model.X, axis=1).max())
+        return float(np.linalg.norm(self.X, axis=1).max())
 
-    @property
+    @cached_property
     def bound(self) -> float | None:
         if not isinstance(self.proof, Separator):
             return None
-        start = self.model.run.weights[0]
+        start = self.run.weights[0] / self.s.eta
         ahead, length = float(self.proof.w @ start), float(np.linalg.norm(start))
         return most_updates(self.radius, self.proof.margin, ahead, length)
 
     @property
     def bound_in_words(self) -> str:
         if self.bound is None:
-            return "There is no margin, so no bound." if self.proof else "No bound was found."
-        name = "The bound from this start" if any(self.s.start) else "The bound R²/ρ²"
-        return f"{name} is {num(self.bound)}."
+            return say("No margin, so no bound.") if self.proof else say("No bound was found.")
+        if any(self.s.start):
+            return say("From this start, at most {bound} updates.", bound=num(self.bound))
+        return say("At most R²/ρ² = {bound} updates.", bound=num(self.bound))
 
-    def scene(self, panels: list[Panel], layout: str, captions: list[str]) -> Scene:
-        run, steps = self.model.run, np.arange(self.model.run.steps + 1)
+    def scene(self, panels: list[Panel], layout: str, captions: list[str], **more: Any) -> Scene:
+        run, steps = self.run, self.fit.steps
         history = {"update": steps, "mistakes": run.mistakes}
         if self.s.algorithm == "pocket":
-            history["pocket_mistakes"] = run.mistakes[self.model.answers]
+            history["pocket_mistakes"] = run.mistakes[self.fit.learned.answers]
         history |= {f"w{j}": column for j, column in enumerate(self.weights(steps).T)}
         return Scene(
             panels,
             layout,
-            step_timeline(self.shown, "update"),
+            step_timeline(self.shown, "update", later("update {step:,} of {last:,}")),
             captions,
-            result=self._result(),
+            result=self._result() | more,
             history=history,
             notice=self._notice(),
+            fit=self.fit,
         )
 
     def _result(self) -> dict[str, Any]:
-        model, heldout = self.model, self.data.heldout
-        mistakes = int(model.run.mistakes[model.answers[-1]])
+        fit, heldout = self.fit, self.data.heldout
         result = {
-            "theta": model.scaler.to_own_units(model.w),
-            "cost": mistakes / len(model.y),
-            "steps": model.run.steps,
-            "stop": model.run.stop,
-            "accuracy": float(np.mean((model.X @ model.w > 0) == (model.y > 0))),
-            "mistakes": mistakes,
+            "theta": fit.learned.theta,
+            "cost": float(fit.costs[-1]),
+            "steps": self.run.steps,
+            "stop": fit.stop,
+            "accuracy": float(np.mean(fit.predict(fit.train.X) == fit.train.y)),
+            "mistakes": int(self.run.mistakes[fit.learned.answers[-1]]),
             "separable": self.proof and isinstance(self.proof, Separator),
             "radius": self.radius,
             "margin": self.proof.margin if isinstance(self.proof, Separator) else None,
             "bound": self.bound,
         }
         if heldout.m:
-            result["heldout_accuracy"] = float(np.mean((model.scores(heldout.X) > 0) == heldout.y))
+            result["heldout_accuracy"] = float(np.mean(fit.predict(heldout.X) == heldout.y))
         return result
 
     def _notice(self) -> Notice | None:
-        s, (m, width) = self.s, self.model.X.shape
-        if self.model.run.stop == "converged":
+        s = self.s
+        if self.fit.stop == "converged":
             return None
+        keep = [Fix(say("Keep the best in a pocket"), {"algorithm": "pocket"})]
+        keep *= s.algorithm == "pla"
         if isinstance(self.proof, Overlap):
-            text = (
-                f"This data cannot be separated: no {'line' if width <= 3 else 'plane'} gets the "
-                f"{len(self.proof.rows)} boxed points right, so PLA never runs out of mistakes."
+            text = say(
+                "This data cannot be separated: no straight boundary gets the {n} boxed points "
+                "right, so PLA never runs out of mistakes.",
+                n=len(self.proof.rows),
             )
-            keep = [Fix("Keep the best in a pocket", {"algorithm": "pocket"})]
-            return Notice(text, keep * (s.algorithm == "pla"), alert=s.algorithm == "pla")
-        allowed = min(MOST_UPDATES, MOST_RECORDED / width, MOST_WORK / update_work(m, width))
-        more = int(min(10 * s.steps, allowed))
-        fixes = [Fix(f"Allow {more:,}", {"steps": more})] * (more > s.steps)
-        fixes += [Fix("Standardise", {"scale": True})] * (not s.scale and self.radius > 10)
+            return Notice(text, keep, alert=bool(keep))
+        more = min(10 * s.steps, MOST_UPDATES)
+        work = training.work_of(replace(model_of(s), steps=more), self.fit.train)
+        fixes = [Fix(say("Allow {n:,} updates", n=more), {"steps": more})]
+        fixes *= more > s.steps and work <= training.MOST_WORK
+        fixes += [Fix(say("Standardise"), {"scale": True})] * (not s.scale and self.radius > 10)
         why = (
-            f"The data can be separated, so PLA will halt. {self.bound_in_words}"
+            sentences(say("The data can be separated, so PLA will halt."), self.bound_in_words)
             if self.proof
-            else "Whether this data can be separated could not be settled."
+            else say("Whether this data can be separated could not be settled.")
         )
-        return Notice(f"Stopped after {count(s.steps, 'update')}. {why}", fixes, alert=False)
+        stopped = say_count("Stopped after {n:,} update.", "Stopped after {n:,} updates.", s.steps)
+        return Notice(sentences(stopped, why), fixes, alert=False)

@@ -1,30 +1,36 @@
 """The updates one by one, and the proof that they end."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.separation import Separator
+from mlviz.models.perceptron import work_of_run
+from mlviz.models.repeats import repeat
 from mlviz.player.marks import Line, Mark, Points
-from mlviz.player.scene import Panel, Scene
+from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.repeats import histogram_panel, measured
 from mlviz.scenes.perceptron import panels
-from mlviz.scenes.perceptron.settings import Settings
+from mlviz.scenes.perceptron.settings import Settings, model_of
 from mlviz.scenes.perceptron.training import Training
-from mlviz.words.numbers import count, num, vector
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, percent, vector
+from mlviz.words.sums import total
 
 
 def updates(s: Settings, data: Dataset) -> Scene:
     t = Training.of(s, data)
-    run, X, y = t.model.run, t.model.X[:, :4], t.model.y
-    sums = [f"w = {vector(run.weights[0, :4], 3, 3)}."]
-    for step, i in zip(t.shown[1:], run.rows[t.shown[1:] - 1], strict=True):
-        before, now = (vector(w, 3, 3) for w in run.weights[step - 1 : step + 1, :4].tolist())
-        sums.append(
-            f"w = {before} {'+' if y[i] > 0 else '−'} {vector(X[i].tolist(), 3, 3)} = {now}."
-        )
-    captions = [f"{text} {state}" for text, state in zip(sums, _states(t), strict=True)]
+    weights, signs = t.run.weights[:, :4], 2 * t.fit.train.y - 1
+    sums = [f"w = {vector(weights[0], 3, 3)}."]
+    for step, i in zip(t.shown[1:], t.run.rows[t.shown[1:] - 1], strict=True):
+        sums.append(_update(weights[step - 1].tolist(), s.eta * signs[i], t.X[i, :4].tolist()))
+    captions = [sentences(*both) for both in zip(sums, _states(t), strict=True)]
+    if s.repeats > 1:
+        return _repeated(t, captions)
     pictures = [
         panels.data_panel(t, Plane(data, aspect=1.15)),
         panels.arrows_panel(t, aspect=1.7),
@@ -33,53 +39,102 @@ def updates(s: Settings, data: Dataset) -> Scene:
     return t.scene(pictures, "/".join(["000001111"] * 3 + ["000002222"] * 2), captions)
 
 
+def _update(w: list[float], times: float, x: list[float]) -> str:
+    """w + times·x, with as many digits as it takes for the answer to follow from them."""
+
+    def answer(digits: int) -> str:
+        pairs = (
+            (float(f"{a:.{digits}g}"), float(f"{b:.{digits}g}")) for a, b in zip(w, x, strict=True)
+        )
+        return vector([total(a, times * b) for a, b in pairs], 3, 3)
+
+    exact = answer(17)
+    digits = next(digits for digits in range(3, 18) if answer(digits) == exact)
+    size = "" if abs(times) == 1 else f"{num(abs(times), 12)} × "
+    added = f"{'+' if times > 0 else '−'} {size}{vector(x, digits, 3)}"
+    return f"w = {vector(w, digits, 3)} {added} = {exact}."
+
+
+def _repeated(t: Training, captions: list[str]) -> Scene:
+    """The histogram of all the runs, beside the one that is shown."""
+    s, model = t.s, replace(model_of(t.s), prove=False)
+    runs = repeat(lambda run: replace(model, run=run), s.repeats, t.data, work_of_run)
+    key = measured(s.measure, runs, "steps" if runs["converged"].all() else "unseen_error")
+    label = {"steps": say("updates"), "cost": say("share of mistakes")}.get(key, "")
+    pictures = [
+        histogram_panel(runs, key, s.run, label),
+        panels.data_panel(t, Plane(t.data, aspect=1.5)),
+        panels.mistakes_panel(t),
+    ]
+    scene = t.scene(pictures, "/".join(["01"] * 3 + ["02"] * 2), captions, repeats=runs)
+    if s.order != "cyclic":
+        return scene
+    text = say("In cyclic order nothing is left to luck, so every run is the same.")
+    fixes = [Fix(say("Use a random cycle"), {"order": "shuffled"})]
+    return replace(scene, notice=Notice(text, fixes, alert=False))
+
+
 def bound(s: Settings, data: Dataset) -> Scene:
     t = Training.of(s, data)
     plane, under = Plane(data, aspect=1.0), list[Mark]()
-    lengths = np.linalg.norm(t.model.run.weights[t.shown], axis=1)
+    lengths = np.linalg.norm(t.run.weights[t.shown], axis=1)
     numbers = [f"‖w‖ = {num(length, 3)}" for length in lengths.tolist()]
     if isinstance(t.proof, Separator):
-        best, margin = t.model.scaler.to_own_units(t.proof.w), t.proof.margin
+        best, margin = t.fit.learned.scaler.to_own_units(t.proof.w), t.proof.margin
         for sign, label in ((1, "ρ"), (-1, "")):
             edge = best + sign * margin * np.eye(len(best))[0]
             under.append(halfplanes.line(plane, edge, dash="dot", width=2, label=label))
-        ahead = t.model.run.weights[t.shown] @ t.proof.w
+        ahead = t.run.weights[t.shown] @ t.proof.w
         numbers = [
-            f"R = {num(t.radius, 3)}, ρ = {num(margin, 3)}, w*ᵀw = {num(along, 3)}, {length}"
+            f"R = {num(t.radius, 3)}, ρ = {num(margin, 3)}, w*ᵀw = {num(round(along, 12), 3)}, {length}"
             for along, length in zip(ahead.tolist(), numbers, strict=True)
         ]
-    captions = [f"{text}  ·  {state}" for text, state in zip(numbers, _states(t), strict=True)]
+    captions = [
+        sentences(f"{text}.", state) for text, state in zip(numbers, _states(t), strict=True)
+    ]
     return t.scene([panels.data_panel(t, plane, under), _squeeze_panel(t)], "01", captions)
 
 
 def _states(t: Training) -> list[str]:
-    run = t.model.run
-    states = [count(wrong, "mistake") for wrong in run.mistakes[t.shown].tolist()]
+    run = t.run
+    states = [say_count("{n:,} mistake.", "{n:,} mistakes.", n) for n in run.mistakes[t.shown]]
     if t.s.algorithm == "pocket":
-        kept = run.mistakes[t.model.answers[t.shown]].tolist()
-        states = [f"{state}; the pocket has {k:,}" for state, k in zip(states, kept, strict=True)]
-    if run.stop == "converged":
-        states[-1] = f"No mistakes: halted after {count(run.steps, 'update')}"
-    return [f"{state}." for state in states]
+        kept = run.mistakes[t.fit.learned.answers[t.shown]].tolist()
+        states = [
+            sentences(state, say("The pocket has {n:,}.", n=n))
+            for state, n in zip(states, kept, strict=True)
+        ]
+    if t.fit.stop == "converged":
+        states[-1] = say_count(
+            "No mistakes: halted after {n:,} update.",
+            "No mistakes: halted after {n:,} updates.",
+            run.steps,
+        )
+    if not (held := t.data.held.sum()):
+        return states
+    return [
+        sentences(state, say("Held-out accuracy {share}.", share=percent(1 - wrong / held)))
+        for state, wrong in zip(states, t.held_wrong, strict=True)
+    ]
 
 
 def _squeeze_panel(t: Training) -> Panel:
     """w is caught between a floor that rises like t and a ceiling that rises like √t."""
-    weights, limit = t.model.run.weights, t.bound
+    weights, limit, eta = t.run.weights, t.bound, t.s.eta
     steps = np.geomspace(1, 2 * max(len(weights), limit or 0), 60)
     lengths = np.linalg.norm(weights, axis=1)
-    ceiling = np.sqrt(lengths[0] ** 2 + steps * t.radius**2)
-    names = ("R√t", "ρt") if lengths[0] == 0 else ("ceiling", "floor")
+    ceiling = np.sqrt(lengths[0] ** 2 + steps * (eta * t.radius) ** 2)
+    names = ("R√t", "ρt") if lengths[0] == 0 and eta == 1 else (say("ceiling"), say("floor"))
     marks: list[Mark] = [Line(steps, ceiling, color="muted", dash="dash", label=names[0])]
     values = {"‖w‖": lengths}
     heights = [ceiling, lengths]
     if isinstance(t.proof, Separator) and limit is not None:
         values["w*ᵀw"] = weights @ t.proof.w
-        floor = values["w*ᵀw"][0] + steps * t.proof.margin
-        meeting = values["w*ᵀw"][0] + limit * t.proof.margin
+        floor = values["w*ᵀw"][0] + steps * eta * t.proof.margin
+        meeting = values["w*ᵀw"][0] + limit * eta * t.proof.margin
         marks += [
             Line(steps, floor, dash="dot", label=names[1]),
-            Points(limit, meeting, color="best", shape="star", size=16, label="bound"),
+            Points(limit, meeting, color="best", shape="star", size=16, label=say("bound")),
         ]
         heights.append(floor)
     first = min(1, len(weights) - 1)  # a log axis has no place for update 0
@@ -88,6 +143,6 @@ def _squeeze_panel(t: Training) -> Panel:
         Curve(each[first:], name, "ink" if k else "model", places)
         for k, (name, each) in enumerate(values.items())
     ]
-    x, y = axis_for("updates t", steps, log=True), axis_for("length", *heights, log=True)
-    title = "Why it halts" if limit is not None else "The length of w"
+    x, y = axis_for(say("updates t"), steps, log=True), axis_for(say("length"), *heights, log=True)
+    title = say("Why it halts") if limit is not None else say("The length of w")
     return curves_panel(title, curves, t.shown, x, y, marks, t.bound_in_words)
