@@ -9,7 +9,7 @@ def axes_setting() -> Any:
     """The setting `axes`."""
     return choice(
         "along",
-        "With 3+ features, draw",
+        "View of many features",
         {"along": "Along w", "features": "First two features"},
         help="Along w, each row stands at its own score, so it is on the side that it is given.",
     )

@@ -4,6 +4,7 @@ from sklearn.linear_model import LogisticRegression
 
 from mlviz.learn import logistic
 from mlviz.learn.features import with_bias
+from mlviz.learn.numerics.whitening import minimise_whitened
 from mlviz.learn.optimizers import LINE_SEARCH
 from tests.support import numerical_gradient
 
@@ -58,7 +59,7 @@ def test_each_start_steps_against_its_own_gradient(costs, slopes):
 def test_whitening_finds_the_same_optimum_in_any_units(method):
     fit = LogisticRegression(C=np.inf, tol=1e-12).fit(X[:, 1:], Y)
     units = np.array([1, 1e-12, 1, 1e12])
-    run = logistic.minimise_whitened(X * units, Y, 0, THETA / units, method, 100)
+    run = minimise_whitened(X * units, Y, 0, THETA / units, method, 100)
     assert run.stop == "converged" and (run.thetas[0] == THETA / units).all()
     assert run.thetas[-1] * units == pytest.approx([*fit.intercept_, *fit.coef_[0]], abs=1e-4)
 
@@ -66,7 +67,7 @@ def test_whitening_finds_the_same_optimum_in_any_units(method):
 def test_whitening_keeps_the_penalty_and_survives_a_duplicate_column():
     twice = np.c_[X, X[:, 1]]
     fit = LogisticRegression(C=1 / 3, tol=1e-12).fit(twice[:, 1:], Y)
-    run = logistic.minimise_whitened(twice, Y, 3.0, np.zeros(5), "newton", 20)
+    run = minimise_whitened(twice, Y, 3.0, np.zeros(5), "newton", 20)
     assert run.thetas[-1] == pytest.approx([*fit.intercept_, *fit.coef_[0]], abs=1e-5)
     assert run.costs[-1] == pytest.approx(
         logistic.cost_and_gradient(run.thetas[-1], twice, Y, 3)[0]

@@ -1,6 +1,6 @@
 """Logistic regression, the perceptron and multiclass give a true scene or a refusal."""
 
-from contextlib import suppress
+import re
 from urllib.parse import urlencode
 
 import numpy as np
@@ -22,9 +22,15 @@ OPTIONS = {
         "degree": [1, 1, 3],
         "far": [0.01, 1000],
     },
-    "perceptron": {"algorithm": ["pla", "pocket"], "order": ["cyclic", "random"]},
+    "perceptron": {
+        "algorithm": ["pla", "pocket"],
+        "order": ["cyclic", "random", "shuffled"],
+        "repeats": [1, 3],
+        "eta": [1, 1e-9],
+        "bias": [0, 1e30],
+    },
     "multiclass": {
-        "strategy": ["ova", "ovo"],
+        "strategy": ["ova", "ovo", "softmax"],
         "model": ["logistic", "perceptron", "svm"],
         "lam": [0, 1, 1e9],
         "c": [1e-6, 1, 1e6],
@@ -53,7 +59,10 @@ def test_a_scene_or_a_refusal(page, data, choices):
     if page != "multiclass" and choices.draw(st.booleans()):
         start = choices.draw(st.sampled_from(["-1", "1e30"]))
         query["start"] = ",".join([start] * (data[0].shape[1] + 1))
-    with suppress(mlviz.InputError):
+    try:
         scene = mlviz.run(f"{page}?{urlencode(query)}", data=data)
+    except mlviz.InputError as error:
+        assert re.search("start has|polynomial terms|too few to split", str(error)), error
+    else:
         check_scene(scene)
         assert 0 <= scene.result.get("accuracy", 0) <= 1

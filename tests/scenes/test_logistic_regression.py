@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 import mlviz
 from mlviz.live import links
 from mlviz.player.scene import Fix
-from mlviz.scenes.logistic_regression.model import predictor
 from mlviz.settings.common import OPTIMIZERS
-from tests.support import at, data_of, mark, preset, preset_link
+from tests.support import at, data_of, mark, numerical_gradient, preset, preset_link
 
 PAGE = "logistic-regression"
 
@@ -38,7 +39,7 @@ def test_raw_units_converge_and_the_preconditioning_is_said(optimizer, dataset, 
     link = f"{PAGE}?dataset={dataset}&degree={degree}&lam=1&steps=400&optimizer={optimizer}"
     scene, data = mlviz.run(link), data_of(link)
     terms = PolynomialFeatures(degree).fit_transform(data.X)
-    assert scene.result["stop"] == "converged" and scene.panels[2].note == "Preconditioned."
+    assert scene.result["stop"] == "converged" and "evened-out" in scene.panels[2].note
     expected = terms @ oracle(terms[:, 1:], data.y, 1)
     assert terms @ scene.result["theta"] == pytest.approx(expected, rel=1e-2, abs=1e-2)
 
@@ -52,7 +53,7 @@ def test_scaling_is_of_the_training_rows_terms_and_theta_is_in_the_datas_units()
     theta = oracle(scaled[~data.held], data.train.y, 1)
     scores = theta[0] + scaled @ theta[1:]
     assert terms @ result["theta"] == pytest.approx(scores, abs=1e-3)
-    assert predictor(links.parse(link)[1], data.train)(data.X) == pytest.approx(scores, abs=1e-3)
+    assert mlviz.run(link).model.decision_function(data.X) == pytest.approx(scores, abs=1e-3)
     assert result["heldout_accuracy"] == np.mean(((scores >= 0) == data.y)[data.held])
 
 
@@ -74,13 +75,13 @@ def test_no_finite_optimum_is_said_even_before_the_run_has_separated_the_data():
 def test_tiny_units_are_not_called_converged():
     data = data_of(PAGE)
     tiny = (1e-9 * data.X, data.y)
-    assert mlviz.run(PAGE, data=tiny).result["stop"] == "max-steps"
+    assert mlviz.run(f"{PAGE}?optimizer=gd", data=tiny).result["stop"] == "max-steps"
     assert mlviz.run(f"{PAGE}?optimizer=bfgs", data=tiny).result["accuracy"] > 0.8
 
 
 @pytest.mark.parametrize("query", ["dataset=credit", "lam=1000"])
 def test_every_fix_for_overshooting_goes_steadily_down(query):
-    link = f"{PAGE}?{query}"
+    link = f"{PAGE}?{query}&optimizer=gd"
     notice = mlviz.run(link).notice
     assert "overshoots" in notice.text
     for fix in notice.fixes:
@@ -98,8 +99,7 @@ def test_both_forms_of_the_cost_are_the_cost():
     [
         ("start=1,2", "needs 3"),
         ("dataset=cancer&degree=3", "polynomial terms"),
-        ("size=100000&steps=100000", "operations"),
-        ("view=surface&dataset=six-in-a-row", "two features"),
+        ("size=100000&steps=100000&alpha=0.1", "operations"),
     ],
 )
 def test_refusals_name_the_cause(query, cause):
@@ -165,3 +165,73 @@ def test_the_dragged_start_picks_the_basin():
     link = preset_link(PAGE, "Two basins")
     changes = mlviz.run(link).panels[0].action.apply(0.1, 0.7, 0)
     assert mended(link, Fix("", changes)).result["cost"] == pytest.approx(0.1108, abs=1e-4)
+
+
+@pytest.mark.parametrize("units", [1e-5, 30, 1e6])
+@pytest.mark.parametrize("view", ["boundary", "surface", "labels"])
+def test_raw_units_open_at_the_optimum_unless_a_rate_is_chosen(units, view):
+    data = data_of(PAGE)
+    table, link = (units * (data.X + 2), data.y), f"{PAGE}?view={view}"
+    scene, best = mlviz.run(link, data=table), oracle(data.X + 2, data.y, 1e-9)
+    assert scene.result["theta"] * [1, units, units] == pytest.approx(best, rel=1e-3)
+    assert scene.notice is None and "BFGS" in scene.lead
+    assert mlviz.run(f"{link}&alpha=0.7", data=table).result["stop"] != "converged"
+
+
+def test_no_preset_is_changed_to_suit_its_data():
+    for each in links.parse(PAGE)[0].presets:
+        assert "suit" not in preset(PAGE, each.name).lead, each.name
+
+
+def test_a_new_example_is_worked_out():
+    theta = "start=-25.16133,0.2062317,0.2014716&alpha=1e-30"
+    score, chance, verdict = mlviz.run(f"{PAGE}?{theta}").fit.learned.working(np.array([45, 85]))
+    assert score.endswith("× 85 = 1.244") and chance.endswith("= 0.776") and "passed" in verdict
+
+
+def test_a_schedule_keeps_the_earlier_steps_and_can_end_an_overshoot():
+    before, after = (mlviz.run(f"{PAGE}?alpha=5{more}") for more in ("", "&schedule=150:0.3"))
+    assert (before.history["cost"][:151] == after.history["cost"][:151]).all()
+    assert "overshoot" in before.fit.findings and "overshoot" not in after.fit.findings
+
+
+@pytest.mark.parametrize("handle", range(3))
+def test_a_dragged_boundary_passes_through_the_pointer_and_is_the_start(handle):
+    link = f"{PAGE}?start=-4,0.5,2"
+    panel = mlviz.run(link).panels[0]
+    grips = panel.marks[-1]
+    x, y = grips.x[handle] + 0.2, grips.y[handle] + 0.5
+    start = np.array(panel.action.apply(x, y, handle)["start"])
+    assert start @ [1, x, y] == pytest.approx(0, abs=1e-4) and start[2] > 0
+    if handle:
+        assert start @ [1, grips.x[3 - handle], grips.y[3 - handle]] == pytest.approx(0, abs=1e-4)
+    else:
+        assert start[1:] == pytest.approx([0.5, 2])
+    data, scene = data_of(link), mended(link, Fix("", {"start": start.tolist()}))
+    cost = log_loss(data.y, expit(start[0] + data.X @ start[1:]))
+    assert scene.history["cost"][0] == pytest.approx(cost)
+
+
+def test_log_loss_has_a_slope_at_the_least_squares_theta():
+    scene, data = preset(PAGE, "No normal equation"), data_of(PAGE)
+    X = np.c_[np.ones(data.m), data.X]
+    theta = np.linalg.lstsq(X, data.y)[0]
+    slope = numerical_gradient(lambda t: log_loss(data.y, expit(X @ t)), theta)
+    assert scene.result["least_squares"] == pytest.approx(theta)
+    assert scene.result["least_squares_slope"] == pytest.approx(slope, abs=1e-7)
+    assert np.linalg.norm(slope) > 0.1 and scene.result["stop"] == "converged"
+
+
+def test_descents_that_blow_up_end_on_numbers_and_the_fix_settles_them():
+    link = f"{PAGE}?view=basins&lam=1000&scale=true"
+    scene = mlviz.run(link)
+    assert scene.result["stop"] == "diverged" and np.isfinite(scene.result["theta"]).all()
+    assert mended(link, scene.notice.fixes[0]).notice is None
+
+
+@pytest.mark.parametrize("view", ["sigmoid", "basins"])
+def test_drawn_points_stay_editable_on_the_views_of_one_feature(view):
+    scene = mlviz.run(f"{PAGE}?view={view}&dataset=blobs&edits=clear;add:-1,0,0;add:1,1,1")
+    (panel,) = (panel for panel in scene.panels if panel.editable)
+    assert (panel.x.label, panel.y.label) == ("x₁", "x₂")
+    assert scene.model.predict([[-1, 5], [1, 5]]).tolist() == ["negative", "positive"]

@@ -8,7 +8,8 @@ from sklearn.svm import SVC
 import mlviz
 from mlviz.learn.features import with_bias
 from mlviz.learn.separation import Overlap, separate
-from tests.support import data_of, preset
+from mlviz.player.marks import CLASS_COLORS
+from tests.support import data_of, mark, preset
 
 PAGE = "multiclass"
 ORACLES = {
@@ -19,10 +20,20 @@ STRATEGIES = {"ova": OneVsRestClassifier, "ovo": OneVsOneClassifier}
 
 
 def last_regions(scene):
-    """The places of the final picture's cells, and the class that each is painted."""
-    field = scene.panels[0].marks[1]
-    axes = (np.linspace(*ends, len(field.grid)) for ends in (field.x, field.y))
-    return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2), field.grid.ravel()
+    """A place just inside each corner of each painted piece, and the class of its colour."""
+    places, painted = [], []
+    for region in (mark for mark in scene.panels[0].marks if getattr(mark, "fill", "") == "tint"):
+        corners = np.c_[region.x.frames[-1], region.y.frames[-1]]
+        for piece in np.split(corners, np.isnan(corners[:, 0]).nonzero()[0])[:-1]:
+            piece = piece[~np.isnan(piece[:, 0])]
+            places += [*(0.9 * piece + 0.1 * piece.mean(axis=0))] if len(piece) else []
+            painted += [CLASS_COLORS.index(region.color)] * len(piece)
+    return np.array(places), np.array(painted)
+
+
+def area(x, y):
+    pieces = [piece[~np.isnan(piece)] for piece in np.split(x + 1j * y, np.isnan(x).nonzero()[0])]
+    return sum((piece.conj() * np.roll(piece, -1)).imag.sum() / 2 for piece in pieces)
 
 
 @pytest.mark.parametrize("model", ORACLES)
@@ -38,7 +49,10 @@ def test_weights_accuracy_and_painted_regions_are_scikit_learns(model, strategy)
     assert scene.result["accuracy"] == fit.score(data.train.X, data.train.y)
     assert scene.result["heldout_accuracy"] == fit.score(data.heldout.X, data.heldout.y)
     places, painted = last_regions(scene)
-    assert np.mean(fit.predict(places) == painted) > 0.999
+    assert np.mean(fit.predict(places) == painted) > 0.98
+    main = scene.panels[0]
+    covered = sum(area(mark.x.frames[-1], mark.y.frames[-1]) for mark in main.marks[:5])
+    assert covered == pytest.approx(np.ptp(main.x.range) * np.ptp(main.y.range))
 
 
 def test_raw_units_are_solved_to_the_end():
@@ -98,7 +112,7 @@ def test_preset_a_tie():
     scene = preset(PAGE, "A tie")
     assert scene.result["probe_tied"] and scene.result["probe_votes"].tolist() == [1, 1, 1]
     assert scene.result["probe_class"] == "ABC"[scene.result["probe_outputs"].argmax()]
-    hatch = scene.panels[0].marks[2]
+    hatch = mark(scene.panels[0], "tied votes")
     for ends in (hatch.x, hatch.y):
         assert -2 < np.nanmin(ends) < 0 < np.nanmax(ends) < 2
 
@@ -127,3 +141,32 @@ def test_preset_how_many():
     assert [len(panel.marks[0].x.frames[-1]) for panel in scene.panels[:2]] == [12, 66]
     ova, ovo = (line.y[-1] for line in scene.panels[3].marks if line.label)
     assert ova == 6 * ovo
+
+
+@pytest.mark.parametrize("scale", ["false", "true"])
+def test_softmax_is_scikit_learns_and_is_painted_so(scale):
+    link = f"{PAGE}?strategy=softmax&classes=5&noise=0.8&lam=2&probe=1,1.2&scale={scale}"
+    scene, data = mlviz.run(link), data_of(link)
+    unit = data.X.std(axis=0, ddof=1) if scale == "true" else 1
+    fit = ORACLES["logistic"].fit(data.X / unit, data.y)
+    places, painted = last_regions(scene)
+    assert (fit.predict(places / unit) == painted).all()
+    expected = fit.predict_proba(np.array([[1, 1.2]]) / unit)[0]
+    assert scene.result["probe_outputs"] == pytest.approx(expected, abs=1e-6)
+    assert scene.model.predict_proba([[1, 1.2]])[0] == pytest.approx(expected, abs=1e-6)
+
+
+def test_along_the_weights_each_of_three_classes_stands_on_the_colour_it_is_given():
+    scene, data = (
+        mlviz.run(f"{PAGE}?dataset=iris&strategy=softmax"),
+        data_of(f"{PAGE}?dataset=iris"),
+    )
+    main = scene.panels[0]
+    points = mark(main, data.classes)
+    rows = [main.row_at(x, y) for x, y in zip(points.x, points.y, strict=True)]
+    assert (scene.model.predict(rows) == scene.model.predict(data.X)).all()
+    assert len(mark(main, "wrong").x) == round(150 * (1 - scene.result["accuracy"]))
+
+
+def test_perceptrons_open_well_on_raw_units():
+    assert mlviz.run(f"{PAGE}?dataset=penguins&model=perceptron").result["accuracy"] > 0.97

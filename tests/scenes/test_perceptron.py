@@ -1,10 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 import mlviz
 from mlviz.learn.features import with_bias
-from mlviz.live import links
-from mlviz.scenes.perceptron.model import predictor
 from tests.support import at, data_of, mark, preset
 
 PAGE = "perceptron"
@@ -18,7 +18,7 @@ def test_the_picture_shows_each_update():
     scene, data = mlviz.run(PAGE), data_of(PAGE)
     w, (plane, arrows, _) = weights(scene), scene.panels
     for t in range(1, len(w)):
-        lit, added = mark(plane, "mistake"), mark(arrows, "+ y·x")
+        lit, added = mark(plane, "mistake"), mark(arrows, "y·x")
         x = np.r_[1, at(lit.x, t), at(lit.y, t)]
         (y,) = 2 * data.y[(x[1:] == data.X).all(axis=1)] - 1
         assert y * w[t - 1] @ x <= 0 and w[t] == pytest.approx(w[t - 1] + y * x)
@@ -32,7 +32,7 @@ def test_theta_is_in_the_datas_units_and_the_predictor_agrees():
     link = f"{PAGE}?dataset=credit&scale=true&holdout=0.3&algorithm=pocket&order=random"
     data, result = data_of(link), mlviz.run(link).result
     scores = with_bias(data.X) @ result["theta"]
-    assert predictor(links.parse(link)[1], data.train)(data.X) == pytest.approx(scores)
+    assert mlviz.run(link).model.decision_function(data.X) == pytest.approx(scores)
     assert result["accuracy"] == np.mean(((scores > 0) == data.y)[~data.held]) > 0.9
     assert result["heldout_accuracy"] == np.mean(((scores > 0) == data.y)[data.held])
 
@@ -100,3 +100,62 @@ def test_preset_staircase():
     loss = scene.history["log_loss"]
     slope = (loss[41] - loss[39]) / np.radians(6)
     assert "slope 0 here" in scene.captions[40] and f"slope {slope:.2g} " in scene.captions[40]
+
+
+@pytest.mark.parametrize("query", ["order=random", "order=shuffled&flip=0.1&algorithm=pocket"])
+def test_a_bar_opens_a_run_with_the_very_numbers_of_that_repeat(query):
+    link = f"{PAGE}?{query}&steps=40&holdout=0.3&eta=0.5"
+    scene = mlviz.run(f"{link}&repeats=30")
+    runs, bars = scene.result["repeats"], scene.panels[0].marks[0]
+    assert {len(values) for values in runs.values()} == {30} and len(bars.x) > 1
+    for place in bars.x[:4]:
+        run = scene.panels[0].action.apply(place, 0, -1)["run"]
+        alone = mlviz.run(f"{link}&run={run}").result
+        for key in ("steps", "cost", "validation_error"):
+            assert alone[key] == pytest.approx(runs[key][run])
+
+
+def test_repeats_are_judged_by_the_work_that_runs_really_take():
+    link = f"{PAGE}?order=shuffled&steps=100000&repeats=200"
+    assert mlviz.run(link).result["repeats"]["converged"].all()
+    with pytest.raises(mlviz.InputError, match="fewer repeats"):
+        mlviz.run(f"{PAGE}?order=shuffled&steps=2000&repeats=10000&flip=0.1")
+
+
+def test_every_update_is_true_as_printed():
+    for caption in mlviz.run(f"{PAGE}?flip=0.1&eta=0.3").captions[1:]:
+        vectors = re.findall(r"\((.*?)\)", caption.replace("−", "-"))
+        before, x, after = (np.array(each.split(","), dtype=float) for each in vectors)
+        by_hand = before + (0.3 if ") +" in caption else -0.3) * x
+        assert by_hand == pytest.approx(after, rel=5.01e-3, abs=1e-12)
+
+
+def test_raw_units_are_standardised_and_no_mistakes_means_every_row_on_its_colour():
+    scene, data = mlviz.run(f"{PAGE}?dataset=penguins"), data_of(f"{PAGE}?dataset=penguins")
+    assert scene.result["accuracy"] == 1 and "Standardise" in scene.lead
+    assert ((at(mark(scene.panels[0], data.classes).x, -1) > 0) == data.y).all()
+    assert mlviz.run(f"{PAGE}?dataset=penguins&scale=false").result["accuracy"] < 0.7
+
+
+def test_the_pointer_reads_each_points_score():
+    scene, data = mlviz.run(PAGE), data_of(PAGE)
+    scores = at(mark(scene.panels[0], data.classes).value, 3)
+    assert scores == pytest.approx(with_bias(data.X) @ weights(scene)[3], abs=1e-5)
+
+
+@pytest.mark.parametrize("bias", [-1.5, 0, 0.37, 2])
+@pytest.mark.parametrize("angle", [0, 120, 250])
+def test_the_angle_is_under_90_just_when_the_score_is_positive(bias, angle):
+    result, data = mlviz.run(f"{PAGE}?view=angle&angle={angle}&bias={bias}").result, data_of(PAGE)
+    assert (result["angle"] < 90) == (result["score"] > 0) and result["theta"][0] == bias
+    wrong = (with_bias(data.X) @ result["theta"] > 0) != data.y
+    assert result["mistakes"] == wrong.sum()
+
+
+def test_presets_a_mistake_and_many_runs():
+    assert (
+        "positive, so it is a mistake"
+        in at(preset(PAGE, "A mistake").panels[1].marks[0].lines, 20)[2]
+    )
+    runs = preset(PAGE, "Many runs").result["repeats"]
+    assert runs["converged"].all() and runs["steps"].max() > 3 * runs["steps"].min()

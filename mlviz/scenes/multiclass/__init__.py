@@ -30,7 +30,7 @@ TOPIC = Topic(
         "classifiers": View(
             "Classifiers",
             classifiers,
-            "The small panels are the parts, and the large one is their joint answer. Drag the cross.",
+            "The large panel is the small ones' joint answer. Drag the cross to ask them.",
             task="classes",
             controls=("strategy", "model", "lam", "c", "steps", "classes"),
             more=("probe", "scale", "holdout", "axes"),

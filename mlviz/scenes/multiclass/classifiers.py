@@ -105,11 +105,11 @@ def _probe_panel(t: Training, scores: Array) -> Panel:
     for votes, sums, winner, tied in zip(*(p[..., 0] for p in tally), winners, ties, strict=True):
         plain, name = [num(z, 3) for z in sums.tolist()], names[winner]
         chances = [f"{h:.3f}" for h in _outputs(s, sums).tolist()]
-        title = say("Probe: {name}, the highest output", name=name)
+        title = say("Probe: {name} is highest", name=name)
         if s.strategy == "ovo":
             rows = [[say("votes"), *(f"{n:g}" for n in votes.tolist())], [say("score sum"), *plain]]
-            title = say("Probe: {name}, with most votes", name=name)
-            title = say("Probe: a tie, and {name} wins on score", name=name) if tied else title
+            title = say("Probe: most vote {name}", name=name)
+            title = say("Probe: a tie, {name} on score", name=name) if tied else title
         elif s.strategy == "softmax":
             rows = [[say("score"), *plain], [say("chance"), *chances]]
         else:

@@ -120,7 +120,7 @@ def small_panels(t: Training, window: Window, probe: Array) -> list[Panel]:
                 points,
                 halfplanes.line(plane, weights[:, k], pinnable=True),
             ]
-            note = say("{ours:,} to {theirs:,}", ours=counts[0], theirs=counts[1])
+            note = say("{ours:,} vs {theirs:,} rows", ours=counts[0], theirs=counts[1])
         turn = ["model" if now == k else "faint" for now in t.turns[:-1]] + ["faint"]
         marks += [
             Points(*probe, shape="cross", size=11, hover=say("probe")),

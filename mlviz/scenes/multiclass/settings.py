@@ -57,7 +57,7 @@ class Settings(PageSettings):
     each: int = integer(100, "Rows in each class", 1, 10**6, by_ratio(10, 10_000))
     axes: str = choice(
         "features",
-        "With 3+ features, draw",
+        "View of many features",
         {"along": "Along the weights", "features": "First two features"},
         help="Along the weights is the plane in which the classes' scores differ most.",
     )

@@ -73,7 +73,11 @@ def angle(s: Settings, data: Dataset) -> Scene:
     ]
     fit = fit_of(scaler.to_own_units(weights[rest]), data)
     return Scene(
-        [main, Panel(say("The ringed point"), [Notes(Each(working), lit=2)], axes=False), mistakes],
+        [
+            main,
+            Panel(say("The ringed point"), [Notes(Each(working), lit=2, size=1.2)], axes=False),
+            mistakes,
+        ],
         "00011/00022",
         Timeline("w₀", biases.tolist(), [f"w₀ = {num(b)}" for b in biases], rest, "bias"),
         captions,

@@ -42,7 +42,7 @@ def data_panel(t: Training, plane: Plane, under: Sequence[Mark] = ()) -> Panel:
 
 
 def _along_panel(t: Training, note: str) -> Panel:
-    """Each row at its distance from the answer's boundary, which is the pocket's if there is one."""
+    """Each row at its distance from the boundary, which is the pocket's if there is one."""
     learned, X = t.fit.learned, t.fit.train.X
     lengths = np.linalg.norm(t.run.weights[learned.answers[t.shown]], axis=1, keepdims=True)
     lengths[lengths == 0] = 1

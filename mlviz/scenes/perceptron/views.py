@@ -86,7 +86,7 @@ def bound(s: Settings, data: Dataset) -> Scene:
             under.append(halfplanes.line(plane, edge, dash="dot", width=2, label=label))
         ahead = t.run.weights[t.shown] @ t.proof.w
         numbers = [
-            f"R = {num(t.radius, 3)}, ρ = {num(margin, 3)}, w*ᵀw = {num(round(along, 12), 3)}, {length}"
+            f"R = {num(t.radius, 3)}, ρ = {num(margin, 3)}, w*ᵀw = {num(along, 3)}, {length}"
             for along, length in zip(ahead.tolist(), numbers, strict=True)
         ]
     captions = [
