@@ -54,7 +54,8 @@ def odd_data(draw):
 @settings(max_examples=80)
 @given(data=odd_data(), choices=st.data())
 def test_a_scene_or_a_refusal(page, data, choices):
-    options = {"view": list(topic_named(page).views), **SHARED, **OPTIONS[page]}
+    views = [name for name, view in topic_named(page).views.items() if view.task]
+    options = {"view": views, **SHARED, **OPTIONS[page]}
     query = {name: choices.draw(st.sampled_from(values)) for name, values in options.items()}
     if page != "multiclass" and choices.draw(st.booleans()):
         start = choices.draw(st.sampled_from(["-1", "1e30"]))

@@ -22,7 +22,7 @@ STRATEGIES = {"ova": OneVsRestClassifier, "ovo": OneVsOneClassifier}
 def last_regions(scene):
     """A place just inside each corner of each painted piece, and the class of its colour."""
     places, painted = [], []
-    for region in (mark for mark in scene.panels[0].marks if getattr(mark, "fill", "") == "tint"):
+    for region in (m for m in scene.panels[0].marks if getattr(m, "fill", "") == "tint"):
         corners = np.c_[region.x.frames[-1], region.y.frames[-1]]
         for piece in np.split(corners, np.isnan(corners[:, 0]).nonzero()[0])[:-1]:
             piece = piece[~np.isnan(piece[:, 0])]
@@ -90,7 +90,11 @@ def test_an_unfinished_classifier_is_said(query, said):
 
 @pytest.mark.parametrize(
     ("query", "cause"),
-    [("dataset=digits", "10 classes"), ("model=svm&size=30000", "SVM"), ("probe=1", "probe")],
+    [
+        ("dataset=digits", "10 classes"),
+        ("model=svm&size=200000&classes=6", "operations"),
+        ("probe=1", "probe"),
+    ],
 )
 def test_refusals_name_the_cause(query, cause):
     with pytest.raises(mlviz.InputError, match=cause):
