@@ -34,6 +34,7 @@ def visit(browser, url):
         contexts.append(browser.new_context(**options))
         contexts[-1].route(re.compile(r"^https?://(?!localhost[:/])"), refuse)
         page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         return Screen(page, url)
 

@@ -28,9 +28,9 @@ def table_of(screen):
     return read(downloaded(screen), "table.csv").frame().to_dict("list")
 
 
-def pick(screen, label, option):
+def pick(screen, name, option):
     with screen.new_scene():
-        screen.controls.get_by_role("combobox", name=label).select_option(label=option)
+        screen.set(name, option)
 
 
 def use_table(screen):
@@ -46,7 +46,7 @@ def test_one_upload_serves_three_pages_and_stays_text(visit):
     with screen.new_scene():
         screen.upload("<i>mine.csv", hostile_file())
     expect(page.get_by_role("region", name="Preview")).to_contain_text(SCRIPT)
-    pick(screen, "Positive class", FORMULA)
+    pick(screen, "positive", FORMULA)
 
     screen.upload("bad.csv", f"x,y\n1,2\n3,4,5\n6,7\n{SCRIPT}".encode())
     expect(page.get_by_role("alert").filter(has_text="line 3 has 3")).to_be_visible()
@@ -71,7 +71,7 @@ def test_a_link_asks_for_its_file_and_keeps_its_columns(screen):
     with screen.new_scene():
         screen.upload("a.csv", b"a;b;c\n1;9;0,5\n3;9;1,5\n5;8;2,5\n")
     assert table_of(screen) == {"a": [3, 5], "b": [9, 8], "c": [1.5, 2.5]}
-    pick(screen, "Target", "b")
+    pick(screen, "target", "b")
     assert screen.given().items() >= {"features": "c", "target": "b"}.items()
 
 
@@ -124,6 +124,6 @@ def test_a_pair_of_classes_from_a_built_in_set(visit):
     screen.field("dataset").get_by_role("button", name="Help").click()
     expect(screen.controls.get_by_text("Fisher").last).to_be_visible()
     screen.page.get_by_text("Data options").click()
-    pick(screen, "Negative class", "setosa")
-    pick(screen, "Positive class", "versicolor")
+    pick(screen, "negative", "setosa")
+    pick(screen, "positive", "versicolor")
     assert screen.given().items() >= {"positive": "versicolor", "negative": "setosa"}.items()
