@@ -137,13 +137,15 @@ class Architecture:
         return cost / m, gradient / m
 
 
-def random_start(network: Architecture, seed: int) -> Array:
+def random_start(network: Architecture, seed: int, run: int = 0) -> Array:
     """Small random weights, of deviation 1/√(units feeding in), so that no two units are alike.
 
     Each layer has its own stream of numbers: resizing one leaves the start of far layers as it was.
     """
     Thetas = [
-        np.random.default_rng([seed, 3, layer]).normal(0, (columns - 1) ** -0.5, (rows, columns))
+        np.random.default_rng([seed, 3, layer, run]).normal(
+            0, (columns - 1) ** -0.5, (rows, columns)
+        )
         for layer, (_, (rows, columns)) in enumerate(network.blocks)
     ]
     return np.concatenate(Thetas, axis=None)

@@ -257,7 +257,7 @@ def minimise(
                 stop = "diverged" if blown_up(costs) else "max-steps"
             if stop:
                 break
-            if step.trials or keep is not None or t % 8 == 0:
+            if step.trials or t % 4 == 0:
                 tick(t / steps)
         stalled = stop is None and not only_rounding_left(problem.f, theta, gradient)
     kept[len(costs) - 1] = last

@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, SettingError, refuse_over
 from mlviz.learn import network_training as training
-from mlviz.learn.features import Scaler, fit_scaler
-from mlviz.learn.logistic import sigmoid
+from mlviz.learn.features import fit_scaler
 from mlviz.learn.network import (
     ACTIVATIONS,
     OUTPUTS,
     PENALTIES,
     Architecture,
     random_start,
-    with_bias_unit,
 )
-from mlviz.learn.network_inputs import PLAIN, Term, inputs_of, terms_for
+from mlviz.learn.network_inputs import PLAIN, inputs_of, terms_for
 from mlviz.learn.optimizers import FIXED_RATE, TOLERANCE, Problem, minimise
-from mlviz.learn.run import Array, Run
+from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
+from mlviz.models.network_faults import Evidence
+from mlviz.models.network_weights import Weights, Wired
 from mlviz.progress import tick
 from mlviz.words import say
-from mlviz.words.numbers import num, vector
-from mlviz.words.sums import weighted_sum, worked
+from mlviz.words.numbers import num
 
 MOST_BFGS_WEIGHTS = 1500  # its matrix has the square of this
 LARGEST_INPUT = 1e60
 SINGLE_UP_TO = 1e3  # inputs no larger than this pass through the network in single precision
 EQUAL_START = 0.5
-AT_ONCE = 60_000  # the activations of one layer, when several records are passed together
-MOST_TERMS_SHOWN = 9
+MOST_RECORDED = 1e6  # steps × weights, up to which a watched run keeps θ at every step
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,8 @@ class Network:
     batch_size: int = 256
     init: str = "random"
     seed: int = 0
-    keep: tuple[int, ...] = ()  # the steps to record, beside the last
+    run: int = 0  # which of the seed's random starts
+    keep: tuple[int, ...] = ()  # the steps to record, beside the first and the last
 
     def architecture(self, n: int, k: int) -> Architecture:
         """For n features and k classes, or none for a number."""
@@ -88,23 +84,34 @@ class Network:
         if (size := self.batch(train.m)) == train.m:
             objective, tolerance = training.full_objective(shape, X, Y, self.lam), TOLERANCE
         else:
-            rng = np.random.default_rng([self.seed, 2])
+            rng = np.random.default_rng([self.seed, 2, self.run])
             objective, tolerance = training.batch_objective(shape, X, Y, self.lam, size, rng), 0
         if self.init == "random":
-            start = random_start(shape, self.seed)
+            start = random_start(shape, self.seed, self.run)
         else:
             start = np.full(shape.count, EQUAL_START if self.init == "equal" else 0.0)
         problem = Problem(objective, self.alpha, schedule=self.schedule)
-        run = minimise(problem, start, self.optimizer, self.steps, tolerance, tick, set(self.keep))
-        learned = Weights(wired, run, train)
+        keep = {0, *self.keep}
+        every = bool(self.keep) and self.steps * shape.count <= MOST_RECORDED
+        run = minimise(
+            problem, start, self.optimizer, self.steps, tolerance, tick, None if every else keep
+        )
+        steps = np.array(sorted({min(step, run.steps) for step in (*keep, run.steps)}))
+        learned = Weights(wired, run, run.thetas[steps] if every else run.thetas, train, self.lam)
         with np.errstate(all="ignore"):
-            costs = learned.on_train.loss
-            if self.lam:
-                penalties = shape.penalty.size(run.thetas * shape.penalised)
-                costs = costs + self.lam / train.m * wired.cost_unit * penalties
+            costs, findings = learned.costs, self.evidence(learned).findings
         probability = chances if train.classes else None
         return Fit(
-            self, train, learned, np.asarray(run.kept), costs, run.stop, probability=probability
+            self, train, learned, steps, costs, run.stop, findings=findings, probability=probability
+        )
+
+    def evidence(self, learned: Weights) -> Evidence:
+        """What the findings of a fit rest on."""
+        rates = np.full(learned.run.steps if self.optimizer in FIXED_RATE else 0, self.alpha)
+        for step, alpha in self.schedule:
+            rates[step:] = alpha
+        return Evidence(
+            learned, self.optimizer, self.inputs, self.scale, rates, self.batch(learned.train.m)
         )
 
     def _wire(self, train: Dataset) -> Wired:
@@ -133,133 +140,3 @@ def chances(scores: Array) -> Array:
     logs = -np.logaddexp(0, -z)
     h = np.exp(logs - logs.max(axis=1, keepdims=True))
     return np.asarray(h / h.sum(axis=1, keepdims=True))
-
-
-@dataclass(frozen=True)
-class Wired:
-    """An architecture, with what turns a dataset's rows into its inputs and targets."""
-
-    shape: Architecture
-    terms: list[Term]
-    scaler: Scaler
-    y_scaler: Scaler  # changes only a number to predict, and only when scaling is on
-    classes: int  # 0 for regression
-    precision: type
-
-    def feed(self, X: Array) -> Array:
-        """Raw rows, (m, n) -> the input layer, (inputs + 1, m)."""
-        return with_bias_unit(self.scaler(inputs_of(X, self.terms)).T.astype(self.precision))
-
-    def targets(self, y: Array) -> Array:
-        """(m,) -> (outputs, m): one row for each class, if there are more than two."""
-        if self.classes > 2:
-            return np.asarray(np.arange(self.classes)[:, None] == y, self.precision)
-        return self.y_scaler(y[None]).astype(self.precision)
-
-    def predictions(self, z: Array) -> Array:
-        """Output scores, (..., outputs, m) -> classes, or numbers in the data's units, (..., m)."""
-        if self.classes > 2:
-            return np.asarray(z.argmax(axis=-2))
-        if self.classes:
-            return (z[..., 0, :] >= 0).astype(int)
-        return np.asarray(z[..., 0, :] * self.y_scaler.deviation + self.y_scaler.mean)
-
-    @property
-    def cost_unit(self) -> float:
-        """Turns a cost on a standardised target into one in the target's own units."""
-        return float(self.y_scaler.deviation[0] ** 2)
-
-    def to_own_units(self, theta: Array) -> Array:
-        """The θ, or stack of them, that gives the same predictions with no standardising."""
-        theta = theta.copy()
-        Thetas = self.shape.matrices(theta)
-        Thetas[0][:] = self.scaler.to_own_units(Thetas[0])
-        Thetas[-1] *= self.y_scaler.deviation
-        Thetas[-1][..., 0] += self.y_scaler.mean
-        return theta
-
-
-class Measures(NamedTuple):
-    """How well some rows are fitted, a value a record. The loss leaves the penalty out."""
-
-    loss: Array
-    accuracy: Array
-
-
-@dataclass(frozen=True)
-class Weights:
-    """Record r is `run.thetas[r]`, in the units trained in. `run.costs` are each step's batch's."""
-
-    wired: Wired
-    run: Run
-    train: Dataset
-
-    def scores(self, X: Array, records: Array) -> Array:
-        z = self.outputs(X, records).astype(float)
-        if self.wired.classes > 2:
-            return z.transpose(0, 2, 1)
-        return z[:, 0] if self.wired.classes else self.wired.predictions(z)
-
-    def outputs(self, X: Array, records: Array | slice = slice(None)) -> Array:
-        """z of the output layer for raw rows, (records, outputs, rows)."""
-        shape, fed = self.wired.shape, self.wired.feed(X)
-        stacks = self.in_stacks(len(X), records)
-        return np.concatenate([training.output_scores(shape, thetas, fed) for thetas in stacks])
-
-    def in_stacks(self, rows: int, records: Array | slice = slice(None)) -> Iterator[Array]:
-        """θ at the records, a few at a time, with a chance between them to abandon a long job."""
-        thetas = self.run.thetas[records]
-        size = max(1, AT_ONCE // max(1, rows * max(self.wired.shape.sizes)))
-        for first in range(0, len(thetas), size):
-            tick(1.0)
-            yield thetas[first : first + size]
-
-    def measure(self, rows: Dataset) -> Measures:
-        wired, X, Y = self.wired, self.wired.feed(rows.X), self.wired.targets(rows.y)
-        losses, right = [], []
-        for thetas in self.in_stacks(rows.m):
-            z = training.output_scores(wired.shape, thetas, X)
-            losses.append(wired.shape.output.loss(z, Y).sum(axis=(1, 2), dtype=float))
-            right.append(np.count_nonzero(wired.predictions(z) == rows.y, axis=1))
-        loss = np.concatenate(losses) / rows.m * wired.cost_unit
-        return Measures(loss, np.concatenate(right) / rows.m)
-
-    @cached_property
-    def on_train(self) -> Measures:
-        return self.measure(self.train)
-
-    @cached_property
-    def dead(self) -> list[Array]:
-        """For each hidden layer, (records, units): ReLU units off on every training row."""
-        shape = self.wired.shape
-        if shape.activation != ACTIVATIONS["relu"]:
-            return [np.zeros((len(self.run.thetas), size), bool) for size in shape.sizes[1:-1]]
-        X = self.wired.feed(self.train.X)
-        stacks = [training.dead_units(shape, thetas, X) for thetas in self.in_stacks(self.train.m)]
-        return [np.concatenate(layer) for layer in zip(*stacks, strict=True)]
-
-    @cached_property
-    def twins(self) -> list[Array]:
-        """For each hidden layer, (records, units): units that are copies of the one above."""
-        return training.twin_units(self.wired.shape, self.run.thetas)
-
-    def working(self, x: Array) -> list[str]:
-        wired, theta = self.wired, self.wired.to_own_units(self.run.thetas[-1])
-        first = with_bias_unit(inputs_of(x[None], wired.terms).T)
-        layers, z = wired.shape.forward(theta, first)
-        lines = [say("The inputs are {values}.", values=vector(first[1:, 0], most=8))]
-        for number, a in enumerate(layers[1:], 2):
-            values = vector(a[1:, 0], 3, most=8)
-            lines.append(say("Layer {number} gives {values}.", number=number, values=values))
-        if wired.classes > 2:
-            outputs = vector(sigmoid(z[:, 0]), 3, most=10)
-            return [*lines, say("The outputs are {values}, and the highest wins.", values=outputs)]
-        weights = wired.shape.matrices(theta)[-1][0]
-        if len(weights) > MOST_TERMS_SHOWN:
-            added = f"Θa = {num(z.item())}"
-        else:
-            added = weighted_sum(weights.tolist(), layers[-1][:, 0].tolist())
-        if not wired.classes:
-            return [*lines, f"h = {added}"]
-        h = worked("1/(1 + exp(−{}))", lambda v: 1 / (1 + np.exp(-v)), [z.item()], 3)
-        return [*lines, f"z = {added}", f"h = {h}"]

@@ -10,6 +10,7 @@ import numpy as np
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Mark, Points, Segments, Text
 from mlviz.player.scene import Action, Axis, Panel
+from mlviz.words import say
 from mlviz.words.numbers import subscript
 
 ACTIVATION_NAMES = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "ReLU"}
@@ -67,7 +68,7 @@ class Wiring:
     def bias_units(self, gap: float = 0.0) -> list[Mark]:
         x, y = self.xs[:-1] + gap, [ys[0] for ys in self.ys[:-1]]
         return [
-            Points(x, y, size=27, color="muted", hover="bias unit: always 1"),
+            Points(x, y, size=27, color="muted", hover=say("bias unit: always 1")),
             Points(x, y, size=23, color="paper", hover=None),
             Text(x, y, "+1"),
         ]
@@ -102,4 +103,6 @@ class Wiring:
 
 
 def weight_legend() -> Segments:
-    return Segments([], [], [], [], color=SIGNS, width=4, label=("weight < 0", "weight > 0"))
+    return Segments(
+        [], [], [], [], color=SIGNS, width=4, label=(say("weight < 0"), say("weight > 0"))
+    )

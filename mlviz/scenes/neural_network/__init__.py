@@ -1,11 +1,18 @@
 """A neural network that learns, with a picture of what each unit computes."""
 
-from mlviz.scenes.neural_network import digits, views
+from mlviz.data.dataset import Task
+from mlviz.scenes.neural_network import digits, hidden, network, restarts, source, terms
+from mlviz.scenes.neural_network.exercises import EXERCISES
 from mlviz.scenes.neural_network.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Preset, Suiting, Topic, View
 
-_MORE = ("optimizer", "batch_size", "penalty", "init", "holdout", "scale")
+_MORE = ("optimizer", "schedule", "batch_size", "penalty", "init", "run", "holdout", "scale")
 _NOISY = "dataset=circles&size=200&noise=0.4&holdout=0.5&steps=600"
+
+
+def _task(s: Settings) -> Task:
+    return "binary" if s.positive or s.negative else "any"
+
 
 TOPIC = Topic(
     "neural-network",
@@ -15,20 +22,21 @@ TOPIC = Topic(
     views={
         "network": View(
             "Network",
-            views.network,
+            network.network,
             "Each square shows one unit's output over the whole plane. Point at a unit or an edge.",
-            task=lambda s: "binary" if s.positive or s.negative else "any",
+            task=_task,
             controls=("alpha", "steps", "layers", "activation", "inputs"),
-            more=("lam", *_MORE),
+            more=("lam", *_MORE, "repeats", "measure", "axes"),
+            source=source.training,
         ),
         "hidden": View(
             "Hidden space",
-            views.hidden,
-            "The hidden layers move the points. The output unit only cuts them straight.",
-            task=lambda s: "binary" if s.positive or s.negative else "classes",
+            hidden.hidden,
+            "The hidden layers move the points until something straight will do for the output.",
+            task=_task,
             controls=("alpha", "steps", "layers", "activation", "lam"),
             more=("inputs", *_MORE),
-            defaults="size=200&layers=4,2&alpha=0.015&steps=250",
+            source=source.training,
         ),
         "digits": View(
             "Digits",
@@ -36,10 +44,33 @@ TOPIC = Topic(
             "64 pixels go in and ten outputs come out. The highest output is the digit read.",
             task=None,
             controls=("alpha", "steps", "layers", "lam", "example"),
-            more=("activation", *_MORE),
+            more=("activation", *_MORE, "seed"),
             defaults="layers=16&activation=sigmoid&lam=1&alpha=0.1&scale=false",
+            own=("alpha", "steps", "layers", "lam", "activation", *_MORE),
+            source=source.training,
+        ),
+        "restarts": View(
+            "Restarts",
+            restarts.restarts,
+            "Where a network ends can depend on its start. An SVM's cost has only one valley.",
+            task="binary",
+            controls=("lam", "repeats", "run", "layers", "steps"),
+            more=("alpha", "activation", "inputs", *(n for n in _MORE if n != "run"), "measure"),
+            defaults="dataset=xor&size=80&noise=0.1&layers=2&lam=0.1&optimizer=bfgs&repeats=8",
+            own=("repeats",),
+            suit=[Suiting(["repeats"], restarts.suit)],
+            source=source.training,
+        ),
+        "terms": View(
+            "Why a network",
+            terms.terms,
+            "Polynomial terms can bend a boundary too. Count what each way costs as features grow.",
+            task=None,
+            controls=("degree", "width", "layers"),
+            source=source.counting,
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "XOR: no layer",

@@ -1,114 +1,205 @@
-"""What went wrong in a run, why, and the change that mends it."""
+"""A run's findings in words, each with a change that mends it."""
 
 import numpy as np
 
+from mlviz.learn.network_inputs import PLAIN
 from mlviz.learn.optimizers import FIXED_RATE
+from mlviz.models.contract import Finding
+from mlviz.models.network_faults import FAIR_TRIAL, Evidence
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.neural_network.outcome import Outcome
-from mlviz.scenes.neural_network.settings import MOST_STEPS
-from mlviz.words.numbers import count, num
+from mlviz.scenes.neural_network.settings import MOST_STEPS, Settings, network_of
+from mlviz.words import later, say, say_count, sentences
+from mlviz.words.numbers import num, percent
+
+USUAL_RATE = 0.03
+USUAL_STEPS = 300
+SUSPECTS: dict[Finding, str] = {
+    "overshoot": later("The steps may be overshooting."),
+    "too-much-penalty": later("There may be too much penalty."),
+    "too-small": later("The network may be too small."),
+    "unfinished": later("Training may not be finished."),
+}
 
 
 def diagnose(outcome: Outcome) -> Notice | None:
     """The gravest finding, if there is any."""
-    checks = (_blown_up, _twins, _unscaled, _dead, _overshooting, _overfitted, _unfinished)
-    return next(filter(None, (check(outcome) for check in checks)), None)
+    s, found = outcome.s, outcome.fit.findings
+    evidence = network_of(s).evidence(outcome.learned)
+    if "twin-units" in found and s.init != "random" and outcome.fit.stop != "diverged":
+        text = say(
+            "Units that start alike get the same gradient, so they stay twins: "
+            "a layer of them can do no more than one unit."
+        )
+        return Notice(text, [Fix(say("Start at random"), {"init": "random"})])
+    if evidence.failed or evidence.rose:
+        return _failure(outcome, evidence)
+    if "dead-units" in found:
+        return Notice(_dead(outcome), alert=False)
+    if overfitted := _overfitted(outcome):
+        return overfitted
+    if "unfinished" in found and (fixes := further(outcome)):
+        return Notice(say("The cost is still falling."), fixes, alert=False)
+    return None
 
 
 def further(outcome: Outcome) -> list[Fix]:
     """Twice the steps. The seed is the same, so the run goes on from where it stopped."""
-    s, run = outcome.s, outcome.run
+    s, run = outcome.s, outcome.learned.run
     if run.stop != "max-steps" or not run.steps == s.steps < MOST_STEPS:
         return []
-    return [Fix("Train further", {"steps": min(2 * s.steps, MOST_STEPS)})]
+    return [Fix(say("Train further"), {"steps": min(2 * s.steps, MOST_STEPS)})]
 
 
-def _slower(outcome: Outcome) -> list[Fix]:
-    if outcome.s.optimizer not in FIXED_RATE:
-        return []
-    alpha = float(f"{max(min(outcome.s.alpha / 10, 0.03), 1e-30):.2g}")
-    return [Fix(f"Use α = {num(alpha)}", {"alpha": alpha})]
+def _failure(outcome: Outcome, evidence: Evidence) -> Notice:
+    found = outcome.fit.findings
+    causes = [cause for cause in (*SUSPECTS, "vanishing-gradient") if cause in found]
+    fixes = [fix for cause in causes for fix in _fixes(cause, outcome, evidence)]
+    dead = _dead(outcome) if "dead-units" in found else ""
+    if len(causes) == 1:
+        why = _cause(causes[0], outcome, evidence)
+    elif causes:
+        suspects = (say(SUSPECTS[cause]) for cause in causes)
+        why = sentences(say("This run cannot tell why."), *suspects)
+    elif evidence.beaten:
+        why = say("This run cannot tell why: it may have stuck in a poor valley.")
+    else:
+        why = say("Nearest neighbours do no better, so the features may say little about y.")
+    if dead and causes != ["overshoot"] and not fixes:
+        fixes = [Fix(say("Use tanh"), {"activation": "tanh"})]
+    symptom = "" if evidence.rose else _symptom(outcome, evidence)
+    return Notice(sentences(symptom, why, dead), fixes, alert=evidence.beaten or bool(causes))
 
 
-def _standardise(outcome: Outcome) -> list[Fix]:
-    return [] if outcome.s.scale else [Fix("Standardise", {"scale": True})]
-
-
-def _blown_up(outcome: Outcome) -> Notice | None:
-    if outcome.run.stop != "diverged":
-        return None
-    return Notice(
-        f"The cost blew up after {count(outcome.run.steps, 'step')}. Overshooting makes larger "
-        "weights, so a larger gradient, and so a worse overshoot.",
-        [*_slower(outcome), *_standardise(outcome)],
+def _symptom(outcome: Outcome, evidence: Evidence) -> str:
+    if not evidence.beaten or outcome.fit.train.m < 10:
+        if outcome.data.classes:
+            return say("It does little better than always saying the commonest class.")
+        return say("It does little better than always saying the mean.")
+    if outcome.data.classes:
+        return say(
+            "It gets {ours} of the training rows wrong; nearest neighbours get {theirs}.",
+            ours=percent(evidence.error),
+            theirs=percent(evidence.neighbours),
+        )
+    return say(
+        "Its squared error is {ours}; that of nearest neighbours is {theirs}.",
+        ours=num(evidence.error, 3),
+        theirs=num(evidence.neighbours, 3),
     )
 
 
-def _twins(outcome: Outcome) -> Notice | None:
-    if outcome.s.init == "random" or not any(layer[-1].any() for layer in outcome.twins):
-        return None
-    return Notice(
-        "Units that start alike get the same gradient, so they stay twins: "
-        "a layer of them can do no more than one unit.",
-        [Fix("Start at random", {"init": "random"})],
+def _cause(cause: Finding, outcome: Outcome, evidence: Evidence) -> str:
+    s = outcome.s
+    match cause:
+        case "overshoot":
+            alpha = num(evidence.rates.max(initial=0) or s.alpha)
+            if outcome.fit.stop == "diverged":
+                return say("Overshooting: with steps of α = {alpha} the cost blew up.", alpha=alpha)
+            if evidence.rose:
+                return say(
+                    "Overshooting: steps of α = {alpha} jump over the valleys, "
+                    "and the cost ended higher than it began.",
+                    alpha=alpha,
+                )
+            return say("Overshooting: steps of α = {alpha} jump over the valleys.", alpha=alpha)
+        case "too-much-penalty":
+            return say("Too much penalty: λ = {lam} keeps the weights too small.", lam=num(s.lam))
+        case "vanishing-gradient" if evidence.unscaled:
+            return say(
+                "Vanishing gradient: the data's raw units are so far from 1 "
+                "that the first layer hardly learns."
+            )
+        case "vanishing-gradient":
+            return say(
+                "Vanishing gradient: at the start, the δ that reaches the first layer "
+                "is only {share} times the output's.",
+                share=num(evidence.reach[0], 1),
+            )
+        case "too-small" if evidence.blind:
+            return say("Too few inputs: those switched on hide what the answer depends on.")
+        case "too-small" if not s.layers:
+            return say("Too small: with no hidden layer, it can only be straight in its inputs.")
+        case "too-small":
+            return say("The cost has levelled off, so the network looks too small for this shape.")
+    if evidence.brief:
+        return say("Not finished: the steps were too few or too short to get far.")
+    return say("Not finished: the cost is still falling.")
+
+
+def _fixes(cause: Finding, outcome: Outcome, evidence: Evidence) -> list[Fix]:
+    s = outcome.s
+    adam = {"optimizer": "adam", "alpha": USUAL_RATE, "schedule": ""}
+    use_adam = Fix(say("Use Adam with α = {alpha}", alpha=num(USUAL_RATE)), adam)
+    if evidence.unscaled and cause != "too-much-penalty":
+        if cause == "overshoot" and evidence.rates.max(initial=0) > USUAL_RATE:
+            label = say("Standardise, with α = {alpha}", alpha=num(USUAL_RATE))
+            return [Fix(label, {"scale": True, "alpha": USUAL_RATE, "schedule": ""})]
+        return [Fix(say("Standardise"), {"scale": True})]
+    match cause:
+        case "overshoot" if s.optimizer == "adam" or evidence.rose:
+            alpha = _round(min(evidence.rates.max(initial=s.alpha) / 3, USUAL_RATE))
+            label = say("Use α = {alpha}", alpha=num(alpha))
+            return [Fix(label, {"alpha": alpha, "schedule": ""})]
+        case "overshoot":
+            return [use_adam]
+        case "too-much-penalty":
+            lam = _round(min(s.lam / 10, outcome.fit.train.m / 2000))
+            return [Fix(say("Use λ = {lam}", lam=num(lam)), {"lam": lam})]
+        case "vanishing-gradient" if s.init != "random":
+            return [Fix(say("Start at random"), {"init": "random"})]
+        case "vanishing-gradient" if s.activation == "tanh":
+            return [_larger(s)]
+        case "vanishing-gradient" if s.optimizer in ("gd", "momentum"):
+            return [Fix(say("Use tanh and Adam"), {"activation": "tanh", **adam})]
+        case "vanishing-gradient":
+            return [Fix(say("Use tanh"), {"activation": "tanh"})]
+        case "too-small" if evidence.blind:
+            inputs = tuple({*s.inputs, *PLAIN[: outcome.data.n]})
+            return [Fix(say("Feed in every feature"), {"inputs": sorted(inputs)})]
+        case "too-small":
+            return [_larger(s)]
+    slow = (
+        s.optimizer in FIXED_RATE and evidence.rates.mean() * USUAL_STEPS < FAIR_TRIAL[s.optimizer]
     )
+    return [use_adam] if slow and s.steps >= 50 else further(outcome)
 
 
-def _unscaled(outcome: Outcome) -> Notice | None:
-    largest = np.abs(outcome.data.X).max()
-    if outcome.s.scale or largest < 30 or not outcome.s.layers or outcome.s.activation == "relu":
-        return None
-    return Notice(
-        f"Features as large as {num(largest, 3)} push the first layer to where g is flat, "
-        "so little gradient gets back to it.",
-        _standardise(outcome),
-    )
+def _larger(s: Settings) -> Fix:
+    layers = (8, 8, 8) if max(s.layers, default=0) <= 8 else (max(s.layers),) * 2
+    label = say("Use layers of {sizes}", sizes=", ".join(map(str, layers)))
+    return Fix(label, {"layers": layers})
 
 
-def _dead(outcome: Outcome) -> Notice | None:
-    dead = sum(int(layer[-1].sum()) for layer in outcome.dead)
-    if not dead:
-        return None
-    units = sum(outcome.s.layers)
-    killed = dead > sum(int(layer[0].sum()) for layer in outcome.dead)
-    return Notice(
-        f"{dead} of {count(units, 'ReLU unit')} ended dead: z ≤ 0 on every training row, "
-        "so g′ = 0 and no error reaches their weights.",
-        [*(_slower(outcome) if killed else []), Fix("Use tanh", {"activation": "tanh"})],
-        alert=2 * dead >= units,
-    )
+def _round(value: float) -> float:
+    return float(f"{max(value, 1e-30):.1g}")
 
 
-def _overshooting(outcome: Outcome) -> Notice | None:
-    if not outcome.costs[-1] > 1.05 * outcome.costs[0]:
-        return None
-    return Notice(
-        f"The cost ended higher than it began: steps of α = {num(outcome.s.alpha)} "
-        "jump over the valleys.",
-        _slower(outcome),
+def _dead(outcome: Outcome) -> str:
+    return say_count(
+        "{n} ReLU unit of {units} ended dead: z ≤ 0 on every row, so no error reaches it.",
+        "{n} ReLU units of {units} ended dead: z ≤ 0 on every row, so no error reaches them.",
+        sum(int(layer[-1].sum()) for layer in outcome.learned.dead),
+        units=sum(outcome.s.layers),
     )
 
 
 def _overfitted(outcome: Outcome) -> Notice | None:
     if not outcome.heldout:
         return None
-    held, lam = outcome.heldout.loss, min(max(0.3, 3 * outcome.s.lam), 1e9)
-    best = int(held.argmin())
-    rose = held[-1] > 1.5 * held[best] + 0.2 * outcome.train.loss[0]
-    if not (rose and best and outcome.train.loss[-1] < outcome.train.loss[best]):
+    held, trained = outcome.heldout.loss, outcome.learned.on_train.loss
+    best, lam = int(np.argmin(held)), min(max(0.3, 3 * outcome.s.lam), 1e9)
+    rose = held[-1] > 1.5 * held[best] + 0.2 * trained[0]
+    if not (rose and best and trained[-1] < trained[best]):
         return None
-    step = int(outcome.run.kept[best])
-    return Notice(
-        f"Overfitting: since step {step:,} the training loss has fallen, "
+    step = int(outcome.fit.steps[best])
+    text = say(
+        "Overfitting: since step {step:,} the training loss has fallen, "
         "but the held-out loss has risen.",
-        [Fix(f"Use λ = {num(lam)}", {"lam": lam}), Fix(f"Stop at step {step:,}", {"steps": step})],
-        alert=False,
+        step=step,
     )
-
-
-def _unfinished(outcome: Outcome) -> Notice | None:
-    costs, kept = outcome.costs, outcome.run.kept
-    earlier = costs[np.searchsorted(kept, 0.75 * kept[-1], side="right") - 1]
-    if not (earlier - costs[-1] > 0.04 * costs[0] and (fixes := further(outcome))):
-        return None
-    return Notice("The cost is still falling.", fixes, alert=False)
+    fixes = [
+        Fix(say("Use λ = {lam}", lam=num(lam)), {"lam": lam}),
+        Fix(say("Stop at step {step:,}", step=step), {"steps": step}),
+    ]
+    return Notice(text, fixes, alert=False)

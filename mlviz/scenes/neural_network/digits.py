@@ -9,19 +9,19 @@ from mlviz.data.sets import CATALOGUE
 from mlviz.data.split import hold_out
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.metrics import confusion
+from mlviz.learn.network_inputs import PLAIN
 from mlviz.learn.run import Array
 from mlviz.player.marks import Boxes, Each, Field, Mark, Text
 from mlviz.player.scene import Action, Axis, Changes, Panel, Scene
-from mlviz.scenes.neural_network.inputs import PLAIN
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.panels import loss_panel, scene_of
 from mlviz.scenes.neural_network.settings import Settings
-from mlviz.words.numbers import count
+from mlviz.words import say, sentences
 
 MOST_IMAGES = 25
-MOST_MISREAD = 10
+MOST_MISREAD = 80
+ROW = 1.28  # the height of a misread digit and its label, in widths
 DIGITS = np.arange(10)
-TICKS = [(float(k), str(k)) for k in range(10)]
 
 
 def digits(s: Settings, _: Dataset) -> Scene:
@@ -29,16 +29,9 @@ def digits(s: Settings, _: Dataset) -> Scene:
     data = hold_out(replace(data, X=data.X / 16), s.holdout, s.seed)
     outcome = Outcome.of(s.model_copy(update={"inputs": PLAIN}), data)
     judged = data.heldout if data.held.any() else data
-    read = outcome.model.predictions(outcome.scores(judged.X))
-    which = "held-out" if data.held.any() else "training"
-    panels = [
-        _weights(outcome, s.inputs != PLAIN),
-        _outputs(outcome),
-        _confusion(judged, read, which),
-        _misread(judged, read, which),
-        loss_panel(outcome),
-    ]
-    scene = scene_of(outcome, panels, "/".join(["012"] * 7 + ["334"] * 3))
+    read = outcome.wired.predictions(outcome.learned.outputs(judged.X))
+    panels = [_misread(judged, read), _weights(outcome), _outputs(outcome), loss_panel(outcome)]
+    scene = scene_of(outcome, panels, "/".join(["11122200000"] * 7 + ["33333300000"] * 3))
     extra = {
         "confusion": confusion(judged.y, read[-1], 10),
         "misread": judged.rows[read[-1] != judged.y],
@@ -52,11 +45,11 @@ def _pictures(pixels: Array) -> Array:
 
 
 def _digit(pixels: Array, x: tuple[float, float], y: tuple[float, float]) -> Field:
-    return Field(_pictures(pixels), x, y, scale="heat", smooth=False, tile=True, hover="ink")
+    return Field(_pictures(pixels), x, y, scale="heat", smooth=False, tile=True, hover=say("ink"))
 
 
-def _weights(outcome: Outcome, other_inputs: bool) -> Panel:
-    weights = outcome.model.network.matrices(outcome.run.thetas)[0][..., 1:]
+def _weights(outcome: Outcome) -> Panel:
+    weights = outcome.wired.shape.matrices(outcome.learned.thetas)[0][..., 1:]
     units = min(weights.shape[1], MOST_IMAGES)
     across = int(np.ceil(np.sqrt(units)))
     marks = []
@@ -72,31 +65,34 @@ def _weights(outcome: Outcome, other_inputs: bool) -> Panel:
                 high=reach,
                 smooth=False,
                 tile=True,
-                hover=f"weight into unit {unit + 1}",
+                hover=say("weight into unit {unit}", unit=unit + 1),
             )
         )
-    title = "Weights into each " + ("hidden unit" if outcome.s.layers else "output")
-    note = "Orange for ink there, blue against."
-    note += f" The first {units} of {weights.shape[1]}." * (units < weights.shape[1])
-    note += " The inputs here are always the pixels." * other_inputs
+    title = (
+        say("What each hidden unit seeks") if outcome.s.layers else say("What each output seeks")
+    )
+    note = sentences(
+        say("Orange: ink counts for it. Blue: against."),
+        say("The first {n} of {all}.", n=units, all=weights.shape[1]) * (units < weights.shape[1]),
+    )
     x, y = Axis("", (0, across)), Axis("", (-np.ceil(units / across), 0))
     return Panel(title, marks, x, y, axes=False, equal=True, note=note)
 
 
 def _outputs(outcome: Outcome) -> Panel:
     data, row = outcome.data, outcome.s.example
-    scores = outcome.scores(data.X[[row]])[..., 0]
+    scores = outcome.learned.outputs(data.X[[row]])[..., 0]
     h, read = sigmoid(scores), scores.argmax(axis=1)
     verdict = np.where(read == data.y[row], 1, 2)
     group = Each((read[:, None] == DIGITS) * verdict[:, None])
-    left, top = 5.6, 9 - DIGITS
+    left, top = 5.3, 9 - DIGITS
     marks: list[Mark] = [
-        _digit(data.X[row], (0.05, 4.5), (4.5, 9.4)),
-        Text(2.3, 3.7, f"written as {data.y[row]}", size=1.2),
+        _digit(data.X[row], (0.05, 4.1), (4.5, 9.4)),
+        Text(2.1, 3.7, say("written: {digit}", digit=data.y[row]), size=1.2),
         Text(
-            2.3,
+            2.1,
             2.6,
-            Each([f"read as {digit}" for digit in read]),
+            Each([say("read: {digit}", digit=digit) for digit in read]),
             color=("ink", "best", "alert"),
             group=Each(verdict),
             size=1.5,
@@ -111,7 +107,7 @@ def _outputs(outcome: Outcome) -> Panel:
             color=("model", "best", "alert"),
             group=group,
             value=Each(h),
-            hover=[f"output {digit}" for digit in DIGITS],
+            hover=[say("output {digit}", digit=digit) for digit in DIGITS],
         ),
         Text(left, top, list(data.classes), dx=-0.7, bold=True),
         Text(
@@ -122,64 +118,59 @@ def _outputs(outcome: Outcome) -> Panel:
             align="left",
         ),
     ]
-    note = f"Row {row}, {'held out' if data.held[row] else 'trained on'}. Pixels run from 0 to 1."
+    note = (
+        say("Row {row}, held out.", row=row)
+        if data.held[row]
+        else say("Row {row}, trained on.", row=row)
+    )
     x, y = Axis("", (0, 10)), Axis("", (-0.5, 9.5))
-    return Panel("One digit and its ten outputs", marks, x, y, axes=False, note=note)
+    return Panel(say("One digit's ten outputs"), marks, x, y, axes=False, note=note)
 
 
-def _confusion(judged: Dataset, read: Array, which: str) -> Panel:
-    counts = np.array([confusion(judged.y, frame, 10).ravel() for frame in read])
-    written, x = np.divmod(np.arange(100), 10)
-    y, wrong = 9 - written, (written != x).astype(int)
-    share = counts / np.bincount(judged.y, minlength=10)[written]
-    cells = Boxes(
-        x - 0.5,
-        y - 0.5,
-        x + 0.5,
-        y + 0.5,
-        color=("best", "alert"),
-        group=wrong,
-        opacity=Each(np.round(32 * np.sqrt(share)) / 64),
-        value=Each(counts),
-        hover=[f"{a} read as {b}" for a, b in zip(written, x, strict=True)],
-    )
-    numbers = Text(x, y, Each([[str(n or "") for n in frame] for frame in counts.tolist()]))
-    blank = Boxes(-0.5, -0.5, 9.5, 9.5, color="paper", hover=None)  # hides the grid lines
-    across = Axis("read as", (-0.5, 9.5), ticks=TICKS)
-    down = Axis("written", (-0.5, 9.5), ticks=[(9 - place, name) for place, name in TICKS])
-    return Panel(
-        f"Confusion: {count(judged.m, f'{which} digit')}", [blank, cells, numbers], across, down
-    )
-
-
-def _misread(judged: Dataset, read: Array, which: str) -> Panel:
+def _misread(judged: Dataset, read: Array) -> Panel:
     """Those misread at the last step, each with how it is read at the frame."""
     wrong = np.flatnonzero(read[-1] != judged.y)
-    shown, places = wrong[:MOST_MISREAD], np.arange(min(len(wrong), MOST_MISREAD))
-    title = f"{count(len(wrong), f'{which} digit')} misread at the end"
-    x, y = Axis("", (0, MOST_MISREAD)), Axis("", (-0.55, 1.15))
+    shown = (
+        wrong[np.argsort(judged.y[wrong], kind="stable")]
+        if len(wrong) <= MOST_MISREAD
+        else wrong[:MOST_MISREAD]
+    )
+    if judged.held.any():
+        title = say("Misread at the end: {n:,} of {m:,} held-out digits", n=len(wrong), m=judged.m)
+    else:
+        title = say("Misread at the end: {n:,} of {m:,} training digits", n=len(wrong), m=judged.m)
     if not len(wrong):
-        return Panel(title, [], x, y, axes=False)
+        return Panel(title, [], axes=False)
+    across = max(4, int(np.ceil(np.sqrt(1.2 * len(shown)))))
+    down, left = np.divmod(np.arange(len(shown)), across)
+    top = -ROW * down
 
-    def choose(across: float, up: float, handle: int) -> Changes:
-        return {"example": int(judged.rows[shown[int(np.clip(across, 0, len(shown) - 1))]])}
+    def choose(x: float, y: float, handle: int) -> Changes:
+        nearest = np.hypot(left + 0.5 - x, top - 0.5 - y).argmin()
+        return {"example": int(judged.rows[shown[nearest]])}
 
     marks: list[Mark] = [
-        _digit(judged.X[row], (k + 0.05, k + 0.95), (0, 1)) for k, row in enumerate(shown)
+        _digit(judged.X[row], (x + 0.07, x + 0.93), (y - 0.9, y - 0.04))
+        for row, x, y in zip(shown, left.tolist(), top.tolist(), strict=True)
     ]
-    said = [[f"{judged.y[row]} as {frame[row]}" for row in shown] for frame in read]
+    said = [[f"{judged.y[row]} → {frame[row]}" for row in shown] for frame in read]
     group = Each((read[:, shown] != judged.y[shown]).astype(int))
+    size = 1.25 if across < 7 else 1.0
     marks.append(
         Text(
-            places + 0.5,
-            -0.2,
+            left + 0.5,
+            top - 1.08,
             Each(said),
             color=("best", "alert"),
             group=group,
             bold=True,
-            size=1.1,
+            size=size,
         )
     )
-    note = f"The first {len(shown)}." * (len(shown) < len(wrong))
-    action = Action("Click one to see its outputs.", choose, drag=False)
+    note = sentences(
+        say("3 → 8 is a 3 that is read as an 8."),
+        say("The first {n} are shown.", n=len(shown)) * (len(shown) < len(wrong)),
+    )
+    action = Action(say("Click one to see its outputs."), choose, drag=False)
+    x, y = Axis("", (0, across)), Axis("", (float(top[-1]) - ROW, 0))
     return Panel(title, marks, x, y, axes=False, equal=True, note=note, action=action)

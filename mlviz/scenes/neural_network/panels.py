@@ -5,18 +5,29 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.learn.logistic import sigmoid
+from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Array
+from mlviz.models.network_weights import Measures
 from mlviz.player.marks import Each, Line, Mark
 from mlviz.player.scene import Action, Panel, Scene
-from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline
+from mlviz.scenes.drawing.charts import (
+    Curve,
+    axis_for,
+    curves_panel,
+    step_timeline,
+)
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.neural_network.diagnosis import diagnose, further
-from mlviz.scenes.neural_network.model import batch_of
-from mlviz.scenes.neural_network.outcome import Measures, Outcome
+from mlviz.scenes.neural_network.outcome import History, Outcome
+from mlviz.scenes.neural_network.settings import network_of
 from mlviz.scenes.neural_network.shades import coarsen
-from mlviz.words.numbers import count, num, percent
+from mlviz.settings.common import read_schedule
+from mlviz.words import later, say, say_count, sentences
+from mlviz.words.numbers import num, percent
 
-ENDINGS = {"converged": " Converged.", "max-steps": "", "diverged": " Diverged."}
+ENDINGS = {"converged": later("Converged."), "max-steps": "", "diverged": later("Diverged.")}
+ON_TRAINING = later("Training: loss {loss}."), later("Training: {right} right, loss {loss}.")
+ON_HELD_OUT = later("Held out: loss {loss}."), later("Held out: {right} right, loss {loss}.")
 
 
 def decision_marks(plane: Plane, scores: Array) -> list[Mark]:
@@ -32,53 +43,64 @@ def decision_marks(plane: Plane, scores: Array) -> list[Mark]:
 
 def prediction_panel(outcome: Outcome, plane: Plane, title: str) -> Panel:
     if outcome.data.classes:
-        return plane.panel(title, decision_marks(plane, outcome.scores(plane.grid)))
+        return plane.panel(title, decision_marks(plane, outcome.learned.outputs(plane.grid)))
     X = plane.sweep()
-    y = outcome.model.predictions(outcome.scores(X))
+    y = outcome.wired.predictions(outcome.learned.outputs(X))
     curve = Line(X[:, 0], Each(y), color="model", width=3.5, label="h(x)", pinnable=True)
     return plane.panel(title, over=[curve])
 
 
 def loss_panel(outcome: Outcome) -> Panel:
-    kept = outcome.run.kept
-    curves = [Curve(outcome.train.loss, "training", x=kept)]
+    s, kept = outcome.s, outcome.fit.steps
+    curves = [Curve(outcome.learned.on_train.loss, say("training"), x=kept)]
     if outcome.heldout:
-        curves.append(Curve(outcome.heldout.loss, "held out", "heldout", kept))
+        curves.append(Curve(outcome.heldout.loss, say("held out"), "heldout", kept))
     losses = np.concatenate([curve.values for curve in curves])
-    y = axis_for("loss", losses, log=bool((losses > 10 * losses[0]).any()), zero=True)
-    panel = curves_panel("Loss", curves, kept, y=y)
+    y = axis_for(say("loss"), losses, log=bool((losses > 10 * losses[0]).any()), zero=True)
+    schedule = read_schedule(s.schedule) if s.optimizer in FIXED_RATE else ()
+    panel = curves_panel(say("Loss"), curves, kept, y=y, note=_facts(outcome), schedule=schedule)
     if fixes := further(outcome):
-        action = Action("Click to train further.", lambda *_: fixes[0].changes, drag=False)
+        action = Action(say("Click to train further."), lambda *_: fixes[0].changes, drag=False)
         return replace(panel, action=action)
     return panel
+
+
+def _facts(outcome: Outcome) -> str:
+    m = outcome.fit.train.m
+    size = network_of(outcome.s).batch(m)
+    return say_count("{n:,} row a step.", "{n:,} rows a step.", size) * (size < m)
 
 
 def scene_of(outcome: Outcome, panels: list[Panel], layout: str) -> Scene:
     return Scene(
         panels,
         layout,
-        step_timeline(outcome.run.kept),
+        step_timeline(outcome.fit.steps),
         _captions(outcome),
         result=outcome.result,
-        history=outcome.history,
+        history=History(outcome),
         notice=diagnose(outcome),
+        fit=outcome.fit,
     )
 
 
 def _captions(outcome: Outcome) -> list[str]:
-    def say(name: str, measures: Measures | None, frame: int) -> str:
+    def scored(forms: tuple[str, str], measures: Measures | None, frame: int) -> str:
         if not measures:
             return ""
-        right = f"{percent(measures.accuracy[frame])} right, " * bool(outcome.data.classes)
-        return f"{name}: {right}loss {num(measures.loss[frame], 3)}.  "
+        right, loss = percent(measures.accuracy[frame]), num(measures.loss[frame], 3)
+        return say(forms[bool(outcome.data.classes)], right=right, loss=loss)
 
-    m = outcome.data.train.m
-    size = batch_of(outcome.s, m)
-    facts = count(outcome.model.network.count, "weight")
-    facts += f", {count(size, 'row')} a step" * (size < m) + ", standardised" * outcome.s.scale
+    size = say("{n:,} weights.", n=outcome.wired.shape.count)
+    if outcome.s.scale:
+        size = say("{n:,} weights, on standardised data.", n=outcome.wired.shape.count)
     captions = [
-        f"{say('Training', outcome.train, k)}{say('Held out', outcome.heldout, k)}({facts})"
-        for k in range(len(outcome.run.kept))
+        sentences(
+            scored(ON_TRAINING, outcome.learned.on_train, frame),
+            scored(ON_HELD_OUT, outcome.heldout, frame),
+            size,
+        )
+        for frame in range(len(outcome.fit.steps))
     ]
-    captions[-1] += ENDINGS[outcome.run.stop]
+    captions[-1] = sentences(captions[-1], say(ENDINGS[outcome.fit.stop]))
     return captions

@@ -1,14 +1,27 @@
 """The settings of the neural-network page."""
 
+from mlviz.learn.network_inputs import PLAIN, TERMS
 from mlviz.learn.optimizers import FIXED_RATE
+from mlviz.models.network import Network
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
-from mlviz.scenes.neural_network.inputs import PLAIN, TERMS
-from mlviz.settings.common import OPTIMIZERS, PageSettings, learning_rate, penalty, step_count
+from mlviz.settings.along import axes_setting
+from mlviz.settings.common import (
+    OPTIMIZERS,
+    PageSettings,
+    learning_rate,
+    penalty,
+    polynomial_degree,
+    rate_schedule,
+    read_schedule,
+    step_count,
+)
 from mlviz.settings.controls import by_ratio, choice, integer, numbers, several
+from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
 
 MOST_LAYERS = 6
 MOST_UNITS = 128
 MOST_STEPS = 50_000
+FEATURE_COUNTS = sorted({int(n) for n in by_ratio(1, 10_000, (1, 1.5, 2, 2.5, 3, 4, 5, 7))})
 
 
 class Settings(PageSettings):
@@ -17,6 +30,7 @@ class Settings(PageSettings):
         help="The size of each step. Changing it keeps the same starting weights.",
         when=lambda s: s.optimizer in FIXED_RATE,
     )
+    schedule: str = rate_schedule(when=lambda s: s.optimizer in FIXED_RATE)
     steps: int = step_count(
         300,
         MOST_STEPS,
@@ -29,6 +43,7 @@ class Settings(PageSettings):
         MOST_UNITS,
         MOST_LAYERS,
         help="The units in each, such as 8,8,8. With none, this is logistic or linear regression.",
+        layers=True,
     )
     activation: str = choice("tanh", "Activation", ACTIVATION_NAMES)
     inputs: tuple[str, ...] = several(
@@ -67,4 +82,37 @@ class Settings(PageSettings):
     )
     example: int = integer(
         7, "Digit shown", 0, 1796, [*range(30), *by_ratio(30, 1500)], help="Its row in the data."
+    )
+    repeats: int = repeats_setting(100)
+    run: int = run_setting()
+    measure: str = measure_setting()
+    axes: str = axes_setting()
+    degree: int = polynomial_degree(2, 5)
+    width: int = integer(
+        100,
+        "Features n",
+        1,
+        10_000,
+        FEATURE_COUNTS,
+        help="A grey picture of 50 by 50 pixels has 2,500.",
+    )
+
+
+def network_of(s: Settings, keep: tuple[int, ...] = ()) -> Network:
+    return Network(
+        s.layers,
+        s.activation,
+        s.inputs,
+        s.lam,
+        s.penalty,
+        s.scale,
+        s.optimizer,
+        s.alpha,
+        read_schedule(s.schedule),
+        s.steps,
+        s.batch_size,
+        s.init,
+        s.seed,
+        s.run,
+        keep,
     )

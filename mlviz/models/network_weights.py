@@ -1,0 +1,170 @@
+"""What a network has learned: its weights at each record, and what they make of any rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn import network_training as training
+from mlviz.learn.features import Scaler
+from mlviz.learn.logistic import sigmoid
+from mlviz.learn.network import (
+    ACTIVATIONS,
+    Architecture,
+    with_bias_unit,
+)
+from mlviz.learn.network_inputs import Term, inputs_of
+from mlviz.learn.run import Array, Run
+from mlviz.progress import tick
+from mlviz.words import say
+from mlviz.words.numbers import num, vector
+from mlviz.words.sums import weighted_sum, worked
+
+AT_ONCE = 60_000  # the activations of one layer, when several records are passed together
+MOST_TERMS_SHOWN = 9
+
+
+@dataclass(frozen=True)
+class Wired:
+    """An architecture, with what turns a dataset's rows into its inputs and targets."""
+
+    shape: Architecture
+    terms: list[Term]
+    scaler: Scaler
+    y_scaler: Scaler  # changes only a number to predict, and only when scaling is on
+    classes: int  # 0 for regression
+    precision: type
+
+    def feed(self, X: Array) -> Array:
+        """Raw rows, (m, n) -> the input layer, (inputs + 1, m)."""
+        return with_bias_unit(self.scaler(inputs_of(X, self.terms)).T.astype(self.precision))
+
+    def targets(self, y: Array) -> Array:
+        """(m,) -> (outputs, m): one row for each class, if there are more than two."""
+        if self.classes > 2:
+            return np.asarray(np.arange(self.classes)[:, None] == y, self.precision)
+        return self.y_scaler(y[None]).astype(self.precision)
+
+    def predictions(self, z: Array) -> Array:
+        """Output scores, (..., outputs, m) -> classes, or numbers in the data's units, (..., m)."""
+        if self.classes > 2:
+            return np.asarray(z.argmax(axis=-2))
+        if self.classes:
+            return (z[..., 0, :] >= 0).astype(int)
+        return np.asarray(z[..., 0, :] * self.y_scaler.deviation + self.y_scaler.mean)
+
+    @property
+    def cost_unit(self) -> float:
+        """Turns a cost on a standardised target into one in the target's own units."""
+        return float(self.y_scaler.deviation[0] ** 2)
+
+    def to_own_units(self, theta: Array) -> Array:
+        """The θ, or stack of them, that gives the same predictions with no standardising."""
+        theta = theta.copy()
+        Thetas = self.shape.matrices(theta)
+        Thetas[0][:] = self.scaler.to_own_units(Thetas[0])
+        Thetas[-1] *= self.y_scaler.deviation
+        Thetas[-1][..., 0] += self.y_scaler.mean
+        return theta
+
+
+class Measures(NamedTuple):
+    """How well some rows are fitted, a value a record. The loss leaves the penalty out."""
+
+    loss: Array
+    accuracy: Array
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Record r is `thetas[r]`, in the units trained in. `run.costs` are each step's batch's."""
+
+    wired: Wired
+    run: Run
+    thetas: Array
+    train: Dataset
+    lam: float
+
+    def scores(self, X: Array, records: Array) -> Array:
+        z = self.outputs(X, records).astype(float)
+        if self.wired.classes > 2:
+            return z.transpose(0, 2, 1)
+        return z[:, 0] if self.wired.classes else self.wired.predictions(z)
+
+    def outputs(self, X: Array, records: Array | slice = slice(None)) -> Array:
+        """z of the output layer for raw rows, (records, outputs, rows)."""
+        shape, fed = self.wired.shape, self.wired.feed(X)
+        stacks = self.in_stacks(len(X), records)
+        return np.concatenate([training.output_scores(shape, thetas, fed) for thetas in stacks])
+
+    def in_stacks(self, rows: int, records: Array | slice = slice(None)) -> Iterator[Array]:
+        """θ at the records, a few at a time, with a chance between them to abandon a long job."""
+        thetas = self.thetas[records]
+        size = max(1, AT_ONCE // max(1, rows * max(self.wired.shape.sizes)))
+        for first in range(0, len(thetas), size):
+            tick(1.0)
+            yield thetas[first : first + size]
+
+    def measure(self, rows: Dataset) -> Measures:
+        wired, X, Y = self.wired, self.wired.feed(rows.X), self.wired.targets(rows.y)
+        losses, right = [], []
+        for thetas in self.in_stacks(rows.m):
+            z = training.output_scores(wired.shape, thetas, X)
+            losses.append(wired.shape.output.loss(z, Y).sum(axis=(1, 2), dtype=float))
+            right.append(np.count_nonzero(wired.predictions(z) == rows.y, axis=1))
+        loss = np.concatenate(losses) / rows.m * wired.cost_unit
+        return Measures(loss, np.concatenate(right) / rows.m)
+
+    @cached_property
+    def on_train(self) -> Measures:
+        return self.measure(self.train)
+
+    @cached_property
+    def costs(self) -> Array:
+        """J over all the training rows at each record, penalty included."""
+        if not self.lam:
+            return self.on_train.loss
+        penalties = self.wired.shape.penalty.size(self.thetas * self.wired.shape.penalised)
+        price = self.lam / self.train.m * self.wired.cost_unit
+        return np.asarray(self.on_train.loss + price * penalties)
+
+    @cached_property
+    def dead(self) -> list[Array]:
+        """For each hidden layer, (records, units): ReLU units off on every training row."""
+        shape = self.wired.shape
+        if shape.activation != ACTIVATIONS["relu"]:
+            return [np.zeros((len(self.thetas), size), bool) for size in shape.sizes[1:-1]]
+        X = self.wired.feed(self.train.X)
+        stacks = [training.dead_units(shape, thetas, X) for thetas in self.in_stacks(self.train.m)]
+        return [np.concatenate(layer) for layer in zip(*stacks, strict=True)]
+
+    @cached_property
+    def twins(self) -> list[Array]:
+        """For each hidden layer, (records, units): units that are copies of the one above."""
+        return training.twin_units(self.wired.shape, self.thetas)
+
+    def working(self, x: Array) -> list[str]:
+        wired, theta = self.wired, self.wired.to_own_units(self.thetas[-1])
+        first = with_bias_unit(inputs_of(x[None], wired.terms).T)
+        layers, z = wired.shape.forward(theta, first)
+        lines = [say("The inputs are {values}.", values=vector(first[1:, 0], most=8))]
+        for number, a in enumerate(layers[1:], 2):
+            values = vector(a[1:, 0], 3, most=8)
+            lines.append(say("Layer {number} gives {values}.", number=number, values=values))
+        if wired.classes > 2:
+            outputs = vector(sigmoid(z[:, 0]), 3, most=10)
+            return [*lines, say("The outputs are {values}, and the highest wins.", values=outputs)]
+        weights = wired.shape.matrices(theta)[-1][0]
+        if len(weights) > MOST_TERMS_SHOWN:
+            added = f"Θa = {num(z.item())}"
+        else:
+            added = weighted_sum(weights.tolist(), layers[-1][:, 0].tolist())
+        if not wired.classes:
+            return [*lines, f"h = {added}"]
+        h = worked("1/(1 + exp(−{}))", lambda v: 1 / (1 + np.exp(-v)), [z.item()], 3)
+        return [*lines, f"z = {added}", f"h = {h}"]
