@@ -20,12 +20,13 @@ from sklearn.neural_network import MLPClassifier
 
 import mlviz
 from benchmarks.timing import milliseconds, print_table
+from mlviz.learn.features import fit_scaler
 from mlviz.live import links
 from mlviz.player.encoding import encode
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.neural_network.model import FRAMES, Model, predictor
-from mlviz.scenes.neural_network.outcome import Outcome
+from mlviz.scenes.neural_network.outcome import FRAMES, Outcome
+from mlviz.scenes.neural_network.settings import network_of
 from mlviz.settings import loading
 from tools.driver import PROJECTOR, Screen, app_server, chromium
 
@@ -35,8 +36,8 @@ SPIRAL = "neural-network?dataset=spiral&layers=8,8,8"
 def compare(m: int, precision: type) -> list[object]:
     s = links.parse(f"{SPIRAL}&size={m}&batch_size={m}&holdout=0")[1]
     data = loading.load(s, "any")
-    grid, frames, model = Plane(data, 60).grid, set(thin(s.steps, FRAMES)), Model.of(s, data)
-    X, scaled_grid = (model.scaler(rows).astype(precision) for rows in (data.X, grid))
+    grid, frames, scaler = Plane(data, 60).grid, set(thin(s.steps, FRAMES)), fit_scaler(data.X)
+    X, scaled_grid = (scaler(rows).astype(precision) for rows in (data.X, grid))
 
     def classifier() -> MLPClassifier:
         limits = {"batch_size": m, "max_iter": s.steps, "n_iter_no_change": s.steps}
@@ -46,7 +47,7 @@ def compare(m: int, precision: type) -> list[object]:
 
     def ours() -> object:
         outcome = Outcome.of(s, data)
-        return outcome.train, outcome.scores(grid)
+        return outcome.learned.outputs(grid)
 
     def theirs() -> object:
         network, kept = classifier(), []
@@ -58,7 +59,7 @@ def compare(m: int, precision: type) -> list[object]:
         return kept
 
     a, b, c, d = milliseconds(
-        ours, theirs, lambda: predictor(s, data), lambda: classifier().fit(X, data.y), budget=6
+        ours, theirs, lambda: network_of(s).fit(data), lambda: classifier().fit(X, data.y), budget=6
     )
     return [m, precision.__name__, a, b, b / a, c, d, d / c]
 

@@ -19,10 +19,15 @@ def worked(
     with np.errstate(all="ignore"):
         answer = num(rule(*map(np.float64, operands)), digits)
         for shown in range(digits, 18):
-            rounded = [np.float64(f"{value:.{shown}g}") for value in operands]
+            rounded = [_as_read(value, shown) for value in operands]
             if num(rule(*rounded), digits) == answer:
                 break
     return f"{pattern.format(*(factor(value, shown) for value in operands))} = {answer}"
+
+
+def _as_read(value: float, digits: int) -> np.float64:
+    text = num(value, digits).replace("−", "-").replace(",", "")
+    return np.float64(text if np.isfinite(value) else value)
 
 
 def total(*terms: float) -> float:

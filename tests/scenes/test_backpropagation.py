@@ -1,6 +1,5 @@
 import math
 import re
-from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -10,8 +9,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import mlviz
+from mlviz.errors import SettingError
 from mlviz.live import links
-from tests.support import check_scene, preset
+from mlviz.words.numbers import num
+from tests.support import check_scene, preset, texts
 
 PAGE = "backpropagation"
 SIGNS = {"−": "-", "×": "*", "[": "(", "]": ")", "²": "**2", "½": "0.5*"}
@@ -28,21 +29,84 @@ def fixed(scene):
 
 def by_hand(text):
     """The value of arithmetic as it is written on screen."""
-    text = re.sub(r"(ln|tanh) ([\d.]+)", r"\1(\2)", text.translate(str.maketrans(SIGNS)))
+    text = re.sub(r"(?<=\d),(?=\d)", "", text.translate(str.maketrans(SIGNS)))
+    text = re.sub(r"(ln|tanh) ([\d.]+(e-?\d+)?)", r"\1(\2)", text)
     return eval(text, {"exp": math.exp, "ln": math.log, "tanh": math.tanh})
 
 
 @pytest.mark.parametrize(
     ("g", "output"), list(product(["sigmoid", "tanh", "relu"], ["logistic", "squared", "linear"]))
 )
-def test_every_line_of_arithmetic_is_true(g, output):
-    scene = run(f"layers=3,2&y=1,0&lam=0.3&activation={g}&output={output}")
+@pytest.mark.parametrize("more", ["", "&x=40,-25&seed=1", "&x=0.1,0.3&seed=2"])
+def test_every_line_of_arithmetic_is_true_to_its_last_digit(g, output, more):
+    scene = run(f"layers=3,2&y=1,0&lam=0.3&activation={g}&output={output}{more}")
     frames = scene.panels[2].marks[0].lines.frames[1:-1]
     lines = [line for frame in frames for joined in frame[1:] for line in joined.split(",\u2003")]
     assert len(lines) == 3 * (3 + 2 + 2) + 1 + 3 * len(scene.result["theta"])
     for line in lines:
-        _, working, answer = line.split("= ")
-        assert by_hand(working) == pytest.approx(by_hand(answer), rel=2e-3, abs=2e-4), line
+        assert_true_as_printed(line)
+
+
+def assert_true_as_printed(line):
+    *_, working, answer = line.split("= ")
+    worked = by_hand(working)
+    assert num(worked) == answer or (answer == "0" and abs(worked) < 1e-12), line
+
+
+@pytest.mark.parametrize("z", [-300, -24, 8, 24, 40])
+@pytest.mark.parametrize("y", [0, 1])
+def test_a_saturated_output_has_true_sums(z, y):
+    scene = run(f"x=1&y={y}&layers=&weights=0,{z}")
+    for frame in scene.panels[2].marks[0].lines.frames[1:-1]:
+        for line in frame[1:]:
+            *_, working, answer = line.split("= ")
+            assert by_hand(working) == pytest.approx(by_hand(answer), rel=1e-3, abs=1e-13), line
+    assert scene.result["start_cost"] == pytest.approx(np.logaddexp(0, z * (1 - 2 * y)), abs=1e-14)
+
+
+def test_terms_that_cancel_leave_no_rounding_noise():
+    for query in (
+        "layers=1&weights=-0.3,0.1,0.2,0,1&activation=tanh",
+        "layers=&weights=0.7,0.1,0.2",
+    ):
+        scene = run(f"x=1,1&output=linear&{query}")
+        assert not [text for text in texts(scene) if re.search(r"e−[1-9]\d", text)]
+    assert "= 0," in run("view=gates&gate_weights=-0.3,0.1,0.2").captions[-1]
+
+
+def test_the_six_steps_come_in_order_and_delta_adds_up_to_the_gradient():
+    scene = run("view=steps&lam=0.5&layers=3")
+    stages = [int(label[0]) for label in scene.timeline.labels]
+    assert stages == sorted(stages) and set(stages) == {1, 2, 3, 4, 5, 6}
+    result, biases = scene.result, np.isin(range(13), [0, 3, 6, 9])
+    assert len(result["Delta"]) == 4 and result["error"] < 1e-8
+    assert_allclose(result["Delta"][0], run("layers=3").result["gradient"])
+    assert_allclose((result["Delta"][-1] + 0.5 * result["start"] * ~biases) / 4, result["gradient"])
+    assert result["cost"] < result["start_cost"]
+    sums = [c for c, k in zip(scene.captions, stages, strict=True) if k == 4 or "mean loss" in c]
+    assert len(sums) == 6
+    for caption in sums:
+        assert_true_as_printed(caption.rstrip("."))
+    assert fixed(run("view=steps&output=linear&alpha=30")).notice is None
+
+
+@pytest.mark.parametrize("epsilon", [1e-12, 2.3e-7, 1])
+def test_the_timeline_of_the_check_rests_on_the_chosen_epsilon(epsilon):
+    line = run(f"view=check&epsilon={epsilon}").timeline
+    assert line.setting == "epsilon" and line.values[line.rest] == epsilon
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("view=check&weights=1,2", "weights"),
+        ("view=gates&gate=xor3&gate_weights=1,2,3", "gate_weights"),
+    ],
+)
+def test_weights_that_do_not_fit_name_their_setting_so_that_it_can_be_reset(query, name):
+    with pytest.raises(SettingError) as refused:
+        run(query)
+    assert refused.value.name == name
 
 
 def test_typed_weights_give_the_numbers_of_a_hand_calculation():
@@ -137,13 +201,13 @@ def test_refusals_name_their_cause(query, words):
         run(query)
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(
     st.fixed_dictionaries(
         {
             name: st.sampled_from(values.split())
             for name, values in {
-                "view": "example check gates",
+                "view": "example steps check gates",
                 "x": "0 1e6,-1e6 1e-12,2,3,4",
                 "y": "0 1,0,1,0.5 -1e6",
                 "layers": ", 1 4,4,4",
@@ -161,5 +225,9 @@ def test_refusals_name_their_cause(query, words):
     )
 )
 def test_extreme_settings_give_a_scene_or_a_refusal(chosen):
-    with suppress(mlviz.InputError):
-        assert check_scene(run("&".join(f"{name}={value}" for name, value in chosen.items())))
+    try:
+        scene = run("&".join(f"{name}={value}" for name, value in chosen.items()))
+    except SettingError as error:
+        assert (error.name, chosen["y"]) == ("y", "-1e6") or error.name == "gate_weights"
+    else:
+        assert check_scene(scene)

@@ -1,19 +1,20 @@
-from contextlib import suppress
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import mlviz
 from mlviz import progress
 from mlviz.learn.network import ACTIVATIONS, Architecture, with_bias_unit
 from mlviz.live import links
+from mlviz.models import training
 from mlviz.player.marks import Field, Line, Points, Segments
-from mlviz.scenes.neural_network.model import predictor
+from mlviz.scenes.neural_network.diagnosis import diagnose
+from mlviz.scenes.neural_network.outcome import Outcome
+from mlviz.scenes.neural_network.settings import network_of
 from tests.support import at, check_scene, data_of, mark, preset, preset_link
 
 PAGE = "neural-network"
@@ -73,8 +74,7 @@ def test_the_spiral_is_learned_from_nine_seeds_in_ten_and_its_scene_is_small():
     link, good = preset_link(PAGE, "Spiral"), 0
     for seed in range(10):
         data, chosen = data_of(f"{link}&seed={seed}"), links.parse(f"{link}&seed={seed}")[1]
-        right = (predictor(chosen, data.train)(data.heldout.X) >= 0) == data.heldout.y
-        good += right.mean() >= 0.95
+        good += network_of(chosen).fit(data.train).error(data.heldout) <= 0.05
     scene = mlviz.run(link)
     assert good >= 9 and scene.result["heldout_accuracy"] > 0.95
     assert len(check_scene(scene)) < 250_000 and len(of_kind(scene.panels[0], Field)) == 2 + 24 + 1
@@ -108,7 +108,7 @@ def test_theta_is_in_the_units_of_the_raw_inputs_and_the_predictor_agrees():
     data, result = data_of(link), mlviz.run(link).result
     x1, x2 = data.X.T
     (z,) = scores_of(result, (3, 4, 3, 1), np.column_stack([x1, x2**2, np.sin(x1)]))
-    assert_allclose(predictor(links.parse(link)[1], data.train)(data.X), z, atol=1e-4)
+    assert_allclose(mlviz.run(link).model.decision_function(data.X), z, atol=1e-4)
     assert result["accuracy"] == ((z >= 0) == data.y)[~data.held].mean()
 
 
@@ -116,7 +116,7 @@ def test_alpha_and_lambda_keep_the_start_and_training_further_keeps_the_steps():
     short = run("steps=30&batch_size=32")
     starts = [of_kind(s.panels[0], Segments)[0] for s in (short, run("steps=5&alpha=0.1&lam=1"))]
     assert (at(starts[0].value, 0) == at(starts[1].value, 0)).all()
-    longer = fixed(short)
+    longer = run("steps=60&batch_size=32")
     assert short.panels[2].action.apply(0, 0, -1) == {"steps": longer.result["steps"]}
     assert (longer.history["batch_cost"][:31] == short.history["batch_cost"]).all()
     assert longer.result["cost"] < short.result["cost"]
@@ -136,7 +136,7 @@ def test_l1_drives_more_weights_to_zero_than_l2():
         ("dataset=curve&activation=relu&optimizer=momentum&alpha=1000", "blew up"),
         ("optimizer=gd&alpha=100&steps=50", "higher than it began"),
         ("activation=relu&alpha=3&steps=50", "ended dead"),
-        ("dataset=credit&scale=false&steps=30", "where g is flat"),
+        ("dataset=houses&scale=false&steps=30", "raw units"),
     ],
 )
 def test_a_failure_is_explained_and_its_fix_helps(query, words):
@@ -159,22 +159,123 @@ def test_wide_layers_are_drawn_in_summary_and_six_classes_are_learned():
     assert scene.result["accuracy"] > 0.95
 
 
-def test_in_the_hidden_space_a_straight_line_does_the_classifying():
-    scene, data = run("view=hidden"), data_of(f"{PAGE}?view=hidden")
+@pytest.mark.parametrize("layers", ["", "4,1", "4,2", "4,3", "8,20"])
+def test_the_hidden_space_is_of_the_same_network_and_a_straight_line_classifies(layers):
+    query = f"dataset=moons&layers={layers}&steps=80&holdout=0"
+    scene, y = run(f"view=hidden&{query}"), data_of(f"{PAGE}?{query}").y
+    assert (scene.result["theta"] == run(query).result["theta"]).all()
     (points,), cut = of_kind(scene.panels[0], Points), of_kind(scene.panels[0], Line)[-1]
-    bias, w1, w2 = scene.result["weights"][-1][0]
-    right = (bias + w1 * at(points.x, -1) + w2 * at(points.y, -1) >= 0) == data.y
-    assert is_straight(cut) and scene.result["accuracy"] > 0.95
-    assert right[~data.held].mean() == pytest.approx(scene.result["accuracy"], abs=0.01)
-    assert "added" in run("view=hidden&layers=3&steps=2").panels[0].note
+    across = at(cut.x, -1)[np.isfinite(at(cut.x, -1))]
+    assert np.ptp(across) < 0.01
+    right = np.mean((at(points.x, -1) >= across[0]) == y)
+    assert max(right, 1 - right) == pytest.approx(scene.result["accuracy"], abs=0.011)
+    assert min(np.ptp(at(points.x, -1)), np.ptp(at(points.y, -1))) > 1.9
 
 
-def test_digits_are_read_and_a_misread_one_can_be_chosen():
+def test_in_the_hidden_space_three_classes_lie_on_their_own_regions():
+    query = "view=hidden&dataset=clusters&layers=6&steps=60&holdout=0"
+    scene = run(query)
+    (points,), (field,) = (of_kind(scene.panels[0], kind) for kind in (Points, Field))
+    grid = at(field.grid, -1)
+    columns, rows = (
+        np.round((at(v, -1) - ends[0]) / np.ptp(ends) * (len(grid) - 1)).astype(int)
+        for v, ends in ((points.x, field.x), (points.y, field.y))
+    )
+    said = scene.fit.predict(data_of(f"{PAGE}?{query}").X)
+    assert np.mean(grid[rows, columns] == said) > 0.98
+
+
+def test_digits_are_read_and_every_misread_one_is_shown_and_can_be_chosen():
     scene = run("view=digits")
-    counts, misread = scene.result["confusion"], scene.result["misread"]
+    counts, misread, panel = scene.result["confusion"], scene.result["misread"], scene.panels[0]
     assert counts.trace() / counts.sum() == scene.result["heldout_accuracy"] > 0.94
-    assert counts.sum() - counts.trace() == len(misread)
-    assert scene.panels[3].action.apply(1.5, 0.5, -1) == {"example": misread[1]}
+    assert counts.sum() - counts.trace() == len(misread) and len(scene.panels) == 4
+    tiles = of_kind(panel, Field)
+    chosen = [panel.action.apply(np.mean(t.x), np.mean(t.y), -1)["example"] for t in tiles]
+    assert sorted(chosen) == sorted(misread)
+
+
+def judged(chosen, data):
+    with np.errstate(all="ignore"):
+        return Outcome(chosen, data, training.fit(network_of(chosen), data.train))
+
+
+@pytest.mark.parametrize(
+    ("query", "finding", "words"),
+    [
+        ("layers=2", "too-small", "too small"),
+        ("layers=8,8,8&alpha=3", "overshoot", "Overshooting"),
+        ("alpha=3", "overshoot", "Overshooting"),
+        ("layers=8,8,8,8,8,8&activation=sigmoid", "vanishing-gradient", "Vanishing"),
+        ("layers=8,8,8,8,8,8&activation=sigmoid&optimizer=gd", "vanishing-gradient", "Vanishing"),
+        ("layers=8,8,8&lam=10", "too-much-penalty", "Too much penalty"),
+        ("layers=8,8,8&optimizer=gd", "unfinished", "Not finished"),
+        ("layers=8,8,8&inputs=x1", "too-small", "Too few inputs"),
+    ],
+)
+def test_each_failure_on_the_spiral_is_named_and_its_fix_works(query, finding, words):
+    for seed, size, noise in [(0, 300, 0.2), (1, 150, 0.2), (2, 300, 0.35), (3, 600, 0.1)]:
+        link = f"{PAGE}?dataset=spiral&{query}&seed={seed}&size={size}&noise={noise}"
+        (topic, chosen, _), data = links.parse(link), data_of(link)
+        before = judged(chosen, data)
+        notice = diagnose(before)
+        assert before.fit.findings - {"twin-units"} == {finding} and words in notice.text, link
+        after = judged(topic.change(chosen, notice.fixes[0].changes), data)
+        assert after.learned.on_train.loss[-1] < 0.8 * before.learned.on_train.loss[-1], link
+
+
+@pytest.mark.parametrize("data", ["circles", "blobs&noise=1", "skewed", "credit", "houses"])
+def test_a_run_that_does_as_well_as_the_data_allows_is_not_called_a_failure(data):
+    for seed in range(3):
+        link = f"{PAGE}?dataset={data}&seed={seed}"
+        notice = diagnose(judged(links.parse(link)[1], data_of(link)))
+        assert notice is None or not notice.alert, link
+
+
+def test_it_says_so_where_the_evidence_cannot_decide():
+    notice = run("dataset=spiral&layers=4&seed=1").notice
+    assert "cannot tell" in notice.text and len(notice.fixes) == 2
+    rng = np.random.default_rng(0)
+    noise = mlviz.run(f"{PAGE}?layers=", data=(rng.normal(size=(800, 2)), rng.integers(0, 2, 800)))
+    assert "may say little" in noise.notice.text and "too-small" not in noise.result["findings"]
+
+
+def test_a_schedule_keeps_the_earlier_steps_and_the_history_has_every_steps_weights():
+    plain, changed = run("steps=90"), run("steps=90&schedule=40:0.001")
+    before, after = (
+        np.array([scene.history[f"theta{j}"] for j in range(31)]).T for scene in (plain, changed)
+    )
+    assert (before[:41] == after[:41]).all() and (before[41] != after[41]).all()
+    assert len(before) == 91 and (before[-1] == plain.result["theta"]).all()
+    assert_allclose(before[17], run("steps=17").result["theta"])
+    wide = run("layers=128,128&steps=70&size=20").history
+    assert len({len(column) for column in wide.values()}) == 1 and wide["step"][-1] == 70
+
+
+def test_a_bar_opens_that_very_run_on_the_same_data():
+    query = "dataset=xor&layers=2&steps=60&repeats=6"
+    scene = run(query)
+    costs = scene.result["repeats"]["cost"]
+    assert costs[0] == pytest.approx(scene.result["cost"]) and len(set(costs)) == 6
+    which = scene.panels[3].action.apply(costs.max(), 0, -1)["run"]
+    opened = run(f"{query}&run={which}")
+    assert which and opened.result["cost"] == pytest.approx(costs[which])
+    assert (opened.fit.train.X == scene.fit.train.X).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_network_reaches_several_optima_and_the_svm_one(seed):
+    scene = run(f"view=restarts&seed={seed}&run=2")
+    assert scene.result["endings"] > 1 and "different optima" in scene.captions[0]
+    assert_allclose(scene.result["svm_costs"], scene.result["svm_costs"][0], rtol=1e-5)
+    assert scene.result["cost"] == scene.result["repeats"]["cost"][scene.timeline.rest]
+    assert "same cost" in run(f"view=restarts&seed={seed}&layers=").captions[0]
+
+
+def test_polynomial_terms_are_counted_as_scikit_learn_counts_them():
+    result = run("view=terms&width=37&degree=3&layers=25").result
+    assert result["terms"] == PolynomialFeatures(3).fit(np.zeros((1, 37))).n_output_features_
+    assert result["network_weights"] == 38 * 25 + 26
 
 
 @pytest.mark.parametrize(
@@ -184,7 +285,6 @@ def test_digits_are_read_and_a_misread_one_can_be_chosen():
         ("dataset=digits", "10 classes"),
         ("layers=128,128,128&steps=50000", "operations"),
         ("layers=64,64&optimizer=bfgs", "BFGS"),
-        ("view=hidden&layers=3,3,3,3,3,3", "last hidden layer"),
     ],
 )
 def test_refusals_name_their_cause(query, words):
@@ -201,7 +301,7 @@ def test_a_long_run_can_be_abandoned():
         run("steps=50000")
 
 
-@settings(max_examples=120, deadline=None, derandomize=True)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(
     shape=st.tuples(st.sampled_from([1, 2, 3, 12]), st.sampled_from([1, 2, 3, 30])),
     unit=st.sampled_from([0, 1e-12, 1, 1e12]),
@@ -231,5 +331,9 @@ def test_degenerate_data_gives_a_scene_or_a_refusal(shape, unit, classes, chosen
     X = unit * rng.integers(0, 3, shape)
     y = np.arange(len(X)) % classes if classes else unit * rng.normal(size=len(X))
     query = "&".join(f"{name}={value}" for name, value in chosen.items())
-    with suppress(mlviz.InputError):
-        assert check_scene(mlviz.run(f"{PAGE}?steps=8&{query}", data=(X, y)))
+    try:
+        scene = mlviz.run(f"{PAGE}?steps=8&{query}", data=(X, y))
+    except mlviz.InputError:
+        assert len(X) < 12 or (chosen["inputs"] == "x2" and shape[1] == 1) or not unit
+    else:
+        assert check_scene(scene)

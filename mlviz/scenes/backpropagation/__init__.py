@@ -1,8 +1,21 @@
 """Backpropagation in numbers, logic gates, and the gradient check."""
 
-from mlviz.scenes.backpropagation import check, example, gates
+from mlviz.learn import gradient_check, network, optimizers
+from mlviz.learn.wrong_gradients import WRONG_GRADIENTS
+from mlviz.scenes.backpropagation import check, example, gates, steps
+from mlviz.scenes.backpropagation.exercises import EXERCISES
 from mlviz.scenes.backpropagation.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Topic, View
+
+_PASSES = [Listing(network.forward), Listing(network.backward)]
+_GRADIENT = [*_PASSES, Listing(network.Architecture.cost_and_gradient)]
+_NUDGING = [Listing(gradient_check.numerical_gradient), Listing(gradient_check.relative_error)]
+
+
+def _checking(s: Settings) -> list[Listing]:
+    planted = [Listing(WRONG_GRADIENTS[s.slip])] if s.slip in WRONG_GRADIENTS else []
+    return [*_NUDGING, *planted, *_GRADIENT]
+
 
 TOPIC = Topic(
     "backpropagation",
@@ -16,6 +29,17 @@ TOPIC = Topic(
             task=None,
             controls=("alpha", "x", "y", "layers", "weights"),
             more=("activation", "output", "lam", "seed"),
+            source=lambda s: _PASSES,
+        ),
+        "steps": View(
+            "Six steps",
+            steps.six_steps,
+            "Training, from start to finish. In step 4, watch Δ add up over the examples.",
+            task=None,
+            controls=("alpha", "examples", "steps", "layers", "lam"),
+            more=("activation", "output", "x", "y", "weights", "seed"),
+            defaults="examples=4&lam=0.01&alpha=1",
+            source=lambda s: [*_GRADIENT, *_NUDGING, Listing(optimizers.gradient_descent)],
         ),
         "gates": View(
             "Logic gates",
@@ -23,6 +47,7 @@ TOPIC = Topic(
             "With large weights a sigmoid neuron is nearly a switch. Each frame is one row.",
             task=None,
             controls=("gate", "gate_weights", "gain"),
+            source=lambda s: _PASSES[:1],
         ),
         "check": View(
             "Gradient check",
@@ -32,8 +57,10 @@ TOPIC = Topic(
             controls=("slip", "lam", "examples", "epsilon", "layers"),
             more=("activation", "output", "x", "y", "weights", "seed"),
             defaults="layers=3&lam=1",
+            source=_checking,
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "By hand",
@@ -43,7 +70,7 @@ TOPIC = Topic(
         Preset(
             "Two outputs",
             "y=1,0&lam=0.1",
-            "A hidden δ gathers the errors of both outputs. With λ > 0, D ≠ Δ but for the biases.",
+            "A hidden δ gathers the errors of both outputs. With λ > 0, only a bias has D = Δ.",
         ),
         Preset(
             "Vanishing δ",

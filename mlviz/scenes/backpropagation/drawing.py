@@ -9,6 +9,7 @@ from mlviz.learn.run import Array
 from mlviz.player.marks import Boxes, Each, Mark, Points, Text, Words
 from mlviz.player.scene import Action
 from mlviz.scenes.drawing.wiring import Wiring
+from mlviz.words import say
 
 
 def centres(wiring: Wiring) -> tuple[Array, Array]:
@@ -31,10 +32,12 @@ def all_labels_fit(wiring: Wiring) -> bool:
     return max(wiring.sizes) <= 2 and len(wiring.sizes) <= 3
 
 
-def edge_labels(wiring: Wiring, texts: list[list[str]], size: float) -> list[Mark]:
+def edge_labels(wiring: Wiring, texts: list[list[str]], size: float, gap: float = 0) -> list[Mark]:
     """A text for each frame and edge, on a blank patch: an edge would hide a minus sign."""
-    along = 0.31 if all_labels_fit(wiring) else 0.5  # short of where the edges cross
-    start, end = wiring.ends().reshape(2, 2, -1)
+    along = (
+        (0.2 if gap else 0.31) if all_labels_fit(wiring) else 0.5
+    )  # short of where the edges cross
+    start, end = wiring.ends(gap).reshape(2, 2, -1)
     x, y = start + along * (end - start)
     half = 4.2 * size * np.char.str_len(texts)
     patches = Each(x - half), y - 8 * size, Each(x + half), y + 8 * size
@@ -45,4 +48,6 @@ def offer_weights(name: str, typed: Sequence[float], theta: Array) -> Action | N
     """A click that puts weights which were not typed into their box."""
     if typed:
         return None
-    return Action("Click to edit these weights.", lambda *_: {name: theta.tolist()}, drag=False)
+    return Action(
+        say("Click to edit these weights."), lambda *_: {name: theta.tolist()}, drag=False
+    )

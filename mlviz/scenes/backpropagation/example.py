@@ -4,27 +4,41 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
-from mlviz.player.marks import Color, Each, Mark, Notes, Points, Segments, Table, Text
+from mlviz.player.marks import Boxes, Color, Each, Mark, Notes, Segments, Table, Text
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.backpropagation import drawing
-from mlviz.scenes.backpropagation.settings import Settings
-from mlviz.scenes.backpropagation.working import Kind, Operation, Trip, operations
+from mlviz.scenes.backpropagation.operations import Kind, Operation, operations
+from mlviz.scenes.backpropagation.settings import Settings, network_of
+from mlviz.scenes.backpropagation.trip import Trip
 from mlviz.scenes.drawing.wiring import Wiring
-from mlviz.words.numbers import num, subscript
+from mlviz.words import later, say
+from mlviz.words.numbers import num, subscript, vector
 
 MOST_ROWS = 20  # weights in the table; a larger network shows one layer at a time
 STAGES: dict[Kind, tuple[str, str]] = {
-    "start": ("The example", "The inputs are the first layer's activations."),
-    "z": ("Forward: z", "A unit adds up what comes in, each value times its weight."),
-    "a": ("Forward: a", "The activation function turns the sum into the unit's output."),
-    "cost": ("The cost", "The cost says how far the outputs h are from the targets y."),
-    "delta": ("Backward: δ", "A unit's δ is how fast the cost changes with its z."),
-    "Delta": ("Gradient: Δ", "A weight's Δ is the δ at its end times the a at its start."),
-    "D": ("Gradient: D", "D is ∂J/∂Θ: the mean Δ over the examples, plus the penalty's slope."),
-    "update": ("The update", "Each weight takes a step against its slope."),
+    "start": (later("The example"), later("The inputs are the first layer's activations.")),
+    "z": (later("Forward: z"), later("A unit adds up what comes in, each value times its weight.")),
+    "a": (
+        later("Forward: a"),
+        later("The activation function turns the sum into the unit's output."),
+    ),
+    "cost": (
+        later("The cost"),
+        later("The cost says how far the outputs h are from the targets y."),
+    ),
+    "delta": (later("Backward: δ"), later("A unit's δ is how fast the cost changes with its z.")),
+    "Delta": (
+        later("Gradient: Δ"),
+        later("A weight's Δ is the δ at its end times the a at its start."),
+    ),
+    "D": (
+        later("Gradient: D"),
+        later("D is ∂J/∂Θ: the mean Δ over the examples, plus the penalty's slope."),
+    ),
+    "update": (later("The update"), later("Each weight takes a step against its slope.")),
     "again": (
-        "After the step",
-        "That was one step of gradient descent. Numbers are rounded only for display.",
+        later("After the step"),
+        later("That was one step of gradient descent. Numbers are rounded only for display."),
     ),
 }
 COLUMNS: tuple[Kind, ...] = ("Delta", "D", "update")
@@ -32,22 +46,26 @@ FLOW: tuple[Color, ...] = ("model", "alert")  # forwards, backwards
 
 
 def example(s: Settings, _: Dataset) -> Scene:
-    trip = Trip.of(s)
+    trip = Trip.of(s, *network_of(s), np.array(s.x), np.array(s.y))
     steps = operations(s, trip)
-    wiring = Wiring(trip.network.sizes, 650, 350, (62, 84), widest_pitch=138, foot=14)
+    wiring = Wiring(trip.network.sizes, 650, 350, (57, 57), widest_pitch=132)
     working = Notes(Each([_paragraphs(step) for step in steps]), lit=0, size=1.3)
     panels = [
         _diagram(s, trip, steps, wiring),
         _table(trip, steps, wiring),
-        Panel(Each([STAGES[step.kind][0] for step in steps]), [working], axes=False),
+        Panel(Each([say(STAGES[step.kind][0]) for step in steps]), [working], axes=False),
     ]
     places = range(1, len(steps) + 1)
     columns = {"theta": trip.theta, "Delta": trip.Delta, "D": trip.gradient, "new": trip.updated}
     return Scene(
         panels,
         "/".join(["00000001111"] * 9 + ["22222222222"] * 4),
-        Timeline("operation", list(places), [f"operation {k} of {len(steps)}" for k in places]),
-        [STAGES[step.kind][1] for step in steps],
+        Timeline(
+            "operation",
+            list(places),
+            [say("operation {k} of {n}", k=k, n=len(steps)) for k in places],
+        ),
+        [say(STAGES[step.kind][1]) for step in steps],
         result={
             "theta": trip.updated,
             "start": trip.theta,
@@ -79,57 +97,57 @@ def _in_use(step: Operation, wiring: Wiring) -> list[bool]:
 
 
 def _diagram(s: Settings, trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
-    units = [(c, i) for c, size in enumerate(wiring.sizes) for i in range(1, size + 1)]
-    roomy = drawing.all_labels_fit(wiring)
-    across, size = (72, 1.2) if roomy else (min(56, wiring.pitch - 26), 1.0)
+    """Each unit is a card with its z, a and δ, so that no number can run into a weight's."""
+    inputs, roomy = wiring.sizes[0], drawing.all_labels_fit(wiring)
+    size, digits = (1.15, 3) if len(wiring.sizes) <= 3 and max(wiring.sizes) <= 3 else (1.0, 2)
+    wide, high, line = 54 if size > 1 else 43, 31 * size, 19 * size
+    units = [(c, i) for c, count in enumerate(wiring.sizes) for i in range(1, count + 1)]
     x, y = drawing.centres(wiring)
+    low = np.where(np.arange(len(x)) < inputs, 0.6 * high, high)
+    cards = x - wide, y - low, x + wide, y + low
     active = np.array([[unit == (step.column, step.unit) for unit in units] for step in steps])
     backward = Each(np.array([step.kind == "delta" for step in steps], dtype=int))
     used = np.array([_in_use(step, wiring) for step in steps])
-    given = [num(value, 3) for value in s.x]
-    inside = [given + found for found in _found(steps, "a", [a[1:] for a in trip.a[1:]], "")]
-    inputs = [f"x{subscript(j + 1)}" for j in range(len(s.x))]
-    targets = [f"y = {num(target, 3)}" for target in s.y]
+    given = [f"x{subscript(j + 1)} = {num(value, 3)}" for j, value in enumerate(s.x)]
+    z = _found(steps, "z", trip.z, "z", digits)
+    a = _found(steps, "a", [a[1:] for a in trip.a[1:]], "a", digits)
+    deltas = _found(steps, "delta", trip.deltas, "δ", digits)
+    at, outputs = (x[inputs:], y[inputs:]), wiring.ys[-1][1:]
     marks: list[Mark] = [
-        wiring.weights(trip.theta, heavy=2, opacity=0.75 if roomy else 0.4),
-        _arrows(steps, wiring, used, across / 2 + 9),
-        Points(x, y, size=Each(active * (across + 12)), color=FLOW, group=backward, hover=None),
-        *drawing.circles(wiring, across, Each(inside), bold=True, size=size),
-        *_beside(trip, steps, wiring, across / 2 + 14 * size, size),
-        *drawing.edge_labels(wiring, _weight_texts(trip, used, roomy), size),
-        Text(x[0] - across / 2, wiring.ys[0][1:], inputs, dx=-1.1, size=size),
-        Text(x[-1] + across / 2, wiring.ys[-1][1:], targets, align="left", dx=0.7),
+        wiring.weights(trip.theta, wide, heavy=2, opacity=0.75 if roomy else 0.4),
+        _arrows(steps, wiring, used, wide),
+        *wiring.bias_units(wide),
+        Boxes(*cards, color="paper", hover=None),
+        Boxes(*cards, color=FLOW, group=backward, opacity=Each(0.18 * active), hover=None),
+        Boxes(*cards, color="muted", hollow=True, hover=None),
+        Text(x[:inputs], y[:inputs], given, bold=True, size=size),
+        Text(at[0], at[1] + line, Each(z), size=size),
+        Text(*at, Each(a), bold=True, size=size),
+        Text(at[0], at[1] - line, Each(deltas), color="alert", size=size),
+        *drawing.edge_labels(wiring, _weight_texts(trip, used, roomy), size, wide),
     ]
+    if wiring.pitch > 2 * high + 20:
+        marks.append(
+            Text(x[-1], outputs + high, [f"y = {num(v, 3)}" for v in s.y], dy=0.8, size=size)
+        )
     action = drawing.offer_weights("weights", s.weights, trip.theta)
-    return wiring.panel("Network", marks, "Each circle holds its a.", action)
+    note = "" if wiring.pitch > 2 * high + 20 else f"y = {vector(s.y, 3)}"
+    return wiring.panel(say("Network"), marks, note, action)
 
 
-def _found(steps: list[Operation], kind: Kind, values: list[Array], prefix: str) -> list[list[str]]:
+def _found(
+    steps: list[Operation], kind: Kind, values: list[Array], name: str, digits: int
+) -> list[list[str]]:
     """For each frame and each unit after the inputs, its value once that has been worked out."""
     due = {(step.column, step.unit): k for k, step in enumerate(steps) if step.kind == kind}
-    texts = [(due[c, i], prefix + num(values[c - 1][i - 1], 3)) for c, i in sorted(due)]
+    texts = [(due[c, i], f"{name} = {num(values[c - 1][i - 1], digits)}") for c, i in sorted(due)]
     return [[text * (frame >= first) for first, text in texts] for frame in range(len(steps))]
-
-
-def _beside(
-    trip: Trip, steps: list[Operation], wiring: Wiring, away: float, size: float
-) -> list[Mark]:
-    """z over each unit and δ under it. In a tall network both go under, δ taking z's place."""
-    x, y = (places[wiring.sizes[0] :] for places in drawing.centres(wiring))
-    z, deltas = _found(steps, "z", trip.z, "z = "), _found(steps, "delta", trip.deltas, "δ = ")
-    tall = max(wiring.sizes) > 2
-    if tall:
-        z = np.where(np.char.str_len(deltas) > 0, "", z).tolist()
-    return [
-        Text(x, y - away if tall else y + away, Each(z), size=size),
-        Text(x, y - away, Each(deltas), color="alert", size=size),
-    ]
 
 
 def _arrows(steps: list[Operation], wiring: Wiring, used: Array, gap: float) -> Segments:
     """An arrow on each edge in use: rightwards, or leftwards while δ is passed back."""
-    start, end = wiring.ends().reshape(2, 2, -1)
-    inset = gap * (end - start) / np.hypot(*(end - start))
+    start, end = wiring.ends(gap).reshape(2, 2, -1)
+    inset = 3 * (end - start) / np.hypot(*(end - start))
     backward = np.array([step.kind == "delta" for step in steps])
     tails = np.where(backward[:, None, None], end, start).transpose(1, 0, 2)
     heads = np.where(backward[:, None, None], start + inset, end - inset).transpose(1, 0, 2)
@@ -149,7 +167,7 @@ def _table(trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
     rows = [[name, num(w), "", "", ""] for name, w in zip(wiring.names, trip.theta, strict=True)]
     values = trip.Delta, trip.gradient, trip.updated
     # Padding the headings keeps the columns still while they fill.
-    heads = ["", "Θ", *(head.rjust(8, "\u2007") for head in ("Δ", "D", "new Θ"))]
+    heads = ["", "Θ", *(head.rjust(8, "\u2007") for head in ("Δ", "D", say("new Θ")))]
     whole, tables, lit = len(rows) <= MOST_ROWS, [], []
     for step in steps:
         used = np.flatnonzero(_in_use(step, wiring)).tolist()
@@ -160,13 +178,16 @@ def _table(trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
         listed = [k for k, edge in enumerate(wiring.edges) if whole or edge[0] == layer]
         tables.append([heads, *(rows[k].copy() for k in listed)])
         lit.append([(listed.index(k) + 1, column) for k in used])
-    note = "" if whole else "One layer at a time."
-    return Panel("Weights", [Table(Each(tables), lit=Each(lit))], axes=False, note=note)
+    note = "" if whole else say("One layer at a time.")
+    return Panel(say("Weights"), [Table(Each(tables), lit=Each(lit))], axes=False, note=note)
 
 
 def _notice(s: Settings, trip: Trip) -> Notice | None:
     if trip.next_cost > trip.cost * (1 + 1e-9):
         alpha = float(f"{max(s.alpha / 10, 1e-30):.2g}")
-        text = f"The cost rose: a step of α = {num(s.alpha)} goes past the bottom of the slope."
-        return Notice(text, [Fix(f"Use α = {num(alpha)}", {"alpha": alpha})])
+        text = say(
+            "The cost rose: a step of α = {alpha} goes past the bottom of the slope.",
+            alpha=num(s.alpha),
+        )
+        return Notice(text, [Fix(say("Use α = {alpha}", alpha=num(alpha)), {"alpha": alpha})])
     return None

@@ -14,9 +14,12 @@ from mlviz.player.marks import Each, Line, Mark, Points, Table, Text
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.settings import Settings, typed
+from mlviz.scenes.backpropagation.trip import tidy
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.wiring import Wiring
-from mlviz.words.numbers import factor, num
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num
+from mlviz.words.sums import weighted_sum
 
 
 class Gate(NamedTuple):
@@ -39,10 +42,12 @@ GATES = {
 def gates(s: Settings, _: Dataset) -> Scene:
     gate = GATES[s.gate]
     network = Architecture(gate.sizes)
-    weights = typed("gate_weights", s.gate_weights or gate.weights, network).astype(float)
+    weights = typed("gate_weights", s.gate_weights or gate.weights, network)
     theta = s.gain * weights
     data = Dataset.of(list(product((0, 1), repeat=gate.sizes[0])), gate.truth, classes=("0", "1"))
     layers, (z,) = network.forward(theta, with_bias_unit(data.X.T))
+    last = network.matrices(theta)[-1][0]
+    z = tidy(z, np.abs(last * layers[-1].T).max(axis=1))
     values = np.vstack([*(a[1:] for a in layers), sigmoid(z)]).T  # (rows, units)
     right = (z >= 0) == data.y
     panels = [
@@ -50,20 +55,23 @@ def gates(s: Settings, _: Dataset) -> Scene:
         _truth_table(data, values, z, right),
         _boundary(network, theta, data, right),
     ]
-    bias, *last = network.matrices(theta)[-1][0]
     captions = []
-    for row, inputs in enumerate(layers[-1][1:].T):
-        terms = "".join(f" + {factor(w)} × {num(a, 3)}" for w, a in zip(last, inputs, strict=True))
-        verdict = "as wanted" if right[row] else f"but {data.y[row]} is wanted"
+    for row, inputs in enumerate(layers[-1].T):
+        said, wanted = int(z[row] >= 0), data.y[row]
+        added = weighted_sum(last.tolist(), inputs.tolist())
         captions.append(
-            f"h = g({num(bias)}{terms}) = g({num(z[row])}) = {values[row, -1]:.3f}: "
-            f"it says {int(z[row] >= 0)}, {verdict}."
+            sentences(
+                say("z = {sum}, so h = g(z) ≈ {h:.3f}.", sum=added, h=values[row, -1]),
+                say("It says {said}, as wanted.", said=said)
+                if right[row]
+                else say("It says {said}, but {wanted} is wanted.", said=said, wanted=wanted),
+            )
         )
     places = range(1, data.m + 1)
     return Scene(
         panels,
         "/".join(["02"] * 2 + ["12"]),
-        Timeline("row", list(places), [f"row {k} of {data.m}" for k in places]),
+        Timeline("row", list(places), [say("row {k} of {n}", k=k, n=data.m) for k in places]),
         captions,
         result={"theta": theta, "h": values[:, -1], "accuracy": float(right.mean())},
         history={**dict(zip(data.features, data.X.T, strict=True)), "z": z, "h": values[:, -1]},
@@ -88,18 +96,18 @@ def _diagram(s: Settings, weights: Array, values: Array) -> Panel:
     if not s.gate_weights:
         marks.append(Text(x[n:], y[n:] - 31, gate.units, dy=-1, size=1.2))
     action = drawing.offer_weights("gate_weights", s.gate_weights, weights)
-    return wiring.panel("Neurons", marks, action=action)
+    return wiring.panel(say("Neurons"), marks, action=action)
 
 
 def _truth_table(data: Dataset, values: Array, z: Array, right: Array) -> Panel:
     hidden = ["a₁", "a₂"][: values.shape[1] - data.n - 1]
-    cells = [[*data.features, *hidden, "z", "h", "wanted", ""]]
+    cells = [[*data.features, *hidden, "z", "h", say("wanted"), ""]]
     for row, (*before, h) in enumerate(values.tolist()):
         known = [*map(num, before[: data.n]), *(f"{a:.2f}" for a in before[data.n :])]
-        verdict = "right" if right[row] else "wrong"
+        verdict = say("right") if right[row] else say("wrong")
         cells.append([*known, num(z[row]), f"{h:.3f}", str(data.y[row]), verdict])
     lit = Each([[(row + 1, -1)] for row in range(data.m)])
-    return Panel("Truth table", [Table(cells, lit=lit)], axes=False)
+    return Panel(say("Truth table"), [Table(cells, lit=lit)], axes=False)
 
 
 def _boundary(network: Architecture, theta: Array, data: Dataset, right: Array) -> Panel:
@@ -118,24 +126,34 @@ def _boundary(network: Architecture, theta: Array, data: Dataset, right: Array) 
         Text(
             x[~right],
             y[~right],
-            ["wrong"] * int((~right).sum()),
+            [say("wrong")] * int((~right).sum()),
             color="alert",
             dy=2.3,
             bold=True,
             size=1.2,
         ),
     ]
-    return Panel("Wanted", marks, plane.x, plane.y, equal=plane.equal)
+    return Panel(
+        say("The four corners") if data.n == 2 else say("The two inputs"),
+        marks,
+        plane.x,
+        plane.y,
+        equal=plane.equal,
+    )
 
 
 def _notice(s: Settings, wrong: int) -> Notice | None:
     if s.gate == "xor":
         return Notice(
-            "One neuron draws one straight line, and no line puts (0, 1) and (1, 0) on one side "
-            "and the other two corners on the other.",
-            [Fix("Use three neurons", {"gate": "xor3", "gate_weights": ()})],
+            say(
+                "One neuron draws one straight line, and no line puts (0, 1) and (1, 0) "
+                "on one side and the other two corners on the other."
+            ),
+            [Fix(say("Use three neurons"), {"gate": "xor3", "gate_weights": ()})],
         )
-    if wrong:
-        text = f"These weights get {wrong} of the rows wrong."
-        return Notice(text, [Fix("Use the textbook's", {"gate_weights": ()})])
+    if wrong and not s.exercise:
+        text = say_count(
+            "These weights get {n} row wrong.", "These weights get {n} rows wrong.", wrong
+        )
+        return Notice(text, [Fix(say("Use the textbook's"), {"gate_weights": ()})])
     return None

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from mlviz.errors import InputError
-from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Architecture, random_start
+from mlviz.errors import SettingError
+from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Architecture, random_start, with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
-from mlviz.settings.common import PageSettings, learning_rate, penalty
+from mlviz.settings.common import PageSettings, learning_rate, penalty, step_count
 from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
-from mlviz.words.numbers import count
+from mlviz.words import say, say_count
 
 MOST_UNITS = 4
 MOST_LAYERS = 3
 MOST_WEIGHTS = (MOST_LAYERS + 1) * MOST_UNITS * (MOST_UNITS + 1)
-ORDER = "Layer by layer, then unit by unit from the top: its bias, then its other weights."
 
 
 class Settings(PageSettings):
     alpha: float = learning_rate(0.5)
+    steps: int = step_count(200, 5000)
     x: tuple[float, ...] = numbers(
         (1.0, 0.5), "Inputs x", -1e6, 1e6, MOST_UNITS, help="One number for each input unit."
     )
@@ -25,10 +25,22 @@ class Settings(PageSettings):
         (1.0,), "Targets y", -1e6, 1e6, MOST_UNITS, help="One number for each output unit."
     )
     layers: tuple[int, ...] = numbers(
-        (2,), "Hidden layers", 1, MOST_UNITS, MOST_LAYERS, help="The units in each, such as 3,2."
+        (2,),
+        "Hidden layers",
+        1,
+        MOST_UNITS,
+        MOST_LAYERS,
+        help="The units in each, such as 3,2.",
+        layers=True,
     )
     weights: tuple[float, ...] = numbers(
-        (), "Weights", -1e6, 1e6, MOST_WEIGHTS, help=f"{ORDER} If empty, the seed picks them."
+        (),
+        "Weights",
+        -1e6,
+        1e6,
+        MOST_WEIGHTS,
+        help="Layer by layer, then unit by unit from the top: its bias, then its other weights. "
+        "If empty, the seed picks them.",
     )
     activation: str = choice("sigmoid", "Hidden activation", ACTIVATION_NAMES)
     output: str = choice(
@@ -53,7 +65,12 @@ class Settings(PageSettings):
         },
     )
     gate_weights: tuple[float, ...] = numbers(
-        (), "Weights", -1e6, 1e6, 9, help=f"{ORDER} If empty, the textbook's are used."
+        (),
+        "Weights",
+        -1e6,
+        1e6,
+        9,
+        help="Neuron by neuron: its bias, then its other weights. If empty, the textbook's.",
     )
     gain: float = number(
         1,
@@ -85,10 +102,14 @@ class Settings(PageSettings):
 
 def network_of(s: Settings) -> tuple[Architecture, Array]:
     """The network, and its weights: those typed, or seeded ones with one decimal."""
-    if not s.x or not s.y:
-        raise InputError(f"{'y' if s.x else 'x'} is empty: it needs at least one number.")
+    for name in ("x", "y"):
+        if not getattr(s, name):
+            raise SettingError(
+                name, say("{name} is empty: it needs at least one number.", name=name)
+            )
     if s.output == "logistic" and not all(0 <= target <= 1 for target in s.y):
-        raise InputError("y must be from 0 to 1 for log loss. Choose a linear output for others.")
+        message = say("y must be from 0 to 1 for log loss. Choose a linear output for others.")
+        raise SettingError("y", message)
     network = Architecture(
         (len(s.x), *s.layers, len(s.y)), ACTIVATIONS[s.activation], OUTPUTS[s.output]
     )
@@ -101,9 +122,20 @@ def network_of(s: Settings) -> tuple[Architecture, Array]:
 def typed(name: str, weights: tuple[float, ...], network: Architecture) -> Array:
     """The setting `name` as θ, if it is of the right length."""
     if len(weights) != network.count:
-        shape = "-".join(map(str, network.sizes))
-        raise InputError(
-            f"{name} has {count(len(weights), 'number')}, and a {shape} network needs "
-            f"{network.count}, biases included. Type that many, or leave it empty."
+        message = say_count(
+            "{n} weight was given, and a {shape} network needs {needed}, biases included.",
+            "{n} weights were given, and a {shape} network needs {needed}, biases included.",
+            len(weights),
+            shape="-".join(map(str, network.sizes)),
+            needed=network.count,
         )
-    return np.array(weights)
+        raise SettingError(name, message)
+    return np.array(weights, dtype=float)
+
+
+def examples_of(s: Settings) -> tuple[Array, Array]:
+    """The typed example, then seeded ones, as columns."""
+    rng = np.random.default_rng([s.seed, 4])
+    X = np.vstack([s.x, rng.standard_normal((s.examples - 1, len(s.x)))])
+    Y = np.vstack([s.y, rng.integers(0, 2, (s.examples - 1, len(s.y)))])
+    return with_bias_unit(X.T), Y.T
