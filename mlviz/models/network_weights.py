@@ -154,10 +154,10 @@ class Weights:
         layers, z = wired.shape.forward(theta, first)
         lines = [say("The inputs are {values}.", values=vector(first[1:, 0], most=8))]
         for number, a in enumerate(layers[1:], 2):
-            values = vector(a[1:, 0], 3, most=8)
+            values = vector(a[1:, 0].round(10), 3, most=8)
             lines.append(say("Layer {number} gives {values}.", number=number, values=values))
         if wired.classes > 2:
-            outputs = vector(sigmoid(z[:, 0]), 3, most=10)
+            outputs = vector(sigmoid(z[:, 0]).round(4), 4, most=10)
             return [*lines, say("The outputs are {values}, and the highest wins.", values=outputs)]
         weights = wired.shape.matrices(theta)[-1][0]
         if len(weights) > MOST_TERMS_SHOWN:

@@ -284,7 +284,7 @@ def test_polynomial_terms_are_counted_as_scikit_learn_counts_them():
         ("inputs=", "at least one input"),
         ("dataset=digits", "10 classes"),
         ("layers=128,128,128&steps=50000", "operations"),
-        ("layers=64,64&optimizer=bfgs", "BFGS"),
+        ("layers=64,64&optimizer=bfgs&steps=5", "BFGS"),
     ],
 )
 def test_refusals_name_their_cause(query, words):

@@ -56,7 +56,7 @@ def gates(s: Settings, _: Dataset) -> Scene:
         _boundary(network, theta, data, right),
     ]
     captions = []
-    for row, inputs in enumerate(layers[-1].T):
+    for row, inputs in enumerate(layers[-1].T.round(12)):
         said, wanted = int(z[row] >= 0), data.y[row]
         added = weighted_sum(last.tolist(), inputs.tolist())
         captions.append(

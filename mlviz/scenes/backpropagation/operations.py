@@ -7,7 +7,7 @@ import numpy as np
 
 from mlviz.learn.network import ACTIVATIONS
 from mlviz.scenes.backpropagation.settings import Settings
-from mlviz.scenes.backpropagation.trip import Trip
+from mlviz.scenes.backpropagation.trip import Trip, to_the_digit
 from mlviz.scenes.drawing.wiring import in_layer
 from mlviz.words import say
 from mlviz.words.numbers import num, vector
@@ -77,7 +77,7 @@ def _forward(s: Settings, trip: Trip, column: int, i: int) -> Iterator[Operation
     last = column == len(trip.z)
     name = ("linear" if s.output == "linear" else "sigmoid") if last else s.activation
     g = trip.network.output.h if last else trip.network.activation.g
-    line = f"{a_name} = {worked(G[name], lambda v: float(g(v)), [z])}"
+    line = f"{a_name} = {worked(G[name], lambda v: float(to_the_digit(g, v)), [z])}"
     yield Operation("a", f"{a_name} = {G[name].format(z_name)}", [line], column, i)
 
 

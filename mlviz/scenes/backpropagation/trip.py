@@ -1,9 +1,12 @@
 """Every number of one step on one example, with no trace of rounding where terms cancel."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from mlviz.learn.logistic import sigmoid
 from mlviz.learn.network import Architecture, backward
 from mlviz.learn.run import Array
 from mlviz.scenes.backpropagation.settings import Settings
@@ -17,6 +20,12 @@ def tidy(sums: Array, sizes: Array) -> Array:
 
 def added(left: Array, right: Array) -> Array:
     return tidy(left + right, np.maximum(np.abs(left), np.abs(right)))
+
+
+def to_the_digit(g: Callable[[Array], Array], z: ArrayLike) -> Array:
+    """g(z). The sigmoid that trains is quick, but has few true digits where it is nearly 0."""
+    z = np.asarray(z)
+    return np.asarray(np.exp(-np.logaddexp(0, -z)) if g is sigmoid else g(z))
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,8 @@ class Trip:
         Thetas, a, z = network.matrices(theta), [np.append(1.0, x)], list[Array]()
         for Theta in Thetas:
             z.append(tidy(Theta @ a[-1], np.abs(Theta * a[-1]).max(axis=1)))
-            g = (network.output.h if len(z) == len(Thetas) else network.activation.g)(z[-1])
+            last_layer = len(z) == len(Thetas)
+            g = to_the_digit(network.output.h if last_layer else network.activation.g, z[-1])
             a.append(np.append(1.0, np.where(np.abs(np.abs(g) - 1) < ROUNDING, np.sign(g), g)))
         last = network.output.delta(a[-1][1:], y) * (added(a[-1][1:], -y) != 0)
         sums = backward(Thetas, a[:-1], last, network.activation)
