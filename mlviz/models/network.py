@@ -71,11 +71,11 @@ class Network:
 
     def work(self, m: int, n: int, k: int) -> float:
         shape = self.architecture(n, k)
-        a_row = shape.count / 8 + 3 * sum(shape.sizes)
-        a_step = self.batch(m) * a_row + 15_000 * len(shape.sizes) + 15 * shape.count
+        a_row = shape.count / 18 + 1.6 * sum(shape.sizes)
+        a_step = self.batch(m) * a_row + 8_000 * len(shape.sizes) + 8 * shape.count
         if self.optimizer == "bfgs":
-            a_step += 3 * shape.count**2
-        a_step *= 1 if self.optimizer in FIXED_RATE else 3  # double precision, and several trials
+            a_step += 1.5 * shape.count**2
+        a_step *= 1 if self.optimizer in FIXED_RATE else 2.5  # double precision, and several trials
         return self.steps * a_step + (len(self.keep) + 3) * m * a_row
 
     def fit(self, train: Dataset) -> Fit[Weights]:

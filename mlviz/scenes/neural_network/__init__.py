@@ -108,6 +108,11 @@ TOPIC = Topic(
             "Lines make curves, and curves make a spiral: over 95% of held-out points are right.",
         ),
         Preset(
+            "Bad starts",
+            "view=restarts",
+            "Two hidden units can cut XOR, but not from every start. The SVM always ends the same.",
+        ),
+        Preset(
             "Fit a curve",
             "dataset=curve&size=100&noise=0.15&layers=3",
             "For regression the output is a plain weighted sum: three soft steps add up to a wave.",

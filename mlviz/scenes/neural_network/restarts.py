@@ -26,7 +26,7 @@ MOST_DRAWN = 24  # runs that get a frame and a boundary
 SVM_ROWS = 300
 SVM_STARTS = (0.3, 3)  # beside a cold start, it starts from the answers at these times its σ
 APART = 0.02  # costs that differ by this share, and by a thousandth, are different endings
-BRISK = 1.5e9  # the work of the runs that the view opens with, at most
+BRISK = 4e8  # the work of the runs that the view opens with, at most
 
 
 def suit(s: Settings, data: Dataset) -> Changes:
