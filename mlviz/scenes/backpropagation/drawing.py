@@ -39,7 +39,8 @@ def edge_labels(wiring: Wiring, texts: list[list[str]], size: float, gap: float 
     )  # short of where the edges cross
     start, end = wiring.ends(gap).reshape(2, 2, -1)
     x, y = start + along * (end - start)
-    half = 4.2 * size * np.char.str_len(texts)
+    lengths = np.char.str_len(texts)
+    half = 4.2 * size * lengths + 5 * (lengths > 0)
     patches = Each(x - half), y - 8 * size, Each(x + half), y + 8 * size
     return [Boxes(*patches, color="paper", hover=None), Text(x, y, Each(texts), size=size)]
 

@@ -75,15 +75,12 @@ def diagram(outcome: Outcome, width: float, height: float) -> Panel:
             box = (x - side / 2, x + side / 2), (y - side / 2, y + side / 2)
             marks += _tile(outcome, values[column][:, row], column, unit, *box)
     marks += _labels(outcome, wiring, shown, side) + _faults(outcome, wiring, shown, side)
-    notes = {
-        say(
-            "Of a wide layer, the {n} units with the largest outgoing weights.", n=MOST_SHOWN
-        ): wide,
-        say("Blank inputs are held at their mean."): not outcome.data.drawable and not wide,
-        say("The data has no x₂."): len(outcome.wired.terms) < len(outcome.s.inputs)
-        and outcome.s.inputs != PLAIN,
-    }
-    note = sentences(*(text for text, holds in notes.items() if holds))
+    lacking = len(outcome.wired.terms) < len(outcome.s.inputs) and outcome.s.inputs != PLAIN
+    note = sentences(
+        say("Of a wide layer, the {n} units that weigh most.", n=MOST_SHOWN) * wide,
+        say("Blank inputs are held at their mean.") * (not outcome.data.drawable),
+        say("The data has no x₂.") * lacking,
+    )
     return wiring.panel(say("Network"), marks, note)
 
 

@@ -65,7 +65,7 @@ def _last_layer(outcome: Outcome, X: Array) -> Array:
     for thetas in outcome.learned.in_stacks(len(X)):
         a = shape.forward(thetas.astype(fed.dtype), fed)[0][-1][..., 1:, :]
         parts.append(np.broadcast_to(a, (len(thetas), *a.shape[-2:])))
-    return np.nan_to_num(np.concatenate(parts).astype(float)).clip(-1e100, 1e100)
+    return np.asarray(np.nan_to_num(np.concatenate(parts).astype(float)).clip(-1e100, 1e100))
 
 
 def _title(outcome: Outcome) -> str:

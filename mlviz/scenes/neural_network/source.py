@@ -8,8 +8,12 @@ from mlviz.settings.topic import Listing
 
 
 def training(s: Settings) -> list[Listing]:
-    plain = network.forward, network.backward, network.Architecture.cost_and_gradient
-    listings = [*map(Listing, plain), Listing(optimizers.METHODS[s.optimizer])]
+    listings = [
+        Listing(network.forward),
+        Listing(network.backward),
+        Listing(network.Architecture.cost_and_gradient),
+        Listing(optimizers.METHODS[s.optimizer]),
+    ]
     if s.optimizer == "bfgs":
         listings.append(Listing(optimizers.bfgs_update, multiplied_out))
     return listings
