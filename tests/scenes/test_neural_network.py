@@ -15,6 +15,7 @@ from mlviz.player.marks import Field, Line, Points, Segments
 from mlviz.scenes.neural_network.diagnosis import diagnose
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.settings import network_of
+from tests.live.browser import Tab
 from tests.support import at, check_scene, data_of, mark, preset, preset_link
 
 PAGE = "neural-network"
@@ -337,3 +338,11 @@ def test_degenerate_data_gives_a_scene_or_a_refusal(shape, unit, classes, chosen
         assert len(X) < 12 or (chosen["inputs"] == "x2" and shape[1] == 1) or not unit
     else:
         assert check_scene(scene)
+
+
+def test_hidden_space_keeps_the_model_and_digits_keeps_its_own():
+    tab = Tab(preset_link(PAGE, "Spiral"))
+    model = network_of(tab.settings)
+    assert network_of(tab.choose("view", "hidden").settings) == model
+    assert tab.choose("view", "digits").settings.layers == (16,)
+    assert network_of(tab.choose("view", "network").settings) == model
