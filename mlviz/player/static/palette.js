@@ -23,6 +23,7 @@ const SHADES = {
 export const CLASS_SHAPES = ["circle", "triangle", "square", "diamond", "wedge", "plus"];
 export const FONTS =
   '"Source Sans", "Segoe UI", "Helvetica Neue", Arial, ' +
+  '"Segoe UI Symbol", "Apple Symbols", "DejaVu Sans", ' + // or ‖ and ∇ would be Chinese-wide
   '"PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif';
 const SMALLEST_TYPE = 15;
 
