@@ -199,7 +199,8 @@ class Logistic:
         X, y = terms(train.X), train.y.astype(float)
         start = terms.scaler.to_scaled_units(start_of(self.start, X.shape[1]))
         searches = self.optimizer in LINE_SEARCH
-        whitened = searches and (self.precondition or self.ill_conditioned(X))
+        whitened = searches and train.n <= MOST_TERMS  # past that, whitening is the longer job
+        whitened = whitened and (self.precondition or self.ill_conditioned(X))
         steps = self.steps
         if self.optimizer == "newton":  # it nearly always ends within the steps that `work` counts
             steps = min(steps, max(EXACT_STEPS, int(MOST_JUDGING / step_work("newton", *X.shape))))

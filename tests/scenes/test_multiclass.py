@@ -92,7 +92,7 @@ def test_an_unfinished_classifier_is_said(query, said):
     ("query", "cause"),
     [
         ("dataset=digits", "10 classes"),
-        ("model=svm&size=200000&classes=6", "operations"),
+        ("model=perceptron&size=200000&steps=10000", "operations"),
         ("probe=1", "probe"),
     ],
 )

@@ -25,6 +25,7 @@ from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent
 
 FRAMES = 18
+NO_PULL = 25.0  # once the far point scores this, going further changes no digit of the fit
 
 
 def far_point(s: Settings, full: Dataset) -> Scene:
@@ -82,7 +83,10 @@ def _fits(s: Settings, train: Dataset, places: Array) -> tuple[Array, list[Fit[S
         X, y = np.append(train.X, place), np.append(train.y, 1)
         rows = Dataset.of(X, y, train.features, classes=train.classes) if fits else train
         lines.append(np.linalg.lstsq(with_bias(spread(rows.X)), rows.y)[0])
-        fits.append(model.solve(rows, fits[-1] if fits else None))
+        if len(fits) > 1 and model.lam and fits[-1].scores(fits[-1].train.X[-1:])[0] > NO_PULL:
+            fits.append(fits[-1])
+        else:
+            fits.append(model.solve(rows, fits[-1] if fits else None))
 
     in_turn(places.tolist(), fit_with)
     return spread.to_own_units(np.array(lines)), fits
@@ -122,7 +126,9 @@ def _fit_panel(plane: Plane, places: Array, lines: Array, thetas: Array, cuts: A
             Line(x, Each(curve), color=color, width=3, label=name, pinnable=True),
         ]
     at = Each(places[:, None])
-    far = Points(at, 1, color="class1", shape="star", size=18, label=say("far point"), pinnable=True)
+    far = Points(
+        at, 1, color="class1", shape="star", size=18, label=say("far point"), pinnable=True
+    )
     y = Axis("h", (-0.2, 1.3), ticks=CHANCES)
     return replace(plane.panel(say("Two fits"), under, [far]), y=y)
 

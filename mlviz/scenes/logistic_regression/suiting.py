@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.logistic import Logistic
+from mlviz.models.terms import MOST_TERMS
 from mlviz.models.units import raw_units
 from mlviz.player.scene import Changes
 from mlviz.scenes.logistic_regression.settings import Settings, model_of
@@ -20,6 +19,8 @@ MOST_TRIAL = 3e8  # operations, to find out whether descent gets there
 
 def _optimiser(s: Settings, data: Dataset) -> Changes:
     train = data.train
+    if train.n > MOST_TERMS:
+        return {"optimizer": "lbfgs", "scale": raw_units(train.X)}
     if _descends(replace(model_of(s), start=(), steps=max(s.steps, 200)), train):
         return {}
     return {"optimizer": "bfgs", "scale": raw_units(train.X)}

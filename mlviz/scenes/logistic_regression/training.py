@@ -33,7 +33,9 @@ class Training:
 
     @staticmethod
     def of(s: Settings, data: Dataset, model: Logistic) -> "Training":
-        fit = training.fit(model, data.train, say("Take fewer steps, or lower the degree."))
+        fit = training.fit(
+            model, data.train, say("Use fewer steps or features, or a lower degree.")
+        )
         return Training(s, data, model, fit, thin(int(fit.steps[-1]), FRAMES))
 
     @cached_property
@@ -63,7 +65,9 @@ class Training:
             return None
         X, y = self.fit.learned.terms(rows.X), rows.y
         scores = (X @ theta for theta in self.thetas)
-        return np.array([[logistic.label_costs(z, y).mean(), np.mean((z >= 0) == y)] for z in scores]).T
+        return np.array(
+            [[logistic.label_costs(z, y).mean(), np.mean((z >= 0) == y)] for z in scores]
+        ).T
 
     def scene(self, panels: list[Panel], layout: str, **more: Any) -> Scene:
         fit, thetas = self.fit, self.fit.learned.own
@@ -123,7 +127,9 @@ class Training:
             harm = (
                 say("α = {alpha} overshoots, so the cost grows.", alpha=num(alpha))
                 if fit.stop == "diverged"
-                else say("α = {alpha} overshoots: the cost goes up as well as down.", alpha=num(alpha))
+                else say(
+                    "α = {alpha} overshoots: the cost goes up as well as down.", alpha=num(alpha)
+                )
             )
             sure = say("Here descent is sure to go down only for α < {limit}.", limit=num(limit, 3))
             slower = Fix(say("Use α = {alpha}", alpha=num(safe)), {"alpha": safe, "schedule": ""})

@@ -27,7 +27,7 @@ def updates(s: Settings, data: Dataset) -> Scene:
     weights, signs = t.run.weights[:, :4], 2 * t.fit.train.y - 1
     sums = [f"w = {vector(weights[0], 3, 3)}."]
     for step, i in zip(t.shown[1:], t.run.rows[t.shown[1:] - 1], strict=True):
-        sums.append(_update(weights[step - 1].tolist(), s.eta * signs[i], t.X[i, :4].tolist()))
+        sums.append(_update(weights[step - 1].tolist(), s.eta * int(signs[i]), t.X[i, :4].tolist()))
     captions = [sentences(*both) for both in zip(sums, _states(t), strict=True)]
     if s.repeats > 1:
         return _repeated(t, captions)
@@ -42,17 +42,16 @@ def updates(s: Settings, data: Dataset) -> Scene:
 def _update(w: list[float], times: float, x: list[float]) -> str:
     """w + times·x, with as many digits as it takes for the answer to follow from them."""
 
-    def answer(digits: int) -> str:
-        pairs = (
-            (float(f"{a:.{digits}g}"), float(f"{b:.{digits}g}")) for a, b in zip(w, x, strict=True)
-        )
-        return vector([total(a, times * b) for a, b in pairs], 3, 3)
-
-    exact = answer(17)
-    digits = next(digits for digits in range(3, 18) if answer(digits) == exact)
+    exact = [total(a, times * b) for a, b in zip(w, x, strict=True)]
+    for digits in range(3, 18):
+        if all(
+            f"{total(float(f'{a:.{digits}g}'), times * float(f'{b:.{digits}g}')):.3g}" == f"{c:.3g}"
+            for a, b, c in zip(w[:3], x, exact, strict=False)
+        ):
+            break
     size = "" if abs(times) == 1 else f"{num(abs(times), 12)} × "
     added = f"{'+' if times > 0 else '−'} {size}{vector(x, digits, 3)}"
-    return f"w = {vector(w, digits, 3)} {added} = {exact}."
+    return f"w = {vector(w, digits, 3)} {added} = {vector(exact, 3, 3)}."
 
 
 def _repeated(t: Training, captions: list[str]) -> Scene:
