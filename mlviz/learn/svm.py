@@ -38,12 +38,3 @@ def smo(K: Array, y: Array, C: float, tolerance: float = 1e-6) -> Iterator[Array
         alpha[i] += y[i] * t
         alpha[j] -= y[j] * t  # so that Σαy stays 0
         yield alpha.copy()
-
-
-def solve(kernel, X, y, C, **options):  # until multiclass uses models.svm
-    from mlviz.learn.numerics import svm
-
-    return svm.solve(svm.gram(kernel, X), y, C, **options)
-
-
-MOST_WORK = 7e9

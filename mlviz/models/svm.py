@@ -23,9 +23,10 @@ from mlviz.models.sums import written_sum
 from mlviz.progress import in_turn, tick
 from mlviz.words import say, say_count
 from mlviz.words.numbers import num
+from mlviz.words.sums import total, worked
 
 LARGEST_KERNEL_VALUE = 1e100
-MOST_TERMS = 6  # of a sum that is written out
+LAST = np.array([-1])  # as a list of records
 ON_HISTOGRAMS = {"chi-square": kernels.chi_square, "intersection": kernels.intersection}
 
 
@@ -107,7 +108,7 @@ class SVM:
         return Fit(
             self,
             train,
-            Machine(self, scaler, X, y, solved.solutions, converged),
+            Machine(self, scaler, X, y, train.classes, solved.solutions, converged),
             np.arange(solved.steps + 1) if self.record else np.array([solved.steps]),
             np.array([solution.cost for solution in solved.solutions]),
             solved.stop,
@@ -123,6 +124,7 @@ class Machine:
     scaler: Scaler
     X: Array
     y: Array  # ±1
+    classes: Sequence[str]
     solutions: list[Solution]
     converged: bool
 
@@ -153,16 +155,14 @@ class Machine:
         chosen = [self.solutions[record] for record in records]
         beta = np.zeros((len(self.y), len(chosen)))
         for column, solution in zip(beta.T, chosen, strict=True):
-            column[solution.support] = solution.beta
-        if self.flat:
-            beta[:, np.asarray(records) % len(self.solutions) == len(self.solutions) - 1] = 0
+            column[solution.support] = solution.beta if solution.norm else 0
         rows = np.flatnonzero(beta.any(axis=1))
         return rows, beta[rows], np.array([solution.bias for solution in chosen])
 
     def scores(self, X: Array, records: Array) -> Array:
         rows, beta, bias = self.stack(records)
-        total = fast.weighted_sum(self.model.function, self.scaler(X), self.X[rows], beta, tick)
-        return np.asarray((total + bias).T)
+        sums = fast.weighted_sum(self.model.function, self.scaler(X), self.X[rows], beta, tick)
+        return np.asarray((sums + bias).T)
 
     def weights(self, records: Array) -> Array:
         """For the linear kernel, b and w = Σβᵢxᵢ in the solver's units: (records, n + 1)."""
@@ -175,15 +175,23 @@ class Machine:
         return self.scaler.to_own_units(self.weights(records))
 
     def working(self, x: Array) -> Sequence[str]:
-        last = np.array([-1])
-        if self.model.kernel == "linear" and len(x) <= MOST_TERMS:
-            theta = self.thetas(last)[0]
+        positive = self.scores(x[None], LAST)[0, 0] >= 0
+        verdict = (
+            say("That is 0 or more, so it predicts {name}.", name=self.classes[1])
+            if positive
+            else say("That is below 0, so it predicts {name}.", name=self.classes[0])
+        )
+        return [*self._sum(x), verdict]
+
+    def _sum(self, x: Array) -> list[str]:
+        if self.model.kernel == "linear":
+            theta = self.thetas(LAST)[0]
             return [f"f(x) = b + wᵀx = {written_sum(theta, np.r_[1, x])}"]
         if self.flat:
             return [say("w = 0, so f(x) = b = {bias} for every x.", bias=num(self.last.bias))]
         support, beta = self.last.support, self.last.beta
         terms = beta * self.model.function(self.scaler(x[None]), self.X[support])[0]
-        pulls = [terms[beta > 0].sum(), terms[beta < 0].sum()]
+        parts = [self.last.bias, terms[beta > 0].sum(), terms[beta < 0].sum()]
         return [
             say_count(
                 "{n:,} support vector adds α·y·K, where K is its similarity to x.",
@@ -192,6 +200,6 @@ class Machine:
             ),
             say(
                 "f(x) = b + the positive ones + the negative ones = {sum}",
-                sum=written_sum(np.r_[self.last.bias, pulls], np.ones(3)),
+                sum=worked("{} + {} + {}", total, parts),
             ),
         ]

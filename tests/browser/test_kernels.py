@@ -10,4 +10,4 @@ def test_a_landmark_is_placed_and_the_probe_dragged_onto_it(screen):
         screen.page.mouse.click(*screen.pixel(0, 2, 1))
     expect(screen.page).to_have_url(re.compile(r"landmarks=-3(,|%2C)0(,|%2C)1(,|%2C)[12]"))
     screen.drag(screen.pixel(0, 0, -2), screen.pixel(0, 2, 1))
-    expect(screen.part("caption")).to_contain_text("1 × 1.00 = 0.5: positive")
+    expect(screen.part("caption")).to_contain_text("1 × 1.00 = 0.5. That is above 0")

@@ -7,11 +7,15 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
 import mlviz
+from mlviz.data.dataset import Dataset
 from mlviz.data.split import folds
-from mlviz.learn import svm
+from mlviz.learn.numerics import svm
 from mlviz.live import links
+from mlviz.models.training import MOST_WORK
 from mlviz.progress import watched_by
-from tests.support import at, check_scene, data_of, preset
+from mlviz.scenes.compare import TOPIC, rivals
+from mlviz.scenes.compare.sweep import rivals_of, suit_size
+from tests.support import at, check_scene, data_of, mark, preset
 
 PAGE = "compare"
 SWEEP = f"{PAGE}?view=sweep&grid=3"
@@ -57,13 +61,15 @@ def test_only_the_fit_times_differ_between_runs():
 
 def test_the_solid_points_are_the_rows_trained_on():
     scene, data = mlviz.run(f"{PAGE}?size=60"), data_of(f"{PAGE}?size=60")
+    points = mark(scene.panels[0], data.classes)
     for frame, m in enumerate(scene.timeline.values):
-        solid = (at(scene.panels[1].marks[1].opacity, frame) == 1) & ~data.held
+        solid = (at(points.opacity, frame) == 1) & ~data.held
         assert solid.sum() == m and abs(2 * data.y[solid].sum() - m) <= 1
 
 
 def test_a_sigma_too_small_for_the_data_is_mended():
-    scene = mlviz.run(f"{PAGE}?dataset=cancer")
+    assert mlviz.run(f"{PAGE}?dataset=cancer").result["validation_accuracy"]["gaussian"] > 0.93
+    scene = mlviz.run(f"{PAGE}?dataset=cancer&sigma=0.5")
     assert scene.result["training_accuracy"]["gaussian"] == 1 and "by heart" in scene.notice.text
     fixed = mlviz.run(f"{PAGE}?dataset=cancer&sigma={scene.notice.fixes[0].changes['sigma']}")
     assert fixed.result["validation_accuracy"]["gaussian"] > 0.93 and fixed.notice is None
@@ -139,8 +145,8 @@ def test_progress_rises_through_the_whole_sweep():
     [
         ("holdout=0", "held-out rows are needed"),
         ("view=sweep&holdout=0", "held-out rows are needed"),
-        ("view=sweep&size=10&folds=5", "too few to split into 5 folds"),
-        ("view=sweep&size=20000", "Too large"),
+        ("view=sweep&size=10&folds=5", "too few to split"),
+        ("view=sweep&size=20000&grid=5", "Too large"),
         ("dataset=cancer&degree=3", "Too large"),
     ],
 )
@@ -209,4 +215,57 @@ def test_an_svm_solve_that_stopped_early_is_said(monkeypatch):
         svm, "solve", lambda *args, **options: solve(*args, **options | {"steps": 2})
     )
     for view in ("models", "sweep"):
-        assert "stopped early, with a duality gap" in mlviz.run(f"compare?view={view}").notice.text
+        assert "stopped early, with a cost" in mlviz.run(f"compare?view={view}").notice.text
+
+
+def test_given_validation_rows_choose_and_given_test_rows_test():
+    X, y = (getattr(data_of(f"{SWEEP}&size=180"), name) for name in "Xy")
+    train, validation, test = ((X[k::3], y[k::3]) for k in range(3))
+    result = mlviz.run(f"{SWEEP}&scale=false", data=train, validation=validation, test=test).result
+    fits = [
+        [SVC(C=c, gamma=0.5 / sigma**2, tol=1e-7).fit(*train) for c in result["values"]["c"]]
+        for sigma in result["values"]["sigma"]
+    ]
+    scores = np.array([[fit.score(*validation) for fit in row] for row in fits])
+    assert result["scores"][1:, 1:] == pytest.approx(scores[1:, 1:])
+    winner = SVC(C=result["best"]["c"], gamma=0.5 / result["best"]["sigma"] ** 2).fit(*train)
+    assert result["test_error"] == pytest.approx(1 - winner.score(*test))
+    assert result["validation_error"] == pytest.approx(1 - winner.score(*validation))
+    assert "test_error" not in mlviz.run(SWEEP, data=train, validation=validation).result
+
+
+def test_a_hard_sweep_is_held_to_its_budget(monkeypatch):
+    spent, spend = [], svm.Effort.spend
+    monkeypatch.setattr(rivals, "BUDGET", 1e8)
+    monkeypatch.setattr(svm.Effort, "spend", lambda *both: spent.append(both[1]) or spend(*both))
+    scene = mlviz.run(f"{PAGE}?view=sweep&model=polynomial&c=1e6")
+    assert sum(spent) < 4e8 and "stopped early" in scene.notice.text
+
+
+def test_a_sweep_shrinks_to_suit_a_large_table():
+    rng = np.random.default_rng(0)
+    data = Dataset.of(rng.normal(size=(3500, 11)), np.arange(3500) % 2, classes="ab")
+    for model in ("gaussian", "polynomial", "logistic", "network"):
+        s = TOPIC.read(f"view=sweep&model={model}")
+        s = TOPIC.change(s, suit_size(s, data))
+        m = data.m - data.m // s.folds
+        assert s.folds * sum(rival.work(m, 11) for rival in rivals_of(s)) < MOST_WORK
+    assert suit_size(TOPIC.read("view=sweep"), data_of(SWEEP)) == {}
+
+
+def test_a_bar_chooses_the_model_drawn():
+    scene = mlviz.run(f"{PAGE}?size=60")
+    assert scene.panels[1].action.apply(50, -1.2, -1) == {"shown": "logistic"}
+    assert mlviz.run(f"{PAGE}?size=60&shown=logistic").panels[0].title == "Logistic regression"
+
+
+def test_preset_better_features():
+    scene = preset(PAGE, "Better features")
+    history, rest = scene.history, scene.timeline.rest
+    assert "better features beat" in scene.captions[rest]
+    assert history["algorithm"][-1] > history["features"][-1] - 0.02
+
+
+def test_preset_more_rows():
+    scene = preset(PAGE, "More rows")
+    assert "even the plain line beats" in scene.captions[scene.timeline.rest]

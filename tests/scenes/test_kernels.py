@@ -1,4 +1,5 @@
-import contextlib
+import re
+from dataclasses import replace
 from urllib.parse import quote
 
 import numpy as np
@@ -8,7 +9,9 @@ from hypothesis import strategies as st
 from sklearn.svm import SVC
 
 import mlviz
+from mlviz.errors import SettingError
 from mlviz.learn import kernels
+from mlviz.models.svm import ON_HISTOGRAMS
 from mlviz.scenes.kernels import TOPIC, histograms, sequences
 from mlviz.scenes.kernels.settings import SIMILARITIES
 from mlviz.scenes.kernels.strings import shared_letters
@@ -42,13 +45,99 @@ def test_three_bumps():
         ("positive", -1, {"landmarks": [0, 0, 1, 3, 0, 2, 2.5, 1, 1]}),
         ("negative", -1, {"landmarks": [0, 0, 1, 3, 0, 2, 2.5, 1, -1]}),
         ("remove", -1, {"landmarks": [0, 0, 1]}),
-        ("remove", 0, {"landmarks": [2.5, 1, 1, 3, 0, 2]}),
+        ("positive", 0, {"landmarks": [2.5, 1, 1, 3, 0, 2]}),
+        ("remove", 0, {}),
         ("positive", 2, {"probe": [2.5, 1]}),
     ],
 )
 def test_landmarks_are_placed_moved_and_removed(click, handle, changes):
     scene = mlviz.run(f"{PAGE}?landmarks=0,0,1,3,0,2&click={click}")
     assert scene.panels[0].action.apply(2.5, 1, handle) == changes
+
+
+@pytest.mark.parametrize(("handle", "x", "left"), [(0, 0, [3, 0, 2]), (1, 3.1, [0, 0, 1])])
+def test_a_click_on_a_landmark_itself_removes_it(handle, x, left):
+    action = mlviz.run(f"{PAGE}?landmarks=0,0,1,3,0,2&click=remove").panels[0].action
+    assert action.apply(x, 0, handle) == {"landmarks": left}
+
+
+@pytest.mark.parametrize(("query", "name"), [("probe=1", "probe"), ("landmarks=1,2", "landmarks")])
+def test_a_list_that_does_not_fit_names_its_setting(query, name):
+    with pytest.raises(SettingError) as raised:
+        mlviz.run(f"{PAGE}?{query}")
+    assert raised.value.name == name
+
+
+@pytest.mark.parametrize("sigma", [0.3, 0.01])
+def test_far_from_every_landmark_the_nearest_decides(sigma):
+    scene = mlviz.run(f"{PAGE}?bias=0&sigma={sigma}&probe=3.9,2.3")
+    assert scene.timeline.setting == "sigma" and scene.timeline.values[scene.timeline.rest] == sigma
+    assert scene.captions[scene.timeline.rest].endswith("negative.")
+    assert not [caption for caption in scene.captions if re.search(r"\de−|= 0\. ", caption)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_probes_sum_is_true_as_printed(seed):
+    rng = np.random.default_rng(seed)
+    table, bias = ",".join(map(str, rng.uniform(-2, 2, 9).round(3))), rng.uniform(-1, 1)
+    captions = mlviz.run(f"{PAGE}?landmarks={table}&bias={bias:.2f}").captions
+    sums = [re.search(r"scores (.*) = (\S+)\. ", text.replace("−", "-")) for text in captions]
+    assert sum(map(bool, sums)) > len(captions) / 2
+    for found in filter(None, sums):
+        terms = [term.split(" × ") for term in re.sub("[()]", "", found[1]).split(" + ")]
+        total = sum(np.prod(np.array(term, dtype=float)) for term in terms)
+        assert float(f"{round(total, 12):.2g}") == float(found[2])
+
+
+@pytest.mark.parametrize("sigma", [0.3, 1])
+def test_the_kernel_keeps_its_peak_and_the_density_its_area(sigma):
+    scene = mlviz.run(f"{PAGE}?view=bell&sigma={sigma}")
+    (x, kernel), (_, density) = (
+        (at(panel.marks[2].x, scene.timeline.rest), at(panel.marks[2].y, scene.timeline.rest))
+        for panel in scene.panels
+    )
+    assert (kernel.max(), np.trapezoid(density, x)) == pytest.approx((1, 1), rel=1e-3)
+    drawn = np.trapezoid(kernel, x), density.max()
+    assert drawn == pytest.approx((scene.result["kernel_area"], scene.result["density_peak"]), 1e-3)
+
+
+@pytest.mark.parametrize(
+    ("lines", "labels"),
+    [
+        ("spam free money, click here|ham see you", "spam|ham"),
+        ("spam free money, click here|ham, hello", "spam|ham"),
+        ("spam free money, click here|ham hello, you", "spam|ham"),
+        ("spam win, now|spam win, big|spam offer|ham hi", "spam|spam|spam|ham"),
+        ("not spam, hello|spam, win", "not spam|spam"),
+        ("very good, yes|very bad, no", "very good|very bad"),
+        ("old news item\tone, two|other\tthree", "old news item|other"),
+        ("垃圾，免费领取|正常，明天见", "垃圾|正常"),
+    ],
+)
+def test_where_a_label_ends(lines, labels):
+    assert sequences.typed(lines.replace("|", "\n"))[0] == labels.split("|")
+
+
+def test_two_strings_are_enough_and_a_new_one_is_predicted():
+    lines = quote("spam free money, click here\nham see you at noon")
+    scene = mlviz.run(f"{PAGE}?view=strings&lines={lines}")
+    assert scene.result["accuracy"] == 1 and "none is held out" in scene.notice.text
+    assert scene.model.predict(["more money", "at noon"]).tolist() == ["spam", "ham"]
+    typed = mlviz.run(f"{PAGE}?view=strings&lines={lines}&new=free money, click")
+    assert typed.result["prediction"] == "spam"
+    named = mlviz.run(f"{PAGE}?view=gram&kernel=string&holdout=0.3&lines={lines}").panels[0]
+    assert named.marks[-1].text == ["see you at noon", "free money, click here"]
+
+
+@pytest.mark.parametrize("query", ["view=histograms", "view=gram&kernel=chi-square"])
+def test_negative_features_are_raised_and_it_is_said(query):
+    scene = mlviz.run(f"{PAGE}?{query}&dataset=moons")
+    assert "raised to start at 0" in scene.panels[0].note and scene.result.get("mercer", True)
+
+
+def test_the_lifted_model_predicts_from_the_datas_own_features():
+    data = data_of(f"{PAGE}?view=lift")
+    assert (preset(PAGE, "Rings").model.predict(data.X) == data.labels(data.y)).all()
 
 
 def test_rings():
@@ -106,8 +195,12 @@ def test_own_lines_and_their_lit_letters():
 
 def test_3_or_8():
     scene = preset(PAGE, "3 or 8")
-    data = histograms.of_images(data_of(f"{PAGE}?view=histograms"), "ink")
-    for name, kernel in histograms.KERNELS.items():
+    images = data_of(f"{PAGE}?view=histograms")
+    data = replace(images, X=histograms.of_images(images.X, "ink"))
+    assert scene.result["validation_error"] == pytest.approx(
+        1 - scene.result["chi-square"]["heldout_accuracy"]
+    )
+    for name, kernel in ON_HISTOGRAMS.items():
         result, K = scene.result[name], kernel(data.train.X, data.train.X)
         assert result["heldout_accuracy"] > 0.95
         assert result["cost"] == pytest.approx(least_cost(K, data.train.y, 100), rel=1e-4)
@@ -117,21 +210,18 @@ def test_3_or_8():
 @pytest.mark.parametrize("bins", ["ink", "grey"])
 def test_an_image_has_similarity_one_to_itself(bins):
     result = mlviz.run(f"{PAGE}?view=histograms&second=1&bins={bins}").result
-    assert [result[name]["similarity"] for name in histograms.KERNELS] == pytest.approx([1, 1])
+    assert [result[name]["similarity"] for name in ON_HISTOGRAMS] == pytest.approx([1, 1])
 
 
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("view=histograms&dataset=moons", "no bin can be negative: “x₁”"),
-        ("view=gram&kernel=chi-square&dataset=moons", "no bin can be negative"),
-        ("view=histograms&scale=true", "turn scale off"),
         ("view=histograms&first=999", "only 357 rows"),
         ("landmarks=1,2", "three numbers"),
         ("probe=1", "two numbers"),
         ("view=strings&length=5", "motif must have"),
         ("view=strings&lines=a,xy%0Ab", "line 2"),
-        ("view=strings&lines=a,xy%0Ab,z", "no string has that many"),
+        ("view=strings&k=4&lines=a,xy%0Ab,z", "no string has that many"),
         ("view=strings&k=1&lines=a,xy%0Aa,z", "one class"),
         ("view=strings&k=12&strings=2000&length=200", "Too large"),
     ],
@@ -144,18 +234,21 @@ def test_bad_input_names_its_cause(query, cause):
 @settings(max_examples=100)
 @given(
     st.sampled_from(
-        ["view=lift", "view=histograms", *(f"view=gram&kernel={name}" for name in SIMILARITIES)]
+        [
+            "view=lift",
+            "view=histograms",
+            *(f"view=gram&kernel={name}" for name in SIMILARITIES if name != "string"),
+        ]
     ),
     st.sampled_from([2, 3, 12]),
     st.sampled_from([1, 2, 30]),
     st.sampled_from([0, 1e-12, 1, 1e12]),
     st.sampled_from(["c=1e-6&sigma=1e-15", "scale=true", "c=1e6&sigma=1e15"]),
 )
-def test_degenerate_data_gives_a_scene_or_a_refusal(view, m, n, unit, query):
+def test_degenerate_data_gives_a_scene(view, m, n, unit, query):
     X = unit * np.random.default_rng(m).integers(0, 3, (m, n))
     link = f"{PAGE}?{view}&{query}&holdout=0"
-    with contextlib.suppress(mlviz.InputError):
-        check_scene(mlviz.run(link, data=(X, np.arange(m) % 2)))
+    check_scene(mlviz.run(link, data=(X, np.arange(m) % 2)))
 
 
 @given(

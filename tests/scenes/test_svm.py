@@ -1,5 +1,3 @@
-import contextlib
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,14 +6,15 @@ from sklearn.svm import SVC
 
 import mlviz
 from mlviz.learn.features import fit_scaler
+from mlviz.scenes.in_sight import seen_at
 from mlviz.scenes.svm import TOPIC
-from mlviz.scenes.svm.model import predictor
 from mlviz.scenes.svm.picture import Picture
 from mlviz.scenes.svm.series import over_sigma, over_steps
 from tests.support import at, check_scene, data_of, mark, preset, preset_link
 
 PAGE = "svm"
-ROLES = ("on the margin", "inside it")
+FIXED = ("widest", "lambda", "sigma")  # views with a kernel of their own
+ROLES = ("support vector on the edge", "support vector inside")
 
 
 def roles(scene):
@@ -48,7 +47,7 @@ def test_theta_is_scikit_learns_in_the_datas_own_units(scale):
 def test_the_predictor_is_scikit_learns(query, theirs):
     query += "&dataset=moons&c=3"
     data = data_of(f"{PAGE}?{query}")
-    scores = predictor(TOPIC.read(query), data)(data.X + 0.1)
+    scores = mlviz.run(f"{PAGE}?{query}").model.decision_function(data.X + 0.1)
     assert scores == pytest.approx(
         theirs.fit(data.X, data.y).decision_function(data.X + 0.1), abs=1e-3
     )
@@ -58,7 +57,7 @@ def test_the_predictor_is_scikit_learns(query, theirs):
 def test_the_fast_grid_is_the_model_on_a_slice(over):
     query = "dataset=iris&kernel=gaussian&scale=true"
     series = over(TOPIC.read(query), data_of(f"{PAGE}?{query}"))
-    picture = Picture(series, resolution=9)
+    picture = Picture(series, "features", resolution=9)
     assert picture.grid == pytest.approx(series.scores(picture.plane.grid), abs=1e-5)
 
 
@@ -81,7 +80,8 @@ def test_slack_strokes_end_on_their_own_margin():
 
 
 def test_soft_margin():
-    scene = preset(PAGE, "Soft margin")
+    scene = mlviz.run(f"{PAGE}?view=dual")
+    assert scene.result["cost"] == preset(PAGE, "Soft margin").result["cost"]
     on, inside = roles(scene)
     shares = at(scene.panels[2].marks[1].y, -1)
     assert scene.history["gap"][0] > 10 and scene.result["gap"] < 1e-6
@@ -124,7 +124,7 @@ def test_cut_short_shows_its_gap_and_its_fix_finishes():
     scene = preset(PAGE, "Cut short")
     result = scene.result
     assert (result["steps"], result["stop"], result["accuracy"]) == (10, "max-steps", 1)
-    assert f"gap is {result['gap']:.3g}" in scene.notice.text
+    assert f"up to {result['gap']:.3g} too high" in scene.notice.text
     fixed = TOPIC.change(TOPIC.read(scene.link.partition("?")[2]), scene.notice.fixes[0].changes)
     best = mlviz.run(scene.link.replace("steps=10", f"steps={fixed.steps}")).result
     assert best["stop"] == "converged"
@@ -140,22 +140,91 @@ def test_no_rival_has_a_wider_band(seed):
     assert widths["SVM"] == max(widths.values())
 
 
-def test_views_with_one_kernel_or_a_soft_margin_say_so():
-    assert "always uses the linear" in mlviz.run(f"{PAGE}?view=widest&kernel=gaussian").notice.text
-    assert "always uses the Gaussian" in mlviz.run(f"{PAGE}?view=sigma&kernel=linear").notice.text
-    assert "accepts some slack" in mlviz.run(f"{PAGE}?view=widest&c=0.1").notice.text
+def test_a_soft_margin_is_said_and_a_hard_one_offered_only_where_it_helps():
+    soft = mlviz.run(f"{PAGE}?view=widest&c=0.1").notice
+    assert "accepts some slack" in soft.text and soft.fixes[0].changes == {"c": 1e6}
+    widths = mlviz.run(f"{PAGE}?view=widest&c=1e6").result["widths"]
+    assert widths["SVM"] == max(widths.values())
+    assert not mlviz.run(f"{PAGE}?view=widest&dataset=xor").notice.fixes
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "dataset=outlier&c=0.01",
+        "dataset=outlier&c=100",
+        "dataset=iris&positive=versicolor&c=0.2",
+        "dataset=moons&kernel=gaussian&sigma=0.1&holdout=0.3",
+        "dataset=skewed&size=1000&values=3",
+    ],
+)
+def test_count_and_rings_agree_on_every_route(query):
+    counts = set()
+    for view in ("training", "c"):
+        scene = mlviz.run(f"{PAGE}?view={view}&{query}")
+        rings, rest = mark(scene.panels[0], ROLES).size.frames > 0, scene.timeline.rest
+        count, frame = scene.result["support_vectors"], -1 if rest is None else rest
+        assert rings[frame].sum() == count and f"{count} support vectors" in scene.captions[frame]
+        counts.add(count)
+        if "skewed" not in query and view == "c":
+            assert (rings.sum(axis=1) == scene.history["support_vectors"]).all()
+    assert len(counts) == 1
+
+
+def test_a_tie_and_w_zero_are_explained():
+    assert "2 more points tie" in mlviz.run(f"{PAGE}?dataset=outlier&c=100").captions[-1]
+    scene = mlviz.run(f"{PAGE}?dataset=skewed&size=1000")
+    assert "w = 0" in scene.notice.text and not scene.result["theta"][1:].any()
+    assert scene.result["support_vectors"] < 120
+
+
+@pytest.mark.parametrize(("view", "name"), [("c", "c"), ("hinge", "c"), ("sigma", "sigma")])
+@pytest.mark.parametrize("seen", [None, 0.37, 500])
+def test_a_timeline_rests_on_its_setting(view, name, seen):
+    with seen_at(seen):
+        timeline = mlviz.run(f"{PAGE}?view={view}&{name}=0.37").timeline
+    assert timeline.setting == name and timeline.values[timeline.rest] == 0.37
+
+
+@pytest.mark.parametrize("query", ["c=0.03", "c=30&dataset=credit&scale=true"])
+def test_c_and_lambda_give_the_same_boundary(query):
+    result = mlviz.run(f"{PAGE}?view=lambda&{query}").result
+    assert result["lambda_theta"] == pytest.approx(result["theta"], rel=1e-4)
+
+
+@pytest.mark.parametrize("sigma", [0.01, 0.06])
+def test_narrow_bumps_reach_their_points_on_the_surface(sigma):
+    surface, points, _ = mlviz.run(f"{PAGE}?view=surface&sigma={sigma}").panels[0].marks
+    mesh, heights = at(surface.grid, -1), at(points.z, -1)
+    assert (mesh > 0.9).sum() >= 0.8 * (heights > 0.9).sum() > 20
+    assert (mesh < -0.9).sum() >= 0.8 * (heights < -0.9).sum() > 20
+
+
+def test_raw_units_are_suited_and_a_choice_is_obeyed():
+    rng = np.random.default_rng(0)
+    Z = rng.normal(size=(200, 6))
+    table = Z * [1e4, 1, 0.01, 5, 300, 1], (Z[:, 1] + Z[:, 2] > 0) * 1
+    for kernel in ("linear", "polynomial", "gaussian"):
+        scene = mlviz.run(f"{PAGE}?kernel={kernel}&holdout=0.3", data=table)
+        assert scene.result["heldout_accuracy"] > 0.8 and "scale=true" in scene.link
+    assert "scale=false" in mlviz.run(f"{PAGE}?kernel=gaussian&sigma=5", data=table).link
 
 
 def test_rounding_is_admitted_and_standardising_mends_it():
     data = data_of(PAGE)
     huge = (1e9 * data.X, data.y)
-    scene = mlviz.run(f"{PAGE}?c=1e6", data=huge)
+    scene = mlviz.run(f"{PAGE}?c=1e6&scale=false", data=huge)
     assert "rounding" in scene.notice.text and scene.notice.fixes[0].changes == {"scale": True}
     assert mlviz.run(f"{PAGE}?c=1e6&scale=true", data=huge).result["stop"] == "converged"
 
 
 @pytest.mark.parametrize(
-    "query", ["kernel=gaussian&size=20001", "view=sigma&size=20000", "view=c&size=200000"]
+    "query",
+    [
+        "kernel=gaussian&size=50000",
+        "view=sigma&size=20000&values=16",
+        "view=c&size=200000&values=16",
+    ],
 )
 def test_too_many_rows_are_refused(query):
     with pytest.raises(mlviz.InputError, match="Too large"):
@@ -172,8 +241,17 @@ def test_too_many_rows_are_refused(query):
     st.sampled_from(["c=1e-6", "c=1&scale=true", "c=1e6", "steps=1", "degree=10&offset=0"]),
     st.sampled_from(["sigma=1e-15&holdout=0", "sigma=1&holdout=0.4", "sigma=1e15&holdout=0"]),
 )
-def test_degenerate_data_gives_a_scene_or_a_refusal(view, kernel, m, n, unit, one, other):
+def test_degenerate_data_gives_a_scene_unless_a_known_limit_refuses_it(
+    view, kernel, m, n, unit, one, other
+):
     X = unit * np.random.default_rng(m).integers(0, 3, (m, n))
     link = f"{PAGE}?view={view}&kernel={kernel}&{one}&{other}"
-    with contextlib.suppress(mlviz.InputError):
-        check_scene(mlviz.run(link, data=(X, np.arange(m) % 2)))
+    table = X, np.arange(m) % 2
+    if m < 4 and "holdout=0.4" in other:
+        with pytest.raises(mlviz.InputError, match="too few"):
+            mlviz.run(link, data=table)
+    elif kernel == "polynomial" and "degree=10" in one and X.max() > 1e6 and view not in FIXED:
+        with pytest.raises(mlviz.InputError, match="pass 1e100"):
+            mlviz.run(link, data=table)
+    else:
+        check_scene(mlviz.run(link, data=table))

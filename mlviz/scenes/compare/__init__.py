@@ -1,9 +1,26 @@
 """Models side by side, and a search over their settings."""
 
+from mlviz.data.dataset import Dataset
+from mlviz.learn import validation
+from mlviz.models.catalogue import MODELS
+from mlviz.player.scene import Changes
+from mlviz.scenes.compare.exercises import EXERCISES
 from mlviz.scenes.compare.heat_map import heat_map
 from mlviz.scenes.compare.settings import Settings
 from mlviz.scenes.compare.side_by_side import side_by_side
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.scenes.compare.sweep import run_sweep, suit_size
+from mlviz.scenes.compare.what_helps import what_helps
+from mlviz.settings.kernels import suit_sigma
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+
+
+def _suit_sigma(s: Settings, data: Dataset) -> Changes:
+    used = s.view == "models" or "sigma" in MODELS[s.model].knobs
+    return suit_sigma(s, data) if used else {}
+
+
+_SUIT = Suiting(("sigma",), _suit_sigma)
+_MORE = ("lam", "alpha", "depth", "steps", "holdout", "scale", "axes")
 
 TOPIC = Topic(
     "compare",
@@ -16,9 +33,24 @@ TOPIC = Topic(
             side_by_side,
             "Each model trains on the same solid points, and is scored on the same hollow ones.",
             task="binary",
-            controls=("sigma", "c", "degree", "width"),
-            more=("lam", "alpha", "depth", "steps", "holdout", "scale"),
+            controls=("sigma", "c", "degree", "width", "shown"),
+            more=_MORE,
             defaults="size=200&noise=0.25&holdout=0.4&seed=1",
+            suit=[_SUIT],
+            source=lambda s: [Listing(validation.interleave)],
+        ),
+        "helps": View(
+            "What helps",
+            what_helps,
+            "Three ways to improve on a plain line: a better algorithm, better features, or more "
+            "rows. See which gains most on this data.",
+            task="binary",
+            controls=("degree", "model", "sigma", "c", "width"),
+            more=_MORE,
+            defaults="dataset=circles&size=600&noise=0.2&holdout=0.5&degree=2",
+            own=("degree",),
+            suit=[_SUIT],
+            source=lambda s: [Listing(validation.interleave)],
         ),
         "sweep": View(
             "Sweep",
@@ -27,19 +59,10 @@ TOPIC = Topic(
             "meets the test rows.",
             task="binary",
             controls=("model", "logistic_axes", "network_axes", "grid", "folds"),
-            more=(
-                "c",
-                "sigma",
-                "degree",
-                "lam",
-                "alpha",
-                "width",
-                "depth",
-                "steps",
-                "holdout",
-                "scale",
-            ),
+            more=("c", "sigma", "degree", "width", *_MORE),
             defaults="size=120&noise=0.4",
+            suit=[_SUIT, Suiting(("grid", "folds"), suit_size)],
+            source=lambda s: [Listing(run_sweep)],
         ),
     },
     presets=(
@@ -62,6 +85,17 @@ TOPIC = Topic(
             "are left far behind.",
         ),
         Preset(
+            "Better features",
+            "view=helps",
+            "On few rows, logistic regression with squared features beats the Gaussian SVM. With "
+            "more, the SVM catches up.",
+        ),
+        Preset(
+            "More rows",
+            "view=helps&dataset=blobs&noise=0.5",
+            "A plain line with all the rows beats the Gaussian SVM with only a few.",
+        ),
+        Preset(
             "C and σ",
             "view=sweep",
             "A small σ draws islands round the points, and a large one nearly a line. The best "
@@ -79,4 +113,5 @@ TOPIC = Topic(
             "One hidden unit cannot learn XOR at any α. Four or eight can, unless α is too small.",
         ),
     ),
+    exercises=EXERCISES,
 )

@@ -1,82 +1,80 @@
-"""The settings of the compare page. A model's own are borrowed from its page."""
+"""The settings of the compare page."""
 
-from copy import copy
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
-from mlviz.scenes.logistic_regression.settings import Settings as Logistic
-from mlviz.scenes.neural_network.settings import MOST_LAYERS, MOST_UNITS
-from mlviz.scenes.neural_network.settings import Settings as Network
-from mlviz.scenes.svm.settings import Settings as Svm
-from mlviz.settings.common import PageSettings
-from mlviz.settings.controls import Control, choice, evenly, integer, number
+from mlviz.models.catalogue import MODELS
+from mlviz.settings.along import axes_setting
+from mlviz.settings.common import (
+    PageSettings,
+    learning_rate,
+    penalty,
+    polynomial_degree,
+    step_count,
+)
+from mlviz.settings.controls import choice, evenly, integer, number
+from mlviz.settings.kernels import kernel_width, slack_price
+from mlviz.words import later
 
-NAMES = {
-    "perceptron": "Perceptron",
-    "logistic": "Logistic regression",
-    "linear": "Linear SVM",
-    "gaussian": "Gaussian SVM",
-    "polynomial": "Polynomial SVM",
-    "network": "Network",
+MOST_LAYERS, MOST_UNITS, MOST_STEPS = 6, 128, 50_000
+SYMBOLS = {
+    "c": "C",
+    "sigma": "σ",
+    "lam": "λ",
+    "alpha": "α",
+    "degree": later("degree"),
+    "width": later("width"),
+    "depth": later("depth"),
+    "steps": later("steps"),
 }
-KNOBS = {
-    "perceptron": ("steps",),
-    "logistic": ("degree", "lam", "steps"),
-    "linear": ("c",),
-    "gaussian": ("c", "sigma"),
-    "polynomial": ("c", "degree"),
-    "network": ("alpha", "width", "depth", "lam", "steps"),
-}
-SYMBOLS = {"c": "C", "sigma": "σ", "lam": "λ", "alpha": "α"}
 COUNTED = ("degree", "width", "depth")  # a sweep of these always starts from 1
-
-
-def symbol(knob: str) -> str:
-    return SYMBOLS.get(knob, knob)
+SIDE_BY_SIDE = [key for key, entry in MODELS.items() if entry.side_by_side]
 
 
 def axes_of(s: "Settings") -> tuple[str, str]:
     """The two settings that the sweep varies: across, then up."""
     chosen = {"logistic": s.logistic_axes, "network": s.network_axes}.get(s.model)
-    across, up = chosen.split(",") if chosen else KNOBS[s.model]
+    across, up = chosen.split(",") if chosen else MODELS[s.model].knobs[:2]
     return across, up
 
 
-def _matters(knob: str, s: "Settings") -> bool:
-    if s.view != "sweep":
-        return True
-    return knob in KNOBS[s.model] and not (knob in COUNTED and knob in axes_of(s))
+def _matters(knob: str) -> Callable[["Settings"], bool]:
+    def when(s: "Settings") -> bool:
+        if s.view == "sweep":
+            return knob in MODELS[s.model].knobs and not (knob in COUNTED and knob in axes_of(s))
+        return s.view == "models" or knob in (*MODELS[s.model].knobs, *MODELS["logistic"].knobs)
+
+    return when
 
 
-def _borrowed(page: type[PageSettings], knob: str, help: str) -> Any:
-    """A setting with the range, stops and label that it has on a model's own page."""
-    info = copy(page.model_fields[knob])
-    info.metadata = [
-        replace(item, help=help, when=lambda s: _matters(knob, s))
-        if isinstance(item, Control)
-        else item
-        for item in info.metadata
-    ]
-    return info
-
-
-def _pairs(model: str) -> Any:
-    pairs = {f"{a},{b}": f"{symbol(a)} and {symbol(b)}" for a, b in combinations(KNOBS[model], 2)}
-    label = f"{NAMES[model].split()[0]} settings swept"
+def _pairs(model: str, label: str) -> Any:
+    both = combinations(MODELS[model].knobs, 2)
+    pairs = {f"{a},{b}": f"{SYMBOLS[a]}, {SYMBOLS[b]}" for a, b in both}
     return choice(next(iter(pairs)), label, pairs, when=lambda s: s.model == model)
 
 
 class Settings(PageSettings):
-    sigma: float = _borrowed(Svm, "sigma", "For the Gaussian SVM. A sweep is centred on it.")
-    c: float = _borrowed(Svm, "c", "For the SVMs. A sweep is centred on it.")
-    degree: int = _borrowed(Logistic, "degree", "Of logistic regression's features.")
-    lam: float = _borrowed(
-        Logistic, "lam", "For logistic regression and the network. A sweep is centred on it."
+    sigma: float = kernel_width(
+        help="For the Gaussian SVM. A sweep is centred on it.", when=_matters("sigma")
     )
-    alpha: float = _borrowed(Network, "alpha", "For the network. A sweep is centred on it.")
-    steps: int = _borrowed(
-        Network, "steps", "The most for any model but an SVM. A sweep ends here."
+    c: float = slack_price(help="For the SVMs. A sweep is centred on it.", when=_matters("c"))
+    degree: int = polynomial_degree(
+        1, help="Of logistic regression's features.", when=_matters("degree")
+    )
+    lam: float = penalty(
+        0,
+        help="For logistic regression and the network. A sweep is centred on it.",
+        when=_matters("lam"),
+    )
+    alpha: float = learning_rate(
+        0.03, help="For the network. A sweep is centred on it.", when=_matters("alpha")
+    )
+    steps: int = step_count(
+        300,
+        MOST_STEPS,
+        help="The most for any model but an SVM. A sweep ends here.",
+        when=_matters("steps"),
     )
     width: int = integer(
         8,
@@ -85,21 +83,16 @@ class Settings(PageSettings):
         MOST_UNITS,
         [1, 2, 3, 4, 6, 8, 12, 16, 24, 32],
         help="Units in each hidden layer.",
-        when=lambda s: _matters("width", s),
+        when=_matters("width"),
     )
     depth: int = integer(
-        1,
-        "Network depth",
-        1,
-        MOST_LAYERS,
-        help="Hidden layers.",
-        when=lambda s: _matters("depth", s),
+        1, "Network depth", 1, MOST_LAYERS, help="Hidden layers.", when=_matters("depth")
     )
     model: str = choice(
-        "gaussian", "Model", {key: name for key, name in NAMES.items() if len(KNOBS[key]) > 1}
+        "gaussian", "Model", {key: e.name for key, e in MODELS.items() if len(e.knobs) > 1}
     )
-    logistic_axes: str = _pairs("logistic")
-    network_axes: str = _pairs("network")
+    logistic_axes: str = _pairs("logistic", "Logistic settings swept")
+    network_axes: str = _pairs("network", "Network settings swept")
     grid: int = integer(5, "Values of each", 2, 8, help="The sweep tries every pair of them.")
     folds: int = integer(
         3, "Folds", 2, 10, help="Each fold is scored by a model fitted to all the others."
@@ -112,3 +105,10 @@ class Settings(PageSettings):
         evenly(0.1, 0.5, 0.05),
         help="The share of rows that no model trains on: for validation, or a sweep's test.",
     )
+    shown: str = choice(
+        "best",
+        "Model drawn",
+        {"best": "The best"} | {key: MODELS[key].name for key in SIDE_BY_SIDE},
+        help="A click on a model's bar chooses it too.",
+    )
+    axes: str = axes_setting()

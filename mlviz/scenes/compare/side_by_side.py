@@ -1,154 +1,157 @@
-"""Five models on the same rows, as the training set grows."""
+"""The catalogue's models on the same rows, as the training set grows."""
 
-from dataclasses import replace
-from time import perf_counter
-from typing import NamedTuple
+from itertools import cycle
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.data.split import lots
-from mlviz.learn.features import fit_scaler
-from mlviz.learn.run import Array
-from mlviz.learn.validation import interleave
-from mlviz.player.marks import Color, Each, Mark
-from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
-from mlviz.scenes.compare.models import (
-    Candidate,
-    in_turn,
-    need_held_out,
-    open_gap,
-    refuse_too_much,
-    unfinished,
-)
-from mlviz.scenes.compare.settings import NAMES, Settings
+from mlviz.player.marks import Boxes, Color, Each, Line, Mark, Text
+from mlviz.player.scene import Action, Axis, Changes, Fix, Notice, Panel, Scene
+from mlviz.scenes.compare.growth import Growth, grow
+from mlviz.scenes.compare.regions import regions_panel, scores_of
+from mlviz.scenes.compare.rivals import Rival, accuracy, unfinished
+from mlviz.scenes.compare.settings import SIDE_BY_SIDE, Settings
+from mlviz.scenes.drawing import along
 from mlviz.scenes.drawing.charts import Curve, curves_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.in_sight import needed
-from mlviz.words.numbers import count, num, percent
+from mlviz.settings.kernels import spread_of
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, percent
 
-SIZES = 7
-FEWEST_ROWS = 6
-LOOKS: dict[str, tuple[str, Color]] = {
-    "perceptron": ("Perceptron", "class5"),
-    "logistic": ("Logistic", "class2"),
-    "linear": ("Linear SVM", "class4"),
-    "gaussian": ("Gaussian SVM", "model"),
-    "network": ("Network", "class3"),
-}
-
-
-class Outcome(NamedTuple):
-    training: float
-    validation: float
-    seconds: float
-    scores: Array  # on the plane's grid
-    gap: float | None  # of an SVM solve that stopped early
+PALETTE: tuple[Color, ...] = ("class5", "class2", "class4", "model", "class3")
+COLORS = dict(zip(SIDE_BY_SIDE, cycle(PALETTE)))
 
 
 def side_by_side(s: Settings, data: Dataset) -> Scene:
-    need_held_out(data, "to score the models")
-    train, held = data.train, data.heldout
-    fewest = min(FEWEST_ROWS, max(2, train.m // 2))
-    every_size = np.unique(np.geomspace(fewest, train.m, SIZES).round().astype(int))
-    sizes = needed(every_size)
-    candidates = {model: Candidate.of(s, model, data) for model in LOOKS}
-    jobs = [(candidate, m) for m in sizes.tolist() for candidate in candidates.values()]
-    work = sum(candidate.work(m, data.n) for candidate, m in jobs)
-    refuse_too_much(data, work, "Use fewer rows or steps, or smaller models.")
-    turn = np.argsort(interleave(train.y, lots(train, s.seed)))  # when each row joins
-    plane = Plane(data, resolution=44, aspect=1.55)
-
-    def attempt(job: tuple[Candidate, int]) -> Outcome:
-        candidate, rows = job[0], train.take(turn < job[1])
-        began = perf_counter()
-        predict = candidate.fit(rows)
-        seconds = perf_counter() - began
-        scored = (candidate.accuracy(predict, part) for part in (rows, held))
-        return Outcome(next(scored), next(scored), seconds, predict(plane.grid), open_gap(predict))
-
-    done = list(in_turn(jobs, attempt))
-    outcomes = {model: done[k :: len(LOOKS)] for k, model in enumerate(LOOKS)}
-    joins = np.zeros(data.m)
-    joins[~data.held] = turn
-    opacity = Each(np.where(joins[plane.drawn] < sizes[:, None], 1, 0.13))
-    validation = {model: np.array([o.validation for o in run]) for model, run in outcomes.items()}
-    training = {model: np.array([o.training for o in run]) for model, run in outcomes.items()}
+    rivals = {key: Rival.of(s, key) for key in SIDE_BY_SIDE}
+    growth = grow(rivals, data, s.seed, spare=2)
+    validation, training = growth.validation, growth.training()
+    shown = max(rivals, key=lambda key: validation[key][-1]) if s.shown == "best" else s.shown
+    names = {key: rival.name for key, rival in rivals.items()}
+    result = {
+        "validation_accuracy": {key: float(run[-1]) for key, run in validation.items()},
+        "training_accuracy": {key: float(run[-1]) for key, run in training.items()},
+        "links": {key: rival.link(s, data) for key, rival in rivals.items()},
+        "fit_seconds": growth.seconds,
+        "shown": shown,
+    }
     return Scene(
         [
-            *(_panel(plane, *item, opacity) for item in outcomes.items()),
-            _curves(every_size, sizes, validation),
+            _picture(s, growth, shown, names[shown]),
+            _bars(growth, names, shown),
+            _curve(growth, shown),
         ],
-        "012/345",
-        Timeline("rows", sizes.tolist(), [f"{m:,} of {train.m:,} rows" for m in sizes]),
-        [
-            _caption(m, held.m, {model: scores[k] for model, scores in validation.items()})
-            for k, m in enumerate(sizes)
-        ],
-        result={
-            "validation_accuracy": {model: float(v[-1]) for model, v in validation.items()},
-            "training_accuracy": {model: float(v[-1]) for model, v in training.items()},
-            "links": {model: candidate.link for model, candidate in candidates.items()},
-            "fit_seconds": {model: run[-1].seconds for model, run in outcomes.items()},
-        },
+        "0000111/0000111/0000111/0000222/0000222",
+        growth.timeline(),
+        [_caption(growth, frame, names) for frame in range(len(growth.sizes))],
+        result=result,
         history={
-            "rows": sizes,
-            **{f"{model}_training": scores for model, scores in training.items()},
-            **{f"{model}_validation": scores for model, scores in validation.items()},
+            "rows": growth.sizes,
+            **{f"{key}_training": scores for key, scores in training.items()},
+            **{f"{key}_validation": scores for key, scores in validation.items()},
         },
-        notice=unfinished([outcome.gap for outcome in done])
-        or _notice(s, train, {model: run[-1] for model, run in outcomes.items()}),
+        notice=unfinished([fit for run in growth.fits.values() for fit in run])
+        or _by_heart(s, growth),
+        fit=growth.fits[shown][-1],
     )
 
 
-def _notice(s: Settings, train: Dataset, last: dict[str, Outcome]) -> Notice | None:
-    """σ is a distance, so no one default suits all data. Say when it is far too small."""
-    gaussian, best = last["gaussian"], max(outcome.validation for outcome in last.values())
-    spread = np.sqrt(fit_scaler(train.X, s.scale)(train.X).var(axis=0).sum())
-    if not (gaussian.validation < min(best, gaussian.training) - 0.15 and s.sigma < spread / 4):
-        return None
-    wider = min(float(f"{spread / 2:.1g}"), 1e15)
-    return Notice(
-        f"σ = {num(s.sigma)} is small beside the distances between these rows, so the Gaussian SVM "
-        "learns them by heart.",
-        [Fix(f"Use σ = {num(wider)}", {"sigma": wider})],
-        alert=False,
-    )
-
-
-def _panel(plane: Plane, model: str, run: list[Outcome], opacity: Each) -> Panel:
-    name, color = LOOKS[model]
-    titles = [
-        f"{name}: {percent(o.validation)}, fitted in {num(1000 * o.seconds, 2)} ms" for o in run
+def _picture(s: Settings, growth: Growth, shown: str, name: str) -> Panel:
+    plane = Plane(growth.data, resolution=44, aspect=1.2)
+    others = [
+        plane.boundary(
+            scores_of(fits, plane.grid), color=COLORS[key], width=1.5, opacity=0.55, pinnable=False
+        )
+        for key, fits in growth.fits.items()
+        if key != shown and not along.wanted(s.axes, growth.data)
     ]
-    scores = np.array([outcome.scores for outcome in run])
-    first = model == next(iter(LOOKS))  # it carries the legend and the note for all
+    opacity = np.where(growth.joins[plane.drawn] < growth.sizes[:, None], 1, 0.13)
+    return regions_panel(name, plane, growth.fits[shown], opacity, s.axes, COLORS[shown], others)
+
+
+def _bars(growth: Growth, names: dict[str, str], shown: str) -> Panel:
+    scores, keys = np.column_stack(list(growth.validation.values())), list(names)
+    y = -np.arange(len(keys), dtype=float)
     marks: list[Mark] = [
-        sides(plane, scores),
-        *plane.points(legend=first, opacity=opacity, size=7),
-        plane.boundary(scores, color=color, width=3.5),
+        Boxes(
+            0,
+            y - 0.36,
+            Each(100 * scores),
+            y + 0.36,
+            color=tuple(COLORS[key] for key in keys),
+            group=np.arange(len(keys)),
+            opacity=[1 if key == shown else 0.5 for key in keys],
+            hover=list(names.values()),
+        ),
+        Text(
+            Each(100 * scores),
+            y,
+            Each([[percent(score) for score in row] for row in scores]),
+            align="left",
+            dx=0.3,
+            size=1.15,
+            bold=True,
+        ),
     ]
-    return replace(plane.panel(Each(titles)), marks=marks, note=plane.note * first)
+
+    def choose(across: float, up: float, handle: int) -> Changes:
+        return {"shown": keys[int(np.clip(round(-up), 0, len(keys) - 1))]}
+
+    return Panel(
+        say("Right on rows held out"),
+        marks,
+        Axis("", (0, 126), ticks=[]),
+        Axis("", (y[-1] - 0.6, 0.6), ticks=list(zip(y.tolist(), names.values(), strict=True))),
+        action=Action(say("Click a bar to draw that model."), choose, drag=False),
+    )
 
 
-def sides(plane: Plane, scores: Array) -> Mark:
-    """Each side of the boundary in its class's colour, whatever the units of the scores."""
-    return plane.field(np.sign(scores), low=-1, high=1, opacity=0.2, hover=None)
+def _curve(growth: Growth, shown: str) -> Panel:
+    others = [
+        Line(growth.sizes, 100 * scores, color="faint", width=1.5, hover=None)
+        for key, scores in growth.validation.items()
+        if key != shown
+    ]
+    curve = Curve(100 * growth.validation[shown], "", COLORS[shown], growth.sizes)
+    lowest = min(50, *(100 * scores.min() for scores in growth.validation.values()))
+    y = Axis(say("% right"), (lowest // 10 * 10 - 3, 103))
+    return curves_panel(
+        say("As rows are added"), [curve], growth.sizes, growth.rows_axis(), y, others
+    )
 
 
-def _curves(every_size: Array, sizes: Array, validation: dict[str, Array]) -> Panel:
-    curves = [Curve(100 * validation[model], *look, sizes) for model, look in LOOKS.items()]
-    lowest = min(80, *(100 * scores.min() for scores in validation.values()))
-    ticks = [(float(m), f"{m:,}") for m in every_size[::-2]]
-    x = Axis("training rows", (0.9 * every_size[0], 1.12 * sizes[-1]), log=True, ticks=ticks[::-1])
-    return curves_panel("", curves, sizes, x, Axis("validation, % right", (lowest - 3, 103)))
+def _caption(growth: Growth, frame: int, names: dict[str, str]) -> str:
+    scores = {key: run[frame] for key, run in growth.validation.items()}
+    top, judged = max(scores.values()), int(growth.data.held.sum())
+    best = [key for key, score in scores.items() if score == top]
+    said = {"m": growth.sizes[frame], "share": percent(top)}
+    lead = (
+        say("Trained on {m:,} rows, {name} leads with {share}.", name=names[best[0]], **said)
+        if len(best) == 1
+        else say("Trained on {m:,} rows, {count} models tie at {share}.", count=len(best), **said)
+    )
+    worth = say_count(
+        "The {n:,} held-out row is worth {share}.",
+        "Each of the {n:,} held-out rows is worth {share}.",
+        judged,
+        share=percent(1 / judged),
+    )
+    return sentences(lead, worth)
 
 
-def _caption(m: int, judged: int, scores: dict[str, float]) -> str:
-    top = max(scores.values())
-    best = [model for model, score in scores.items() if score == top]
-    who = NAMES[best[0]] if len(best) == 1 else f"a tie of {len(best)} models"
-    return (
-        f"Trained on {m:,} rows. Best on the {count(judged, 'hollow validation row')}: {who}, "
-        f"{percent(top)}. One row is worth {percent(1 / judged)}."
+def _by_heart(s: Settings, growth: Growth) -> Notice | None:
+    """Said when σ is far too small for the distances between the rows."""
+    fit, score = growth.fits["gaussian"][-1], growth.validation["gaussian"][-1]
+    best = max(scores[-1] for scores in growth.validation.values())
+    spread = spread_of(fit.train.X, s.scale)
+    if not (s.sigma < spread / 4 and score < min(best, accuracy(fit, fit.train)) - 0.15):
+        return None
+    wider = float(f"{spread / 2:.1g}")
+    text = say(
+        "σ = {sigma} is small beside the distances between these rows, so the Gaussian SVM learns "
+        "them by heart.",
+        sigma=num(s.sigma),
+    )
+    return Notice(
+        text, [Fix(say("Use σ = {sigma}", sigma=num(wider)), {"sigma": wider})], alert=False
     )

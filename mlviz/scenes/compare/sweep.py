@@ -1,19 +1,24 @@
-"""A grid of two settings, each pair scored by k-fold cross-validation."""
+"""A grid of two settings, each pair scored on rows that it did not train on."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.data.split import folds
 from mlviz.learn.run import Array
-from mlviz.scenes.compare.models import Candidate, in_turn, need_held_out, open_gap, refuse_too_much
-from mlviz.scenes.compare.settings import Settings, axes_of
-from mlviz.scenes.neural_network.settings import MOST_LAYERS
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.player.scene import Changes
+from mlviz.progress import in_turn
+from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out
+from mlviz.scenes.compare.settings import MOST_LAYERS, Settings, axes_of
 
 DECADES = {"c": 2, "sigma": 1, "lam": 3, "alpha": 1.5}  # swept on each side of the chosen value
 WIDTHS = (1, 2, 4, 8, 16, 32, 3, 6)  # in the order that a finer grid takes them
 LAM_FOR_ZERO = 0.001  # no ratio leads away from 0, so that sweep is 0 and then up from here
+BRISK = 6e9  # the usual work of a sweep whose size is left to suit the data
 
 
 @dataclass(frozen=True)
@@ -22,14 +27,12 @@ class Sweep:
 
     across: list[float]
     up: list[float]
-    candidates: list[Candidate]
+    rivals: list[Rival]
+    fits: list[list[Fit[Any]]]  # for each cell, one a fold
     scores: Array  # (cells, folds): the accuracy on each fold
-    pictures: Array  # (cells, places): the scores at `places` of the fit without the first fold
     best: int
-    final: Array  # the same for the winner, fitted to every training row
-    training: float
-    test: float
-    gaps: list[float | None]  # of each fit, if it is an SVM solve that stopped early
+    final: Fit[Any]  # the winner, fitted to every training row
+    test: Dataset | None  # the rows that only the winner meets
 
 
 def values_of(s: Settings, knob: str) -> list[float]:
@@ -43,7 +46,7 @@ def values_of(s: Settings, knob: str) -> list[float]:
     if not (centre := getattr(s, knob)):
         return [0.0, *(float(f"{LAM_FOR_ZERO}e{k}") for k in range(s.grid - 1))]
     spread = centre * np.logspace(-DECADES[knob], DECADES[knob], s.grid)
-    rounded = (centre if np.isclose(v, centre, 1e-9, 0) else float(f"{v:.2g}") for v in spread)
+    rounded = (centre if abs(v / centre - 1) < 1e-9 else float(f"{v:.2g}") for v in spread)
     low, high = _limits(knob)
     return sorted({min(max(value, low), high) for value in rounded})
 
@@ -54,40 +57,68 @@ def _limits(knob: str) -> tuple[float, float]:
     return low, high
 
 
-def run_sweep(s: Settings, data: Dataset, places: Array) -> Sweep:
-    """The held-out rows take no part until the winner is known, and then score it alone."""
-    need_held_out(data, "to test the winner")
-    train, (first, second) = data.train, axes_of(s)
+def has_validation_rows(data: Dataset) -> bool:
+    return data.parts_given and bool(data.held.any())
+
+
+def run_sweep(s: Settings, data: Dataset) -> Sweep:
+    """The test rows take no part until the winner is known, and then score it alone.
+
+    Where the user gave validation rows, those score each pair, in place of the folds.
+    """
+    train, test = data.train, data.test
+    if has_validation_rows(data):
+        parts = [(train, data.heldout)]
+    else:
+        if test is None:
+            need_held_out(data)
+            test = data.heldout
+        fold = folds(train, s.folds, s.seed)
+        parts = [(train.take(fold != k), train.take(fold == k)) for k in range(s.folds)]
+    (first, second), rivals = axes_of(s), rivals_of(s)
     across, up = values_of(s, first), values_of(s, second)
-    candidates = [
-        Candidate.of(s, s.model, data, **{first: x, second: y}) for y in up for x in across
-    ]
-    rows = train.m - train.m // s.folds
-    work = s.folds * sum(candidate.work(rows, data.n) for candidate in candidates)
-    refuse_too_much(data, work, "Use fewer values, folds, rows or steps.")
-    fold = folds(train, s.folds, s.seed)
-    parts = [(train.take(fold != k), train.take(fold == k)) for k in range(s.folds)]
-    pictures, gaps = [], []
+    models = [rival.model(len(rivals) * len(parts)) for rival in rivals]
+    afford([(model, rows) for model in models for rows, _ in parts])
 
-    def judge(job: tuple[Candidate, int]) -> float:
-        candidate, k = job
-        predict = candidate.fit(parts[k][0])
-        gaps.append(open_gap(predict))
-        if k == 0:
-            pictures.append(predict(places))
-        return candidate.accuracy(predict, parts[k][1])
+    def fit_row(job: tuple[int, Dataset]) -> list[Fit[Any]]:
+        """Along a row of the grid, a model may start each fit from the one before."""
+        row, rows = models[job[0] : job[0] + len(across)], job[1]
+        if hasattr(row[0], first):
+            return training.over(row[0], first, across, rows)
+        return training.fit_each([(model, rows) for model in row])
 
-    jobs = [(candidate, k) for candidate in candidates for k in range(s.folds)]
-    scores = np.reshape(list(in_turn(jobs, judge)), (-1, s.folds))
-    best = _winner(scores.mean(axis=1).reshape(len(up), len(across)))
-    winner = candidates[best]
-    predict = winner.fit(train)
-    training, test = (winner.accuracy(predict, part) for part in (train, data.heldout))
-    gaps.append(open_gap(predict))
-    final = predict(places)
-    return Sweep(
-        across, up, candidates, scores, np.array(pictures), best, final, training, test, gaps
+    jobs = [(start, rows) for rows, _ in parts for start in range(0, len(models), len(across))]
+    done = [fit for row in in_turn(jobs, fit_row) for fit in row]
+    fits = [done[cell :: len(models)] for cell in range(len(models))]
+    scores = np.array(
+        [[accuracy(fit, rows) for fit, (_, rows) in zip(cell, parts, strict=True)] for cell in fits]
     )
+    best = _winner(scores.mean(axis=1).reshape(len(up), len(across)))
+    final = fits[best][0] if len(parts) == 1 else training.fit(rivals[best].model(2), train)
+    return Sweep(across, up, rivals, fits, scores, best, final, test)
+
+
+def suit_size(s: Settings, data: Dataset) -> Changes:
+    """Fewer values, and then fewer folds, where each fit is long."""
+    m = int((~data.held).sum())
+    sizes = [(grid, s.folds) for grid in range(s.grid, 2, -1)] + [(min(s.grid, 3), 2), (2, 2)]
+    for grid, k in sizes:
+        count, rows = (1, m) if has_validation_rows(data) else (k, m - m // k)
+        rivals = rivals_of(s.model_copy(update={"grid": grid}))
+        if count * sum(rival.work(rows, data.n) for rival in rivals) <= BRISK:
+            break
+    rarest = int(np.bincount(data.y[~data.held]).min())
+    chosen = {
+        "grid": grid,
+        "folds": s.folds if has_validation_rows(data) else max(min(k, rarest), 2),
+    }
+    return {name: value for name, value in chosen.items() if value != getattr(s, name)}
+
+
+def rivals_of(s: Settings) -> list[Rival]:
+    first, second = axes_of(s)
+    across, up = values_of(s, first), values_of(s, second)
+    return [Rival.of(s, s.model, **{first: x, second: y}) for y in up for x in across]
 
 
 def _winner(means: Array) -> int:

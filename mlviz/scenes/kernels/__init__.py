@@ -1,8 +1,22 @@
 """Kernels: landmarks, the lift, Gram matrices, strings and histograms."""
 
-from mlviz.scenes.kernels import gram, histograms, landmarks, lift, strings
+from mlviz.learn import kernels
+from mlviz.models.svm import ON_HISTOGRAMS
+from mlviz.scenes.kernels import bell, gram, histograms, landmarks, lift, strings
+from mlviz.scenes.kernels.exercises import EXERCISES
 from mlviz.scenes.kernels.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.kernels import SOLVER, suiting
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+
+_SIMILARITIES = {
+    "linear": kernels.linear,
+    "polynomial": kernels.polynomial,
+    "gaussian": kernels.gaussian,
+    "string": kernels.spectrum,
+    "distance": kernels.distance,
+    **ON_HISTOGRAMS,
+}
+_SUIT_K = Suiting(("k",), strings.suit_k)
 
 TOPIC = Topic(
     "kernels",
@@ -16,6 +30,16 @@ TOPIC = Topic(
             task=None,
             controls=("sigma", "bias", "click"),
             more=("landmarks", "probe"),
+            source=lambda s: [Listing(kernels.gaussian), Listing(kernels.distance)],
+        ),
+        "bell": View(
+            "Kernel and density",
+            bell.bell,
+            "The same bell in two roles. A similarity keeps its peak at 1; a probability density "
+            "keeps its area at 1.",
+            task=None,
+            controls=("sigma",),
+            source=lambda s: [Listing(kernels.gaussian), Listing(kernels.normal_density)],
         ),
         "lift": View(
             "Lift",
@@ -25,6 +49,8 @@ TOPIC = Topic(
             controls=("c", "scale"),
             more=("holdout",),
             defaults="dataset=circles&size=100&noise=0.12",
+            suit=suiting("linear"),
+            source=lambda s: [Listing(kernels.lift), SOLVER],
         ),
         "gram": View(
             "Gram matrix",
@@ -32,8 +58,10 @@ TOPIC = Topic(
             "A similarity is a kernel only if no set of points ever gives a negative eigenvalue.",
             task=gram.task,
             controls=("kernel", "sigma", "degree", "k", "points"),
-            more=("offset", "scale"),
+            more=("offset", "scale", "holdout", "motif", "strings", "length", "lines"),
             defaults="dataset=iris",
+            suit=[*suiting(), _SUIT_K, Suiting(("points",), gram.suit_points)],
+            source=lambda s: [Listing(_SIMILARITIES[s.kernel])],
         ),
         "strings": View(
             "Strings",
@@ -43,6 +71,8 @@ TOPIC = Topic(
             controls=("k", "c", "motif", "lines"),
             more=("strings", "length", "holdout", "seed"),
             defaults="holdout=0.3",
+            suit=[_SUIT_K],
+            source=lambda s: [Listing(kernels.substrings), Listing(kernels.spectrum), SOLVER],
         ),
         "histograms": View(
             "Histograms",
@@ -52,6 +82,10 @@ TOPIC = Topic(
             controls=("c", "first", "second", "bins"),
             more=("holdout",),
             defaults="dataset=three-or-eight&holdout=0.5&c=100",
+            source=lambda s: [
+                *map(Listing, (kernels.chi_square_terms, *ON_HISTOGRAMS.values())),
+                SOLVER,
+            ],
         ),
     },
     presets=(
@@ -86,4 +120,5 @@ TOPIC = Topic(
             "From the ink in each row and column, both kernels get over 95% of held-out digits.",
         ),
     ),
+    exercises=EXERCISES,
 )

@@ -8,15 +8,18 @@ from mlviz.data.dataset import MOST_CLASSES, Dataset, Task
 from mlviz.learn import kernels
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.run import Array
+from mlviz.models.svm import ON_HISTOGRAMS
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Each, Field, Mark, Points, Text
-from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
+from mlviz.player.scene import Axis, Changes, Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.kernels import histograms, sequences
 from mlviz.scenes.kernels.settings import Settings
-from mlviz.scenes.svm.model import check_magnitude, kernel_of
-from mlviz.words.numbers import count, num, vector
+from mlviz.settings.kernels import svm_of
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num, vector
 
 ROUNDING = 1e-10  # an eigenvalue this small beside the largest is 0
 MOST_WRITTEN = 7  # up to this many points, the entries are written in their cells
+MOST_NAMED = 20  # strings whose names can be read
 
 
 def task(s: Settings) -> Task | None:
@@ -24,9 +27,11 @@ def task(s: Settings) -> Task | None:
 
 
 def gram(s: Settings, data: Dataset) -> Scene:
-    train = (sequences.load(s)[1] if s.kernel == "string" else data).train
+    texts, source = sequences.load(s) if s.kernel == "string" else ([], data)
+    train = source.train
+    most = min(s.points, train.m)
     order = np.argsort(train.y, kind="stable")
-    rows = order[np.linspace(0, train.m - 1, min(s.points, train.m)).round().astype(int)]
+    rows = order[np.linspace(0, train.m - 1, most).round().astype(int)]
     K = _matrix(s, train, rows)
     sizes = np.arange(1, len(rows) + 1)
     spectra = np.full(K.shape, np.nan)
@@ -34,12 +39,20 @@ def gram(s: Settings, data: Dataset) -> Scene:
         values = np.linalg.eigvalsh(K[:size, :size])[::-1]
         spectra[size - 1, :size] = np.where(abs(values) > ROUNDING * abs(values).max(), values, 0)
     least = spectra.diagonal()
-    note = f"{len(rows)} of the {train.m:,} rows, " if len(rows) < train.m else "Rows "
-    note += "in class order" + ", standardised" * (s.scale and s.kernel != "string") + "."
+    some = say("{some} of the {m:,} rows, in class order.", some=most, m=train.m)
+    scaled = s.scale and not texts
+    shifted = s.kernel in ON_HISTOGRAMS and (scaled or train.X.min() < 0)
+    note = sentences(
+        some if most < train.m else say("Rows are in class order."),
+        say("Features are standardised.") * scaled,
+        say(histograms.SHIFTED) * bool(shifted),
+    )
+    names = [texts[row] for row in train.rows[rows]] if texts else []
+    labels = [say_count("{n:,} point", "{n:,} points", size) for size in sizes]
     return Scene(
-        [_matrix_panel(K, train.take(rows), note), _spectrum_panel(spectra)],
-        "01",
-        Timeline("points", sizes.tolist(), [count(size, "point") for size in sizes.tolist()]),
+        [_matrix_panel(K, train.take(rows), note, names), _spectrum_panel(spectra)],
+        "00011",
+        Timeline("points", sizes.tolist(), labels),
         [_caption(values[:size]) for size, values in zip(sizes, spectra, strict=True)],
         result={"gram": K, "eigenvalues": spectra[-1, ::-1], "mercer": bool(least[-1] >= 0)},
         history={"points": sizes, "least": least, "largest": spectra[:, 0]},
@@ -48,24 +61,29 @@ def gram(s: Settings, data: Dataset) -> Scene:
 
 
 def _matrix(s: Settings, train: Dataset, rows: Array) -> Array:
-    if s.kernel in histograms.KERNELS:
-        histograms.check_histograms(s, train)
-        return histograms.KERNELS[s.kernel](train.X[rows], train.X[rows])
     if s.kernel == "string":
         return kernels.linear(train.X[rows], train.X[rows])
-    X = fit_scaler(train.X, s.scale)(train.X[rows])
-    check_magnitude(s, X)
-    return (kernels.distance if s.kernel == "distance" else kernel_of(s))(X, X)
+    X = fit_scaler(train.X, s.scale)(train.X)
+    if s.kernel in ON_HISTOGRAMS:
+        X = X - histograms.floor_of(X)
+    X = X[rows]
+    svm_of(s).check_magnitude(X)
+    if s.kernel == "gaussian":
+        return kernels.gaussian(X, X, s.sigma)
+    if s.kernel == "polynomial":
+        return kernels.polynomial(X, X, s.degree, s.offset)
+    return {**ON_HISTOGRAMS, "linear": kernels.linear, "distance": kernels.distance}[s.kernel](X, X)
 
 
-def _matrix_panel(K: Array, data: Dataset, note: str) -> Panel:
+def _matrix_panel(K: Array, data: Dataset, note: str, names: list[str]) -> Panel:
     """Row 1 is at the top. A curtain hides the rows and columns that have not yet joined."""
     m, reach = len(K), float(abs(K).max()) or 1.0
     middles, edge, sizes = np.arange(m) + 0.5, -0.035 * m, np.arange(1, m + 1)
     field = Field(K[::-1], (0, m), (-m, 0), low=-reach, high=reach, smooth=False, opacity=0.9)
     if K.min() >= 0:
         field = replace(field, scale="heat", color="model", low=0)
-    marks: list[Mark] = [replace(field, label=f"{num(field.low, 3)} to {num(field.high, 3)}")]
+    reaches = say("{low} to {high}", low=num(field.low, 3), high=num(field.high, 3))
+    marks: list[Mark] = [replace(field, label=reaches)]
     if m <= MOST_WRITTEN:
         words = [num(value if abs(value) > ROUNDING * reach else 0, 2) for value in K.flat]
         marks.append(Text(np.tile(middles, m), -middles.repeat(m), words, size=1.3, bold=True))
@@ -79,11 +97,15 @@ def _matrix_panel(K: Array, data: Dataset, note: str) -> Panel:
         group=np.tile(data.y, 2),
         label=tuple(name[:14] for name in data.classes),
         size=min(12, 270 / m),
-        hover=None,
+        hover=names * 2 or None,
     )
     if len(data.classes) <= MOST_CLASSES:
         marks.append(classes)
-    x, y = Axis("", (2 * edge, m)), Axis("", (-m, -2 * edge))
+    room = 0.62 * m if names else 0
+    if names:
+        every = -(-m // MOST_NAMED)
+        marks.append(Text(2 * edge, -middles[::every], names[::every], align="right", room=room))
+    x, y = Axis("", (2 * edge - room, m)), Axis("", (-m, -2 * edge))
     return Panel("K(xᵢ, xⱼ)", marks, x, y, axes=False, equal=True, note=note)
 
 
@@ -104,32 +126,54 @@ def _spectrum_panel(spectra: Array) -> Panel:
             Each(heights),
             color=("model", "alert"),
             group=Each((spectra < 0).astype(np.uint8)),
-            label=("positive", "negative"),
+            label=(say("positive"), say("negative")),
             value=Each(spectra),
-            hover="eigenvalue",
+            hover=say("eigenvalue"),
         ),
     ]
-    x = Axis("largest first", (0.4, m + 0.6), ticks=[(k, str(k)) for k in ranks[:: m // 7 + 1]])
-    y = Axis("eigenvalue", (low, high), ticks=[(0, "0"), *(t for t in ticks if low < t[0] < high)])
-    return Panel("Eigenvalues", marks, x, y, note="On a square-root scale.")
+    x = Axis(
+        say("largest first"), (0.4, m + 0.6), ticks=[(k, str(k)) for k in ranks[:: m // 7 + 1]]
+    )
+    y = Axis(
+        say("eigenvalue"), (low, high), ticks=[(0, "0"), *(t for t in ticks if low < t[0] < high)]
+    )
+    return Panel(say("Eigenvalues"), marks, x, y, note=say("On a square-root scale."))
 
 
 def _caption(values: Array) -> str:
-    said = (
-        vector(values, 3)
+    listed = (
+        say("The eigenvalues are {values}.", values=vector(values, 3))
         if len(values) <= 5
-        else f"from {num(values[0], 3)} to {num(values[-1], 3)}"
+        else say(
+            "The eigenvalues run from {high} to {low}.",
+            high=num(values[0], 3),
+            low=num(values[-1], 3),
+        )
     )
     if negative := int((values < 0).sum()):
-        return f"Eigenvalues {said}: {negative} below zero, so Mercer's condition fails."
-    rank = int((values > 0).sum())
-    return f"Eigenvalues {said}: none below zero. The points span {count(rank, 'dimension')}."
+        verdict = say_count(
+            "{n} is below zero, so Mercer's condition fails.",
+            "{n} are below zero, so Mercer's condition fails.",
+            negative,
+        )
+    else:
+        verdict = say_count(
+            "None is below zero, and the points span {n} dimension.",
+            "None is below zero, and the points span {n} dimensions.",
+            int((values > 0).sum()),
+        )
+    return sentences(listed, verdict)
 
 
 def _not_a_kernel(least: float) -> Notice:
-    return Notice(
-        f"An eigenvalue of {num(least, 3)} would be a negative squared length. No features have "
-        "this similarity as their inner product, and an SVM's dual would not be concave.",
-        [Fix("Use the Gaussian kernel", {"kernel": "gaussian"})],
-        alert=False,
+    text = say(
+        "An eigenvalue of {value} would be a negative squared length. No features have this "
+        "similarity as their inner product, so an SVM cannot rely on it.",
+        value=num(least, 3),
     )
+    return Notice(text, [Fix(say("Use the Gaussian kernel"), {"kernel": "gaussian"})], alert=False)
+
+
+def suit_points(s: Settings, _: Dataset) -> Changes:
+    """Few enough strings for each to have its name."""
+    return {"points": 16} if s.kernel == "string" else {}

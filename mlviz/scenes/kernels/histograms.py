@@ -6,103 +6,120 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError, refuse_over
+from mlviz.errors import SettingError, refuse_over
 from mlviz.learn import kernels
-from mlviz.learn.features import fit_scaler
-from mlviz.learn.numerics.svm import MOST_WORK
-from mlviz.learn.numerics.svm import Solved as Fit
 from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.svm import ON_HISTOGRAMS, SVM
 from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Field, Mark, Points, Table
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
-from mlviz.progress import part
+from mlviz.scenes.drawing import svm_report
+from mlviz.scenes.kernels.features import through
 from mlviz.scenes.kernels.settings import IMAGES, SIMILARITIES, Settings
-from mlviz.scenes.svm import report
-from mlviz.scenes.svm.model import Machine
+from mlviz.settings.kernels import BUDGET
+from mlviz.words import later, say, sentences
 from mlviz.words.numbers import num, percent
+from mlviz.words.sums import worked
 
-KERNELS = {"chi-square": kernels.chi_square, "intersection": kernels.intersection}
-MOST_BIN_WORK = 4e8  # rows² × bins
 MOST_BINS = 128
 SIDE = 8  # of a digit's image
+SHIFTED = later("No bin can be negative, so features that are have been raised to start at 0.")
 
 
-def check_histograms(s: Settings, data: Dataset) -> None:
-    why = "The chi-square and intersection kernels compare histograms, and no bin can be negative"
-    if s.scale:
-        raise InputError(f"{why}. Standardising makes some so: turn scale off.")
-    if data.X.min() < 0:
-        name = data.features[int(data.X.min(axis=0).argmin())]
-        raise InputError(f"{why}: “{name}” goes down to {num(data.X.min())}.")
+def floor_of(X: Array) -> Array:
+    """What to take from each feature, so that none is negative."""
+    return np.asarray(np.minimum(X.min(axis=0), 0))
 
 
-def of_images(data: Dataset, bins: str) -> Dataset:
+def of_images(pixels: Array, bins: str) -> Array:
     """Each image as a histogram that sums to 1."""
     if bins == "ink":
-        images = data.X.reshape(-1, SIDE, SIDE)
+        images = pixels.reshape(-1, SIDE, SIDE)
         counts = np.hstack([images.sum(axis=2), images.sum(axis=1)])
-        names = [f"{line} {k + 1}" for line in ("row", "column") for k in range(SIDE)]
     else:
-        counts = (data.X[..., None] == np.arange(1, 17)).sum(axis=1)
-        names = [f"grey {level}" for level in range(1, 17)]
-    return replace(data, X=counts / counts.sum(axis=1, keepdims=True), features=tuple(names))
+        counts = (pixels[..., None] == np.arange(1, 17)).sum(axis=1)
+    return np.asarray(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+
+
+def _bin_names(bins: str) -> tuple[str, ...]:
+    if bins == "grey":
+        return tuple(say("grey {n}", n=level) for level in range(1, 17))
+    lines = range(1, SIDE + 1)
+    return (*(say("row {n}", n=n) for n in lines), *(say("column {n}", n=n) for n in lines))
 
 
 def histograms(s: Settings, source: Dataset) -> Scene:
-    pictured = s.dataset in IMAGES and s.features == "all"
-    data = of_images(source, s.bins) if pictured else source
-    check_histograms(s, data)
-    refuse_over(data.n, MOST_BINS, "bins", "Choose fewer features.")
-    refuse_over(data.m**2 * data.n, MOST_BIN_WORK, "rows² × bins", "Use fewer rows or features.")
+    pictured, floor = s.dataset in IMAGES and source.n == SIDE**2, floor_of(source.train.X)
+
+    def phi(X: Array) -> Array:
+        return of_images(X, s.bins) if pictured else np.maximum(X - floor, 0)
+
+    features = _bin_names(s.bins) if pictured else source.features
+    data = replace(source, X=phi(source.X), features=features)
+    refuse_over(data.n, MOST_BINS, say("bins"), say("Choose fewer features."))
     if max(s.first, s.second) > data.m:
-        raise InputError(f"first and second are row numbers, and there are only {data.m:,} rows.")
+        message = say("first and second are row numbers, and there are only {m:,} rows.", m=data.m)
+        raise SettingError("first" if s.first > data.m else "second", message)
     pair = [s.first - 1, s.second - 1]
     a, b = data.X[pair]
     terms = np.array([kernels.chi_square_terms(a, b), np.minimum(a, b)])
     totals = terms.cumsum(axis=1)
-    fits, results = zip(*(_train(s, data, k) for k in range(len(KERNELS))), strict=True)
+    jobs = [(SVM(kernel, s.c, budget=BUDGET / 2), data.train) for kernel in ON_HISTOGRAMS]
+    fits = training.fit_each(jobs, say("Use fewer rows or features."))
+    results = [svm_report.result_of(fit, data) for fit in fits]
     names = [
         f"{ab}: “{data.classes[data.y[row]][:12]}”" for ab, row in zip("ab", pair, strict=True)
     ]
-    panels = [_bins_panel(data, pair, terms, names), _table(totals, results)]
+    panels = [
+        _bins_panel(data, pair, terms, names, say(SHIFTED) * bool(floor.any())),
+        _table(totals, results),
+    ]
     if pictured:
         panels += [
             _image(source.X[row], name, s.bins) for row, name in zip(pair, names, strict=True)
         ]
     captions = [
-        f"{name[:20]}: a = {num(p, 3)}, b = {num(q, 3)}. Chi-square adds 2ab/(a + b) = "
-        f"{num(chi, 3)}, and intersection min(a, b) = {num(least, 3)}."
-        for name, p, q, chi, least in zip(data.features, a, b, *terms, strict=True)
+        say(
+            "{name}: chi-square adds {chi}, and intersection adds the smaller bin, {least}.",
+            name=name[:20],
+            chi=worked("2 × {0} × {1}/({0} + {1})", _chi_square, (p, q), 3) if p + q else "0",
+            least=num(min(p, q), 3),
+        )
+        for name, p, q in zip(data.features, a, b, strict=True)
     ]
-    captions[-1] = (
-        f"Over all the bins, chi-square gives K(a, b) = {num(totals[0, -1], 3)} "
-        f"and intersection {num(totals[1, -1], 3)}."
+    whole = say(
+        "Over all the bins, chi-square gives K(a, b) = {chi} and intersection {least}.",
+        chi=num(totals[0, -1], 3),
+        least=num(totals[1, -1], 3),
     )
+    captions[-1] = whole
+    if data.held.any():
+        one, other = (percent(result["heldout_accuracy"]) for result in results)
+        held = say("Held out, their SVMs get {one} and {other} right.", one=one, other=other)
+        captions[-1] = sentences(whole, held)
     numbers = list(range(1, data.n + 1))
     return Scene(
         panels,
         "0000002233/0000001111" if pictured else "0000001111",
-        Timeline("bin", numbers, [f"bin {n} of {data.n}" for n in numbers]),
+        Timeline("bin", numbers, [say("bin {n} of {last}", n=n, last=data.n) for n in numbers]),
         captions,
         result={
             name: result | {"similarity": float(total)}
-            for name, result, total in zip(KERNELS, results, totals[:, -1], strict=True)
+            for name, result, total in zip(ON_HISTOGRAMS, results, totals[:, -1], strict=True)
         },
-        history={"bin": numbers, "a": a, "b": b, **dict(zip(KERNELS, terms, strict=True))},
+        history={"bin": numbers, "a": a, "b": b, **dict(zip(ON_HISTOGRAMS, terms, strict=True))},
         notice=next(
-            filter(None, (report.notice_of(s, fit, can_scale=False) for fit in fits)), None
+            filter(None, (svm_report.notice_of(fit, can_scale=False) for fit in fits)), None
         ),
+        fit=through(phi, fits[0], source.train),
     )
 
 
-def _train(s: Settings, data: Dataset, k: int) -> tuple[Fit, dict[str, Any]]:
-    train = data.train
-    kernel, unchanged = list(KERNELS.values())[k], fit_scaler(train.X, scale=False)
-    machine = Machine(kernel, unchanged, train.X, 2.0 * train.y - 1)
-    fit = machine.solve(s.c, work=MOST_WORK / len(KERNELS), tick=part(k, len(KERNELS)))
-    return fit, report.result_of(machine, fit, data, linear=False)
+def _chi_square(a: float, b: float) -> float:
+    return 2 * a * b / (a + b)
 
 
-def _bins_panel(data: Dataset, pair: list[int], terms: Array, names: list[str]) -> Panel:
+def _bins_panel(data: Dataset, pair: list[int], terms: Array, names: list[str], note: str) -> Panel:
     (a, b), colors = data.X[pair], [CLASS_COLORS[label] for label in data.y[pair]]
     at, top = np.arange(data.n), 1.08 * float(max(a.max(), b.max())) or 1.0
     sizes = Each(min(13, 600 // data.n) * np.tri(data.n, dtype=int))
@@ -115,8 +132,8 @@ def _bins_panel(data: Dataset, pair: list[int], terms: Array, names: list[str]) 
     ]
     every = data.n // 5 + 1
     ticks = [(float(k), data.features[k][:14]) for k in at[::every]]
-    x = Axis("bin", (-0.6, data.n - 0.4), ticks=ticks)
-    return Panel("What each bin adds", marks, x, Axis("height", (0, top)))
+    x = Axis(say("bin"), (-0.6, data.n - 0.4), ticks=ticks)
+    return Panel(say("What each bin adds"), marks, x, Axis(say("height"), (0, top)), note=note)
 
 
 def _image(pixels: Array, name: str, bins: str) -> Panel:
@@ -144,17 +161,19 @@ def _image(pixels: Array, name: str, bins: str) -> Panel:
     return Panel(name, marks, Axis("", square), Axis("", square), axes=False, equal=True)
 
 
-def _table(totals: Array, results: tuple[dict[str, Any], ...]) -> Panel:
+def _table(totals: Array, results: list[dict[str, Any]]) -> Panel:
     scores = [
         [label, *(show(result[key]) for result in results)]
         for label, key, show in (
-            ("support vectors", "support_vectors", num),
-            ("training right", "accuracy", percent),
-            ("held-out right", "heldout_accuracy", percent),
+            (say("support vectors"), "support_vectors", num),
+            (say("training right"), "accuracy", percent),
+            (say("held-out right"), "heldout_accuracy", percent),
         )
         if key in results[0]
     ]
-    header = ["", *(SIMILARITIES[name] for name in KERNELS)]
-    tables = [[header, ["K so far", *(num(v, 3) for v in total)], *scores] for total in totals.T]
-    note = "The sum for a and b, then an SVM trained with each."
-    return Panel("Two kernels", [Table(Each(tables), lit=[(1, -1)])], axes=False, note=note)
+    header = ["", *(say(SIMILARITIES[name]) for name in ON_HISTOGRAMS)]
+    tables = [
+        [header, [say("K so far"), *(num(v, 3) for v in total)], *scores] for total in totals.T
+    ]
+    note = say("The sum for a and b, then an SVM trained with each.")
+    return Panel(say("Two kernels"), [Table(Each(tables), lit=[(1, -1)])], axes=False, note=note)

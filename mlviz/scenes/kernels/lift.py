@@ -8,15 +8,19 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn import kernels
 from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.svm import LAST, SVM
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Line, Mark, Points, Surface
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.scenes.drawing import svm_report
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.kernels.features import through
 from mlviz.scenes.kernels.settings import Settings
-from mlviz.scenes.svm import report
-from mlviz.scenes.svm.model import Machine
-from mlviz.words.numbers import count, percent
+from mlviz.settings.kernels import BUDGET
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import percent
 
 RISING, CUTTING = 30, 12  # frames
 FRAMES = np.arange(RISING + CUTTING + 1)
@@ -27,38 +31,54 @@ LOWERED = ((FRAMES - RISING) / CUTTING).clip(0, 1)
 def lift(s: Settings, data: Dataset) -> Scene:
     """A linear SVM on φ(x) = (x, ‖x‖²), with x measured from the training mean."""
     scaler = Scaler(data.train.X.mean(axis=0), fit_scaler(data.train.X, s.scale).deviation)
-    lifted = replace(data, X=kernels.lift(scaler(data.X)), features=(*data.features, "height"))
-    linear = s.model_copy(update={"kernel": "linear", "scale": False})
-    flat, machine = (
-        Machine.of(linear, rows.train, fits=2) for rows in (replace(data, X=scaler(data.X)), lifted)
-    )
-    before, fit = flat.solve(s.c).last, machine.solve(s.c)
-    plane, theta = Plane(data, resolution=61, aspect=0.8), machine.theta(fit.last)
-    inputs = kernels.lift(scaler(plane.grid))
+
+    def phi(X: Array) -> Array:
+        return kernels.lift(scaler(X))
+
+    lifted = replace(data, X=phi(data.X), features=(*data.features, "height"))
+    model, floor = SVM(c=s.c, budget=BUDGET / 2), replace(data, X=scaler(data.X))
+    flat, fit = training.fit_each([(model, floor.train), (model, lifted.train)])
+    plane, theta = Plane(data, resolution=61, aspect=0.8), fit.learned.thetas(LAST)[0]
+    inputs = phi(plane.grid)
     scores = theta[0] + inputs @ theta[1:]
     cut = np.where(abs(theta[-1]) > 0, inputs[:, -1] - scores / theta[-1], np.nan)
     done = Each(LOWERED == 1)
     under = [
         plane.field(scores, low=-2.5, high=2.5, opacity=0.34, shown=done, hover=None),
-        plane.boundary(scores, width=3, color="best", shown=done, label="the cut"),
+        plane.boundary(scores, width=3, color="best", shown=done, label=say("the cut")),
     ]
+    before, result = flat.learned.last.errors, svm_report.result_of(fit, lifted)
+    first = say_count(
+        "On the floor, the SVM's straight line makes {n:,} training error.",
+        "On the floor, the SVM's straight line makes {n:,} training errors.",
+        before,
+    )
+    last = say_count(
+        "The plane makes {n:,} training error, where the line made {before:,}.",
+        "The plane makes {n:,} training errors, where the line made {before:,}.",
+        fit.learned.last.errors,
+        before=before,
+    )
+    seen = say("Its cut, seen from above, is the boundary.")
     captions = [
-        f"On the floor, the SVM's straight line makes {count(before.errors, 'training error')}.",
-        *["Each point rises to its squared distance from the mean."] * RISING,
-        *["An ordinary linear SVM, trained on the lifted points, is a plane."] * (CUTTING - 1),
-        f"The plane makes {count(fit.last.errors, 'training error')}, where the line made "
-        f"{before.errors:,}. Its cut, seen from above, is the boundary.",
+        first,
+        *[say("Each point rises to its squared distance from the mean.")] * RISING,
+        *[say("An ordinary linear SVM, trained on the lifted points, is a plane.")] * (CUTTING - 1),
+        sentences(last, seen, svm_report.held_out(result.get("heldout_accuracy"))),
     ]
-    labels = [f"lifted {percent(round(share, 2))}" for share in RAISED[: RISING + 1]]
+    labels = [
+        say("lifted {share}", share=percent(round(share, 2))) for share in RAISED[: RISING + 1]
+    ]
+    space = _space(plane, lifted.X[:, -1], cut, scores, s.scale)
     return Scene(
-        [_space(plane, lifted.X[:, -1], cut, scores, s.scale), plane.panel("From above", under)],
+        [space, plane.panel(say("From above"), under)],
         "00011",
-        Timeline("stage", FRAMES.tolist(), [*labels, *["the plane"] * CUTTING]),
+        Timeline("stage", FRAMES.tolist(), [*labels, *[say("the plane")] * CUTTING]),
         captions,
-        result=report.result_of(machine, fit, lifted, linear=False)
-        | {"flat_accuracy": 1 - before.errors / len(flat.y)},
+        result=result | {"flat_accuracy": 1 - before / fit.train.m},
         history={"stage": FRAMES, "lifted": RAISED, "plane_lowered": LOWERED},
-        notice=report.notice_of(s, fit),
+        notice=svm_report.notice_of(fit, can_scale=not s.scale),
+        fit=through(phi, fit, data.train),
     )
 
 
@@ -95,5 +115,5 @@ def _space(plane: Plane, heights: Array, cut: Array, scores: Array, scaled: bool
         Line(x, y, ring, color="best", width=3, shown=done, hover=None),
         Line(x, y, 0, color="muted", dash="dash", width=1.5, shown=done, hover=None),
     ]
-    z = Axis("‖x − mean‖²" + " (scaled)" * scaled, (0, top))
-    return Panel("Lifted", marks, plane.x, plane.y, z, note=plane.note, camera=(-30, 7))
+    z = Axis(say("‖x − mean‖², standardised") if scaled else say("‖x − mean‖²"), (0, top))
+    return Panel(say("Lifted"), marks, plane.x, plane.y, z, note=plane.note, camera=(-30, 7))

@@ -1,7 +1,7 @@
 """The settings of the kernels page."""
 
-from mlviz.scenes.svm.settings import KERNELS, KernelSettings
 from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers, text
+from mlviz.settings.kernels import KERNELS, KernelSettings
 
 MOST_LANDMARKS = 6
 IMAGES = ("digits", "three-or-eight")
@@ -13,8 +13,12 @@ SIMILARITIES = KERNELS | {
 }
 
 
+def _on_strings(s: "Settings") -> bool:
+    return s.view == "strings" or s.kernel == "string"
+
+
 def _generated(s: "Settings") -> bool:
-    return not s.lines.strip()
+    return _on_strings(s) and not s.lines.strip()
 
 
 class Settings(KernelSettings):
@@ -26,8 +30,9 @@ class Settings(KernelSettings):
         100,
         3 * MOST_LANDMARKS,
         help="x₁, x₂ and the weight θ of each landmark in turn.",
+        placed=True,
     )
-    probe: tuple[float, ...] = numbers((-0.6, 0.3), "Probe x₁, x₂", -100, 100, 2)
+    probe: tuple[float, ...] = numbers((-0.6, 0.3), "Probe x₁, x₂", -100, 100, 2, placed=True)
     bias: float = number(-0.5, "Bias θ₀", -100, 100, evenly(-2, 2, 0.1))
     click: str = choice(
         "positive",
@@ -44,7 +49,7 @@ class Settings(KernelSettings):
         1,
         12,
         help="Substrings of exactly this length are counted.",
-        when=lambda s: s.view == "strings" or s.kernel == "string",
+        when=_on_strings,
     )
     motif: str = text(
         "GATTACA", "Motif", 20, help="Planted in every positive string.", when=_generated
@@ -57,6 +62,7 @@ class Settings(KernelSettings):
         20_000,
         lines=True,
         help="One example a line: a label, a comma or space, and then the string.",
+        when=_on_strings,
     )
     bins: str = choice(
         "ink",

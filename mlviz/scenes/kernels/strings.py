@@ -4,15 +4,17 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import kernels
-from mlviz.learn.numerics import svm
 from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.svm import LAST, SVM
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Boxes, Each, Mark, Points, Segments, Text
-from mlviz.player.scene import Axis, Panel, Scene, Timeline
-from mlviz.progress import tick
+from mlviz.player.scene import Axis, Changes, Notice, Panel, Scene, Timeline
+from mlviz.scenes.drawing import svm_report
 from mlviz.scenes.drawing.charts import axis_for
 from mlviz.scenes.kernels import sequences
 from mlviz.scenes.kernels.settings import Settings
-from mlviz.scenes.svm import report
+from mlviz.settings.kernels import BUDGET
+from mlviz.words import say, sentences
 from mlviz.words.numbers import num, percent
 
 MOST_TRIED = 24  # frames
@@ -23,33 +25,45 @@ NEIGHBOURS = 2  # shown of each class
 def strings(s: Settings, _: Dataset) -> Scene:
     texts, data = sequences.load(s)
     train, tried = data.train, data.heldout if data.held.any() else data
-    fit = svm.solve(svm.gram(kernels.linear, train.X), 2.0 * train.y - 1, s.c, tick=tick)
-    w = fit.last.beta @ train.X[fit.last.support]
-    scores = tried.X @ w + fit.last.bias
-    right, shown = float(report.accuracy(scores, tried.y)), tried.take(slice(MOST_TRIED))
-    kind = "held-out" if data.held.any() else "training"
-    verdicts = [
-        f"f = {num(score, 3)}, so the SVM says {data.classes[int(score >= 0)][:16]}: "
-        + ("right." if (score >= 0) == label else "wrong.")
-        for score, label in zip(scores, shown.y, strict=False)
-    ]
-    verdicts[-1] += f" It gets {percent(right)} of all {tried.m:,} {kind} strings right."
-    numbers = range(1, shown.m + 1)
+    fit = training.fit(SVM(c=s.c, budget=BUDGET), train)
+    w, scores = fit.learned.thetas(LAST)[0, 1:], fit.scores(tried.X).round(9)
+    result, shown = svm_report.result_of(fit, data), tried.take(slice(MOST_TRIED))
+    verdicts = [_verdict(score, label, data) for score, label in zip(scores, shown.y, strict=False)]
+    trained = say("Of the training strings, {share} are right.", share=percent(result["accuracy"]))
+    overall = svm_report.held_out(result.get("heldout_accuracy")) or trained
+    verdicts[-1] = sentences(verdicts[-1], overall)
+    numbers, held = range(1, shown.m + 1), bool(data.held.any())
+    labels = [say("string {n} of {last}", n=n, last=shown.m) for n in numbers]
     return Scene(
         [
-            _letters_panel(s.k, texts, train, shown, kind),
-            _scores_panel(scores[: shown.m], shown, kind, tried.m),
+            _letters_panel(s.k, texts, train, shown, say("held out") if held else say("training")),
+            _scores_panel(scores[: shown.m], shown, held, tried.m),
             _weights_panel(w, data),
         ],
         "00000/11122",
-        Timeline("string", list(numbers), [f"string {n} of {shown.m}" for n in numbers]),
+        Timeline("string", list(numbers), labels),
         verdicts,
-        result=report.numbers_of(fit, train.m)
-        | {"weights": dict(zip(data.features, w.tolist(), strict=True))}
-        | ({"heldout_accuracy": right} if data.held.any() else {}),
+        result=result | {"weights": dict(zip(data.features, w.tolist(), strict=True))},
         history={"string": np.arange(1, tried.m + 1), "label": tried.y, "score": scores},
-        notice=report.notice_of(s, fit, can_scale=False),
+        notice=svm_report.notice_of(fit, can_scale=False)
+        or (Notice(sentences(*data.notes), alert=False) if data.notes else None),
+        fit=fit,
     )
+
+
+def suit_k(s: Settings, _: Dataset) -> Changes:
+    """Substrings short enough for the typed strings to have some."""
+    if not s.lines.strip() or not (s.view == "strings" or s.kernel == "string"):
+        return {}
+    longest = max(map(len, sequences.typed(s.lines)[1]))
+    return {"k": longest} if longest < s.k else {}
+
+
+def _verdict(score: float, label: int, data: Dataset) -> str:
+    said = {"score": num(score, 3), "name": data.classes[int(score >= 0)][:16]}
+    if (score >= 0) == label:
+        return say("f = {score}, so the SVM says {name}: right.", **said)
+    return say("f = {score}, so the SVM says {name}: wrong.", **said)
 
 
 def shared_letters(text: str, other: str, k: int) -> Array:
@@ -100,15 +114,16 @@ def _letters_panel(k: int, texts: list[str], train: Dataset, shown: Dataset, kin
         ),
         Text(width, rows, Each(values), align="left", size=1.1),
     ]
-    note = (
-        "On top, the string tried, stronger where more share it; below, its nearest of each class."
+    note = sentences(
+        say("On top is the string being tried. Below are the most similar of each class."),
+        say("Only the first {most} letters are drawn.", most=width) * (longest > width),
     )
-    note += f" Only the first {width} letters are drawn." * (longest > width)
     x_axis, y_axis = Axis("", (-side, width + side)), Axis("", (rows[-1] - 0.6, 0.6))
-    return Panel(f"Shared substrings of length {k}", marks, x_axis, y_axis, axes=False, note=note)
+    title = say("Shared substrings of length {k}", k=k)
+    return Panel(title, marks, x_axis, y_axis, axes=False, note=note)
 
 
-def _scores_panel(scores: Array, shown: Dataset, kind: str, total: int) -> Panel:
+def _scores_panel(scores: Array, shown: Dataset, held: bool, total: int) -> Panel:
     numbers = np.arange(1, shown.m + 1)
     marks = [
         Segments(0, 0, shown.m + 1, 0, hover=None),
@@ -123,9 +138,10 @@ def _scores_panel(scores: Array, shown: Dataset, kind: str, total: int) -> Panel
         ),
         Points(Each(numbers), Each(scores), color="model", hollow=True, size=24, hover=None),
     ]
-    x = Axis(f"{kind} string", (0.3, shown.m + 0.7), ticks=[(n, str(n)) for n in numbers[::3]])
-    note = f"The first {shown.m} of {total:,}." * (total > shown.m)
-    return Panel("Scores", marks, x, axis_for("f", scores, [-1, 1]), note=note)
+    kind = say("held-out string") if held else say("training string")
+    x = Axis(kind, (0.3, shown.m + 0.7), ticks=[(n, str(n)) for n in numbers[::3]])
+    note = say("The first {some} of {total:,}.", some=shown.m, total=total) * (total > shown.m)
+    return Panel(say("Scores"), marks, x, axis_for("f", scores, [-1, 1]), note=note)
 
 
 def _weights_panel(w: Array, data: Dataset) -> Panel:
@@ -134,4 +150,6 @@ def _weights_panel(w: Array, data: Dataset) -> Panel:
     bars = Boxes(0, rows - 0.36, weights, rows + 0.36, color=CLASS_COLORS, group=(weights > 0) * 1)
     names = [(float(row), data.features[j]) for row, j in zip(rows, heaviest, strict=True)]
     y = Axis("", (rows[-1] - 0.6, 0.6), ticks=names)
-    return Panel("Heaviest substrings", [bars], axis_for("weight in w", weights, zero=True), y)
+    return Panel(
+        say("Heaviest substrings"), [bars], axis_for(say("weight in w"), weights, zero=True), y
+    )

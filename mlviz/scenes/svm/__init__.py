@@ -1,13 +1,29 @@
 """The support vector machine, trained by SMO."""
 
+from functools import partial
+
+from mlviz.learn import perceptron, svm
 from mlviz.scenes.svm import views
+from mlviz.scenes.svm.exercises import EXERCISES
+from mlviz.scenes.svm.lam import c_and_lambda
+from mlviz.scenes.svm.series import suit_values
 from mlviz.scenes.svm.settings import Settings
 from mlviz.scenes.svm.widest import widest
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.kernels import SOLVER, kernel_source, suiting
+from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
 _CONTROLS = ("kernel", "c", "sigma", "degree", "scale")
-_MORE = ("offset", "steps", "holdout")
+_MORE = ("offset", "steps", "holdout", "axes")
 _MOONS = "dataset=moons&size=60&noise=0.25&kernel=gaussian&sigma=0.7&c=10"
+
+
+def _source(s: Settings) -> list[Listing]:
+    return [SOLVER, *kernel_source(s.kernel)]
+
+
+def _suit_timeline(kernel: str = "") -> list[Suiting[Settings]]:
+    return [*suiting(kernel), Suiting(("values",), partial(suit_values, kernel=kernel))]
+
 
 TOPIC = Topic(
     "svm",
@@ -16,12 +32,15 @@ TOPIC = Topic(
     defaults="dataset=blobs&size=60&noise=0.35",
     views={
         "training": View(
-            "Training",
+            "Margin",
             views.training,
-            "SMO changes two weights at a time. When the cost meets its dual, nothing is better.",
+            "The SVM looks for a wide margin between the classes. Only the ringed points, its "
+            "support vectors, decide where it lies.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            suit=suiting(),
+            source=_source,
         ),
         "widest": View(
             "Widest",
@@ -31,6 +50,8 @@ TOPIC = Topic(
             controls=("lines", "c", "scale"),
             more=("steps", "holdout"),
             defaults="dataset=separable&size=30&margin=0.3&c=1000",
+            suit=suiting("linear"),
+            source=lambda s: [SOLVER, Listing(perceptron.pla)],
         ),
         "hinge": View(
             "Hinge",
@@ -38,7 +59,9 @@ TOPIC = Topic(
             "Beyond the margin a point costs nothing. C sets the price of the rest against ½‖w‖².",
             task="binary",
             controls=_CONTROLS,
-            more=_MORE,
+            more=(*_MORE, "values"),
+            suit=_suit_timeline(),
+            source=lambda s: [Listing(svm.hinge), *_source(s)],
         ),
         "c": View(
             "Over C",
@@ -46,7 +69,21 @@ TOPIC = Topic(
             "A small C buys a wide margin with slack; a large C narrows it to please every point.",
             task="binary",
             controls=_CONTROLS,
-            more=_MORE,
+            more=(*_MORE, "values"),
+            suit=_suit_timeline(),
+            source=_source,
+        ),
+        "lambda": View(
+            "C and λ",
+            c_and_lambda,
+            "Put a price C on slack, or a price λ = 1/C on the weights: two separate solves for a "
+            "straight boundary end on the same one.",
+            task="binary",
+            controls=("c", "scale"),
+            more=("steps", "holdout", "axes", "values"),
+            defaults="c=0.1",
+            suit=_suit_timeline("linear"),
+            source=lambda s: [SOLVER],
         ),
         "sigma": View(
             "Over σ",
@@ -54,8 +91,11 @@ TOPIC = Topic(
             "With a narrow Gaussian kernel each point is an island; a wide one is nearly a line.",
             task="binary",
             controls=("sigma", "c", "holdout", "scale"),
-            more=("steps",),
+            more=("steps", "axes", "values"),
             defaults="dataset=circles&size=100&noise=0.3&kernel=gaussian&holdout=0.5",
+            own=("kernel",),
+            suit=_suit_timeline("gaussian"),
+            source=lambda s: [*kernel_source("gaussian"), SOLVER],
         ),
         "surface": View(
             "Surface",
@@ -65,13 +105,26 @@ TOPIC = Topic(
             controls=_CONTROLS,
             more=_MORE,
             defaults=_MOONS,
+            suit=suiting(),
+            source=_source,
+        ),
+        "dual": View(
+            "Solver",
+            views.dual,
+            "SMO changes two weights at a time. When the cost meets its dual, nothing is better.",
+            task="binary",
+            controls=_CONTROLS,
+            more=_MORE,
+            suit=suiting(),
+            source=_source,
         ),
     },
     presets=(
         Preset(
             "Soft margin",
             "",
-            "Pair by pair the gap closes. Only points on or inside the margin end with any weight.",
+            "Only the ringed points, the support vectors, decide where the margin lies. Drag one, "
+            "and then drag any other.",
         ),
         Preset(
             "Hard margin",
@@ -100,8 +153,9 @@ TOPIC = Topic(
         ),
         Preset(
             "Cut short",
-            f"{_MOONS}&steps=10",
+            f"view=dual&{_MOONS}&steps=10",
             "After ten steps no point is wrong, but the open gap shows this is not the optimum.",
         ),
     ),
+    exercises=EXERCISES,
 )

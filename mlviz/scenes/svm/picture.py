@@ -1,117 +1,127 @@
-"""The pictures of a series of SVMs: the margin on the data, the dual weights and the surface."""
+"""A series of SVMs on the data: the boundary, the margin and the support vectors."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
-from mlviz.learn.svm import hinge
-from mlviz.player.marks import (
-    CLASS_COLORS,
-    CLASS_SHAPES,
-    Each,
-    Line,
-    Mark,
-    Points,
-    Segments,
-    Surface,
-    Text,
-)
-from mlviz.player.scene import Axis, Panel
+from mlviz.player.marks import Each, Line, Mark, Numbers, Points, Segments, Text
+from mlviz.player.scene import Panel
+from mlviz.scenes.drawing import along
 from mlviz.scenes.drawing.contours import level_lines
-from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
 from mlviz.scenes.svm.series import Series
+from mlviz.words import say, sentences
 from mlviz.words.numbers import num
 
 ON_MARGIN = 1e-4  # how near to 1 a point's y·f(x) must be
 FINEST = 128  # grid lines each way
-MARGINS = (-2.0, 4.0)  # the values of y·f(x) that a chart shows
 
 
 class Picture:
     """Arrays are (frames, drawn rows)."""
 
-    def __init__(self, series: Series, aspect: float = 1.3, resolution: int = 56) -> None:
+    def __init__(
+        self, series: Series, axes: str, aspect: float = 1.3, resolution: int = 56
+    ) -> None:
         self.series, self.data = series, series.data
-        self.straight = series.s.kernel == "linear"
+        self.straight = series.model.kernel == "linear"
+        self.along = along.wanted(axes, self.data)
         self.plane = margin_plane(self.data, 21 if self.straight else resolution, aspect)
+        self.support = np.flatnonzero(~self.data.held)[series.fit.learned.last.support]
+        if self.data.m > MOST_DRAWN and len(self.support) <= 0.85 * MOST_DRAWN:
+            self.plane.drawn = _sample_with(self.plane, self.support)
         self.rows = self.plane.drawn
         self.trained = ~self.data.held[self.rows]
         self.y = 2.0 * self.data.y[self.rows] - 1
         self.scores = series.scores(self.data.X[self.rows])
         self.margins = self.y * self.scores
         self.alphas = series.alphas(self.rows)
+        self.inside = self.trained & (self.margins < 1 - ON_MARGIN)
+        self.size = 9.5 if len(self.rows) <= 250 else 6
+
+    @cached_property
+    def accuracies(self) -> dict[str, Array]:
+        """The share right at each frame, of the training rows and of any held out."""
+        series, data = self.series, self.data
+        right = {"training": 1 - series.each("errors") / series.fit.train.m}
+        if data.held.any():
+            whole, held = len(self.rows) == data.m, data.heldout
+            scores = self.scores[:, data.held] if whole else series.scores(held.X)
+            right["heldout"] = ((scores >= 0) == held.y).mean(axis=1)
+        return right
 
     @cached_property
     def grid(self) -> Array:
         return self.series.on_grid(self.plane).clip(-1e30, 1e30).astype(np.float32)
 
     @cached_property
-    def sizes(self) -> Array:
-        """Larger with α, up to each frame's heaviest."""
-        share = self.alphas / np.maximum(self.alphas.max(axis=1, keepdims=True), 1e-300)
-        least, growth = (8, 5) if len(self.rows) <= 250 else (5, 4)
-        return np.asarray(least + np.ceil(growth * np.sqrt(share)), dtype=np.uint8)
-
-    @cached_property
     def boundary(self) -> Line:
         """Traced on a finer grid in the frames whose σ is too narrow for this one."""
         plane, series = self.plane, self.series
         grids = list(plane.square(self.grid))
-        if series.s.kernel == "gaussian" and plane.two_features:
-            narrow = series.setting("σ") < self.reach / plane.resolution
-            for frame in np.flatnonzero(narrow).tolist():
+        if plane.two_features:
+            for frame in np.flatnonzero(self.narrower_than(1 / plane.resolution)).tolist():
                 grids[frame] = series.gaussian_grid(plane, frame, FINEST)
         x, y = zip(*(level_lines(g, plane.x.range, plane.y.range, 0) for g in grids), strict=True)
         return Line(Each(x), Each(y), width=3, hover=None, pinnable=True)
 
-    @property
-    def reach(self) -> float:
-        """The window's width in the units of σ."""
-        return float(np.ptp(self.plane.x.range) / self.series.machine.scaler.deviation[0])
+    def narrower_than(self, share: float) -> Array:
+        """For each frame, whether it has Gaussian bumps narrower than this share of the window."""
+        series = self.series
+        window = np.ptp(self.plane.x.range) / series.fit.learned.scaler.deviation[0]
+        return (series.setting("sigma") < share * window) & (series.model.kernel == "gaussian")
 
-    def panel(self, over: tuple[Mark, ...] = ()) -> Panel:
+    def panel(self, over: Sequence[Mark] = (), sizes: Array | None = None, note: str = "") -> Panel:
+        """`over` is in the units of the features, and is left out of the view along w."""
+        if self.along:
+            return self._along_w()
         plane, (slack, ruler) = self.plane, self._measures()
-        marks = [
+        edges = np.where(self.series.each("norm")[:, None] > 0, self.grid, 0)
+        under = [
             plane.field(self.grid, low=-2.5, high=2.5, opacity=0.34, hover=None),
-            plane.boundary(self.grid, -1, 1, width=1.5, dash="dash", pinnable=False),
+            plane.boundary(edges, -1, 1, width=1.5, dash="dash", pinnable=False),
             self.boundary,
             *slack,
-            *plane.points(size=Each(self.sizes)),
-            self._rings(),
-            *ruler,
-            *over,
         ]
-        return Panel(
-            "",
-            marks,
-            plane.x,
-            plane.y,
-            equal=plane.equal,
-            note=" ".join(filter(None, [*self._remarks(), plane.note])),
-            editable=self.data.drawable,
+        fine = self.narrower_than(0.5 / FINEST)[self.series.rest]
+        note = sentences(
+            note,
+            self._remarks(),
+            say("σ is finer than the grid, so some islands are not drawn.") if fine else "",
+        )
+        rings = self._rings(*plane.places[self.rows].T, sizes)
+        size = self.size if sizes is None else Each(sizes)
+        return plane.panel("", under, [rings, *ruler, *over], note, size=size)
+
+    def _along_w(self) -> Panel:
+        seen = along.Along(
+            self.data, self.series.scores, "f(x)", self.series.rest, plane=self.plane
+        )
+        low, high = seen.y.range
+        edges = Segments([-1, 1], low, [-1, 1], high, dash="dash", hover=None)
+        x, y = seen.places(self.data.X[self.rows])
+        return seen.panel("", [edges], [self._rings(Each(x), y, None)], self._remarks())
+
+    def _remarks(self) -> str:
+        missing = not np.isin(self.support, self.rows).all()
+        return sentences(
+            say("Widths and σ are in standardised units.") * self.series.model.scale,
+            say("Not every support vector is drawn.") * missing,
         )
 
-    def _remarks(self) -> list[str]:
-        s = self.series.s
-        return [
-            "No ring: outside the margin. Size shows α.",
-            "Widths and σ are in standardised units." * s.scale,
-            "σ is finer than the grid, so some islands are not drawn."
-            * bool(s.kernel == "gaussian" and s.sigma < self.reach / FINEST / 2),
-        ]
-
-    def _rings(self) -> Points:
-        inside = self.margins < 1 - ON_MARGIN
-        ringed = self.trained & (self.margins <= 1 + ON_MARGIN)
+    def _rings(self, x: Numbers, y: Numbers, sizes: Array | None) -> Points:
+        across = (self.size if sizes is None else sizes) + (10 if len(self.rows) <= 250 else 6)
         return Points(
-            *self.plane.places[self.rows].T,
-            size=Each((self.sizes + (9 if len(self.rows) <= 250 else 5)) * ringed),
+            x,
+            y,
+            size=Each((across * (self.alphas > 0)).astype(np.uint8)),
             hollow=True,
             color=("best", "alert"),
-            group=Each(inside.astype(np.uint8)),
-            label=("on the margin", "inside it"),
+            group=Each(self.inside.astype(np.uint8)),
+            label=(say("support vector on the edge"), say("support vector inside")),
             hover=None,
         )
 
@@ -119,102 +129,47 @@ class Picture:
         """Where the plane is all of feature space: each slack, and the width, as lengths."""
         if not (self.straight and self.data.n == 2):
             return [], []
-        series, machine = self.series, self.series.machine
-        w = np.array([machine.w(solution) for solution in series.solutions])
-        unit = w / (w**2).sum(axis=1, keepdims=True) * machine.scaler.deviation  # raises f by 1
+        series = self.series
+        w, deviation = series.weights()[:, 1:], series.fit.learned.scaler.deviation
+        unit = w / (w**2).sum(axis=1, keepdims=True) * deviation  # raises f by 1
         unit[~(abs(unit[:, 0]) + abs(unit[:, 1]) < 1e3 * np.ptp(self.plane.x.range))] = np.nan
         places = self.plane.places[self.rows]
-        slack = np.where(self.trained & (self.margins < 1 - ON_MARGIN), 1 - self.margins, np.nan)
+        slack = np.where(self.inside, 1 - self.margins, np.nan)
         ends = places + (slack * self.y)[..., None] * unit[:, None]
-        marks: list[Mark] = [
-            Segments(
-                places[:, 0],
-                places[:, 1],
-                Each(ends[..., 0]),
-                Each(ends[..., 1]),
-                color="alert",
-                opacity=0.6,
-                label="slack",
-                hover=None,
-            )
-        ]
-        return marks, self._ruler(unit) if self.plane.equal and not series.s.scale else []
+        strokes = Segments(
+            places[:, 0],
+            places[:, 1],
+            Each(ends[..., 0]),
+            Each(ends[..., 1]),
+            color="alert",
+            opacity=0.6,
+            label=say("slack"),
+            hover=None,
+        )
+        return [strokes], self._ruler(unit) if self.plane.equal and not series.model.scale else []
 
     def _ruler(self, unit: Array) -> list[Mark]:
         """Arrows across the margin, a little way along the boundary from the window's middle."""
         middle = np.mean([self.plane.x.range, self.plane.y.range], axis=1)
-        along = unit[:, ::-1] * [-1, 1] / np.linalg.norm(unit, axis=1, keepdims=True)
-        along *= np.where(along[:, 1:] < 0, -0.38, 0.38) * np.ptp(self.plane.y.range)
-        x, y = (middle - self.series.scores(middle[None]) * unit + along).T
+        aside = unit[:, ::-1] * [-1, 1] / np.linalg.norm(unit, axis=1, keepdims=True)
+        aside *= np.where(aside[:, 1:] < 0, -0.38, 0.38) * np.ptp(self.plane.y.range)
+        x, y = (middle - self.series.scores(middle[None]) * unit + aside).T
         dx, dy = unit.T[:, :, None] * [-1, 1]
         tips = Each(x[:, None] + dx), Each(y[:, None] + dy)
-        words = [f"width {num(width, 3)}" for width in self.series.each("width")]
+        in_sight = middle[1] + np.array([-0.46, 0.46]) * np.ptp(self.plane.y.range)
+        words = [say("margin {width}", width=num(width, 3)) for width in self.series.each("width")]
         return [
             Segments(Each(x), Each(y), *tips, arrow=True, width=2, hover=None),
             Text(
                 Each(x + abs(unit[:, 0])),
-                Each(y + unit[:, 1] * np.sign(unit[:, 0])),
+                Each(np.clip(y + unit[:, 1] * np.sign(unit[:, 0]), *in_sight)),
                 Each(words),
                 align="left",
                 dx=0.5,
+                size=1.15,
                 bold=True,
             ),
         ]
-
-    def by_margin(self, heights: Array, label: str) -> Points:
-        """The training points at their y·f(x); those beyond the chart are set on its edge."""
-        return Points(
-            Each(_coarse(self.margins[:, self.trained].clip(*MARGINS))),
-            Each(_coarse(heights[:, self.trained])),
-            color=CLASS_COLORS,
-            shape=CLASS_SHAPES,
-            group=self.data.y[self.rows][self.trained],
-            hover=label,
-        )
-
-    def weights_panel(self) -> Panel:
-        """At the optimum every point is on one step: α = C inside the margin and 0 outside."""
-        shares = self.alphas / self.series.setting("C")[:, None]
-        top = float(min(1, 1.3 * shares[self.series.timeline.rest or -1].max()) or 1)
-        step = Line([MARGINS[0], 1, 1, MARGINS[1]], [1, 1, 0, 0], color="best", label="optimum")
-        marks = [step, self.by_margin(shares.clip(0, top), "α/C")]
-        y = Axis("α/C", (-0.12 * top, 1.12 * top))
-        return Panel("Dual weights", marks, margin_axis(), y)
-
-    def hinge_panel(self) -> Panel:
-        z = np.linspace(*MARGINS, 61)
-        marks = [
-            Line(z, np.logaddexp(0, -z), color="muted", dash="dash", label="logistic"),
-            Line(z, hinge(z), color="alert", width=3, label="hinge"),
-            self.by_margin(hinge(self.margins.clip(*MARGINS)), "slack"),
-            Text([-1, 0.5, 2.5], 3.05, ["wrong side", "inside", "outside: free"], color="muted"),
-        ]
-        guides = Segments([0, 1], -1, [0, 1], 4, color="faint", hover=None)
-        return Panel("Cost of a point", [guides, *marks], margin_axis(), Axis("loss", (-0.2, 3.3)))
-
-    def surface_panel(self) -> Panel:
-        plane = self.plane
-        top = float(np.clip(1.15 * abs(self.grid[-1]).max(), 1.5, 6))
-        stride = (plane.resolution - 1) // 20
-        heights = _coarse(plane.square(self.grid)[:, ::stride, ::stride].clip(-9 * top, 9 * top))
-        points = Points(
-            plane.places[self.rows, 0],
-            plane.places[self.rows, 1],
-            Each(_coarse(self.scores)),
-            color=CLASS_COLORS,
-            shape=CLASS_SHAPES,
-            group=self.data.y[self.rows],
-            hollow=~self.trained,
-            size=Each(self.sizes),
-        )
-        ranges = plane.x.range, plane.y.range
-        marks = [
-            Surface(Each(heights), *ranges, scale="signed", low=-2, high=2, opacity=0.85),
-            points,
-            Line(self.boundary.x, self.boundary.y, 0, width=3, label="f(x) = 0", hover=None),
-        ]
-        z = Axis("f(x)", (-top, top))
-        return Panel("Decision surface", marks, plane.x, plane.y, z, camera=(-28, 30))
 
 
 def margin_plane(data: Dataset, resolution: int, aspect: float) -> Plane:
@@ -223,11 +178,9 @@ def margin_plane(data: Dataset, resolution: int, aspect: float) -> Plane:
     return Plane(data, resolution, equal=bool(up / 3 <= across <= 5 * up), aspect=aspect)
 
 
-def margin_axis() -> Axis:
-    ticks = [(-2.0, "≤ −2"), (-1.0, "−1"), *((float(k), str(k)) for k in range(4)), (4.0, "≥ 4")]
-    return Axis("y·f(x)", (MARGINS[0] - 0.25, MARGINS[1] + 0.25), ticks=ticks)
-
-
-def _coarse(values: Array) -> Array:
-    """About three digits: finer than a pixel, and half the bytes."""
-    return values.clip(-6e4, 6e4).astype(np.float16).astype(np.float32)
+def _sample_with(plane: Plane, rows: Array) -> Array:
+    """The plane's sample, thinned to make room for these rows. Hand-placed ones stay."""
+    kept = np.union1d(rows, plane.drawn[plane.data.rows[plane.drawn] < 0])
+    others = np.setdiff1d(plane.drawn, kept)
+    spread = np.linspace(0, len(others), max(MOST_DRAWN - len(kept), 0), endpoint=False)
+    return np.union1d(kept, others[spread.astype(int)])

@@ -1,4 +1,4 @@
-"""What is said of a fit: its numbers, its history, and why it stopped early."""
+"""A series as a Scene: its results, its history and the sentences under its frames."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,75 +6,86 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn.numerics.svm import Solution
-from mlviz.learn.numerics.svm import Solved as Fit
-from mlviz.learn.run import Array
-from mlviz.player.scene import Fix, Notice
-from mlviz.scenes.svm.model import Machine
-from mlviz.scenes.svm.settings import MOST_STEPS, KernelSettings
-from mlviz.words.numbers import count, num, percent
+from mlviz.models.contract import Fit
+from mlviz.models.svm import LAST, Machine
+from mlviz.player.scene import Panel, Scene
+from mlviz.scenes.drawing import svm_report
+from mlviz.scenes.svm.picture import Picture
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num
+
+COLUMNS = ("cost", "loss", "norm", "dual", "gap", "support_vectors", "errors")
 
 
-def accuracy(scores: Array, labels: Array) -> Array:
-    """The share of 0/1 labels that the scores get right, along the last axis."""
-    return np.asarray(((scores >= 0) == (labels > 0)).mean(axis=-1))
+def scene_of(picture: Picture, panels: list[Panel], layout: str, captions: Sequence[str]) -> Scene:
+    """Each caption gains the score on held-out rows. Over steps, only the last does."""
+    series = picture.series
+    fit, result = series.fit, result_of(series.fit, series.data)
+    if series.fits:
+        name, values, solutions = series.timeline.setting, series.values, series.solutions
+    else:
+        name, values, solutions = "step", fit.steps, [*fit.learned.solutions[:-1], fit.learned.last]
+    rows = [(s.cost, s.loss, s.norm, s.bound, s.gap, len(s.support), s.errors) for s in solutions]
+    history = {name: values, **dict(zip(COLUMNS, np.array(rows).T, strict=True))}
+    held: list[Any] = [None] * (len(captions) - 1) + [result.get("heldout_accuracy")]
+    if series.fits:
+        history |= {f"{rows}_accuracy": shares for rows, shares in picture.accuracies.items()}
+        held = list(history.get("heldout_accuracy", held))
+    return Scene(
+        panels,
+        layout,
+        series.timeline,
+        [
+            sentences(said, svm_report.held_out(share))
+            for said, share in zip(captions, held, strict=True)
+        ],
+        result=result,
+        history=history,
+        notice=svm_report.notice_of(fit),
+        fit=fit,
+    )
 
 
-def numbers_of(fit: Fit, m: int) -> dict[str, Any]:
-    last = fit.last
-    return {
-        "cost": last.cost,
-        "steps": fit.steps,
-        "stop": fit.stop,
-        "accuracy": 1 - last.errors / m,
-        "support_vectors": len(last.support),
-        "gap": last.gap,
-        "margin_width": last.width,
-    }
-
-
-def result_of(machine: Machine, fit: Fit, data: Dataset, linear: bool) -> dict[str, Any]:
-    result = numbers_of(fit, len(machine.y))
-    if linear:
-        result["theta"] = machine.theta(fit.last)
-    if data.held.any():
-        scores = machine.scores(data.heldout.X, [fit.last])[0]
-        result["heldout_accuracy"] = float(accuracy(scores, data.heldout.y))
+def result_of(fit: Fit[Machine], data: Dataset) -> dict[str, Any]:
+    result = svm_report.result_of(fit, data)
+    if fit.learned.model.kernel == "linear":
+        result["theta"] = fit.learned.thetas(LAST)[0]
     return result
 
 
-def history_of(name: str, values: Array, solutions: Sequence[Solution]) -> dict[str, Array]:
-    table = np.array(
-        [(s.cost, s.loss, s.norm, s.bound, s.gap, len(s.support), s.errors) for s in solutions]
+def summary(fit: Fit[Machine]) -> str:
+    machine, last = fit.learned, fit.learned.last
+    vectors = len(last.support)
+    if machine.flat:
+        margin = say_count(
+            "The pull of {n:,} support vector cancels, so w = 0.",
+            "The pulls of {n:,} support vectors cancel, so w = 0.",
+            vectors,
+        )
+    else:
+        margin = say_count(
+            "{n:,} support vector holds a margin {width} wide.",
+            "{n:,} support vectors hold a margin {width} wide.",
+            vectors,
+            width=num(last.width, 3),
+        )
+    tie = say_count(
+        "{n:,} more point ties on its edge, but is not needed.",
+        "{n:,} more points tie on its edge, but are not needed.",
+        machine.spare,
     )
-    columns = ("cost", "loss", "norm", "dual", "gap", "support_vectors", "errors")
-    return {name: values, **dict(zip(columns, table.T, strict=True))}
+    if machine.flat:
+        tie = say_count(
+            "{n:,} more point ties with them.", "{n:,} more points tie with them.", machine.spare
+        )
+    return sentences(margin, tie * bool(machine.spare), mistakes(last.errors), early(fit))
 
 
-def summary(solution: Solution) -> str:
-    vectors, errors = count(len(solution.support), "support vector"), solution.errors
-    return f"{vectors}, margin width {num(solution.width, 3)}, {count(errors, 'training error')}"
+def mistakes(errors: int) -> str:
+    if not errors:
+        return say("No training point is wrong.")
+    return say_count("{n:,} training point is wrong.", "{n:,} training points are wrong.", errors)
 
 
-def early(fit: Fit) -> str:
-    """To follow a caption."""
-    return "" if fit.stop == "converged" else f" Stopped early: gap {num(fit.last.gap, 3)}."
-
-
-def notice_of(
-    s: KernelSettings, fit: Fit, most_steps: int = 0, can_scale: bool = True
-) -> Notice | None:
-    if fit.stop == "converged":
-        return None
-    last, smaller = fit.last, float(f"{max(s.c / 100, 1e-6):.3g}")
-    share = percent(min(last.gap / last.cost, 1) if last.cost else 0)
-    gap = f"The duality gap is {num(last.gap, 3)}, or {share} of the cost"
-    if fit.steps == most_steps < MOST_STEPS and not fit.rounded:
-        text = f"Stopped early, after {count(fit.steps, 'step')}. {gap}: this is not yet the SVM."
-        return Notice(text, [Fix("Let it finish", {"steps": MOST_STEPS})])
-    fixes = [Fix("Standardise the features", {"scale": True})] * (can_scale and not s.scale)
-    fixes += [Fix(f"Use C = {num(smaller)}", {"c": smaller})] * (smaller < s.c)
-    if fit.rounded:
-        why = "C times the kernel's values is so large that rounding may hide the optimum"
-        return Notice(f"Stopped early: {why}. {gap}, as far as can be told.", fixes)
-    return Notice(f"Stopped early, at the limit on work. {gap}.", fixes)
+def early(fit: Fit[Machine]) -> str:
+    return "" if fit.stop == "converged" else say("The solver stopped early.")

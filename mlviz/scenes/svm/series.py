@@ -1,134 +1,146 @@
 """The SVMs that a timeline shows: the solver's steps, or the optimum at each C or σ."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import refuse_over
-from mlviz.learn import kernels
-from mlviz.learn.numerics import kernels as fast
-from mlviz.learn.numerics.svm import MOST_WORK, Solution
-from mlviz.learn.numerics.svm import Solved as Fit
+from mlviz.learn.numerics import kernels
+from mlviz.learn.numerics.svm import Solution
 from mlviz.learn.run import Array
-from mlviz.player.scene import Timeline
-from mlviz.progress import part
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.svm import SVM, Machine
+from mlviz.player.scene import Changes, Timeline
+from mlviz.progress import in_turn
 from mlviz.scenes.drawing.charts import step_timeline, thin, value_timeline
 from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
-from mlviz.scenes.svm.model import Machine
+from mlviz.scenes.in_sight import needed
 from mlviz.scenes.svm.settings import Settings
 from mlviz.settings.controls import by_ratio
+from mlviz.settings.kernels import BUDGET, spread_of, svm_of
+from mlviz.words import say
 
-MOST_SCORED = 5e8  # kernels × held-out rows × training rows, for any kernel but the linear one
 C_VALUES = by_ratio(0.01, 1000, (1, 2, 5))
-MOST_VALUES = 20  # of C or σ on one timeline
+SYMBOLS = {"c": "C", "sigma": "σ"}
+BRISK = 5e9  # the usual work of a timeline whose length is left to suit the data
 
 
 @dataclass(frozen=True)
 class Series:
-    s: Settings
     data: Dataset
-    machine: Machine
-    fit: Fit  # at the settings' own C and σ
+    fit: Fit[Machine]  # at the settings' own C and σ
     timeline: Timeline
     solutions: list[Solution]  # one a frame
-    fits: list[Fit]  # one a frame on a timeline over C or σ, and else none
+    fits: list[Fit[Machine]]  # one a frame over C or σ, and else none
+    stops: list[float]  # every value of C or σ, though a draft has frames for only some
+
+    @property
+    def model(self) -> SVM:
+        return self.fit.learned.model
 
     @property
     def values(self) -> Array:
         return np.asarray(self.timeline.values)
+
+    @property
+    def rest(self) -> int:
+        """The frame that shows `fit`."""
+        return len(self.solutions) - 1 if self.timeline.rest is None else self.timeline.rest
 
     def each(self, name: str) -> Array:
         """One property of each frame's solution."""
         return np.array([getattr(solution, name) for solution in self.solutions])
 
     def setting(self, name: str) -> Array:
-        """C or σ at each frame."""
-        fixed = self.s.c if name == "C" else self.s.sigma
-        return self.values if self.timeline.name == name else np.full(len(self.solutions), fixed)
-
-    @cached_property
-    def stacked(self) -> tuple[Array, Array, Array]:
-        return self.machine.stack(self.solutions)
+        """`c` or `sigma` at each frame."""
+        if self.timeline.setting == name:
+            return self.values
+        return np.full(len(self.solutions), getattr(self.model, name))
 
     def scores(self, inputs: Array) -> Array:
         """f(x) at raw inputs, (frames, inputs)."""
-        if self.timeline.name != "σ":
-            return self.machine.scores(inputs, self.solutions)
-        pairs = zip(self.values, self.solutions, strict=True)
-        return np.vstack([_at(self.machine, sigma).scores(inputs, [one]) for sigma, one in pairs])
+        if self.timeline.setting == "sigma":
+            return np.array([fit.scores(inputs) for fit in self.fits])
+        return self._joined().scores(inputs, np.arange(len(self.solutions)))
+
+    def weights(self) -> Array:
+        """For the linear kernel, b and w in the solver's units, (frames, n + 1)."""
+        return self._joined().weights(np.arange(len(self.solutions)))
+
+    def _joined(self) -> Machine:
+        return replace(self.fit.learned, solutions=self.solutions)
 
     def on_grid(self, plane: Plane) -> Array:
         """f(x) on the plane's grid, (frames, resolution²)."""
-        if self.s.kernel != "gaussian" or not plane.two_features:
+        if self.model.kernel != "gaussian" or not plane.two_features:
             return self.scores(plane.grid)
         frames = range(len(self.solutions))
         return np.array([self.gaussian_grid(plane, k, plane.resolution).ravel() for k in frames])
 
     def gaussian_grid(self, plane: Plane, frame: int, side: int) -> Array:
         """One frame's f(x) over the plane's window, (side, side)."""
-        one, sigma = self.solutions[frame], self.setting("σ")[frame]
-        low, high = self.machine.scaler(plane.grid[[0, -1]])
+        one, sigma, machine = self.solutions[frame], self.setting("sigma")[frame], self.fit.learned
+        low, high = machine.scaler(plane.grid[[0, -1]])
         x, y = (low[:2] + np.outer(np.arange(side) / (side - 1), (high - low)[:2])).T
-        X = self.machine.X[one.support]
-        beta = one.beta * fast.bump((((X - low)[:, 2:] / sigma) ** 2).sum(axis=1))  # the slice
-        return fast.gaussian_sum_on_grid(x, y, X[:, :2], beta, sigma) + one.bias
+        X = machine.X[one.support]
+        sliced = kernels.bump((((X - low)[:, 2:] / sigma) ** 2).sum(axis=1)) * (one.norm > 0)
+        return kernels.gaussian_sum_on_grid(x, y, X[:, :2], one.beta * sliced, sigma) + one.bias
 
     def alphas(self, rows: Array) -> Array:
         """The dual weights of these rows of the data, (frames, rows); 0 for held-out rows."""
-        support, beta, _ = self.stacked
-        place = np.full(self.data.m, -1)
-        place[np.flatnonzero(~self.data.held)[support]] = np.arange(len(support))
-        return np.asarray(np.vstack([abs(beta), np.zeros(len(self.solutions))])[place[rows]].T)
+        m = self.fit.train.m
+        place = np.where(self.data.held, m, np.cumsum(~self.data.held) - 1)[rows]
+        return np.array([abs(one.weights(m + 1)[place]) for one in self.solutions])
 
 
 def over_steps(s: Settings, data: Dataset, frames: int = 40) -> Series:
-    machine = _machine(s, data, fits=1, widths=1)
-    fit = machine.solve(s.c, steps=s.steps, record=True)
-    shown = thin(fit.steps, min(frames, 12_000 // min(data.m, MOST_DRAWN)))
-    solutions = [fit.solutions[step] for step in shown]
-    return Series(s, data, machine, fit, step_timeline(shown), solutions, [])
+    model = svm_of(s, steps=s.steps, record=True)
+    _afford(model, data, fits=1, widths=1)
+    fit = model.fit(data.train)
+    shown = needed(thin(int(fit.steps[-1]), min(frames, 12_000 // min(data.m, MOST_DRAWN))))
+    solutions = [*(fit.learned.solutions[step] for step in shown[:-1]), fit.learned.last]
+    return Series(data, fit, step_timeline(shown), solutions, [], [])
 
 
-def over_c(s: Settings, data: Dataset) -> Series:
-    return _walk(s, data, _machine(s, data, MOST_VALUES, widths=1), "C", C_VALUES, s.c)
+def over_c(s: Settings, data: Dataset, stops: list[float] = C_VALUES) -> Series:
+    return _walk(s, data, "c", stops)
 
 
 def over_sigma(s: Settings, data: Dataset) -> Series:
     """From far below the spread of the data to far above it."""
-    machine = _machine(s, data, MOST_VALUES, widths=MOST_VALUES)
-    spread = np.clip(np.sqrt(machine.X.var(axis=0).sum()) or 1.0, 1e-13, 1e13)
-    return _walk(s, data, machine, "σ", by_ratio(spread / 35, spread * 8), s.sigma)
+    spread = spread_of(data.train.X, s.scale)
+    gaussian = s.model_copy(update={"kernel": "gaussian"})
+    return _walk(gaussian, data, "sigma", by_ratio(spread / 35, spread * 8))
 
 
-def _walk(
-    s: Settings, data: Dataset, machine: Machine, name: str, stops: list[float], chosen: float
-) -> Series:
-    """Solve at the chosen value, then outwards, starting each solve from its neighbour's β."""
-    values = sorted({*stops, chosen})
-    home, count = values.index(chosen), len(values)
-    fits = {home: machine.solve(s.c, steps=s.steps, work=MOST_WORK / 2, tick=part(0, count))}
-    for k in [*range(home + 1, count), *range(home - 1, -1, -1)]:
-        near = k - 1 if k > home else k + 1
-        start = fits[near].last.weights(len(machine.y))
-        share = {"steps": s.steps, "work": MOST_WORK / 2 / count, "tick": part(len(fits), count)}
-        if name == "C":
-            fits[k] = machine.solve(values[k], start=start / values[near] * values[k], **share)
-        else:
-            fits[k] = _at(machine, values[k]).solve(s.c, start=start, **share)
-    ordered = [fits[k] for k in range(count)]
-    timeline = value_timeline(name, values, rest=chosen)
-    return Series(s, data, machine, fits[home], timeline, [fit.last for fit in ordered], ordered)
+def suit_values(s: Settings, data: Dataset, kernel: str = "") -> Changes:
+    """Fewer values on a timeline where each is a long solve."""
+    usual = svm_of(s, kernel=kernel or s.kernel, budget=0).work(int((~data.held).sum()), data.n, 2)
+    return {"values": max(2, int(BRISK / usual))} if s.values * usual > BRISK else {}
 
 
-def _machine(s: Settings, data: Dataset, fits: int, widths: int) -> Machine:
-    train = data.train
-    if s.kernel != "linear":
-        work = widths * (data.m - train.m) * train.m * max(1, data.n / 20)
-        refuse_over(work, MOST_SCORED, "kernel values to score", "Use fewer rows.")
-    return Machine.of(s, train, fits)
+def _walk(s: Settings, data: Dataset, setting: str, stops: list[float]) -> Series:
+    """The chosen value is solved as on every other view. The rest start from their neighbours."""
+    chosen, train = getattr(s, setting), data.train
+    kept = np.linspace(0, len(stops) - 1, min(s.values, len(stops))).round().astype(int)
+    stops = sorted({*np.take(stops, kept).tolist(), chosen})
+    others = [value for value in needed(np.array(stops), spare=5).tolist() if value != chosen]
+    model = svm_of(s, steps=s.steps, budget=BUDGET / 2)
+    lesser = replace(model, budget=BUDGET / 2 / len(stops))
+    _afford(lesser, data, len(stops), widths=len(stops) if setting == "sigma" else 1)
+    jobs = [(model, [chosen]), (lesser, others)]
+    (fit,), rest = in_turn(jobs, lambda job: training.over(job[0], setting, job[1], train))
+    values = sorted([*others, chosen])
+    rest.insert(values.index(chosen), fit)
+    timeline = value_timeline(SYMBOLS[setting], values, rest=chosen, setting=setting)
+    return Series(data, fit, timeline, [each.learned.last for each in rest], rest, stops)
 
 
-def _at(machine: Machine, sigma: float) -> Machine:
-    return replace(machine, kernel=partial(kernels.gaussian, sigma=sigma))
+def _afford(model: SVM, data: Dataset, fits: int, widths: int) -> None:
+    """The solves, and the scores of the held-out rows at each width of the kernel."""
+    held = int(data.held.sum())
+    m = data.m - held
+    scoring = 0 if model.kernel == "linear" else widths * held * m * (3 + data.n / 10)
+    remedy = say("Use fewer rows or values, or the linear kernel.")
+    training.afford(fits * model.work(m, data.n, 2) + scoring, remedy)

@@ -1,139 +1,126 @@
 """The views over the solver's steps, over C and over σ."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.numerics.svm import Solution
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Points
-from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
+from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
-from mlviz.scenes.svm import report
+from mlviz.scenes.svm import panels, report
 from mlviz.scenes.svm.picture import Picture
 from mlviz.scenes.svm.series import Series, over_c, over_sigma, over_steps
-from mlviz.scenes.svm.settings import KERNELS, Settings
-from mlviz.words.numbers import num, percent, subscript
+from mlviz.scenes.svm.settings import Settings
+from mlviz.words import later, say, say_count, sentences
+from mlviz.words.numbers import num, subscript
+from mlviz.words.sums import worked
 
 MAIN_AND_TWO = "00000111/00000222"
 MOVES = {
-    "start": "Every α starts at 0.",
-    "exact": "All the α between 0 and C move at once.",
-    "warm": "Newton's method places nearly every α at once.",
-    "block": "SMO works on the rows most likely to move.",
+    "start": later("Every α starts at 0."),
+    "exact": later("All the α between 0 and C move at once."),
+    "warm": later("Newton's method places nearly every α at once."),
+    "block": later("SMO works on the rows most likely to move."),
 }
 
 
 def training(s: Settings, data: Dataset) -> Scene:
     series = over_steps(s, data)
-    picture = Picture(series)
-    panels = [picture.panel(_pair(picture)), _gap_panel(series), picture.weights_panel()]
-    return _scene(series, panels, MAIN_AND_TWO, _step_captions(series))
+    picture = Picture(series, s.axes)
+    beside = [panels.roles_panel(picture), panels.cost_panel(series)]
+    return report.scene_of(picture, [picture.panel(), *beside], MAIN_AND_TWO, _progress(series))
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
-    series = over_steps(s, data, frames=24)
-    picture = Picture(series, aspect=1.4, resolution=41)
-    panels = [picture.surface_panel(), picture.panel(), _gap_panel(series)]
-    return _scene(series, panels, "0000111/0000111/0000222", _step_captions(series))
+    series = over_steps(s, data, frames=20)
+    picture = Picture(series, s.axes, aspect=1.0, resolution=41)
+    both = [panels.surface_panel(picture), picture.panel()]
+    return report.scene_of(picture, both, "00011", _progress(series))
+
+
+def dual(s: Settings, data: Dataset) -> Scene:
+    series = over_steps(s, data)
+    picture = Picture(series, s.axes)
+    shares = picture.alphas / np.maximum(picture.alphas.max(axis=1, keepdims=True), 1e-300)
+    sizes = np.ceil(picture.size * (0.8 + 0.6 * np.sqrt(shares))).astype(np.uint8)
+    main = picture.panel(_pair(picture), sizes, say("A point's size shows its weight α."))
+    names = np.flatnonzero(~data.held) + 1
+    captions = [sentences(_move(one, names), _gap(one)) for one in series.solutions[:-1]]
+    last, done = series.solutions[-1], series.fit.stop == "converged"
+    met = say("The cost has met its dual at {cost}, so nothing is better.", cost=num(last.cost))
+    captions.append(met if done else sentences(report.early(series.fit), _gap(last)))
+    beside = [panels.gap_panel(series), panels.weights_panel(picture)]
+    return report.scene_of(picture, [main, *beside], MAIN_AND_TWO, captions)
 
 
 def by_c(s: Settings, data: Dataset) -> Scene:
     series = over_c(s, data)
-    width = _chart(series, "Margin width", "2/‖w‖", Curve(series.each("width"), x=series.values))
-    return _path_scene(series, Picture(series), width)
+    width = Curve(series.each("width"), x=series.values)
+    chart = _chart(series, say("Margin width"), "2/‖w‖", width)
+    return _path_scene(Picture(series, s.axes), chart)
 
 
 def by_sigma(s: Settings, data: Dataset) -> Scene:
-    series = over_sigma(s.model_copy(update={"kernel": "gaussian"}), data)
+    series = over_sigma(s, data)
     vectors = Curve([len(solution.support) for solution in series.solutions], x=series.values)
-    chart = _chart(series, "Support vectors", axis_for("rows", vectors.values, zero=True), vectors)
-    scene = _path_scene(series, Picture(series, resolution=48), chart)
-    return replace(scene, notice=scene.notice or other_kernel(s, "gaussian"))
+    rows = axis_for(say("rows"), [series.fit.train.m], zero=True)
+    chart = _chart(series, say("Support vectors"), rows, vectors)
+    return _path_scene(Picture(series, s.axes, resolution=48), chart)
 
 
 def hinge(s: Settings, data: Dataset) -> Scene:
     series = over_c(s, data)
-    picture, cost = Picture(series, aspect=1.04), series.each("cost")
+    picture, cost = Picture(series, s.axes, aspect=1.04), series.each("cost")
     parts = [
-        Curve(series.each("loss"), "C × slack", "alert", series.values),
+        Curve(series.each("loss"), say("C × slack"), "alert", series.values),
         Curve(series.each("norm"), "½‖w‖²", "ink", series.values),
-        Curve(cost, "sum", "model", series.values),
+        Curve(cost, say("sum"), "model", series.values),
     ]
-    y = axis_for("cost", cost, series.each("norm").clip(cost.min() / 30), log=True)
-    panels = [picture.panel(), picture.hinge_panel(), _chart(series, "Objective", y, *parts)]
+    y = axis_for(say("cost"), cost, series.each("norm").clip(cost.min() / 30), log=True)
+    beside = [panels.hinge_panel(picture), _chart(series, say("Total cost"), y, *parts)]
     captions = [
-        f"C = {num(C)}, or λ = 1/C = {num(1 / C)}: C × slack + ½‖w‖² = {num(C)} × "
-        f"{num(one.loss / C)} + {num(one.norm)} = {num(one.cost)}.{report.early(fit)}"
+        sentences(
+            say(
+                "C × slack + ½‖w‖² = {sum}.",
+                sum=worked("{} × {} + {}", lambda c, a, b: c * a + b, (C, one.loss / C, one.norm)),
+            ),
+            report.early(fit),
+        )
         for C, one, fit in zip(series.values, series.solutions, series.fits, strict=True)
     ]
-    return _scene(series, panels, "01/01/01/02/02", captions)
+    return report.scene_of(picture, [picture.panel(), *beside], "01/01/01/02/02", captions)
 
 
-def other_kernel(s: Settings, used: str) -> Notice | None:
-    """For a view that has only one kernel."""
-    if s.kernel == used:
-        return None
-    text = f"This view always uses the {used.replace('gauss', 'Gauss')} kernel."
-    fix = Fix(f"Train with {KERNELS[s.kernel]}", {"view": "training", "kernel": s.kernel})
-    return Notice(text, [fix], alert=False)
-
-
-def _scene(series: Series, panels: list[Panel], layout: str, captions: list[str]) -> Scene:
-    s, fit = series.s, series.fit
-    if series.fits:
-        name = "c" if series.timeline.name == "C" else "sigma"
-        history = report.history_of(name, series.values, series.solutions)
-    else:
-        history = report.history_of("step", np.arange(fit.steps + 1), fit.solutions)
-    result = report.result_of(series.machine, fit, series.data, s.kernel == "linear")
-    if "heldout_accuracy" in result and not series.fits:
-        captions[-1] += f" Held out: {percent(result['heldout_accuracy'])} right."
-    notice = report.notice_of(s, fit, s.steps)
-    return Scene(
-        panels, layout, series.timeline, captions, result=result, history=history, notice=notice
-    )
-
-
-def _path_scene(series: Series, picture: Picture, chart: Panel) -> Scene:
-    data, name = series.data, series.timeline.name
-    right = {"training": 1 - series.each("errors") / len(series.machine.y)}
-    curves = [Curve(100 * right["training"], "training", x=series.values)]
-    held = [""] * len(series.values)
-    if data.held.any():
-        whole = len(picture.rows) == data.m
-        scores = picture.scores[:, data.held] if whole else series.scores(data.heldout.X)
-        right["heldout"] = report.accuracy(scores, data.heldout.y)
-        curves.append(Curve(100 * right["heldout"], "held out", "heldout", series.values))
-        held = [f"; held out, {percent(share)} right" for share in right["heldout"]]
+def _path_scene(picture: Picture, chart: Panel) -> Scene:
+    series, right = picture.series, picture.accuracies
+    curves = [Curve(100 * right["training"], say("training"), x=series.values)]
+    if "heldout" in right:
+        curves.append(Curve(100 * right["heldout"], say("held out"), "heldout", series.values))
     lowest = min(80, 100 * min(shares.min() for shares in right.values()))
-    accuracy = _chart(series, "Accuracy", Axis("% right", (lowest // 10 * 10 - 2, 102)), *curves)
-    captions = [
-        f"{name} = {num(value)}: {report.summary(fit.last)}{words}.{report.early(fit)}"
-        for value, fit, words in zip(series.values, series.fits, held, strict=True)
-    ]
-    scene = _scene(series, [picture.panel(), accuracy, chart], MAIN_AND_TWO, captions)
-    columns = {f"{rows}_accuracy": shares for rows, shares in right.items()}
-    return replace(scene, history={**scene.history, **columns})
+    y = Axis(say("% right"), (lowest // 10 * 10 - 2, 102))
+    beside = [_chart(series, say("Accuracy"), y, *curves), chart]
+    captions = [report.summary(fit) for fit in series.fits]
+    return report.scene_of(picture, [picture.panel(), *beside], MAIN_AND_TWO, captions)
 
 
 def _chart(series: Series, title: str, y: str | Axis, *curves: Curve) -> Panel:
-    x = axis_for(series.timeline.name, series.values, log=True)
-    return curves_panel(title, curves, series.values, x, y)
+    x = axis_for(series.timeline.name, series.stops, log=True)
+    return curves_panel(title, curves, series.values, x, y, whole=True)
 
 
-def _gap_panel(series: Series) -> Panel:
-    costs, bounds = np.array([(one.cost, one.bound) for one in series.fit.solutions]).T
-    curves = [Curve(costs, "cost"), Curve(bounds, "dual", "best")]
-    gap = Line(
-        Each(series.values),
-        Each(np.column_stack([series.each("cost"), series.each("bound")])),
-        color="alert",
-        label="gap",
-    )
-    y = axis_for("objective", costs, bounds[1:], log=None)
-    return curves_panel("Duality", curves, series.values, y=y, under=[gap])
+def _progress(series: Series) -> list[str]:
+    def searching(one: Solution) -> str:
+        if not len(one.support):
+            return say("At the start no point has any weight, so there is no boundary yet.")
+        return say_count(
+            "Still searching: {n:,} point has a weight so far, and the cost is {cost}.",
+            "Still searching: {n:,} points have a weight so far, and the cost is {cost}.",
+            len(one.support),
+            cost=num(one.cost),
+        )
+
+    return [*map(searching, series.solutions[:-1]), report.summary(series.fit)]
 
 
 def _pair(picture: Picture) -> tuple[Mark, ...]:
@@ -147,26 +134,27 @@ def _pair(picture: Picture) -> tuple[Mark, ...]:
     return (
         Line(x, y, color="model", width=2, dash="dot", hover=None),
         Points(
-            x, y, color="model", hollow=True, shape="diamond", size=28, label="pair", hover=None
+            x,
+            y,
+            color="model",
+            hollow=True,
+            shape="diamond",
+            size=28,
+            label=say("pair"),
+            hover=None,
         ),
     )
 
 
-def _step_captions(series: Series) -> list[str]:
-    names = np.flatnonzero(~series.data.held) + 1
-    captions = [
-        f"{_move(one, names)} Cost {num(one.cost)}, dual {num(one.bound)}, gap {num(one.gap, 3)}."
-        f" Margin width {num(one.width, 3)}."
-        for one in series.solutions[:-1]
-    ]
-    last = series.fit.last
-    ending = "Converged" if series.fit.stop == "converged" else "Stopped early"
-    gap = num(last.gap if last.gap > 1e-9 * last.cost else 0, 2)
-    return [*captions, f"{ending}: cost {num(last.cost, 5)}, gap {gap}; {report.summary(last)}."]
-
-
 def _move(solution: Solution, names: Array) -> str:
     if solution.move.kind != "pair":
-        return MOVES[solution.move.kind]
+        return say(MOVES[solution.move.kind])
     i, j = (subscript(names[row]) for row in solution.move.rows)
-    return f"The pair α{i}, α{j} moves."
+    return say("The pair α{i}, α{j} moves.", i=i, j=j)
+
+
+def _gap(one: Solution) -> str:
+    if one.gap <= 1e-7 * one.cost:
+        return say("The cost and its dual agree, at {cost}.", cost=num(one.cost))
+    gap = worked("{} − {}", lambda cost, bound: cost - bound, (one.cost, one.bound), 3)
+    return say("Cost − dual = {gap}.", gap=gap)

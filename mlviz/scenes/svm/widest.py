@@ -5,20 +5,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import logistic, perceptron
+from mlviz.learn import perceptron
 from mlviz.learn.features import with_bias
 from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.logistic import Logistic
+from mlviz.models.svm import LAST, Machine
 from mlviz.player.marks import Boxes, Color, Each, Line, Points, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
-from mlviz.progress import part, tick
-from mlviz.scenes.drawing import halfplanes
+from mlviz.progress import part
+from mlviz.scenes.drawing import halfplanes, svm_report
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.svm import report
-from mlviz.scenes.svm.model import Machine
 from mlviz.scenes.svm.picture import margin_plane
 from mlviz.scenes.svm.settings import Settings
-from mlviz.scenes.svm.views import other_kernel
-from mlviz.words.numbers import count, num
+from mlviz.settings.kernels import BUDGET, svm_of
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import num
 
 MOST_UPDATES = 1000  # of each PLA line
 PLA_WORK = 2e8  # updates × rows × features of each; large data gets fewer updates
@@ -26,6 +30,7 @@ PLA_WORK = 2e8  # updates × rows × features of each; large data gets fewer upd
 
 @dataclass(frozen=True)
 class Rival:
+    key: str  # in the results
     name: str
     color: Color
     theta: Array  # in the solver's units
@@ -35,41 +40,46 @@ class Rival:
 
 
 def widest(s: Settings, data: Dataset) -> Scene:
-    machine = Machine.of(s.model_copy(update={"kernel": "linear"}), data.train, fits=3)
-    fit = machine.solve(s.c, steps=s.steps)
-    rivals = _rivals(s, machine, np.r_[fit.last.bias, machine.w(fit.last)])
-    frames = range(len(rivals))
-    widths = np.array([rival.width for rival in rivals])
+    fit = training.fit(svm_of(s, kernel="linear", steps=s.steps, budget=BUDGET / 2), data.train)
+    rivals, result = _rivals(s, fit), report.result_of(fit, data)
+    numbers, widths = np.arange(len(rivals)) + 1, np.array([rival.width for rival in rivals])
+    captions = [_caption(rival) for rival in rivals]
+    captions[-1] = sentences(captions[-1], svm_report.held_out(result.get("heldout_accuracy")))
     return Scene(
-        [_lines_panel(s, data, machine, rivals), _bars_panel(rivals, widths)],
+        [_lines_panel(s, data, fit.learned, rivals), _bars_panel(rivals, widths)],
         "00000111",
-        Timeline("line", [k + 1 for k in frames], [rival.name for rival in rivals]),
-        [_caption(rival) for rival in rivals],
-        result=report.result_of(machine, fit, data, linear=True)
-        | {"widths": {rival.name: rival.width for rival in rivals}},
-        history={"line": np.add(frames, 1), "width": widths, "errors": [r.errors for r in rivals]},
-        notice=report.notice_of(s, fit, s.steps)
-        or other_kernel(s, "linear")
-        or _soft_notice(s, soft=fit.last.loss > 0),
+        Timeline("line", numbers.tolist(), [rival.name for rival in rivals]),
+        captions,
+        result=result | {"widths": {rival.key: rival.width for rival in rivals}},
+        history={"line": numbers, "width": widths, "errors": [rival.errors for rival in rivals]},
+        notice=svm_report.notice_of(fit) or _soft_notice(s, fit, rivals),
+        fit=fit,
     )
 
 
-def _rivals(s: Settings, machine: Machine, svm_theta: Array) -> list[Rival]:
+def _rivals(s: Settings, fit: Fit[Machine]) -> list[Rival]:
+    machine = fit.learned
     X, y = with_bias(machine.X), machine.y
     zero, updates = np.zeros(X.shape[1]), int(min(MOST_UPDATES, PLA_WORK / X.size))
 
-    def rival(name: str, color: Color, theta: Array) -> Rival:
+    def rival(key: str, name: str, color: Color, theta: Array) -> Rival:
         margins, length = y * (X @ theta), np.linalg.norm(theta[1:])
         width = 2 * max(margins.min(), 0) / length if length else 0.0
-        return Rival(name, color, theta, int((margins <= 0).sum()), width, int(margins.argmin()))
+        errors = int((((X @ theta) >= 0) != (y > 0)).sum())
+        return Rival(key, name, color, theta, errors, width, int(margins.argmin()))
 
     rivals = []
     for k in range(s.lines):
         rng = np.random.default_rng([s.seed, 3, k])
         run = perceptron.pla(X, y, zero, updates, rng, part(k, s.lines))
-        rivals.append(rival(f"PLA {k + 1}", "muted", run.weights[run.mistakes.argmin()]))
-    smooth = logistic.minimise_whitened(X, (y + 1) / 2, 1 / s.c, zero, "newton", 50, tick)
-    return [*rivals, rival("Logistic", "model", smooth.thetas[-1]), rival("SVM", "best", svm_theta)]
+        name = f"PLA {k + 1}"
+        rivals.append(rival(name, name, "muted", run.weights[run.mistakes.argmin()]))
+    smooth = training.fit(Logistic(lam=1 / s.c), replace(fit.train, X=machine.X))
+    return [
+        *rivals,
+        rival("Logistic", say("Logistic"), "model", smooth.learned.theta),
+        rival("SVM", "SVM", "best", machine.weights(LAST)[0]),
+    ]
 
 
 def _lines_panel(s: Settings, data: Dataset, machine: Machine, rivals: list[Rival]) -> Panel:
@@ -88,8 +98,9 @@ def _lines_panel(s: Settings, data: Dataset, machine: Machine, rivals: list[Riva
     lines[-2:] = lines[-1], replace(lines[-2], dash="dash")  # the two nearly coincide
     nearest = plane.places[~data.held][[rival.nearest for rival in rivals]]
     x, y = np.where([[rival.width > 0] for rival in rivals], nearest, np.nan).T
-    ring = Points(Each(x), Each(y), hollow=True, size=22, label="nearest", hover=None)
-    return plane.panel("", bands + lines, [ring], "Widths are in standardised units." * s.scale)
+    ring = Points(Each(x), Each(y), hollow=True, size=22, label=say("nearest point"), hover=None)
+    note = say("Widths are in standardised units.") * s.scale
+    return plane.panel("", bands + lines, [ring], note)
 
 
 def _band(plane: Plane, theta: Array, reach: float) -> Line:
@@ -103,7 +114,10 @@ def _band(plane: Plane, theta: Array, reach: float) -> Line:
 def _bars_panel(rivals: list[Rival], widths: Array) -> Panel:
     rows = -np.arange(len(rivals))
     reached = np.tri(len(rivals))
-    words = [count(r.errors, "error") if r.errors else num(r.width, 3) for r in rivals]
+    words = [
+        say_count("{n:,} error", "{n:,} errors", r.errors) if r.errors else num(r.width, 3)
+        for r in rivals
+    ]
     colors = tuple(rival.color for rival in rivals)
     marks = [
         Boxes(
@@ -112,22 +126,36 @@ def _bars_panel(rivals: list[Rival], widths: Array) -> Panel:
         Text(widths, rows, words, align="left", dx=0.4, opacity=Each(reached)),
     ]
     names = [(float(row), rival.name) for row, rival in zip(rows, rivals, strict=True)]
-    x = Axis("twice the distance to the nearest point", (0, 1.3 * widths.max() or 1))
-    return Panel("Width of the empty band", marks, x, Axis("", (rows[-1] - 0.6, 0.6), ticks=names))
+    x = Axis(say("twice the distance to the nearest point"), (0, 1.3 * widths.max() or 1))
+    return Panel(
+        say("Width of the empty band"), marks, x, Axis("", (rows[-1] - 0.6, 0.6), ticks=names)
+    )
 
 
 def _caption(rival: Rival) -> str:
-    name = rival.name.replace("Logistic", "Logistic regression with λ = 1/C")
+    name = say("Logistic regression with λ = 1/C") if rival.key == "Logistic" else rival.name
     if rival.errors:
-        return f"{name} leaves {count(rival.errors, 'point')} on the wrong side: no band is empty."
-    return f"{name} separates the points, with an empty band {num(rival.width)} wide."
-
-
-def _soft_notice(s: Settings, soft: bool) -> Notice | None:
-    if not soft:
-        return None
-    text = (
-        f"At C = {num(s.c)} the SVM accepts some slack, so its empty band need not be the widest."
-        " That takes a large C, and classes that a line can separate."
+        return say_count(
+            "{name} leaves {n:,} point on the wrong side: no band is empty.",
+            "{name} leaves {n:,} points on the wrong side: no band is empty.",
+            rival.errors,
+            name=name,
+        )
+    return say(
+        "{name} separates the points, with an empty band {width} wide.",
+        name=name,
+        width=num(rival.width, 3),
     )
-    return Notice(text, [Fix("Use C = 1,000,000", {"c": 1e6})] * (s.c < 1e6), alert=False)
+
+
+def _soft_notice(s: Settings, fit: Fit[Machine], rivals: list[Rival]) -> Notice | None:
+    if not fit.learned.last.loss:
+        return None
+    if not any(rival.width for rival in rivals):
+        text = say("None of these lines separates the classes, so none has an empty band.")
+        return Notice(text, alert=False)
+    text = say(
+        "At C = {c} the SVM accepts some slack, so its empty band need not be the widest.",
+        c=num(s.c),
+    )
+    return Notice(text, [Fix(say("Use C = 1,000,000"), {"c": 1e6})] * (s.c < 1e6), alert=False)

@@ -1,1 +1,0 @@
-from mlviz.learn.numerics.smo import pair_steps  # noqa: F401

@@ -1,0 +1,63 @@
+"""The two-class models that can be compared. A new one needs its own file, and a line here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from mlviz.models.contract import Model
+from mlviz.models.logistic import Logistic
+from mlviz.models.network import Network
+from mlviz.models.perceptron import Perceptron
+from mlviz.models.svm import SVM
+from mlviz.words import later
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    model: Model
+    knobs: tuple[str, ...] = ()  # the settings that it takes; a sweep needs two
+    page: str = ""  # its own, if it has one
+    picked_by: tuple[str, ...] = ()  # the fields of `model` that tell that page which one it is
+    side_by_side: bool = True  # False: only in a sweep
+
+    def with_settings(self, values: Mapping[str, Any]) -> Model:
+        """The model, with those of the values that it has a field for."""
+        model: Any = self.model
+        taken = {field.name: values[field.name] for field in fields(model) if field.name in values}
+        return replace(model, **taken)  # type: ignore[no-any-return]
+
+
+MODELS = {
+    "perceptron": Entry(
+        later("Perceptron"),
+        Perceptron("pocket", prove=False),
+        ("steps",),
+        "perceptron",
+        ("algorithm",),
+    ),
+    "logistic": Entry(
+        later("Logistic regression"),
+        Logistic(optimizer="newton"),
+        ("degree", "lam", "steps"),
+        "logistic-regression",
+        ("optimizer",),
+    ),
+    "linear": Entry(later("Linear SVM"), SVM("linear"), ("c",), "svm", ("kernel",)),
+    "gaussian": Entry(later("Gaussian SVM"), SVM("gaussian"), ("c", "sigma"), "svm", ("kernel",)),
+    "polynomial": Entry(
+        later("Polynomial SVM"),
+        SVM("polynomial"),
+        ("c", "degree"),
+        "svm",
+        ("kernel",),
+        side_by_side=False,
+    ),
+    "network": Entry(
+        later("Network"),
+        Network(),
+        ("alpha", "width", "depth", "lam", "steps"),
+        "neural-network",
+        ("optimizer",),
+    ),
+}

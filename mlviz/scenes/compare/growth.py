@@ -1,0 +1,77 @@
+"""Several models trained on the same rows, as more and more rows join."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.data.split import lots
+from mlviz.learn.run import Array
+from mlviz.learn.validation import interleave
+from mlviz.models.contract import Fit, Model
+from mlviz.player.scene import Axis, Timeline
+from mlviz.progress import in_turn
+from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out
+from mlviz.scenes.in_sight import needed
+from mlviz.words import say
+
+SIZES = 7
+FEWEST_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Each mapping has an entry for each rival, with one value for each of `sizes`."""
+
+    data: Dataset
+    every_size: Array
+    sizes: Array  # all of them, or in a draft a few
+    joins: Array  # for each row of the data, how many rows join before it; 0 if held out
+    fits: dict[str, list[Fit[Any]]]
+    validation: dict[str, Array]
+    seconds: dict[str, float]  # of the fit to every row
+
+    def timeline(self, rest: int | None = None) -> Timeline:
+        sizes = self.sizes.tolist()
+        labels = [say("{m:,} of {all:,} rows", m=m, all=sizes[-1]) for m in sizes]
+        return Timeline("rows", sizes, labels, rest)
+
+    def rows_axis(self) -> Axis:
+        sizes = self.every_size
+        ticks = [(float(m), f"{m:,}") for m in sizes[::-2]][::-1]
+        return Axis(say("training rows"), (0.9 * sizes[0], 1.12 * sizes[-1]), log=True, ticks=ticks)
+
+    def training(self) -> dict[str, Array]:
+        return {
+            key: np.array([accuracy(f, f.train) for f in run]) for key, run in self.fits.items()
+        }
+
+
+def grow(rivals: Mapping[str, Rival], data: Dataset, seed: int, spare: int = 0) -> Growth:
+    """A draft has `spare` more sizes than the one in sight and the last."""
+    need_held_out(data)
+    train, held = data.train, data.heldout
+    fewest = min(FEWEST_ROWS, max(2, train.m // 2))
+    every_size = np.unique(np.geomspace(fewest, train.m, SIZES).round().astype(int))
+    sizes = needed(every_size, spare)
+    turn = np.argsort(interleave(train.y, lots(train, seed)))
+    parts = [train.take(turn < m) for m in sizes]
+    models = [rival.model(len(every_size) * len(rivals)) for rival in rivals.values()]
+    jobs = [(model, part) for model in models for part in parts]
+    afford(jobs)
+
+    def timed(job: tuple[Model, Dataset]) -> tuple[Fit[Any], float]:
+        began = perf_counter()
+        return job[0].fit(job[1]), perf_counter() - began
+
+    done, count = in_turn(jobs, timed), len(sizes)
+    runs = {key: done[k * count : (k + 1) * count] for k, key in enumerate(rivals)}
+    fits = {key: [fit for fit, _ in run] for key, run in runs.items()}
+    joins = np.zeros(data.m)
+    joins[~data.held] = turn
+    validation = {key: np.array([accuracy(fit, held) for fit in run]) for key, run in fits.items()}
+    seconds = {key: run[-1][1] for key, run in runs.items()}
+    return Growth(data, every_size, sizes, joins, fits, validation, seconds)
