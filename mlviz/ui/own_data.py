@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlviz.errors import InputError
@@ -15,19 +16,20 @@ from mlviz.ui.slots import Shown
 from mlviz.words import say
 
 
-def show(shown: Shown | None) -> None:
-    visitor = shown.visitor if shown else None
-    with st.container(key="own-data", gap="xsmall"):
+def show(visitor: Visitor | None) -> DeltaGenerator:
+    """The upload button and the data menu. Gives the container that they are in."""
+    container = st.container(key="own-data", gap="xsmall")
+    with container:
         with st.container(key="upload", horizontal=True, gap="xsmall"):
             problem = _uploader(visitor, say("Upload your own data"))
             slots.slot("data")
         if problem:
             preview.problem(problem)
-        if shown:
-            _file_in_use(shown)
+    return container
 
 
-def _file_in_use(shown: Shown) -> None:
+def file_in_use(shown: Shown) -> None:
+    """Its preview, and the way to add rows for validation and testing."""
     settings = links.parse(shown.link)[1]
     file = shown.visitor.files.get(settings.file) if settings.dataset == OWN_FILE else None
     if not file:

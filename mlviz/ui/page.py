@@ -17,7 +17,7 @@ def show(name: str) -> None:
     shown = slots.shown()
     with st.sidebar:
         slots.slot("controls")
-        own_data.show(shown)
+        of_file = own_data.show(shown.visitor if shown else None)
     figure_is_open = any(st.session_state.get(key) for key in ("figure", "history"))
     asked = slots.picture(name, follow=figure_is_open)
     if not shown or links.split(shown.link)[0].name != name:
@@ -25,6 +25,8 @@ def show(name: str) -> None:
     if asked.restore:
         own_data.restore(shown.visitor, asked.restore)
     data_dialogs.show(shown.visitor, asked.dialog)
+    with of_file:
+        own_data.file_in_use(shown)
     with st.container(key="below", gap="xsmall"):
         _below(shown)
 

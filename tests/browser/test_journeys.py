@@ -87,7 +87,7 @@ def test_a_drawing_outlasts_other_pages_and_presets(screen):
     ("link", "view"),
     [
         ("linear-regression?solver=normal", "scaling"),
-        ("optimizers?view=search&method=newton", "curvature"),
+        ("optimizers?view=search&optimizer=newton", "curvature"),
         ("backpropagation?weights=0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9", "check"),
         ("neural-network?dataset=spiral&steps=40", "hidden"),
         ("regularization?degree=15", "decay"),
@@ -105,7 +105,7 @@ def test_a_tab_opens_after_any_other_and_coming_back_restores(screen, link, view
 
 def test_a_tab_that_changes_the_data_says_so(screen):
     screen.open("neural-network?dataset=xor&steps=20").tab("digits")
-    expect(screen.page.locator(".note")).to_be_visible()
+    expect(screen.page.locator(".note").first).to_be_visible()
     assert screen.choose("View", 0).given()["dataset"] == "xor"
 
 

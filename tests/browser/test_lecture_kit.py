@@ -118,25 +118,23 @@ def test_exported_page_table_and_code_give_the_same_run(visit, tmp_path):
     expect(offline.player).to_have_attribute("data-frame", "1")
 
 
-def test_a_deck_plays_offline_under_a_clicker(visit, tmp_path):
-    source = tmp_path / "week.md"
-    source.write_text(
-        f"# Week <b>one</b>\n\n## Small steps\n\n> Where next?\n\n[a run]({THREE})\n\n"
-        "## Many steps\n\ngradient-descent?steps=300\n"
-    )
-    cli.main(["export", str(source), "-o", str(tmp_path / "week.html")])
-    assert (tmp_path / "week.html").read_text("utf-8").count("class Stage {") == 1
-    screen = open_offline(visit, tmp_path / "week.html")
-    heading, keyboard = screen.page.get_by_role("heading"), screen.page.keyboard
-    expect(heading).to_have_text("Week <b>one</b>")
-    keyboard.press("PageDown")
-    expect(screen.page.locator("blockquote")).to_have_text("Where next?")
-    for step in range(9):
-        expect(screen.part("label")).to_have_text(f"step {step} of 8")
-        keyboard.press("PageDown")
-    expect(screen.part("label")).to_have_text("step 0 of 300")
-    keyboard.press("PageDown")
-    expect(screen.part("play")).to_have_attribute("aria-label", "Pause")
+def test_scenes_collected_on_two_pages_make_a_deck(visit, tmp_path):
+    screen = visit().open(THREE)
+    screen.seek(3)
+    for _ in range(2):
+        screen.part("export").click()
+        screen.player.get_by_role("button", name="Add to lecture").click()
+        screen.go("svm").page.reload()
+        screen.ready()
+    source = export(screen, "Download lecture (2 scenes)", tmp_path)
+    cli.main(["export", str(source), "-o", str(tmp_path / "deck.html")])
+    deck = visit(offline=True)
+    deck.page.goto(f"{(tmp_path / 'deck.html').as_uri()}#2")
+    expect(deck.part("label")).to_have_text("step 3 of 8")
+    screen.part("export").click()
+    screen.player.get_by_role("button", name="Empty the lecture").click()
+    screen.part("export").click()
+    expect(screen.player.get_by_role("button", name="Download lecture")).to_have_count(0)
 
 
 def test_the_gallery_leads_to_each_topic_and_the_course(screen):

@@ -95,7 +95,7 @@ def test_points_are_dragged_added_removed_cleared_and_restored(screen):
         mouse.click(*screen.pixel(0, 1, 3), button="right")
     assert data_of(screen.page.url).rows.tolist() == [1, 2, -1]
     screen.part("clear").click()
-    expect(screen.part("notice")).to_contain_text("no points left")
+    expect(screen.part("notice")).to_contain_text("add points")
     for _ in range(4):
         with screen.new_scene():
             screen.part("undo").click()

@@ -1,6 +1,7 @@
 // @ts-check
 // A player with its controls, tabs and presets, joined to a session. Every host uses this.
 
+import { Collection } from "./collection.js";
 import { Controls } from "./controls.js";
 import { decodeScene } from "./decode.js";
 import { Lesson } from "./lesson.js";
@@ -42,6 +43,7 @@ export class Explorer {
     const player = (this.player = new Player(this.places.picture, this.send, { keys, request }));
     this.controls = new Controls(this.send);
     this.lesson = new Lesson(this.send);
+    this.collection = new Collection(this, host.storage);
     this.dock(false);
     this.setDark(false);
     const { parts } = player;
@@ -129,6 +131,7 @@ export class Explorer {
     this.#followTimeline();
     if (errand.event.type === "load") this.controls.unfoldDataOptions();
     this.lesson.show(running ? { ...reply, exercise } : reply);
+    this.collection.show();
     this.onTakesData(reply.takes_data);
     patch(player.parts.undo, { disabled: !session.canUndo });
     patch(player.parts.pin, { textContent: reply.pinned ? say("Unpin") : say("Pin") });
@@ -245,8 +248,7 @@ export class Explorer {
     const link = session.address.href(withStep(reply.share, step));
     try {
       await navigator.clipboard.writeText(link);
-      player.say(say("Link copied"));
-      setTimeout(() => player.say(""), 1500);
+      player.flash(say("Link copied"));
     } catch {
       prompt(say("Copy this link"), link); // plain http from another machine has no clipboard
     }

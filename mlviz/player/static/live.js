@@ -8,6 +8,7 @@ import { exportFile } from "./exporting.js";
 import { closeLikeMenu, dom, patch, setButtons } from "./markup.js";
 import { pageOf } from "./session.js";
 import { SocketCarrier } from "./socket.js";
+import { tabStorage } from "./storage.js";
 import { say } from "./words.js";
 
 const CONNECTION = "data-test-connection-state";
@@ -17,7 +18,9 @@ const LEAST_HEIGHT = 460;
 function visitorToken() {
   const bytes = crypto.getRandomValues(new Uint8Array(24));
   const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return (sessionStorage["mlviz-visitor"] ??= fresh);
+  const token = tabStorage.getItem("mlviz-visitor") ?? fresh;
+  tabStorage.setItem("mlviz-visitor", token);
+  return token;
 }
 
 class App {
@@ -27,7 +30,7 @@ class App {
   explorer = new Explorer({
     carrier: this.carrier,
     address: this.address,
-    storage: sessionStorage,
+    storage: tabStorage,
   });
   #dataMenu = dom("details", { className: "menu" }, dom("summary"), dom("div"));
   /** @type {Record<string, HTMLElement>} */
@@ -39,7 +42,7 @@ class App {
    * Pasted and edited tables, by name, so that a restarted server can be given them again.
    * @type {Record<string, string>}
    */
-  #tables = JSON.parse(sessionStorage["mlviz-tables"] ?? "{}");
+  #tables = JSON.parse(tabStorage.getItem("mlviz-tables") ?? "{}");
   /** @type {any} the picture's slot, through which Streamlit is spoken to */
   #slot = null;
   #told = "";
@@ -161,11 +164,7 @@ class App {
   #keep(name, text) {
     if (text === null) delete this.#tables[name];
     else this.#tables[name] = text;
-    try {
-      sessionStorage["mlviz-tables"] = JSON.stringify(this.#tables);
-    } catch {
-      // Too large for the storage. It outlasts a reload or a restart, but not both at once.
-    }
+    tabStorage.setItem("mlviz-tables", JSON.stringify(this.#tables));
   }
 
   #showDataMenu() {

@@ -178,6 +178,12 @@ export class Player {
     patch(this.parts.status, { textContent: text, hidden: !text });
   }
 
+  /** @param {string} text a message that goes by itself */
+  flash(text) {
+    this.say(text);
+    setTimeout(() => this.parts.status.textContent === text && this.say(""), 1500);
+  }
+
   /** Label the buttons, in the language now in use. */
   showWords() {
     for (const [name, words] of Object.entries(markupWords())) patch(this.parts[name], words);

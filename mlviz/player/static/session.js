@@ -212,11 +212,7 @@ export class Session {
     if (isNew && !visit) this.address?.push(link);
     else if (link !== before.link && !visit) this.address?.replace(link);
     const undoable = this.#undoable.slice(-UNDO_STORED);
-    try {
-      this.storage?.setItem("mlviz-session", JSON.stringify({ ...this.state, undoable }));
-    } catch {
-      // The storage is full. The address still holds the picture.
-    }
+    this.storage?.setItem("mlviz-session", JSON.stringify({ ...this.state, undoable }));
   }
 
   /** @param {CarrierStatus} status @param {string} [reason] */

@@ -183,11 +183,13 @@ interface Address {
   onpop?: () => void;
 }
 
+type Store = Pick<Storage, "getItem" | "setItem">;
+
 interface Host {
   carrier: Carrier;
   address?: Address;
   /** Keeps the memory and Undo over a reload. */
-  storage?: Storage;
+  storage?: Store;
   /** Where keys are heard; the window, unless the page is shared with others. */
   keys?: EventTarget;
 }
