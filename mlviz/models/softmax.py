@@ -58,7 +58,8 @@ class Softmax:
 
     def work(self, m: int, n: int, k: int) -> float:
         steps = min(self.steps, 40 if self.lam < WEAK_PENALTY else 15)
-        return steps * (step_work("newton", m, k * (n + 1)) + 100 * m * k)
+        margins = 0 if self.lam else 400 * m * k * k * (n + 1)  # priced to bound their memory
+        return max(margins, steps * (step_work("newton", m, k * (n + 1)) + 100 * m * k))
 
     def fit(self, train: Dataset) -> Fit[ClassWeights]:
         classes, y = np.unique(train.y, return_inverse=True)

@@ -74,7 +74,7 @@ def grips(plane: Plane, w: Array) -> tuple[Points, Callable[[float, float, int],
     def moved(x: float, y: float, handle: int) -> list[float]:
         at = complex((x - middle.real) / half.real, (y - middle.imag) / half.imag)
         way = normal
-        if handle > 0 and (along := at - held[3 - handle]):
+        if 0 < handle < len(held) and (along := at - held[3 - handle]):
             way = along / abs(along) * (-1j if handle == 1 else 1j)
         slopes = (steepness or 1) * np.array([way.real / half.real, way.imag / half.imag])
         theta = np.append(-slopes @ [x, y], slopes)[: len(w)]

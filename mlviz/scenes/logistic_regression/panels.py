@@ -1,5 +1,7 @@
 """The pictures of a training run."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlviz.learn.logistic import sigmoid
@@ -51,10 +53,14 @@ def _by_hand(t: Training, plane: Plane) -> tuple[list[Mark], Action]:
     marks: list[Mark] = []
     if first[1:].any():
         label = say("your start, J = {cost}", cost=num(t.fit.costs[0], 3))
-        marks.append(halfplanes.line(plane, first, color="model", dash="dash", width=3, label=label))
+        marks.append(
+            halfplanes.line(plane, first, color="model", dash="dash", width=3, label=label)
+        )
     w = first if marks else last
     steepness = np.hypot(*halfplanes.in_plane(plane, w)[1:])
     handles, moved = halfplanes.grips(plane, w / max(1, steepness / STEEPEST_GRIP))
+    if not marks:  # they wait where the boundary ends up, so they hide while it is on its way
+        handles = replace(handles, shown=Each(np.isin(t.shown, t.shown[[0, -1]])))
 
     def start_at(x: float, y: float, handle: int) -> Changes:
         return {"start": moved(x, y, handle)}
@@ -97,7 +103,10 @@ def sigmoid_panel(t: Training) -> Panel:
     scores = t.scores(t.data.X[rows])
     if np.abs(scores).max() > WIDEST_SCORE:
         note = sentences(note, say("Scores past ±10 sit at the edge."))
-    z, scores = np.linspace(-WIDEST_SCORE, WIDEST_SCORE, 101), scores.clip(-WIDEST_SCORE, WIDEST_SCORE)
+    z, scores = (
+        np.linspace(-WIDEST_SCORE, WIDEST_SCORE, 101),
+        scores.clip(-WIDEST_SCORE, WIDEST_SCORE),
+    )
     marks = [
         Line([0, 0], [-1, 2], width=1.5, hover=None),
         Line(z, sigmoid(z), color="muted", width=2, hover=None),
@@ -115,7 +124,9 @@ def cost_panel(t: Training) -> Panel:
     under = []
     if least:
         ends = [0, max(t.fit.steps[-1], 1)]
-        under.append(Line(ends, [least] * 2, color="best", dash="dash", width=2, label=say("least")))
+        under.append(
+            Line(ends, [least] * 2, color="best", dash="dash", width=2, label=say("least"))
+        )
     y = axis_for("J", *(curve.values for curve in curves), [least or 0], log=None, zero=True)
     note = say("Searched in evened-out units.") if t.fit.learned.preconditioned else ""
     return curves_panel(

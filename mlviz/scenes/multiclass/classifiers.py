@@ -108,8 +108,8 @@ def _probe_panel(t: Training, scores: Array) -> Panel:
         title = say("Probe: {name} is highest", name=name)
         if s.strategy == "ovo":
             rows = [[say("votes"), *(f"{n:g}" for n in votes.tolist())], [say("score sum"), *plain]]
-            title = say("Probe: most vote {name}", name=name)
-            title = say("Probe: a tie, {name} on score", name=name) if tied else title
+            title = say("Probe: {name} wins the vote", name=name)
+            title = say("Probe: tied, {name} by score", name=name) if tied else title
         elif s.strategy == "softmax":
             rows = [[say("score"), *plain], [say("chance"), *chances]]
         else:

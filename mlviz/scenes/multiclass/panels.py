@@ -31,8 +31,8 @@ def merged_panel(t: Training, data: Dataset, window: Window, probe: Array) -> Pa
         x, y = (Each(each) for each in zip(*frames, strict=True))
         under.append(Line(x, y, color=CLASS_COLORS[k], fill="tint", width=0, hover=None))
     if doubtful:  # only at rest: until then, not all have had their say
-        label = say("tied votes") if t.s.strategy == "ovo" else say("all say no")
-        hatch = Line(*_placed(plane, doubtful), fill="hatch", width=0, opacity=0.4, hover=None)
+        label, ink = (say("tied votes"), 0.8) if t.s.strategy == "ovo" else (say("all say no"), 0.4)
+        hatch = Line(*_placed(plane, doubtful), fill="hatch", width=0, opacity=ink, hover=None)
         under.append(replace(hatch, label=label, shown=resting))
     over = [Points(*probe, shape="cross", size=17, handles=True, label=say("probe"))]
     if data.n > 2:
