@@ -38,7 +38,7 @@ def minimise_whitened(
     def f(u: Array) -> tuple[float, Array]:
         cost, gradient = cost_and_gradient(u, Z, y)
         pull = P @ u
-        return cost + u @ pull / 2, gradient + pull
+        return cost + float(u @ pull) / 2, gradient + pull
 
     problem = Problem(f, hessian=lambda u: hessian(u, Z) + P)
     run = minimise(problem, first, method, steps, tolerance, tick)

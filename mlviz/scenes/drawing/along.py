@@ -90,7 +90,7 @@ class Along:
         marks = [
             Boxes(left, low, edge, high, color="class0", opacity=0.16, hover=None),
             Boxes(edge, low, right, high, color="class1", opacity=0.16, hover=None),
-            Line(upright, [low, high], **{"width": 3, "hover": None} | line),
+            Line(upright, [low, high], width=3, hover=None, **line),
             *under,
             *self.plane.points(at=(Each(across) if across.ndim == 2 else across, up)),
             *over,

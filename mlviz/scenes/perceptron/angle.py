@@ -132,7 +132,7 @@ def _picture(flat: Dataset, weights: Array, x: Array, turns: Array, action: Acti
     plane = Plane(flat, equal=True, aspect=1.2, include=(0, 0))
     reach, w = np.ptp(plane.y.range) / 4, weights[0, 1:]
     foot = -weights[:, :1] * complex(*w)
-    tip, start = foot + reach * complex(*w), [Each(foot.real), Each(foot.imag)]
+    tip, start = foot + reach * complex(*w), (Each(foot.real), Each(foot.imag))
     sweep = complex(*w) * np.exp(1j * turns[:, None] * np.linspace(0, 1, 16))
     wedge = np.hstack([foot, foot + 0.45 * reach * sweep])
     middle = foot + 0.75 * reach * sweep[:, 7:8]
@@ -150,7 +150,7 @@ def _picture(flat: Dataset, weights: Array, x: Array, turns: Array, action: Acti
         Segments(
             *start, Each(tip.real), Each(tip.imag), arrow=True, width=4, color="model", label="w"
         ),
-        Segments(start[0], start[1], x[0], x[1], arrow=True, width=3, label="x"),
+        Segments(*start, x[0], x[1], arrow=True, width=3, label="x"),
         Text(Each(middle.real), Each(middle.imag), degrees, bold=True, size=1.3),
         Points(x[0], x[1], size=28, hollow=True, handles=True, hover=None),
     ]

@@ -74,7 +74,7 @@ def _by_hand(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
     def miss(now: Settings, scene: Scene) -> str:
         if scene.result["mistakes"] == 0:
             return ""
-        if min(scene.history["mistakes"]) == 0:
+        if np.min(scene.history["mistakes"]) == 0:
             return say("The direction will do. Now slide the boundary with w₀.")
         return say("No w₀ is enough in this direction. Turn w towards the positive class.")
 
