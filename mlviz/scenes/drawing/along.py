@@ -85,12 +85,13 @@ class Along:
         cuts = np.clip(cut, left, right)
         edge: Any = Each(cuts[:, None]) if cuts.ndim else float(cuts)
         upright: Any = Each(np.c_[cuts, cuts]) if cuts.ndim else [edge, edge]
+        style: dict[str, Any] = {"width": 3, "hover": None, **line}
         across = self._across(self._drawn)
         up = self._up(self.plane.data.X[self.plane.drawn], self._drawn)
         marks = [
             Boxes(left, low, edge, high, color="class0", opacity=0.16, hover=None),
             Boxes(edge, low, right, high, color="class1", opacity=0.16, hover=None),
-            Line(upright, [low, high], width=3, hover=None, **line),
+            Line(upright, [low, high], **style),
             *under,
             *self.plane.points(at=(Each(across) if across.ndim == 2 else across, up)),
             *over,
