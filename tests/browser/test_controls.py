@@ -83,6 +83,7 @@ def test_an_exercise_is_marked_and_its_working_shown(screen):
     screen.type_in("Your answer", "123456")
     expect(panel).to_contain_text(question.hint)
     panel.get_by_role("button", name="Show the working").click()
+    screen.set("steps", "50")
     expect(panel).to_contain_text(question.working[0])
     screen.type_in("Your answer", f"{question.answer:.6g}")
     expect(panel).to_contain_text("Right")
@@ -116,10 +117,11 @@ def test_a_presentation_has_controls_and_enlarges_a_panel(screen):
 def test_on_an_upright_phone_nothing_is_printed_over_the_picture(visit):
     screen = visit(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True)
     screen.open("logistic-regression").part("present").click()
-    names = ("above", "lead", "stage", "caption", "under")
+    names = ("above", "lead", "stage", "caption")
     boxes = [screen.part(name).bounding_box() for name in names]
     for upper, lower in pairwise(boxes):
         assert upper["y"] + upper["height"] <= lower["y"] + 1
+    expect(screen.controls.get_by_role("slider").first).to_be_in_viewport()
     assert screen.player.evaluate("player => player.scrollWidth") <= 390
 
 

@@ -116,7 +116,7 @@ export class Explorer {
   onReply(reply, body, errand) {
     const { player, session } = this;
     const samePage = pageOf(reply.link) === pageOf(this.reply?.link ?? "");
-    const [running, exercise] = ["progress" in reply, this.reply?.exercise ?? null];
+    const running = "progress" in reply;
     this.reply = reply;
     if (reply.words) {
       for (const sentence of Object.keys(translations)) delete translations[sentence];
@@ -130,7 +130,8 @@ export class Explorer {
     this.controls.show(pageOf(reply.link), reply.controls, session.pending);
     this.#followTimeline();
     if (errand.event.type === "load") this.controls.unfoldDataOptions();
-    this.lesson.show(running ? { ...reply, exercise } : reply);
+    this.lesson.show(reply);
+    if (!running) this.lesson.exercise.show(reply.exercise, errand.event.type);
     this.collection.show();
     this.onTakesData(reply.takes_data);
     patch(player.parts.undo, { disabled: !session.canUndo });

@@ -34,7 +34,7 @@ export class Lesson {
   }
 
   /** @param {Reply} reply */
-  show({ tabs, presets, exercises, exercise, controls, notes, language }) {
+  show({ tabs, presets, exercises, controls, notes, language }) {
     /** @param {string} type @param {Choice[]} choices */
     const buttons = (type, choices) =>
       choices.map(({ name, label, help, chosen }) => ({
@@ -70,7 +70,6 @@ export class Lesson {
       value: chosen,
       ariaLabel: say("Exercises"),
     });
-    this.exercise.show(exercise);
     this.showNotes(notes.filter(({ text }) => text));
   }
 
@@ -129,6 +128,7 @@ class ExercisePanel {
   #working = dom("p", { className: "working" });
   #reply = dom("div", { className: "reply" });
   #picked = "";
+  #marked = {};
 
   /** @param {Send} send */
   constructor(send) {
@@ -138,14 +138,19 @@ class ExercisePanel {
     this.root.append(this.#close, this.#question, this.#reply, this.#working);
   }
 
-  /** @param {Exercise | null} exercise */
-  show(exercise) {
+  /** @param {Exercise | null} exercise @param {string} cause the type of the event */
+  show(exercise, cause) {
+    // A marked answer and its working stay in sight while the student tries things out.
+    const same = exercise?.text === this.#text.textContent && exercise?.kind !== "goal";
+    if (exercise && same && !["answer", "exercise"].includes(cause))
+      exercise = { ...exercise, ...this.#marked };
     patch(this.root, { hidden: !exercise });
     if (exercise?.text !== this.#text.textContent) this.#box.value = this.#picked = "";
     patch(this.#text, { textContent: exercise?.text ?? "" });
     if (!exercise) return;
     const { title, kind, options, verdict, hint, working, offers } = exercise;
     const { send } = this;
+    this.#marked = { verdict, hint, working };
     patch(this.root, { ariaLabel: say("Exercise"), className: `exercise ${verdict ?? ""}` });
     patch(this.#title, { textContent: title });
     patch(this.#box, { ariaLabel: say("Your answer"), placeholder: say("Your answer") });

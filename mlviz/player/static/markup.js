@@ -20,8 +20,8 @@ export const MARKUP = `
 <div data-part="stage"></div>
 <div class="words"><p data-part="caption"></p><p data-part="longest" aria-hidden="true"></p></div>
 <div data-part="notice" role="status" hidden><p data-part="finding"></p><span data-part="fixes"></span></div>
-<div data-part="under"></div>
 <div class="transport">
+  <div data-part="under"></div>
   <button data-part="back">${icon("M3 3h2v10H3zM13 3v10L6 8z")}</button>
   <button data-part="play">${icon("M4 2v12l10-6z")}${icon("M3 2h4v12H3zM9 2h4v12H9z")}</button>
   <button data-part="forward">${icon("M11 3h2v10h-2zM3 3v10l7-5z")}</button>
