@@ -26,7 +26,7 @@ def own_path(name: str) -> str:
 
 def keep_to_the_machine() -> None:
     """Streamlit would ask a web service for the public address, and Starlette spool to disk."""
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     MultiPartParser.spool_max_size = 0
 
 
