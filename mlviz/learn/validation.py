@@ -54,9 +54,12 @@ def interleave(strata: Array, lots: Array) -> Array:
 
 
 def bias_and_variance(predictions: Array, truth: Array) -> tuple[float, float]:
-    """Split the mean squared error of many refits, (refits, m), about their average h̄:
+    """Split the mean squared error of R refits, (R, m), into bias² and variance.
 
-    mean (h − f)² = mean (h̄ − f)² + mean (h − h̄)² = bias² + variance.
+    The average h̄ of a few refits still wobbles, by variance/R. That is no bias, so it is taken off:
+
+    variance = Σ(h − h̄)²/(R − 1),   bias² = (h̄ − f)² − variance/R.
     """
-    average = predictions.mean(axis=0)
-    return float(((average - truth) ** 2).mean()), float(((predictions - average) ** 2).mean())
+    R, average = len(predictions), predictions.mean(axis=0)
+    variance = ((predictions - average) ** 2).mean() * R / max(R - 1, 1)
+    return float(((average - truth) ** 2).mean() - variance / R), float(variance)

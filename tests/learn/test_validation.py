@@ -45,5 +45,11 @@ def test_an_interleaved_order_opens_with_each_class_and_keeps_the_mix():
 
 def test_bias_and_variance_add_up_to_the_error():
     predictions, truth = np.array([[1.0, 4], [3, 4]]), np.array([2.0, 1])
-    assert validation.bias_and_variance(predictions, truth) == (4.5, 0.5)
+    assert validation.bias_and_variance(predictions, truth) == (4, 1)
     assert ((predictions - truth) ** 2).mean() == pytest.approx(5)
+
+
+def test_scatter_alone_is_not_taken_for_bias():
+    predictions = np.random.default_rng(0).normal(0, 10, (20, 5000))
+    bias, variance = validation.bias_and_variance(predictions, np.zeros(5000))
+    assert abs(bias) < 0.3 and variance == pytest.approx(100, rel=0.02)

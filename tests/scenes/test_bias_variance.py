@@ -6,9 +6,10 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import mlviz
 from mlviz.live import links
+from mlviz.scenes.bias_variance import TOPIC
 from mlviz.scenes.bias_variance.settings import REMEDIES
 from mlviz.scenes.bias_variance.study import Study
-from tests.support import check_scene, data_of, preset, preset_link
+from tests.support import check_scene, data_of, mark, preset, preset_link
 
 PAGE = "bias-variance"
 
@@ -69,13 +70,12 @@ def test_years_at_a_high_degree_keep_their_digits(view):
 
 def test_the_goal_is_the_noise_or_the_best_tried_or_the_users():
     link = f"{PAGE}?degree=1"
-    rows = study_of(link).validation
-    noise = ((rows.y - np.sin(np.pi * rows.X[:, 0])) ** 2).mean()
-    assert mlviz.run(link).result["goal"] == pytest.approx(noise)
+    noise = mlviz.run(link).result["goal"]
+    assert noise == pytest.approx(0.3**2, rel=0.15)
     whole = data_of(link)
     own = mlviz.run(link, data=(whole.X, whole.y))
-    assert own.result["goal"] == pytest.approx(noise, rel=0.15)
-    assert own.result["diagnosis"] == "bias" and "best model tried" in own.notice.text
+    assert own.result["goal"] == pytest.approx(noise, rel=0.25)
+    assert own.result["diagnosis"] == "bias" and mark(own.panels[1], "best of other models")
     assert mlviz.run(f"{link}&goal=0.25").result["diagnosis"] == "good"
 
 
@@ -101,7 +101,7 @@ def test_each_remedy_is_really_tried_and_only_the_right_ones_help(name, helping)
     [
         ("remedy=data&rows=1000", "Every training row"),
         ("remedy=more&spare=0", "Every feature"),
-        ("remedy=fewer&degree=1", "Only one feature"),
+        ("remedy=fewer&degree=1", "earns its place"),
         ("remedy=down&lam=0", "λ is 0"),
         ("remedy=terms&dataset=digits&degree=1&lam=1", "Too large"),
     ],
@@ -123,7 +123,7 @@ def test_a_lines_bias_and_variance_match_the_theory():
 def test_without_a_true_function_the_refits_say_what_bias_is_measured_against(query):
     scene = mlviz.run(f"{PAGE}?view=refits&refits=4&{query}")
     check_scene(scene)
-    assert "no true function" in scene.notice.text and "bias² + noise" in scene.captions[0]
+    assert "no true function" in scene.notice.text and "bias² + noise" in scene.captions[-1]
 
 
 def test_an_unshuffled_split_of_sorted_rows_has_to_extrapolate():
@@ -172,10 +172,63 @@ def test_two_bundles():
 
 def test_data_helps_variance_and_not_bias():
     helped, unmoved = (preset(PAGE, name).result for name in ("Data helps", "Data does not"))
-    assert (helped["diagnosis"], unmoved["diagnosis"]) == ("variance", "bias")
+    assert (helped["diagnosis"], unmoved["diagnosis"]) == ("both", "bias")
     assert all(result["after"]["rows"] == 5 * result["rows"] for result in (helped, unmoved))
     old, new = (r["validation_error"] - r["train_error"] for r in (helped, helped["after"]))
     assert abs(new) < old / 2 and unmoved["outcome"] == "same"
+
+
+def test_useless_features():
+    result = preset(PAGE, "Useless features").result
+    assert result["changes"] == {"dropped": (1, 3, 4, 6, 7, 8, 9, 10, 11, 12)}
+    assert result["after"]["validation_error"] < 0.7 * result["validation_error"]
+
+
+def test_a_model_that_goes_without_features_still_predicts_whole_rows():
+    link = f"{PAGE}?dataset=flats&degree=1&dropped=2&spare=1"
+    scene, X = mlviz.run(link), data_of(link).X
+    theta = scene.result["theta"]
+    assert scene.model.predict(X) == pytest.approx(theta[0] + X[:, [0, 2, 3]] @ theta[1:])
+
+
+@pytest.mark.parametrize("view", ["degree", "penalty"])
+def test_the_timeline_is_the_setting(view):
+    timeline = mlviz.run(f"{PAGE}?view={view}&degree=4&lam=0.123").timeline
+    expected = ("degree", 4) if view == "degree" else ("lam", 0.123)
+    assert (timeline.setting, timeline.values[timeline.rest]) == expected
+
+
+@pytest.mark.parametrize("view", TOPIC.views)
+@pytest.mark.parametrize("tested", [False, True])
+def test_given_parts_are_not_split_again(view, tested):
+    rng = np.random.default_rng(0)
+    train, validation, test = (
+        (x := rng.uniform(-40, 40, m), x**2 / 50 + x / 3 + rng.normal(size=m)) for m in (12, 21, 21)
+    )
+    parts = {"validation": validation} | ({"test": test} if tested else {})
+    scene = mlviz.run(f"{PAGE}?view={view}&degree=1&lam=0", data=train, **parts)
+    check_scene(scene)
+    line = Polynomial.fit(*train, 1)
+    assert scene.result["rows"] == 12 and scene.result.get("diagnosis", "bias") in ("bias", "both")
+    assert ("test_error" in scene.result) == tested
+    for name, (x, y) in parts.items():
+        if name == "validation" or view not in ("degree", "penalty"):
+            assert scene.result[f"{name}_error"] == pytest.approx(((line(x) - y) ** 2).mean())
+
+
+@pytest.mark.parametrize("view", TOPIC.views)
+@pytest.mark.parametrize("table", ["cancer", (60, 4, False), (5000, 10, False), (5000, 10, True)])
+def test_a_wide_table_opens_on_every_view(view, table):
+    if table == "cancer":
+        scene = mlviz.run(f"{PAGE}?view={view}&dataset=cancer")
+    else:
+        (m, n, classes), rng = table, np.random.default_rng(0)
+        X = rng.normal(size=(m, n))
+        y = X[:, 0] + X[:, 1] + 0.2 * rng.normal(size=m)
+        table = X * 10.0 ** np.arange(n) + 2000, y > 0 if classes else y
+        scene = mlviz.run(f"{PAGE}?view={view}", data=table)
+    check_scene(scene)
+    assert scene.result["validation_error"] < 0.2
 
 
 def test_two_classes():

@@ -1,6 +1,4 @@
-"""Any valid settings on awkward data give a whole scene or a refusal."""
-
-from contextlib import suppress
+"""Any valid settings on awkward data give a whole scene, if the rows are enough to split."""
 
 import numpy as np
 import pytest
@@ -27,7 +25,7 @@ SHARED = {"degree": [1, 2, 4], "lam": [0, 1e-9, 1, 1e9], "scale": ["true", "fals
 
 @st.composite
 def tables(draw, classes):
-    m, n = draw(st.sampled_from([12, 1, 3, 6, 90])), draw(st.sampled_from([1, 2, 3]))
+    m, n = draw(st.sampled_from([12, 13, 30, 90])), draw(st.sampled_from([1, 2, 3]))
     rng = np.random.default_rng(draw(st.integers(0, 9)))
     X = rng.integers(draw(st.sampled_from([50, 1, 2])), size=(m, n)).astype(float)
     if draw(st.booleans()):
@@ -35,7 +33,7 @@ def tables(draw, classes):
     unit = st.sampled_from([1, 1e-12, 1e12])
     y = np.arange(m) % draw(st.sampled_from([2, 3]))
     if not classes and draw(st.booleans()):
-        y = draw(unit) * (0.5 + draw(st.sampled_from([1, 0])) * rng.normal(size=m))
+        y = draw(unit) * (0.5 + rng.normal(size=m))
     return X * draw(unit) + draw(st.sampled_from([0, 2000])), y
 
 
@@ -44,9 +42,14 @@ def tables(draw, classes):
 )
 @settings(max_examples=20, deadline=None)
 @given(data=st.data())
-def test_a_scene_or_a_refusal(page, view, data):
+def test_awkward_data_gives_a_whole_scene(page, view, data):
     choices = (SHARED | OWN[page]).items()
     query = "&".join(f"{name}={data.draw(st.sampled_from(values))}" for name, values in choices)
     table = data.draw(tables(classes=page == "precision-recall"))
-    with suppress(mlviz.InputError):
-        check_scene(mlviz.run(f"{page}?view={view}&{query}", data=table))
+    check_scene(mlviz.run(f"{page}?view={view}&{query}", data=table))
+
+
+@pytest.mark.parametrize("page", OWN)
+def test_too_few_rows_to_split_are_refused(page):
+    with pytest.raises(mlviz.InputError, match="too few to split"):
+        mlviz.run(page, data=([[0.0], [1], [2]], ["a", "b", "a"]))

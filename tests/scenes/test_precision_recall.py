@@ -4,6 +4,7 @@ from sklearn import metrics as oracle
 from sklearn.linear_model import LogisticRegression
 
 import mlviz
+from mlviz.player.marks import Each
 from tests.support import at, check_scene, data_of, mark, preset, texts
 
 PAGE = "precision-recall"
@@ -55,7 +56,7 @@ def test_mistakes_are_listed_most_confident_first():
     expected = held.rows[wrong][np.argsort(-np.abs(h[wrong] - 0.5))]
     scene = mlviz.run(link)
     assert scene.result["mistakes"].tolist() == expected.tolist()
-    assert scene.captions[1].startswith(f"Row {expected[0] + 1} ")
+    assert at(scene.panels[1].marks[0].cells, 1)[1][0] == f"row {expected[0] + 1}"
 
 
 def test_a_long_list_turns_its_pages_with_the_mistake_lit():
@@ -75,6 +76,40 @@ def test_the_feature_that_was_spoilt_is_blamed():
     X[row, 1] = -90
     scene = mlviz.run(f"{PAGE}?view=mistakes", data=(X, y))
     assert scene.result["mistakes"][0] == row and " is −90;" in scene.captions[1]
+
+
+@pytest.mark.parametrize("view", ["threshold", "curves", "f1"])
+def test_the_timeline_is_the_threshold_and_a_pinned_one_shows(view):
+    scene = mlviz.run(f"{PAGE}?view={view}&threshold=0.123&pin=view%3D{view}%26threshold%3D0.7")
+    timeline = scene.timeline
+    assert (timeline.setting, timeline.values[timeline.rest]) == ("threshold", 0.123)
+    marks = [each for each in scene.panels[0].marks if isinstance(each.__dict__.get("x"), Each)]
+    ghost = next(each for each in marks if each.hover == "pinned")
+    own = next(each for each in marks if each.pinnable and each.hover != "pinned")
+    np.testing.assert_array_equal(at(ghost.x, timeline.rest), at(own.x, timeline.values.index(0.7)))
+
+
+def test_every_rare_positive_is_drawn_and_over_the_negatives():
+    scene = preset(PAGE, "Accuracy flatters"), mlviz.run(f"{PAGE}?size=4000&skew=0.01")
+    for each, positives in zip(scene, (25, 20), strict=True):
+        group = mark(each.panels[0], ("negative", "positive")).group
+        assert group.sum() == positives == group[-positives:].sum()
+
+
+def test_the_model_predicts_at_the_chosen_threshold():
+    link = f"{PAGE}?threshold=0.1"
+    scene, (held, h) = mlviz.run(link), reference(link)
+    assert ((scene.model.predict(held.X) == "positive") == (h >= 0.1)).all()
+    between = held.X[(h > 0.1) & (h < 0.5)][0]
+    assert scene.fit.learned.working(between)[-1] == "h is at least 0.1, so it predicts positive."
+
+
+@pytest.mark.parametrize("dataset", ["skewed", "moons", "exam", "iris", "penguins", "digits"])
+def test_mistakes_are_those_of_any_data(dataset):
+    scene = mlviz.run(f"{PAGE}?view=mistakes&dataset={dataset}")
+    check_scene(scene)
+    (_, fp), (fn, _) = scene.result["confusion"]
+    assert len(scene.result["mistakes"]) == fp + fn
 
 
 def test_figures_on_the_training_rows_are_called_so():

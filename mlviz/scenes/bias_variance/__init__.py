@@ -1,11 +1,22 @@
 """Diagnosing a model: learning and validation curves, refits, remedies and the split."""
 
-from mlviz.scenes.bias_variance import curves, refits, remedies, splitting
+from mlviz.learn import validation
+from mlviz.scenes.bias_variance import curves, diagnosis, prescriptions, refits, remedies, splitting
+from mlviz.scenes.bias_variance.exercises import EXERCISES
 from mlviz.scenes.bias_variance.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.scenes.bias_variance.suiting import SUIT
+from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _MODEL = ("degree", "lam")
-_MORE = ("holdout", "scale", "spare")
+_MORE = ("holdout", "scale", "spare", "dropped")
+
+
+def _judging(s: Settings) -> list[Listing]:
+    listed = [Listing(diagnosis.examine), Listing(diagnosis.diagnose)]
+    if s.view == "remedies":
+        listed.append(Listing(prescriptions.prescription))
+    return listed
+
 
 TOPIC = Topic(
     "bias-variance",
@@ -18,16 +29,20 @@ TOPIC = Topic(
             curves.learning,
             "One model, fitted to more and more rows. A gap means variance; a high floor, bias.",
             task="any",
+            suit=SUIT,
             controls=_MODEL,
             more=("rows", "goal", *_MORE),
+            source=_judging,
         ),
         "degree": View(
             "Degree",
             curves.degree,
             "A higher degree follows the training rows more closely. Validation says when to stop.",
             task="any",
+            suit=SUIT,
             controls=(*_MODEL, "rows"),
             more=("goal", *_MORE),
+            source=_judging,
             defaults="rows=20&degree=9",
         ),
         "penalty": View(
@@ -35,8 +50,10 @@ TOPIC = Topic(
             curves.penalty,
             "A larger λ trades variance for bias. The errors drawn leave the penalty out.",
             task="any",
+            suit=SUIT,
             controls=("lam", "degree", "rows"),
             more=("goal", *_MORE),
+            source=_judging,
             defaults="rows=20&degree=10&lam=0.1",
         ),
         "refits": View(
@@ -44,8 +61,10 @@ TOPIC = Topic(
             refits.refits,
             "Bias is how far the average fit is from the truth; variance, how far fits spread.",
             task="any",
+            suit=SUIT,
             controls=("degree", "rival", "lam", "rows"),
             more=("refits", *_MORE),
+            source=lambda s: [Listing(validation.bias_and_variance)],
             defaults="rows=30&degree=7",
         ),
         "remedies": View(
@@ -53,8 +72,10 @@ TOPIC = Topic(
             remedies.remedies,
             "Read the diagnosis, then guess which remedy will help. Each button tries one.",
             task="any",
+            suit=SUIT,
             controls=(*_MODEL, "rows", "spare"),
-            more=("remedy", "goal", "holdout", "scale"),
+            more=("remedy", "goal", "holdout", "scale", "dropped"),
+            source=_judging,
             defaults="dataset=two-causes&noise=0.2&seed=6&spare=1&rows=20&degree=9&lam=0.001",
         ),
         "split": View(
@@ -62,11 +83,14 @@ TOPIC = Topic(
             splitting.splitting,
             "The same rows, dealt into three parts: at random on the left, in order on the right.",
             task="any",
+            suit=SUIT,
             controls=(*_MODEL, "holdout", "sort"),
-            more=("rows", "scale", "spare"),
+            more=("rows", "scale", "spare", "dropped"),
+            source=lambda s: [Listing(validation.queues), Listing(validation.split)],
             defaults="size=100&holdout=0.4",
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "High bias",
@@ -86,12 +110,17 @@ TOPIC = Topic(
         Preset(
             "Data helps",
             "view=remedies",
-            "High variance: five times the rows close over half the gap between the two errors.",
+            "Mostly variance: five times the rows close over half the gap between the two errors.",
         ),
         Preset(
             "Data does not",
             "view=remedies&degree=1&rows=50&size=500&lam=0",
             "High bias: five times the rows change almost nothing. Now try polynomial terms.",
+        ),
+        Preset(
+            "Useless features",
+            "view=remedies&remedy=fewer&dataset=decoys&noise=0.3&degree=1&lam=0&rows=20&spare=0",
+            "Ten of the twelve features are noise. Dropping them cuts the validation error.",
         ),
         Preset(
             "Two classes",

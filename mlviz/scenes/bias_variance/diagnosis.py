@@ -1,95 +1,176 @@
-"""Bias or variance? A verdict in words from three numbers."""
+"""Bias or variance? Splitting a model's error into its parts, and saying so in words.
 
+The same model fitted to all the evidence stands in for the average fit. What it still gets wrong
+beyond the noise is bias. How far the actual fit is from it is variance. Each difference is taken
+row by row, so that the luck of the split cancels.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 
-from mlviz.learn.features import fit_scaler
-from mlviz.learn.run import quietly
-from mlviz.scenes.bias_variance.fits import misses, solve
-from mlviz.scenes.bias_variance.settings import Settings
-from mlviz.scenes.bias_variance.study import Study, noiseless, true_values
-from mlviz.scenes.fitting.terms import Terms, term_count
-from mlviz.words.numbers import num, percent
+from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.scenes.bias_variance import fits
+from mlviz.scenes.bias_variance.evidence import Evidence
+from mlviz.scenes.bias_variance.study import Study, narrowed
+from mlviz.words import later, say, sentences
 
-CLOSE = 0.3  # an error within this share of the goal has reached it
-TRIAL_DEGREES, TRIAL_TERMS, TRIAL_ROWS, TRIAL_PENALTY = (1, 2, 5), 40, 5000, 0.3
+Kind = Literal["good", "bias", "variance", "both", "unclear"]
+OF_NOISE, OF_SIGNAL = 0.3, 0.2  # a part matters once it is either share
+NEGLIGIBLE, NEGLIGIBLE_SHARE = 0.005, 0.03  # of the variance of y; of the rows misclassified
+DOMINANT = 2.5  # one part is named alone if it is this many times the other
 NAMES = {
-    "good": "A good fit",
-    "bias": "High bias",
-    "variance": "High variance",
-    "both": "High bias and high variance",
-    "unlucky": "Unclear",
+    "good": later("A good fit."),
+    "bias": later("High bias."),
+    "variance": later("High variance."),
+    "both": later("High bias and high variance."),
+    "unclear": later("Unclear."),
 }
 
 
 @dataclass(frozen=True)
-class Goal:
-    """The error within reach, and where that figure comes from."""
+class Part:
+    """An estimate, between the least and the most that the evidence allows."""
 
-    error: float
-    name: str
+    size: float
+    least: float
+    most: float
 
-
-def goal_of(s: Settings, study: Study, reached: float) -> Goal:
-    """The user's figure; or the true function's validation error; or the least of a few models'."""
-    if s.goal:
-        return Goal(s.goal, "your goal")
-    if clean := noiseless(s, study):
-        noise = study.validation.y - true_values(clean, study.validation)
-        return Goal(float((noise**2).mean()), "noise alone")
-    return Goal(min(reached, _best_trial(s, study)), "best model tried")
+    @staticmethod
+    def mean_of(differences: Array, plus: float = 0.0) -> "Part":
+        """A mean over rows, give or take two standard errors. A few rows get a wider margin."""
+        m, size = len(differences), float(differences.mean()) + plus
+        margin = (2 + 6 / m) * float(differences.std()) / np.sqrt(m - 1) if m > 1 else np.inf
+        return Part(size, size - margin, size + margin)
 
 
-def _best_trial(s: Settings, study: Study) -> float:
-    """Lightly penalised polynomials in every feature, whatever the settings hold in reserve."""
-    full = Study.dealt(
-        s.model_copy(update={"spare": 0, "rows": TRIAL_ROWS}), study.whole, study.parts
-    )
-    scaler = fit_scaler(full.train.X)
-    train, validation = (replace(part, X=scaler(part.X)) for part in (full.train, full.validation))
-    errors = []
-    for degree in TRIAL_DEGREES:
-        if degree == 1 or term_count(train.n, degree) <= TRIAL_TERMS:
-            terms = Terms.of(train, degree, scale=True)
-            theta = solve(terms(train.X), train, TRIAL_PENALTY, quietly)
-            errors.append(misses(terms(validation.X) @ theta, validation).mean())
-    return float(min(errors))
+@dataclass(frozen=True)
+class Diagnosis:
+    kind: Kind
+    bias: float  # squared, for a regression
+    variance: float
+    learnable: bool  # something predicts y better than a constant does
 
 
-def too_small_to_tell(study: Study) -> float:
-    """A difference of errors that is a row or two of the validation part, or next to nothing."""
-    validation = study.validation
-    if validation.classes:
-        return max(1.5 / validation.m, 0.01)
-    return float(0.005 * validation.y.var() + 1e-20 * np.abs(validation.y).max() ** 2)
+def diagnose(bias: Part, variance: Part, noise: float, signal: Part, negligible: float) -> Kind:
+    """`signal` is the error that the best model saves over a constant.
+
+    A fault is named only if it is large enough to matter and too large to be chance, and a fit is
+    good only if the evidence rules both faults out.
+    """
+    learnable = signal.least > 0
+    matters = min(OF_NOISE * noise, OF_SIGNAL * signal.size) if learnable else OF_NOISE * noise
+    matters = max(matters, negligible)
+    biased = learnable and bias.size > matters and bias.least > matters / 4
+    varies = variance.size > matters and variance.least > matters / 4
+    if biased and varies:
+        if variance.least > DOMINANT * bias.size:
+            return "variance"
+        return "bias" if bias.size > DOMINANT * variance.size else "both"
+    if biased and bias.size > variance.size:
+        return "bias"
+    if varies and variance.least > bias.size:
+        return "variance"
+    small = max(bias.size, 0) + max(variance.size, 0) <= 1.5 * matters >= 1.5 * bias.size
+    ruled_out = max(bias.most, variance.most) <= max(2 * matters, 0.3 * signal.size)
+    return "good" if learnable and small and ruled_out else "unclear"
 
 
-def diagnose(study: Study, train: float, validation: float, goal: Goal) -> str:
-    """Bias is the training error's excess over the goal; variance, the rest of the validation's."""
-    slack = max(CLOSE * goal.error, too_small_to_tell(study))
-    if validation <= goal.error + slack:
-        return "good" if train <= goal.error + 3 * slack else "unlucky"
-    bias, variance = train - goal.error, validation - max(train, goal.error)
-    beyond_chance = variance > train / 2  # a smaller gap may be the luck of the split
-    if beyond_chance and min(bias, variance) > max(slack, max(bias, variance) / 2):
-        return "both"
-    return "bias" if bias > variance else "variance"
+def examine(study: Study, evidence: Evidence, fitted: fits.Fits, setting: str) -> list[Diagnosis]:
+    """A diagnosis for each of some fits to the study's training rows that differ in `setting`."""
+    rows, m = narrowed(evidence.rows, study.kept), study.train.m
+    models: Sequence[Any] = [fit.model for fit in fitted]
+    # λ is set against a sum over rows, so with more rows it takes a larger λ to shrink θ as much.
+    wider = [replace(model, lam=model.lam * rows.m / m) for model in models]
+    values = [getattr(model, setting) for model in wider]
+    averages = training.over(wider[0], setting, values, rows, fits.remedy())
+    measured = rows.take(evidence.measured)
+    unseen = evidence.measured >= m
+    unseen[-1] = True
+    actual, average = fits.scores(fitted, measured.X), fits.scores(averages, measured.X)
+    signal = Part.mean_of(evidence.guesses - evidence.floors)
+    if evidence.source == "others":  # the luckiest of many models must clear a higher bar
+        signal = replace(signal, least=signal.size - 1.6 * (signal.size - signal.least))
+    else:
+        signal = replace(signal, least=signal.size if signal.size > 0.1 * evidence.goal else 0)
+    y = measured.y
+    negligible = NEGLIGIBLE_SHARE if rows.classes else NEGLIGIBLE * y.var() + 1e-20 * (y**2).max()
+    negligible = min(negligible, 0.25 * evidence.guesses.mean()) if rows.classes else negligible
+    found = []
+    for fit, h, h_bar, count in zip(fitted, actual, average, _freedoms(fitted), strict=True):
+        left = fits.misses(h_bar, measured)
+        if rows.classes:
+            bias = Part.mean_of(left - evidence.floors)
+            variance = Part.mean_of((fits.misses(h, measured) - left)[unseen])
+        else:
+            # A fit with p free parameters flatters itself on its own M rows by a share p/M.
+            left = left * rows.m / max(rows.m - count, 1)
+            bias = Part.mean_of(left - evidence.floors)
+            seen = ((h - h_bar)[unseen] ** 2).mean() + left.mean() * count / rows.m
+            usual = left.mean() * count / max(fit.train.m - count, 1)
+            size = max(seen, (seen + usual) / 2)
+            variance = Part(size, np.sqrt(min(seen, usual) * size), max(seen, usual))
+        kind = diagnose(bias, variance, evidence.goal, signal, negligible)
+        if rows.classes and signal.least <= 0:  # no remedy could then be shown to beat a guess
+            kind = "unclear"
+        found.append(Diagnosis(kind, max(bias.size, 0), max(variance.size, 0), signal.least > 0))
+    return found
 
 
-def error_text(study: Study, error: float) -> str:
-    return percent(error) if study.whole.classes else num(error, 3)
+def _freedoms(fitted: fits.Fits) -> list[float]:
+    """How many parameters each fit is really free to choose: a penalty ties some down.
+
+    That is 1 + Σd²/(d² + λ), over the singular values d of its centred terms.
+    """
+    squares: dict[int, Array] = {}
+
+    def freedom(fit: Fit[Any], model: Any) -> float:
+        width = fit.learned.own.shape[1]
+        if not model.lam or fit.train.classes:
+            return float(min(width, fit.train.m))
+        if width not in squares:
+            terms = fit.learned.terms(fit.train.X)
+            squares[width] = np.linalg.svd(terms - terms.mean(axis=0), compute_uv=False) ** 2
+        return float(1 + (squares[width] / (squares[width] + model.lam)).sum())
+
+    return [freedom(fit, fit.model) for fit in fitted]
 
 
-def explain(study: Study, train: float, validation: float, goal: Goal) -> str:
-    kind = diagnose(study, train, validation, goal)
-    own, unseen, best = (error_text(study, error) for error in (train, validation, goal.error))
-    best += f" ({goal.name})"
-    reasons = {
-        "good": f"the validation error, {unseen}, is about as low as {best}",
-        "bias": f"even the training error, {own}, is well above {best}",
-        "variance": f"the validation error, {unseen}, is well above the training error, {own}",
-        "both": f"the training error, {own}, is above {best}, and validation's is {unseen}",
-        "unlucky": f"the training error, {own}, is above validation's, {unseen}; try another seed",
+def explain(study: Study, evidence: Evidence, found: Diagnosis) -> str:
+    name = say(NAMES[found.kind])
+    if not found.learnable:
+        return sentences(name, _nothing_to_learn(study.whole, evidence))
+    sizes = {
+        "noise": study.written(evidence.goal),
+        "bias": study.written(found.bias),
+        "variance": study.written(found.variance),
     }
-    return f"{NAMES[kind]}: {reasons[kind]}."
+    if evidence.source == "noise":
+        parts = later(
+            "Noise gives an error of {noise}; bias adds about {bias} and variance {variance}."
+        )
+    else:
+        parts = later(
+            "An error of {noise} is within reach; bias adds about {bias} and variance {variance}."
+        )
+    undecided = say("The evidence is too thin, or too close, to decide.")
+    return sentences(name, say(parts, **sizes), undecided * (found.kind == "unclear"))
+
+
+def _nothing_to_learn(data: Dataset, evidence: Evidence) -> str:
+    if evidence.source == "goal":
+        return say("A model that ignores the features already comes close to your goal.")
+    if data.classes:
+        return say(
+            "No model tried clearly beats always naming the commoner class. The features may "
+            "say little about it, or the rows may be too few."
+        )
+    return say(
+        "No model tried clearly beats always predicting the mean. The features may say little "
+        "about the target, or the rows may be too few."
+    )

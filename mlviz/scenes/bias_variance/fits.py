@@ -4,47 +4,26 @@ Every fit standardises by its own training rows alone.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError, refuse_over
-from mlviz.learn import linear, logistic
-from mlviz.learn.features import fit_scaler, with_bias
-from mlviz.learn.learning_curve import growing_fits
-from mlviz.learn.run import Array, Tick
-from mlviz.progress import part, tick
-from mlviz.scenes.bias_variance.basis import Basis
+from mlviz.errors import InputError
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit, Learned
+from mlviz.models.logistic import Logistic
+from mlviz.models.ridge import Ridge
+from mlviz.models.terms import Terms, term_count
 from mlviz.scenes.bias_variance.settings import Settings
-from mlviz.scenes.bias_variance.study import Study
-from mlviz.scenes.fitting import logistic_optimum
-from mlviz.scenes.fitting.terms import term_count
+from mlviz.scenes.bias_variance.study import Study, joined, narrowed
+from mlviz.words import say
 
-MOST_WORK = 2e10  # least squares: fits × terms² × (rows + 20 × terms)
 SIZES, CLASS_SIZES = 20, 12  # points on a learning curve
 SWEPT_DEGREE, SWEPT_TERMS = 12, 45  # the degree curve stops at either, but not before degree 2
-
-
-@dataclass(frozen=True)
-class Fits:
-    """One θ a row, all over the same terms."""
-
-    basis: Basis
-    thetas: Array
-
-    def __call__(self, X: Array) -> Array:
-        """θᵀx for each fit and each row of features: (fits, rows)."""
-        return np.asarray(self.thetas @ self.basis(X).T)
-
-    def errors(self, data: Dataset) -> Array:
-        """Each fit's mean squared error, or share misclassified. The penalty is left out."""
-        return np.asarray(misses(self(data.X), data).mean(axis=1))
-
-    def take(self, which: Sequence[int] | Array) -> "Fits":
-        return replace(self, thetas=self.thetas[which])
+Fits = Sequence[Fit[Any]]
 
 
 @dataclass(frozen=True)
@@ -57,37 +36,31 @@ class Sweep:
     validation: Array
 
 
-def misses(scores: Array, data: Dataset) -> Array:
-    return np.asarray((scores >= 0) != data.y if data.classes else (scores - data.y) ** 2)
+def model_of(s: Settings, data: Dataset) -> Ridge | Logistic:
+    return (Logistic if data.classes else Ridge)(degree=s.degree, lam=s.lam, scale=s.scale)
 
 
-def basis_of(s: Settings, study: Study, degree: int) -> Basis:
-    return Basis.of(study, degree, s.scale, penalised=s.lam > 0)
+def single(s: Settings, study: Study) -> Fit[Any]:
+    return training.fit(model_of(s, study.train), trainable(study.train), remedy())
 
 
-def solve(X: Array, data: Dataset, lam: float, tick: Tick, start: Array | None = None) -> Array:
-    """The θ of least cost for the terms X of `data`. A `start` near it saves time."""
-    if not data.classes:
-        tick(0)
-        return linear.least_squares(X, data.y, lam)
-    start = np.zeros(X.shape[1]) if start is None or lam == 0 else start
-    return np.asarray(logistic_optimum.optimum(X, data.y, lam, start, tick).thetas[-1])
+def remedy() -> str:
+    return say("Lower the degree, or use less of the data.")
 
 
-def single(s: Settings, study: Study) -> Fits:
-    basis = basis_of(s, study, s.degree)
-    check_work(study, 1, study.train.m, s.degree, s.lam)
-    return Fits(basis, solve(basis(study.train.X), study.train, s.lam, tick)[None])
+def trainable(rows: Dataset) -> Dataset:
+    """The rows with none held out, whichever part they came from."""
+    return replace(rows, held=np.zeros(rows.m, dtype=bool))
 
 
-def over_samples(s: Settings, basis: Basis, samples: Sequence[Dataset]) -> Fits:
-    thetas: list[Array] = []
-    for k, sample in enumerate(samples):
-        X = basis(sample.X)[:, 1:]
-        scaler = fit_scaler(X, s.scale)
-        theta = solve(with_bias(scaler(X)), sample, s.lam, part(k, len(samples)))
-        thetas.append(scaler.to_own_units(theta))
-    return Fits(basis, np.array(thetas))
+def scores(fits: Fits, X: Array) -> Array:
+    """θᵀx for each fit and each row of features: (fits, rows)."""
+    return np.array([fit.scores(X) for fit in fits])
+
+
+def misses(said: Array, data: Dataset) -> Array:
+    """Each row's squared error, or whether it is misclassified. The penalty is left out."""
+    return np.asarray(1.0 * ((said >= 0) != data.y) if data.classes else (said - data.y) ** 2)
 
 
 def sizes_up_to(study: Study, most: int = SIZES) -> Array:
@@ -100,90 +73,85 @@ def sizes_up_to(study: Study, most: int = SIZES) -> Array:
 
 def over_sizes(s: Settings, study: Study, sizes: Array) -> Sweep:
     """The learning curve. The training error is on the m rows fitted."""
-    train, basis = study.train, basis_of(s, study, s.degree)
-    X = basis(train.X)
-    if train.classes:
-        check_work(study, len(sizes), int(sizes.mean()), s.degree, s.lam)
-        fits = over_samples(s, basis, [train.take(slice(m)) for m in sizes])
-    else:
-        check_work(study, len(sizes), train.m // len(sizes), s.degree, s.lam)
-        fits = Fits(basis, growing_fits(X, train.y, sizes, s.lam, s.scale, tick))
-    own = [
-        misses(X[:m] @ theta, train.take(slice(m))).mean()
-        for m, theta in zip(sizes, fits.thetas, strict=True)
-    ]
-    return Sweep(sizes, fits, np.array(own), fits.errors(study.validation))
+    model = model_of(s, study.train)
+    _afford(study, [model], sizes)
+    jobs = [(model, study.train.take(slice(m))) for m in sizes.tolist()]
+    return _sweep(sizes, training.fit_each(jobs, remedy()), study)
 
 
-def basis_for_degrees(s: Settings, study: Study) -> Basis:
-    """Of the highest degree worth sweeping that is within the limits, and at least the chosen."""
-
-    def checked(highest: int) -> Basis:
-        basis, n = basis_of(s, study, highest), study.train.n
-        check_work(study, 1 + highest // (2 * n + 1), study.train.m, highest, s.lam)
-        return basis
-
-    for highest in range(SWEPT_DEGREE, s.degree, -1):
-        if highest == 2 or term_count(study.train.n, highest) <= SWEPT_TERMS:
-            with suppress(InputError):
-                return checked(highest)
-    return checked(s.degree)
+def over_setting(s: Settings, study: Study, setting: str, values: Array) -> Sweep:
+    model = model_of(s, study.train)
+    models = [replace(model, **{setting: value}) for value in values.tolist()]
+    _afford(study, models, np.array([study.train.m]))
+    fits = training.over(model, setting, values.tolist(), study.train, remedy())
+    return _sweep(values, fits, study)
 
 
-def over_degrees(s: Settings, study: Study) -> Sweep:
-    """From degree 1 upwards. A term that a fit lacks has θⱼ = 0."""
-    basis = basis_for_degrees(s, study)
-    train, degrees = study.train, np.arange(1, basis.terms.degree + 1)
-    X = basis(train.X)
-    thetas = np.zeros((len(degrees), X.shape[1]))
-    for k, degree in enumerate(degrees.tolist()):
-        width = term_count(train.n, degree) + 1
-        start = thetas[max(k - 1, 0), :width]
-        thetas[k, :width] = solve(X[:, :width], train, s.lam, part(k, len(degrees)), start)
-    return _sweep(degrees, Fits(basis, thetas), study)
-
-
-def over_penalties(s: Settings, study: Study, lams: Array) -> Sweep:
-    train, basis = study.train, Basis.of(study, s.degree, s.scale, penalised=True)
-    X = basis(train.X)
-    if not train.classes:
-        return _sweep(lams, Fits(basis, linear.ridge_path(X, train.y, lams, tick=tick)), study)
-    check_work(study, len(lams), train.m, s.degree, float(np.median(lams)))
-    thetas = [np.zeros(X.shape[1])]
-    for k, lam in enumerate(lams[::-1].tolist()):
-        thetas.append(solve(X, train, lam, part(k, len(lams)), thetas[-1]))
-    return _sweep(lams, Fits(basis, np.array(thetas[:0:-1])), study)
+def _afford(study: Study, models: Sequence[Ridge | Logistic], sizes: Array) -> None:
+    """Refuse at once what would be refused later: a diagnosis fits each model to every row too."""
+    whole = narrowed(study.whole, study.kept)
+    Terms.of(whole, max(model.degree for model in models), scale=False)
+    rows = [*sizes.tolist(), study.pool.m + study.validation.m]
+    training.afford(sum(model.work(m, whole.n, 2) for model in models for m in rows), remedy())
 
 
 def _sweep(values: Array, fits: Fits, study: Study) -> Sweep:
-    return Sweep(values, fits, fits.errors(study.train), fits.errors(study.validation))
+    both, m = joined(study.train, study.validation), study.train.m
+    errors = misses(scores(fits, both.X), both)
+    own = [row[: fit.train.m].mean() for row, fit in zip(errors, fits, strict=True)]
+    return Sweep(values, fits, np.array(own), errors[:, m:].mean(axis=1))
 
 
-def check_work(study: Study, fits: int, m: int, degree: int, lam: float) -> None:
-    width = term_count(study.train.n, degree) + 1
-    if study.train.classes:
-        logistic_optimum.check_work(fits, m, width, lam)
-    else:
-        remedy = "Lower the degree, or use less of the data."
-        refuse_over(fits * width**2 * (m + 20 * width), MOST_WORK, "operations", remedy)
+def within_limits(s: Settings, study: Study, share: float = 0.1) -> bool:
+    """Whether its terms are allowed, and one fit to every row takes at most this share of the work."""
+    whole = narrowed(study.whole, study.kept)
+    try:
+        Terms.of(whole, s.degree, scale=False)
+    except InputError:
+        return False
+    return training.work_of(model_of(s, whole), whole) <= share * training.MOST_WORK
 
 
-def result_of(s: Settings, study: Study, fit: Fits) -> dict[str, Any]:
+def degrees_for(s: Settings, study: Study) -> Array:
+    """From 1 to the highest degree worth sweeping, and at least to the chosen one."""
+    for highest in range(SWEPT_DEGREE, s.degree, -1):
+        worth = highest == 2 or term_count(study.train.n, highest) <= SWEPT_TERMS
+        if worth and within_limits(s.model_copy(update={"degree": highest}), study, 0.2):
+            return np.arange(1, highest + 1)
+    return np.arange(1, s.degree + 1)
+
+
+@dataclass(frozen=True)
+class OfSomeFeatures:
+    """What was learned from some of the features, taking rows that have them all."""
+
+    learned: Learned
+    kept: list[int]
+
+    def scores(self, X: Array, records: Array) -> Array:
+        return self.learned.scores(X[:, self.kept], records)
+
+    def working(self, x: Array) -> Sequence[str]:
+        return self.learned.working(x[self.kept])
+
+
+def on_all_features(study: Study, fit: Fit[Any]) -> Fit[Any]:
+    if len(study.kept) == study.whole.n:
+        return fit
+    train = study.whole.take(study.order[0][: fit.train.m])
+    return replace(fit, train=train, learned=OfSomeFeatures(fit.learned, study.kept))
+
+
+def result_of(study: Study, fit: Fit[Any]) -> dict[str, Any]:
     """The numbers of one fit to all the training rows in use."""
-    train, (theta,) = study.train, fit.thetas
-    cost_and_gradient = logistic.cost_and_gradient if train.classes else linear.cost_and_gradient
-    X = fit.basis(train.X)
     result: dict[str, Any] = {
-        "theta": fit.basis.to_own_units(theta),
-        "cost": float(cost_and_gradient(theta, X, train.y, s.lam)[0]),
-        "rows": train.m,
-        "train_error": float(misses(X @ theta, train).mean()),
-        "validation_error": float(fit.errors(study.validation)[0]),
+        "theta": fit.learned.own[-1],
+        "cost": float(fit.costs[-1]),
+        "stop": fit.stop,
+        "rows": study.train.m,
+        "train_error": fit.error(study.train),
+        "validation_error": fit.error(study.validation),
     }
-    return result | ({"accuracy": 1 - result["train_error"]} if train.classes else {})
-
-
-def unbounded(s: Settings, study: Study, fit: Fits) -> bool:
-    """Whether the one fit stopped somewhere on its way to an infinite θ."""
-    train = study.train
-    return bool(train.classes) and s.lam == 0 and not fit.errors(train).any()
+    if study.whole.test:
+        result["test_error"] = fit.error(study.test)
+    return result | ({"accuracy": 1 - result["train_error"]} if study.train.classes else {})

@@ -10,91 +10,69 @@ from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark, Points
 from mlviz.player.scene import Changes, Fix, Notice, Panel, Scene
 from mlviz.scenes.bias_variance import fits
-from mlviz.scenes.bias_variance.curves import all_rows_fix, size_timeline
-from mlviz.scenes.bias_variance.diagnosis import (
-    Goal,
-    diagnose,
-    error_text,
-    explain,
-    goal_of,
-    too_small_to_tell,
-)
+from mlviz.scenes.bias_variance.curves import result_of, size_timeline
+from mlviz.scenes.bias_variance.diagnosis import NAMES, NEGLIGIBLE, Part, examine
+from mlviz.scenes.bias_variance.evidence import Evidence, evidence_of
 from mlviz.scenes.bias_variance.fits import Sweep
-from mlviz.scenes.bias_variance.panels import error_axis, fit_panel, goal_line, off_the_top
-from mlviz.scenes.bias_variance.settings import HIGHEST_DEGREE, REMEDIES, Settings
+from mlviz.scenes.bias_variance.panels import error_axis, goal_line, off_the_top, sweep_panel
+from mlviz.scenes.bias_variance.prescriptions import NOTICEABLE, gain, prescription
+from mlviz.scenes.bias_variance.settings import REMEDIES, Settings
 from mlviz.scenes.bias_variance.study import Study
 from mlviz.scenes.drawing.charts import Curve, count_axis, curve_marks
-from mlviz.words.numbers import count, num
+from mlviz.words import later, say, say_count, sentences
+from mlviz.words.numbers import num
 
 SIZES = 10
 TREATS = {"data": "variance", "fewer": "variance", "up": "variance"}  # the others treat bias
-NOTICEABLE = 0.1  # the share by which the validation error must change
-OUTCOMES = {"helps": "helps", "hurts": "makes it worse", "same": "hardly changes it"}
-
-
-def prescription(s: Settings, study: Study) -> Changes:
-    """The settings that the remedy changes. Raises an InputError if it has nothing to work with."""
-    m, n, spare = study.train.m, study.train.n, study.whole.n - study.train.n
-    match s.remedy:
-        case "data" if m < study.pool.m:
-            return {"rows": min(5 * m, study.pool.m)}
-        case "fewer" if s.degree > 1:
-            return {"degree": s.degree // 2}
-        case "fewer" if n > 1:
-            return {"spare": spare + n // 2}
-        case "more" if spare:
-            return {"spare": 0}
-        case "terms" if s.degree < HIGHEST_DEGREE:
-            return {"degree": min(s.degree + (2 if n <= 3 else 1), HIGHEST_DEGREE)}
-        case "down" if s.lam:
-            return {"lam": float(f"{s.lam / 10:.6g}")}
-        case "up":
-            return {"lam": min(max(float(f"{s.lam * 10:.6g}"), 0.1), 1e9)}
-    lacks = {
-        "data": "Every training row is in use already.",
-        "fewer": "Only one feature is left.",
-        "more": "Every feature is in use already.",
-        "terms": "The degree is at its highest.",
-        "down": "λ is 0 already.",
-    }
-    raise InputError(lacks[s.remedy])
+OUTCOMES = {
+    "helps": later("“{remedy}” helps."),
+    "hurts": later("“{remedy}” makes it worse."),
+    "same": later("“{remedy}” hardly changes it."),
+    "unclear": later("Whether “{remedy}” helps is unclear: other unseen rows disagree."),
+    "untried": later("“{remedy}” cannot be tried."),
+}
+PURPOSES = {
+    "bias": later("It is a remedy for bias."),
+    "variance": later("It is a remedy for variance."),
+}
 
 
 def remedies(s: Settings, data: Dataset) -> Scene:
     study = Study.of(s, data)
     before = fits.over_sizes(s, study, fits.sizes_up_to(study, SIZES))
+    evidence, fit = evidence_of(s, study), before.fits[-1]
+    (found,) = examine(study, evidence, [fit], "lam")
     changes: Changes = {}
     treated, changed, after = study, s, before
     try:
-        wanted = prescription(s, study)
+        wanted = prescription(s, study, evidence)
         trial = s.model_copy(update=wanted)
-        redealt = Study.dealt(trial, study.whole, study.parts)
-        further = np.linspace(study.train.m, redealt.train.m, SIZES).astype(int)
-        after = fits.over_sizes(trial, redealt, np.union1d(before.values, further))
-        changes, treated, changed, obstacle = wanted, redealt, trial, ""
+        given = study.under(trial)
+        after = _after(trial, given, before)
+        changes, treated, changed = wanted, given, trial
+        gained = gain(evidence, (study, fit), (treated, after.fits[-1]))
+        outcome = _outcome(study, before.validation[-1], after.validation[-1], gained)
+        why = sentences(_dropped(study, treated), _why(s.remedy, outcome, found.kind))
     except InputError as error:
-        obstacle = str(error)
-    old, new = before.validation[-1], after.validation[-1]
-    goal = goal_of(s, study, min(old, new))
-    kind = diagnose(study, before.train[-1], old, goal)
-    outcome = _outcome(study, old, new) if changes else "untried"
-    verdict = _verdict(s.remedy, outcome, kind) if changes else f"cannot be tried. {obstacle}"
-    buttons = [Fix(label, {"remedy": name}) for name, label in REMEDIES.items()]
+        outcome, why = "untried", str(error)
+    verdict = say(OUTCOMES[outcome], remedy=say(REMEDIES[s.remedy]))
+    buttons = [Fix(say(label), {"remedy": name}) for name, label in REMEDIES.items()]
+    buttons += [Fix(say("Keep the change"), changes)] * (outcome == "helps")
     sizes = after.values
     reached = np.minimum(np.arange(len(sizes)), len(before.values) - 1)
     panels = [
-        _fit("Before", s, study, before, reached),
-        _fit("After", changed, treated, after, np.arange(len(sizes))),
-        _curves(study, before, after, goal),
+        _fit(later("Before: {model}"), s, study, before, reached),
+        _fit(later("After: {model}"), changed, treated, after, np.arange(len(sizes))),
+        _curves(study, before, after, evidence),
     ]
     return Scene(
         panels,
         "0022/1122",
         size_timeline(sizes),
         [_caption(study, before, after, j, k) for k, j in enumerate(reached.tolist())],
-        result=fits.result_of(s, study, before.fits.take([-1]))
-        | {"goal": goal.error, "diagnosis": kind, "changes": changes, "outcome": outcome}
-        | {"after": fits.result_of(changed, treated, after.fits.take([-1]))},
+        result=result_of(study, fit, evidence, found)
+        | {"changes": changes, "outcome": outcome}
+        | {"after": fits.result_of(treated, after.fits[-1])},
         history={
             "m": sizes,
             "train_error_before": before.train[reached],
@@ -102,58 +80,91 @@ def remedies(s: Settings, data: Dataset) -> Scene:
             "train_error_after": after.train,
             "validation_error_after": after.validation,
         },
-        notice=Notice(
-            f"{explain(study, before.train[-1], old, goal)} “{REMEDIES[s.remedy]}” {verdict}",
-            buttons + [Fix("Keep the change", changes)] * bool(changes) + all_rows_fix(s, study),
-            alert=False,
-        ),
+        notice=Notice(sentences(say(NAMES[found.kind]), verdict, why), buttons, alert=False),
+        fit=fits.on_all_features(study, fit),
     )
 
 
-def _outcome(study: Study, old: float, new: float) -> str:
-    if abs(new - old) <= max(NOTICEABLE * old, too_small_to_tell(study)):
-        return "same"
-    return "helps" if new < old else "hurts"
+def _after(s: Settings, study: Study, before: Sweep) -> Sweep:
+    """With more rows the old curve only goes further."""
+    if study.train.m == before.values[-1]:
+        return fits.over_sizes(s, study, before.values)
+    further = np.linspace(before.values[-1], study.train.m, SIZES).astype(int)
+    more = fits.over_sizes(s, study, np.setdiff1d(further, before.values))
+    return Sweep(
+        np.append(before.values, more.values),
+        [*before.fits, *more.fits],
+        np.append(before.train, more.train),
+        np.append(before.validation, more.validation),
+    )
 
 
-def _verdict(remedy: str, outcome: str, kind: str) -> str:
+def _outcome(study: Study, old: float, new: float, gained: Part) -> str:
+    """What the validation rows show, provided that the wider evidence bears it out."""
+    rows = study.validation
+    slight = max(1.5 / rows.m, 0.01) if rows.classes else NEGLIGIBLE * rows.y.var()
+    if abs(new - old) <= max(NOTICEABLE * old, slight + 1e-20 * np.abs(rows.y).max() ** 2):
+        return (
+            "unclear" if gained.least > 2 * NOTICEABLE or gained.most < -2 * NOTICEABLE else "same"
+        )
+    if new < old:
+        return "helps" if gained.size > NOTICEABLE / 2 else "unclear"
+    return "hurts" if gained.size < -NOTICEABLE / 2 else "unclear"
+
+
+def _why(remedy: str, outcome: str, kind: str) -> str:
     treats = TREATS.get(remedy, "bias")
-    if outcome == "helps" or kind == "unlucky":
-        return f"{OUTCOMES[outcome]}."
-    if kind == "good":
-        return f"{OUTCOMES[outcome]}: there was little to mend."
-    if kind in (treats, "both"):
-        return f"{OUTCOMES[outcome]} here, though it treats {treats}."
-    return f"{OUTCOMES[outcome]}: it treats {treats}."
+    if outcome in ("helps", "unclear") or kind in (treats, "both", "unclear"):
+        return ""
+    return say("There was little to mend.") if kind == "good" else say(PURPOSES[treats])
 
 
-def _fit(when: str, s: Settings, study: Study, sweep: Sweep, frames: Array) -> Panel:
-    features = f"{study.train.n} of {study.whole.n} features, " * (study.whole.n > 1)
-    model = f"{features}degree {s.degree}, λ = {num(s.lam)}"
-    titles = [f"{when}: {count(m, 'row')}, {model}" for m in sweep.values[frames].tolist()]
-    panel = fit_panel(Each(titles), study, sweep.fits.take(frames), sweep.values[frames])
+def _dropped(study: Study, treated: Study) -> str:
+    names = [study.whole.features[j][:20] for j in study.kept if j not in treated.kept]
+    text = say_count(
+        "It drops {n} feature that explains no more than chance: {names}.",
+        "It drops {n} features that explain no more than chance: {names}.",
+        len(names),
+        names=", ".join(names[:6] + ["…"] * (len(names) > 6)),
+    )
+    return text * bool(names)
+
+
+def _fit(title: str, s: Settings, study: Study, sweep: Sweep, frames: Array) -> Panel:
+    def model(m: int) -> str:
+        listed = [say_count("{n:,} row", "{n:,} rows", m)]
+        listed += [say_count("{n} feature", "{n} features", study.train.n)] * (study.whole.n > 1)
+        return ", ".join([*listed, say("degree {degree}", degree=s.degree), f"λ = {num(s.lam)}"])
+
+    titles = [say(title, model=model(m)) for m in sweep.values[frames].tolist()]
+    panel = sweep_panel(Each(titles), study, [sweep.fits[k] for k in frames])
     return replace(panel, marks=[replace(mark, label="") for mark in panel.marks])
 
 
-def _curves(study: Study, before: Sweep, after: Sweep, goal: Goal) -> Panel:
+def _curves(study: Study, before: Sweep, after: Sweep, evidence: Evidence) -> Panel:
     sizes = after.values
-    x, y = count_axis("training rows m", sizes[-1]), error_axis(study, goal, before, after)
-    marks: list[Mark] = [goal_line(goal, x)]
+    x, y = count_axis(say("training rows m"), sizes[-1]), error_axis(study, evidence, before, after)
+    marks: list[Mark] = []
     pairs: list[tuple[str, Color, Array, Array]] = [
-        ("training", "model", before.train, after.train),
-        ("validation", "heldout", before.validation, after.validation),
+        (say("training"), "model", before.train, after.train),
+        (say("validation"), "heldout", before.validation, after.validation),
     ]
-    for label, color, earlier, later in pairs:
+    for label, color, earlier, later_on in pairs:
         marks += [
-            Line(before.values, earlier, color=color, dash="dot", width=2, hover=f"{label} before"),
+            Line(before.values, earlier, color=color, dash="dot", width=2, hover=say("before")),
             Points(before.values[-1], earlier[-1], color=color, hollow=True, size=14),
-            *curve_marks(Curve(later, label, color, sizes), sizes),
+            *curve_marks(Curve(later_on, label, color, sizes), sizes),
         ]
-    note = f"Dotted, to the rings: before. Solid: after. {off_the_top(y, before, after)}"
-    return Panel("Learning curves", marks, x, y, note=note.strip())
+    marks.append(Points([], [], color="muted", hollow=True, size=14, label=say("before")))
+    note = off_the_top(y, before, after)
+    return Panel(say("Learning curves"), [goal_line(evidence, x), *marks], x, y, note=note)
 
 
 def _caption(study: Study, before: Sweep, after: Sweep, j: int, k: int) -> str:
-    errors = (before.train[j], after.train[k], before.validation[j], after.validation[k])
-    words = "Before → after: training error {} → {}, validation error {} → {}."
-    return words.format(*(error_text(study, error) for error in errors))
+    return say(
+        "The training error goes from {a} to {b}, and the validation error from {c} to {d}.",
+        a=study.written(before.train[j]),
+        b=study.written(after.train[k]),
+        c=study.written(before.validation[j]),
+        d=study.written(after.validation[k]),
+    )

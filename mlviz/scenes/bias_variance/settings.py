@@ -1,16 +1,17 @@
 """The settings of the bias-variance page."""
 
 from mlviz.settings.common import PageSettings, penalty, polynomial_degree
-from mlviz.settings.controls import by_ratio, choice, flag, integer, number
+from mlviz.settings.controls import by_ratio, choice, flag, integer, number, numbers
+from mlviz.words import later
 
 ALL_ROWS = 200_000
 REMEDIES = {
-    "data": "More data",
-    "fewer": "Fewer features",
-    "more": "More features",
-    "terms": "Polynomial terms",
-    "down": "λ down",
-    "up": "λ up",
+    "data": later("More data"),
+    "fewer": later("Fewer features"),
+    "more": later("More features"),
+    "terms": later("Polynomial terms"),
+    "down": later("λ down"),
+    "up": later("λ up"),
 }
 HIGHEST_DEGREE = 15
 
@@ -34,6 +35,15 @@ class Settings(PageSettings):
         range(11),
         help="How many of the last features the model goes without. It always keeps the first.",
     )
+    dropped: tuple[int, ...] = numbers(
+        (),
+        "Features dropped",
+        1,
+        500,
+        499,
+        help="The features that the model goes without, by their numbers, such as 2,5.",
+        placed=True,
+    )
     goal: float = number(
         0,
         "Error within reach",
@@ -41,6 +51,7 @@ class Settings(PageSettings):
         1e30,
         [0, *by_ratio(0.001, 1)],
         help="The error that a good model would have, if you know it. With 0 it is estimated.",
+        placed=True,
     )
     remedy: str = choice("data", "Remedy", REMEDIES, help="The change that is tried.")
     rival: int = integer(1, "Rival's degree", 1, HIGHEST_DEGREE, help="The model on the left.")

@@ -135,6 +135,7 @@ def _of_data(s: Settings, data: Dataset) -> Cost:
     refuse_over(data.n, MOST_FEATURES, say("features"), say("Choose fewer features."))
     cells = data.m * (data.n + 1)
     refuse_over(cells, MOST_CELLS, say("rows × parameters"), say("Choose fewer features."))
+    own_y = len(data.classes) == (2 if s.surface == "logistic" else 0)
     data, said = _with_target(s, data)
     train, held = data.train, data.heldout
     scaler = fit_scaler(train.X, s.scale)
@@ -185,7 +186,7 @@ def _of_data(s: Settings, data: Dataset) -> Cost:
         rows,
         sketch=sketch,
         endless=endless,
-        data=data if bool(data.classes) == (s.surface == "logistic") else None,
+        data=data if own_y else None,
         heldout=unseen if held.m else None,
         note=sentences(said, say("J is over the {m:,} training rows.", m=train.m) * (held.m > 0)),
     )

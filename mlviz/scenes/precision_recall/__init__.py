@@ -1,11 +1,17 @@
 """Judging a classifier when one class is rare."""
 
+from mlviz.learn import metrics
 from mlviz.scenes.precision_recall import mistakes, views
+from mlviz.scenes.precision_recall.exercises import EXERCISES
 from mlviz.scenes.precision_recall.settings import Settings
-from mlviz.settings.topic import Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _CONTROLS = ("threshold", "skew", "lam")
 _MORE = ("degree", "holdout", "scale")
+_COUNTING = [
+    Listing(f) for f in (metrics.confusions, metrics.precision, metrics.recall, metrics.f1)
+]
+_AREAS = [Listing(f) for f in (metrics.curve, metrics.average_precision, metrics.roc_area)]
 
 TOPIC = Topic(
     "precision-recall",
@@ -20,6 +26,7 @@ TOPIC = Topic(
             task="binary",
             controls=(*_CONTROLS, "ring"),
             more=_MORE,
+            source=lambda s: _COUNTING,
         ),
         "curves": View(
             "PR and ROC",
@@ -28,6 +35,7 @@ TOPIC = Topic(
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            source=lambda s: _AREAS,
         ),
         "f1": View(
             "F₁",
@@ -36,6 +44,7 @@ TOPIC = Topic(
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            source=lambda s: _COUNTING,
         ),
         "mistakes": View(
             "Mistakes",
@@ -45,8 +54,10 @@ TOPIC = Topic(
             controls=_CONTROLS,
             more=_MORE,
             defaults="dataset=cancer",
+            source=lambda s: [Listing(mistakes.misleading_features)],
         ),
     },
+    exercises=EXERCISES,
     presets=(
         Preset(
             "Accuracy flatters",

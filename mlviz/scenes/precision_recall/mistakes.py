@@ -10,7 +10,8 @@ from mlviz.player.scene import Panel, Scene, Timeline
 from mlviz.scenes.precision_recall.points import Cloud
 from mlviz.scenes.precision_recall.scoring import Scored, log_odds, result_of, warning
 from mlviz.scenes.precision_recall.settings import Settings
-from mlviz.words.numbers import count, num, percent
+from mlviz.words import say
+from mlviz.words.numbers import num, percent
 
 MOST_LISTED, PAGE = 60, 12
 
@@ -24,27 +25,43 @@ def mistakes(s: Settings, data: Dataset) -> Scene:
     blamed, usual = misleading_features(scored, listed)
     cloud = Cloud(scored, int(np.bincount(blamed, minlength=1).argmax()), aspect=1.05)
     thresholds = np.array([s.threshold])
-    rings = cloud.rings(np.isin(cloud.cells(thresholds)[0], (1, 2)), "alert", "mistakes")
+    rings = cloud.rings(np.isin(cloud.cells(thresholds)[0], (1, 2)), "alert", say("mistakes"))
     places = cloud.plane.places[cloud.judged][wrong[:MOST_LISTED]]
     x, y = np.vstack([[np.nan, np.nan], places]).T
     spot = Points(Each(x), Each(y), size=32, hollow=True, hover=None)
-    names = [f"row {row + 1:,}" if row >= 0 else "added" for row in listed.rows.tolist()]
+    names = [
+        say("row {row:,}", row=row + 1) if row >= 0 else say("added")
+        for row in listed.rows.tolist()
+    ]
     rows = [
         [name, data.classes[k][:16], percent(float(p)), data.features[j][:40]]
         for name, k, p, j in zip(names, listed.y, h, blamed, strict=False)
     ]
     missed = int(judged.y[wrong].sum())
     captions = [
-        f"{count(len(wrong), 'mistake')} among {scored.rows_in_words}: "
-        f"{count(missed, 'positive')} missed and {count(len(wrong) - missed, 'false alarm')}."
+        say(
+            "Mistakes: {wrong:,} in {m:,} rows. Positives missed: {missed:,}. "
+            "False alarms: {false:,}.",
+            wrong=len(wrong),
+            m=judged.m,
+            missed=missed,
+            false=len(wrong) - missed,
+        )
     ] + [
-        f"{names[i].capitalize()} is “{data.classes[k][:20]}”, yet h(x) = {percent(float(h[i]))}. "
-        f"Its {data.features[j][:24]} is {num(listed.X[i, j])}; "
-        f"its class averages {num(usual[k, j])}."
+        say(
+            "This row is “{label}”, yet h(x) = {h}. Its {feature} is {value}; "
+            "its class averages {usual}.",
+            label=data.classes[k][:20],
+            h=percent(float(h[i])),
+            feature=data.features[j][:24],
+            value=num(listed.X[i, j]),
+            usual=num(usual[k, j]),
+        )
         for i, (k, j) in enumerate(zip(listed.y, blamed, strict=True))
     ]
     frames = list(range(listed.m + 1))
-    labels = ["all mistakes", *(f"mistake {i} of {len(wrong):,}" for i in frames[1:])]
+    labels = [say("mistake {n} of {all:,}", n=i, all=len(wrong)) for i in frames]
+    labels[0] = say("all mistakes")
     return Scene(
         [cloud.panel(thresholds, [rings, spot]), _listing(rows, len(wrong))],
         "01",
@@ -57,6 +74,7 @@ def mistakes(s: Settings, data: Dataset) -> Scene:
             "h": h,
         },
         notice=warning(s, scored),
+        fit=scored.at(s.threshold),
     )
 
 
@@ -77,12 +95,12 @@ def misleading_features(scored: Scored, rows: Dataset) -> tuple[Array, Array]:
 
 def _listing(rows: list[list[str]], total: int) -> Panel:
     """A page of the list, which turns as the timeline goes on."""
-    title = "Most confident first"
+    title = say("Most confident first")
     if not rows:
-        return Panel(title, [Notes(["There is no mistake at this threshold."])], axes=False)
-    header = ["", "actual", "h(x)", "most misleading"]
+        return Panel(title, [Notes([say("There is no mistake at this threshold.")])], axes=False)
+    header = ["", say("actual"), "h(x)", say("most misleading")]
     places = [divmod(i, PAGE) for i in range(len(rows))]
     tables = [[header, *rows[PAGE * page : PAGE * (page + 1)]] for page, _ in [places[0], *places]]
     lit = [[], *([(1 + line, -1)] for _, line in places)]
-    note = f"The first {len(rows)} of {total:,}." * (len(rows) < total)
+    note = say("The first {some} of {all:,}.", some=len(rows), all=total) * (len(rows) < total)
     return Panel(title, [Table(Each(tables), lit=Each(lit), color="alert")], axes=False, note=note)

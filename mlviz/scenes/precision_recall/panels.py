@@ -10,11 +10,13 @@ from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import CURVE_POINTS
 from mlviz.scenes.precision_recall.scoring import MEASURES, Scored, log_odds
 from mlviz.scenes.precision_recall.settings import CELLS
+from mlviz.words import later, say
 from mlviz.words.numbers import num, percent
 
 REACH, BINS = 8.0, 32  # the histograms cover θᵀx from −REACH to REACH
 UNIT = (-0.04, 1.04)
 SHORT = [name.upper() for name in CELLS]
+MEASURE_NAMES = (later("accuracy"), later("precision"), later("recall"), "F₁")
 
 
 def histograms(scored: Scored, thresholds: Array, counts: Array) -> Panel:
@@ -31,7 +33,9 @@ def histograms(scored: Scored, thresholds: Array, counts: Array) -> Panel:
         )
         for k in (0, 1)
     ]
-    marks.append(Line(Each(np.c_[cut, cut]), [-1.6, 1.6], width=3, hover="threshold"))
+    marks.append(
+        Line(Each(np.c_[cut, cut]), [-1.6, 1.6], width=3, hover=say("threshold"), pinnable=True)
+    )
     for cell, name in enumerate(SHORT):
         actual, predicted = divmod(cell, 2)
         words = Each([f"{name} {n:,}" for n in counts[:, actual, predicted].tolist()])
@@ -42,13 +46,13 @@ def histograms(scored: Scored, thresholds: Array, counts: Array) -> Panel:
         )
     ticks = [(float(log_odds(h)), num(h)) for h in (0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999)]
     x = Axis(
-        "h(x), on a log-odds scale; the end bars take in the tails",
+        say("h(x), stretched near 0 and 1"),
         (-REACH - 0.3, REACH + 0.3),
         ticks=ticks,
     )
     peaks = [(-1.0, f"{tallest[0]:,}"), (0.0, "0"), (1.0, f"{tallest[1]:,}")]
-    note = "Positives up, negatives down, each to its own scale."
-    return Panel("Scores", marks, x, Axis("rows", (-1.6, 1.6), ticks=peaks), note=note)
+    note = say("Positives up, negatives down, each to its own scale.")
+    return Panel(say("Scores"), marks, x, Axis(say("rows"), (-1.6, 1.6), ticks=peaks), note=note)
 
 
 def confusion_matrix(data: Dataset, counts: Array, ring: str) -> Panel:
@@ -62,12 +66,16 @@ def confusion_matrix(data: Dataset, counts: Array, ring: str) -> Panel:
     numbers = Each([[f"{n:,}" for n in row] for row in flat.tolist()])
     marks = [
         Boxes(
-            *corners, color=CLASS_COLORS, group=actual, opacity=Each(shade), hover=[*CELLS.values()]
+            *corners,
+            color=CLASS_COLORS,
+            group=actual,
+            opacity=Each(shade),
+            hover=[*map(say, CELLS.values())],
         ),
         Boxes(*corners[:, ringed], hollow=True, color=ring_color(ring), hover=None),
         Text(x, y, numbers, size=1.5, bold=True, dy=0.4, hover=None),
         Text(x, y, SHORT, dy=-1, hover=None),
-        Text([0.5, 1.5], 2, ["says no", "says yes"], dy=0.6, hover=None),
+        Text([0.5, 1.5], 2, [say("says no"), say("says yes")], dy=0.6, hover=None),
         Text(0, [1.5, 0.5], data.classes, align="right", dx=-0.2, room=0.9, hover=None),
     ]
 
@@ -75,9 +83,9 @@ def confusion_matrix(data: Dataset, counts: Array, ring: str) -> Panel:
         cell = list(CELLS)[2 * (y < 1) + (x > 1)]
         return {"ring": "mistakes" if cell == ring else cell}
 
-    action = Action("Click a cell.", choose, drag=False)
+    action = Action(say("Click a cell."), choose, drag=False)
     window = Axis("", (-0.95, 2.05)), Axis("", (-0.02, 2.35))
-    return Panel("Confusion matrix", marks, *window, axes=False, action=action)
+    return Panel(say("Confusion matrix"), marks, *window, axes=False, action=action)
 
 
 def ring_color(ring: str) -> Color:
@@ -89,15 +97,13 @@ def measures_table(counts: Array) -> Panel:
     never = np.column_stack([counts[0].sum(axis=1), [0, 0]])
     rows = [
         [
-            [name, percent(value), percent(float(measure(never)))]
+            [say(name), percent(value), percent(float(measure(never)))]
             for value in measure(counts).tolist()
         ]
-        for name, measure in zip(
-            ("accuracy", "precision", "recall", "F₁"), MEASURES.values(), strict=True
-        )
+        for name, measure in zip(MEASURE_NAMES, MEASURES.values(), strict=True)
     ]
-    tables = [[["", "model", "always no"], *table] for table in zip(*rows, strict=True)]
-    return Panel("Measures", [Table(Each(tables), size=1.1)], axes=False)
+    tables = [[["", say("model"), say("always no")], *table] for table in zip(*rows, strict=True)]
+    return Panel(say("Measures"), [Table(Each(tables), size=1.1)], axes=False)
 
 
 def precision_recall_curve(sweep: Array, counts: Array) -> Panel:
@@ -107,18 +113,20 @@ def precision_recall_curve(sweep: Array, counts: Array) -> Panel:
     share = float(metrics.precision(sweep[-1]))
     x, y = np.append(0, np.repeat(recall, 2)[:-1]), np.repeat(precision, 2)
     marks = [
-        Line([0, 1], [share] * 2, color="muted", dash="dash", width=2, label="guessing"),
+        Line([0, 1], [share] * 2, color="muted", dash="dash", width=2, label=say("guessing")),
         Line(x, y, color="heldout", width=3, pinnable=True),
         _here(metrics.recall(counts), metrics.precision(counts)),
     ]
-    title = f"PR curve: average precision {num(metrics.average_precision(sweep), 3)}"
-    return Panel(title, marks, Axis("recall", UNIT), Axis("precision", UNIT), note=_thinned(sweep))
+    title = say("PR curve: average precision {area}", area=num(metrics.average_precision(sweep), 3))
+    return Panel(
+        title, marks, Axis(say("recall"), UNIT), Axis(say("precision"), UNIT), note=_thinned(sweep)
+    )
 
 
 def roc_curve(sweep: Array, counts: Array) -> Panel:
     kept = _corners(sweep)
     marks = [
-        Line([0, 1], [0, 1], color="muted", dash="dash", width=2, label="guessing"),
+        Line([0, 1], [0, 1], color="muted", dash="dash", width=2, label=say("guessing")),
         Line(
             metrics.false_positive_rate(kept),
             metrics.recall(kept),
@@ -128,14 +136,18 @@ def roc_curve(sweep: Array, counts: Array) -> Panel:
         ),
         _here(metrics.false_positive_rate(counts), metrics.recall(counts)),
     ]
-    x, y = Axis("false positive rate", UNIT), Axis("recall", UNIT)
+    x, y = Axis(say("false positive rate"), UNIT), Axis(say("recall"), UNIT)
     return Panel(
-        f"ROC curve: area {num(metrics.roc_area(sweep), 3)}", marks, x, y, note=_thinned(sweep)
+        say("ROC curve: area {area}", area=num(metrics.roc_area(sweep), 3)),
+        marks,
+        x,
+        y,
+        note=_thinned(sweep),
     )
 
 
 def _here(x: Array, y: Array) -> Points:
-    return Points(Each(x), Each(y), size=16, hover="this threshold")
+    return Points(Each(x), Each(y), size=16, hover=say("this threshold"), pinnable=True)
 
 
 def _corners(sweep: Array) -> Array:
@@ -147,4 +159,4 @@ def _corners(sweep: Array) -> Array:
 
 
 def _thinned(sweep: Array) -> str:
-    return "Thinned for drawing." * (len(sweep) > CURVE_POINTS)
+    return say("Thinned for drawing.") * (len(sweep) > CURVE_POINTS)

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark, Points
 from mlviz.player.scene import Panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines
-from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
 from mlviz.scenes.precision_recall.scoring import Scored, log_odds
+from mlviz.words import say, sentences
 from mlviz.words.numbers import num
 
 SCORE_TICKS = (-1000, -100, -10, -3, -1, 0, 1, 3, 10, 100, 1000)
@@ -36,11 +38,14 @@ class Cloud:
             shown = replace(
                 shown,
                 X=X,
-                features=("score θᵀx (compressed away from 0)", data.features[feature]),
+                features=(say("score θᵀx"), data.features[feature]),
                 extent=extent,
+                words={},
             )
         equal = None if data.drawable else False
         self.plane = Plane(shown, resolution=40, equal=equal, aspect=aspect)
+        self.rare = int(2 * shown.y.sum() <= shown.m)
+        self.plane.drawn = _rare_on_top(shown, self.rare)
         if not data.drawable:
             ticks = [(float(np.arcsinh(score)), num(score)) for score in SCORE_TICKS]
             self.plane.x = replace(self.plane.x, ticks=ticks)
@@ -54,7 +59,7 @@ class Cloud:
     def rings(self, lit: Array, color: Color, label: str) -> Points:
         """Rings round the drawn rows that are `lit`: one row of flags, or one a frame."""
         x, y = self.plane.places[self.plane.drawn].T
-        size = Each(17 * lit) if lit.ndim == 2 else 17 * lit
+        size = Each(19 * lit) if lit.ndim == 2 else 19 * lit
         return Points(x, y, size=size, hollow=True, color=color, label=label, hover=None)
 
     def panel(self, thresholds: Array, rings: Sequence[Mark]) -> Panel:
@@ -68,14 +73,35 @@ class Cloud:
         )
         x, y = (Each(xs), Each(ys)) if len(levels) > 1 else (xs[0], ys[0])
         trains = ~self.judged[plane.drawn]
+        rare = plane.data.y[plane.drawn] == self.rare
+        size = np.where(rare, 10, 7) if len(rare) > 250 else 9.5
         marks = [
-            plane.field(sigmoid(scores), opacity=0.22),
+            plane.field(sigmoid(scores), opacity=0.18),
+            *plane.points(opacity=np.where(trains, 0.35, np.where(rare, 1, 0.7)), size=size),
             *rings,
-            *plane.points(opacity=np.where(trains, 0.35, 1.0)),
             Line(x, y, width=3, hover=None, pinnable=True),
         ]
-        note = f"{'Faint points are training rows.' * bool(trains.any())} {plane.note}".strip()
-        title = self.scored.rows_in_words
-        return Panel(
-            title, marks, plane.x, plane.y, equal=plane.equal, note=note, editable=data.drawable
+        some = say("{some} are drawn, favouring the rarer class.", some=len(rare))
+        note = sentences(
+            say("Faint points are training rows.") * bool(trains.any()),
+            some * (len(rare) < plane.data.m),
         )
+        return Panel(
+            self.scored.rows_in_words,
+            marks,
+            plane.x,
+            plane.y,
+            equal=plane.equal,
+            note=note,
+            editable=data.drawable,
+            row_at=(lambda x, y: [x, y][: data.n]) if data.drawable else None,
+        )
+
+
+def _rare_on_top(data: Dataset, rare: int) -> Array:
+    """The rows to draw, in order. A sample gives the rarer class up to half of its places."""
+    lots = np.where(data.rows < 0, -1, (data.rows * 0.6180339887498949) % 1)
+    by_lot = np.argsort(lots)
+    few = by_lot[data.y[by_lot] == rare][: MOST_DRAWN // 2]
+    many = by_lot[data.y[by_lot] != rare][: MOST_DRAWN - len(few)]
+    return np.append(np.sort(many), np.sort(few))

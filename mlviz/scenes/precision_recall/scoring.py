@@ -1,19 +1,21 @@
 """One logistic regression, and its scores on the rows that judge it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import logistic, metrics
-from mlviz.learn.run import Array, Run
+from mlviz.learn import metrics
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.logistic import Logistic, Sigmoid
 from mlviz.player.scene import Fix, Notice
-from mlviz.progress import tick
-from mlviz.scenes.fitting import logistic_optimum
-from mlviz.scenes.fitting.terms import Terms
 from mlviz.scenes.precision_recall.settings import Settings
-from mlviz.words.numbers import count
+from mlviz.words import say, say_count
+from mlviz.words.numbers import num
 
 MEASURES = {
     "accuracy": metrics.accuracy,
@@ -29,23 +31,24 @@ class Scored:
 
     data: Dataset
     judged: Dataset
-    terms: Terms
-    run: Run
+    fit: Fit[Sigmoid]
     scores: Array  # θᵀx of the judged rows
-    training_scores: Array
 
     @staticmethod
     def of(s: Settings, data: Dataset) -> "Scored":
-        train, judged = data.train, data.heldout if data.held.any() else data
-        terms = Terms.of(data, s.degree, s.scale)
-        X = terms(train.X)
-        logistic_optimum.check_work(1, train.m, X.shape[1], s.lam)
-        run = logistic_optimum.optimum(X, train.y, s.lam, np.zeros(X.shape[1]), tick)
-        theta = run.thetas[-1]
-        return Scored(data, judged, terms, run, terms(judged.X) @ theta, X @ theta)
+        judged = data.heldout if data.held.any() else data
+        model = Logistic(degree=s.degree, lam=s.lam, scale=s.scale)
+        fit = training.fit(model, data.train, say("Lower the degree, or use less of the data."))
+        return Scored(data, judged, fit, fit.scores(judged.X))
 
     def score(self, X: Array) -> Array:
-        return np.asarray(self.terms(X) @ self.run.thetas[-1])
+        return self.fit.scores(X)
+
+    def at(self, threshold: float) -> Fit[Any]:
+        """The classifier that says yes from this h up."""
+        cut, learned = log_odds(threshold), Thresholded(self.fit.learned, threshold)
+        fit: Fit[Any] = self.fit
+        return replace(fit, learned=learned, classify=lambda z: (z >= cut).astype(int))
 
     def counts(self, thresholds: Array) -> Array:
         """A confusion matrix for each threshold on h."""
@@ -53,27 +56,50 @@ class Scored:
 
     @property
     def rows_in_words(self) -> str:
-        return count(self.judged.m, "validation row" if self.data.held.any() else "training row")
+        m = self.judged.m
+        if self.data.held.any():
+            return say_count("{n:,} validation row", "{n:,} validation rows", m)
+        return say_count("{n:,} training row", "{n:,} training rows", m)
+
+
+@dataclass(frozen=True)
+class Thresholded:
+    """A logistic regression whose working ends at a threshold of the user's choice."""
+
+    sigmoid: Sigmoid
+    threshold: float
+
+    def scores(self, X: Array, records: Array) -> Array:
+        return self.sigmoid.scores(X, records)
+
+    def working(self, x: Array) -> Sequence[str]:
+        yes = self.scores(x[None], np.array([-1])).item() >= log_odds(self.threshold)
+        named = {"threshold": num(self.threshold), "name": self.sigmoid.classes[int(yes)]}
+        if yes:
+            verdict = say("h is at least {threshold}, so it predicts {name}.", **named)
+        else:
+            verdict = say("h is under {threshold}, so it predicts {name}.", **named)
+        return [*self.sigmoid.working(x)[:-1], verdict]
 
 
 def log_odds(h: Array | float) -> Array:
     """The θᵀx at which the sigmoid is h. Scores are compared there, where none rounds to 1."""
-    return np.asarray(np.log(h) - np.log(1 - np.asarray(h)))
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(h) - np.log(1 - np.asarray(h)))
 
 
 def result_of(s: Settings, scored: Scored) -> dict[str, Any]:
     """`accuracy` is on the training rows, as on every page. An undefined measure is None."""
-    (counts,), run = scored.counts(np.array([s.threshold])), scored.run
+    (counts,), fit = scored.counts(np.array([s.threshold])), scored.fit
     sweep = metrics.curve(scored.judged.y, scored.scores)[1]
-    predicted = scored.training_scores >= log_odds(s.threshold)
     judged = {name: float(measure(counts)) for name, measure in MEASURES.items()}
     judged["validation_accuracy"] = judged.pop("accuracy")
     return {
-        "theta": scored.terms.to_own_units(run.thetas[-1]),
-        "cost": float(run.costs[-1]),
-        "steps": run.steps,
-        "stop": run.stop,
-        "accuracy": float((predicted == scored.data.train.y).mean()),
+        "theta": fit.learned.theta,
+        "cost": float(fit.costs[-1]),
+        "steps": int(fit.steps[-1]),
+        "stop": fit.stop,
+        "accuracy": 1 - scored.at(s.threshold).error(fit.train),
         "confusion": counts,
         **{name: None if np.isnan(value) else value for name, value in judged.items()},
         "baseline_accuracy": float(counts[0].sum() / counts.sum()),
@@ -83,14 +109,18 @@ def result_of(s: Settings, scored: Scored) -> dict[str, Any]:
 
 
 def warning(s: Settings, scored: Scored) -> Notice | None:
-    train = scored.data.train
-    if s.lam == 0 and logistic.separates(scored.run.thetas[-1], scored.terms(train.X), train.y):
-        text = f"{logistic_optimum.NO_OPTIMUM} The probabilities mean little."
-        return Notice(text, [Fix("Use λ = 1", {"lam": 1})])
-    if scored.run.stop != "converged":
-        text = f"Training stopped short of the optimum, after {count(scored.run.steps, 'step')}."
-        return Notice(text, [Fix("Use λ = 1", {"lam": 1})] * (s.lam < 1))
+    penalty = [Fix(say("Use λ = 1"), {"lam": 1})] * (s.lam < 1)
+    if "no-optimum" in scored.fit.findings:
+        text = say(
+            "The training rows are separable and λ = 0, so θ has no optimum: it grows without "
+            "end. The probabilities mean little."
+        )
+        return Notice(text, penalty)
+    if "unfinished" in scored.fit.findings:
+        return Notice(say("Training stopped short of the optimum."), penalty)
     if not scored.data.held.any():
-        text = "No rows are held out, so these figures are on the training rows, and may flatter."
-        return Notice(text, [Fix("Hold out half", {"holdout": 0.5})], alert=False)
+        text = say(
+            "No rows are held out, so these figures are on the training rows, and may flatter."
+        )
+        return Notice(text, [Fix(say("Hold out half"), {"holdout": 0.5})], alert=False)
     return None

@@ -2,12 +2,13 @@
 
 from mlviz.settings.common import PageSettings, penalty, polynomial_degree
 from mlviz.settings.controls import choice, evenly, number
+from mlviz.words import later
 
 CELLS = {
-    "tn": "True negatives",
-    "fp": "False positives",
-    "fn": "False negatives",
-    "tp": "True positives",
+    "tn": later("True negatives"),
+    "fp": later("False positives"),
+    "fn": later("False negatives"),
+    "tp": later("True positives"),
 }
 """The confusion matrix read row by row: a row's cell is 2 × actual + predicted."""
 

@@ -16,7 +16,8 @@ from mlviz.scenes.precision_recall.points import Cloud
 from mlviz.scenes.precision_recall.scoring import MEASURES, Scored, result_of, warning
 from mlviz.scenes.precision_recall.settings import CELLS, Settings
 from mlviz.settings.controls import evenly
-from mlviz.words.numbers import count, num, percent
+from mlviz.words import say, sentences
+from mlviz.words.numbers import num, percent
 
 THRESHOLDS = np.array([0.001, 0.002, 0.005, *evenly(0, 1, 0.01), 0.995, 0.998, 0.999])
 
@@ -26,7 +27,11 @@ def threshold(s: Settings, data: Dataset) -> Scene:
     cloud = Cloud(scored)
     cells = cloud.cells(thresholds)
     lit = np.isin(cells, (1, 2) if s.ring == "mistakes" else list(CELLS).index(s.ring))
-    rings = cloud.rings(lit, panels.ring_color(s.ring), CELLS.get(s.ring, s.ring).lower())
+    rings = cloud.rings(
+        lit,
+        panels.ring_color(s.ring),
+        say(CELLS[s.ring]).lower() if s.ring in CELLS else say("mistakes"),
+    )
     pictures = [
         cloud.panel(thresholds, [rings]),
         panels.histograms(scored, thresholds, counts),
@@ -38,10 +43,19 @@ def threshold(s: Settings, data: Dataset) -> Scene:
 
 
 def _arithmetic(fp: int, fn: int, tp: int) -> str:
-    recall = f"Recall = {tp:,}/({tp:,} + {fn:,}) = {percent(tp / (tp + fn))}."
-    if tp + fp == 0:
-        return f"Nothing is predicted positive, so precision, 0/0, is undefined. {recall}"
-    return f"Precision = {tp:,}/({tp:,} + {fp:,}) = {percent(tp / (tp + fp))}. {recall}"
+    if tp + fp:
+        precision = say("Precision = {sum}.", sum=_share(tp, fp))
+    else:
+        precision = say("Nothing is predicted positive, so precision, 0/0, is undefined.")
+    if tp + fn == 0:
+        return sentences(precision, say("No row is positive, so recall is undefined."))
+    return sentences(precision, say("Recall = {sum}.", sum=_share(tp, fn)))
+
+
+def _share(right: int, wrong: int) -> str:
+    total = right + wrong
+    sign = "≈" if 1000 * right % total else "="
+    return f"{right:,}/({right:,} + {wrong:,}) {sign} {percent(right / total)}"
 
 
 def curves(s: Settings, data: Dataset) -> Scene:
@@ -53,10 +67,20 @@ def curves(s: Settings, data: Dataset) -> Scene:
         panels.histograms(scored, thresholds, counts),
     ]
     captions = [
-        f"{tp:,} of {count(tp + fn, 'positive')} found, with {count(fp, 'false alarm')}: "
-        f"{percent(fp / (fp + tn))} of the negatives. Precision is {percent(precision)}."
-        for (tn, fp, fn, tp), precision in zip(
-            counts.reshape(-1, 4).tolist(), metrics.precision(counts).tolist(), strict=True
+        say(
+            "Positives found: {found:,} of {positives:,}. False alarms: {false:,}, or {rate} of "
+            "the negatives. Precision: {precision}.",
+            found=tp,
+            positives=tp + fn,
+            false=fp,
+            rate=percent(rate),
+            precision=percent(precision),
+        )
+        for (_, fp, fn, tp), rate, precision in zip(
+            counts.reshape(-1, 4).tolist(),
+            metrics.false_positive_rate(counts).tolist(),
+            metrics.precision(counts).tolist(),
+            strict=True,
         )
     ]
     return _scene(s, scored, thresholds, counts, pictures, "01/01/22", captions)
@@ -65,29 +89,46 @@ def curves(s: Settings, data: Dataset) -> Scene:
 def f1(s: Settings, data: Dataset) -> Scene:
     scored, thresholds, counts = _sweep(s, data)
     precision, recall, score = metrics.precision(counts), metrics.recall(counts), metrics.f1(counts)
-    mean, best = (precision + recall) / 2, int(score.argmax())
+    mean, best = (precision + recall) / 2, int(np.nan_to_num(score).argmax())
     lines = [
-        *_traced(thresholds, precision, "precision", "class3", dash="dot"),
-        *_traced(thresholds, recall, "recall", "class4", dash="dot"),
-        *_traced(thresholds, mean, "plain mean", "ink", dash="dash"),
+        *_traced(thresholds, precision, say("precision"), "class3", dash="dot"),
+        *_traced(thresholds, recall, say("recall"), "class4", dash="dot"),
+        *_traced(thresholds, mean, say("plain mean"), "ink", dash="dash"),
         *_traced(thresholds, score, "F₁", "model", width=4),
     ]
-    star = Points(thresholds[best], score[best], color="best", shape="star", size=17, label="best")
-    axes = Axis("threshold", (-0.02, 1.02)), Axis("", panels.UNIT)
+    star = Points(
+        thresholds[best], score[best], color="best", shape="star", size=17, label=say("best")
+    )
+    axes = Axis(say("threshold"), (-0.02, 1.02)), Axis("", panels.UNIT)
     rows = [[percent(v) for v in row] for row in np.c_[precision, recall, mean, score].tolist()]
-    others = [["best F₁", *rows[best]], ["always yes", *rows[0]], ["always no", *rows[-1]]]
-    tables = [[["", "P", "R", "mean", "F₁"], ["now", *row], *others] for row in rows]
+    others = [
+        [say("best F₁"), *rows[best]],
+        [say("always yes"), *rows[0]],
+        [say("always no"), *rows[-1]],
+    ]
+    tables = [[["", "P", "R", say("mean"), "F₁"], [say("now"), *row], *others] for row in rows]
     pictures = [
         Panel(scored.rows_in_words, [*lines, star], *axes),
         _equal_scores(precision, recall, mean, score),
         Panel("", [Table(Each(tables), lit=[(1, -1)])], axes=False),
     ]
     captions = [
-        f"P is {p} and R is {r}: their plain mean is {m}, and F₁ is {f}." for p, r, m, f in rows
+        say(
+            "P is {p} and R is {r}: their plain mean is {mean}, and F₁ is {f1}.",
+            p=p,
+            r=r,
+            mean=m,
+            f1=f,
+        )
+        for p, r, m, f in rows
     ]
     top = float(thresholds[best])
-    text = f"Of the thresholds tried, {num(top)} has the best F₁ on these rows: {rows[best][3]}."
-    fixes = [Fix(f"Use {num(top)}", {"threshold": top})] * (top != s.threshold)
+    text = say(
+        "Of the thresholds tried, {threshold} has the best F₁ on these rows: {f1}.",
+        threshold=num(top),
+        f1=rows[best][3],
+    )
+    fixes = [Fix(say("Use {value}", value=num(top)), {"threshold": top})] * (top != s.threshold)
     notice = Notice(text, fixes, alert=False)
     return _scene(s, scored, thresholds, counts, pictures, "00011/00011/00022", captions, notice)
 
@@ -96,7 +137,7 @@ def _traced(thresholds: Array, values: Array, label: str, color: Color, **style:
     """A whole curve, and a dot on it at the frame's threshold."""
     return [
         Line(thresholds, values, color=color, label=label, pinnable=True, **style),
-        Points(Each(thresholds), Each(values), color=color, size=14, hover=label),
+        Points(Each(thresholds), Each(values), color=color, size=14, hover=label, pinnable=True),
     ]
 
 
@@ -106,12 +147,17 @@ def _equal_scores(precision: Array, recall: Array, mean: Array, score: Array) ->
     along = f / (2 - f) * ((2 - f) / f) ** np.linspace(0, 1, 33)
     level = np.c_[np.maximum(2 * mean - 1, 0), np.minimum(2 * mean, 1)]
     marks = [
-        Line(recall, precision, color="faint", width=2, hover="other thresholds"),
-        Line(Each(level), Each(level[:, ::-1]), dash="dash", label="same mean"),
-        Line(Each(along), Each(along[:, ::-1]), color="model", label="same F₁"),
-        Points(Each(recall), Each(precision), size=14, hover="this threshold"),
+        Line(recall, precision, color="faint", width=2, hover=say("other thresholds")),
+        Line(Each(level), Each(level[:, ::-1]), dash="dash", label=say("same mean")),
+        Line(Each(along), Each(along[:, ::-1]), color="model", label=say("same F₁")),
+        Points(Each(recall), Each(precision), size=14, hover=say("this threshold"), pinnable=True),
     ]
-    return Panel("Ties", marks, Axis("recall", panels.UNIT), Axis("precision", panels.UNIT))
+    return Panel(
+        say("Equal scores"),
+        marks,
+        Axis(say("recall"), panels.UNIT),
+        Axis(say("precision"), panels.UNIT),
+    )
 
 
 def _sweep(s: Settings, data: Dataset) -> tuple[Scored, Array, Array]:
@@ -132,7 +178,7 @@ def _scene(
     return Scene(
         pictures,
         layout,
-        value_timeline("threshold", thresholds, rest=s.threshold),
+        value_timeline(say("threshold"), thresholds, rest=s.threshold, setting="threshold"),
         captions,
         result=result_of(s, scored),
         history={
@@ -141,4 +187,5 @@ def _scene(
             **{name: measure(counts) for name, measure in MEASURES.items()},
         },
         notice=warning(s, scored) or notice,
+        fit=scored.at(s.threshold),
     )

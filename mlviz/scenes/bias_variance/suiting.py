@@ -1,0 +1,52 @@
+"""Each view's own example has one or two features and trains on a few rows. A table seldom does."""
+
+from mlviz.data.dataset import Dataset
+from mlviz.models.terms import term_count
+from mlviz.player.scene import Changes
+from mlviz.scenes.bias_variance.settings import ALL_ROWS, Settings
+from mlviz.settings.common import OWN_FILE
+from mlviz.settings.topic import Suiting
+
+MOST_TERMS = 80
+MOST_CELLS = 1e5  # rows × terms
+
+
+def _a_table(s: Settings, data: Dataset) -> bool:
+    return s.dataset == OWN_FILE or data.n > 2
+
+
+def _rows(s: Settings, data: Dataset) -> Changes:
+    """All of them, but Remedies keeps some back, so that more data can be tried."""
+    if not _a_table(s, data) or s.rows >= data.train.m:
+        return {}
+    return {"rows": max(s.rows, data.train.m // 3) if s.view == "remedies" else ALL_ROWS}
+
+
+def _spare(s: Settings, data: Dataset) -> Changes:
+    return {"spare": 0} if s.spare and _a_table(s, data) else {}
+
+
+def _degree(s: Settings, data: Dataset) -> Changes:
+    """With three or more features, no more terms than the rows can bear."""
+    m = min(s.rows, data.train.m)
+    most = (
+        min(MOST_TERMS, m / 2, MOST_CELLS / m) if data.n > 2 else max(5, 50 * MOST_CELLS / data.m)
+    )
+    degree = max(d for d in range(1, s.degree + 1) if d == 1 or term_count(data.n, d) <= most)
+    degree = (
+        max(degree, 2) if s.view == "refits" and term_count(data.n, 2) <= MOST_TERMS else degree
+    )
+    return {"degree": degree} if degree < s.degree else {}
+
+
+def _penalty(s: Settings, data: Dataset) -> Changes:
+    """A few rows of many features are nearly always separable, and then there is no optimum."""
+    return {"lam": 1} if data.classes and data.n > 2 and s.lam < 0.1 else {}
+
+
+SUIT = [
+    Suiting(("rows",), _rows),
+    Suiting(("spare",), _spare),
+    Suiting(("degree",), _degree),
+    Suiting(("lam",), _penalty),
+]
