@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -61,20 +62,20 @@ class SVM:
 
     def fit(self, train: Dataset) -> Fit[Machine]:
         scaler, X = self._inputs(train)
-        return self._solve(train, scaler, X, svm.gram(self.function, X), None)
+        return self._solve(train, scaler, X, self._gram(X), None)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
         """Over C or σ, each solve starts from the weights of the one before."""
         if setting not in ("c", "sigma"):
             return None
         scaler, X = self._inputs(train)
-        shared = svm.gram(self.function, X) if setting == "c" else None
+        shared = self._gram(X) if setting == "c" else None
         shares: Array | None = None  # β/C
 
         def solve(value: float) -> Fit[Machine]:
             nonlocal shares
             model = replace(self, **{setting: value})  # type: ignore[arg-type]
-            K = svm.gram(model.function, X) if shared is None else shared
+            K = model._gram(X) if shared is None else shared
             fit = model._solve(train, scaler, X, K, None if shares is None else shares * model.c)
             shares = fit.learned.solutions[-1].weights(train.m) / model.c
             return fit
@@ -87,6 +88,11 @@ class SVM:
             largest = np.float64(largest + self.offset) ** self.degree
         if not largest < LARGEST_KERNEL_VALUE:
             raise InputError(say("The kernel's values pass 1e100. Standardise the features."))
+
+    def _gram(self, X: Array) -> Array | fast.Gram:
+        n = X.shape[1]
+        ranks = {"linear": n, "polynomial": comb(n + self.degree, self.degree)}
+        return svm.gram(self.function, X, ranks.get(self.kernel, 0))
 
     def _inputs(self, train: Dataset) -> tuple[Scaler, Array]:
         scaler = fit_scaler(train.X, self.scale)

@@ -89,7 +89,7 @@ def suit_scale(kernel: str, data: Dataset) -> Changes:
 def suit_sigma(s: Any, data: Dataset) -> Changes:
     """A σ far from the distances between rows learns them by heart, or learns nothing."""
     spread = spread_of(data.train.X, s.scale)
-    return {} if 0.2 < s.sigma / spread < 1.5 else {"sigma": float(f"{spread / 2:.1g}")}
+    return {} if 0.24 < s.sigma / spread < 1.5 else {"sigma": float(f"{spread / 2:.1g}")}
 
 
 def suiting(kernel: str = "") -> list[Suiting[Any]]:

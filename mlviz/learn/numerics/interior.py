@@ -19,7 +19,8 @@ SCOUT = 8  # one row in this many is solved first, to see which rows are near th
 def warm_start(G: Array, y: Array, C: float, tick: Tick = quietly) -> Array:
     """Feasible β = αy near the optimum for the kernel GGᵀ."""
     near = np.arange(len(y))
-    if min(np.count_nonzero(y > 0), np.count_nonzero(y < 0)) > 40 * SCOUT:
+    rarer = min(np.count_nonzero(y > 0), np.count_nonzero(y < 0))
+    if rarer > 40 * SCOUT and G.shape[1] <= max(160, len(y) / SCOUT / 5):  # else the few overfit
         few = np.argsort(y, kind="stable")[::SCOUT]
         w, b, _ = _newton(G[few], y[few], C * SCOUT, 1e-3, tick)
         margins = y * (G @ w + b)

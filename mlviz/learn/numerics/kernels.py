@@ -92,8 +92,8 @@ def gaussian_sum_on_grid(x: Array, y: Array, X: Array, beta: Array, sigma: float
 class Gram:
     """The Gram matrix Kᵢⱼ = K(xᵢ, xⱼ) of many rows, made a row at a time: gram[i]."""
 
-    def __init__(self, kernel: Kernel, X: Array) -> None:
-        self.kernel, self.X = kernel, X
+    def __init__(self, kernel: Kernel, X: Array, rank: int = 0) -> None:
+        self.kernel, self.X, self.rank = kernel, X, rank  # 0: its rank is not known
         parts = np.split(X, range(64, len(X), 64))
         self._diagonal = np.concatenate([kernel(part, part).diagonal().copy() for part in parts])
 

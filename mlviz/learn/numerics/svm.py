@@ -24,6 +24,7 @@ OPENING = 30  # a cold start takes this many pair steps before any short cut
 WHOLE = 400  # up to this many rows, all of K is held; beyond, a working set's part of it
 MOST_FREE = 1000  # free weights in an exact step
 MOST_RANK = 160  # of a K that is worth a warm start
+MOST_KNOWN_RANK = 400  # the same, if it is known beforehand
 MOST_HELD = 3000  # rows in a working set
 MOST_WORK = 7e9  # of one solve, in units of about a nanosecond's arithmetic
 
@@ -99,8 +100,9 @@ class Effort:
         return self.spent < self.most
 
 
-def gram(kernel: Kernel, X: Array) -> Array | Gram:
-    return kernel(X, X) if len(X) <= WHOLE else Gram(kernel, X)
+def gram(kernel: Kernel, X: Array, rank: int = 0) -> Array | Gram:
+    """`rank` is the number of the kernel's features, where that is finite."""
+    return kernel(X, X) if len(X) <= WHOLE else Gram(kernel, X, rank)
 
 
 def solve(
@@ -160,8 +162,8 @@ def _moves(
 def _narrow_factor(K: Gram, C: float, effort: Effort) -> Array | None:
     """G with K ≈ GGᵀ, if there is one of few enough columns."""
     m, n = K.X.shape
-    most = min(m // 4, MOST_RANK)
-    if K.kernel is linear and (n <= most or n > 2 * MOST_RANK):
+    most = min(m // 4, max(MOST_RANK, K.rank * (K.rank <= MOST_KNOWN_RANK)))
+    if K.kernel is linear and (n <= most or n > MOST_KNOWN_RANK):
         return K.X if n <= most else None
     error = max(1e-4 / C, 1e-13 * K.diagonal().max())
     G, _, left = factor(K, error, most, effort.tick)

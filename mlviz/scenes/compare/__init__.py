@@ -9,7 +9,7 @@ from mlviz.scenes.compare.heat_map import heat_map
 from mlviz.scenes.compare.settings import Settings
 from mlviz.scenes.compare.side_by_side import side_by_side
 from mlviz.scenes.compare.sweep import run_sweep, suit_size
-from mlviz.scenes.compare.what_helps import what_helps
+from mlviz.scenes.compare.what_helps import suit_degree, what_helps
 from mlviz.settings.kernels import suit_sigma
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
@@ -49,7 +49,7 @@ TOPIC = Topic(
             more=_MORE,
             defaults="dataset=circles&size=600&noise=0.2&holdout=0.5&degree=2",
             own=("degree",),
-            suit=[_SUIT],
+            suit=[_SUIT, Suiting(("degree",), suit_degree)],
             source=lambda s: [Listing(validation.interleave)],
         ),
         "sweep": View(

@@ -1,7 +1,8 @@
 """A model of the catalogue with the page's settings, and the link to it on its own page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -10,6 +11,7 @@ from mlviz.errors import SettingError
 from mlviz.models import training
 from mlviz.models.catalogue import MODELS, Entry
 from mlviz.models.contract import Fit, Model
+from mlviz.models.logistic import EXACT_STEPS, Logistic
 from mlviz.models.svm import Machine
 from mlviz.player.scene import Notice
 from mlviz.scenes.compare.settings import Settings
@@ -18,7 +20,7 @@ from mlviz.settings.controls import written
 from mlviz.words import say, say_count
 from mlviz.words.numbers import percent
 
-BUDGET = 2.5e9  # operations for hard problems, shared by all the fits behind one picture
+BUDGET = 8e9  # operations for hard problems, shared by all the fits behind one picture
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,12 @@ class Rival:
     def name(self) -> str:
         return say(self.entry.name)
 
-    def model(self, fits: int) -> Model:
+    def model(self, fits: float) -> Model:
         """As one of so many fits."""
-        return self.entry.with_settings({**self.values, "budget": BUDGET / fits})
+        model = self.entry.with_settings({**self.values, "budget": BUDGET / fits})
+        if isinstance(model, Logistic) and model.lam and model.steps >= EXACT_STEPS:
+            return replace(model, optimizer="")  # the optimum that Newton would reach, but sooner
+        return model
 
     def link(self, s: Settings, data: Dataset) -> str:
         """The same run on the same rows, or "" for a model with no page."""
@@ -55,7 +60,7 @@ class Rival:
 
     def work(self, m: int, n: int) -> float:
         """The usual work of a fit."""
-        return self.entry.with_settings({**self.values, "budget": 0}).work(m, n, 2)
+        return self.model(inf).work(m, n, 2)
 
 
 def accuracy(fit: Fit[Any], rows: Dataset) -> float:

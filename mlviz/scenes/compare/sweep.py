@@ -80,16 +80,19 @@ def run_sweep(s: Settings, data: Dataset) -> Sweep:
     models = [rival.model(len(rivals) * len(parts)) for rival in rivals]
     afford([(model, rows) for model in models for rows, _ in parts])
 
-    def fit_row(job: tuple[int, Dataset]) -> list[Fit[Any]]:
-        """Along a row of the grid, a model may start each fit from the one before."""
-        row, rows = models[job[0] : job[0] + len(across)], job[1]
-        if hasattr(row[0], first):
-            return training.over(row[0], first, across, rows)
-        return training.fit_each([(model, rows) for model in row])
+    # Along a line of the grid, a model may start each fit from the one before. λ suits that best.
+    table = np.arange(len(models)).reshape(len(up), len(across))
+    knob, values, lines = (second, up, table.T) if second == "lam" else (first, across, table)
 
-    jobs = [(start, rows) for rows, _ in parts for start in range(0, len(models), len(across))]
-    done = [fit for row in in_turn(jobs, fit_row) for fit in row]
-    fits = [done[cell :: len(models)] for cell in range(len(models))]
+    def fit_line(job: tuple[Array, Dataset]) -> list[Fit[Any]]:
+        line, rows = job
+        if hasattr(models[0], knob):
+            return training.over(models[line[0]], knob, values, rows)
+        return training.fit_each([(models[cell], rows) for cell in line])
+
+    jobs = [(line, rows) for rows, _ in parts for line in lines]
+    done = [fit for line in in_turn(jobs, fit_line) for fit in line]
+    fits = [done[place :: len(models)] for place in lines.argsort(axis=None)]
     scores = np.array(
         [[accuracy(fit, rows) for fit, (_, rows) in zip(cell, parts, strict=True)] for cell in fits]
     )

@@ -3,9 +3,10 @@
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Color, Each, Line
-from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.compare.growth import Growth, grow
+from mlviz.player.scene import Axis, Changes, Panel, Scene
+from mlviz.scenes.compare.growth import SIZES, Growth, grow
 from mlviz.scenes.compare.regions import regions_panel
 from mlviz.scenes.compare.rivals import Rival, unfinished
 from mlviz.scenes.compare.settings import Settings
@@ -49,6 +50,12 @@ def what_helps(s: Settings, data: Dataset) -> Scene:
         notice=unfinished(growth.fits["algorithm"]),
         fit=growth.fits["features"][-1],
     )
+
+
+def suit_degree(s: Settings, data: Dataset) -> Changes:
+    """No products of features where there would be too many to fit."""
+    work = Rival.of(s, "logistic").work(int((~data.held).sum()), data.n)
+    return {"degree": 1} if SIZES * work > MOST_WORK else {}
 
 
 def _curves(growth: Growth, names: dict[str, str]) -> Panel:

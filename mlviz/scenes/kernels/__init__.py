@@ -82,6 +82,7 @@ TOPIC = Topic(
             controls=("c", "first", "second", "bins"),
             more=("holdout",),
             defaults="dataset=three-or-eight&holdout=0.5&c=100",
+            suit=[Suiting(("c",), histograms.suit_c)],
             source=lambda s: [
                 *map(Listing, (kernels.chi_square_terms, *ON_HISTOGRAMS.values())),
                 SOLVER,

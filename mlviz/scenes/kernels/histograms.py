@@ -12,7 +12,7 @@ from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.svm import ON_HISTOGRAMS, SVM
 from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Field, Mark, Points, Table
-from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.player.scene import Axis, Changes, Panel, Scene, Timeline
 from mlviz.scenes.drawing import svm_report
 from mlviz.scenes.kernels.features import through
 from mlviz.scenes.kernels.settings import IMAGES, SIMILARITIES, Settings
@@ -49,7 +49,7 @@ def _bin_names(bins: str) -> tuple[str, ...]:
 
 
 def histograms(s: Settings, source: Dataset) -> Scene:
-    pictured, floor = s.dataset in IMAGES and source.n == SIDE**2, floor_of(source.train.X)
+    pictured, floor = _pictured(s, source), floor_of(source.train.X)
 
     def phi(X: Array) -> Array:
         return of_images(X, s.bins) if pictured else np.maximum(X - floor, 0)
@@ -113,6 +113,19 @@ def histograms(s: Settings, source: Dataset) -> Scene:
         ),
         fit=through(phi, fits[0], source.train),
     )
+
+
+def suit_c(s: Settings, data: Dataset) -> Changes:
+    """A histogram's similarity to itself is its sum, so tall ones need a smaller C."""
+    X = data.train.X
+    height = (X - floor_of(X)).sum(axis=1).mean()
+    if _pictured(s, data) or s.c * height < 5000:
+        return {}
+    return {"c": max(float(f"{30 / height:.1g}"), 1e-6)}
+
+
+def _pictured(s: Settings, data: Dataset) -> bool:
+    return s.dataset in IMAGES and data.n == SIDE**2
 
 
 def _chi_square(a: float, b: float) -> float:
