@@ -53,7 +53,8 @@ class KernelSettings(PageSettings):
 
 def svm_of(s: KernelSettings, **changes: Any) -> SVM:
     names = ("kernel", "c", "sigma", "degree", "offset", "scale")
-    return SVM(**{name: getattr(s, name) for name in names} | {"budget": BUDGET} | changes)
+    values: dict[str, Any] = {name: getattr(s, name) for name in names} | {"budget": BUDGET}
+    return SVM(**values | changes)
 
 
 def kernel_source(kernel: str) -> list[Listing]:

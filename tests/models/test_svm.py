@@ -67,3 +67,11 @@ def test_the_solver_stops_at_its_budget():
     model = SVM("gaussian", c=1e6, sigma=0.5, budget=0)
     short, whole = (training.fit(replace(model, budget=budget), data) for budget in (0, 5e9))
     assert short.findings == {"unfinished"} and whole.stop == "converged"
+
+
+def test_a_polynomial_of_many_terms_takes_the_warm_start():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 9))
+    data = Dataset.of(X, X[:, 0] * X[:, 1] + rng.normal(size=1000) > 0, classes="ab")
+    fit = training.fit(SVM("polynomial", record=True), data)
+    assert fit.stop == "converged" and "warm" in {s.move.kind for s in fit.learned.solutions}

@@ -255,3 +255,22 @@ def test_degenerate_data_gives_a_scene_unless_a_known_limit_refuses_it(
             mlviz.run(link, data=table)
     else:
         check_scene(mlviz.run(link, data=table))
+
+
+def test_along_w_the_rings_on_the_edge_stand_on_their_own_margin():
+    link = f"{PAGE}?dataset=cancer&holdout=0.3&scale=true"
+    scene, data = mlviz.run(link), data_of(link)
+    rings, points = mark(scene.panels[0], ROLES), mark(scene.panels[0], data.classes)
+    on = roles(scene)[0]
+    assert on.sum() > 5 and (at(rings.x, -1) == at(points.x, -1)).all()
+    assert at(rings.x, -1)[on] == pytest.approx(2 * data.y[on] - 1, abs=0.02)
+
+
+def test_a_wide_table_trains_to_scikit_learns_optimum():
+    rng = np.random.default_rng(0)
+    X = (rng.random((600, 450)) < 0.05) * 1.0
+    y = (X @ rng.normal(size=450) > 0) * 1
+    result = mlviz.run(f"{PAGE}?c=0.1", data=(X, y)).result
+    theirs = SVC(kernel="linear", C=0.1, tol=1e-7).fit(X, y)
+    assert result["theta"] == pytest.approx(np.r_[theirs.intercept_, theirs.coef_[0]], abs=1e-4)
+    assert result["support_vectors"] == len(theirs.support_)

@@ -121,7 +121,7 @@ def _grid(s: Settings, data: Dataset, sweep: Sweep, names: list[str], frames: Ar
         Text(
             left + 0.5,
             low + 0.5,
-            f"★ {scores[sweep.best]}",
+            scores[sweep.best],
             color="paper",
             size=size,
             bold=True,

@@ -31,7 +31,8 @@ class Rival:
     @staticmethod
     def of(s: Settings, key: str, **changes: float) -> "Rival":
         entry = MODELS[key]
-        values = {name: getattr(s, name) for name in ("seed", "scale", *entry.knobs)} | changes
+        names = ("seed", "scale", *entry.knobs)
+        values: dict[str, Any] = {name: getattr(s, name) for name in names} | changes
         if "width" in values:
             values["layers"] = (values.pop("width"),) * values.pop("depth")
         return Rival(entry, values)

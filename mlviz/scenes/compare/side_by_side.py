@@ -100,7 +100,7 @@ def _bars(growth: Growth, names: dict[str, str], shown: str) -> Panel:
     return Panel(
         say("Right on rows held out"),
         marks,
-        Axis("", (0, 126), ticks=[]),
+        Axis("", (0, 138), ticks=[]),
         Axis("", (y[-1] - 0.6, 0.6), ticks=list(zip(y.tolist(), names.values(), strict=True))),
         action=Action(say("Click a bar to draw that model."), choose, drag=False),
     )

@@ -1,5 +1,8 @@
 """Kernels: landmarks, the lift, Gram matrices, strings and histograms."""
 
+from collections.abc import Callable
+from typing import Any
+
 from mlviz.learn import kernels
 from mlviz.models.svm import ON_HISTOGRAMS
 from mlviz.scenes.kernels import bell, gram, histograms, landmarks, lift, strings
@@ -8,7 +11,7 @@ from mlviz.scenes.kernels.settings import Settings
 from mlviz.settings.kernels import SOLVER, suiting
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
-_SIMILARITIES = {
+_SIMILARITIES: dict[str, Callable[..., Any]] = {
     "linear": kernels.linear,
     "polynomial": kernels.polynomial,
     "gaussian": kernels.gaussian,

@@ -48,7 +48,7 @@ def gram(s: Settings, data: Dataset) -> Scene:
         say(histograms.SHIFTED) * bool(shifted),
     )
     names = [texts[row] for row in train.rows[rows]] if texts else []
-    labels = [say_count("{n:,} point", "{n:,} points", size) for size in sizes]
+    labels = [say_count("{n:,} point", "{n:,} points", size) for size in sizes.tolist()]
     return Scene(
         [_matrix_panel(K, train.take(rows), note, names), _spectrum_panel(spectra)],
         "00011",

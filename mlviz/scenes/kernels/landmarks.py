@@ -54,7 +54,7 @@ class Bumps:
         """The scores, (frames, rows, columns)."""
         x, y = np.linspace(*self.x.range, columns), np.linspace(*self.y.range, rows)
         sums = partial(gaussian_sum_on_grid, x, y, self.places, self.weights)
-        return self.bias + np.array([sums(sigma) for sigma in self.sigmas])
+        return np.array([self.bias + sums(sigma) for sigma in self.sigmas])
 
     def leaning(self, points: Array) -> Array:
         """Σθⱼfⱼ over the largest fⱼ that counts, (frames, points). Its sign never underflows."""
@@ -166,7 +166,14 @@ def _surface_panel(bumps: Bumps, boundary: Line) -> Panel:
             high=reach,
         ),
         Line(boundary.x, boundary.y, 0, hover=None),
-        Points(*bumps.probe, Each(bumps.scores), color="model", shape="diamond", size=13),
+        Points(
+            bumps.probe[0],
+            bumps.probe[1],
+            Each(bumps.scores),
+            color="model",
+            shape="diamond",
+            size=13,
+        ),
     ]
     z = Axis(say("score"), span(ends, [0]))
     note = say(WIDENED) * bool(bumps.sigmas[0] < WIDTHS[0])

@@ -84,7 +84,7 @@ def typed(lines: str) -> tuple[list[str], list[str]]:
     """
     rows = [(n, line) for n, line in enumerate(map(str.strip, lines.splitlines()), 1) if line]
     heads = [
-        head[1].strip() if (head := re.match("([^,，]*)[,，]", line)) else "" for _, line in rows
+        found[1].strip() if (found := re.match("([^,，]*)[,，]", line)) else "" for _, line in rows
     ]
     spaced = {line.split()[0] for (_, line), head in zip(rows, heads, strict=True) if not head}
     single, times = {head for head in heads if len(head.split()) == 1}, Counter(heads)

@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Numbers, Points, Segments, Text
-from mlviz.player.scene import Panel
+from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.drawing import along
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
@@ -17,6 +17,7 @@ from mlviz.words import say, sentences
 from mlviz.words.numbers import num
 
 ON_MARGIN = 1e-4  # how near to 1 a point's y·f(x) must be
+REACH = 6.0  # of the view along w, so that the margin stays wide enough to see
 FINEST = 128  # grid lines each way
 
 
@@ -72,7 +73,8 @@ class Picture:
         """For each frame, whether it has Gaussian bumps narrower than this share of the window."""
         series = self.series
         window = np.ptp(self.plane.x.range) / series.fit.learned.scaler.deviation[0]
-        return (series.setting("sigma") < share * window) & (series.model.kernel == "gaussian")
+        narrow = series.setting("sigma") < share * window
+        return np.asarray(narrow & (series.model.kernel == "gaussian"))
 
     def panel(self, over: Sequence[Mark] = (), sizes: Array | None = None, note: str = "") -> Panel:
         """`over` is in the units of the features, and is left out of the view along w."""
@@ -92,7 +94,7 @@ class Picture:
             self._remarks(),
             say("σ is finer than the grid, so some islands are not drawn.") if fine else "",
         )
-        rings = self._rings(*plane.places[self.rows].T, sizes)
+        rings = self._rings(plane.places[self.rows, 0], plane.places[self.rows, 1], sizes)
         size = self.size if sizes is None else Each(sizes)
         return plane.panel("", under, [rings, *ruler, *over], note, size=size)
 
@@ -100,10 +102,14 @@ class Picture:
         seen = along.Along(
             self.data, self.series.scores, "f(x)", self.series.rest, plane=self.plane
         )
+        left, right = seen.x.range
+        seen.x = Axis("f(x)", (max(left, -REACH), min(right, REACH)))
+        far = say("Rows with a score beyond ±{most:g} are set on the edge.", most=REACH)
+        note = sentences(far * (max(-left, right) > REACH), self._remarks())
         low, high = seen.y.range
         edges = Segments([-1, 1], low, [-1, 1], high, dash="dash", hover=None)
         x, y = seen.places(self.data.X[self.rows])
-        return seen.panel("", [edges], [self._rings(Each(x), y, None)], self._remarks())
+        return seen.panel("", [edges], [self._rings(Each(x), y, None)], note)
 
     def _remarks(self) -> str:
         missing = not np.isin(self.support, self.rows).all()
