@@ -4,12 +4,10 @@
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
-from mlviz.learn.optimizers import Problem, minimise
-from mlviz.learn.run import Array, Run, Tick, quietly
+from mlviz.learn.run import Array, Tick, quietly
 
 
 def sigmoid(z: Array) -> Array:
@@ -87,34 +85,3 @@ def descend_from(
 def separates(theta: Array, X: Array, y: Array) -> bool:
     """Whether every example is strictly on its own side. Then, with λ = 0, 2θ beats θ for ever."""
     return bool(((2 * y - 1) * (X @ theta) > 0).all())
-
-
-def minimise_whitened(
-    X: Array, y: Array, lam: float, start: Array, method: str, steps: int, tick: Tick = quietly
-) -> Run:
-    """Minimise the same J over u, where θ = Wu and W makes the Hessian at θ = 0 the identity.
-
-    A line-search method then finds the same optimum, whatever the units of the columns.
-    The run's θ are in the units of X; its gradients are over u.
-    """
-    m, width = X.shape
-    root = np.linalg.qr(np.vstack([X / 2, np.sqrt(lam) * np.eye(width)[1:]]), mode="r") / np.sqrt(m)
-    units = np.where(root.any(axis=0), np.abs(root).max(axis=0), 1)
-    _, sizes, axes = np.linalg.svd(root / units, full_matrices=False)
-    felt = sizes > 1e-12 * sizes[0]  # along the other axes J does not change
-    W = (axes[felt] / units).T / sizes[felt]
-    first = sizes[felt] * (axes[felt] @ (units * start))
-    problem = penalised_problem(X @ W, y, lam / m * W[1:].T @ W[1:])
-    run = minimise(problem, first, method, steps, tick=tick)
-    return replace(run, thetas=start + (run.thetas - first) @ W.T)
-
-
-def penalised_problem(Z: Array, y: Array, P: Array) -> Problem:
-    """The mean log loss of the scores Zu, plus ½uᵀPu: J after a change of units."""
-
-    def f(u: Array) -> tuple[float, Array]:
-        cost, gradient = cost_and_gradient(u, Z, y)
-        pull = P @ u
-        return cost + u @ pull / 2, gradient + pull
-
-    return Problem(f, hessian=lambda u: hessian(u, Z) + P)

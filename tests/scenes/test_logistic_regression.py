@@ -233,5 +233,6 @@ def test_descents_that_blow_up_end_on_numbers_and_the_fix_settles_them():
 def test_drawn_points_stay_editable_on_the_views_of_one_feature(view):
     scene = mlviz.run(f"{PAGE}?view={view}&dataset=blobs&edits=clear;add:-1,0,0;add:1,1,1")
     (panel,) = (panel for panel in scene.panels if panel.editable)
+    assert panel is scene.panels[0]
     assert (panel.x.label, panel.y.label) == ("x₁", "x₂")
     assert scene.model.predict([[-1, 5], [1, 5]]).tolist() == ["negative", "positive"]

@@ -10,22 +10,22 @@ from mlviz.data.edits import snap
 from mlviz.learn import logistic
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.logistic import sigmoid
+from mlviz.learn.optimizers import TOLERANCE
 from mlviz.learn.run import Array, Stop
 from mlviz.models import training
 from mlviz.models.logistic import Logistic
 from mlviz.models.narrowed import first_features, on_whole_rows
 from mlviz.models.starts import start_of
-from mlviz.learn.optimizers import TOLERANCE
 from mlviz.player.marks import Color, Each, Field, Line, Mark, Points
 from mlviz.player.scene import Action, Axis, Changes, Fix, Notice, Panel, Scene
 from mlviz.progress import in_turn, part
 from mlviz.scenes.drawing.charts import span, step_timeline, thin
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.logistic_regression.one_feature import on_first_feature, points_panels
-from mlviz.scenes.logistic_regression.training import no_optimum
+from mlviz.scenes.logistic_regression.one_feature import on_first_feature, with_points
 from mlviz.scenes.logistic_regression.panels import CHANCES
 from mlviz.scenes.logistic_regression.settings import Settings
+from mlviz.scenes.logistic_regression.training import no_optimum
 from mlviz.words import later, say, sentences
 from mlviz.words.numbers import num, percent
 
@@ -47,8 +47,22 @@ class Loss:
 
 
 LOSSES = (
-    Loss("squared error", later("Squared error, α = {alpha}"), logistic.squared_errors, logistic.squared_error_slopes, 1, "alert"),
-    Loss("log loss", later("Log loss, α = {alpha}"), logistic.label_costs, logistic.label_slopes, 1 / 4, "model"),
+    Loss(
+        "squared error",
+        later("Squared error, α = {alpha}"),
+        logistic.squared_errors,
+        logistic.squared_error_slopes,
+        1,
+        "alert",
+    ),
+    Loss(
+        "log loss",
+        later("Log loss, α = {alpha}"),
+        logistic.label_costs,
+        logistic.label_slopes,
+        1 / 4,
+        "model",
+    ),
 )
 
 
@@ -85,7 +99,9 @@ def basins(s: Settings, full: Dataset) -> Scene:
         )
         for loss, path in zip(LOSSES, paths, strict=True)
     ]
-    pictures += [on_first_feature(_curves(Plane(data), own[:, shown]), s, full), *points_panels(full)]
+    pictures.append(on_first_feature(_curves(Plane(data), own[:, shown]), s, full))
+    maps = "000111/" * 3
+    pictures, layout = with_points(pictures, f"{maps}222222/222222", full, f"{maps}222233/222233")
     # The model is where squared error leads from the user's start.
     fit = Logistic(lam=s.lam, optimizer="gd", steps=0, start=(*own[0, -1, 0],)).fit(train)
     captions = [_caption(*both) for both in zip(*costs, strict=True)]
@@ -117,7 +133,7 @@ def basins(s: Settings, full: Dataset) -> Scene:
     }
     return Scene(
         pictures,
-        "/".join(["000111"] * 3 + ["222233" if full.n == 2 else "222222"] * 2),
+        layout,
         step_timeline(shown),
         captions,
         result=result,
@@ -151,7 +167,9 @@ def _cost(loss: Loss, thetas: Array, X: Array, y: Array, lam: float) -> Array:
 
 
 def _grid(loss: Loss, axes: list[Axis], X: Array, y: Array, lam: float) -> Array:
-    thetas = np.stack(np.meshgrid(*(np.linspace(*axis.range, RESOLUTION) for axis in axes)), axis=-1)
+    thetas = np.stack(
+        np.meshgrid(*(np.linspace(*axis.range, RESOLUTION) for axis in axes)), axis=-1
+    )
     return _cost(loss, thetas.reshape(-1, 2), X, y, lam).reshape(RESOLUTION, RESOLUTION)
 
 
@@ -173,7 +191,13 @@ def _spread(costs: Array) -> str:
 
 
 def _map(
-    title: str, grid: Array, axes: list[Axis], path: Array, shown: Array, scaler: Scaler, color: Color
+    title: str,
+    grid: Array,
+    axes: list[Axis],
+    path: Array,
+    shown: Array,
+    scaler: Scaler,
+    color: Color,
 ) -> Panel:
     x, y = (axis.range for axis in axes)
     # Shades and levels go by rank, so that a shallow basin shows as clearly as a steep wall.

@@ -17,7 +17,7 @@ from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.progress import in_turn
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.logistic_regression.one_feature import on_first_feature, points_panels
+from mlviz.scenes.logistic_regression.one_feature import on_first_feature, with_points
 from mlviz.scenes.logistic_regression.panels import CHANCES, MOST_MOVING, examples
 from mlviz.scenes.logistic_regression.settings import FAR, Settings
 from mlviz.scenes.logistic_regression.training import no_optimum
@@ -47,11 +47,12 @@ def far_point(s: Settings, full: Dataset) -> Scene:
     captions = [_caption(cuts[:, k], wrong[:, k], fit, data.heldout) for k, fit in enumerate(fits)]
     plane = Plane(data, include=(places[-1], 1))
     main = on_first_feature(_fit_panel(plane, places, lines, thetas, cuts), s, full)
-    small = [*points_panels(full), *_three_outputs(plane, thetas)]
+    outputs, layout = _three_outputs(plane, thetas), "000/000/000/123/123"
+    pictures, layout = with_points([main, *outputs[full.n == 2 :]], layout, full, layout)
     labels = [say("far point at {place}", place=num(place, 3)) for place in places[1:]]
     return Scene(
-        [main, small[0], *small[-2:]],
-        "000/000/000/123/123",
+        pictures,
+        layout,
         Timeline("far", distances.tolist(), [say("no far point"), *labels], rest, "far"),
         captions,
         result={

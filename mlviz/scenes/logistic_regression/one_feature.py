@@ -22,6 +22,14 @@ def on_first_feature(panel: Panel, s: Settings, full: Dataset) -> Panel:
     return replace(panel, note=note, editable=False, row_at=lambda x, y: [x, *others])
 
 
-def points_panels(full: Dataset) -> list[Panel]:
-    """Points in a plane get a panel of their own, where they can be edited."""
-    return [Plane(full, equal=False).panel(say("Your points"), legend=False)] if full.n == 2 else []
+def with_points(
+    panels: list[Panel], layout: str, full: Dataset, beside: str
+) -> tuple[list[Panel], str]:
+    """The panels, and for points in a plane a fourth in which they can be edited.
+
+    `beside` is the layout with that one last. While the user is drawing, it is first and largest.
+    """
+    if full.n != 2:
+        return panels, layout
+    points = Plane(full, equal=False).panel(say("Your points"))
+    return ([points, *panels], "00001111/00002233") if full.drawn else ([*panels, points], beside)
