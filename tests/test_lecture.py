@@ -97,7 +97,7 @@ def test_a_bad_lecture_is_named_and_the_old_output_stays(tmp_path, text, message
 
 def test_export_writes_the_history_and_never_over_its_data(tmp_path):
     (data := tmp_path / "data.csv").write_text("x,y\n1,3\n2,5\n3,7\n")
-    command = ["export", "gradient-descent?steps=1", "--data", str(data), "-o"]
+    command = ["export", "gradient-descent?alpha=0.1&steps=1", "--data", str(data), "-o"]
     cli.main([*command, str(tmp_path / "out.csv")])
     last = mlviz.read_table(tmp_path / "out.csv").iloc[-1]
     assert [last["theta0"], last["theta1"]] == pytest.approx([0.5, 34 / 30])

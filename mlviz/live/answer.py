@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from mlviz.data.errors import Question, TooFew
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.run import Tick
-from mlviz.live import downloads, events, exercises, experiment, links, reply, runs, shelf
+from mlviz.live import downloads, events, exercises, experiment, links, reply, runs, shelf, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State, offer
@@ -166,8 +166,7 @@ def _ways_out(state: State, before: dict[str, str], refusal: InputError) -> None
             example = {"type": "data", "name": usual.dataset}
             offers.append({"label": say("Use example data"), "event": example})
         elif not offers:
-            reset = {"type": "preset", "name": f"view:{s.view}"}
-            offers.append({"label": say("Show this tab's example"), "event": reset})
+            offers.append(tabs.example_offer(s.view))
     if offers:
         state.note("", offers)
 

@@ -9,12 +9,12 @@ from typing import Any
 from mlviz.errors import InputError, SettingError
 from mlviz.live import links, runs
 from mlviz.live.experiment import Setup
-from mlviz.live.request import Values
+from mlviz.live.request import Json, Values
 from mlviz.live.state import State
 from mlviz.live.wording import differences
 from mlviz.settings.common import DATA, PageSettings
 from mlviz.settings.topic import View, values_in
-from mlviz.words import say
+from mlviz.words import say, sentences
 
 EVERYWHERE = ("lang", "seed", "new")
 EXAMPLE = "view:"  # before a tab's name, the preset that is the tab's own example
@@ -32,25 +32,38 @@ def switch(state: State, name: str, was: Setup[Any], was_refused: bool) -> None:
     else:
         _enter(state, name, wanted, held := own)  # the tab before is not the cause
     page.aside[name] = {n: text for n, text in wanted.items() if n in held or not _uses(view, n)}
-    after = state.settings
-    if view.task_for(after) is None and old.task_for(before):
-        state.note(say("This tab has an example of its own. Your data is kept for the other tabs."))
-    seen = [n for n in _visible(old, before) if n in held and n in _visible(view, after)]
-    if "dataset" in seen and before.dataset != after.dataset:
-        seen = [n for n in seen if n not in DATA or n == "dataset"]
-    changed = differences(before, after, seen)
-    example = {
-        "label": say("Show this tab's example"),
-        "event": {"type": "preset", "name": EXAMPLE + name},
-    }
-    usual = state.topic.read({"view": name})
-    differs = any(getattr(after, n) != getattr(usual, n) for n in values_in(view.defaults))
-    if changed:
-        text = say("Changed for this tab, until you leave it: {changes}.", changes=changed)
-        state.note(text, [example] * differs)
-    elif differs:
-        state.note(say("The data and settings are those of the tab before."), [example])
+    _say_what_changed(state, old, before, held)
     state.replay()
+
+
+def _say_what_changed(state: State, old: View[Any], before: PageSettings, held: set[str]) -> None:
+    view, shown = state.view, runs.known(state)
+    after = shown.setup.settings if shown else state.settings
+    names = [name for name in _visible(old, before) if name in _visible(view, after)]
+    if before.dataset != after.dataset:
+        names = [name for name in names if name not in DATA or name == "dataset"]
+    said = []
+    if view.task_for(after) is None and old.task_for(before):
+        said.append(
+            say("This tab has an example of its own. Your data is kept for the other tabs.")
+        )
+    if changes := differences(before, after, [name for name in names if name in held]):
+        said.append(say("Changed for this tab, until you leave it: {changes}.", changes=changes))
+    if changes := differences(before, after, [name for name in names if name not in held]):
+        said.append(say("Unlike the tab before: {changes}.", changes=changes))
+    usual, offers = state.topic.read({"view": after.view}), []
+    if any(getattr(after, name) != getattr(usual, name) for name in values_in(view.defaults)):
+        said = said or [say("The data and settings are those of the tab before.")]
+        offers = [example_offer(after.view)]
+    if said:
+        state.note(sentences(*said), offers)
+
+
+def example_offer(view: str) -> Json:
+    return {
+        "label": say("Show this tab's example"),
+        "event": {"type": "preset", "name": EXAMPLE + view},
+    }
 
 
 def _leave(state: State, was: Setup[Any], view: View[Any]) -> Values:
@@ -90,7 +103,10 @@ def _enter(state: State, name: str, wanted: Values, held: set[str]) -> bool:
         its_own = {n: text for n, text in page.own.get(name, {}).items() if n in held}
         state.given = {"view": name} | taken | its_own
         try:
-            state.tidy(*(n for n, text in taken.items() if page.implied.get(n) == text))
+            # What is out of sight here stays in the link, if another tab has another default.
+            varied = {n for each in state.topic.views.values() for n in values_in(each.defaults)}
+            hidden = varied - set(_visible(view, state.settings))
+            state.tidy(*(n for n in taken.keys() - hidden if page.implied.get(n) == taken[n]))
             runs.shown_for(state)
         except SettingError as error:
             if error.name in taken and error.name not in DATA:

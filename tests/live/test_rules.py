@@ -39,7 +39,7 @@ def change_a_setting(tab, rng):
         before, typo = tab.link, "1,,x?"
         now = tab.send("set", changes={name: typo}).control(name)
         assert now["value"] == typo and (tab.link == before) == ("problem" in now)
-        return tab.undo() if tab.link != before else None
+        return tab.undo() if tab.link != before else tab.send("open")
     tab.set(at=rng.choice([None, timeline["values"][0]]), **{name: value})
     timeline = tab.scene["timeline"]
     if timeline["setting"] and not tab.refused:  # rule 4

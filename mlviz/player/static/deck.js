@@ -92,7 +92,11 @@ function onKey(event) {
   const { key, target } = event;
   const open = document.querySelector("dialog");
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (open) return (event.stopPropagation(), key === "o" && open.close());
+  if (open) {
+    event.stopPropagation();
+    if (key === "o") open.close();
+    return;
+  }
   const focused = /** @type {Element} */ (target);
   const pressed = key === "Enter" && focused.matches("button, a, summary");
   if (pressed || (!key.startsWith("Page") && wantsKey(focused, key))) return;
