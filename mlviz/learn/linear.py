@@ -2,13 +2,7 @@
 
 import numpy as np
 
-from mlviz.learn.numerics.least_squares import least_squares as least_squares
-from mlviz.learn.numerics.least_squares import ridge_path as ridge_path
-from mlviz.learn.numerics.least_squares import triangle_path
-from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.run import Array, Objective
-
-Bowl, fold, folded_path = SquaredError, SquaredError.of, triangle_path
 
 
 def cost_and_gradient(theta: Array, X: Array, y: Array, lam: float = 0.0) -> tuple[float, Array]:

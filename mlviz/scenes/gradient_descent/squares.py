@@ -56,7 +56,13 @@ def _squares_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
     side = np.where(lines.own[:, 1:2] < 0, across, -across) * (y - predicted)
     corners = x, y, Each(x + side), Each(predicted)
     under = [
-        Boxes(*corners, color="alert", opacity=min(0.15, 2 / len(rows)), label=say("squared residual"), hover=None),
+        Boxes(
+            *corners,
+            color="alert",
+            opacity=min(0.15, 2 / len(rows)),
+            label=say("squared residual"),
+            hover=None,
+        ),
         Boxes(*corners, color="alert", opacity=0.35, hollow=True, hover=None),
         Segments(x, y, x, Each(predicted), color="alert", width=2, hover=say("residual")),
     ]
