@@ -78,7 +78,7 @@ def _language(request: Request) -> str:
         else dict(links.split(request.link)[1]).get("lang")
     )
     wanted = request.event.changes.get("lang", linked) or request.language
-    return "zh" if str(wanted).lower().startswith("zh") else "en"
+    return str(wanted)
 
 
 def _answer(state: State, request: Request) -> bytes:

@@ -12,7 +12,7 @@ from mlviz.live.state import State
 from mlviz.settings.common import KNOBS, read_schedule
 from mlviz.settings.controls import Control, written
 from mlviz.settings.data_controls import data_controls
-from mlviz.words import language, say
+from mlviz.words import LANGUAGES, language, name_of, say
 
 
 def describe(state: State, shown: Shown | None, rate_at: float | None) -> list[Json]:
@@ -41,7 +41,7 @@ def describe(state: State, shown: Shown | None, rate_at: float | None) -> list[J
         source = menu | {"group": "data", "event": "data", "value": chosen, "options": options}
         described = [source, *columns, *described]
     spoken = _control("lang", s.controls()["lang"], language(), "language")
-    return [*described, spoken | {"options": [pair for pair in spoken["options"] if pair[0]]}]
+    return [*described, spoken | {"options": [(code, name_of(code)) for code in LANGUAGES]}]
 
 
 def _declared(state: State, s: Any, name: str, group: str, rate_at: float | None) -> Json:

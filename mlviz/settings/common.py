@@ -21,6 +21,7 @@ from mlviz.settings.controls import (
     several,
     text,
 )
+from mlviz.words import LANGUAGES
 
 OWN_FILE = "file"
 OPTIMIZERS = {
@@ -142,7 +143,10 @@ class PageSettings(BaseModel):
     )
     exercise: str = text("", "Exercise", help="The exercise that is open.")
     lang: str = choice(
-        "", "Language", {"": "The browser's", "en": "English", "zh": "中文"}, help="Of every word."
+        "",
+        "Language",
+        {"": "The browser's"} | {code: code for code in LANGUAGES},
+        help="Of every word.",
     )
 
     @classmethod

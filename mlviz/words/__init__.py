@@ -13,14 +13,16 @@ from functools import cache
 from pathlib import Path
 
 HERE = Path(__file__).parent
+LANGUAGES = ("en", *sorted(path.parts[-3] for path in HERE.glob("*/LC_MESSAGES/mlviz.mo")))
 
 _language: ContextVar[str] = ContextVar("language", default="en")
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Everything said in the block is in this language."""
-    token = _language.set(language)
+    """Everything said in the block is in this language or, if mlviz lacks it, in English."""
+    code = re.split("[-_]", language.lower())[0]  # a browser's zh-CN is zh
+    token = _language.set(code if code in LANGUAGES else "en")
     try:
         yield
     finally:
@@ -45,7 +47,7 @@ def later(sentence: str) -> str:
 
 def sentences(*parts: str) -> str:
     """Whole sentences in a row. Empty ones are left out."""
-    return " ".join(filter(None, parts))
+    return " ".join(filter(None, parts)).replace("。 ", "。")
 
 
 def prose(name: str) -> str:
@@ -64,6 +66,12 @@ def _in_the_player() -> list[str]:
     scripts = (HERE.parent / "player" / "static").glob("*.js")
     text = "".join(script.read_text(encoding="utf-8") for script in scripts)
     return re.findall(r'\bsay\(\s*"([^"]+)"', text)
+
+
+def name_of(code: str) -> str:
+    """A language's name in that language."""
+    with speaking(code):
+        return say("English")  # Translators: the name of your own language.
 
 
 def language() -> str:

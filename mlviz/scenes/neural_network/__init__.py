@@ -36,6 +36,7 @@ TOPIC = Topic(
             task=_task,
             controls=("alpha", "steps", "layers", "activation", "lam"),
             more=("inputs", *_MORE),
+            defaults="size=200&layers=4,2&alpha=0.015&steps=250",
             source=source.training,
         ),
         "digits": View(
