@@ -34,7 +34,7 @@ def tables(draw, classes):
     y = np.arange(m) % draw(st.sampled_from([2, 3]))
     if not classes and draw(st.booleans()):
         y = draw(unit) * (0.5 + rng.normal(size=m))
-    return X * draw(unit) + draw(st.sampled_from([0, 2000])), y
+    return (X + draw(st.sampled_from([0, 2000]))) * draw(unit), y
 
 
 @pytest.mark.parametrize(

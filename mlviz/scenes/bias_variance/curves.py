@@ -11,7 +11,7 @@ from mlviz.models.contract import Fit
 from mlviz.player.marks import Each, Mark, Points
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.bias_variance import fits
-from mlviz.scenes.bias_variance.diagnosis import NAMES, Diagnosis, examine, explain
+from mlviz.scenes.bias_variance.diagnosis import Diagnosis, examine, explain, verdict
 from mlviz.scenes.bias_variance.evidence import Evidence, evidence_of
 from mlviz.scenes.bias_variance.fits import Sweep
 from mlviz.scenes.bias_variance.panels import error_axis, goal_line, off_the_top, sweep_panel
@@ -56,7 +56,11 @@ def learning(s: Settings, data: Dataset) -> Scene:
         captions,
         result=result_of(study, fit, evidence, found),
         history=_history("m", sweep),
-        notice=Notice(sentences(explain(study, evidence, found), endless), fixes, alert=False),
+        notice=Notice(
+            sentences(explain(study, evidence, found, sweep.validation[-1]), endless),
+            fixes,
+            alert=False,
+        ),
         fit=fits.on_all_features(study, fit),
     )
 
@@ -96,7 +100,10 @@ def _validation_curve(
     examined = examine(study, evidence, [sweep.fits[k] for k in judged], setting)
     found, fit = dict(zip(judged, examined, strict=True)), sweep.fits[chosen]
     said = [f"{name} = {num(value)}" for value in values]
-    verdicts = [say(NAMES[found[k].kind]) if k in found else "" for k in range(len(values))]
+    verdicts = [
+        verdict(study, found[k], error) if k in found else ""
+        for k, error in enumerate(sweep.validation)
+    ]
     text = sentences(
         say(
             "Validation picks {choice}, with error {error}.",
@@ -107,15 +114,19 @@ def _validation_curve(
         _no_optimum(fit),
     )
     pick = Fix(say("Use {value}", value=said[best]), {setting: values[best]})
-    lowest = say("lowest")
-    star = Points(places[best], sweep.validation[best], color="best", shape="star", size=17)
+    star = Points(
+        places[best],
+        sweep.validation[best],
+        color="best",
+        shape="star",
+        size=17,
+        hover=say("lowest"),
+    )
     titles = Each([say("The fit with {choice}", choice=words) for words in said])
     placed = replace(sweep, values=places)
     panels = [
         sweep_panel(titles, study, sweep.fits, study.reserves),
-        _errors_panel(
-            say("Validation curve"), study, placed, evidence, x, replace(star, label=lowest)
-        ),
+        _errors_panel(say("Validation curve"), study, placed, evidence, x, star),
     ]
     tested = {"test_error": sweep.fits[best].error(study.test)} if study.test.m else {}
     return Scene(
@@ -164,7 +175,7 @@ def _errors_panel(
 
 def _errors(where: str, study: Study, sweep: Sweep, k: int) -> str:
     return say(
-        "At {where} the training error is {train} and the validation error is {validation}.",
+        "{where}: training error {train}, validation error {validation}.",
         where=where,
         train=study.written(sweep.train[k]),
         validation=study.written(sweep.validation[k]),

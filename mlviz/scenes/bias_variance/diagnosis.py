@@ -54,6 +54,7 @@ class Diagnosis:
     kind: Kind
     bias: float  # squared, for a regression
     variance: float
+    unseen: float  # the fit's error on all the evidence that it was not trained on
     learnable: bool  # something predicts y better than a constant does
 
 
@@ -118,7 +119,8 @@ def examine(study: Study, evidence: Evidence, fitted: fits.Fits, setting: str) -
         kind = diagnose(bias, variance, evidence.goal, signal, negligible)
         if rows.classes and signal.least <= 0:  # no remedy could then be shown to beat a guess
             kind = "unclear"
-        found.append(Diagnosis(kind, max(bias.size, 0), max(variance.size, 0), signal.least > 0))
+        sizes = max(bias.size, 0), max(variance.size, 0), fits.misses(h, measured)[unseen].mean()
+        found.append(Diagnosis(kind, *sizes, signal.least > 0))
     return found
 
 
@@ -141,14 +143,23 @@ def _freedoms(fitted: fits.Fits) -> list[float]:
     return [freedom(fit, fit.model) for fit in fitted]
 
 
-def explain(study: Study, evidence: Evidence, found: Diagnosis) -> str:
-    name = say(NAMES[found.kind])
+def verdict(study: Study, found: Diagnosis, validation: float) -> str:
+    """Its name, and the wider evidence if the validation rows alone would suggest another."""
+    gap = abs(found.unseen - validation)
+    lucky = gap > max(0.25 * max(found.unseen, validation), 0.03 * bool(study.whole.classes))
+    wider = say("On more unseen rows the error is {error}.", error=study.written(found.unseen))
+    differs = study.written(found.unseen) != study.written(validation)
+    return sentences(say(NAMES[found.kind]), wider * bool(lucky and differs))
+
+
+def explain(study: Study, evidence: Evidence, found: Diagnosis, validation: float) -> str:
+    name = verdict(study, found, validation)
     if not found.learnable:
         return sentences(name, _nothing_to_learn(study.whole, evidence))
     sizes = {
         "noise": study.written(evidence.goal),
-        "bias": study.written(found.bias),
-        "variance": study.written(found.variance),
+        "bias": study.written(found.bias, 2),
+        "variance": study.written(found.variance, 2),
     }
     if evidence.source == "noise":
         parts = later(

@@ -68,7 +68,7 @@ def fit_panel(
         x, y = along.places(data.X)
         ground = [mark for mark in panel.marks if not isinstance(mark, Points)]
         return replace(panel, marks=[*ground, *points(at=(_framed(x), y))])
-    if data.n > 2:
+    if data.n > 1 and study.whole.n > 2 and not data.classes:
         window = span(data.extent[-1], pad=0.1)
         heights = _framed(np.clip(said(data.X), *span(data.extent[-1], pad=0.085)))
         exact = Line(window, window, color="best", dash="dash", width=2, label=say("exact"))

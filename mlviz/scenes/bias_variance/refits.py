@@ -23,6 +23,10 @@ from mlviz.words.numbers import num
 
 MOST_PROBES = 2000  # validation rows at which the refits are compared
 MOST_SHOWN = 100  # rows of each training set
+ONE_SUM = later("After {n} refits, {bias} + variance is about {b}.")
+TWO_SUMS = later(
+    "After {n} refits, {bias} + variance is about {a} at degree {rival} and {b} at degree {degree}."
+)
 
 
 def refits(s: Settings, data: Dataset) -> Scene:
@@ -31,10 +35,11 @@ def refits(s: Settings, data: Dataset) -> Scene:
     clean = true_values(s, probes)
     known, truth = clean is not None, probes.y if clean is None else clean
     draws = draws_of(s, study, known)
-    rival, own = bundles = [
+    bundles = [
         bundle_of(s.model_copy(update={"degree": degree}), study, draws, probes, truth)
-        for degree in (s.rival, s.degree)
+        for degree in dict.fromkeys((s.rival, s.degree))
     ]
+    rival, own = bundles[0], bundles[-1]
     name = say("bias²") if known else say("bias² + noise")
     plane = plane_of(study.pool)
     pictures = [_bundle_panel(study, plane, bundle, draws) for bundle in bundles]
@@ -43,8 +48,7 @@ def refits(s: Settings, data: Dataset) -> Scene:
     longest = min(sizes.max(), 20 * np.sort(sizes, axis=None)[-2])
     captions = [say("One fit alone cannot tell bias from variance.")] + [
         say(
-            "After {n} refits, {bias} + variance is about {a} at degree {rival} and {b} at "
-            "degree {degree}.",
+            TWO_SUMS if len(bundles) > 1 else ONE_SUM,
             n=r + 1,
             bias=name,
             a=_written(study, rival.bias[r] + rival.variance[r]),
@@ -56,13 +60,13 @@ def refits(s: Settings, data: Dataset) -> Scene:
     ]
     numbers = {
         f"{whose}{key}": getattr(bundle, field)
-        for whose, bundle in zip(("rival_", ""), bundles, strict=True)
+        for whose, bundle in (("rival_", rival), ("", own))
         for key, field in (("bias_squared", "bias"), ("variance", "variance"))
     }
     counts, fit = np.arange(1, s.refits + 1), fits.single(s, study)
     return Scene(
         [*pictures, *(_bars(study, bundle, name, longest) for bundle in bundles)],
-        "01/01/01/01/23",
+        "01/01/01/01/23" if len(bundles) > 1 else "0/0/0/0/1",
         step_timeline(counts, "refit", later("refit {step:,} of {last:,}")),
         captions,
         result=fits.result_of(study, fit) | {key: float(v[-1]) for key, v in numbers.items()},
@@ -74,7 +78,8 @@ def refits(s: Settings, data: Dataset) -> Scene:
 
 def _written(study: Study, size: float) -> str:
     """Bias and variance are squared errors, of h(x) for classes too."""
-    return num(size, 3) if study.whole.classes else study.written(size)
+    slight = size < 1e-7 * np.ptp(study.whole.extent[-1]) ** 2
+    return "0" if slight else num(size, 3) if study.whole.classes else study.written(size)
 
 
 def _method(study: Study, probes: Dataset, clean: Array | None, bundles: list[Bundle]) -> str:
@@ -93,7 +98,10 @@ def _method(study: Study, probes: Dataset, clean: Array | None, bundles: list[Bu
             study.train.m,
         )
         noise = study.written(((probes.y - clean) ** 2).mean())
-        against = say("Noise adds {noise} to either error.", noise=noise)
+        against = sentences(
+            say("Noise adds {noise} to the error.", noise=noise),
+            say("What the average still wobbles by is not counted as bias."),
+        )
     wild = [
         say(
             "At degree {degree} they scatter too widely to show a bias, so it is that of one fit "

@@ -123,9 +123,9 @@ def _dropped(study: Study, treated: Study) -> str:
     names = [study.whole.features[j][:20] for j in study.kept if j not in treated.kept]
     text = say_count(
         "It drops {n} feature that explains no more than chance: {names}.",
-        "It drops {n} features that explain no more than chance: {names}.",
+        "It drops {n} features that explain no more than chance, such as {names}.",
         len(names),
-        names=", ".join(names[:6] + ["…"] * (len(names) > 6)),
+        names=", ".join(names[:3]),
     )
     return text * bool(names)
 

@@ -78,11 +78,11 @@ class Study:
     def measure(self) -> str:
         return say("share misclassified") if self.whole.classes else say("mean squared error")
 
-    def written(self, error: float) -> str:
+    def written(self, error: float, digits: int = 3) -> str:
         """An error as it is shown. One that is only rounding is 0."""
         if self.whole.classes:
             return percent(error)
-        return num(error if error > 1e-22 * np.abs(self.whole.extent[-1]).max() ** 2 else 0, 3)
+        return num(error if error > 1e-22 * np.abs(self.whole.extent[-1]).max() ** 2 else 0, digits)
 
     @property
     def reserves(self) -> str:

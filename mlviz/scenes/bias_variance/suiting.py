@@ -3,7 +3,7 @@
 from mlviz.data.dataset import Dataset
 from mlviz.models.terms import term_count
 from mlviz.player.scene import Changes
-from mlviz.scenes.bias_variance.settings import ALL_ROWS, Settings
+from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.settings.common import OWN_FILE
 from mlviz.settings.topic import Suiting
 
@@ -19,7 +19,7 @@ def _rows(s: Settings, data: Dataset) -> Changes:
     """All of them, but Remedies keeps some back, so that more data can be tried."""
     if not _a_table(s, data) or s.rows >= data.train.m:
         return {}
-    return {"rows": max(s.rows, data.train.m // 3) if s.view == "remedies" else ALL_ROWS}
+    return {"rows": max(s.rows, data.train.m // 3) if s.view == "remedies" else data.train.m}
 
 
 def _spare(s: Settings, data: Dataset) -> Changes:
