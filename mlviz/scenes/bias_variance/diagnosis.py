@@ -55,17 +55,16 @@ class Diagnosis:
     bias: float  # squared, for a regression
     variance: float
     unseen: float  # the fit's error on all the evidence that it was not trained on
-    learnable: bool  # something predicts y better than a constant does
 
 
-def diagnose(bias: Part, variance: Part, noise: float, signal: Part, negligible: float) -> Kind:
-    """`signal` is the error that the best model saves over a constant.
+def diagnose(bias: Part, variance: Part, noise: float, signal: float, negligible: float) -> Kind:
+    """`signal` is the error that the best model saves over a constant, or 0 if none is clear.
 
     A fault is named only if it is large enough to matter and too large to be chance, and a fit is
     good only if the evidence rules both faults out.
     """
-    learnable = signal.least > 0
-    matters = min(OF_NOISE * noise, OF_SIGNAL * signal.size) if learnable else OF_NOISE * noise
+    learnable = signal > 0
+    matters = min(OF_NOISE * noise, OF_SIGNAL * signal) if learnable else OF_NOISE * noise
     matters = max(matters, negligible)
     biased = learnable and bias.size > matters and bias.least > matters / 4
     varies = variance.size > matters and variance.least > matters / 4
@@ -78,7 +77,7 @@ def diagnose(bias: Part, variance: Part, noise: float, signal: Part, negligible:
     if varies and variance.least > bias.size:
         return "variance"
     small = max(bias.size, 0) + max(variance.size, 0) <= 1.5 * matters >= 1.5 * bias.size
-    ruled_out = max(bias.most, variance.most) <= max(2 * matters, 0.3 * signal.size)
+    ruled_out = max(bias.most, variance.most) <= max(2 * matters, 0.3 * signal)
     return "good" if learnable and small and ruled_out else "unclear"
 
 
@@ -94,11 +93,7 @@ def examine(study: Study, evidence: Evidence, fitted: fits.Fits, setting: str) -
     unseen = evidence.measured >= m
     unseen[-1] = True
     actual, average = fits.scores(fitted, measured.X), fits.scores(averages, measured.X)
-    signal = Part.mean_of(evidence.guesses - evidence.floors)
-    if evidence.source == "others":  # the luckiest of many models must clear a higher bar
-        signal = replace(signal, least=signal.size - 1.6 * (signal.size - signal.least))
-    else:
-        signal = replace(signal, least=signal.size if signal.size > 0.1 * evidence.goal else 0)
+    signal = float(evidence.guesses.mean() - evidence.goal) * evidence.learnable
     y = measured.y
     negligible = NEGLIGIBLE_SHARE if rows.classes else NEGLIGIBLE * y.var() + 1e-20 * (y**2).max()
     negligible = min(negligible, 0.25 * evidence.guesses.mean()) if rows.classes else negligible
@@ -117,10 +112,10 @@ def examine(study: Study, evidence: Evidence, fitted: fits.Fits, setting: str) -
             size = max(seen, (seen + usual) / 2)
             variance = Part(size, np.sqrt(min(seen, usual) * size), max(seen, usual))
         kind = diagnose(bias, variance, evidence.goal, signal, negligible)
-        if rows.classes and signal.least <= 0:  # no remedy could then be shown to beat a guess
+        if rows.classes and not signal:  # no remedy could then be shown to beat a guess
             kind = "unclear"
         sizes = max(bias.size, 0), max(variance.size, 0), fits.misses(h, measured)[unseen].mean()
-        found.append(Diagnosis(kind, *sizes, signal.least > 0))
+        found.append(Diagnosis(kind, *sizes))
     return found
 
 
@@ -154,7 +149,7 @@ def verdict(study: Study, found: Diagnosis, validation: float) -> str:
 
 def explain(study: Study, evidence: Evidence, found: Diagnosis, validation: float) -> str:
     name = verdict(study, found, validation)
-    if not found.learnable:
+    if not evidence.learnable:
         return sentences(name, _nothing_to_learn(study.whole, evidence))
     sizes = {
         "noise": study.written(evidence.goal),

@@ -21,6 +21,7 @@ from mlviz.settings.common import OWN_FILE
 from mlviz.words import later, say
 
 FRESH_ROWS = 300
+BEYOND_CHANCE = 20  # of m·ln(variance/error), which the luckiest model rarely reaches on noise
 MOST_MEASURED = 1500  # rows
 NAMES = {
     "goal": later("your goal"),
@@ -36,6 +37,7 @@ class Evidence:
     floors: Array  # at each of those, the error within reach
     guesses: Array  # at each of those, the error of always saying the mean or the commoner class
     source: Literal["goal", "noise", "others"]
+    learnable: bool  # something clearly predicts y better than a constant does
 
     @property
     def goal(self) -> float:
@@ -60,16 +62,21 @@ def evidence_of(s: Settings, study: Study) -> Evidence:
     def losses(said: Array | float) -> Array:
         return np.asarray(1.0 * ((said >= 0.5) != y) if rows.classes else (said - y) ** 2)
 
-    known = trainable(rows), measured
+    def evidence(floors: Array, source: Literal["goal", "noise", "others"], real: bool) -> Evidence:
+        guesses = losses(y.mean())
+        learnable = bool(real and floors.mean() < 0.92 * guesses.mean())
+        return Evidence(trainable(rows), measured, floors, guesses, source, learnable)
+
     if s.goal:
-        return Evidence(*known, np.full(len(y), s.goal), losses(y.mean()), "goal")
+        return evidence(np.full(len(y), s.goal), "goal", True)
     if truth is not None:
-        return Evidence(*known, losses(truth[measured]), losses(y.mean()), "noise")
+        return evidence(losses(truth[measured]), "noise", True)
     if s.dataset == OWN_FILE or s.edits:
         said = left_out_predictions(X, y, tick)
     else:
         said = _of_built_in(X.tobytes(), y.tobytes())
-    return Evidence(*known, losses(said), losses(y.mean()), "others")
+    by_chance = y.var() * np.exp(-BEYOND_CHANCE / len(y))
+    return evidence(losses(said), "others", ((said - y) ** 2).mean() < by_chance)
 
 
 @lru_cache(maxsize=8)

@@ -11,12 +11,16 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
+from mlviz.learn.features import polynomial, recentring, with_bias
+from mlviz.learn.numerics.learning_curve import growing_fits
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit, Learned
 from mlviz.models.logistic import Logistic
+from mlviz.models.polynomials import Polynomials
 from mlviz.models.ridge import Ridge
 from mlviz.models.terms import Terms, term_count
+from mlviz.progress import tick
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study, joined, narrowed
 from mlviz.words import say
@@ -55,7 +59,14 @@ def trainable(rows: Dataset) -> Dataset:
 
 def scores(fits: Fits, X: Array) -> Array:
     """θᵀx for each fit and each row of features: (fits, rows)."""
-    return np.array([fit.scores(X) for fit in fits])
+    if fits[0].train.classes:
+        return np.array([fit.scores(X) for fit in fits])
+    # Fits to the same rows, or along a learning curve, share a centre and so their terms.
+    widest = max(fits, key=lambda fit: fit.learned.local.size).learned
+    thetas = np.zeros((len(fits), widest.local.size))
+    for theta, fit in zip(thetas, fits, strict=True):
+        theta[: fit.learned.local.size] = fit.learned.local[-1]
+    return np.asarray(thetas @ widest.local_terms(X).T)
 
 
 def misses(said: Array, data: Dataset) -> Array:
@@ -75,8 +86,31 @@ def over_sizes(s: Settings, study: Study, sizes: Array) -> Sweep:
     """The learning curve. The training error is on the m rows fitted."""
     model = model_of(s, study.train)
     _afford(study, [model], sizes)
-    jobs = [(model, study.train.take(slice(m))) for m in sizes.tolist()]
-    return _sweep(sizes, training.fit_each(jobs, remedy()), study)
+    if study.train.classes:
+        jobs = [(model, study.train.take(slice(m))) for m in sizes.tolist()]
+        return _sweep(sizes, training.fit_each(jobs, remedy()), study)
+    return _sweep(sizes, _growing(model, study.train.take(slice(sizes[-1])), sizes), study)
+
+
+def _growing(model: Ridge | Logistic, train: Dataset, sizes: Array) -> Fits:
+    """The last fit is the model's own. The others come from one pass over its terms, and serve
+    only for their scores.
+    """
+    last = training.fit(model, train, remedy())
+    whole: Polynomials = last.learned
+    # Without a penalty, powers of x − centre give the same fit and keep their digits.
+    centred = model.lam == 0 and model.degree > 1
+    X = whole.local_terms(train.X) if centred else with_bias(polynomial(train.X, model.degree))
+    thetas = (
+        growing_fits(X, train.y, sizes[:-1], model.lam, model.scale, tick) if len(sizes) > 1 else []
+    )
+    if not centred and len(thetas):
+        thetas = thetas @ recentring(whole.centre, model.degree).T
+    earlier = [
+        replace(last, train=train.take(slice(m)), learned=replace(whole, local=theta[None]))
+        for m, theta in zip(sizes.tolist(), thetas, strict=False)
+    ]
+    return [*earlier, last]
 
 
 def over_setting(s: Settings, study: Study, setting: str, values: Array) -> Sweep:
@@ -103,7 +137,7 @@ def _sweep(values: Array, fits: Fits, study: Study) -> Sweep:
 
 
 def within_limits(s: Settings, study: Study, share: float = 0.1) -> bool:
-    """Whether its terms are allowed, and one fit to every row takes at most this share of the work."""
+    """Whether the terms are allowed, and a fit to every row takes at most `share` of the work."""
     whole = narrowed(study.whole, study.kept)
     try:
         Terms.of(whole, s.degree, scale=False)

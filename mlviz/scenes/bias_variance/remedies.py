@@ -86,17 +86,9 @@ def remedies(s: Settings, data: Dataset) -> Scene:
 
 
 def _after(s: Settings, study: Study, before: Sweep) -> Sweep:
-    """With more rows the old curve only goes further."""
-    if study.train.m == before.values[-1]:
-        return fits.over_sizes(s, study, before.values)
+    """At the old sizes and, with more rows, at further ones."""
     further = np.linspace(before.values[-1], study.train.m, SIZES).astype(int)
-    more = fits.over_sizes(s, study, np.setdiff1d(further, before.values))
-    return Sweep(
-        np.append(before.values, more.values),
-        [*before.fits, *more.fits],
-        np.append(before.train, more.train),
-        np.append(before.validation, more.validation),
-    )
+    return fits.over_sizes(s, study, np.union1d(before.values, further))
 
 
 def _outcome(study: Study, old: float, new: float, gained: Part) -> str:
