@@ -11,7 +11,7 @@ from mlviz.live.request import Json
 from mlviz.live.visitor import Visitor
 from mlviz.ui.visitors import visitor_of
 
-PICTURE = "picture"
+PICTURE = "slot-picture"
 # Relative, so that it is found under any path that a proxy gives the app.
 _FILL = """export default (slot) => {
   import(new URL("mlviz/live.js", location.href)).then(({ app }) => app.fill(slot));
@@ -43,7 +43,7 @@ def picture(page: str, follow: bool) -> Any:
     With `follow`, the browser tells of every new link and frame.
     """
     data = {
-        "place": PICTURE,
+        "place": "picture",
         "page": page,
         "follow": follow,
         "handed": st.session_state.get("handed"),

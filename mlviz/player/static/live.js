@@ -49,6 +49,11 @@ class App {
   #taken = "";
   #restoredOn = 0;
   #sizes = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
+  // A slot's element is there a third of a second before Streamlit runs its script.
+  #arrival = new MutationObserver(() => {
+    const isEmpty = document.querySelector('[class*="st-key-slot-"]:not(:has(> .mlviz-place))');
+    if (isEmpty) this.#seat();
+  });
   // A restarted Streamlit knows nothing of this tab until it is told again.
   #connection = new MutationObserver(([{ target }]) => {
     if (/** @type {Element} */ (target).getAttribute(CONNECTION) === "CONNECTED") this.#tell(true);
@@ -67,30 +72,48 @@ class App {
     explain.onclick = () =>
       document.querySelector(".st-key-below")?.scrollIntoView({ behavior: "smooth" });
     // Home is entered by the menu; a page that was loaded directly is opened now.
-    if (document.querySelector("script[data-topic]")) this.#enter("open");
+    if (!document.querySelector("script[data-topic]")) return;
+    this.#enter("open");
+    this.#arrival.observe(document, { childList: true, subtree: true });
   }
 
   /** @param {any} slot a Streamlit component, with each new `data` and after a change of theme */
   fill(slot) {
     const { parentElement, data } = slot;
     if (!parentElement.isConnected) return;
-    const paper = getComputedStyle(parentElement).getPropertyValue("--st-background-color").trim();
-    const dark = parseInt(paper.slice(1, 3), 16) < 128;
-    document.body.dataset.theme = dark ? "dark" : "light";
-    const place = this.#places[data.place];
-    if (place && place.parentElement !== parentElement) parentElement.append(place);
-    if (data.place !== "picture") return;
-    const { explorer, address } = this;
+    const { address } = this;
+    const isPicture = data.place === "picture";
+    if (isPicture && !address.claimed && address.page === data.page) this.#enter("arrive");
+    this.#seat();
+    if (!isPicture) return;
     const isNew = parentElement !== this.#slot?.parentElement;
     this.#slot = slot;
-    if (isNew) this.#watch(parentElement);
-    explorer.setDark(dark);
-    this.#places.data.style.cssText = explorer.places.controls.style.cssText;
-    if (!address.claimed && address.page === data.page) this.#enter("arrive");
-    this.#fit();
-    if (isNew) explorer.player.refresh();
+    this.#arrival.disconnect();
     this.#take(data);
     this.#tell(isNew);
+  }
+
+  /** Put each part in its slot, if the page has it yet, in the page's theme. */
+  #seat() {
+    const { explorer } = this;
+    const app = document.querySelector(`[${CONNECTION}]`);
+    if (!app) return;
+    const dark = getComputedStyle(app).colorScheme === "dark";
+    document.body.dataset.theme = dark ? "dark" : "light";
+    explorer.setDark(dark);
+    this.#places.data.style.cssText = explorer.places.controls.style.cssText;
+    this.#connection.observe(app, { attributeFilter: [CONNECTION] });
+    const moved = Object.entries(this.#places).filter(([name, place]) => {
+      const home = document.querySelector(`.st-key-slot-${name}`);
+      return home && place.parentElement !== home && home.appendChild(place);
+    });
+    if (!moved.length) return;
+    // What is above the player may arrive after it, or wrap.
+    this.#sizes.disconnect();
+    for (let above = this.#places.picture.parentElement; above; above = above.parentElement)
+      this.#sizes.observe(above);
+    this.#fit();
+    explorer.player.refresh();
   }
 
   /** @param {"open" | "arrive"} how */
@@ -99,16 +122,6 @@ class App {
     address.claim();
     if (how === "arrive" || address.page !== pageOf(explorer.reply?.link ?? "")) explorer.blank();
     explorer.session.open(how === "open" ? address.read() : address.page, how);
-  }
-
-  /** @param {HTMLElement} parent */
-  #watch(parent) {
-    // What is above the player may arrive after it, or wrap.
-    this.#sizes.disconnect();
-    for (let above = parent.parentElement; above; above = above.parentElement)
-      this.#sizes.observe(above);
-    const app = parent.closest(`[${CONNECTION}]`) ?? parent;
-    this.#connection.observe(app, { attributeFilter: [CONNECTION] });
   }
 
   /** The picture takes the rest of the window's height. */
