@@ -57,6 +57,22 @@ def test_layers_and_units_have_buttons(screen):
     assert screen.given()["layers"] == "2,4" == screen.box("layers").input_value()
 
 
+def test_lines_are_read_from_a_file_and_offered_back_after_a_preset(screen, tmp_path):
+    screen.open("kernels?view=strings")
+    lines = screen.controls.locator('[data-kind="lines"]')
+    name = lines.get_attribute("data-name")
+    text = "\n".join(reversed(screen.box(name).input_value().splitlines()[:-1]))
+    (tmp_path / "lines.txt").write_text(text)
+    with screen.page.expect_file_chooser() as chooser:
+        lines.get_by_role("button", name="Open a file").click()
+    with screen.new_scene():
+        chooser.value.set_files(tmp_path / "lines.txt")
+    assert screen.given()[name] == text
+    assert name not in screen.choose("Presets", "Hidden motif").given()
+    screen.field(name).get_by_role("button", name="Bring back").click()
+    assert screen.given()[name] == text
+
+
 def test_a_slow_run_shows_progress_and_a_newer_change_builds_on_it(screen):
     screen.open("neural-network?layers=64,64&steps=10").settled()
     screen.box("steps").fill("9000")

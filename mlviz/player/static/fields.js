@@ -5,6 +5,7 @@ import { button, dom, patch, setButtons } from "./markup.js";
 import { say } from "./words.js";
 
 const SEGMENT_ROOM = 28; // characters of options that fit side by side
+const MOST_BYTES = 1e6; // of a file that is read into a box
 
 /**
  * A box whose text is never overwritten while it is being typed, or after it was refused.
@@ -166,14 +167,24 @@ function textField(field, { kind }) {
   const typed = typedBox(box, field);
   const apply = patch(button("", typed.submit), { className: "apply" });
   const earlier = dom("button", { type: "button", className: "earlier" });
-  field.body.append(box, ...(kind === "lines" ? [apply] : []), earlier);
+  const picker = dom("input", { type: "file" });
+  const browse = button("", () => picker.click());
+  picker.onchange = async () => {
+    const file = picker.files?.[0];
+    if (file && file.size > MOST_BYTES) field.complain(say("The file is larger than 1 MB."));
+    else if (file) use(await file.text());
+    picker.value = "";
+  };
+  const use = (/** @type {string} */ text) => (typed.overwrite(text), field.set(text));
+  field.body.append(box, ...(kind === "lines" ? [apply, browse] : []), earlier);
   return (control) => {
     const text = control.earlier ?? "";
     patch(apply, { textContent: say("Apply"), title: "Ctrl+Enter" });
+    patch(browse, { textContent: say("Open a file") });
     patch(earlier, {
       hidden: !text,
       textContent: say("Bring back “{text}”", { text: text.slice(0, 60) }),
-      onclick: () => (typed.overwrite(text), field.set(text)),
+      onclick: () => use(text),
     });
     typed.show(control);
   };

@@ -47,6 +47,7 @@ class App {
   #slot = null;
   #told = "";
   #taken = "";
+  #dialog = "";
   #restoredOn = 0;
   #sizes = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   // A slot's element is there a third of a second before Streamlit runs its script.
@@ -63,7 +64,7 @@ class App {
     const { address, explorer, carrier } = this;
     address.onpop = () => this.#enter("open");
     carrier.onConnect = () => carrier.connections > 1 && this.#tell(true);
-    explorer.onSettled = () => (this.#showDataMenu(), this.#tell());
+    explorer.onSettled = () => (this.#showDataMenu(), this.#tell(), this.#ask());
     explorer.onTakesData = (takes) => document.body.classList.toggle("mlviz-no-data", !takes);
     closeLikeMenu(this.#dataMenu);
     this.#showDataMenu();
@@ -72,7 +73,7 @@ class App {
     explain.onclick = () =>
       document.querySelector(".st-key-below")?.scrollIntoView({ behavior: "smooth" });
     // Home is entered by the menu; a page that was loaded directly is opened now.
-    if (!document.querySelector("script[data-topic]")) return;
+    if (!address.page || !document.querySelector("script[data-topic]")) return;
     this.#enter("open");
     this.#arrival.observe(document, { childList: true, subtree: true });
   }
@@ -91,6 +92,7 @@ class App {
     this.#arrival.disconnect();
     this.#take(data);
     this.#tell(isNew);
+    this.#ask();
   }
 
   /** Put each part in its slot, if the page has it yet, in the page's theme. */
@@ -180,11 +182,18 @@ class App {
     tabStorage.setItem("mlviz-tables", JSON.stringify(this.#tables));
   }
 
+  /** Have Streamlit open the dialog that was chosen, on the link that all changes so far make. */
+  #ask() {
+    const [name, { session }] = [this.#dialog, this.explorer];
+    if (!name || session.busy || !this.#slot?.parentElement.isConnected) return;
+    this.#dialog = "";
+    this.#slot.setTriggerValue("dialog", { name, link: session.state.link });
+  }
+
   #showDataMenu() {
     const { explorer } = this;
     const [summary, items] = /** @type {HTMLElement[]} */ ([...this.#dataMenu.children]);
-    const dialog = (/** @type {string} */ name) => () =>
-      this.#slot?.setTriggerValue("dialog", { name, link: explorer.session.state.link });
+    const dialog = (/** @type {string} */ name) => () => ((this.#dialog = name), this.#ask());
     const download = () => exportFile(explorer.player, explorer.session.request, "table");
     patch(summary, { textContent: say("Paste, draw…") });
     setButtons(items, [
