@@ -33,11 +33,11 @@ def show(name: str) -> None:
 
 def _below(shown: Shown) -> None:
     topic, settings, _ = links.parse(shown.link)
-    st.markdown(explanation.markdown(topic, settings))
     try:
         figures.show(lambda: experiment.scene_of(shown.link, shown.visitor.files), shown.step)
     except InputError as error:
         preview.problem(str(error))
+    st.markdown(explanation.markdown(topic, settings))
     # Coloured in Python: st.code's own highlighter would hold up the picture.
     if source := explanation.source_html(topic, settings):
         st.html(source)

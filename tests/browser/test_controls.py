@@ -61,7 +61,7 @@ def test_lines_are_read_from_a_file_and_offered_back_after_a_preset(screen, tmp_
     screen.open("kernels?view=strings")
     lines = screen.controls.locator('[data-kind="lines"]')
     name = lines.get_attribute("data-name")
-    text = "\n".join(reversed(screen.box(name).input_value().splitlines()[:-1]))
+    text = "yes: abcab\nyes: cabca\nno: xyzxy\nno: zxyzz"
     (tmp_path / "lines.txt").write_text(text)
     with screen.page.expect_file_chooser() as chooser:
         lines.get_by_role("button", name="Open a file").click()
@@ -146,3 +146,13 @@ def test_escape_closes_the_export_menu(screen):
     expect(screen.part("png")).to_be_visible()
     screen.page.keyboard.press("Escape")
     expect(screen.part("png")).to_be_hidden()
+
+
+def test_an_open_history_follows_the_link(screen):
+    screen.open(THREE).page.get_by_text("The history as a chart").click()
+    chart = screen.page.locator(".js-plotly-plot")
+    chart.wait_for()
+    screen.set("steps", "12")
+    screen.page.wait_for_function(
+        "document.querySelector('.js-plotly-plot')?._fullData?.[0].x.length === 13"
+    )
