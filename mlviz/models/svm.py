@@ -136,10 +136,12 @@ class Machine:
 
     @cached_property
     def _settled(self) -> tuple[Solution, int]:
+        model, last = self.model, self.solutions[-1]
+        if model.kernel == "linear":  # from w itself: βᵀKβ loses digits when C is huge
+            last = replace(last, norm=float((self.weights(LAST)[0, 1:] ** 2).sum() / 2))
         if not self.converged:
-            return self.solutions[-1], 0
-        model = self.model
-        return ties.settle(model.function, self.X, self.y, model.c, self.solutions[-1], tick)
+            return last, 0
+        return ties.settle(model.function, self.X, self.y, model.c, last, tick)
 
     @property
     def last(self) -> Solution:
@@ -154,14 +156,14 @@ class Machine:
     @property
     def flat(self) -> bool:
         """Whether the optimum is w = 0, which gives every row the same score."""
-        return self.converged and self.solutions[-1].norm == 0
+        return self.solutions[-1].flat
 
     def stack(self, records: Array) -> tuple[Array, Array, Array]:
         """The rows that shape f at any of the records, their β (rows, records), and each b."""
         chosen = [self.solutions[record] for record in records]
         beta = np.zeros((len(self.y), len(chosen)))
         for column, solution in zip(beta.T, chosen, strict=True):
-            column[solution.support] = solution.beta if solution.norm else 0
+            column[solution.support] = 0 if solution.flat else solution.beta
         rows = np.flatnonzero(beta.any(axis=1))
         return rows, beta[rows], np.array([solution.bias for solution in chosen])
 

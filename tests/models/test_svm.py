@@ -75,3 +75,13 @@ def test_a_polynomial_of_many_terms_takes_the_warm_start():
     data = Dataset.of(X, X[:, 0] * X[:, 1] + rng.normal(size=1000) > 0, classes="ab")
     fit = training.fit(SVM("polynomial", record=True), data)
     assert fit.stop == "converged" and "warm" in {s.move.kind for s in fit.learned.solutions}
+
+
+def test_a_path_to_a_huge_c_predicts_what_its_solver_found():
+    data = data_of("svm?dataset=spiral&size=460&noise=0.4")
+    for degree in (2, 3):
+        for fit in training.over(SVM("polynomial", degree=degree), "c", [1e4, 1e5, 1e6], data):
+            cold = fit.model.fit(data)
+            assert (fit.predict(data.X) == cold.predict(data.X)).mean() > 0.99
+    lines = training.over(SVM(), "c", [1e4, 1e5, 1e6], data)
+    assert lines[-1].learned.last.width == pytest.approx(lines[0].learned.last.width, rel=1e-4)

@@ -11,6 +11,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.data.split import folds
 from mlviz.learn.numerics import svm
 from mlviz.live import links
+from mlviz.models.svm import SVM
 from mlviz.models.training import MOST_WORK
 from mlviz.progress import watched_by
 from mlviz.scenes.compare import TOPIC, rivals
@@ -269,3 +270,21 @@ def test_preset_better_features():
 def test_preset_more_rows():
     scene = preset(PAGE, "More rows")
     assert "even the plain line beats" in scene.captions[scene.timeline.rest]
+
+
+@pytest.mark.parametrize("view", ["models&shown=logistic", "helps&degree=1"])
+def test_the_model_that_meets_the_test_rows_is_named(view):
+    X, y = (getattr(data_of(f"{SWEEP}&size=180"), name) for name in "Xy")
+    train, validation, test = ((X[k::3], y[k::3]) for k in range(3))
+    link = f"{PAGE}?view={view}&scale=false&lam=1"
+    scene = mlviz.run(link, data=train, validation=validation, test=test)
+    theirs = LogisticRegression(tol=1e-8).fit(*train)
+    assert scene.result["test_error"] == pytest.approx(1 - theirs.score(*test))
+    assert scene.result["validation_error"] == pytest.approx(1 - theirs.score(*validation))
+    assert ["test rows" in caption for caption in scene.captions] == [False] * 6 + [True]
+
+
+def test_a_hard_fit_gets_the_work_that_easy_ones_left():
+    data = data_of(f"{PAGE}?size=400&noise=0.6")
+    hard = SVM("gaussian", c=1e6, sigma=0.5, budget=0).fit(data)
+    assert hard.stop == "max-steps" and rivals.with_second_tries([hard])[0].stop == "converged"

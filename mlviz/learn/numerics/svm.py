@@ -48,6 +48,7 @@ class Solution:
     bound: float
     errors: int  # training rows on the wrong side
     move: Move
+    flat: bool = False  # it is the optimum, and w = 0: every row has the score b
 
     @property
     def cost(self) -> float:
@@ -136,8 +137,9 @@ def solve(
     close = dual.violation() <= max(noise, TOLERANCE if taken == steps else LOOSEST)
     stop: Stop = "converged" if close and not rounded else "max-steps"
     if stop == "converged" and last.norm < 1e-9 * last.bound and _cancels(K, dual, y):
-        wrong = int(np.count_nonzero((last.bias > -TOLERANCE) != (y > 0)))
-        solutions[-1] = replace(last, norm=0.0, bias=round(last.bias, 5) + 0.0, errors=wrong)
+        wrong = int(np.count_nonzero((round(last.bias, 5) >= 0) != (y > 0)))
+        bias = round(last.bias, 5) + 0.0
+        solutions[-1] = replace(last, norm=0.0, bias=bias, errors=wrong, flat=True)
     return Solved(solutions, taken, stop, rounded)
 
 

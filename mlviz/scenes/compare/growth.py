@@ -1,7 +1,7 @@
 """Several models trained on the same rows, as more and more rows join."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
@@ -12,11 +12,12 @@ from mlviz.data.split import lots
 from mlviz.learn.run import Array
 from mlviz.learn.validation import interleave
 from mlviz.models.contract import Fit, Model
-from mlviz.player.scene import Axis, Timeline
+from mlviz.player.scene import Axis, Scene, Timeline
 from mlviz.progress import in_turn
-from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out
+from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out, with_second_tries
 from mlviz.scenes.in_sight import needed
-from mlviz.words import say
+from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import percent
 
 SIZES = 7
 FEWEST_ROWS = 6
@@ -50,6 +51,22 @@ class Growth:
         }
 
 
+def with_test_score(scene: Scene, test: Dataset | None, name: str) -> Scene:
+    """Only one of the models meets the test rows: the scene's own, trained on every row."""
+    if test is None:
+        return scene
+    error = scene.fit.error(test)
+    tested = say_count(
+        "{name}: {share} right on the {n:,} test row.",
+        "{name}: {share} right on the {n:,} test rows.",
+        test.m,
+        name=name,
+        share=percent(1 - error),
+    )
+    captions = [*scene.captions[:-1], sentences(scene.captions[-1], tested)]
+    return replace(scene, captions=captions, result={**scene.result, "test_error": error})
+
+
 def grow(rivals: Mapping[str, Rival], data: Dataset, seed: int, spare: int = 0) -> Growth:
     """A draft has `spare` more sizes than the one in sight and the last."""
     need_held_out(data)
@@ -68,10 +85,10 @@ def grow(rivals: Mapping[str, Rival], data: Dataset, seed: int, spare: int = 0) 
         return job[0].fit(job[1]), perf_counter() - began
 
     done, count = in_turn(jobs, timed), len(sizes)
-    runs = {key: done[k * count : (k + 1) * count] for k, key in enumerate(rivals)}
-    fits = {key: [fit for fit, _ in run] for key, run in runs.items()}
+    flat = with_second_tries([fit for fit, _ in done])
+    fits = {key: flat[k * count : (k + 1) * count] for k, key in enumerate(rivals)}
     joins = np.zeros(data.m)
     joins[~data.held] = turn
     validation = {key: np.array([accuracy(fit, held) for fit in run]) for key, run in fits.items()}
-    seconds = {key: run[-1][1] for key, run in runs.items()}
+    seconds = {key: done[(k + 1) * count - 1][1] for k, key in enumerate(rivals)}
     return Growth(data, every_size, sizes, joins, fits, validation, seconds)

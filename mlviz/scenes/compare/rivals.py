@@ -12,8 +12,9 @@ from mlviz.models import training
 from mlviz.models.catalogue import MODELS, Entry
 from mlviz.models.contract import Fit, Model
 from mlviz.models.logistic import EXACT_STEPS, Logistic
-from mlviz.models.svm import Machine
+from mlviz.models.svm import SVM, Machine
 from mlviz.player.scene import Notice
+from mlviz.progress import in_turn
 from mlviz.scenes.compare.settings import Settings
 from mlviz.settings.common import DATA
 from mlviz.settings.controls import written
@@ -77,6 +78,22 @@ def need_held_out(data: Dataset) -> None:
 def afford(jobs: Sequence[tuple[Model, Dataset]]) -> None:
     remedy = say("Use fewer rows, values, folds or steps, or smaller models.")
     training.afford(sum(training.work_of(*job) for job in jobs), remedy)
+
+
+def with_second_tries(fits: list[Fit[Any]]) -> list[Fit[Any]]:
+    """SVMs that ran out of their share start again, with the work that the others left."""
+    short, spent = [], 0.0
+    for k, fit in enumerate(fits):
+        model = fit.model
+        if isinstance(model, SVM) and "unfinished" in fit.findings:
+            short.append((k, model))
+        elif isinstance(model, SVM):
+            model = replace(model, budget=0)
+        spent += training.work_of(model, fit.train)
+    each = (BUDGET - spent) / max(len(short), 1)
+    jobs = {k: (replace(m, budget=each), fits[k].train) for k, m in short if each > 2 * m.budget}
+    again = dict(zip(jobs, in_turn([*jobs.values()], lambda job: job[0].fit(job[1])), strict=True))
+    return [again.get(k, fit) for k, fit in enumerate(fits)]
 
 
 def unfinished(fits: Sequence[Fit[Any]]) -> Notice | None:

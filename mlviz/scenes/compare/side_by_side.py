@@ -7,7 +7,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.player.marks import Boxes, Color, Each, Line, Mark, Text
 from mlviz.player.scene import Action, Axis, Changes, Fix, Notice, Panel, Scene
-from mlviz.scenes.compare.growth import Growth, grow
+from mlviz.scenes.compare.growth import Growth, grow, with_test_score
 from mlviz.scenes.compare.regions import regions_panel, scores_of
 from mlviz.scenes.compare.rivals import Rival, accuracy, unfinished
 from mlviz.scenes.compare.settings import SIDE_BY_SIDE, Settings
@@ -35,7 +35,7 @@ def side_by_side(s: Settings, data: Dataset) -> Scene:
         "fit_seconds": growth.seconds,
         "shown": shown,
     }
-    return Scene(
+    scene = Scene(
         [
             _picture(s, growth, shown, names[shown]),
             _bars(growth, names, shown),
@@ -54,6 +54,7 @@ def side_by_side(s: Settings, data: Dataset) -> Scene:
         or _by_heart(s, growth),
         fit=growth.fits[shown][-1],
     )
+    return with_test_score(scene, data.test, names[shown])
 
 
 def _picture(s: Settings, growth: Growth, shown: str, name: str) -> Panel:

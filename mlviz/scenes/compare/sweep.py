@@ -12,7 +12,7 @@ from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.player.scene import Changes
 from mlviz.progress import in_turn
-from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out
+from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out, with_second_tries
 from mlviz.scenes.compare.settings import MOST_LAYERS, Settings, axes_of
 
 DECADES = {"c": 2, "sigma": 1, "lam": 3, "alpha": 1.5}  # swept on each side of the chosen value
@@ -91,7 +91,7 @@ def run_sweep(s: Settings, data: Dataset) -> Sweep:
         return training.fit_each([(models[cell], rows) for cell in line])
 
     jobs = [(line, rows) for rows, _ in parts for line in lines]
-    done = [fit for line in in_turn(jobs, fit_line) for fit in line]
+    done = with_second_tries([fit for line in in_turn(jobs, fit_line) for fit in line])
     fits = [done[place :: len(models)] for place in lines.argsort(axis=None)]
     scores = np.array(
         [[accuracy(fit, rows) for fit, (_, rows) in zip(cell, parts, strict=True)] for cell in fits]

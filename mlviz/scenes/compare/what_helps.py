@@ -6,7 +6,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Color, Each, Line
 from mlviz.player.scene import Axis, Changes, Panel, Scene
-from mlviz.scenes.compare.growth import SIZES, Growth, grow
+from mlviz.scenes.compare.growth import SIZES, Growth, grow, with_test_score
 from mlviz.scenes.compare.regions import regions_panel
 from mlviz.scenes.compare.rivals import Rival, unfinished
 from mlviz.scenes.compare.settings import Settings
@@ -40,7 +40,7 @@ def what_helps(s: Settings, data: Dataset) -> Scene:
         for key in ("algorithm", "features")
     ]
     rest = int(abs(np.log(growth.sizes / FEW)).argmin())
-    return Scene(
+    scene = Scene(
         [_curves(growth, names), *pictures],
         "00011/00022",
         growth.timeline(rest),
@@ -50,6 +50,7 @@ def what_helps(s: Settings, data: Dataset) -> Scene:
         notice=unfinished(growth.fits["algorithm"]),
         fit=growth.fits["features"][-1],
     )
+    return with_test_score(scene, data.test, names["features"])
 
 
 def suit_degree(s: Settings, data: Dataset) -> Changes:

@@ -81,10 +81,9 @@ class Picture:
         if self.along:
             return self._along_w()
         plane, (slack, ruler) = self.plane, self._measures()
-        edges = np.where(self.series.each("norm")[:, None] > 0, self.grid, 0)
         under = [
             plane.field(self.grid, low=-2.5, high=2.5, opacity=0.34, hover=None),
-            plane.boundary(edges, -1, 1, width=1.5, dash="dash", pinnable=False),
+            plane.boundary(self.grid, -1, 1, width=1.5, dash="dash", pinnable=False),
             self.boundary,
             *slack,
         ]

@@ -84,7 +84,7 @@ class Series:
         low, high = machine.scaler(plane.grid[[0, -1]])
         x, y = (low[:2] + np.outer(np.arange(side) / (side - 1), (high - low)[:2])).T
         X = machine.X[one.support]
-        sliced = kernels.bump((((X - low)[:, 2:] / sigma) ** 2).sum(axis=1)) * (one.norm > 0)
+        sliced = kernels.bump((((X - low)[:, 2:] / sigma) ** 2).sum(axis=1)) * (not one.flat)
         return kernels.gaussian_sum_on_grid(x, y, X[:, :2], one.beta * sliced, sigma) + one.bias
 
     def alphas(self, rows: Array) -> Array:
