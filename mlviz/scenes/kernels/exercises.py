@@ -73,7 +73,7 @@ def far_away(s: Settings, data: Dataset, scene: Scene) -> Predict:
 
 
 def reach_score(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
-    sigma = float(np.random.default_rng([s.seed, 7]).choice([0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.4]))
+    sigma = float(np.random.default_rng([s.seed, 7]).choice([0.7, 0.8, 0.9, 1.05, 1.1, 1.2, 1.4]))
     middle = round(_score_at(s, sigma=sigma), 2)
     low, high = round(middle - 0.05, 2), round(middle + 0.05, 2)
 
