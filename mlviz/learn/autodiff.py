@@ -45,16 +45,16 @@ class Dual:
     def __neg__(u) -> Dual:
         return Dual(-u.value, -u.dx, -u.dy)
 
-    def __sub__(u, v: Any) -> Dual:
+    def __sub__(u, v: Any) -> Any:
         return u + -v
 
-    def __rsub__(u, v: Any) -> Dual:
+    def __rsub__(u, v: Any) -> Any:
         return -u + v
 
-    def __truediv__(u, v: Any) -> Dual:
+    def __truediv__(u, v: Any) -> Any:
         return u * power(v, -1)
 
-    def __rtruediv__(u, v: Any) -> Dual:
+    def __rtruediv__(u, v: Any) -> Any:
         return power(u, -1) * v
 
 

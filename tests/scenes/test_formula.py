@@ -36,6 +36,7 @@ def typed(formula, **values):
         ("max(x, y) + min(x, -y) + pow(x, y)", 8),
         ("cos(pi) + ln(e) + log10(100) + log2(8) + sigmoid(0)", 5.5),
         ("(x-y)^3", -1),
+        ("２*x", 4),
     ],
 )
 def test_a_formula_means_what_it_does_on_paper(formula, value):

@@ -110,7 +110,7 @@ TOPIC = Topic(
         Preset(
             "Data helps",
             "view=remedies",
-            "Mostly variance: five times the rows close over half the gap between the two errors.",
+            "The gap between the two errors is variance. Five times the rows close over half of it.",
         ),
         Preset(
             "Data does not",

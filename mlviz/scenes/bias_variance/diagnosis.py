@@ -67,7 +67,7 @@ def diagnose(bias: Part, variance: Part, noise: float, signal: float, negligible
     matters = min(OF_NOISE * noise, OF_SIGNAL * signal) if learnable else OF_NOISE * noise
     matters = max(matters, negligible)
     biased = learnable and bias.size > matters and bias.least > matters / 4
-    varies = variance.size > matters and variance.least > matters / 4
+    varies = variance.size > 1.5 * matters and variance.least > matters / 4
     if biased and varies:
         if variance.least > DOMINANT * bias.size:
             return "variance"
@@ -76,7 +76,7 @@ def diagnose(bias: Part, variance: Part, noise: float, signal: float, negligible
         return "bias"
     if varies and variance.least > bias.size:
         return "variance"
-    small = max(bias.size, 0) + max(variance.size, 0) <= 1.5 * matters >= 1.5 * bias.size
+    small = bias.size <= matters and max(bias.size, 0) + variance.size <= 1.5 * matters
     ruled_out = max(bias.most, variance.most) <= max(2 * matters, 0.3 * signal)
     return "good" if learnable and small and ruled_out else "unclear"
 
@@ -141,7 +141,7 @@ def _freedoms(fitted: fits.Fits) -> list[float]:
 def verdict(study: Study, found: Diagnosis, validation: float) -> str:
     """Its name, and the wider evidence if the validation rows alone would suggest another."""
     gap = abs(found.unseen - validation)
-    lucky = gap > max(0.25 * max(found.unseen, validation), 0.03 * bool(study.whole.classes))
+    lucky = gap > max(0.2 * max(found.unseen, validation), 0.03 * bool(study.whole.classes))
     wider = say("On more unseen rows the error is {error}.", error=study.written(found.unseen))
     differs = study.written(found.unseen) != study.written(validation)
     return sentences(say(NAMES[found.kind]), wider * bool(lucky and differs))

@@ -101,11 +101,9 @@ def _growing(model: Ridge | Logistic, train: Dataset, sizes: Array) -> Fits:
     # Without a penalty, powers of x − centre give the same fit and keep their digits.
     centred = model.lam == 0 and model.degree > 1
     X = whole.local_terms(train.X) if centred else with_bias(polynomial(train.X, model.degree))
-    thetas = (
-        growing_fits(X, train.y, sizes[:-1], model.lam, model.scale, tick) if len(sizes) > 1 else []
-    )
-    if not centred and len(thetas):
-        thetas = thetas @ recentring(whole.centre, model.degree).T
+    thetas = growing_fits(X, train.y, sizes[:-1], model.lam, model.scale, tick)
+    if not centred:
+        thetas = thetas.reshape(-1, X.shape[1]) @ recentring(whole.centre, model.degree).T
     earlier = [
         replace(last, train=train.take(slice(m)), learned=replace(whole, local=theta[None]))
         for m, theta in zip(sizes.tolist(), thetas, strict=False)

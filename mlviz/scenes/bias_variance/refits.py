@@ -46,6 +46,7 @@ def refits(s: Settings, data: Dataset) -> Scene:
     sizes = np.array([[bundle.bias[-1], bundle.variance[-1]] for bundle in bundles])
     # One enormous bar would leave the others invisible, so it is cut off.
     longest = min(sizes.max(), 20 * np.sort(sizes, axis=None)[-2])
+    bars = [_bars(study, bundle, name, longest) for bundle in bundles]
     captions = [say("One fit alone cannot tell bias from variance.")] + [
         say(
             TWO_SUMS if len(bundles) > 1 else ONE_SUM,
@@ -65,8 +66,8 @@ def refits(s: Settings, data: Dataset) -> Scene:
     }
     counts, fit = np.arange(1, s.refits + 1), fits.single(s, study)
     return Scene(
-        [*pictures, *(_bars(study, bundle, name, longest) for bundle in bundles)],
-        "01/01/01/01/23" if len(bundles) > 1 else "0/0/0/0/1",
+        [panel for pair in zip(pictures, bars, strict=True) for panel in pair],
+        "02/02/02/02/13" if len(bundles) > 1 else "0/0/0/0/1",
         step_timeline(counts, "refit", later("refit {step:,} of {last:,}")),
         captions,
         result=fits.result_of(study, fit) | {key: float(v[-1]) for key, v in numbers.items()},

@@ -76,4 +76,4 @@ def _shares(
         )
         found = np.vstack([fates_of(x, y).reshape(x.shape), fates[rows, columns]])
         shares[:, rows, columns] = (found == kinds[:, None, None]).mean(axis=1)
-    return shares
+    return np.asarray(shares)

@@ -107,7 +107,8 @@ class ContourMap:
     def levels(self, shares: Array) -> Array:
         """The heights below which these shares of the map lie."""
         gaps = np.sort(self.grid[::2, ::2], axis=None)
-        return np.nan_to_num(gaps[(shares * max(np.isfinite(gaps).sum() - 1, 0)).astype(int)])
+        places = shares * max(np.isfinite(gaps).sum() - 1, 0)
+        return np.asarray(np.nan_to_num(gaps[places.astype(int)]))
 
     def ground(self, shaded: bool = True) -> list[Mark]:
         """Contours at levels that part the map's area evenly, closer near the bottom."""

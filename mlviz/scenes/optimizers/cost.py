@@ -9,8 +9,9 @@ import numpy as np
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, SettingError, refuse_over
-from mlviz.learn import autodiff, linear, logistic, minima, surfaces
+from mlviz.learn import autodiff, linear, logistic, surfaces
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
+from mlviz.learn.minima import Findings, search
 from mlviz.learn.numerics.least_squares import least_squares
 from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.optimizers import Problem, minimise
@@ -51,7 +52,7 @@ class Cost:
     price: float = 0.0  # further operations in one evaluation: a formula's
     sketch: Survey | None = None  # a quicker stand-in for `survey`, good enough for a map
     endless: bool = False  # J has no minimum; `minima` is only a place on the way down
-    found: minima.Findings | None = None  # what the search of a formula found
+    found: Findings | None = None  # what the search of a formula found
     data: Dataset | None = None  # if the model behind J predicts the data's own y
     heldout: Objective | None = None
     note: str = ""
@@ -82,7 +83,7 @@ def cost_of(s: Settings, data: Dataset) -> Cost:
 
 def _typed(s: Settings) -> Cost:
     formula = parse(s.formula)
-    found = minima.search(formula.J, tick)
+    found = search(formula.J, tick)
     if not found:
         raise SettingError(
             "formula",

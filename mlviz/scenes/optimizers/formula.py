@@ -20,6 +20,7 @@ from mlviz.errors import SettingError
 from mlviz.learn import autodiff
 from mlviz.learn.autodiff import Function
 from mlviz.words import say, say_count, sentences
+from mlviz.words.numbers import as_typed
 
 LONGEST, DEEPEST = 300, 30  # characters, and levels of brackets, signs and powers
 
@@ -90,7 +91,7 @@ class _Reader:
     """One method for each line of the grammar. The empty token marks the end."""
 
     def __init__(self, text: str) -> None:
-        found = list(TOKEN.finditer(text))
+        found = list(TOKEN.finditer(as_typed(text)))
         self.text, self.at = text, 0
         self.tokens = [*(SPELLINGS.get(match[0], match[0]) for match in found), ""]
         self.places = [*(match.start() for match in found), len(text)]

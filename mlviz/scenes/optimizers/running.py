@@ -50,7 +50,7 @@ def _fenced(J: Cost) -> Objective:
         nonlocal calls
         calls += 1
         if calls % 1024 == 0:
-            afford(work(J, 2 * calls), say("Take fewer steps."))
+            afford(calls * (J.price + 1e4), say("Take fewer steps."))
         cost, gradient = J.f(theta)
         return cost, 0 * theta if J.ran_away(theta) else gradient
 

@@ -55,6 +55,9 @@ def starts(s: Settings, data: Dataset) -> Scene:
     regions = basins.marks(chart, square, fates_of if cells == 5 else None)
     y = Axis(say("% of the starts"), (-top / 20, top))
     lost = float((fates == LOST).mean())
+    falling = bool(
+        (np.diff(costs[-4:, fates == MOVING], axis=0) < 0).all(axis=0).sum() > side**2 / 4
+    )
     return Scene(
         [
             _map(chart, regions, paths[:, :, dots], fates[dots]),
@@ -81,7 +84,7 @@ def starts(s: Settings, data: Dataset) -> Scene:
             "reached": np.maximum(square, -1),
         },
         history={"step": shown, **{f"share_{NAMES[k]}": v for k, v in enumerate(shares)}},
-        notice=_notice(s, J, lost, float((fates == MOVING).mean())),
+        notice=_notice(s, J, lost, float((fates == MOVING).mean()), falling),
     )
 
 
@@ -125,7 +128,8 @@ def _fates(
     nearest = np.fmin(away, np.inf).argmin(axis=0)
     depths = np.array([0.0]) if J.endless else J.survey(J.minima.T)[0]
     first = np.append(first[np.isfinite(first)], depths[0]) if J.found else first
-    near = 1e-3 * abs(np.quantile(first - depths[0], 0.1)) + 1e-12 * abs(depths[0])
+    share = 1e-2 if J.found else 1e-3
+    near = share * abs(np.quantile(first - depths[0], 0.1)) + 1e-12 * abs(depths[0])
     there = np.abs(costs - depths[nearest]) <= (0.01 if J.endless else near)
     lost = ~(costs[-1] <= first.max())
     if J.found:  # an unmarked minimum may be just as deep, and a run may fall off the map
@@ -173,7 +177,7 @@ def _table(chart: ContourMap, shares: Array) -> Panel:
     return Panel("", [Table(Each(tables))], axes=False)
 
 
-def _notice(s: Settings, J: Cost, lost: float, moving: float) -> Notice | None:
+def _notice(s: Settings, J: Cost, lost: float, moving: float, falling: bool) -> Notice | None:
     if bottomless := no_lowest_point(J):
         return bottomless
     if lost and s.optimizer in ("gd", "momentum"):
@@ -187,5 +191,10 @@ def _notice(s: Settings, J: Cost, lost: float, moving: float) -> Notice | None:
             return Notice(sentences(text, unmarked), alert=False)
         newton = Fix(say("Use Newton's method"), {"optimizer": "newton"})
         more = Fix(say("Take more steps"), {"steps": 5 * s.steps})
-        return Notice(text, [more] * (s.steps <= 400) + [newton] * (s.optimizer != "newton"), False)
+        return Notice(
+            text,
+            [more] * (falling and s.steps <= 400)
+            + [newton] * (falling and s.optimizer != "newton"),
+            False,
+        )
     return notice_of(s, J, {})

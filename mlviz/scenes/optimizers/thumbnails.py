@@ -42,7 +42,8 @@ def thumbnails(chart: ContourMap, paths: Mapping[str, Line]) -> Panel:
         Line(*placed(*rings, every), color="faint", width=1, hover=None),
     ]
     if not chart.J.endless:
-        stars = placed(*chart.J.minima[:, chart.pair].T, every)
+        across, up = chart.J.minima[:, chart.pair].T
+        stars = placed(across, up, every)
         marks.append(Points(*stars, shape="star", color="muted", size=8, hover=None))
     for k, (method, path) in enumerate(paths.items()):
         x, y = placed(path.x, path.y, k)
