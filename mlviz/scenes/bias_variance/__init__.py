@@ -110,7 +110,7 @@ TOPIC = Topic(
         Preset(
             "Data helps",
             "view=remedies",
-            "The gap between the two errors is variance. Five times the rows close over half of it.",
+            "The gap between the errors is variance. Five times the rows close over half of it.",
         ),
         Preset(
             "Data does not",
