@@ -48,8 +48,9 @@ def _uploader(visitor: Visitor | None, label: str, part: str | None = None) -> s
     Each upload gets a fresh widget, so that the same file can be loaded again.
     """
     count = st.session_state.get("uploads", 0)
-    visibility = "visible" if part else "collapsed"
-    file = st.file_uploader(label, key=f"upload-{part}-{count}", label_visibility=visibility)
+    file = st.file_uploader(
+        label, key=f"upload-{part}-{count}", label_visibility="visible" if part else "collapsed"
+    )
     context = get_script_run_ctx()
     if file and visitor and context:
         st.session_state["uploads"] = count + 1

@@ -1,7 +1,6 @@
 import csv
 import io
 
-import pytest
 from playwright.sync_api import expect
 
 from mlviz.data.reader import read

@@ -89,7 +89,7 @@ def test_a_drawing_outlasts_other_pages_and_presets(screen):
         ("linear-regression?solver=normal", "scaling"),
         ("optimizers?view=search&optimizer=newton", "curvature"),
         ("backpropagation?weights=0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9", "check"),
-        ("neural-network?dataset=spiral&steps=40", "hidden"),
+        ("neural-network?alpha=0.02&steps=400", "hidden"),
         ("regularization?degree=15", "decay"),
     ],
 )

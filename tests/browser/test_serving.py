@@ -1,7 +1,6 @@
 """The app as it is installed, restarted and deployed."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys

@@ -158,6 +158,7 @@ export class Session {
     const at = gesture ? gesture.at : this.listener.place(errand.event);
     this.#sent = Object.assign(errand, { id: ++this.#count, at, tries: (errand.tries ?? 0) + 1 });
     const { id, event, done } = errand;
+    if (errand.again) errand.link = withStep(link, this.listener.place());
     const [has, language] = [this.has, navigator.language];
     this.carrier.send(
       JSON.stringify({ id, link: errand.link ?? link, memory, event, at, done, has, language }),
