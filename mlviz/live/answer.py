@@ -153,7 +153,7 @@ def _ways_out(state: State, before: dict[str, str], refusal: InputError) -> None
     if isinstance(refusal, Question):
         offers = [offer(*each) for each in refusal.offers]
     elif not isinstance(refusal, TooFew):
-        usual = state.topic.read({"view": s.view})
+        usual = state.usual
         last = (
             links.values_of(state.topic.read(before))
             if before.keys() <= s.controls().keys()

@@ -71,7 +71,7 @@ def _set(state: State, changes: Changes) -> None:
     state.change({**shown, **changes})
     for name in changes:
         state.page.implied.pop(name, None)
-    state.tidy(*(name for name in changes if name not in {"view", *state.view.suited}))
+    state.tidy(*(name for name in changes if name not in {"view", "exercise", *state.view.suited}))
 
 
 def _from_controls(state: State, event: Event, at: float | None) -> Changes:
@@ -109,6 +109,7 @@ def _whole(state: State, event: Event) -> Changes:
             _start_from(state, state.topic.given({"exercise": event.name, "seed": s.seed}))
             state.replay(next(e.step for e in state.topic.exercises if e.name == event.name))
         case "exercise":
+            state.given = state.topic.given(state.given)
             state.drop("exercise")
         case "data" if task:
             shelf.choose(state, event.name, task)

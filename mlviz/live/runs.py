@@ -90,7 +90,7 @@ def refused(state: State, error: InputError, notice: Notice) -> Shown:
 
 def shareable(state: State) -> bool:
     """Whether a scene is small, and holds no file, point or text of the visitor's."""
-    s, usual = state.settings, state.topic.read({"view": state.given.get("view")})
+    s, usual = state.settings, state.usual
     prose = [name for name in state.given if s.controls()[name].is_prose]
     theirs = s.dataset == OWN_FILE or any(getattr(s, n) != getattr(usual, n) for n in prose)
     return not theirs and s.size <= MOST_SHARED_ROWS

@@ -129,7 +129,7 @@ def after_change(state: State, before: PageSettings, just_set: set[str]) -> None
     implied = state.page.implied
     loose = state.view.suited - just_set
     state.drop(*(name for name in loose if implied.get(name) == state.given.get(name)))
-    usual = state.topic.read({"view": s.view})
+    usual = state.usual
     for name, control in s.controls().items():
         if control.placed and name not in just_set and getattr(s, name) != getattr(usual, name):
             state.drop(name)

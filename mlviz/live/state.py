@@ -34,6 +34,11 @@ class State:
         return self.topic.read(self.given)
 
     @property
+    def usual(self) -> Any:
+        """The settings that this tab, or the exercise on it, has if nothing is chosen."""
+        return self.topic.read({n: self.given[n] for n in ("view", "exercise") if n in self.given})
+
+    @property
     def view(self) -> View[Any]:
         return self.topic.views[self.given.get("view") or next(iter(self.topic.views))]
 
@@ -55,8 +60,8 @@ class State:
 
     def tidy(self, *names: str) -> None:
         """Leave these out of the link where they have their defaults."""
-        usual = links.values_of(self.topic.read({"view": self.given.get("view")}))
-        self.drop(*(name for name in names if self.given.get(name) == usual[name]))
+        usual = links.values_of(self.usual)
+        self.drop(*(name for name in names if self.given.get(name) == usual.get(name)))
 
     def note(self, text: str, offers: Sequence[Json] = (), alert: bool = False) -> None:
         self.notes.append({"text": text, "alert": alert, "offers": list(offers)})

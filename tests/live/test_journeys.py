@@ -168,3 +168,8 @@ def test_a_slow_run_brings_its_controls_and_can_be_abandoned(monkeypatch):
     reply = answer.answer(json.dumps(request), Visitor(), told.append, lambda: True)
     assert split(reply)[0] == {"id": 5, "abandoned": True}
     assert {"progress", "controls", "link"} <= split(told[0])[0].keys()
+
+
+def test_in_an_exercise_a_slider_can_rest_on_the_pages_default():
+    tab = Tab("kernels?exercise=score&seed=3").set(sigma=1)
+    assert tab.settings.sigma == Tab(tab.link).settings.sigma == 1
