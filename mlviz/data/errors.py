@@ -1,4 +1,4 @@
-"""Two states of the data that stop a run, and that the user can leave in one step."""
+"""States of the data that stop a run, and that the user may leave in one step."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +12,10 @@ Offers = tuple[tuple[str, Mapping[str, Any]], ...]
 
 class TooFew(InputError):
     """There are too few points to train on or to split, as when a drawing has just begun."""
+
+
+class Misfit(InputError):
+    """The cells do not make a table. Cut in another way, they might."""
 
 
 class Question(InputError):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from mlviz.data.names import folded, indicator, number_label, quoted, some, unique
 from mlviz.errors import InputError
 from mlviz.words import say, say_count
+from mlviz.words.numbers import as_typed
 
 if TYPE_CHECKING:
     from mlviz.data.dataset import Dataset
@@ -91,7 +92,7 @@ def _numbers(name: str, cells: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def _number(cell: object) -> float:
-    text = str(cell).strip().lower().replace("−", "-")
+    text = as_typed(str(cell)).strip().lower().replace("−", "-")
     try:
         return float(TRUTH.get(text, text))
     except ValueError:

@@ -82,6 +82,11 @@ def from_dataset(data: Dataset) -> Table:
     return Table(dict(zip(unique([*data.columns, data.target]), [*columns, y], strict=True)))
 
 
+def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+    """The columns of a frame that a Table gave, whatever its index has become."""
+    return {str(n): c.to_numpy() if c.dtype.kind == "f" else c for n, c in frame.items()}
+
+
 def as_text(column: Column) -> pd.Series[Any]:
     """A column as it is written out: a number reads back exactly, and a gap stays one."""
     if isinstance(column, pd.Series):

@@ -54,6 +54,13 @@ def some(names: Sequence[str], most: int = 8) -> str:
     return say("{names} and {more:,} more", names=shown, more=more) if more > 0 else shown
 
 
+def lines_listed(shown: Sequence[tuple[int, str]], count: int) -> str:
+    """The first of `count` lines, each by its number and its text."""
+    lines = "; ".join(say("line {line:,}, {text}", line=n, text=quoted(t, 24)) for n, t in shown)
+    more = count - len(shown)
+    return say("{names} and {more:,} more", names=lines, more=more) if more else lines
+
+
 def folded(label: str) -> str:
     """What two spellings of one label share."""
     return " ".join(label.casefold().split()).removesuffix(".")

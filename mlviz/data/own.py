@@ -12,7 +12,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mlviz.data.dataset import Dataset, Task
-from mlviz.data.errors import Question
+from mlviz.data.errors import Misfit, Question
 from mlviz.data.names import ALL, quoted
 from mlviz.data.reading import Reading
 from mlviz.errors import InputError
@@ -85,9 +85,14 @@ class OwnFile:
 
     def check(self) -> None:
         """Refuse a file that nothing told to the reader could make usable."""
-        if self.kind != "dataset":
+        from mlviz.data import reader
+
+        try:
             with suppress(Question):
                 self.read()
+        except Misfit:
+            if not reader.could_read(self.content):
+                raise
 
     def read(self, reading: Reading = UNTOLD) -> Table:
         from mlviz.data import frames, reader

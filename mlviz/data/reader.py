@@ -1,5 +1,7 @@
 """Files and DataFrames -> one kind of table."""
 
+from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -8,16 +10,18 @@ from numpy.typing import ArrayLike
 
 from mlviz.data import frames, stand_ins
 from mlviz.data.errors import Question
-from mlviz.data.files import delimited, table, workbook
+from mlviz.data.files import delimited, libsvm, octave, variables, workbook
 from mlviz.data.limits import MOST_BYTES, check_bytes
 from mlviz.data.names import quoted
+from mlviz.data.notes import Note
 from mlviz.data.own import UNTOLD, OwnFile
-from mlviz.data.reading import Reading
+from mlviz.data.reading import SEPARATORS, Reading
 from mlviz.data.table import Table
-from mlviz.data.text import decode
+from mlviz.data.text import decode, encoding_of
 from mlviz.errors import InputError
 from mlviz.words import say, sentences
 
+MOST_TRIED = 10  # sheets
 TableLike = str | PathLike[str] | pd.DataFrame | tuple[ArrayLike, ArrayLike]
 
 
@@ -52,7 +56,22 @@ def kind_of(content: bytes) -> str:
 
 
 def sheets_in(content: object) -> tuple[str, ...]:
+    with suppress(InputError):
+        if isinstance(content, bytes) and kind_of(content) == "workbook":
+            return workbook.sheet_names(content)
     return ()
+
+
+def could_read(content: object) -> bool:
+    """Whether another separator, sheet or header makes a table of a file that gave a Misfit."""
+    assert isinstance(content, bytes)
+    readings = [Reading(sheet=name) for name in sheets_in(content)[:MOST_TRIED]]
+    for told in [*(readings or (Reading(mark) for mark in SEPARATORS)), Reading(header="false")]:
+        with suppress(InputError):
+            found = _read_file(content, told)
+            if len(found) > 1 and len(found.columns) > 1:
+                return True
+    return False
 
 
 def read(content: bytes | pd.DataFrame, name: str, told: Reading = UNTOLD) -> Table:
@@ -72,9 +91,19 @@ def read(content: bytes | pd.DataFrame, name: str, told: Reading = UNTOLD) -> Ta
 def _read_file(content: bytes, told: Reading) -> Table:
     check_bytes(len(content))
     if kind_of(content) == "workbook":
-        return frames.from_frame(table.build(*workbook.read(content)))
+        return workbook.read(content, told)
     if kind_of(content) == "mat":
         from mlviz.data.files import matlab  # SciPy is slow to import
 
         return matlab.read(content)
-    return frames.from_frame(table.build(*delimited.read(decode(content))))
+    encoding = told.encoding or encoding_of(content)
+    text, skip = decode(content, encoding), int(told.skip or 0)
+    text = "\n" * skip + "".join(text.split("\n", skip)[skip:])  # lines keep their numbers
+    if not told.separator and octave.is_one(text):
+        matrices = octave.matrices(text)
+        return variables.table(list(matrices), matrices.get)
+    if not told.separator and libsvm.is_one(text):
+        return libsvm.read(text)
+    found = delimited.read(text, told)
+    note = Note(lambda: say("The encoding is {encoding}.", encoding=encoding), routine=True)
+    return replace(found, notes=(note, *found.notes), found=replace(found.found, encoding=encoding))

@@ -9,7 +9,7 @@ from mlviz.data.notes import Note, offer
 from mlviz.data.table import Floats, Table
 from mlviz.words import later, say
 
-_NINES = [float("9" * digits + end) for digits in range(2, 9) for end in ("", ".9", ".99")]
+_NINES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99_999, 999_999, 9_999_999)
 STAND_INS = frozenset([*(-n for n in _NINES), *(n for n in _NINES if n > 100), -999.25, -9999.25])
 
 

@@ -10,7 +10,7 @@ from mlviz.data import edits, frames, parts
 from mlviz.data.dataset import Task
 from mlviz.data.names import ALL, joined, unique
 from mlviz.data.own import Files
-from mlviz.data.table import Column, Table
+from mlviz.data.table import Table
 from mlviz.errors import InputError
 from mlviz.player.export import csv_cell
 from mlviz.player.scene import Changes
@@ -37,15 +37,11 @@ def table_of(s: PageSettings, task: Task, files: Files) -> pd.DataFrame:
     for name in points:
         if table[name].dtype != points[name].dtype:  # as with true and false
             table[name], points[name], added[name] = (
-                frames.as_text(_cells(each[name])).set_axis(each.index)
+                frames.as_text(frames.columns_of(each)[name]).set_axis(each.index)
                 for each in (table, points, added)
             )
         table.loc[rows, name] = points.loc[rows, name]
     return pd.concat([table, added], ignore_index=True)
-
-
-def _cells(column: "pd.Series[float]") -> Column:
-    return column.to_numpy() if column.dtype.kind == "f" else column
 
 
 def _whole(s: PageSettings, task: Task, files: Files) -> tuple[pd.DataFrame, str]:
@@ -67,7 +63,7 @@ def _whole(s: PageSettings, task: Task, files: Files) -> tuple[pd.DataFrame, str
 
 
 def choices_for(s: PageSettings, task: Task, files: Files) -> Changes:
-    """The settings under which the table of `table_of`, as a file of its own, shows the same data."""
+    """The settings under which `table_of`, as a file of its own, shows the same data."""
     changes = {name: "" for name in (*READING, "edits", "validation", "test") if name != "keep"}
     try:
         data = loading.original(s, task, files)

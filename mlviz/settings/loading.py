@@ -53,7 +53,7 @@ def told(**options: object) -> Reading:
             "{name} cannot be “{value}”: it must be {expects}.",
             name=name,
             value=given[name][:60],
-            expects=say(PageSettings.controls()[name].expects),
+            expects=PageSettings.controls()[name].takes(),
         ),
     )
 

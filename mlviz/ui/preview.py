@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from mlviz.words.numbers import count
+from mlviz.words import say, sentences
 
 if TYPE_CHECKING:
     import pandas as pd
 
-ROWS, COLUMNS, NOTES = 5, 30, 12
+ROWS, COLUMNS, NOTES = 5, 30, 20
 
 
 def problem(message: str) -> None:
     st.html(f'<div class="problem" role="alert"><p>{escape(message)}</p></div>')
 
 
-def remarks(sentences: Iterable[str]) -> None:
-    if text := " ".join(sentences):
+def remarks(said: Iterable[str]) -> None:
+    if text := sentences(*said):
         st.html(f'<p class="remarks">{escape(text)}</p>')
 
 
@@ -31,16 +31,23 @@ def of_table(table: pd.DataFrame) -> str:
 
     m, n = table.shape
     columns = [
-        [str(name), "numbers" if column.dtype.kind == "f" else "text", *frames.cells_of(column)]
-        for name, column in table.iloc[:ROWS, :COLUMNS].items()
+        [
+            name,
+            say("numbers") if column.dtype.kind == "f" else say("text"),
+            *frames.as_text(column).fillna(""),
+        ]
+        for name, column in frames.columns_of(table.iloc[:ROWS, :COLUMNS]).items()
     ]
     rows = "".join(
         f"<tr>{''.join(f'<td>{escape(cell[:40])}</td>' for cell in row)}</tr>"
         for row in zip(*columns, strict=True)
     )
-    cut = f", of which {COLUMNS} are shown" if n > COLUMNS else ""
-    said = [f"{count(m, 'row')} and {count(n, 'column')}{cut}.", *frames.notes_of(table)[:NOTES]]
+    said = sentences(
+        say("Rows: {rows:,}. Columns: {columns:,}.", rows=m, columns=n),
+        say("The first {columns} are shown.", columns=COLUMNS) if n > COLUMNS else "",
+        *table.attrs.get("notes", "").splitlines()[:NOTES],
+    )
     return (
-        '<div class="preview" role="region" aria-label="Preview" tabindex="0">'
-        f'<table>{rows}</table></div><p class="remarks">{escape(" ".join(said))}</p>'
+        f'<div class="preview" role="region" aria-label="{escape(say("Preview"))}" tabindex="0">'
+        f'<table>{rows}</table></div><p class="remarks">{escape(said)}</p>'
     )

@@ -8,18 +8,18 @@ from sklearn import datasets
 
 import mlviz
 from mlviz import InputError
-from mlviz.data.columns import choose
+from mlviz.data.frames import frame_of
 from mlviz.data.names import joined, listed
-from mlviz.data.reader import as_table, read
 from mlviz.data.sets import CATALOGUE
 from mlviz.live import links, sheet
 from mlviz.settings import loading
+from tests.data.writing import choose, read
 
 M = np.arange(12.0)
 
 
 def chosen(columns, task="regression", features="all", target=""):
-    return choose(as_table(pd.DataFrame(columns)), task, features, target)
+    return choose(pd.DataFrame(columns), task, features, target)
 
 
 def test_all_leaves_out_indexes_text_and_gaps_and_says_so():
@@ -28,7 +28,11 @@ def test_all_leaves_out_indexes_text_and_gaps_and_says_so():
         {"visit": M + 1, "user_id": M**2, "a": M / 7, "b": "t", "c": sparse, "d": M > 3, "y": M}
     )
     assert data.features == ("a", "d") and data.m == 12 and data.X[:, 1].sum() == 8
-    assert data.notes == ("Not used: “b” (text), “c” (mostly gaps) and 2 more.",)
+    assert data.notes == (
+        "Not used, as they only number the rows: “visit”, “user_id”.",
+        "Not used, as they hold one word throughout: “b”.",
+        "Not used, as they are mostly gaps: “c”.",
+    )
 
 
 @pytest.mark.parametrize("name", ["x1", "day", "Time (s)"])
@@ -39,7 +43,7 @@ def test_a_count_that_measures_something_is_a_feature(name):
 def test_an_index_is_used_when_asked_for_or_alone():
     assert chosen({"id": M, "a": M / 7, "y": M}, features="a,id").features == ("a", "id")
     assert chosen({"id": M, "y": M}).features == ("id",)
-    assert choose(as_table((np.c_[M, M / 7], M)), "regression", "all", "").n == 2
+    assert choose(frame_of(np.c_[M, M / 7], M), "regression", "all", "").n == 2
 
 
 def test_a_count_in_a_file_with_no_header_is_an_index():
@@ -78,7 +82,7 @@ def test_any_names_survive_a_link(names):
     ("task", "features", "target", "cause"),
     [
         ("regression", "all", "kind", "“kind” holds text"),
-        ("regression", "kind", "", "“kind” holds text"),
+        ("regression", "kind", "", "one word throughout: “kind”"),
         ("regression", "all", "prize", "Did you mean “price”"),
         ("regression", "price", "", "is the target"),
         ("regression", "", "", "at least one"),
@@ -130,7 +134,7 @@ def test_a_target_is_never_ignored():
 
 def test_a_download_holds_the_points_placed_by_hand():
     _, settings, _ = links.parse("gradient-descent?dataset=blobs&edits=clear;add:1,2,1;add:3,4,0")
-    table = read(sheet.csv_of(sheet.table_of(settings, "binary", None)), "points.csv")
+    table = read(sheet.csv_of(sheet.table_of(settings, "binary", {})), "points.csv")
     assert table.to_dict("list") == {"x₁": [1, 3], "x₂": [2, 4], "y": ["positive", "negative"]}
 
 

@@ -12,8 +12,7 @@ from scipy.sparse import csc_matrix
 
 import mlviz
 from mlviz.data.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS
-from mlviz.data.reader import read
-from tests.data.writing import mat, xls, xlsx
+from tests.data.writing import mat, read, xls, xlsx
 
 ROWS = [["x", "y"], [1, 2], [3, 4]]
 CAPPED = """
@@ -41,14 +40,14 @@ TOO_LARGE = {
     "bytes.csv": (lambda: b"1,2\n" * (MOST_BYTES // 4 + 1), "20 MB"),
     "rows.csv": (lambda: b"1,2\n" * (MOST_BYTES // 4), "200,000"),
     "one-row-more.csv": (lambda: b"x,y\n" + b"1,2\n" * (MOST_ROWS + 1), "200,001 rows"),
-    "columns.csv": (lambda: b"1," * MOST_COLUMNS + b"1", "501 columns"),
+    "columns.csv": (lambda: b"1," * MOST_COLUMNS + b"1", "5,001 columns"),
     "one-line.csv": (lambda: b"12," * (MOST_BYTES // 3), "columns"),
     "ragged.csv": (lambda: b"1," * 499 + b"1\n" + b"1,2\n" * 190_000, "cells"),
     "padded.xlsx": (padded_workbook, "unpacked, is over the limit of 20 MB"),
     "far-cell.xlsx": (lambda: xlsx(far="XFD1048576", data=ROWS), "200,000"),
     "sparse.xlsx": (lambda: xlsx(far="SF200000", data=ROWS), "cells"),
     "sparse.xls": (lambda: xls(ROWS, far=(65535, 255)), "cells"),
-    "zeros.mat": (lambda: mat(X=np.zeros((10_000, 400)), y=np.zeros(10_000)), "20 MB"),
+    "zeros.mat": (lambda: mat(X=np.zeros((10_000, 1400)), y=np.zeros(10_000)), "100 MB"),
     "sparse.mat": (lambda: mat(X=csc_matrix((200_000, 400)), y=np.zeros(200_000)), "cells"),
 }
 

@@ -10,10 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlviz import InputError
-from mlviz.data.columns import choose
-from mlviz.data.reader import read
 from mlviz.live.sheet import csv_of
-from tests.data.writing import mat, xls, xlsx
+from tests.data.writing import choose, mat, read, xls, xlsx
 
 NAMES = ["area", "weight, kg", "Größe (m)", "a;b", 'the "best"', "sepal length", "x1", "price $"]
 LABELS = ["yes", "not fire", "São Paulo", "a, b", "c; d", '5" nail', "<=50K", "it's"]
@@ -66,27 +64,27 @@ def assert_same(found, table, names=True):
 @given(st.data(), tables())
 def test_text(data, table):
     content, header = data.draw(text_files(table))
-    assert_same(read(content, "table.txt"), table, header)
+    assert_same(read(content, keep="stand-ins"), table, header)
 
 
 @given(tables(), st.sampled_from([xls, lambda rows: xlsx(data=rows)]), st.booleans())
 def test_workbooks(table, write, header):
     rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
-    assert_same(read(write([list(table)] * header + rows), "book"), table, header)
+    assert_same(read(write([list(table)] * header + rows), keep="stand-ins"), table, header)
 
 
 @given(tables(st.floats(-1e30, 1e30)))
 def test_mat(table):
     numbers = table.select_dtypes("number").assign(last=1.0)
     content = mat(X=numbers.to_numpy()[:, :-1], y=numbers["last"].to_numpy())
-    assert_same(read(content, "ex.mat"), numbers, names=False)
+    assert_same(read(content, keep="stand-ins"), numbers, names=False)
 
 
 @settings(max_examples=60)
 @given(tables(st.floats(allow_nan=False), ([*NAMES, *HOSTILE], [*LABELS, *HOSTILE])))
 def test_a_download_reads_back_and_holds_no_formula(table):
     content = csv_of(table)
-    assert_same(read(content, "download.csv"), table)
+    assert_same(read(content, keep="stand-ins"), table)
     cells = {cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row}
     assert not [text for text in HOSTILE if text[0] in "=+-@" and text in cells]
 

@@ -1,10 +1,22 @@
-"""Rows of cells as the bytes of each binary format."""
+"""Rows of cells as the bytes of each binary format, and those bytes read again."""
 
 import io
 
 import openpyxl
 import xlwt
 from scipy.io import savemat
+
+from mlviz.data.own import Choice, OwnFile
+from mlviz.settings.loading import told
+
+
+def read(content, name="sample.csv", **options):
+    return OwnFile(name, content).table(told(**options))
+
+
+def choose(content, task, features="all", target="", **options):
+    file = OwnFile("sample", content.encode() if isinstance(content, str) else content)
+    return file.dataset(Choice(task, features, target, reading=told(**options)))
 
 
 def saved(save):

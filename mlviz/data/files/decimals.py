@@ -1,11 +1,14 @@
-"""Whether 1,234 is a little over one or over a thousand: the rest of the file decides."""
+"""Whether 1,234 is a little over one or over a thousand: the file decides, or else the user."""
 
 import numpy as np
 
+from mlviz.data.errors import Question
 from mlviz.data.files.grid import SHEET, Grid, Indices
-from mlviz.data.files.numerals import Floats, Numerals
-from mlviz.data.names import quoted
-from mlviz.errors import InputError
+from mlviz.data.files.numerals import Numerals
+from mlviz.data.names import number_label, quoted
+from mlviz.data.notes import Note
+from mlviz.data.table import Floats
+from mlviz.words import say
 
 
 def marks_shown(grid: Grid, cells: Numerals, codes: Indices) -> set[str]:
@@ -18,28 +21,69 @@ def marks_shown(grid: Grid, cells: Numerals, codes: Indices) -> set[str]:
 
 
 def values(
-    grid: Grid, cells: Numerals, rows: Indices, column: int, marks: set[str]
-) -> tuple[Floats, str]:
-    """The numbers in some rows of a column, and a note if a mark was assumed.
+    grid: Grid, cells: Numerals, rows: Indices, column: int, name: str, marks: set[str], sure: bool
+) -> tuple[Floats, list[Note]]:
+    """The numbers in some rows of a column, and a note if the mark is in doubt.
 
-    `marks` are those proved by the column itself or, failing that, by the whole table.
+    `marks` are `sure` if the column proves them or the user gave one; else they are the table's.
     """
     codes = grid.codes[rows, column]
     point, comma = cells.point[codes], cells.comma[codes]
-    doubtful = np.flatnonzero((point < comma) | (point > comma))
-    mark, note = ".", ""
-    if len(marks) == 1:
-        (mark,) = marks
-    elif len(doubtful):
-        first = doubtful[0]
-        text = grid.texts[codes[first]]
-        commas = (np.abs(point[doubtful]) > np.abs(comma[doubtful])).any()
-        if marks or grid.separator == ";" or (commas and grid.separator != ","):
-            raise InputError(
-                f"{quoted(text)} at {grid.place(rows[first])} could be {point[first]:g} or "
-                f"{comma[first]:g}, and nothing in the table settles it. Save the numbers "
-                "without thousands separators, and with one more decimal place if they have any."
-            )
-        note = f"{quoted(text)} is read as {point[first]:g}." if commas else ""
+    doubtful = (point < comma) | (point > comma)
+    mark, notes = "," if marks == {","} else ".", []
+    if doubtful.any() and not (sure and len(marks) == 1):
+        first = int(doubtful.argmax())
+        text, read = grid.texts[codes[first]], {".": point[first], ",": comma[first]}
+        commas = bool((np.abs(point[doubtful]) > np.abs(comma[doubtful])).any())
+        if not marks and grid.separator == ",":
+            plain = not (commas or _like_thousands(point, doubtful))
+        elif not marks and grid.separator != ";":
+            ask = cells.units[column][-1:] not in "$£¥₹₩" or not cells.units[column]
+            if ask if commas else _like_thousands(point, doubtful):
+                raise _question(text, grid.lines[rows[first]], read)
+            plain = False
+        elif len(marks) != 1:
+            raise _question(text, grid.lines[rows[first]], read)
+        else:
+            plain = abs(read[mark]) == min(map(abs, read.values()))  # not read as thousands
+        notes = [] if plain else [_assumed(name, text, read, mark)]
     chosen, other = (point, comma) if mark == "." else (comma, point)
-    return np.where(np.isnan(chosen), other, chosen), note
+    return np.where(np.isnan(chosen), other, chosen), notes
+
+
+def _like_thousands(point: Floats, doubtful: np.ndarray) -> bool:
+    """Whether the other numbers are nearer to 1000 than to 1.000, as 900 is."""
+    rest = np.abs(point[~doubtful & (point != 0)])
+    return bool(len(rest) and np.median(rest) > 30 * np.abs(point[doubtful]).min())
+
+
+def _read_as(text: str, value: float) -> str:
+    return say("Read {text} as {value}", text=quoted(text), value=number_label(value))
+
+
+def _question(text: str, line: int, read: dict[str, float]) -> Question:
+    return Question(
+        say(
+            "{text} at line {line:,} could be {one} or {other}, "
+            "and nothing in the table settles it.",
+            text=quoted(text),
+            line=line,
+            one=number_label(read["."]),
+            other=number_label(read[","]),
+        ),
+        tuple((_read_as(text, value), {"decimal": mark}) for mark, value in read.items()),
+    )
+
+
+def _assumed(name: str, text: str, read: dict[str, float], mark: str) -> Note:
+    other = "," if mark == "." else "."
+    return Note(
+        lambda: say(
+            "In {name}, {text} is read as {value}.",
+            name=quoted(name),
+            text=quoted(text),
+            value=number_label(read[mark]),
+        ),
+        lambda: ((_read_as(text, read[other]), {"decimal": other}),),
+        column=name,
+    )

@@ -1,4 +1,4 @@
-"""Text -> Grid: finding the separator, and leaving out comments and ruled lines."""
+"""Text -> Table: finding the separator, and leaving out comments and ruled lines."""
 
 import csv
 import io
@@ -6,25 +6,24 @@ import re
 from _csv import Reader
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from mlviz.data.files import numerals
-from mlviz.data.files.grid import SPACES, Grid, Record, gather
+from mlviz.data.errors import Misfit, Question
+from mlviz.data.files import numerals, plain, table
+from mlviz.data.files.grid import SPACES, Record, gather
 from mlviz.data.limits import SPARE_ROWS, check_shape
+from mlviz.data.names import lines_listed
+from mlviz.data.notes import Note, offer
+from mlviz.data.reading import SEPARATORS, Reading
+from mlviz.data.table import Table
 from mlviz.errors import InputError
+from mlviz.words import later, say
 
 ALIGNED = "  "  # tabs or several spaces, so that a cell may hold single spaces
-SEPARATORS = {
-    "\t": "tabs",
-    ";": "semicolons",
-    ",": "commas",
-    "|": "bars",
-    ALIGNED: "runs of spaces or tabs",
-    SPACES: "spaces",
-}
-"""In order of preference, when two fit a file equally well."""
-
-_SAMPLE = 100_000  # characters
+_MARKS = {"tab": "\t", "aligned": ALIGNED, "space": SPACES}
+_SAMPLE, _SAMPLE_LINES = 100_000, 200  # characters, and lines
 _LONG_LINE = 1_000_000
 _SHEET_ROWS = 2**20  # a spreadsheet may save this many, nearly all of them empty
 _NUMBER = re.compile(f"{numerals.pattern('.')}|{numerals.pattern(',')}")
@@ -36,24 +35,57 @@ _DECORATION = re.compile(
 _MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[\[{]|%PDF|\{\\rtf)', re.I)
 
 
-def read(text: str) -> tuple[Grid, str]:
-    """The grid, and a sentence on how it was split."""
+def read(text: str, told: Reading) -> Table:
     if _MARKUP.match(text[:_SAMPLE]):
-        raise InputError("It is a web page, JSON or a document. Save the table in it as CSV.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(say("It is a web page, JSON or a document. Save the table in it as CSV."))
     if (breaks := text.count("\n")) > 2 * _SHEET_ROWS:
         check_shape(breaks, 1, SPARE_ROWS)
-    head = text[:_SAMPLE].split("\n")[: -1 if "\n" in text[:_SAMPLE] and text[_SAMPLE:] else None]
+    start = len(text) - len(text.lstrip("\n"))
+    head = text[start : start + _SAMPLE].split("\n")
+    whole = len(text) <= start + _SAMPLE
+    head = head[: None if whole or len(head) == 1 else -1]
     sample = [line for line in head if line.strip() and not _DECORATION.match(line)]
-    plain = [line for line in sample if not _COMMENT.match(line)]
-    marked_rows = len(plain) < 2  # as when every row starts with a colour or a rank: #1
-    fits = {mark: _fit(sample if marked_rows else plain, mark) for mark in SEPARATORS}
-    separator = max(fits, key=lambda mark: fits[mark][0])
-    width = fits[separator][1]
+    bare = [line for line in sample if not _COMMENT.match(line)]
+    marked_rows = len(bare) < 2  # as when every row starts with a colour or a rank: #1
+    judged = (sample if marked_rows else bare)[:_SAMPLE_LINES]
+    names = [told.separator] if told.separator else SEPARATORS
+    fits = {name: _fit(judged, _MARKS.get(name, name)) for name in names}
+    name = max(fits, key=lambda name: fits[name][0])
+    separator, width = _MARKS.get(name, name), fits[name][1]
     header = _header_in_comment(sample, separator, width)
-    lines = _lines(text, separator, width, header, marked_rows)
-    grid = gather(_records(lines, separator), SPACES if separator == ALIGNED else separator)
-    return grid, f"Cells are separated by {SEPARATORS[separator]}."
+    firsts = [_is_number(cell) for line in judged for cell in _split(line, separator)[:1]]
+    labelled = 2 * sum(firsts) < len(firsts)  # then #3 is a label, and not 3 commented out
+
+    def parsed(text: str) -> Table:
+        comments: list[tuple[int, str]] = []
+        rule = Comments(separator, width, marked_rows, labelled, "comments" in told.keep)
+        records = _records(_lines(text, rule, dict(header), comments), separator)
+        found = table.build(gather(records, SPACES if separator == ALIGNED else separator), told)
+        notes = (_on_separator(name), *found.notes, *_on_comments(comments))
+        return replace(found, notes=notes, found=replace(found.found, separator=name))
+
+    if not whole:
+        with suppress(Misfit, Question):
+            first = parsed("\n" * start + "\n".join(head[:_SAMPLE_LINES]))
+            if found := plain.read(text, first, separator):
+                return found
+    return parsed(text)
+
+
+def _on_separator(name: str) -> Note:
+    return Note(
+        lambda: say("Between the cells: {separator}.", separator=say(SEPARATORS.get(name, name))),
+        routine=True,
+    )
+
+
+def _on_comments(comments: list[tuple[int, str]]) -> list[Note]:
+    shown, count = comments[:3], len(comments)
+    note = Note(
+        lambda: say("Skipped as commented out: {lines}.", lines=lines_listed(shown, count)),
+        offer(later("Keep the commented rows"), keep="comments"),
+    )
+    return [note] if comments else []
 
 
 def _reader(lines: Iterable[str], separator: str) -> Reader:
@@ -114,28 +146,42 @@ def _header_in_comment(sample: list[str], separator: str, width: int) -> dict[st
     return {}
 
 
-def _is_row(comment: re.Match[str], separator: str, width: int, marked_rows: bool) -> bool:
-    """Whether a line only starts like a comment, as with #N/A or #ff0000."""
-    cells, rest = _split(comment[0], separator), comment[2]
-    commented_out = rest[:1] == " " or any(map(_is_number, _split(rest, separator)[:1]))
-    return (
-        len(cells) == width and any(map(_is_number, cells)) and (marked_rows or not commented_out)
-    )
+@dataclass(frozen=True)
+class Comments:
+    """What tells a comment from a row that only starts like one, as with #N/A, #3 or #ff0000."""
+
+    separator: str
+    width: int
+    marked_rows: bool
+    labelled: bool
+    kept: bool  # rows that are commented out
+
+    def is_row(self, line: str) -> bool:
+        cells = _split(line, self.separator)
+        return len(cells) == self.width and any(map(_is_number, cells))
+
+    def is_data(self, line: str, rest: str) -> bool:
+        number = any(map(_is_number, _split(rest, self.separator)[:1]))
+        commented_out = rest[:1] == " " or (number and not self.labelled)
+        return self.is_row(line) and (self.marked_rows or not commented_out)
 
 
 def _lines(
-    text: str, separator: str, width: int, header: dict[str, str], marked_rows: bool
+    text: str, rule: Comments, header: dict[str, str], commented: list[tuple[int, str]]
 ) -> Iterator[str]:
     """Every line, those that are no part of the table made blank so that the count holds."""
     comments = 0
-    for line in io.StringIO(text):
+    for number, line in enumerate(io.StringIO(text), 1):
         if len(line) > _LONG_LINE:  # count its cells before making them
-            check_shape(1, line.count(separator) + 1)
+            check_shape(1, line.count(rule.separator) + 1)
         if line[0] in ' #%/`s"@-=+|\x1a':
             if comment := _COMMENT.match(line):
                 check_shape(comments := comments + 1, 1, SPARE_ROWS)
-            if comment and not _is_row(comment, separator, width, marked_rows):
+            if comment and not rule.is_data(comment[0], comment[2]):
                 line = header.pop(comment[0], "") + "\n"
+                if line == "\n" and rule.is_row(comment[2]):
+                    line = comment[2] + "\n" if rule.kept else line
+                    commented += [] if rule.kept else [(number, comment[0])]
             elif _DECORATION.match(line):
                 line = "\n"
         yield line
@@ -150,8 +196,11 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError(
-            f'Line {line:,} has a quote (") that is not closed, or a cell too long for a table.'
+        raise Misfit(
+            say(
+                'Line {line:,} has a quote (") that is not closed, or a cell too long for a table.',
+                line=line,
+            )
         ) from None
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mlviz.data.limits import MOST_COLUMNS, SPARE_ROWS, check_shape
 from mlviz.errors import InputError
+from mlviz.words import say
 
 Record = tuple[int, list[str]]  # a line's number and its cells
 Indices = NDArray[np.intp]
@@ -17,7 +18,7 @@ Mask = NDArray[np.bool_]
 
 SPACES, SHEET = " ", ""  # the separators of a whitespace table and of a workbook
 _BATCH = 500
-_PADDING = " \t\n\0\xa0\u3000\u200b\ufeff"
+PADDING = " \t\n\0\xa0\u3000\u200b\ufeff"
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,6 @@ class Grid:
     def row(self, index: int) -> list[str]:
         return list(self.texts.iloc[self.codes[index]])
 
-    def place(self, index: int) -> str:
-        return f"{'row' if self.separator == SHEET else 'line'} {self.lines[index]:,}"
-
 
 def gather(records: Iterable[Record], separator: str) -> Grid:
     """The grid of the records that hold anything. Stops as soon as a limit is passed."""
@@ -47,9 +45,9 @@ def gather(records: Iterable[Record], separator: str) -> Grid:
         counts += map(len, rows)
         width = max(width, *map(len, rows))
         check_shape(len(lines), width, SPARE_ROWS)
-        parts.append(pd.Series(list(chain.from_iterable(rows)), dtype="str").str.strip(_PADDING))
+        parts.append(pd.Series(list(chain.from_iterable(rows)), dtype="str").str.strip(PADDING))
     if not lines:
-        raise InputError("It is empty.")
+        raise InputError(say("It is empty."))
     flat, texts = pd.factorize(pd.concat(parts, ignore_index=True))
     codes = np.zeros((len(lines), width), dtype=np.int32)
     codes[np.arange(width) < np.array(counts)[:, None]] = flat[1:]

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlviz.data.errors import Misfit, Question
 from mlviz.data.files.grid import SPACES, Grid, Indices, Mask
-from mlviz.data.files.numerals import EMPTY, NUMBER, WORD, Floats, Numerals, mostly_numbers
-from mlviz.errors import InputError
+from mlviz.data.files.numerals import EMPTY, NUMBER, WORD, Numerals, mostly_numbers
+from mlviz.data.reading import Reading
+from mlviz.data.table import Floats
+from mlviz.words import say
 
 _TOP = 40  # rows in which a header may follow lines that hold numbers
-_TOTAL = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|avg|mean|median|合计|总计|平均):?",
-    re.I,
-)
 _SENTENCE = re.compile(r"^[*©(]|[:：。]|(\S+ ){3}|^(?i:source|note|end)\b")
 _UNIT = re.compile(
     r"[(\[].*|\W*|.*[/°%²³].*|[mckµn]?[mgslVAW]|k?(Hz|Pa|Wh?|J|N)|h|min|sec|ft|in|lbs?|mp[gh]|USD|EUR"
@@ -36,6 +35,11 @@ class Rows:
     after_blank: Mask
     top: int  # the first row after any pages of description
 
+    @property
+    def wordy(self) -> bool:
+        """Whether the table has no numbers at all, only categories."""
+        return not self.numeric.any()
+
 
 def survey(grid: Grid, cells: Numerals) -> Rows:
     kinds = cells.kinds
@@ -44,13 +48,26 @@ def survey(grid: Grid, cells: Numerals) -> Rows:
     numeric = mostly_numbers(kinds[(holding > 0) & (grid.counts >= width)], forgiven=2)
     numeric[width:] = False
     if not numeric.any():
-        raise InputError("It has no column of numbers.")
+        return _survey_words(grid, cells, numeric)
     numbers, words = ((kinds[:, numeric] == kind).sum(axis=1) for kind in (NUMBER, WORD))
     filled = (kinds != EMPTY).sum(axis=1)
     solid = 2 * filled > np.median(filled[2 * numbers > numbers.max()])
     after_blank = np.diff(grid.lines, prepend=grid.lines[0]) > 1
     top = _after_description(numbers, words, grid.counts == width)
     return Rows(grid, cells, numeric, width, numbers, words, filled, solid, after_blank, top)
+
+
+def _survey_words(grid: Grid, cells: Numerals, numeric: Mask) -> Rows:
+    """Unlike prose, a table of categories has even rows, in which words come back."""
+    width = int(np.bincount(grid.counts, minlength=1).argmax())
+    filled = (cells.kinds != EMPTY).sum(axis=1)
+    solid = 2 * filled > width
+    even = grid.codes[solid & (grid.counts == width), :width]
+    repeats = sum(len(np.unique(column)) < len(column) for column in even.T)
+    if width < 2 or len(even) < max(3, 0.7 * len(solid)) or 2 * repeats < width:
+        raise Misfit(say("It has no column of numbers, and is no table of categories."))
+    none = np.zeros(len(solid), dtype=np.intp)
+    return Rows(grid, cells, numeric, width, none, none, filled, solid, none > 0, 0)
 
 
 def _after_description(numbers: Indices, words: Indices, even: Mask) -> int:
@@ -62,8 +79,21 @@ def _after_description(numbers: Indices, words: Indices, even: Mask) -> int:
     return int(np.flatnonzero(numbers[: ends[-1]]).max(initial=-1)) + 1 if len(ends) else 0
 
 
-def find_header(rows: Rows) -> int | None:
-    """The row of names: the fullest above the data that is not a row of units."""
+def find_header(rows: Rows, told: Reading) -> int | None:
+    if told.header == "false":
+        return None
+    if told.header and told.skip:
+        return 0
+    if rows.wordy:  # names do not come back in their columns, as categories do
+        first, codes = int(rows.solid.argmax()), rows.grid.codes
+        again = ((codes[first + 1 :] == codes[first]) & (codes[first] > 0)).any(axis=0)
+        return first if told.header or 2 * again.sum() < rows.width else None
+    found = _likely_header(rows)
+    return int(find_body(rows, None, told)[0]) if found is None and told.header else found
+
+
+def _likely_header(rows: Rows) -> int | None:
+    """The fullest row above the data that is not a row of units."""
     clean = np.flatnonzero(rows.solid & (rows.numbers > 0) & (rows.words == 0))
     clean = clean[clean >= rows.top]
     start = int(clean[0]) if len(clean) else len(rows.solid) - 1
@@ -131,7 +161,7 @@ def _is_units(rows: Rows, row: int) -> bool:
     return 2 * sum(bool(_UNIT.fullmatch(text)) for text in texts) > len(texts)
 
 
-def find_body(rows: Rows, header: int | None) -> Indices:
+def find_body(rows: Rows, header: int | None, told: Reading) -> Indices:
     """The rows of data. Tables stacked under the same header count as one."""
     grid, place = rows.grid, np.arange(len(rows.solid))
     uneven = grid.counts != rows.width
@@ -139,7 +169,9 @@ def find_body(rows: Rows, header: int | None) -> Indices:
     prose = numberless & ((rows.words > 1) | ((rows.words > 0) & ~rows.solid))
     prose |= numberless & uneven & (rows.filled == 1)
     prose |= uneven & (rows.words > rows.numbers) & (~rows.solid | (grid.separator == SPACES))
-    if header is None:
+    if header is None and told.skip and told.header:
+        body = place >= 0
+    elif header is None:
         worded = (rows.words > 0) & (uneven | numberless)
         sparse = ~rows.solid & (uneven | np.append(rows.after_blank[1:], False) | numberless)
         first = ~(prose | worded | sparse | (uneven & numberless)) & (place >= rows.top)
@@ -151,30 +183,34 @@ def find_body(rows: Rows, header: int | None) -> Indices:
         if header + 1 < len(place) and numberless[header + 1] and rows.words[header + 1]:
             prose[header + 1] |= _is_units(rows, header + 1)
     data = np.flatnonzero(body & ~prose)
-    while len(data) and _is_footer(rows, data):
+    as_data = (rows.numbers > 0) & ~uneven if "summaries" in told.keep else place < 0
+    while len(data) and not as_data[data[-1]] and _is_footer(rows, data):
         data = data[:-1]
     if not len(data):
-        raise InputError("It has no rows of data.")
+        raise Misfit(say("It has no rows of data."))
     inside = body & prose & (place > data[0]) & (place < data[-1])
     for row in np.flatnonzero(inside & rows.solid & numberless & ~uneven)[:_TOP]:
         names = grid.codes[row, rows.numeric]
         if len(set(names)) == len(names) == rows.words[row]:
-            raise InputError(
-                f"A second table, with other columns, starts at {grid.place(row)}. "
-                "Keep one table in a file."
+            line = int(grid.lines[row])
+            raise Question(
+                say(
+                    "A second table, with other columns, starts at line {line:,}. "
+                    "To use the first, save it by itself.",
+                    line=line,
+                ),
+                ((say("Use the second table"), {"skip": str(line - 1)}),),
             )
     return data
 
 
 def _is_footer(rows: Rows, data: Indices) -> bool:
-    """Whether the last of these rows is a note or a total."""
+    """Whether the last of these rows is a note."""
     row, near = data[-1], data[-5:]
     codes, texts = rows.grid.codes, rows.cells.kinds[row] == WORD
     if not texts.any() or len(rows.solid) - row > _TOP:
         return False
     first = texts.argmax()
-    if _TOTAL.fullmatch(rows.grid.texts[codes[row, first]]):
-        return bool((codes[data, first] == codes[row, first]).sum() == 1)
     set_apart = near[rows.after_blank[near]]
     if len(set_apart) and not rows.solid[set_apart[-1] : row + 1].any():
         return True

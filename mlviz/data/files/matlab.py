@@ -1,50 +1,48 @@
-"""A .mat file with a matrix X and a vector y, as in Ng's exercises."""
+"""A binary .mat file, as in Ng's exercises."""
 
 import io
 import struct
 import zlib
 
-import pandas as pd
+import numpy as np
 from scipy.io import loadmat, whosmat
 from scipy.io.matlab import MatReadError
 from scipy.sparse import issparse
 
-from mlviz.data import frames
+from mlviz.data.files import variables
 from mlviz.data.limits import MOST_BYTES, check_shape, check_unpacked
-from mlviz.data.names import some
+from mlviz.data.table import Floats, Table
 from mlviz.errors import InputError
+from mlviz.words import say
 
+MOST_UNPACKED = 5 * MOST_BYTES  # enough for the most cells, at eight bytes each
 _HEADER, _COMPRESSED = 128, 15
 
 
-def read(content: bytes) -> pd.DataFrame:
+def read(content: bytes) -> Table:
     try:
         return _table(content)
     except InputError:
         raise
     except NotImplementedError:
-        raise InputError("It is a version 7.3 .mat file. Save it again with -v7.") from None
+        raise InputError(say("It is a version 7.3 .mat file. Save it again with -v7.")) from None
     except (MatReadError, ValueError, TypeError, LookupError, OSError, zlib.error, struct.error):
-        raise InputError("The .mat file is damaged.") from None
+        raise InputError(say("The .mat file is damaged.")) from None
 
 
-def _table(content: bytes) -> pd.DataFrame:
+def _table(content: bytes) -> Table:
     _check_unpacked_size(content)
     found = {name: (size, kind) for name, size, kind in whosmat(io.BytesIO(content))}
-    wanted = [next((n for n in (name, name.swapcase()) if n in found), "") for name in "Xy"]
-    if not all(wanted):
-        raise InputError(f"It needs variables X and y, and has {some(list(found)) or 'none'}.")
-    for name in wanted:
+
+    def load(name: str) -> Floats | None:
         size, kind = found[name]
         if len(size) != 2 or kind in ("cell", "struct", "object", "char", "function"):
-            raise InputError(f"{name} must be a matrix of numbers.")
+            return None
         check_shape(max(size), min(size))
-    loaded = loadmat(io.BytesIO(content), variable_names=wanted)
-    X, y = (loaded[n].toarray() if issparse(loaded[n]) else loaded[n] for n in wanted)
-    table = frames.from_frame(
-        frames.frame_of(X.T if len(X) == 1 < y.size else X, y.T if len(y) == 1 else y)
-    )
-    return table
+        matrix = loadmat(io.BytesIO(content), variable_names=[name])[name]
+        return None if np.iscomplexobj(matrix) else matrix.toarray() if issparse(matrix) else matrix
+
+    return variables.table(list(found), load)
 
 
 def _check_unpacked_size(content: bytes) -> None:
@@ -55,6 +53,6 @@ def _check_unpacked_size(content: bytes) -> None:
         kind, size = struct.unpack_from(f"{order}II", content, at)
         variable, at = view[at + 8 : at + 8 + size], at + 8 + size
         if kind == _COMPRESSED:
-            variable = memoryview(zlib.decompressobj().decompress(variable, MOST_BYTES + 1))
+            variable = memoryview(zlib.decompressobj().decompress(variable, MOST_UNPACKED + 1))
         total += len(variable)
-        check_unpacked(total)
+        check_unpacked(total, MOST_UNPACKED)

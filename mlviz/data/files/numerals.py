@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mlviz.data.files.grid import Grid, Mask
+from mlviz.data.table import Floats
 
-Floats = NDArray[np.float64]
 EMPTY, GAP, NUMBER, WORD = range(4)
 
 MISSING_LABEL = r"|NA|<NA>|(?i:n/a|nan|null)|\?|\\N|#(N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?|NULL!)"

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from mlviz.data.errors import Misfit
 from mlviz.data.files.grid import SPACES, Grid, Indices
 from mlviz.data.files.layout import Rows
 from mlviz.data.files.numerals import EMPTY, WORD
 from mlviz.data.indexes import FEWEST_COUNTED
-from mlviz.errors import InputError
+from mlviz.words import say, sentences
 
 
 def names_in(rows: Rows, header: int | None, body: Indices) -> list[str] | None:
@@ -27,9 +28,14 @@ def names_in(rows: Rows, header: int | None, body: Indices) -> list[str] | None:
         words_last = not rows.numeric[len(names) - 1 :].any() and len(names) < width
         return names if len(names) == width or words_last else None
     if len(names) < width:
-        raise InputError(
-            f"The header at {grid.place(header)} has {len(names)} names, but the rows have "
-            f"{width} cells. Name every column, and quote any number that holds a comma."
+        raise Misfit(
+            say(
+                "The header at line {line:,} has {names} names, but the rows have {cells} cells. "
+                "Name every column, and quote any number that holds a comma.",
+                line=grid.lines[header],
+                names=len(names),
+                cells=width,
+            )
         )
     return names
 
@@ -57,7 +63,7 @@ def line_up(rows: Rows, body: Indices, names: list[str] | None) -> tuple[Grid, i
     """The grid and its number of columns, once every row is known to fit them."""
     grid, width = rows.grid, len(names) if names else _width(rows, body)
     kinds, counts = rows.cells.kinds[body], grid.counts[body]
-    last_number = int(np.flatnonzero(rows.numeric)[-1])
+    last_number = int(np.flatnonzero(rows.numeric).max(initial=-1)) if not rows.wordy else width
     if grid.separator == SPACES and last_number < width - 1 and (counts != width).any():
         width = width if names else last_number + 2
         grid = _join_last_words(grid, body, width - 1)
@@ -67,12 +73,16 @@ def line_up(rows: Rows, body: Indices, names: list[str] | None) -> tuple[Grid, i
     misplaced = (kinds[:, rows.numeric] == WORD).any(axis=1)
     short = (counts < min(width, rows.width)) & ((counts <= last_number) | misplaced)
     if len(bad := body[long | short]):
-        remedy = "Quote any cell that holds the separator" if bad[0] in body[long] else "Fill it in"
-        raise InputError(
-            f"The table has {width} columns, but {grid.place(bad[0])} has "
-            f"{grid.counts[bad[0]]}, so its values cannot be placed. {remedy}, "
-            "and mark a missing value as NA."
+        cause = say(
+            "The table has {width} columns, but line {line:,} has {cells}, "
+            "so its values cannot be placed.",
+            width=width,
+            line=grid.lines[bad[0]],
+            cells=grid.counts[bad[0]],
         )
+        if bad[0] in body[long]:
+            raise Misfit(sentences(cause, say("Quote any cell that holds the separator.")))
+        raise Misfit(sentences(cause, say("Fill it in, and mark a missing value as NA.")))
     return grid, width
 
 

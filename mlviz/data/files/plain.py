@@ -1,0 +1,57 @@
+"""A long, clean file, read in bulk in the way that its first lines were read."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from mlviz.data.files import summaries
+from mlviz.data.files.grid import PADDING
+from mlviz.data.files.table import labels
+from mlviz.data.limits import SPARE_ROWS, check_shape
+from mlviz.data.table import Column, Table
+
+_GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?"]
+_NOT_A_LABEL = f"{summaries.NAMED}|^(?:#|%|//)|\n"
+
+
+def read(text: str, head: Table, separator: str) -> Table | None:
+    """None if anything in the file needs a closer look."""
+    found, names = head.found, list(head.columns)
+    rows = text.split("\n", int(found.skip) + head.named)[-1]
+    unsettled = not found.decimal and separator != "," and "." in rows
+    if unsettled or len(separator) != 1 or not all(note.routine for note in head.notes):
+        return None
+    check_shape(rows.count("\n") if "\n\n" not in rows else 0, 1, SPARE_ROWS)
+    numeric = [isinstance(column, np.ndarray) for column in head.columns.values()]
+    types = {
+        n: pa.float64() if is_one else pa.string() for n, is_one in zip(names, numeric, strict=True)
+    }
+    try:
+        cells = csv.read_csv(
+            pa.py_buffer(rows.encode()),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            csv.ParseOptions(delimiter=separator),
+            csv.ConvertOptions(
+                column_types=types, null_values=_GAPS, decimal_point=found.decimal or "."
+            ),
+        )
+    except ValueError:
+        return None
+    columns: dict[str, Column] = {}
+    for name, is_one, column in zip(names, numeric, cells.columns, strict=True):
+        if is_one:
+            columns[name] = column.to_numpy()
+            continue
+        texts = pd.Series(column, dtype="str").str.strip(PADDING)
+        distinct = pd.Series(texts.unique())
+        numbers = texts.str.fullmatch(r"[-+.,0-9eE]+").mean() > 0.5
+        if numbers or distinct.str.contains(_NOT_A_LABEL).any() or not texts.iloc[-1]:
+            return None
+        columns[name] = labels(texts)
+    if np.all([pd.isna(column) for column in columns.values()], axis=0).any():
+        return None
+    check_shape(cells.num_rows, len(names))
+    return replace(head, columns=columns)
