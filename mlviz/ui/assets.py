@@ -38,6 +38,8 @@ class Preload:
         styles = (f'<link rel="stylesheet" href="mlviz/{name}">' for name in STYLES)
         hints = (f'<link rel="modulepreload" href="mlviz/{name}">' for name in _modules("live.js"))
         self.head = "".join([*styles, *hints])
+        # Last, so that it prevails over Streamlit's styles; st.html would come after the picture.
+        self.foot = b"<style>%b</style></body>" % Path(__file__).with_name("app.css").read_bytes()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not _asks_for_a_page(scope):
@@ -57,6 +59,7 @@ class Preload:
                 chunks.append(message["body"])
             else:
                 body = b"".join([*chunks, message["body"]]).replace(b"</head>", head.encode(), 1)
+                body = body.replace(b"</body>", self.foot, 1)
                 MutableHeaders(scope=start)["content-length"] = str(len(body))
                 await send(start)
                 await send({"type": "http.response.body", "body": body})

@@ -1,7 +1,4 @@
-"""The frame round every page: the menu, the styles and the language."""
-
-from functools import cache
-from pathlib import Path
+"""The frame round every page: the menu and the language."""
 
 import streamlit as st
 
@@ -15,14 +12,8 @@ def script_of(page: str) -> str:
     return f"pages/{module_name(page)}.py"
 
 
-@cache
-def _styles() -> str:
-    return f"<style>{Path(__file__).with_name('app.css').read_text(encoding='utf-8')}</style>"
-
-
 def run() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=290)
-    st.html(_styles())
     with speaking(slots.language()):
         menu = {"": [st.Page(script_of("home"), title="mlviz", default=True)]}
         for chapter, pages in CHAPTERS.items():

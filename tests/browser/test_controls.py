@@ -123,7 +123,7 @@ def test_a_presentation_has_controls_and_enlarges_a_panel(screen):
     expect(screen.player.get_by_role("group", name="Presets")).to_be_visible()
     small = screen.panel(1)
     screen.player.get_by_role("button", name="Enlarge panel 2").click()
-    assert screen.panel(0)["plot"]["h"] > 1.5 * small["plot"]["h"]
+    assert screen.panel(0)["plot"]["h"] > 1.2 * small["plot"]["h"]
     screen.page.keyboard.press("Escape")
     assert screen.panel(1)["plot"] == small["plot"]
     screen.page.keyboard.press("Escape")

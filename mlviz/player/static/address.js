@@ -13,15 +13,26 @@ const pairsOf = (search) => search.slice(1).split("&").filter(Boolean);
 export class AddressBar {
   onpop = () => {};
   #turning = false;
+  /** From a move through the history until the user next touches something of Streamlit's. */
+  #moved = false;
 
   /** @param {URL} root the app's, ending in a slash */
   constructor(root) {
     this.root = root;
     addEventListener("popstate", () => {
+      this.#moved = true;
       if (this.#turning || !this.page) return;
       this.claim();
       this.onpop();
     });
+    const onInput = (/** @type {Event} */ { target }) =>
+      (this.#moved &&= target instanceof Element && !!target.closest(".mlviz-place"));
+    for (const type of ["pointerdown", "click", "keydown"]) addEventListener(type, onInput, true);
+    // A run of the page just left may still report, and Streamlit would put its address back.
+    const pushState = history.pushState.bind(history);
+    history.pushState = (state, ...rest) => {
+      if (state === OURS || !this.#moved) pushState(state, ...rest);
+    };
   }
 
   /** The page's name; empty at home. */
