@@ -88,7 +88,7 @@ def choose(file: OwnFile, choice: Choice) -> tuple[Dataset, list[Note]]:
     merge = "spellings" not in choice.reading.keep
     inputs, words = _inputs({name: columns[name] for name in names}, part == TRAIN, merge, notes)
     y, classes = _target(target, columns[target], choice, part == TRAIN, notes)
-    X = np.ascontiguousarray(np.array(list(inputs.values())).T)
+    X = np.stack(list(inputs.values()), axis=1)
     data = _in_parts(Dataset.of(X, y, list(inputs), target, classes), part, rows, words)
     for name, size in zip([*inputs, target], np.abs(data.extent).max(axis=1), strict=True):
         if 0 < size < SMALLEST:

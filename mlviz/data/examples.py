@@ -21,7 +21,7 @@ TRUTH = {"false": 0.0, "true": 1.0}
 
 
 def inputs(data: Dataset, rows: Any) -> NDArray[np.float64]:
-    made = {}
+    made: dict[str, NDArray[np.float64]] = {}
     for name, cells in zip(data.columns, _columns_of(rows, data.columns), strict=True):
         if name in data.words:
             known = data.words[name]

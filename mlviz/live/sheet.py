@@ -29,12 +29,12 @@ def table_of(s: PageSettings, task: Task, files: Files) -> pd.DataFrame:
     before = loading.original(s, task, files)
     after = edits.apply(before, s.edits)
     points = frames.from_dataset(after).frame().set_axis(after.rows)
-    gone = table.index if after.drawn else np.setdiff1d(before.rows, after.rows)
+    gone = table.index if after.drawn else pd.Index(np.setdiff1d(before.rows, after.rows))
     added = points[after.rows < 0].assign(**({part: parts.NAMES[0]} if part else {}))
     table = table.drop(index=gone)
     moved = [int(numbers[0]) for verb, numbers in edits.parse(s.edits) if verb == "move"]
     rows = table.index.intersection(points.index).intersection(pd.Index(moved))
-    for name in points:
+    for name in map(str, points):
         if table[name].dtype != points[name].dtype:  # as with true and false
             table[name], points[name], added[name] = (
                 frames.as_text(frames.columns_of(each)[name]).set_axis(each.index)

@@ -67,17 +67,34 @@ def degenerate(draw, classes):
 
 @pytest.mark.parametrize("page", TITLES)
 def test_a_scene_or_a_message(page):
-    topic = topic_named(page)
+    topic, tried, drawn = topic_named(page), [], []
     for name, view in topic.views.items():
 
         @settings(max_examples=8)
         @given(st.just((name, view)), st.data())
         def check(case, data):
             name, view = case
+            tried.append(name)
             with suppress(mlviz.InputError):
                 chosen = topic.read({**data.draw(changes_for(topic, view)), "view": name})
                 task = view.task_for(chosen)
                 table = data.draw(degenerate(task != "regression")) if task else None
                 check_scene(mlviz.run(links.link_of(topic, chosen), data=table))
+                drawn.append(name)
 
         check()
+    assert len(drawn) > len(tried) / 5
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_an_ordinary_table_is_never_refused(page):
+    topic, rng = topic_named(page), np.random.default_rng(0)
+    X = rng.normal(size=(60, 2))
+    score = X @ [1, -2]
+    part = np.resize(["train", "train", "validation", "test"], 60)
+    for name, view in topic.views.items():
+        if task := view.task_for(topic.read({"view": name})):
+            y = score + 0.3 * rng.normal(size=60) if task == "regression" else 1 * (score > 0)
+            table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "y": y})
+            for data in (table, table.assign(part=part)):
+                check_scene(mlviz.run(f"{page}?view={name}", data=data))

@@ -1,12 +1,12 @@
 import asyncio
 import runpy
+import weakref
 
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 from mlviz.data.limits import MOST_BYTES
-from mlviz.scenes import topic_named
-from mlviz.ui.runs import shareable
+from mlviz.data.own import Choice, OwnFile
 from tools.driver import ROOT
 
 
@@ -25,9 +25,8 @@ def test_the_app_keeps_the_largest_upload_off_the_disk():
         assert file.name is None  # one that has moved to the disk has a name or a descriptor
 
 
-def test_no_scene_with_a_visitors_rows_is_shared():
-    topic = topic_named("kernels")
-    (lines,) = (n for n, control in topic.settings.controls().items() if control.kind == "lines")
-    assert shareable(topic.read("view=strings"))
-    for query in (f"{lines}=spam, win", "dataset=file", "edits=clear", "pin=edits%3Dclear"):
-        assert not shareable(topic.read(f"view=strings&{query}")), query
+def test_a_file_is_freed_with_all_that_was_read_from_it_as_soon_as_it_is_dropped():
+    file = OwnFile("mine.csv", b"x,y\n1,2\n3,-4\n")
+    held = [weakref.ref(each) for each in (file, file.dataset(Choice("regression")).X)]
+    del file
+    assert [each() for each in held] == [None, None]

@@ -4,6 +4,9 @@ import pytest
 from mlviz import InputError
 from mlviz.data import split
 from mlviz.data.dataset import Dataset
+from mlviz.data.errors import TooFew
+from mlviz.settings import loading
+from mlviz.settings.common import PageSettings
 
 SORTED = Dataset.of(np.arange(100), np.arange(100) >= 80, classes=("common", "rare"))
 
@@ -29,3 +32,39 @@ def test_a_class_too_small_to_split_is_named():
         split.three_parts(SORTED.take(slice(82)), [0.2, 0.2], 0)
     with pytest.raises(InputError, match=r"“rare” has only 4 rows.*5 folds"):
         split.folds(SORTED.take(slice(84)), 5, 0)
+
+
+def sides(data):
+    """Each row's side of every split, by its name."""
+    held = split.hold_out(data, 0.4, 3)
+    fold = dict(zip(held.train.rows, split.folds(held.train, 3, 3), strict=True))
+    parts = zip(data.rows, held.held, split.three_parts(data, [0.2, 0.2], 3), strict=True)
+    return {row: (aside, part, fold.get(row)) for row, aside, part in parts}
+
+
+@pytest.mark.parametrize("task", ["binary", "classes", "regression"])
+@pytest.mark.parametrize("start", ["", "clear" + ";add:0,0,0;add:1,1,1;add:2,2,2" * 20])
+def test_an_edit_moves_no_other_row(task, start):
+    rng, text, before = np.random.default_rng(0), start, {}
+    source = "line" if task == "regression" else "clusters"
+    for _ in range(25):
+        s = PageSettings(dataset=source, edits=text)
+        after = sides(loading.edited(s, task, {}))
+        assert all(after[row] == before[row] for row in after.keys() & before.keys())
+        assert 0.25 < np.mean([aside for aside, *_ in after.values()]) < 0.5
+        row, before = rng.choice(list(after)), after
+        text += rng.choice([f";remove:{row}", f";move:{row},1,2", f";add:1,2,{rng.integers(3)}"])
+
+
+def test_a_drawing_invites_and_then_keeps_its_two_classes_and_its_window():
+    def drawing(points, **more):
+        return PageSettings(dataset="clusters", classes=4, edits=f"clear{points}", **more)
+
+    for s in (drawing(""), drawing(";add:0,0,0"), drawing(";add:0,0,0;add:1,1,1", holdout=0.5)):
+        with pytest.raises(TooFew, match=r"[Aa]dd "):
+            loading.load(s, "binary")
+        assert loading.edited(s, "binary", {}).classes == ("A", "B")
+        assert loading.name_of(s) == "Your drawing"
+    data = loading.load(drawing(";add:0,0,0;add:1,1,1", seed=5, noise=1), "binary")
+    assert data.y.tolist() == [0, 1]
+    assert (data.extent == loading.edited(drawing(""), "binary", {}).extent).all()

@@ -3,12 +3,14 @@
 import numpy as np
 
 from mlviz.data.errors import Question
-from mlviz.data.files.grid import SHEET, Grid, Indices
+from mlviz.data.files.grid import SHEET, Grid, Indices, Mask
 from mlviz.data.files.numerals import Numerals
 from mlviz.data.names import number_label, quoted
 from mlviz.data.notes import Note
 from mlviz.data.table import Floats
 from mlviz.words import say
+
+_POINT_CURRENCIES = ("$", "£", "¥", "₹", "₩")  # their countries write 1,234.5
 
 
 def marks_shown(grid: Grid, cells: Numerals, codes: Indices) -> set[str]:
@@ -35,23 +37,22 @@ def values(
         first = int(doubtful.argmax())
         text, read = grid.texts[codes[first]], {".": point[first], ",": comma[first]}
         commas = bool((np.abs(point[doubtful]) > np.abs(comma[doubtful])).any())
-        if not marks and grid.separator == ",":
-            plain = not (commas or _like_thousands(point, doubtful))
-        elif not marks and grid.separator != ";":
-            ask = cells.units[column][-1:] not in "$£¥₹₩" or not cells.units[column]
-            if ask if commas else _like_thousands(point, doubtful):
-                raise _question(text, grid.lines[rows[first]], read)
-            plain = False
-        elif len(marks) != 1:
-            raise _question(text, grid.lines[rows[first]], read)
+        if marks:
+            ask, plain = len(marks) > 1, abs(read[mark]) == min(map(abs, read.values()))
+        elif grid.separator == ",":  # so a comma inside a number is hardly a decimal mark
+            ask, plain = False, not (commas or _like_thousands(point, doubtful))
         else:
-            plain = abs(read[mark]) == min(map(abs, read.values()))  # not read as thousands
+            dollars = any(unit.endswith(_POINT_CURRENCIES) for unit in cells.units)
+            unclear = not dollars if commas else _like_thousands(point, doubtful)
+            ask, plain = grid.separator == ";" or unclear, False
+        if ask:
+            raise _question(text, grid.lines[rows[first]], read)
         notes = [] if plain else [_assumed(name, text, read, mark)]
     chosen, other = (point, comma) if mark == "." else (comma, point)
     return np.where(np.isnan(chosen), other, chosen), notes
 
 
-def _like_thousands(point: Floats, doubtful: np.ndarray) -> bool:
+def _like_thousands(point: Floats, doubtful: Mask) -> bool:
     """Whether the other numbers are nearer to 1000 than to 1.000, as 900 is."""
     rest = np.abs(point[~doubtful & (point != 0)])
     return bool(len(rest) and np.median(rest) > 30 * np.abs(point[doubtful]).min())

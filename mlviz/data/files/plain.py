@@ -10,7 +10,7 @@ from pyarrow import csv
 from mlviz.data.files import summaries
 from mlviz.data.files.grid import PADDING
 from mlviz.data.files.table import labels
-from mlviz.data.limits import SPARE_ROWS, check_shape
+from mlviz.data.limits import check_shape
 from mlviz.data.table import Column, Table
 
 _GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?"]
@@ -20,19 +20,25 @@ _NOT_A_LABEL = f"{summaries.NAMED}|^(?:#|%|//)|\n"
 def read(text: str, head: Table, separator: str) -> Table | None:
     """None if anything in the file needs a closer look."""
     found, names = head.found, list(head.columns)
-    rows = text.split("\n", int(found.skip) + head.named)[-1]
-    unsettled = not found.decimal and separator != "," and "." in rows
-    if unsettled or len(separator) != 1 or not all(note.routine for note in head.notes):
+    start = 0
+    for _ in range(int(found.skip) + head.named):
+        start = text.index("\n", start) + 1
+    unsettled = not found.decimal and separator != "," and text.find(".", start) >= 0
+    if (
+        unsettled
+        or len(separator) != 1
+        or not separator.isascii()
+        or not all(note.routine for note in head.notes)
+    ):
         return None
-    check_shape(rows.count("\n") if "\n\n" not in rows else 0, 1, SPARE_ROWS)
     numeric = [isinstance(column, np.ndarray) for column in head.columns.values()]
     types = {
         n: pa.float64() if is_one else pa.string() for n, is_one in zip(names, numeric, strict=True)
     }
     try:
         cells = csv.read_csv(
-            pa.py_buffer(rows.encode()),
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            pa.py_buffer(text.encode())[len(text[:start].encode()) :],
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=2**20),
             csv.ParseOptions(delimiter=separator),
             csv.ConvertOptions(
                 column_types=types, null_values=_GAPS, decimal_point=found.decimal or "."
@@ -45,12 +51,13 @@ def read(text: str, head: Table, separator: str) -> Table | None:
         if is_one:
             columns[name] = column.to_numpy()
             continue
-        texts = pd.Series(column, dtype="str").str.strip(PADDING)
-        distinct = pd.Series(texts.unique())
-        numbers = texts.str.fullmatch(r"[-+.,0-9eE]+").mean() > 0.5
-        if numbers or distinct.str.contains(_NOT_A_LABEL).any() or not texts.iloc[-1]:
+        coded = column.combine_chunks().dictionary_encode()
+        codes = coded.indices.to_numpy()
+        texts = pd.Series(coded.dictionary, dtype="str").str.strip(PADDING)
+        numbers = texts.str.fullmatch(r"[-+.,0-9eE]+").to_numpy(bool)[codes].mean() > 0.5
+        if numbers or texts.str.contains(_NOT_A_LABEL).any() or not texts[codes[-1]]:
             return None
-        columns[name] = labels(texts)
+        columns[name] = labels(texts, codes)
     if np.all([pd.isna(column) for column in columns.values()], axis=0).any():
         return None
     check_shape(cells.num_rows, len(names))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.data.files.grid import Indices
+from mlviz.data.files.grid import Indices, Mask
 from mlviz.data.files.layout import Rows
 from mlviz.data.files.numerals import EMPTY, NUMBER, WORD
 from mlviz.data.table import Floats
@@ -77,19 +77,19 @@ def find(rows: Rows, body: Indices) -> Indices:
     return body[found]
 
 
-def _scopes(place: int, suspect: np.ndarray) -> Iterator[Indices]:
+def _scopes(place: int, suspect: Mask) -> Iterator[Indices]:
     """What a row might sum up: the run of rows above it, the run below it, or all the rows."""
     for step in (-1, 1):
-        run, at = [], place + step
+        run, at = list[int](), place + step
         while 0 <= at < len(suspect) and not (suspect[at] and run):
             run += [] if suspect[at] else [at]
             at += step
         yield np.array(run, dtype=int)
-    if not suspect[place + 1 :].size or suspect[place + 1 :].all() or suspect[:place].all():
+    if suspect[place + 1 :].all() or suspect[:place].all():
         yield np.flatnonzero(~suspect)
 
 
-def _borne_out(rows: Rows, body: Indices, place: int, label: str, suspect: np.ndarray) -> bool:
+def _borne_out(rows: Rows, body: Indices, place: int, label: str, suspect: Mask) -> bool:
     """Whether most of a row's numbers are the statistic that it names, as rounded there."""
     grid, cells = rows.grid, rows.cells
     where = cells.kinds[body[place]] == NUMBER

@@ -89,7 +89,8 @@ def _convert(
             notes += assumed
             notes += [_on_unit(name, cells.units[j])] if cells.units[j] and not fraction else []
         else:
-            columns[name] = labels(grid.texts.iloc[grid.codes[body, j]]).mask(shifted)
+            codes, distinct = pd.factorize(grid.texts.iloc[grid.codes[body, j]])
+            columns[name] = labels(pd.Series(distinct), codes).mask(shifted)
         if 0 < len(words) <= numbers.sum():
             strays = grid.texts.iloc[grid.codes[body[words], j]]
             line = int(grid.lines[body[words[0]]])
@@ -99,9 +100,9 @@ def _convert(
     return columns, notes, "".join(marks) if len(marks) == 1 else ""
 
 
-def labels(texts: pd.Series[str]) -> pd.Series[str]:
-    codes, distinct = pd.factorize(texts)
-    found = pd.Series(distinct).str.replace(_DISARMED, r"\1", regex=True).str.normalize("NFC")
+def labels(texts: pd.Series[str], codes: Indices) -> pd.Series[str]:
+    """A column of text, from the distinct texts and the one that each row has."""
+    found = texts.str.replace(_DISARMED, r"\1", regex=True).str.normalize("NFC")
     found = found.mask(found.str.fullmatch(numerals.MISSING_LABEL))
     return found.iloc[codes].reset_index(drop=True)
 

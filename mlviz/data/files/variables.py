@@ -54,8 +54,8 @@ def table(names: list[str], load: Callable[[str], Floats | None]) -> Table:
                 )
             )
     check_shape(sum(map(len, blocks.values())), widths[0] + 1)
-    cells = np.concatenate([block.T for block in blocks.values()], axis=1)
-    cells = np.ascontiguousarray(cells).astype(float, copy=False)
+    cells = np.empty((widths[0] + 1, sum(map(len, blocks.values()))))
+    np.concatenate([block.T for block in blocks.values()], axis=1, out=cells)
     columns: dict[str, Column] = dict(zip([*default_names(widths[0]), "y"], cells, strict=True))
     if len(blocks) > 1:
         sizes = list(map(len, blocks.values()))
