@@ -153,9 +153,8 @@ def _on_skipped(rows: Rows, header: int | None, every: Indices, sums: Indices) -
     """Lines with numbers where the table has them might be data, so they are said aloud."""
     grid = rows.grid
     left = np.setdiff1d(np.arange(len(grid.lines)), [*every, *([] if header is None else [header])])
-    like_data = left[
-        (rows.numbers[left] > 0) & rows.solid[left] & (grid.counts[left] == rows.width)
-    ]
+    fits = (grid.counts == rows.width) | ~(rows.cells.kinds == WORD).any(axis=1)
+    like_data = left[((rows.numbers > 0) & rows.solid & fits)[left]]
     above, below = like_data[like_data < every[0]], like_data[like_data > every[0]]
 
     def note(sentence: str, which: Indices) -> Note:
