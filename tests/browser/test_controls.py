@@ -108,7 +108,7 @@ def test_an_exercise_is_marked_and_its_working_shown(screen):
 
 
 def test_the_language_goes_along_to_other_pages(screen):
-    screen.open(THREE).page.get_by_role("button", name="中文").click()
+    screen.open(THREE).page.locator('.languages [lang="zh"]').click()
     assert screen.given()["lang"] == "zh"
     screen.page.get_by_test_id("stHeader").get_by_text("mlviz").filter(visible=True).click()
     screen.page.locator(".st-key-gallery a").nth(1).click()
