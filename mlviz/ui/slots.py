@@ -70,8 +70,7 @@ def shown() -> Shown | None:
 def language() -> str:
     """That of the last reply or, before there is one, of the link or the browser."""
     told = st.session_state.get("shown", {}) if shown() else {}
-    wanted = told.get("language") or st.query_params.get("lang") or st.context.locale or ""
-    return "zh" if wanted.lower().startswith("zh") else "en"
+    return told.get("language") or st.query_params.get("lang") or st.context.locale or "en"
 
 
 def hand(event: Json | None, text: str = "") -> None:

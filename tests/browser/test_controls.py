@@ -111,7 +111,7 @@ def test_the_language_goes_along_to_other_pages(screen):
     screen.open(THREE).page.locator('.languages [lang="zh"]').click()
     assert screen.given()["lang"] == "zh"
     screen.page.get_by_test_id("stHeader").get_by_text("mlviz").filter(visible=True).click()
-    screen.page.locator(".st-key-gallery a").nth(1).click()
+    screen.page.locator(".st-key-gallery a[href$=linear-regression]").click()
     expect(screen.page).to_have_url(re.compile(r"linear-regression\?.*lang=zh"))
 
 
