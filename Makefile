@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench docs browser
+.PHONY: run test check bench docs browser live
 
 run: .venv/.runtime
 	$(BIN)/streamlit run app.py
 
-test: .venv/.dev browser
+test: .venv/.dev browser live
 	$(BIN)/pytest -n 2 --dist loadfile -rfEs
 
 check: .venv/.dev
@@ -17,7 +17,7 @@ check: .venv/.dev
 	npx --yes --package typescript@5.9 tsc --project .
 	npx --yes prettier@3.6.2 --print-width 100 --check 'mlviz/**/*.{js,ts,css}'
 
-bench: .venv/.dev browser
+bench: .venv/.dev browser live
 	$(BIN)/python -m benchmarks $(ONLY)
 
 docs: .venv/.dev browser
@@ -28,6 +28,11 @@ browser: .venv/.dev
 	@if command -v chromium || command -v google-chrome || command -v chromium-browser; then :; \
 	elif [ "$$(id -u)" = 0 ] && command -v apt-get; then apt-get update && apt-get install -y chromium; \
 	else $(BIN)/playwright install chromium; fi
+
+# Python for the browser, built once into the user's cache folder.
+live: .venv/.dev
+	@command -v npm >/dev/null || $(BIN)/pip install -e ".[live]"
+	$(BIN)/python -c "from mlviz.hosts import runtime; runtime.parts()"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

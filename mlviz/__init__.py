@@ -7,6 +7,7 @@ scene.save("descent.html")
 
 from mlviz.api import read_table, run
 from mlviz.errors import InputError
+from mlviz.hosts import explore
 from mlviz.player.scene import Scene
 
-__all__ = ["InputError", "Scene", "read_table", "run"]
+__all__ = ["InputError", "Scene", "explore", "read_table", "run"]

@@ -25,8 +25,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
     export.add_argument("--data", type=Path, help="a data file, in place of the link's dataset")
     export.add_argument("--validation", type=Path, help="a file of rows for making choices")
     export.add_argument("--test", type=Path, help="a file of rows for the final score")
+    export.add_argument(
+        "--live", action="store_true", help="with working controls: Python runs in the browser"
+    )
     export.add_argument("--no-notes", action="store_true", help="leave out the speaker notes")
     export.add_argument("--watch", action="store_true", help="export again whenever it is saved")
+    site = commands.add_parser("site", help="write every page and the course for a static host")
+    site.add_argument("-o", "--output", type=Path, required=True, help="a folder")
+    site.set_defaults(write=_site, watch=False)
+    export.set_defaults(write=_export)
 
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
@@ -41,11 +48,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
             watch(partial(_export, options), options.output)
         else:
-            _export(options, set())
+            options.write(options, set())
     except InputError as error:
         sys.exit(f"mlviz: {error}")
     except KeyboardInterrupt:
         sys.exit(0 if options.watch else 130)
+
+
+def _site(options: argparse.Namespace, used: set[Path]) -> None:
+    from mlviz.hosts import site
+
+    site.write(options.output)
+    print(say("Wrote the site to {folder}. Copy it to any static host.", folder=options.output))
 
 
 def _export(options: argparse.Namespace, used: set[Path]) -> None:
@@ -56,7 +70,11 @@ def _export(options: argparse.Namespace, used: set[Path]) -> None:
         raise InputError(
             say("{file} is the data file. Choose another name for the output.", file=output)
         )
-    if "?" in source or Path(source).suffix.lower() not in (".md", ".markdown"):
+    is_lecture = "?" not in source and Path(source).suffix.lower() in (".md", ".markdown")
+    if options.live:
+        _export_live(options, is_lecture, used)
+        return
+    if not is_lecture:
         mlviz.run(source, *files).save(output)
         return
     from mlviz.lecture import deck
@@ -65,3 +83,22 @@ def _export(options: argparse.Namespace, used: set[Path]) -> None:
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(say("A lecture is exported as .html, not as “{file}”.", file=output.name))
     write_whole(output, deck(Path(source), *files, notes=not options.no_notes, used=used).encode())
+
+
+def _export_live(options: argparse.Namespace, is_lecture: bool, used: set[Path]) -> None:
+    from mlviz.api import files_for
+    from mlviz.hosts import opening, pages
+    from mlviz.player.export import write_whole
+
+    source, output = options.source, options.output
+    given = (options.data, options.validation, options.test)
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(say("A live export is .html, not “{file}”.", file=output.name))
+    if is_lecture:
+        page, holds = pages.lecture(Path(source), *given, notes=not options.no_notes, used=used)
+    else:
+        files, overrides = files_for(source, *given)
+        page, holds = pages.explorable(opening.with_values(source, **overrides), files)
+    write_whole(output, page.encode())
+    for statement in holds:
+        print(f"{output.name}: {statement}")

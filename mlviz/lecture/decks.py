@@ -1,7 +1,8 @@
 """Slides and their scenes -> one HTML file. static/deck.js shows it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,16 @@ from mlviz.words import HERE, language, say, speaking
 
 MOST_SCENES = 100
 _PANEL = re.compile(r"(?<=[?&])panel=([^&#]*)&?")
+
+Playable = Callable[[str, Sequence[Path | None]], dict[str, Any]]
+"""From a link and its data, validation and test files: more for its slide to hold."""
+
+
+@dataclass(frozen=True)
+class Deck:
+    title: str
+    language: str
+    contents: dict[str, Any]
 
 
 def course() -> dict[str, Path]:
@@ -36,6 +47,22 @@ def deck(
 
     `app` is the address of the live pages. `used` gathers the files that the deck is made from.
     """
+    made = compose(path, data, validation, test, notes=notes, app=app, used=used)
+    with speaking(made.language):
+        return export.page(made.title, "lecture", made.contents, ("prose.css", "deck.css"))
+
+
+def compose(
+    path: Path,
+    data: Path | None = None,
+    validation: Path | None = None,
+    test: Path | None = None,
+    *,
+    notes: bool = True,
+    app: str = "",
+    used: set[Path] | None = None,
+    playable: Playable = lambda link, files: {},
+) -> Deck:
     used = set() if used is None else used
     lecture = load(path, used)
     scenes, what = sum(bool(s.link) for s in lecture.slides), say("links in {name}", name=path.name)
@@ -44,17 +71,21 @@ def deck(
     with speaking(lecture.facts.get("lang", language())):
         for slide in lecture.slides:
             try:
-                scene = _scene(slide, path.parent, given, used) if slide.link else {}
+                scene = _scene(slide, path.parent, given, used, playable) if slide.link else {}
             except InputError as error:
                 raise on_line(path, slide.line, error) from None
             words = {"heading": slide.heading, "words": slide.words, "after": slide.after}
             shown.append(words | scene | {"notes": slide.notes * notes})
         app = app or lecture.facts.get("app", "")
-        return export.page(lecture.title, "deck", {"slides": shown, "app": app})
+        return Deck(lecture.title, language(), {"slides": shown, "app": app})
 
 
 def _scene(
-    slide: Slide, folder: Path, given: Mapping[str, Path | None], used: set[Path]
+    slide: Slide,
+    folder: Path,
+    given: Mapping[str, Path | None],
+    used: set[Path],
+    playable: Playable,
 ) -> dict[str, Any]:
     link, panel = _PANEL.sub("", slide.link), _PANEL.search(slide.link)
     settings, files = links.parse(link)[1], list[Path | None]()
@@ -68,4 +99,5 @@ def _scene(
         raise InputError(
             say("panel cannot be “{value}”: this scene has 1 to {n}.", value=panel[1][:20], n=count)
         )
-    return export.playable(scene) | {"panel": int(panel[1]) - 1 if panel else None}
+    enlarged = {"panel": int(panel[1]) - 1 if panel else None}
+    return export.playable(scene) | enlarged | playable(link, files)

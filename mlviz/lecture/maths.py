@@ -16,6 +16,10 @@ _CENTRED = {"gather", "gather*", "gathered", "multline", "multline*"}
 _KNOWN = re.compile(r"(small|[pbBvV])?matrix\*?|array|cases|equation\*?|displaymath")
 _PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
 
+# Commands that the library lacks, with what sets the same.
+_SAME = {"arg": r"\operatorname{arg}", "lVert": r"\|", "rVert": r"\|", "lvert": "|", "rvert": "|"}
+_UNKNOWN = re.compile(rf"\\({'|'.join(_SAME)})(?![A-Za-z])")
+
 
 def typeset(latex: str, display: bool) -> str:
     """Raises InputError for a formula that cannot be set as it was meant."""
@@ -28,6 +32,7 @@ def typeset(latex: str, display: bool) -> str:
     if "\\\\" in source and "\\begin" not in source and "\\substack" not in source:
         source = f"\\begin{{align*}}{source}\\end{{align*}}" if "&" in source else _rows(source)
     source = source.replace(":=", "\\coloneq ")
+    source = _UNKNOWN.sub(lambda found: _SAME[found[1]], source)
     try:
         math = convert_to_element(source, display="block" if display else "inline")
     except Exception:  # the library's errors have no common class

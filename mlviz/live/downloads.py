@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
@@ -13,13 +14,17 @@ from mlviz.live import links
 from mlviz.live.snippet import python_for
 from mlviz.player import export
 from mlviz.player.scene import Scene
+from mlviz.settings.controls import written
 from mlviz.words import say
+
+ADDED: dict[str, Callable[[str, Files], tuple[str, bytes]]] = {}
+"""The formats that a host adds. Each makes a file's name and content from a link and the files."""
 
 
 class Export(BaseModel, defer_build=True):
     """An `export` event. A GIF is asked for in pieces: its head, and then each frame."""
 
-    format: Literal["html", "csv", "py", "table", "gif"]
+    format: Literal["html", "csv", "py", "table", "gif", "live", "explanation"]
     step: FiniteFloat | None = None  # where a page opens; None: it plays once
     picture: str = ""  # a PNG, in base64
     head: str = ""  # what the first piece was, in base64
@@ -37,6 +42,8 @@ def make(
         raise InputError(say("That is not something that can be exported.")) from None
     topic, settings, _ = links.parse(link)
     name = f"{topic.name}.{asked.format}"
+    if asked.format in ADDED:
+        return ADDED[asked.format](with_step(link, asked.step), files)
     match asked.format:
         case "html":
             return name, export.scene_page(replace(scene(), opens_at=asked.step)).encode()
@@ -57,3 +64,11 @@ def make(
             if not head:
                 return name, animation.head(picture)
             return name, animation.block(head, picture, asked.milliseconds)
+    raise InputError(say("That is not something that can be exported."))
+
+
+def with_step(link: str, step: float | None) -> str:
+    """For a link that has none."""
+    before, mark, bulky = link.partition("#")
+    at = "" if step is None else f"{'&' if '?' in before else '?'}step={quote(written(step))}"
+    return before + at + mark + bulky

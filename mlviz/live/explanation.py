@@ -22,8 +22,10 @@ def markdown(topic: Topic[S], s: S) -> str:
     return "\n".join(filter(None, [prose(f"{topic.name}.{s.view}"), prose(topic.name)]))
 
 
-def source_html(topic: Topic[S], s: S) -> str:
-    """Read from the running program."""
+def source_html(
+    topic: Topic[S], s: S, html_of: Callable[[Callable[..., Any]], str] | None = None
+) -> str:
+    """Read from the running program, unless `html_of` has each function coloured already."""
     parts = []
     for listing in topic.views[s.view].source(s):
         if listing.tuned:
@@ -34,7 +36,7 @@ def source_html(topic: Topic[S], s: S) -> str:
                 file=_file_of(listing.tuned),
             )
             parts.append(f"<p>{html.escape(note)}</p>")
-        parts.append(_coloured(listing.plain))
+        parts.append((html_of or coloured)(listing.plain))
     return f"<h3>{html.escape(say('The running source'))}</h3>{''.join(parts)}" if parts else ""
 
 
@@ -43,7 +45,7 @@ def _file_of(function: Callable[..., Any]) -> str:
 
 
 @cache
-def _coloured(function: Callable[..., Any]) -> str:
+def coloured(function: Callable[..., Any]) -> str:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer

@@ -8,6 +8,7 @@ import html
 import io
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -23,7 +24,6 @@ from mlviz.words import language, player_sentences, say, speaking
 if TYPE_CHECKING:
     from mlviz.player.scene import Scene
 
-_STYLES = {"replay": (), "deck": ("prose.css", "deck.css")}
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 )
@@ -34,20 +34,30 @@ def playable(scene: Scene) -> dict[str, Any]:
     return {"scene": base64.b64encode(encode(scene, effort=7)).decode(), "at": scene.opens_at}
 
 
-def page(title: str, kind: str, contents: dict[str, Any]) -> str:
-    """One HTML file that needs no network. The script static/`kind`.js reads its contents."""
+def page(
+    title: str,
+    kind: str,
+    contents: dict[str, Any],
+    sheets: Sequence[str] = (),
+    policy: str = _POLICY,
+    after: str = "",
+) -> str:
+    """One HTML file that needs no network. The script static/`kind`.js reads its contents.
+
+    It starts without waiting for the HTML in `after`.
+    """
     data = json.dumps(contents | {"words": player_sentences()}).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="{html.escape(language())}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{html.escape(title)}</title>
 <body>
 <script type="application/json" id="contents">{data}</script>
-<style>{styles("player.css", "page.css", *_STYLES[kind])}</style>
-<script type="module">{script(f"{kind}.js")}</script>
-</html>
+<style>{styles("player.css", "page.css", *sheets)}</style>
+<script type="module" async>{script(f"{kind}.js")}</script>
+{after}</html>
 """
 
 

@@ -10,7 +10,9 @@ from contextlib import suppress
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from mlviz.data.own import Files
 from mlviz.errors import InputError
+from mlviz.live import downloads
 from mlviz.live.answer import answer, id_in
 from mlviz.live.visitor import Visitor
 from mlviz.player.encoding import with_header
@@ -88,5 +90,12 @@ async def _serve(socket: WebSocket) -> None:
             await socket.close(REFUSED, str(error))
 
 
+def _live_page(link: str, files: Files) -> tuple[str, bytes]:
+    from mlviz.hosts import pages
+
+    return pages.download(link, files)
+
+
 def route() -> WebSocketRoute:
+    downloads.ADDED["live"] = _live_page
     return WebSocketRoute(own_path("socket"), _serve)

@@ -46,8 +46,8 @@ export function splitHeader(bytes) {
   return [JSON.parse(new TextDecoder().decode(bytes.subarray(4, end))), bytes.subarray(end)];
 }
 
-/** @param {Uint8Array} bytes @returns {Promise<Scene>} */
-export async function decodeScene(bytes) {
+/** @param {Uint8Array} bytes */
+export async function inflate(bytes) {
   // Written and read directly: by way of a Blob or a Response, each chunk waits behind other work.
   const { writable, readable } = new DecompressionStream("deflate");
   const [writer, reader] = [writable.getWriter(), readable.getReader()];
@@ -57,7 +57,12 @@ export async function decodeScene(bytes) {
   for (let next; !(next = await reader.read()).done; ) chunks.push(next.value);
   const whole = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
   chunks.reduce((at, chunk) => (whole.set(chunk, at), at + chunk.length), 0);
-  const [header, arrays] = splitHeader(whole);
+  return whole;
+}
+
+/** @param {Uint8Array} bytes @returns {Promise<Scene>} */
+export async function decodeScene(bytes) {
+  const [header, arrays] = splitHeader(await inflate(bytes));
   return revive(header, arrays);
 }
 

@@ -37,6 +37,7 @@ export const MARKUP = `
     <summary data-part="export"></summary>
     <div>
       <button data-part="html" data-export="html" class="live"></button>
+      <button data-part="explorable" data-export="live" class="live"></button>
       <button data-part="png" data-export="png"></button>
       <button data-part="gif" data-export="gif" class="live"></button>
       <button data-part="csv" data-export="csv" class="live"></button>
@@ -66,6 +67,10 @@ export const markupWords = () => ({
   link: { textContent: say("Copy link") },
   export: { textContent: say("Export") },
   html: { textContent: say("Playable page (HTML)") },
+  explorable: {
+    textContent: say("Live page (HTML)"),
+    title: say("One file with the controls, which needs no network. It holds the data in use."),
+  },
   png: { textContent: say("This frame (PNG)") },
   gif: { textContent: say("Animation (GIF)") },
   csv: { textContent: say("History (CSV)") },

@@ -1,6 +1,7 @@
 // @ts-check
 // What every exported file has: its contents, from `page` in export.py, and a player to fill it.
 
+import { bytesOf } from "./base64.js";
 import { decodeScene } from "./decode.js";
 import { Player } from "./player.js";
 import { translations } from "./words.js";
@@ -9,7 +10,7 @@ export const contents = JSON.parse(document.getElementById("contents")?.textCont
 Object.assign(translations, contents.words);
 
 /** @param {string} text */
-export const sceneFrom = (text) => decodeScene(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)));
+export const sceneFrom = (text) => decodeScene(bytesOf(text));
 
 /**
  * A player in the system's theme.

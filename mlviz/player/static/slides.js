@@ -9,7 +9,8 @@ import { veiled } from "./veil.js";
 /**
  * `heading`, `words` and `after` are HTML that Python made from Markdown, with raw markup escaped.
  * @typedef {{heading: string, words: string, after: string, notes: string[], scene?: string,
- *   at?: number | null, panel?: number | null, decoded?: Scene}} Slide
+ *   at?: number | null, panel?: number | null, decoded?: Scene, reply?: Reply, number?: number,
+ *   holds?: string}} Slide
  */
 
 const PICTURE = "position:fixed;left:-9999px;top:0;width:1050px;height:580px;visibility:hidden";

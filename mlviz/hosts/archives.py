@@ -1,0 +1,38 @@
+"""Many files as one: in a zip for Python, and packed for static/worker.js."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+
+from mlviz.player.encoding import with_header
+
+Tree = Mapping[str, bytes]
+"""Files by path."""
+
+
+def packed(tree: Tree) -> bytes:
+    """One deflated stream, which is smaller than a zip and which the browser inflates itself."""
+    sizes = [[path, len(content)] for path, content in tree.items()]
+    return zlib.compress(with_header(sizes, b"".join(tree.values())), 8)
+
+
+def unpacked(archive: bytes) -> dict[str, bytes]:
+    whole = io.BytesIO(zlib.decompress(archive))
+    sizes = json.loads(whole.read(int.from_bytes(whole.read(4), "little")))
+    return {path: whole.read(size) for path, size in sizes}
+
+
+def zipped(tree: Tree) -> bytes:
+    """Not compressed, and with no dates, so that the same files give the same bytes."""
+    whole = io.BytesIO()
+    with zipfile.ZipFile(whole, "w") as archive:
+        for path, content in tree.items():
+            archive.writestr(zipfile.ZipInfo(path), content)
+    return whole.getvalue()
+
+
+def unzipped(content: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {path: archive.read(path) for path in archive.namelist() if not path.endswith("/")}

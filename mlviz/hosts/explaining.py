@@ -1,0 +1,84 @@
+"""The explanation under the picture, as HTML.
+
+The browser has neither markdown-it nor Pygments, so it looks up what `rendered` made beforehand.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any
+
+from mlviz import learn
+from mlviz.data.own import Files
+from mlviz.live import explanation, links
+from mlviz.scenes import TITLES, topic_named
+from mlviz.settings.topic import Topic
+from mlviz.words import HERE, language, speaking
+
+Function = Callable[..., Any]
+
+
+def languages() -> list[str]:
+    """English, and each other language that has a folder of words."""
+    return sorted({"en", *(path.parent.name for path in HERE.glob("*/*.md"))})
+
+
+def html(link: str) -> str:
+    topic, s, _ = links.parse(link)
+    return _prose(topic, s) + explanation.source_html(topic, s)
+
+
+def export(link: str, files: Files) -> tuple[str, bytes]:
+    return "explanation.html", html(link).encode()
+
+
+def looked_up(link: str, pieces: dict[str, str]) -> str:
+    """`html(link)`, from the pieces that `rendered` gave."""
+    topic, s, _ = links.parse(link)
+    source = explanation.source_html(topic, s, lambda function: pieces.get(_name(function), ""))
+    return pieces.get(_prose_name(topic, s), "") + source
+
+
+def rendered() -> dict[str, str]:
+    pieces = {}
+    functions = set(_algorithms())
+    for topic in map(topic_named, TITLES):
+        for name, view in topic.views.items():
+            s = topic.read({"view": name})
+            functions |= {listing.plain for each in _variants(s) for listing in view.source(each)}
+            for each in languages():
+                with speaking(each):
+                    pieces[_prose_name(topic, s)] = _prose(topic, s)
+    pieces |= {_name(function): explanation.coloured(function) for function in functions}
+    return dict(sorted(pieces.items()))
+
+
+def _prose(topic: Topic[Any], s: Any) -> str:
+    from mlviz.lecture.markup import to_html
+
+    return to_html(explanation.markdown(topic, s))
+
+
+def _prose_name(topic: Topic[Any], s: Any) -> str:
+    return f"{language()} {topic.name} {s.view}"
+
+
+def _name(function: Function) -> str:
+    return f"{function.__module__}.{function.__qualname__}"
+
+
+def _algorithms() -> Iterator[Function]:
+    """Every function in lecture form, whichever combination of settings may list it."""
+    for found in pkgutil.iter_modules(learn.__path__, "mlviz.learn."):
+        for _, function in inspect.getmembers(import_module(found.name), inspect.isfunction):
+            if function.__module__ == found.name:
+                yield function
+
+
+def _variants(s: Any) -> Iterator[Any]:
+    """The settings, and those that are one choice away."""
+    yield s
+    for name, control in s.controls().items():
+        values = {"choice": list(control.options), "flag": [False, True]}.get(control.kind, [])
+        yield from (s.model_copy(update={name: value}) for value in values)

@@ -1,0 +1,102 @@
+"""Live exports: a page or a lecture in one file, with Python inside."""
+
+import base64
+import html
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from mlviz.api import files_for
+from mlviz.data.own import Files
+from mlviz.errors import refuse_over
+from mlviz.hosts import archives, explaining, opening, runtime, tables
+from mlviz.lecture import decks
+from mlviz.live import links
+from mlviz.live.request import Json
+from mlviz.player import export
+from mlviz.player.bundle import script
+from mlviz.scenes import TITLES
+from mlviz.words import language, say, speaking
+
+MOST_BYTES = 15_000_000
+STYLES = ("controls.css", "prose.css", "explorable.css")
+# A worker made from a data: address is the only kind that every browser starts from a file.
+POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "
+    "style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'"
+)
+
+
+def explorable(link: str, files: Files) -> tuple[str, list[str]]:
+    """The HTML of a link's page, and what it says of the tables in it."""
+    link, files = tables.in_use(opening.with_values(link), files)
+    topic, settings, _ = links.parse(link)
+    openings = opening.openings(link, files)
+    contents = {"link": link, "openings": openings, "holds": _holds(files)}
+    with speaking(settings.lang or language()):
+        page = _with_python(say(TITLES[topic.name]), "explorable", contents, STYLES, [files])
+    remedy = say("Use fewer rows or columns, or export a playable page.")
+    refuse_over(len(page.encode()), MOST_BYTES, say("bytes in a live page"), remedy)
+    return page, tables.statements(files)
+
+
+def download(link: str, files: Files) -> tuple[str, bytes]:
+    """The Export menu's item."""
+    return f"{links.split(link)[0].name}-live.html", explorable(link, files)[0].encode()
+
+
+def lecture(
+    path: Path, *given: Path | None, notes: bool = True, used: set[Path] | None = None
+) -> tuple[str, list[str]]:
+    """The HTML of a deck with each scene's main controls, and what it says of the tables in it."""
+    scenes: list[Files] = []
+
+    def playable(link: str, paths: Sequence[Path | None]) -> Json:
+        files, overrides = files_for(link, *paths)
+        spoken = links.parse(link, **overrides)[1].lang or language()
+        link, files = tables.in_use(opening.with_values(link, **overrides, lang=spoken), files)
+        reply = opening.reply(link, files, spoken)
+        end = 4 + int.from_bytes(reply[:4], "little")
+        header = json.loads(reply[4:end])
+        del header["opening"], header["words"]  # the deck has its own
+        scenes.append(files)
+        return {
+            "scene": base64.b64encode(reply[end:]).decode(),
+            "reply": header,
+            "number": len(scenes) - 1,
+            "holds": " ".join(tables.statements(files)),
+        }
+
+    deck = decks.compose(path, *given, notes=notes, used=used, playable=playable)
+    statements = [each for files in scenes for each in tables.statements(files)]
+    with speaking(deck.language):
+        styles = ("controls.css", "prose.css", "deck.css")
+        page = _with_python(deck.title, "live-lecture", deck.contents, styles, scenes)
+    return page, list(dict.fromkeys(statements))
+
+
+def _holds(files: Files) -> Mapping[str, str]:
+    """What a page says of its tables, by language."""
+    found = {}
+    for each in explaining.languages():
+        with speaking(each):
+            found[each] = " ".join(tables.statements(files))
+    return found
+
+
+def tables_archive(scenes: Sequence[Files]) -> bytes:
+    return archives.packed({"/tables.json": json.dumps([*map(tables.as_json, scenes)]).encode()})
+
+
+def _with_python(
+    title: str, kind: str, contents: Json, styles: Sequence[str], scenes: Sequence[Files]
+) -> str:
+    """Python comes last in the file, so that the picture does not wait for it to be read."""
+    parts = [*runtime.parts().values(), tables_archive(scenes)]
+    licences = f'<template id="licences">{html.escape(runtime.licences(), False)}</template>\n'
+    python = "".join(
+        f'<script type="text/plain" class="python">{base64.b64encode(part).decode()}</script>\n'
+        for part in parts
+    )
+    contents = contents | {"worker": script("worker.js")}
+    return export.page(title, kind, contents, styles, POLICY, licences + python)

@@ -1,0 +1,134 @@
+"""The gallery, every page and the course, as files for any static host."""
+
+import hashlib
+import json
+from html import escape
+from pathlib import Path
+
+from mlviz import lecture
+from mlviz.errors import InputError
+from mlviz.hosts import explaining, opening, pages, runtime
+from mlviz.hosts.archives import Tree
+from mlviz.player import export
+from mlviz.player.bundle import script
+from mlviz.scenes import CHAPTERS, TITLES, topic_named
+from mlviz.settings.common import PageSettings
+from mlviz.words import say, speaking
+
+THUMBNAILS = runtime.HERE.parent / "ui" / "thumbnails"
+MANIFEST = ".mlviz-site.json"  # each file that mlviz wrote here, with its hash
+POLICY = pages.POLICY.replace("img-src", "connect-src 'self'; img-src 'self'")
+
+
+def write(folder: Path) -> None:
+    """A file that mlviz did not write, or that was changed since, is never replaced or deleted."""
+    ours = _written_before(folder)
+    tree = files()
+    for name, content in tree.items():
+        path = folder / name
+        if path.exists() and (name, _hash_of(path)) not in ours | {(name, _hash(content))}:
+            raise InputError(
+                say(
+                    "{file} is not as mlviz wrote it, and the site would replace it. Move it, or "
+                    "choose another folder. Nothing was written.",
+                    file=path,
+                )
+            )
+    new = {(name, _hash(content)) for name, content in tree.items()}
+    try:
+        for name in tree:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        _record(folder, ours | new)  # so that an interrupted run can be repeated
+        for name, content in tree.items():
+            export.write_whole(folder / name, content)
+        for name, digest in ours:
+            if name not in tree and _hash_of(folder / name) == digest:
+                (folder / name).unlink()
+    except OSError as error:
+        message = say("Cannot write {path}: {reason}.", path=error.filename, reason=error.strerror)
+        raise InputError(message) from None
+    _record(folder, new)
+
+
+def files() -> Tree:
+    """The runtime's files are named by their content, so a browser may keep them for ever."""
+    parts = runtime.parts() | {"tables": pages.tables_archive([{}])}
+    tree = {f"runtime/{name}-{_hash(part)[:12]}.bin": part for name, part in parts.items()}
+    shared = {"runtime": list(tree), "worker": script("worker.js")}
+    tree["licences.txt"] = runtime.licences().encode("utf-8-sig")
+    tree |= {f"thumbnails/{path.name}": path.read_bytes() for path in THUMBNAILS.glob("*.webp")}
+    galleries, menus = {}, {}
+    for language in explaining.languages():
+        with speaking(language):
+            for name, path in lecture.course().items():
+                tree[f"course/{language}/{name}.html"] = lecture.deck(path, app="../../").encode()
+            galleries[language] = _gallery(language)
+            menus[language] = [
+                [say(chapter), [[name, say(title)] for name, title in titles.items()]]
+                for chapter, titles in CHAPTERS.items()
+            ]
+    for name, title in TITLES.items():
+        contents = shared | {"link": name, "openings": opening.openings(name, {}), "menus": menus}
+        page = export.page(title, "site", contents, pages.STYLES, POLICY)
+        tree[f"{name}/index.html"] = page.encode()
+    home = export.page("mlviz", "gallery", {"galleries": galleries}, ["gallery.css"], POLICY)
+    return tree | {"index.html": home.encode()}
+
+
+def _gallery(language: str) -> str:
+    names = PageSettings.controls()["lang"].options
+    switch = "".join(
+        f'<a href="?lang={each}" lang="{each}" aria-current="{str(each == language).lower()}">'
+        f"{escape(names.get(each, each))}</a>"
+        for each in explaining.languages()
+    )
+    title = say("Watch machine learning work")
+    welcome = say(
+        "Pick a topic, change a setting, drag a point. Or take the short course: each lecture is "
+        "one file that plays offline."
+    )
+    course = ""
+    for name, path in lecture.course().items():
+        deck, called = f"course/{language}/{name}.html", lecture.read(path)[0]
+        label = escape(say("Save {title}", title=called))
+        course += (
+            f'<li><a href="{deck}">{escape(called)}</a> '
+            f'<a href="{deck}" download aria-label="{label}">{escape(say("save"))}</a></li>'
+        )
+    cards = "".join(
+        f'<a href="{name}/"><picture>'
+        f'<source media="(prefers-color-scheme: dark)" srcset="thumbnails/{name}-dark.webp">'
+        f'<img src="thumbnails/{name}-light.webp" alt="" width="640" height="334"></picture>'
+        f"<h2>{escape(say(called))}</h2><p>{escape(say(topic_named(name).summary))}</p></a>"
+        for name, called in TITLES.items()
+    )
+    return (
+        f"<header><h1>{escape(title)}</h1><nav>{switch}</nav></header><p>{escape(welcome)}</p>"
+        f'<ol class="course">{course}</ol><div class="cards">{cards}</div>'
+        f'<footer><a href="licences.txt">{escape(say("Licences"))}</a></footer>'
+    )
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _hash_of(path: Path) -> str:
+    return _hash(path.read_bytes()) if path.is_file() else ""
+
+
+def _written_before(folder: Path) -> set[tuple[str, str]]:
+    """A manifest that cannot be read claims nothing, and none claims a file outside the folder."""
+    try:
+        listed = json.loads((folder / MANIFEST).read_bytes())
+        return {
+            (name, digest)
+            for name, digest in listed
+            if digest and (folder / name).resolve().is_relative_to(folder.resolve())
+        }
+    except (OSError, ValueError, TypeError):
+        return set()
+
+
+def _record(folder: Path, written: set[tuple[str, str]]) -> None:
+    export.write_whole(folder / MANIFEST, json.dumps(sorted(written), indent=0).encode())

@@ -1,0 +1,91 @@
+"""The user's data inside an export: the columns in use, and nothing else of the file."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.data.own import Files, OwnFile
+from mlviz.hosts.opening import with_values
+from mlviz.live import links
+from mlviz.live.request import Json
+from mlviz.settings import loading
+from mlviz.settings.common import OWN_FILE
+from mlviz.settings.topic import Topic
+from mlviz.words import say, say_count
+
+_ARRAYS = {"X": float, "y": None, "rows": int, "held": bool, "extent": float}
+
+
+def in_use(link: str, files: Files) -> tuple[str, dict[str, OwnFile]]:
+    """The files cut down to what the link and its pinned run use, and the link that uses those."""
+    topic, s, _ = links.parse(link)
+    main, kept = _chosen(topic, s, files), {}
+    if main:
+        kept[s.file] = main
+    pinned = topic.read(s.pin) if s.pin else None
+    if pinned and (other := _chosen(topic, pinned, files)):
+        name = pinned.file
+        if name in kept and as_json({name: other}) != as_json(kept):  # other columns of one file
+            name = say("{file} (pinned)", file=other.name)
+            link = with_values(link, pin=links.query_of(topic.change(pinned, {"file": name})))
+        kept[name] = other
+    return link, kept
+
+
+def _chosen(topic: Topic[Any], s: Any, files: Files) -> OwnFile | None:
+    task = topic.views[s.view].task_for(s)
+    if s.dataset != OWN_FILE or task is None:
+        return None
+    data = _bare(loading.original(s, task, files))
+    return OwnFile(files[s.file].name, data)
+
+
+def _bare(data: Dataset) -> Dataset:
+    """The reader's notes go, as they quote columns and cells that are not in use."""
+    test, removed = (part and _bare(part) for part in (data.test, data.removed))
+    return replace(data, notes=(), offers=(), test=test, removed=removed)
+
+
+def statements(files: Files) -> list[str]:
+    """What an export says of the tables in it."""
+    return [
+        say_count(
+            "This file holds {n:,} row of {file}, with only these columns: {columns}.",
+            "This file holds {n:,} rows of {file}, with only these columns: {columns}.",
+            data.m + (data.test.m if data.test else 0),
+            file=file.name,
+            columns=", ".join([*data.columns, data.target]),
+        )
+        for file in files.values()
+        if isinstance(data := file.content, Dataset)
+    ]
+
+
+def as_json(files: Files) -> Json:
+    return {
+        name: [file.name, _written(file.content)]
+        for name, file in files.items()
+        if isinstance(file.content, Dataset)
+    }
+
+
+def from_json(files: Json) -> dict[str, OwnFile]:
+    return {name: OwnFile(called, _read(data)) for name, (called, data) in files.items()}
+
+
+def _written(data: Dataset) -> Json:
+    values = {field.name: getattr(data, field.name) for field in fields(data)}
+    parts = {name: _written(part) for name, part in values.items() if isinstance(part, Dataset)}
+    return values | parts | {name: values[name].tolist() for name in _ARRAYS}
+
+
+def _read(values: Json) -> Dataset:
+    kinds = _ARRAYS | {"y": int if values["classes"] else float}
+    read = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+    read |= {name: np.array(values[name], dtype=kind) for name, kind in kinds.items()}
+    read |= {name: _read(values[name]) for name in ("test", "removed") if values[name]}
+    read["words"] = {name: tuple(words) for name, words in values["words"].items()}
+    read["X"] = read["X"].reshape(len(read["y"]), len(read["features"]))
+    return Dataset(**read)

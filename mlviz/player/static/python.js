@@ -1,0 +1,123 @@
+// @ts-check
+// The carrier of a live file or a site: Python in a Web Worker (worker.js).
+//
+// A busy worker hears nothing, and a page from disk can share no memory with it. So a long run is
+// abandoned by replacing the worker with a spare, which starts as soon as a run looks long.
+
+import { splitHeader } from "./decode.js";
+import { say } from "./words.js";
+
+const LONG = 0.2; // a run that is less far than this at its first report
+
+/** The archives at the end of this file, once it has been read. */
+export const embeddedArchives = async () => {
+  if (document.readyState === "loading")
+    await new Promise((read) => addEventListener("DOMContentLoaded", read));
+  return Array.from(document.querySelectorAll("script.python"), (part) => part.textContent ?? "");
+};
+
+/** @implements {Carrier} */
+export class PythonCarrier {
+  /** Which of the export's scenes is shown, and so whose tables are used. */
+  scene = 0;
+  /** @type {Worker | null} */
+  #worker = null;
+  /** @type {Worker | "starting" | null} */
+  #spare = null;
+  /** @type {"idle" | "working" | "slow"} */
+  #state = "idle";
+  /** @type {{text: string, scene: number} | null} only the newest request is awaited */
+  #next = null;
+  /** @type {Parameters<Carrier["start"]>[0]} */
+  #receive = () => {};
+  /** @type {Parameters<Carrier["start"]>[1]} */
+  #status = () => {};
+
+  /**
+   * @param {string} source of the worker @param {Promise<(string | Uint8Array)[]>} archives
+   * @param {string} page the one to get ready
+   */
+  constructor(source, archives, page) {
+    this.url = `data:text/javascript;charset=utf-8,${encodeURIComponent(source)}`;
+    this.archives = archives;
+    this.page = page;
+  }
+
+  /** @type {Carrier["start"]} */
+  start(receive, status) {
+    [this.#receive, this.#status] = [receive, status];
+    status("loading");
+    this.#restart();
+  }
+
+  /** @param {string} text */
+  send(text) {
+    this.#next = { text, scene: this.scene };
+    this.#sendNext();
+  }
+
+  /** @returns {Promise<Worker>} */
+  async #boot() {
+    const archives = await this.archives;
+    const worker = new Worker(this.url, { type: "module" });
+    worker.postMessage({ archives, page: this.page });
+    return new Promise((ready, fail) => {
+      worker.onerror = ({ message }) => fail(new Error(message));
+      worker.onmessage = ({ data }) =>
+        data.failure ? (worker.terminate(), fail(new Error(data.failure))) : ready(worker);
+    });
+  }
+
+  #restart() {
+    this.#boot().then(
+      (worker) => (this.#use(worker), this.#status("ready")),
+      ({ message }) => {
+        const reason = `${message}`.slice(0, 200);
+        this.#status("offline", say("The controls could not start here. {reason}", { reason }));
+      },
+    );
+  }
+
+  /** @param {Worker | null} worker */
+  #use(worker) {
+    if (this.#worker) ((this.#worker.onmessage = null), this.#worker.terminate());
+    [this.#worker, this.#state] = [worker, "idle"];
+    if (worker) worker.onmessage = ({ data }) => this.#onMessage(data);
+  }
+
+  /** @param {{bytes: Uint8Array, failure?: string}} message */
+  #onMessage({ bytes, failure }) {
+    if (failure) {
+      // Python itself has died, as it may for want of memory. The session sends its request again.
+      this.#use((this.#next = null));
+      this.#status("loading");
+      return this.#restart();
+    }
+    const { progress } = splitHeader(bytes)[0];
+    if (progress < LONG && this.#state === "working") this.#startSpare();
+    this.#state = progress === undefined ? "idle" : "slow";
+    this.#receive(bytes);
+    this.#sendNext();
+  }
+
+  #startSpare() {
+    if (this.#spare) return;
+    this.#spare = "starting";
+    // If there is no room for a second worker, the run is waited for.
+    this.#boot().then(
+      (worker) => ((this.#spare = worker), this.#sendNext()),
+      () => {},
+    );
+  }
+
+  #sendNext() {
+    if (this.#next && this.#state === "slow") {
+      if (!(this.#spare instanceof Worker)) return this.#startSpare();
+      this.#use(this.#spare);
+      this.#spare = null;
+    }
+    if (!this.#next || this.#state !== "idle") return;
+    this.#worker?.postMessage(this.#next);
+    [this.#next, this.#state] = [null, "working"];
+  }
+}

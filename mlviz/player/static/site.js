@@ -1,0 +1,88 @@
+// @ts-check
+// A topic's page on a static site, at SITE/page/. See hosts/site.py.
+
+import { BrowserPage } from "./browsing.js";
+import { dom, patch } from "./markup.js";
+import { contents } from "./page.js";
+import { pageOf } from "./session.js";
+import { tabStorage } from "./storage.js";
+import { say } from "./words.js";
+
+const ROOT = new URL("..", location.href);
+
+/** @implements {Address} */
+class SitePath {
+  onpop = () => {};
+
+  constructor() {
+    addEventListener("popstate", () => this.onpop());
+  }
+
+  read() {
+    const [page] = location.pathname.slice(ROOT.pathname.length).split("/");
+    return page + location.search + location.hash;
+  }
+
+  /** @param {string} link */
+  href(link) {
+    return new URL(link.replace(/^[^?#]*/, "$&/"), ROOT).href;
+  }
+
+  /** @param {string} link */
+  push(link) {
+    history.pushState(null, "", this.href(link));
+  }
+
+  /** @param {string} link */
+  replace(link) {
+    if (pageOf(link) === pageOf(this.read()) && link !== this.read())
+      history.replaceState(null, "", this.href(link));
+  }
+}
+
+/** @param {string} path */
+async function fetched(path) {
+  if (ROOT.protocol === "file:") throw new Error(say("Open this site through a web server."));
+  const response = await fetch(new URL(path, ROOT));
+  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+const address = new SitePath();
+const licences = dom("a", { href: `${ROOT}licences.txt` });
+const archives = Promise.all(contents.runtime.map(fetched));
+const browsing = new BrowserPage(archives, address, tabStorage, licences);
+const { explorer } = browsing.page;
+const home = dom("a", { href: ROOT.href, textContent: "mlviz" });
+const menu = dom("select");
+browsing.footer.append(licences);
+explorer.places.controls.before(dom("nav", { className: "mlviz-ui" }, home, menu));
+
+/** The language goes along only if it was chosen. */
+const language = () => address.read().match(/[?&](lang=\w+)/)?.[1];
+
+// Once Python has started, it serves every page, and the user's drawings come along.
+menu.onchange = () => {
+  const link = [menu.value, language()].filter(Boolean).join("?");
+  if (explorer.session.status !== "ready") return location.assign(address.href(link));
+  address.push(link);
+  explorer.blank();
+  explorer.session.open(menu.value, "arrive");
+};
+
+/** @type {[string, [string, string][]][] | null} */
+let listed = null;
+
+function showMenu() {
+  if (listed !== (listed = browsing.spoken(contents.menus)))
+    menu.replaceChildren(
+      ...(listed ?? []).map(([label, pages]) =>
+        dom("optgroup", { label }, ...pages.map(([name, title]) => new Option(title, name))),
+      ),
+    );
+  patch(menu, { value: pageOf(address.read()), ariaLabel: say("Topic") });
+  home.search = language() ?? "";
+}
+
+showMenu();
+browsing.onSettled = showMenu;

@@ -1,0 +1,95 @@
+// @ts-check
+// Runs in a Web Worker: starts Pyodide from the archives of hosts/runtime.py, and then passes each
+// request to hosts/worker.py. The first message is {archives, page}; the others are {text, scene}.
+
+import { bytesOf } from "./base64.js";
+import { inflate, splitHeader } from "./decode.js";
+
+const HOME = "https://pyodide.invalid/"; // only a name: nothing is asked of it
+const QUIET = 100; // ms without a request, after which there is time to rehearse one
+
+/** @param {string | Uint8Array} archive */
+const unpack = async (archive) =>
+  filesIn(await inflate(typeof archive === "string" ? bytesOf(archive) : archive));
+
+/** @param {Uint8Array} whole @returns {[string, Uint8Array<ArrayBuffer>][]} */
+function filesIn(whole) {
+  const [sizes, body] = splitHeader(whole);
+  let end = 0;
+  return sizes.map((/** @type {[string, number]} */ [path, size]) => [
+    path,
+    body.subarray(end, (end += size)),
+  ]);
+}
+
+/** @param {{archives: (string | Uint8Array)[], page: string}} start */
+async function startPython({ archives, page }) {
+  const files = new Map((await Promise.all(archives.map(unpack))).flat());
+  const text = (/** @type {string} */ name) => new TextDecoder().decode(files.get(name));
+  const load = (/** @type {string} */ name) =>
+    import(`data:text/javascript,${encodeURIComponent(`${text(name)}\n//# sourceURL=${name}`)}`);
+  self.fetch = async (url) =>
+    new Response(files.get(`${url}`.slice(HOME.length)), {
+      headers: { "Content-Type": "application/wasm" },
+    });
+  const [loader, engine] = await Promise.all([load("pyodide.mjs"), load("pyodide.asm.mjs")]);
+  const python = await loader.loadPyodide({
+    indexURL: HOME,
+    packageBaseUrl: HOME,
+    createPyodideModule: engine.default,
+    lockFileContents: text("pyodide-lock.json"),
+    env: { PYTHONOPTIMIZE: "2", PYDANTIC_DISABLE_PLUGINS: "1" },
+  });
+  const zstd = python.pyimport("compression.zstd");
+  const installed = [...files].flatMap(([path, content]) => {
+    if (!path.endsWith(".zst")) return path.startsWith("/") ? [[path, content]] : [];
+    const given = python.toPy(content);
+    const whole = zstd.decompress(given);
+    const inside = filesIn(whole.toJs());
+    [given, whole].forEach((each) => each.destroy());
+    return /** @type {any[][]} */ (inside);
+  });
+  for (const [path, content] of installed) {
+    python.FS.mkdirTree(path.replace(/[^/]*$/, ""));
+    python.FS.writeFile(path, content, { canOwn: true });
+  }
+  files.clear();
+  // Little that is imported is garbage, so the collector need not look through it.
+  python.runPython("import gc; gc.disable()");
+  const host = python.pyimport("mlviz.hosts.worker");
+  host.start(page);
+  python.runPython("gc.freeze(); gc.enable()");
+  return host;
+}
+
+/** @param {any} reply Python's bytes */
+function post(reply) {
+  const bytes = reply.toJs();
+  postMessage({ bytes }, { transfer: [bytes.buffer] });
+}
+
+/** @param {any} error */
+const fail = (error) => postMessage({ failure: `${error?.message ?? error}` });
+
+// Pyodide only warns of WebAssembly that it cannot compile, and then waits for ever.
+const instantiate = WebAssembly.instantiateStreaming;
+WebAssembly.instantiateStreaming = (/** @type {any} */ source, /** @type {any} */ imports) =>
+  instantiate(source, imports).catch((error) => (fail(error), Promise.reject(error)));
+
+onmessage = ({ data: start }) =>
+  startPython(start).then((host) => {
+    // The browser compiles each function on its first call, which would slow the first change.
+    const opening = JSON.stringify({ id: 0, link: start.page, event: { type: "open" } });
+    const rehearsal = setTimeout(() => host.respond(opening, 0, () => {}).destroy(), QUIET);
+    onmessage = ({ data: { text, scene } }) => {
+      clearTimeout(rehearsal);
+      try {
+        const reply = host.respond(text, scene, post);
+        post(reply);
+        reply.destroy();
+      } catch (error) {
+        fail(error);
+      }
+    };
+    postMessage({});
+  }, fail);
