@@ -63,7 +63,7 @@ def lines_listed(shown: Sequence[tuple[int, str]], count: int) -> str:
 
 def folded(label: str) -> str:
     """What two spellings of one label share."""
-    return " ".join(label.casefold().split()).removesuffix(".")
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
 
 
 def indicator(column: str, word: str) -> str:

@@ -86,7 +86,7 @@ def joined(
     for part, file in ((VALIDATION, choice.validation), (TEST, choice.test)):
         if file is None:
             continue
-        other = file.read(reading)
+        other = _rows_for(part, file.read(reading))
         below = _matched(table, other, file, needed, column_of(table, choice))
         stay = parts != part
         check_shape(int(stay.sum()) + len(other), len(columns))
@@ -97,6 +97,14 @@ def joined(
         notes += [_about(file.name, note) for note in other.notes if not note.routine]
         notes += [] if stay.all() else [_replaced(file.name, int((~stay).sum()))]
     return columns, parts, rows, notes
+
+
+def _rows_for(part: int, table: Table) -> Table:
+    """All of a file's rows or, if it names parts of its own, those of this part."""
+    name = next(iter(could_name(table)), "")
+    if not name or not (own := named_in(table, name) == part).any():
+        return table
+    return replace(table, columns={n: c[own] for n, c in table.columns.items() if n != name})
 
 
 def _matched(
@@ -123,6 +131,8 @@ def _matched(
             )
         if set(theirs) != set(names):
             theirs = dict(zip(names, theirs.values(), strict=True))
+    alike = {folded(name): cells for name, cells in theirs.items()}
+    theirs = {name: alike[folded(name)] for name in names if folded(name) in alike} | theirs
     for name in needed:
         if name not in theirs:
             raise InputError(
@@ -130,7 +140,7 @@ def _matched(
                     "{file} has no column {name}. It has {names}.",
                     file=quoted(file.name),
                     name=quoted(name),
-                    names=some(list(theirs)),
+                    names=some(list(other.columns)),
                 )
             )
         if isinstance(theirs[name], pd.Series) and isinstance(table.columns[name], np.ndarray):

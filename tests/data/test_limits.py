@@ -42,7 +42,7 @@ TOO_LARGE = {
     "one-row-more.csv": (lambda: b"x,y\n" + b"1,2\n" * (MOST_ROWS + 1), "200,001 rows"),
     "columns.csv": (lambda: b"1," * MOST_COLUMNS + b"1", "5,001 columns"),
     "one-line.csv": (lambda: b"12," * (MOST_BYTES // 3), "columns"),
-    "ragged.csv": (lambda: b"1," * 499 + b"1\n" + b"1,2\n" * 190_000, "cells"),
+    "ragged.csv": (lambda: b"1,2\n" * 190_000 + b"1," * 499 + b"1\n", "cells"),
     "padded.xlsx": (padded_workbook, "unpacked, is over the limit of 20 MB"),
     "far-cell.xlsx": (lambda: xlsx(far="XFD1048576", data=ROWS), "200,000"),
     "sparse.xlsx": (lambda: xlsx(far="SF200000", data=ROWS), "cells"),

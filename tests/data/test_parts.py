@@ -31,7 +31,11 @@ def settings(query):
 
 
 def ways_in(folder):
-    yield TRAIN, VALIDATION[["y", "b", "a"]], (TEST[["a", "b"]].to_numpy(), TEST["y"].to_numpy())
+    yield (
+        TRAIN,
+        VALIDATION[["y", "b", "a"]].rename(columns=str.upper),
+        (TEST[["a", "b"]].to_numpy(), TEST["y"].to_numpy()),
+    )
     yield (ALL.assign(split=np.repeat(["Train", "val", "test"], [16, 8, 6])),)
     paths = [folder / f"{k}.dat" for k in range(3)]
     for path, rows in zip(paths, (TRAIN, VALIDATION, TEST), strict=True):
@@ -42,6 +46,7 @@ def ways_in(folder):
         variables |= {f"X{ending}": rows[["a", "b"]].to_numpy(), f"y{ending}": rows["y"].to_numpy()}
     (folder / "ex.mat").write_bytes(mat(**variables))
     yield (folder / "ex.mat",)
+    yield paths[0], folder / "ex.mat", folder / "ex.mat"
     yield (mlviz.read_table(folder / "ex.mat"),)
 
 
