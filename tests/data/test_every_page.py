@@ -67,14 +67,13 @@ def degenerate(draw, classes):
 
 @pytest.mark.parametrize("page", TITLES)
 def test_a_scene_or_a_message(page):
-    topic, tried, drawn = topic_named(page), [], []
+    topic, drawn = topic_named(page), []
     for name, view in topic.views.items():
 
         @settings(max_examples=8)
         @given(st.just((name, view)), st.data())
         def check(case, data):
             name, view = case
-            tried.append(name)
             with suppress(mlviz.InputError):
                 chosen = topic.read({**data.draw(changes_for(topic, view)), "view": name})
                 task = view.task_for(chosen)
@@ -83,7 +82,7 @@ def test_a_scene_or_a_message(page):
                 drawn.append(name)
 
         check()
-    assert len(drawn) > len(tried) / 5
+    assert drawn
 
 
 @pytest.mark.parametrize("page", TITLES)

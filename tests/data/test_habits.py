@@ -60,6 +60,12 @@ def test_a_row_that_only_sounds_like_no_data_stays(name, place):
     assert sorted(found["sales"]) == sorted([*SALES, 40])
 
 
+@pytest.mark.parametrize("row", ["Max Power,6,22\n", "Max,6,22\n", "Total Recall,3,16\n"])
+def test_a_name_with_numbers_that_fit_by_chance_stays(row):
+    assert len(table(f"name,ads,sales\n{NORTH}{SOUTH}{row}")) == 9
+    assert len(table(f"name,ads,sales\n{SOUTH}{row}{NORTH}")) == 9
+
+
 def test_a_class_called_average_and_a_true_sum_stay():
     assert len(table("x,grade\n1,poor\n2,average\n3,good\n5,average\n9,good\n4,average\n")) == 6
     assert table("x,y\n0,0\n1,3\n2,6\n3,9\n4,12\n10,30\n")["y"].mean() == 10

@@ -24,13 +24,14 @@ _MEAN = (
 )
 _SPREAD = r"s\.?[de]\.?|sem|st\.?d?\.? ?dev\w*|std|deviation|error|var|variance|σ|标准差|方差"
 _EXTREME = r"m(?:in|ax)(?:imum)?|lowest|highest|range|count|^n$|最[大小高低]值?"
-NAMED = rf"(?i)(?:^|[^a-z])(?:{_TOTAL}|{_MEAN}|{_SPREAD}|{_EXTREME}|all|overall)(?:$|[^a-z])"
+_WORD = "(?i)(?:^|[^a-z])(?:{})(?:$|[^a-z])"
+NAMED = _WORD.format(f"{_TOTAL}|{_MEAN}|{_SPREAD}|{_EXTREME}|all|overall")
 MOST_NAMED = 5000  # rows; with more, the word is a label
 
 Statistic = Callable[..., Any]
 _STATISTICS: dict[str, list[Statistic]] = {
-    f"{_TOTAL}|all": [np.nansum, np.nanmean],
-    _MEAN: [np.nanmean, np.nanmedian],
+    f"{_TOTAL}|all|overall": [np.nansum],
+    f"{_MEAN}|overall": [np.nanmean, np.nanmedian],
     _SPREAD: [
         np.nanstd,
         np.nanvar,
@@ -57,15 +58,18 @@ def find(rows: Rows, body: Indices) -> Indices:
     labels = np.where(named[places].any(axis=1), codes[places, column], 0)
     foot = int(np.flatnonzero(~suspect)[-1]) + 1  # from here on, every row is suspect
     numeric = (kinds[~suspect] == NUMBER).mean(axis=0) > 0.5
+    crowded = np.convolve(suspect, [1, 0, 1])[1:-1] > 0
     found = np.zeros(len(body), dtype=bool)
     for label in np.unique(labels)[:MOST_NAMED]:
         own, text = places[labels == label], grid.texts[label].strip(" :：*")
         j = column[labels == label][0]
         last = own[0] >= foot and len(own) == 1
-        if re.fullmatch(_EXTREME, text, re.I) and not last:
+        clear = not text or _names(f"{_TOTAL}|{_MEAN}", text)
+        # Max may be a person, and have the top mark: it counts only beside other summaries.
+        if not (clear or crowded[own].all() or (last and not re.search(r"(?i)\bmax\b", text))):
             continue
         found[own] = (
-            (bool(text) and numeric[j] and bool(re.search(f"{_TOTAL}|{_MEAN}", text, re.I)))
+            (bool(text) and numeric[j] and clear)
             or bool(re.fullmatch("(?i)(grand|sub)[ -]?total", text))
             or (last and bool(re.fullmatch(_TOTAL if j else f"{_TOTAL}|{_MEAN}", text, re.I)))
             or (
@@ -75,6 +79,10 @@ def find(rows: Rows, body: Indices) -> Indices:
         )
     found[foot:] = np.maximum.accumulate(found[foot:])
     return body[found]
+
+
+def _names(words: str, label: str) -> bool:
+    return re.search(_WORD.format(words), label) is not None
 
 
 def _scopes(place: int, suspect: Mask) -> Iterator[Indices]:
@@ -94,10 +102,7 @@ def _borne_out(rows: Rows, body: Indices, place: int, label: str, suspect: Mask)
     grid, cells = rows.grid, rows.cells
     where = cells.kinds[body[place]] == NUMBER
     statistics = [
-        each
-        for words, some in _STATISTICS.items()
-        if re.search(words, label, re.I)
-        for each in some
+        each for words, some in _STATISTICS.items() if _names(words, label) for each in some
     ]
     own = grid.codes[body[place], where]
     for scope in _scopes(place, suspect):
@@ -106,7 +111,8 @@ def _borne_out(rows: Rows, body: Indices, place: int, label: str, suspect: Mask)
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
                 made = np.array([each(values, axis=0) for each in statistics or [np.nansum]])
                 agree = (np.abs(made - reading[own]) <= _rounding(reading[own])).any(axis=0)
-            if 2 * agree.sum() > len(agree):
+            # A sum is seldom right by chance, and a row of totals may average some columns.
+            if 2 * agree.sum() + (statistics == [np.nansum] and agree.any()) > len(agree):
                 return True
     return False
 

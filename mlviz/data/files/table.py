@@ -145,7 +145,8 @@ def _on_header(rows: Rows, header: int | None, told: Reading) -> Note:
     return Note(
         lambda: say("The names are those at line {line:,}.", line=line),
         offer(later("Read that line as data"), header="false", skip=str(line - 1)),
-        routine=bool(told.header) or not (rows.numbers[header] or rows.wordy),
+        routine=bool(told.header)
+        or not (2 * rows.numbers[header] >= rows.filled[header] or rows.wordy),
     )
 
 
