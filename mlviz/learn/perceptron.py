@@ -73,6 +73,16 @@ def most_updates(radius: float, margin: float, ahead: float = 0.0, length: float
     return float(middle + np.hypot(middle, np.sqrt(max(length**2 - ahead**2, 0)) / margin))
 
 
+def count_mistakes(w: Array, X: Array, y: Array) -> int:
+    """How many examples have y·wᵀx ≤ 0: on the wrong side of the boundary, or on it."""
+    return int(np.count_nonzero(y * (X @ w) <= 0))
+
+
+def angle_from(w: Array, x: Array) -> Array:
+    """The turn a from w to each row x in a plane. wᵀx = ‖w‖‖x‖·cos a changes sign at 90°."""
+    return np.asarray(np.arctan2(x @ [-w[1], w[0]], x @ w))
+
+
 def mistakes_by_angle(X: Array, y: Array, angles: Array) -> Array:
     """The mistakes of w = (cos a, sin a) at each angle a in 0 … 2π, for X of (m, 2) with no bias.
 

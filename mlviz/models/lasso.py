@@ -13,7 +13,8 @@ from mlviz.learn.run import Array
 from mlviz.learn.separation import grows_without_end
 from mlviz.models.contract import Finding, Fit
 from mlviz.models.exact import all_rows, exact_fits, exact_work, priced, width_of
-from mlviz.models.logistic import Logistic, Sigmoid, chances
+from mlviz.models.logistic import Logistic
+from mlviz.models.sigmoid import Sigmoid, chances
 from mlviz.models.terms import Terms
 from mlviz.progress import in_turn, tick
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,18 +12,16 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.data.limits import MOST_COLUMNS
 from mlviz.learn import logistic
-from mlviz.learn.features import polynomial, recentring
+from mlviz.learn.numerics.penalised_newton import penalised_newton
 from mlviz.learn.numerics.whitening import minimise_whitened
 from mlviz.learn.optimizers import LINE_SEARCH, TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run
 from mlviz.learn.separation import grows_without_end
 from mlviz.models.contract import Finding, Fit
+from mlviz.models.sigmoid import Sigmoid, chances
 from mlviz.models.starts import start_of
-from mlviz.models.sums import tidy_sum, written_sum
 from mlviz.models.terms import MOST_TERMS, Terms, term_count
 from mlviz.progress import in_turn, tick
-from mlviz.words import say
-from mlviz.words.numbers import factor, num
 
 EXACT_STEPS = 60  # of Newton's method
 EXACT_TOLERANCE = 1e-9
@@ -32,55 +30,6 @@ MOST_JUDGING = 5e9  # a run is held against the optimum if finding that is no mo
 ILL_CONDITIONED = 1e4  # past this ratio of curvatures, line-search methods are preconditioned
 NEAR, FAR = 1e-4, 0.05  # above the least cost: it has arrived, and it is well short
 KEEPING = 2500  # the work charged for each θⱼ recorded, which bounds the memory
-
-
-@dataclass(frozen=True)
-class Sigmoid:
-    """h = g(θᵀx) at each record."""
-
-    terms: Terms  # of x − centre
-    trained: Array  # (records, terms + 1): θ on those terms, so scaled if scaling is on
-    centre: Array  # 0, but for an exact fit with no penalty to powers of features far from 0
-    classes: Sequence[str]
-    least: float | None = None  # the least cost, or what it falls towards, if that is known
-    preconditioned: bool = False
-
-    @cached_property
-    def own(self) -> Array:
-        """θ at each record, on the raw terms of x."""
-        own = self.terms.to_own_units(self.trained)
-        return own @ recentring(-self.centre, self.terms.degree).T if self.centre.any() else own
-
-    @property
-    def theta(self) -> Array:
-        """The last θ, in the data's own units."""
-        return np.asarray(self.own[-1])
-
-    def scores(self, X: Array, records: Array) -> Array:
-        return np.asarray(self.trained[records] @ self.terms(X - self.centre).T)
-
-    def working(self, x: Array) -> list[str]:
-        theta = self.terms.to_own_units(self.trained[-1])
-        row = np.append(1, polynomial((x - self.centre)[None], self.terms.degree))
-        z = tidy_sum(theta, row)
-        h = float(chances(np.array([float(f"{z:.4g}")]))[0, 1])
-        verdict = (
-            say("h is at least 0.5, so it predicts {name}.", name=self.classes[1])
-            if z >= 0
-            else say("h is under 0.5, so it predicts {name}.", name=self.classes[0])
-        )
-        digits = next((d for d in range(3, 6) if num(h, d) not in ("0.5", "1")), 3)
-        sign = "≈" if z and num(h, digits) in ("0", "0.5", "1") else "="
-        return [
-            f"z = θᵀx = {written_sum(theta, row)}",
-            f"h = 1/(1 + exp(−{factor(z)})) {sign} {num(h, digits)}",
-            verdict,
-        ]
-
-
-def chances(z: Array) -> Array:
-    """The probability of each class, (rows, 2). A small one keeps its digits."""
-    return np.asarray(np.exp(-np.logaddexp(0, np.column_stack([z, -z]))))
 
 
 @dataclass(frozen=True)
@@ -97,6 +46,7 @@ class Logistic:
     start: tuple[float, ...] = ()  # in the data's own units
     schedule: tuple[tuple[int, float], ...] = ()
     precondition: bool = False  # a line search: always, and not only where J is ill-conditioned
+    prove: bool = True  # hold a run against the optimum, which takes a fit of its own
 
     def work(self, m: int, n: int, k: int) -> float:
         width = term_count(n, self.degree) + 1
@@ -115,10 +65,16 @@ class Logistic:
         if self.optimizer or setting not in ("lam", "degree"):
             return None
         fits: dict[Any, Fit[Sigmoid]] = {}
+        widest = (replace(self, degree=max(values)) if setting == "degree" else self).terms(train)
+        X = widest(train.X)
 
         def solve(value: Any) -> None:
-            before = next(reversed(fits.values()), None)
-            fits[value] = replace(self, **{setting: value}).solve(train, before)
+            model, before = replace(self, **{setting: value}), next(reversed(fits.values()), None)
+            if not model.lam:
+                fits[value] = model.solve(train)
+                return
+            terms, own = widest.up_to(model.degree), X[:, : term_count(train.n, model.degree) + 1]
+            fits[value] = model._solve(train, terms, own, np.zeros(train.n), before)
 
         in_turn(sorted(set(values), reverse=setting == "lam"), solve)
         return [fits[value] for value in values]
@@ -155,10 +111,14 @@ class Logistic:
     def _exact_work(self, m: int, width: int) -> float:
         return (40 if self.lam < WEAK_PENALTY else 10) * step_work("newton", m, width)
 
-    def _optimum(self, X: Array, y: Array, start: Array) -> Run:
-        tolerance = EXACT_TOLERANCE if self.lam else TOLERANCE
+    def _optimum(self, X: Array, y: Array, start: Array) -> tuple[Array, float, int, bool]:
+        """The best θ that Newton's method finds, its J, the steps taken, and whether it arrived."""
         lam = self.prices(X.shape[1])
-        return minimise_whitened(X, y, lam, start, "newton", EXACT_STEPS, tolerance, tick)
+        if self.lam >= WEAK_PENALTY and (quick := penalised_newton(X, y, lam, start, tick)):
+            return *quick, True
+        tolerance = EXACT_TOLERANCE if self.lam else TOLERANCE
+        run = minimise_whitened(X, y, lam, start, "newton", EXACT_STEPS, tolerance, tick)
+        return run.thetas[-1], float(run.costs[-1]), run.steps, run.stop == "converged"
 
     def _endless(self, theta: Array, X: Array, y: Array) -> bool:
         """Whether the terms that cost nothing can lower J for ever."""
@@ -172,23 +132,26 @@ class Logistic:
             mean = train.X.mean(axis=0)
             centre = np.where(np.abs(mean) > 3 * train.X.std(axis=0), mean, 0)
         terms = self.terms(replace(train, X=train.X - centre))
-        X, y = terms(train.X - centre), train.y.astype(float)
-        start = np.zeros(X.shape[1])
+        return self._solve(train, terms, terms(train.X - centre), centre, before)
+
+    def _solve(
+        self, train: Dataset, terms: Terms, X: Array, centre: Array, before: Fit[Sigmoid] | None
+    ) -> Fit[Sigmoid]:
+        y, start = train.y.astype(float), np.zeros(X.shape[1])
         if before and self.lam and before.stop == "converged":
             start[: before.learned.trained.shape[1]] = before.learned.trained[-1]
-        run = self._optimum(X, y, start)
+        theta, cost, steps, arrived = self._optimum(X, y, start)
         findings: set[Finding] = set()
-        if self._endless(run.thetas[-1], X, y):
+        if self._endless(theta, X, y):
             findings.add("no-optimum")
-        elif run.stop != "converged":
+        elif not arrived:
             findings.add("unfinished")
-        learned = Sigmoid(terms, run.thetas[-1:], centre, train.classes, float(run.costs[-1]))
         return Fit(
             self,
             train,
-            learned,
-            np.array([run.steps]),
-            run.costs[-1:],
+            Sigmoid(terms, theta[None], centre, train.classes, cost),
+            np.array([steps]),
+            np.array([cost]),
             "max-steps" if findings else "converged",
             findings=frozenset(findings),
             probability=chances,
@@ -209,7 +172,7 @@ class Logistic:
             run = minimise_whitened(X, y, lam, start, self.optimizer, steps, tick=tick)
         else:
             run = minimise(self.problem(X, y), start, self.optimizer, steps, tick=tick)
-        least, endless = self._least(run, X, y)
+        least, endless = self._least(run, X, y, whitened)
         excess = 0.0 if least is None else run.costs[-1] - least
         # In tiny units the gradient is small everywhere, and that is not convergence.
         short = run.stop == "converged" and (endless or excess > NEAR)
@@ -230,20 +193,18 @@ class Logistic:
             probability=chances,
         )
 
-    def _least(self, run: Run, X: Array, y: Array) -> tuple[float | None, bool]:
+    def _least(self, run: Run, X: Array, y: Array, whitened: bool) -> tuple[float | None, bool]:
         """The least cost if it is known, and whether no θ reaches it."""
-        arrived = self.optimizer in LINE_SEARCH and run.stop == "converged"
-        if arrived and self.lam >= WEAK_PENALTY and not self.penalised:
-            return float(run.costs.min()), self._endless(run.thetas[-1], X, y)
-        best = None
-        if self._exact_work(*X.shape) <= MOST_JUDGING:
-            best = self._optimum(X, y, np.zeros(X.shape[1]))
-        theta = (best or run).thetas[-1]
+        theta, cost = run.thetas[-1], float(run.costs.min())
+        penalised = self.lam >= WEAK_PENALTY and not self.penalised
+        exact = self.optimizer == "newton" and whitened and not self.start
+        known = run.stop == "converged" and (exact or (penalised and self.optimizer in LINE_SEARCH))
+        if not known and self.prove and self._exact_work(*X.shape) <= MOST_JUDGING:
+            theta, best, _, known = self._optimum(X, y, np.zeros(X.shape[1]))
+            cost = min(cost, best)
         if self.lam == 0 and logistic.separates(theta, X, y):
             return 0.0, True
-        known = best and best.stop == "converged"
-        least = float(min(best.costs[-1], run.costs.min())) if best and known else None
-        return least, self._endless(theta, X, y)
+        return cost if known else None, self._endless(theta, X, y)
 
     def _bounces(self, costs: Array) -> bool:
         """Momentum and Adam ripple as they settle; plain descent should never go up at all."""

@@ -72,6 +72,7 @@ class Perceptron:
     seed: int = 0
     run: int = 0  # which of the seed's repeated runs
     prove: bool = True  # settle whether a line can separate the rows
+    stream: int = 2  # which of the seed's streams of random numbers
 
     def work(self, m: int, n: int, k: int) -> float:
         run = self.steps * max(update_work(m, n + 1), KEEPING * (n + 1))
@@ -102,7 +103,7 @@ class Perceptron:
     def _updates(self, X: Array, y: Array, start: Array) -> Updates:
         if self.order == "cyclic":
             return pla(X, y, start, self.steps, None, tick, self.eta)
-        rng = np.random.default_rng([self.seed, 2, self.run])
+        rng = np.random.default_rng([self.seed, self.stream, self.run])
         if self.order == "random":
             return pla(X, y, start, self.steps, rng, tick, self.eta)
         cycle = rng.permutation(len(y))

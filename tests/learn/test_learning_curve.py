@@ -3,7 +3,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from mlviz.learn.features import with_bias
+from mlviz.learn.linear import normal_equation
 from mlviz.learn.numerics.learning_curve import growing_fits, stand_ins
+from mlviz.learn.numerics.refitting import refitted
 
 SIZES = np.array([3, 20, 70, 71, 500])
 
@@ -31,3 +33,12 @@ def test_a_few_rows_stand_in_for_many():
     *_, few = stand_ins(rows, SIZES)
     assert len(few) == 6 and few.mean(axis=0) == pytest.approx(rows.mean(axis=0))
     assert 5 * np.cov(few.T) == pytest.approx(499 * np.cov(rows.T))
+
+
+@pytest.mark.parametrize("lam", [0, 2.5])
+def test_the_tuned_forms_solve_the_normal_equation(lam):
+    rng = np.random.default_rng(7)
+    X, y = with_bias(rng.normal(size=(90, 3))), rng.normal(size=90)
+    plain = np.array([normal_equation(X[:m], y[:m], lam) for m in (9, 90)])
+    assert growing_fits(X, y, np.array([9, 90]), lam, False) == pytest.approx(plain)
+    assert refitted(X[None, :, 1:], y[None, :, None], lam, False).ravel() == pytest.approx(plain[1])

@@ -7,7 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from mlviz.data.dataset import Dataset
 from mlviz.learn import logistic
 from mlviz.learn.features import polynomial, with_bias
-from mlviz.learn.optimizers import METHODS
+from mlviz.learn.numerics.penalised_newton import penalised_newton
+from mlviz.learn.optimizers import METHODS, minimise
 from mlviz.models import training
 from mlviz.models.logistic import Logistic
 from mlviz.models.sums import written_sum
@@ -89,3 +90,14 @@ def test_a_written_sum_is_true_as_printed(seed):
     terms, total = text.replace("(", "").replace(")", "").split(" = ")
     by_hand = sum(np.prod([float(v) for v in term.split(" × ")]) for term in terms.split(" + "))
     assert f"{by_hand:.4g}" == f"{float(total):.4g}" == f"{theta @ x:.4g}"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_tuned_newton_arrives_where_the_plain_one_does(seed):
+    rng = np.random.default_rng(seed)
+    inputs, model = rng.normal(size=(40, 2)), Logistic(lam=10.0 ** (seed - 3))
+    X, y = with_bias(polynomial(inputs, 4)), 1.0 * (inputs.prod(axis=1) > rng.normal(size=40) / 4)
+    plain = minimise(model.problem(X, y), np.zeros(15), "newton", 60, 1e-10)
+    theta, cost, _ = penalised_newton(X, y, model.lam, np.zeros(15))
+    assert theta == pytest.approx(plain.thetas[-1], abs=1e-5)
+    assert cost == pytest.approx(plain.costs[-1], rel=1e-12)

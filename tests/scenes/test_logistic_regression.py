@@ -226,7 +226,23 @@ def test_descents_that_blow_up_end_on_numbers_and_the_fix_settles_them():
     link = f"{PAGE}?view=basins&lam=1000&scale=true"
     scene = mlviz.run(link)
     assert scene.result["stop"] == "diverged" and np.isfinite(scene.result["theta"]).all()
-    assert mended(link, scene.notice.fixes[0]).notice is None
+    settled = mended(link, scene.notice.fixes[0])
+    assert settled.result["stop"] != "diverged" and not settled.notice.alert
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_log_loss_ends_at_one_cost_or_says_why_not(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(80, 1))
+    table = (10.0 ** (seed - 2) * (x + 3), (x[:, 0] + rng.normal(size=80) > 0).astype(int))
+    assert "from every start" in mlviz.run(f"{PAGE}?view=basins", data=table).captions[-1]
+    slow = mlviz.run(link := f"{PAGE}?view=basins&dataset=exam&seed={seed}")
+    assert "not all reached" in slow.notice.text
+    assert np.ptp(mended(link, slow.notice.fixes[0]).result["log_loss_costs"]) < 1e-4
+
+
+def test_a_drag_shows_the_step_that_it_sets():
+    assert mlviz.run(PAGE).panels[0].action.at == 0
 
 
 @pytest.mark.parametrize("view", ["sigmoid", "basins"])

@@ -41,7 +41,7 @@ def test_the_measures_are_scikit_learns(query):
 @pytest.mark.parametrize("query", ["", "dataset=cancer"])
 def test_a_clicked_cell_rings_as_many_points_as_it_counts(query):
     click = mlviz.run(f"{PAGE}?{query}").panels[2].action.apply
-    for x, y, label in [(1.5, 1.5, "false positives"), (0.5, 0.5, "false negatives")]:
+    for x, y, label in [(1.5, 1.5, "False positives"), (0.5, 0.5, "False negatives")]:
         cell = click(x, y, -1)["ring"]
         scene = mlviz.run(f"{PAGE}?{query}&ring={cell}")
         ringed = (mark(scene.panels[0], label).size.frames > 0).sum(axis=1)

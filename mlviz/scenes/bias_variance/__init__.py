@@ -1,6 +1,13 @@
 """Diagnosing a model: learning and validation curves, refits, remedies and the split."""
 
-from mlviz.learn import validation
+from collections.abc import Callable
+from typing import Any
+
+from mlviz.data.sets import CATALOGUE
+from mlviz.learn import linear, logistic, validation
+from mlviz.learn.numerics.learning_curve import growing_fits
+from mlviz.learn.numerics.least_squares import triangle_path
+from mlviz.learn.numerics.refitting import refitted
 from mlviz.scenes.bias_variance import curves, diagnosis, prescriptions, refits, remedies, splitting
 from mlviz.scenes.bias_variance.exercises import EXERCISES
 from mlviz.scenes.bias_variance.settings import Settings
@@ -11,11 +18,24 @@ _MODEL = ("degree", "lam")
 _MORE = ("holdout", "scale", "spare", "dropped")
 
 
+def _fitting(s: Settings) -> list[Listing]:
+    """How the fits are made. A table's settings do not tell whether it holds classes."""
+    source = CATALOGUE.get(s.dataset)
+    if source is None:
+        return []
+    if source.kind == "classes":
+        return [Listing(logistic.cost_and_gradient)]
+    tuned: dict[str, Callable[..., Any]] = {
+        "learning": growing_fits,
+        "remedies": growing_fits,
+        "refits": refitted,
+    }
+    return [Listing(linear.normal_equation, tuned.get(s.view, triangle_path))]
+
+
 def _judging(s: Settings) -> list[Listing]:
-    listed = [Listing(diagnosis.examine), Listing(diagnosis.diagnose)]
-    if s.view == "remedies":
-        listed.append(Listing(prescriptions.prescription))
-    return listed
+    remedy = [Listing(prescriptions.prescription)] * (s.view == "remedies")
+    return [*_fitting(s), Listing(diagnosis.diagnose), *remedy]
 
 
 TOPIC = Topic(
@@ -64,7 +84,7 @@ TOPIC = Topic(
             suit=SUIT,
             controls=("degree", "rival", "lam", "rows"),
             more=("refits", *_MORE),
-            source=lambda s: [Listing(validation.bias_and_variance)],
+            source=lambda s: [Listing(validation.bias_and_variance), *_fitting(s)],
             defaults="rows=30&degree=7",
         ),
         "remedies": View(
@@ -86,7 +106,7 @@ TOPIC = Topic(
             suit=SUIT,
             controls=(*_MODEL, "holdout", "sort"),
             more=("rows", "scale", "spare", "dropped"),
-            source=lambda s: [Listing(validation.queues), Listing(validation.split)],
+            source=lambda s: [Listing(validation.queues), Listing(validation.split), *_fitting(s)],
             defaults="size=100&holdout=0.4",
         ),
     },

@@ -44,8 +44,6 @@ def learning(s: Settings, data: Dataset) -> Scene:
         _errors_panel(say("Learning curve"), study, sweep, evidence, x),
     ]
     fixes = tested_fixes(s, study, evidence, fit, found.kind)
-    if (endless := _no_optimum(fit)) and not any("lam" in fix.changes for fix in fixes):
-        fixes.append(Fix(say("Use λ = 1"), {"lam": 1}))
     captions = [_errors(f"m = {m:,}", study, sweep, k) for k, m in enumerate(sizes)]
     if study.whole.test:
         captions[-1] = sentences(captions[-1], on_test_rows(study, fit))
@@ -57,7 +55,7 @@ def learning(s: Settings, data: Dataset) -> Scene:
         result=result_of(study, fit, evidence, found),
         history=_history("m", sweep),
         notice=Notice(
-            sentences(explain(study, evidence, found, sweep.validation[-1]), endless),
+            sentences(explain(study, evidence, found, sweep.validation[-1]), _no_optimum(fit)),
             fixes,
             alert=False,
         ),
@@ -114,6 +112,7 @@ def _validation_curve(
         _no_optimum(fit),
     )
     pick = Fix(say("Use {value}", value=said[best]), {setting: values[best]})
+    errors = sweep.validation
     star = Points(
         places[best],
         sweep.validation[best],
@@ -136,9 +135,7 @@ def _validation_curve(
         [sentences(_errors(said[k], study, sweep, k), each) for k, each in enumerate(verdicts)],
         result=result_of(study, fit, evidence, found[chosen]) | {"best": values[best]} | tested,
         history=_history(setting, sweep),
-        notice=Notice(
-            text, [pick] * bool(sweep.validation[best] < sweep.validation[chosen]), False
-        ),
+        notice=Notice(text, [pick] * bool(errors[best] < 0.98 * errors[chosen]), alert=False),
         fit=fits.on_all_features(study, fit),
     )
 

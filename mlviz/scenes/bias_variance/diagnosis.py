@@ -112,6 +112,8 @@ def examine(study: Study, evidence: Evidence, fitted: fits.Fits, setting: str) -
             size = max(seen, (seen + usual) / 2)
             variance = Part(size, np.sqrt(min(seen, usual) * size), max(seen, usual))
         kind = diagnose(bias, variance, evidence.goal, signal, negligible)
+        if kind == "both" and fit.learned.terms.degree == 1 and bias.size > variance.size:
+            kind = "bias"  # a plane's scatter comes mostly from what it cannot fit
         if rows.classes and not signal:  # no remedy could then be shown to beat a guess
             kind = "unclear"
         sizes = max(bias.size, 0), max(variance.size, 0), fits.misses(h, measured)[unseen].mean()

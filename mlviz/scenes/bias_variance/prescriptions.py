@@ -78,7 +78,7 @@ def tested_fixes(
     """
     best: dict[str, tuple[float, Fix]] = {}
     error = fit.error(study.validation)
-    for fix in _candidates(s, study, evidence, kind):
+    for fix in _candidates(s, study, evidence, kind, "no-optimum" in fit.findings):
         changed = s.model_copy(update=fix.changes)
         treated = study.under(changed)
         if not fits.within_limits(changed, treated, 0.03):
@@ -93,9 +93,11 @@ def tested_fixes(
     return [fix for _, fix in sorted(best.values(), key=lambda each: -each[0])[:2]]
 
 
-def _candidates(s: Settings, study: Study, evidence: Evidence, kind: Kind) -> Iterator[Fix]:
+def _candidates(
+    s: Settings, study: Study, evidence: Evidence, kind: Kind, endless: bool
+) -> Iterator[Fix]:
     degrees: list[int] = []
-    lams: list[float] = []
+    lams = [0.01, 1] * (endless and kind not in ("variance", "both"))
     if kind in ("bias", "both"):
         degrees += [s.degree + more for more in (1, 2, 4, 8, 12)]
         lams += [s.lam / 100, s.lam / 1e4] * (s.lam > 0)

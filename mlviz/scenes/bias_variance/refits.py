@@ -23,10 +23,18 @@ from mlviz.words.numbers import num
 
 MOST_PROBES = 2000  # validation rows at which the refits are compared
 MOST_SHOWN = 100  # rows of each training set
-ONE_SUM = later("After {n} refits, {bias} + variance is about {b}.")
-TWO_SUMS = later(
-    "After {n} refits, {bias} + variance is about {a} at degree {rival} and {b} at degree {degree}."
-)
+SUMS = {  # by whether the true function is known, and the number of degrees
+    (True, 1): later("After {n} refits, bias² + variance is about {b}."),
+    (False, 1): later("After {n} refits, bias² + noise + variance is about {b}."),
+    (True, 2): later(
+        "After {n} refits, bias² + variance is about {a} at degree {rival} "
+        "and {b} at degree {degree}."
+    ),
+    (False, 2): later(
+        "After {n} refits, bias² + noise + variance is about {a} at degree {rival} "
+        "and {b} at degree {degree}."
+    ),
+}
 
 
 def refits(s: Settings, data: Dataset) -> Scene:
@@ -49,9 +57,8 @@ def refits(s: Settings, data: Dataset) -> Scene:
     bars = [_bars(study, bundle, name, longest) for bundle in bundles]
     captions = [say("One fit alone cannot tell bias from variance.")] + [
         say(
-            TWO_SUMS if len(bundles) > 1 else ONE_SUM,
+            SUMS[known, len(bundles)],
             n=r + 1,
-            bias=name,
             a=_written(study, rival.bias[r] + rival.variance[r]),
             b=_written(study, own.bias[r] + own.variance[r]),
             rival=s.rival,

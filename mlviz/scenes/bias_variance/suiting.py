@@ -27,11 +27,11 @@ def _spare(s: Settings, data: Dataset) -> Changes:
 
 
 def _degree(s: Settings, data: Dataset) -> Changes:
-    """With three or more features, no more terms than the rows can bear."""
+    """On a table, no more terms than the rows can bear."""
     m = min(s.rows, data.train.m)
-    most = (
-        min(MOST_TERMS, m / 2, MOST_CELLS / m) if data.n > 2 else max(5, 50 * MOST_CELLS / data.m)
-    )
+    most = max(5, 50 * MOST_CELLS / data.m)
+    if _a_table(s, data):
+        most = min(MOST_TERMS, m / 2, MOST_CELLS / m) if data.n > 2 else min(most, max(m / 3, 3))
     degree = max(d for d in range(1, s.degree + 1) if d == 1 or term_count(data.n, d) <= most)
     degree = (
         max(degree, 2) if s.view == "refits" and term_count(data.n, 2) <= MOST_TERMS else degree
@@ -44,9 +44,15 @@ def _penalty(s: Settings, data: Dataset) -> Changes:
     return {"lam": 1} if data.classes and data.n > 2 and s.lam < 0.1 else {}
 
 
+def _penalty_in_a_plane(s: Settings, data: Dataset) -> Changes:
+    """So are a few rows of many terms, but a degree that was chosen is shown as it is."""
+    return {"lam": 1} if data.classes and s.dataset == OWN_FILE and s.lam < 0.1 else {}
+
+
 SUIT = [
     Suiting(("rows",), _rows),
     Suiting(("spare",), _spare),
     Suiting(("degree",), _degree),
     Suiting(("lam",), _penalty),
+    Suiting(("lam", "degree"), _penalty_in_a_plane),
 ]

@@ -1,7 +1,7 @@
 """Logistic regression: a probability from a linear score."""
 
-from mlviz.learn import linear, logistic, optimizers
-from mlviz.learn.numerics import least_squares
+from mlviz.learn import logistic, optimizers
+from mlviz.learn.numerics.bfgs import multiplied_out
 from mlviz.scenes.logistic_regression import suiting, views
 from mlviz.scenes.logistic_regression.basins import basins
 from mlviz.scenes.logistic_regression.exercises import EXERCISES
@@ -12,7 +12,8 @@ from mlviz.settings.topic import Listing, Preset, Topic, View
 
 
 def _trained(s: Settings) -> list[Listing]:
-    return [Listing(logistic.cost_and_gradient), Listing(optimizers.METHODS[s.optimizer])]
+    update = [Listing(optimizers.bfgs_update, multiplied_out)] * (s.optimizer == "bfgs")
+    return [Listing(logistic.cost_and_gradient), Listing(optimizers.METHODS[s.optimizer]), *update]
 
 
 _CONTROLS = ("optimizer", "alpha", "lam", "degree", "steps")
@@ -28,7 +29,7 @@ TOPIC = Topic(
         "boundary": View(
             "Boundary",
             views.boundary,
-            "The model predicts the positive class where its score is above 0, so that h passes 0.5.",
+            "It predicts the positive class where the score is above 0, so that h passes 0.5.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
@@ -53,6 +54,7 @@ TOPIC = Topic(
             controls=("far", "lam"),
             more=("scale", "holdout"),
             defaults="dataset=six-in-a-row&lam=0.1",
+            suit=[suiting.UNITS],
             source=lambda s: [Listing(logistic.sigmoid), Listing(logistic.cost_and_gradient)],
         ),
         "labels": View(
@@ -83,7 +85,7 @@ TOPIC = Topic(
         "formula": View(
             "No formula",
             no_formula,
-            "At a minimum every slope is 0. Step on from the normal equation's θ to get there.",
+            "At a minimum every slope is 0. At the normal equation's θ, log loss still slopes.",
             task="binary",
             controls=("lam", "degree"),
             more=("scale", "holdout", "axes"),
@@ -134,7 +136,7 @@ TOPIC = Topic(
         Preset(
             "No normal equation",
             "view=formula",
-            "The least-squares θ leaves log loss a slope. Newton's method takes steps to remove it.",
+            "The least-squares θ leaves log loss a slope. Newton's method removes it, in steps.",
         ),
     ),
     exercises=EXERCISES,

@@ -10,8 +10,9 @@ from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
-from mlviz.models.logistic import Logistic, Sigmoid
+from mlviz.models.logistic import Logistic
 from mlviz.models.narrowed import first_features, on_whole_rows
+from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.marks import Color, Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.progress import in_turn

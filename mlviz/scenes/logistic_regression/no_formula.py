@@ -1,6 +1,7 @@
 """Why there is no normal equation: at the least-squares θ, log loss still has a slope."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +16,11 @@ from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.logistic_regression import panels
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.scenes.logistic_regression.training import Training, ending
-from mlviz.words import say, sentences
+from mlviz.scenes.logistic_regression.training import Training
+from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, theta_name
 
-MOST_BARS = 6
+MOST_BARS = 4
 NEWTON_STEPS = 30
 LEVEL = 5e-7  # a slope this small beside the size of its term is written as 0
 
@@ -38,29 +39,33 @@ def no_formula(s: Settings, data: Dataset) -> Scene:
     pictures = [_slope_panel(slopes), panels.data_panel(t, 1.6), panels.cost_panel(t)]
     scene = t.scene(pictures, "00011/00022", least_squares=start, least_squares_slope=slopes[0])
     sizes = [num(size, 3) for size in np.linalg.norm(slopes, axis=1).tolist()]
+    first = say("At the normal equation's θ, log loss has a slope of {size}.", size=sizes[0])
     said = [
-        say("After this step of Newton's method, the slope is {size}.", size=size) for size in sizes
+        say_count(
+            "After {n} step of Newton's method it is {size}.",
+            "After {n} steps of Newton's method it is {size}.",
+            step,
+            size=size,
+        )
+        for step, size in zip(t.shown.tolist(), sizes, strict=True)
     ]
-    said[0] = say(
-        "At the normal equation's θ, squared error is level, but log loss has a slope of {size}.",
-        size=sizes[0],
-    )
-    captions = [sentences(*both) for both in zip(said, t.rights, strict=True)]
-    captions[-1] = sentences(captions[-1], ending(t.fit.stop, t.fit.steps[-1]))
-    return replace(scene, captions=captions, timeline=replace(scene.timeline, rest=0))
+    captions = [sentences(first, *both) for both in zip(said, t.rights, strict=True)]
+    captions[0] = sentences(first, say("Squared error is level there."))
+    return replace(scene, captions=captions)
 
 
 def _slope_panel(slopes: Array) -> Panel:
-    """A bar for each ∂J/∂θⱼ, with an outline where it started."""
+    """For each ∂J/∂θⱼ, a bar at the start and a bar now."""
     width, slopes = slopes.shape[1], slopes[:, :MOST_BARS]
     j = np.arange(slopes.shape[1])
-    written = Each([[num(slope, 3) for slope in row] for row in slopes.tolist()])
-    first = say("at the least-squares θ")
+    written = [[num(slope, 2) for slope in row] for row in slopes.tolist()]
+    first, look = say("at the least-squares θ"), dict[str, Any](dy=0.9, bold=True)
     marks: list[Mark] = [
-        Boxes(j - 0.3, 0, j + 0.3, slopes[0], color="muted", hollow=True, label=first),
-        Boxes(j - 0.3, 0, j + 0.3, Each(slopes), color="alert", opacity=0.75, label=say("now")),
+        Boxes(j - 0.42, 0, j - 0.02, slopes[0], color="alert", opacity=0.75, label=first),
+        Boxes(j + 0.02, 0, j + 0.42, Each(slopes), color="model", opacity=0.75, label=say("now")),
         Line([-1, len(j)], [0, 0], color="best", width=3, label=say("at a minimum")),
-        Text(j, Each(slopes.clip(0)), written, dy=0.9, bold=True, size=1.15),
+        Text(j - 0.22, slopes[0].clip(0), written[0], color="alert", **look),
+        Text(j + 0.22, Each(slopes.clip(0)), Each(written), color="model", **look),
     ]
     x = Axis("", (-0.6, len(j) - 0.4), ticks=[(k, theta_name(k)) for k in j.tolist()])
     y = Axis("∂J/∂θⱼ", span(slopes[0], [0], pad=0.2))

@@ -65,7 +65,9 @@ def _by_hand(t: Training, plane: Plane) -> tuple[list[Mark], Action]:
     def start_at(x: float, y: float, handle: int) -> Changes:
         return {"start": moved(x, y, handle)}
 
-    return [*marks, handles], Action(say("Drag a square to fit by hand."), start_at)
+    return [*marks, handles], Action(
+        say("Drag a square to fit by hand, then play."), start_at, at=0
+    )
 
 
 def surface_panel(t: Training) -> Panel:

@@ -12,7 +12,8 @@ from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
-from mlviz.models.logistic import Logistic, Sigmoid
+from mlviz.models.logistic import Logistic
+from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import step_timeline, thin
 from mlviz.scenes.logistic_regression.settings import Settings
@@ -114,7 +115,7 @@ class Training:
                 first.tolist(), self.fit.costs[self.shown].tolist(), self.rights, strict=True
             )
         ]
-        captions[-1] = sentences(captions[-1], ending(self.fit.stop, self.fit.steps[-1]))
+        captions[-1] = sentences(captions[-1], _ending(self.fit.stop, self.fit.steps[-1]))
         return captions
 
     def _notice(self) -> Notice | None:
@@ -160,7 +161,7 @@ class Training:
         return [Fix(say("Standardise"), {"scale": True, "alpha": alpha, "schedule": ""})]
 
 
-def ending(stop: str, steps: int) -> str:
+def _ending(stop: str, steps: int) -> str:
     if stop == "converged":
         return say_count("Converged after {n:,} step.", "Converged after {n:,} steps.", steps)
     if stop == "diverged":

@@ -23,7 +23,7 @@ from mlviz.scenes.multiclass.window import Window
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent
 
-COLUMNS = {1: 1, 2: 2, 3: 2, 4: 2, 5: 3, 6: 3, 10: 4, 15: 5}  # by the number of classifiers
+COLUMNS = {1: 1, 2: 2, 3: 2, 4: 2, 5: 3, 6: 3}  # by the number of small panels
 
 
 def classifiers(s: Settings, data: Dataset) -> Scene:
@@ -33,7 +33,8 @@ def classifiers(s: Settings, data: Dataset) -> Scene:
     row = np.append(1, window.row_at(*probe))
     scores = (t.weights @ row)[..., None]
     scores[np.abs(scores) < 1e-13 * (np.abs(t.weights) @ np.abs(row))[..., None]] = 0
-    small, steps = panels.small_panels(t, window, probe), t.fit.steps[t.records]
+    shown = panels.worth_showing(t, int(decide(t.tally(scores[-1]))[0][0]))
+    small, steps = panels.small_panels(t, window, probe, shown), t.fit.steps[t.records]
     accuracy = t.accuracy(data.train)
     result = _result(t, scores[-1]) | {"accuracy": float(accuracy[-1])}
     rights = [say("Training accuracy {share}.", share=percent(share)) for share in accuracy]
@@ -52,7 +53,7 @@ def classifiers(s: Settings, data: Dataset) -> Scene:
         result=result,
         history={
             "step": steps,
-            "training": [t.titles[k] if k >= 0 else "softmax" for k in t.turns],
+            "training": [t.keys[k] if k >= 0 else "softmax" for k in t.turns],
             "accuracy": accuracy,
         },
         notice=_notice(t),
@@ -127,9 +128,9 @@ def _probe_panel(t: Training, scores: Array) -> Panel:
 
 def _layout(small: int) -> str:
     """The merged regions on the left; on the right the small panels, and then the probe."""
-    across, table = COLUMNS[small], np.base_repr(small + 1, 36).lower()
+    across, table = COLUMNS[small], str(small + 1)
     down = ceil(small / across)
-    names = [np.base_repr(k + 1, 36).lower() for k in range(small)]
+    names = [str(k + 1) for k in range(small)]
     names += (table if small == 3 else ".") * (across * down - small)
     rows = ["".join(names[k : k + across]) for k in range(0, len(names), across)]
     rows = [row for row in rows for _ in range(7)] + [table * across] * (2 * down * (small != 3))
@@ -145,7 +146,7 @@ def _result(t: Training, probe: Array) -> dict[str, Any]:
         "theta": t.weights[-1],
         "steps": int(t.fit.steps[-1]),
         "stop": t.fit.stop,
-        "classifiers": t.titles,
+        "classifiers": t.keys,
         "counts": t.counts,
         "probe_class": t.names[winner[0]],
         "probe_tied": bool(tied[0]) and not together,

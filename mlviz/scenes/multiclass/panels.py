@@ -18,6 +18,7 @@ from mlviz.scenes.multiclass.training import Training
 from mlviz.scenes.multiclass.window import Window
 from mlviz.words import say, sentences
 
+MOST_SMALL = 6  # panels
 MOST_SMALL_POINTS = 900  # in all the small panels together
 
 
@@ -48,6 +49,7 @@ def merged_panel(t: Training, data: Dataset, window: Window, probe: Array) -> Pa
     note = sentences(
         say("All {n} features, flattened.", n=data.n) * (plane.data.n < data.n),
         say("Trained on standardised features.") * t.s.scale,
+        say("Small panels: the pairs of the probe's winner.") * (len(t.sides) > MOST_SMALL),
         say("Small panels draw a sample.")
         * any(_stride(t, plane, k) > 1 for k in range(len(t.sides))),
     )
@@ -86,12 +88,20 @@ def _placed(plane: Plane, polygons: list[regions.Polygon]) -> tuple[Array, Array
     return left + (right - left) * (u + 1) / 2, low + (high - low) * (v + 1) / 2
 
 
+def worth_showing(t: Training, winner: int) -> list[int]:
+    """Every classifier or, if they are too many, those in which the probe's winner takes part."""
+    few = len(t.sides) <= MOST_SMALL
+    return [k for k, side in enumerate(t.sides) if few or side[winner]]
+
+
 def _stride(t: Training, plane: Plane, k: int) -> int:
     share = t.counts[k].sum() / plane.data.m
-    return int(np.ceil(share * len(plane.drawn) * len(t.sides) / MOST_SMALL_POINTS))
+    return int(
+        np.ceil(share * len(plane.drawn) * min(len(t.sides), MOST_SMALL) / MOST_SMALL_POINTS)
+    )
 
 
-def small_panels(t: Training, window: Window, probe: Array) -> list[Panel]:
+def small_panels(t: Training, window: Window, probe: Array, shown: list[int]) -> list[Panel]:
     """Each classifier with the rows that it sees; for softmax, each class's probability."""
     plane, weights = window.plane, t.weights @ window.lift.T
     data, pair = plane.data, t.s.strategy == "ovo"
@@ -101,14 +111,14 @@ def small_panels(t: Training, window: Window, probe: Array) -> list[Panel]:
     coarse, panels = Plane(data, resolution=36, equal=False), []
     if t.s.strategy == "softmax":
         chances = softmax(with_bias(coarse.grid) @ weights.swapaxes(1, 2))
-    for k, (title, side, counts) in enumerate(zip(t.titles, t.sides, t.counts, strict=True)):
+    for k in shown:
+        title, side, counts = t.titles[k], t.sides[k], t.counts[k]
         ours = CLASS_COLORS[t.classes[side.argmax()]]
         rival: Color = CLASS_COLORS[t.classes[side.argmin()]] if pair else "muted"
         rows = drawn[np.isin(data.y[drawn], t.classes[side != 0])][:: _stride(t, plane, k)]
         colors = tuple(ours if color == ours else rival for color in CLASS_COLORS)
-        size = 6.5 if len(t.sides) <= 6 else 5
         across, up = plane.places[rows].T
-        points = Points(across, up, color=colors, shape=CLASS_SHAPES, group=data.y[rows], size=size)
+        points = Points(across, up, color=colors, shape=CLASS_SHAPES, group=data.y[rows], size=6.5)
         marks: list[Mark]
         if t.s.strategy == "softmax":
             shade = coarse.field(chances[..., k], scale="heat", color=ours, opacity=0.45, hover="h")
@@ -126,6 +136,5 @@ def small_panels(t: Training, window: Window, probe: Array) -> list[Panel]:
             Points(*probe, shape="cross", size=11, hover=say("probe")),
             Boxes(left, low, right, high, hollow=True, color=Each(turn), hover=None),
         ]
-        note = note if len(t.sides) <= 6 else ""
         panels.append(Panel(title, marks, plane.x, plane.y, axes=False, note=note))
     return panels

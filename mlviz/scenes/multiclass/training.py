@@ -1,6 +1,7 @@
 """A trained multiclass model as straight lines: one row of weights a classifier, at each frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from mlviz.models.contract import Fit
 from mlviz.models.multiclass import Classifiers
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.multiclass.settings import Settings, model_of
-from mlviz.words import say
+from mlviz.words import say, speaking
 
 FRAMES = 18  # shared between the classifiers, each of which gets at least two
 
@@ -25,7 +26,6 @@ class Training:
     s: Settings
     fit: Fit[Any]
     sides: Array  # (classifiers, classes that have training rows), as in learn.multiclass
-    titles: list[str]
     records: Array  # of each frame
     turns: Array  # the classifier that is training at each frame; −1 for softmax's all at once
     weights: Array  # (frames, classifiers, n + 1), in the data's own units; 0 until its turn
@@ -39,15 +39,14 @@ class Training:
         learned = fit.learned
         if not isinstance(learned, Classifiers):
             records = thin(int(fit.steps[-1]), FRAMES)
-            sides, names = multiclass.one_vs_all(len(learned.classes)), learned.names
-            titles = [names[k] for k in learned.classes]
-            return Training(s, fit, sides, titles, records, 0 * records - 1, learned.own[records])
+            sides = multiclass.one_vs_all(len(learned.classes))
+            return Training(s, fit, sides, records, 0 * records - 1, learned.own[records])
         each = max(2, FRAMES // len(learned.fits)) + 1
         own = [thin(len(member.steps) - 1, each) for member in learned.fits]
         records = np.unique(np.concatenate([*map(np.add, own, learned.firsts)]))
         turns = np.maximum(learned.firsts.searchsorted(records) - 1, 0)
         weights = _weights(learned, records, np.abs(fit.train.X).max(axis=0))
-        return Training(s, fit, learned.sides, learned.titles, records, turns, weights)
+        return Training(s, fit, learned.sides, records, turns, weights)
 
     @property
     def classes(self) -> Array:
@@ -58,7 +57,18 @@ class Training:
     def names(self) -> list[str]:
         return [self.fit.train.classes[k] for k in self.classes]
 
-    @property
+    @cached_property
+    def titles(self) -> list[str]:
+        learned = self.fit.learned
+        return learned.titles if isinstance(learned, Classifiers) else self.names
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The titles as results have them, which is the same in any language."""
+        with speaking("en"):
+            return replace(self).titles
+
+    @cached_property
     def counts(self) -> Array:
         """Each classifier's positive and negative rows."""
         sizes = np.bincount(self.fit.train.y)[self.classes]

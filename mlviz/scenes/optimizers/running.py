@@ -10,9 +10,10 @@ from mlviz.errors import SettingError
 from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Objective, Run
 from mlviz.models.contract import Fit
-from mlviz.models.logistic import Logistic, Sigmoid, chances
+from mlviz.models.logistic import Logistic
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.ridge import Ridge
+from mlviz.models.sigmoid import Sigmoid, chances
 from mlviz.models.terms import Terms
 from mlviz.models.training import afford
 from mlviz.progress import part

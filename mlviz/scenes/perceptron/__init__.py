@@ -40,7 +40,7 @@ TOPIC = Topic(
             controls=("angle", "bias"),
             more=("probe", "scale", "holdout"),
             suit=suiting.TURNING,
-            source=lambda s: [Listing(perceptron.pla)],
+            source=lambda s: [Listing(perceptron.angle_from), Listing(perceptron.count_mistakes)],
         ),
         "bound": View(
             "Why it halts",

@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
 from mlviz.learn.features import fit_scaler, with_bias
+from mlviz.learn.perceptron import angle_from, count_mistakes
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Line, Mark, Notes, Points, Segments, Text
 from mlviz.player.scene import Action, Changes, Panel, Scene, Timeline
@@ -14,13 +15,18 @@ from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.perceptron.settings import WIDEST_BIAS, Settings
-from mlviz.scenes.perceptron.turned import as_drawn, fit_of, held_out_scores, in_a_plane
+from mlviz.scenes.perceptron.turned import (
+    as_drawn,
+    fit_of,
+    held_out_scores,
+    in_a_plane,
+    wrong_rings,
+)
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
 from mlviz.words.sums import weighted_sum
 
 FRAMES = 41
-MOST_RINGED = 150
 
 
 def angle(s: Settings, data: Dataset) -> Scene:
@@ -33,11 +39,12 @@ def angle(s: Settings, data: Dataset) -> Scene:
     w = np.array([np.cos(turn), np.sin(turn)]).round(12)
     weights = np.column_stack([biases, np.tile(w, (len(biases), 1))])
     train, y = flat.train, 2 * flat.train.y - 1
-    wrong = np.array([np.count_nonzero(y * (bias + train.X @ w) <= 0) for bias in biases])
+    X = with_bias(train.X)
+    wrong = np.array([count_mistakes(each, X, y) for each in weights])
     i = _chosen(s.probe, own.train)
     x, label = train.X[i], data.classes[train.y[i]]
     arms = x + biases[:, None] * w  # from the foot of the boundary, −w₀·w, to x
-    turns = np.arctan2(arms @ [-w[1], w[0]], arms @ w)
+    turns = angle_from(w, arms)
 
     def point_at(across: float, up: float, handle: int) -> Changes:
         place = np.array([across, up]) * scaler.deviation + scaler.mean
@@ -143,8 +150,7 @@ def _picture(flat: Dataset, weights: Array, x: Array, turns: Array, action: Acti
         halfplanes.line(plane, weights, color="model", width=2.5, pinnable=True),
         Points(0, 0, color="muted", shape="plus", size=12, label=say("origin")),
     ]
-    rows = plane.drawn
-    scores = (weights @ with_bias(flat.X[rows]).T).astype(np.float32)
+    scores = (weights @ with_bias(flat.X[plane.drawn]).T).astype(np.float32)
     over: list[Mark] = [
         Line(Each(wedge.real), Each(wedge.imag), fill="tint", width=1.5, hover=None),
         Segments(
@@ -154,12 +160,6 @@ def _picture(flat: Dataset, weights: Array, x: Array, turns: Array, action: Acti
         Text(Each(middle.real), Each(middle.imag), degrees, bold=True, size=1.3),
         Points(x[0], x[1], size=28, hollow=True, handles=True, hover=None),
     ]
-    if len(rows) <= MOST_RINGED:
-        sizes = Each(19 * (((2 * flat.y[rows] - 1) * scores <= 0) & ~flat.held[rows]))
-        across, up = plane.places[rows].T
-        wrong = say("wrong")
-        under.append(
-            Points(across, up, color="alert", size=sizes, hollow=True, hover=None, label=wrong)
-        )
+    under += wrong_rings(plane, weights)
     look = {"hover": say("score wᵀx"), "value": Each(scores)}
     return plane.panel(say("Data"), under, over, "", action, **look)

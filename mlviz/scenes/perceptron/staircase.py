@@ -14,13 +14,18 @@ from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.perceptron.settings import Settings
-from mlviz.scenes.perceptron.turned import as_drawn, fit_of, held_out_scores, in_a_plane
+from mlviz.scenes.perceptron.turned import (
+    as_drawn,
+    fit_of,
+    held_out_scores,
+    in_a_plane,
+    wrong_rings,
+)
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
 
 DEGREES = np.arange(0, 361, 3)
 MOST_STAIRS = 300  # with more rows, the staircase is read off at even angles
-MOST_RINGED = 150
 
 
 def staircase(s: Settings, whole: Dataset) -> Scene:
@@ -62,7 +67,9 @@ def staircase(s: Settings, whole: Dataset) -> Scene:
     return Scene(
         pictures,
         "/".join(["01"] * 3 + ["02"] * 2),
-        Timeline("angle", DEGREES.tolist(), [say("angle {angle}°", angle=d) for d in DEGREES]),
+        Timeline(
+            "angle", DEGREES.tolist(), [say("angle {angle}°", angle=d) for d in DEGREES], best
+        ),
         captions,
         result={
             "theta": fit.learned.theta,
@@ -117,12 +124,5 @@ def _data_panel(s: Settings, data: Dataset, weights: Array, centre: Array) -> Pa
         halfplanes.line(plane, weights, color="model", width=3.5),
         Points(centre[0], centre[1], color="model", shape="plus", size=13, label=say("pivot")),
     ]
-    over, rows = [], plane.drawn[~data.held[plane.drawn]]
-    if len(rows) <= MOST_RINGED:
-        scores = weights[:, :1] + weights[:, 1:] @ data.X[rows].T
-        sizes = Each(np.where((2 * data.y[rows] - 1) * scores <= 0, 19, 0))
-        x, y = plane.places[rows].T
-        over.append(
-            Points(x, y, color="alert", size=sizes, hollow=True, hover=None, label=say("wrong"))
-        )
+    over = wrong_rings(plane, weights)
     return plane.panel(say("Data"), under, over, say("Angles are in scaled units.") * s.scale)

@@ -10,9 +10,13 @@ from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
 from mlviz.models.narrowed import first_features
 from mlviz.models.perceptron import Perceptron
+from mlviz.player.marks import Each, Mark, Points
 from mlviz.player.scene import Panel
+from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import say, sentences
 from mlviz.words.numbers import percent
+
+MOST_RINGED = 150
 
 
 def in_a_plane(data: Dataset) -> Dataset:
@@ -39,6 +43,16 @@ def fit_of(w: Array, data: Dataset) -> Fit[Any]:
     """The perceptron that has this w in the plane, and no weight on any other feature."""
     whole = np.append(w, np.zeros(data.n))[: data.n + 1]
     return Perceptron(steps=0, start=(*whole,), prove=False).fit(data.train)
+
+
+def wrong_rings(plane: Plane, weights: Array) -> list[Mark]:
+    """Round the training rows that each frame's w gets wrong, if there are few enough to tell."""
+    data = plane.data
+    if len(rows := plane.drawn[~data.held[plane.drawn]]) > MOST_RINGED:
+        return []
+    scores = weights[:, :1] + weights[:, 1:] @ data.X[rows].T
+    sizes, (x, y) = Each(19 * ((2 * data.y[rows] - 1) * scores <= 0)), plane.places[rows].T
+    return [Points(x, y, color="alert", size=sizes, hollow=True, hover=None, label=say("wrong"))]
 
 
 def held_out_scores(weights: Array, flat: Dataset) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array
 from mlviz.learn.separation import Separator
 from mlviz.models.perceptron import work_of_run
 from mlviz.models.repeats import repeat
@@ -19,15 +20,12 @@ from mlviz.scenes.perceptron.settings import Settings, model_of
 from mlviz.scenes.perceptron.training import Training
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent, vector
-from mlviz.words.sums import total
+from mlviz.words.sums import ROUNDING
 
 
 def updates(s: Settings, data: Dataset) -> Scene:
     t = Training.of(s, data)
-    weights, signs = t.run.weights[:, :4], 2 * t.fit.train.y - 1
-    sums = [f"w = {vector(weights[0], 3, 3)}."]
-    for step, i in zip(t.shown[1:], t.run.rows[t.shown[1:] - 1], strict=True):
-        sums.append(_update(weights[step - 1].tolist(), s.eta * int(signs[i]), t.X[i, :4].tolist()))
+    sums = [f"w = {vector(t.run.weights[0, :4], 3, 3)}.", *_sums(t)]
     captions = [sentences(*both) for both in zip(sums, _states(t), strict=True)]
     if s.repeats > 1:
         return _repeated(t, captions)
@@ -39,19 +37,37 @@ def updates(s: Settings, data: Dataset) -> Scene:
     return t.scene(pictures, "/".join(["000001111"] * 3 + ["000002222"] * 2), captions)
 
 
-def _update(w: list[float], times: float, x: list[float]) -> str:
-    """w + times·x, with as many digits as it takes for the answer to follow from them."""
+def _sums(t: Training) -> list[str]:
+    """Each frame's w + η·y·x, with as many digits as it takes for the answer to follow."""
+    rows = t.run.rows[t.shown[1:] - 1]
+    w, x = t.run.weights[t.shown[1:] - 1, :4], t.X[rows, :4]
+    times = t.s.eta * (2.0 * t.fit.train.y[rows, None] - 1)
+    after, noise = w + times * x, ROUNDING * np.abs(w)
+    after[np.abs(after) < noise] = 0
+    answers = np.array([float(f"{v:.3g}") for v in after.ravel().tolist()]).reshape(after.shape)
+    digits = np.full(len(rows), 17)
+    slack = np.maximum(0.499 * _last_place(after, 3) * (after != 0), noise)
+    for count in range(12, 2, -1):
+        follows = np.abs(_rounded(w, count) + times * _rounded(x, count) - answers) <= slack
+        digits[follows[:, :3].all(axis=1)] = count
+    size = "" if t.s.eta == 1 else f"{num(t.s.eta, 12)} × "
+    signs = np.where(times[:, 0] > 0, "+", "−")
+    return [
+        f"w = {vector(a, d, 3)} {sign} {size}{vector(b, d, 3)} = {vector(c, 3, 3)}."
+        for a, sign, b, c, d in zip(
+            *(v.tolist() for v in (w, signs, x, after, digits)), strict=True
+        )
+    ]
 
-    exact = [total(a, times * b) for a, b in zip(w, x, strict=True)]
-    for digits in range(3, 18):
-        if all(
-            f"{total(float(f'{a:.{digits}g}'), times * float(f'{b:.{digits}g}')):.3g}" == f"{c:.3g}"
-            for a, b, c in zip(w[:3], x, exact, strict=False)
-        ):
-            break
-    size = "" if abs(times) == 1 else f"{num(abs(times), 12)} × "
-    added = f"{'+' if times > 0 else '−'} {size}{vector(x, digits, 3)}"
-    return f"w = {vector(w, digits, 3)} {added} = {vector(exact, 3, 3)}."
+
+def _last_place(values: Array, digits: int) -> Array:
+    return np.asarray(10 ** (np.floor(np.log10(np.abs(values) + (values == 0))) + 1 - digits))
+
+
+def _rounded(values: Array, digits: int) -> Array:
+    """To significant digits. A tie could be written either way, so it gives NaN."""
+    scaled = values / (place := _last_place(values, digits))
+    return np.where(np.abs(scaled % 1 - 0.5) < 1e-3, np.nan, scaled.round() * place)
 
 
 def _repeated(t: Training, captions: list[str]) -> Scene:

@@ -65,7 +65,7 @@ def mistakes(s: Settings, data: Dataset) -> Scene:
     return Scene(
         [cloud.panel(thresholds, [rings, spot]), _listing(rows, len(wrong))],
         "01",
-        Timeline("mistake", frames, labels),
+        Timeline("mistake", frames, labels, rest=min(1, listed.m)),
         captions,
         result=result_of(s, scored) | {"mistakes": judged.rows[wrong]},
         history={

@@ -95,14 +95,12 @@ def ring_color(ring: str) -> Color:
 def measures_table(counts: Array) -> Panel:
     """Beside the classifier that never says yes."""
     never = np.column_stack([counts[0].sum(axis=1), [0, 0]])
-    rows = [
-        [
-            [say(name), percent(value), percent(float(measure(never)))]
-            for value in measure(counts).tolist()
-        ]
-        for name, measure in zip(MEASURE_NAMES, MEASURES.values(), strict=True)
-    ]
-    tables = [[["", say("model"), say("always no")], *table] for table in zip(*rows, strict=True)]
+    rows = []
+    for name, measure in zip(MEASURE_NAMES, MEASURES.values(), strict=True):
+        said, idle = say(name), percent(float(measure(never)))
+        rows.append([[said, percent(value), idle] for value in measure(counts).tolist()])
+    header = ["", say("model"), say("always no")]
+    tables = [[header, *table] for table in zip(*rows, strict=True)]
     return Panel(say("Measures"), [Table(Each(tables), size=1.1)], axes=False)
 
 

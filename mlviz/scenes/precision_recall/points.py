@@ -10,6 +10,7 @@ from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Line, Mark, Points
 from mlviz.player.scene import Panel
+from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
@@ -62,16 +63,24 @@ class Cloud:
         size = Each(19 * lit) if lit.ndim == 2 else 19 * lit
         return Points(x, y, size=size, hollow=True, color=color, label=label, hover=None)
 
+    def _boundary(self, scores: Array, levels: Array) -> Line:
+        """Where `scores`, on the plane's grid, reach each frame's level."""
+        plane, learned = self.plane, self.scored.fit.learned
+        if not self.scored.data.drawable:
+            lines = np.arcsinh(levels)[:, None] * [-1, 0, 0] + [0, 1, 0]
+        elif learned.terms.degree == 1:
+            lines = learned.theta - levels[:, None] * np.eye(len(learned.theta))[0]
+        else:
+            grid, window = plane.square(scores), (plane.x.range, plane.y.range)
+            xs, ys = zip(*(level_lines(grid, *window, z) for z in levels.tolist()), strict=True)
+            x, y = (Each(xs), Each(ys)) if len(levels) > 1 else (xs[0], ys[0])
+            return Line(x, y, width=3, hover=None, pinnable=True)
+        return halfplanes.line(plane, lines.squeeze(), width=3, pinnable=True)
+
     def panel(self, thresholds: Array, rings: Sequence[Mark]) -> Panel:
         """With several thresholds, the boundary moves."""
         plane, data = self.plane, self.scored.data
         scores = self.scored.score(plane.grid) if data.drawable else np.sinh(plane.grid[:, 0])
-        levels = np.clip(log_odds(thresholds), -1e300, 1e300).tolist()
-        grid = plane.square(scores)
-        xs, ys = zip(
-            *(level_lines(grid, plane.x.range, plane.y.range, z) for z in levels), strict=True
-        )
-        x, y = (Each(xs), Each(ys)) if len(levels) > 1 else (xs[0], ys[0])
         trains = ~self.judged[plane.drawn]
         rare = plane.data.y[plane.drawn] == self.rare
         size = np.where(rare, 10, 7) if len(rare) > 250 else 9.5
@@ -79,7 +88,7 @@ class Cloud:
             plane.field(sigmoid(scores), opacity=0.18),
             *plane.points(opacity=np.where(trains, 0.35, np.where(rare, 1, 0.7)), size=size),
             *rings,
-            Line(x, y, width=3, hover=None, pinnable=True),
+            self._boundary(scores, log_odds(thresholds).clip(-1e100, 1e100)),
         ]
         some = say("{some} are drawn, favouring the rarer class.", some=len(rare))
         note = sentences(

@@ -11,7 +11,8 @@ from mlviz.learn import metrics
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
-from mlviz.models.logistic import Logistic, Sigmoid
+from mlviz.models.logistic import Logistic
+from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.precision_recall.settings import Settings
 from mlviz.words import say, say_count

@@ -30,7 +30,7 @@ def threshold(s: Settings, data: Dataset) -> Scene:
     rings = cloud.rings(
         lit,
         panels.ring_color(s.ring),
-        say(CELLS[s.ring]).lower() if s.ring in CELLS else say("mistakes"),
+        say(CELLS[s.ring]) if s.ring in CELLS else say("mistakes"),
     )
     pictures = [
         cloud.panel(thresholds, [rings]),
@@ -83,7 +83,7 @@ def curves(s: Settings, data: Dataset) -> Scene:
             strict=True,
         )
     ]
-    return _scene(s, scored, thresholds, counts, pictures, "01/01/22", captions)
+    return _scene(s, scored, thresholds, counts, pictures, "01/01/01/01/01/22/22/22", captions)
 
 
 def f1(s: Settings, data: Dataset) -> Scene:
@@ -91,8 +91,8 @@ def f1(s: Settings, data: Dataset) -> Scene:
     precision, recall, score = metrics.precision(counts), metrics.recall(counts), metrics.f1(counts)
     mean, best = (precision + recall) / 2, int(np.nan_to_num(score).argmax())
     lines = [
-        *_traced(thresholds, precision, say("precision"), "class3", dash="dot"),
-        *_traced(thresholds, recall, say("recall"), "class4", dash="dot"),
+        *_traced(thresholds, precision, say("precision"), "class3", width=2),
+        *_traced(thresholds, recall, say("recall"), "class4", width=2),
         *_traced(thresholds, mean, say("plain mean"), "ink", dash="dash"),
         *_traced(thresholds, score, "F₁", "model", width=4),
     ]
@@ -106,7 +106,8 @@ def f1(s: Settings, data: Dataset) -> Scene:
         [say("always yes"), *rows[0]],
         [say("always no"), *rows[-1]],
     ]
-    tables = [[["", "P", "R", say("mean"), "F₁"], [say("now"), *row], *others] for row in rows]
+    header, now = ["", "P", "R", say("mean"), "F₁"], say("now")
+    tables = [[header, [now, *row], *others] for row in rows]
     pictures = [
         Panel(scored.rows_in_words, [*lines, star], *axes),
         _equal_scores(precision, recall, mean, score),
@@ -128,7 +129,8 @@ def f1(s: Settings, data: Dataset) -> Scene:
         threshold=num(top),
         f1=rows[best][3],
     )
-    fixes = [Fix(say("Use {value}", value=num(top)), {"threshold": top})] * (top != s.threshold)
+    fixes = [Fix(say("Use {value}", value=num(top)), {"threshold": top})]
+    fixes *= bool(score[best] > np.nan_to_num(score[thresholds == s.threshold][0]))
     notice = Notice(text, fixes, alert=False)
     return _scene(s, scored, thresholds, counts, pictures, "00011/00011/00022", captions, notice)
 

@@ -2,6 +2,7 @@
 
 from mlviz.learn import lasso, linear, logistic, optimizers
 from mlviz.learn.numerics.active_set import lasso_weights
+from mlviz.learn.numerics.penalised_newton import penalised_newton
 from mlviz.learn.numerics.sparse_logistic import sparse_logistic
 from mlviz.scenes.drawing.descent_source import COST, NORMAL_EQUATION
 from mlviz.scenes.regularization import suiting
@@ -24,7 +25,7 @@ def _source(s: Settings) -> list[Listing]:
 def _classifier_source(s: Settings) -> list[Listing]:
     if s.penalty == "l1":
         return [Listing(sparse_logistic)]
-    return [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)]
+    return [Listing(logistic.cost_and_gradient), Listing(optimizers.newton, penalised_newton)]
 
 
 TOPIC = Topic(

@@ -1,0 +1,93 @@
+"""Gradient descent on a sigmoid from several starts at once, under log loss or squared error."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn import logistic
+from mlviz.learn.optimizers import TOLERANCE
+from mlviz.learn.run import Array, Stop
+from mlviz.learn.stopping import BLOW_UP
+from mlviz.models.contract import Finding, Fit
+from mlviz.models.logistic import Logistic
+from mlviz.models.sigmoid import Sigmoid, chances
+from mlviz.models.starts import start_of
+from mlviz.progress import tick
+
+LOSSES = {
+    "squared": (logistic.squared_errors, logistic.squared_error_slopes),
+    "log": (logistic.label_costs, logistic.label_slopes),
+}
+CELLS_AT_ONCE = 200_000  # θ × rows
+APART = 2e-4  # final costs that differ by this share are not one answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paths(Sigmoid):
+    """It predicts by the descent from the first start."""
+
+    paths: Array  # (records, starts, n + 1), as trained
+
+
+@dataclass(frozen=True)
+class Descents:
+    loss: str = "log"  # or "squared"
+    alpha: float = 0.7
+    lam: float = 0.0
+    scale: bool = False
+    steps: int = 200
+    start: tuple[float, ...] = ()  # in the data's own units
+    others: tuple[tuple[float, ...], ...] = ()  # more starts, in the units trained in
+
+    def work(self, m: int, n: int, k: int) -> float:
+        each_step = 1e4 + m * (n + 20) * (2 + len(self.others))
+        return self.steps * each_step + Logistic().work(m, n, k)
+
+    def costs(self, thetas: Array, X: Array, y: Array) -> Array:
+        """J at each θ, for any leading axes."""
+        rows, sums = thetas.reshape(-1, X.shape[1]), []
+        blocks = np.array_split(rows, 1 + len(rows) * len(y) // CELLS_AT_ONCE)
+        for k, some in enumerate(blocks):
+            sums.append(LOSSES[self.loss][0](some @ X.T, y).sum(axis=1))
+            tick(k / len(blocks))
+        penalties = self.lam / 2 * (rows[:, 1:] ** 2).sum(axis=1)
+        return np.asarray((np.concatenate(sums) + penalties) / len(y)).reshape(thetas.shape[:-1])
+
+    def fit(self, train: Dataset) -> Fit[Paths]:
+        optimum = Logistic(lam=self.lam, scale=self.scale).fit(train)
+        terms = optimum.learned.terms
+        X, y = terms(train.X), train.y.astype(float)
+        first = terms.scaler.to_scaled_units(start_of(self.start, train.n + 1))
+        starts, slopes = np.array([first, *self.others]), LOSSES[self.loss][1]
+        with np.errstate(all="ignore"):  # overflow is a result
+            paths = logistic.descend_from(
+                starts, X, y, slopes, self.alpha, self.lam, self.steps, tick
+            )
+        within = (np.abs(paths) < BLOW_UP * (1 + np.abs(starts).max())).all(axis=(1, 2))
+        paths = paths if within.all() else paths[: max(within.argmin(), 1)]
+        last = self.costs(paths[-6:], X, y)
+        gradient = (paths[-1, 0] - paths[-2:][0, 0]) / self.alpha
+        endless = "no-optimum" in optimum.findings
+        level = (np.abs(gradient) <= TOLERANCE * np.abs(X).max(axis=0).clip(None, 1)).all()
+        stop: Stop = "converged" if level and self.steps and not endless else "max-steps"
+        stop = stop if within.all() else "diverged"
+        found: dict[Finding, bool] = {
+            "no-optimum": endless,
+            "overshoot": stop == "diverged"
+            or (np.diff(last.T) > 1e-9 * last.T[:, 1:] + 1e-12).any(),
+            # Only log loss is sure to have one minimum, which all the descents should share.
+            "unfinished": self.loss == "log" and np.ptp(last[-1]) > APART * last[-1].min(),
+        }
+        return Fit(
+            self,
+            train,
+            Paths(terms, paths[:, 0], np.zeros(train.n), train.classes, paths=paths),
+            np.arange(len(paths)),
+            self.costs(paths[:, 0], X, y),
+            stop,
+            findings=frozenset(name for name, holds in found.items() if holds),
+            probability=chances,
+        )
