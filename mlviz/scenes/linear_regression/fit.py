@@ -122,7 +122,10 @@ def _agreement_panel(plane: Plane, moving: Predict, best: Predict) -> Panel:
 def _theta_panel(s: Settings, land: Landscape, thetas: Array) -> Panel:
     names = [say("bias"), *land.exact.learned.terms.names[1:]]
     if s.degree == 1:
-        names[1:] = [name[:13] for name in land.exact.train.features]
+        names[1:] = [  # the end is what tells “colour = red” from “colour = green”
+            name if len(name) <= 14 else f"{name[:6]}…{name[-7:]}"
+            for name in land.exact.train.features
+        ]
     rows = [f"{theta_name(j)}  {name}" for j, name in enumerate(names[:MOST_LISTED])]
     both = report.tidy_own(np.vstack([land.exact.learned.own, thetas]), land.exact)
     best, *frames = ([num(v, 6) for v in theta] for theta in both[:, :MOST_LISTED].tolist())
