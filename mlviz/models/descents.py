@@ -71,7 +71,10 @@ class Descents:
         last = self.costs(paths[-6:], X, y)
         gradient = (paths[-1, 0] - paths[-2:][0, 0]) / self.alpha
         endless = "no-optimum" in optimum.findings
-        level = (np.abs(gradient) <= TOLERANCE * np.abs(X).max(axis=0).clip(None, 1)).all()
+        # In tiny units, or on a saturated sigmoid, the gradient is small far from any minimum.
+        h = logistic.sigmoid(X @ paths[-1, 0])
+        sizes = np.abs(X).max(axis=0).clip(1e-100, 1) * 4 * np.mean(h * (1 - h))
+        level = (np.abs(gradient) < TOLERANCE * sizes).all()
         stop: Stop = "converged" if level and self.steps and not endless else "max-steps"
         stop = stop if within.all() else "diverged"
         found: dict[Finding, bool] = {

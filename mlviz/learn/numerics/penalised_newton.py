@@ -6,7 +6,7 @@ from mlviz.learn.logistic import cost_and_gradient, hessian
 from mlviz.learn.run import Array, Tick, quietly
 
 MOST_STEPS, MOST_HALVINGS = 30, 12
-FALL = 1e-10  # of J: a step that promises less only polishes θ, and is the last
+FALL = 4e-11  # of J: a step that promises less only polishes θ, and is the last
 
 
 def penalised_newton(

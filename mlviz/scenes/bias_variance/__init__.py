@@ -11,7 +11,7 @@ from mlviz.learn.numerics.refitting import refitted
 from mlviz.scenes.bias_variance import curves, diagnosis, prescriptions, refits, remedies, splitting
 from mlviz.scenes.bias_variance.exercises import EXERCISES
 from mlviz.scenes.bias_variance.settings import Settings
-from mlviz.scenes.bias_variance.suiting import SUIT
+from mlviz.scenes.bias_variance.suiting import REMEDY, SUIT
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _MODEL = ("degree", "lam")
@@ -92,7 +92,7 @@ TOPIC = Topic(
             remedies.remedies,
             "Read the diagnosis, then guess which remedy will help. Each button tries one.",
             task="any",
-            suit=SUIT,
+            suit=[*SUIT, REMEDY],
             controls=(*_MODEL, "rows", "spare"),
             more=("remedy", "goal", "holdout", "scale", "dropped"),
             source=_judging,

@@ -127,13 +127,21 @@ def _validation_curve(
         sweep_panel(titles, study, sweep.fits, study.reserves),
         _errors_panel(say("Validation curve"), study, placed, evidence, x, star),
     ]
-    tested = {"test_error": sweep.fits[best].error(study.test)} if study.test.m else {}
+    captions = [
+        sentences(_errors(said[k], study, sweep, k), each) for k, each in enumerate(verdicts)
+    ]
+    result = result_of(study, fit, evidence, found[chosen]) | {"best": values[best]}
+    if study.test.m:
+        result["best_test_error"] = sweep.fits[best].error(study.test)
+        result.setdefault("test_error", result["best_test_error"])  # given rows test the chosen fit
+    if study.whole.test and chosen != best:
+        captions[chosen] = sentences(captions[chosen], on_test_rows(study, fit))
     return Scene(
         panels,
         "01",
         value_timeline(name, values, rest=values[chosen], setting=setting),
-        [sentences(_errors(said[k], study, sweep, k), each) for k, each in enumerate(verdicts)],
-        result=result_of(study, fit, evidence, found[chosen]) | {"best": values[best]} | tested,
+        captions,
+        result=result,
         history=_history(setting, sweep),
         notice=Notice(text, [pick] * bool(errors[best] < 0.98 * errors[chosen]), alert=False),
         fit=fits.on_all_features(study, fit),

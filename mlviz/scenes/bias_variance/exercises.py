@@ -5,6 +5,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.player.scene import Scene
 from mlviz.scenes.bias_variance import fits
+from mlviz.scenes.bias_variance.refits import refits
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study
 from mlviz.settings.exercises import Exercise, Predict, Reach, WorkOut
@@ -68,28 +69,31 @@ def more_rows(s: Settings, data: Dataset, scene: Scene) -> Predict:
 
 
 def tame(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
-    lams, errors = (np.asarray(scene.history[name]) for name in ("lam", "validation_error"))
-    best = int(errors.argmin())
-    goal = float(f"{1.15 * errors[best]:.2g}")
+    def total(fitted: Scene) -> float:
+        return float(fitted.result["bias_squared"] + fitted.result["variance"])
+
+    totals = {lam: total(refits(s.model_copy(update={"lam": lam}), data)) for lam in (0.01, 0.1, 1)}
+    best = min(totals, key=totals.__getitem__)
+    goal = float(f"{1.3 * totals[best]:.2g}")
 
     def miss(now: Settings, fitted: Scene) -> str:
-        if fitted.result["validation_error"] <= goal:
+        if total(fitted) <= goal:
             return ""
-        if now.lam > lams[best]:
-            return say("Both errors are high: λ is too large, and the curve too stiff.")
-        return say("The two errors are far apart: λ is too small, and the curve follows the noise.")
+        if now.lam > best:
+            return say("The refits agree, but miss the truth: λ is too large.")
+        return say("The refits scatter, because they follow the noise: λ is too small.")
 
     return Reach(
-        say("Choose λ so that the validation error is at most {goal}.", goal=num(goal)),
+        say("Choose λ so that bias² + variance is at most {goal}.", goal=num(goal)),
         ("lam",),
         miss,
-        [say("The validation curve is lowest at λ = {lam}.", lam=num(lams[best]))],
-        {"lam": float(lams[best])},
+        [say("At λ = {lam} it is {total}.", lam=num(best), total=num(totals[best], 3))],
+        {"lam": best},
     )
 
 
 EXERCISES: tuple[Exercise[Settings], ...] = (
     Exercise("bias", "Work out a bias", "view=refits", squared_bias),
     Exercise("more-rows", "Will more rows help?", "degree=1&size=600&rows=50", more_rows),
-    Exercise("tame", "Find a good λ", "view=penalty&lam=1000", tame),
+    Exercise("tame", "Find a good λ", "view=refits&rival=7&lam=1000", tame),
 )

@@ -49,6 +49,12 @@ def _penalty_in_a_plane(s: Settings, data: Dataset) -> Changes:
     return {"lam": 1} if data.classes and s.dataset == OWN_FILE and s.lam < 0.1 else {}
 
 
+def _remedy(s: Settings, data: Dataset) -> Changes:
+    """With every row in use there is no more data to try."""
+    return {"remedy": "terms"} if s.rows >= data.train.m else {}
+
+
+REMEDY = Suiting(("remedy",), _remedy)
 SUIT = [
     Suiting(("rows",), _rows),
     Suiting(("spare",), _spare),

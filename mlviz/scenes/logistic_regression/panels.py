@@ -65,9 +65,8 @@ def _by_hand(t: Training, plane: Plane) -> tuple[list[Mark], Action]:
     def start_at(x: float, y: float, handle: int) -> Changes:
         return {"start": moved(x, y, handle)}
 
-    return [*marks, handles], Action(
-        say("Drag a square to fit by hand, then play."), start_at, at=0
-    )
+    hint = say("Then play.") if marks else say("Drag a square to fit by hand.")
+    return [*marks, handles], Action(hint, start_at, at=0)
 
 
 def surface_panel(t: Training) -> Panel:
@@ -129,7 +128,9 @@ def cost_panel(t: Training) -> Panel:
         under.append(
             Line(ends, [least] * 2, color="best", dash="dash", width=2, label=say("least"))
         )
-    y = axis_for("J", *(curve.values for curve in curves), [least or 0], log=None, zero=True)
+    y = axis_for(
+        "J", *(curve.values for curve in curves), [least or 0, np.log(2)], log=None, zero=True
+    )
     note = say("Searched in evened-out units.") if t.fit.learned.preconditioned else ""
     return curves_panel(
         say("Cost"), curves, t.shown, y=y, under=under, note=note, schedule=t.model.schedule

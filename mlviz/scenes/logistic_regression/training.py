@@ -134,8 +134,9 @@ class Training:
             )
             sure = say("Here descent is sure to go down only for α < {limit}.", limit=num(limit, 3))
             slower = Fix(say("Use α = {alpha}", alpha=num(safe)), {"alpha": safe, "schedule": ""})
-            return Notice(sentences(harm, sure), [slower, *self._scaling_fix(), bfgs])
-        if "no-optimum" in fit.findings:
+            return Notice(sentences(harm, sure), [*self._scaling_fix(), slower, bfgs])
+        crawls = "unfinished" in fit.findings and self.accuracy[-1] < 0.9
+        if "no-optimum" in fit.findings and not crawls:
             return no_optimum()
         if "unfinished" in fit.findings and fit.learned.least is not None:
             newton = Fix(say("Use Newton"), {"optimizer": "newton"})

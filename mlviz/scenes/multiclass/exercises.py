@@ -39,7 +39,7 @@ def _chance(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
 
 
 def _pairs(s: Settings, data: Dataset, scene: Scene) -> Predict:
-    K = 5 + s.seed % 24
+    K = 13 + s.seed % 18  # past the end of the picture's curve
     counts = {"classes": K, "pairs": len(np.triu_indices(K, 1)[0]), "ordered": K * (K - 1)}
     return Predict(
         say("How many classifiers will one-vs-one need for {K} classes?", K=K),

@@ -24,7 +24,7 @@ from mlviz.scenes.perceptron.turned import (
 )
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
-from mlviz.words.sums import weighted_sum
+from mlviz.words.sums import products, worked
 
 FRAMES = 41
 
@@ -132,7 +132,9 @@ def _working(w: Array, x: Array, y: int, label: str, degrees: float) -> list[str
         if score > 0
         else say("Its class is {name}, so it is a mistake.", name=label)
     )
-    return [side, f"wᵀx = {weighted_sum(w.tolist(), [1, *x.tolist()])}", verdict]
+    terms = [w[0], 1, w[1], x[0], w[2], x[1]]
+    total = worked("{} × {} + {} × {} + {} × {}", products, terms, 3)
+    return [side, f"wᵀx = {total}", verdict]
 
 
 def _picture(flat: Dataset, weights: Array, x: Array, turns: Array, action: Action) -> Panel:
@@ -143,7 +145,7 @@ def _picture(flat: Dataset, weights: Array, x: Array, turns: Array, action: Acti
     sweep = complex(*w) * np.exp(1j * turns[:, None] * np.linspace(0, 1, 16))
     wedge = np.hstack([foot, foot + 0.45 * reach * sweep])
     middle = foot + 0.75 * reach * sweep[:, 7:8]
-    degrees = Each([f"{abs(turn):.0f}°" for turn in np.degrees(turns).tolist()])
+    degrees = Each([f"{num(abs(turn), 3)}°" for turn in np.degrees(turns).tolist()])
     under: list[Mark] = [
         halfplanes.side(plane, -weights, "class0"),
         halfplanes.side(plane, weights, "class1"),

@@ -1,6 +1,6 @@
 """One run of the perceptron, with what can be proved about it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import step_timeline, thin
 from mlviz.scenes.drawing.plane import MOST_DRAWN
 from mlviz.scenes.perceptron.settings import MOST_UPDATES, Settings, model_of
+from mlviz.scenes.perceptron.suiting import halts
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num
 
@@ -129,23 +130,23 @@ class Training:
         if self.fit.stop == "converged":
             return None
         keep = [Fix(say("Keep the best in a pocket"), {"algorithm": "pocket"})]
-        keep *= s.algorithm == "pla"
+        keep *= s.algorithm == "pla" and bool(self.run.mistakes.min() < self.run.mistakes[-1])
         if isinstance(self.proof, Overlap):
             text = say(
                 "This data cannot be separated: no straight boundary gets the {n} boxed points "
                 "right, so PLA never runs out of mistakes.",
                 n=len(self.proof.rows),
             )
-            return Notice(text, keep, alert=bool(keep))
-        more = min(10 * s.steps, MOST_UPDATES)
-        work = training.work_of(replace(model_of(s), steps=more), self.fit.train)
-        fixes = [Fix(say("Allow {n:,} updates", n=more), {"steps": more})]
-        fixes *= more > s.steps and work <= training.MOST_WORK
-        fixes += [Fix(say("Standardise"), {"scale": True})] * (not s.scale and self.radius > 10)
+            return Notice(text, keep, alert=s.algorithm == "pla")
+        longer = (min(times * s.steps, MOST_UPDATES) for times in (10, 100))
+        more = next((steps for steps in longer if halts(s, self.data, steps=steps)), 0)
+        fixes = [Fix(say("Allow {n:,} updates", n=more), {"steps": more})] * bool(more)
+        if not s.scale and self.radius > 10 and halts(s, self.data, scale=True):
+            fixes.append(Fix(say("Standardise"), {"scale": True}))
         why = (
             sentences(say("The data can be separated, so PLA will halt."), self.bound_in_words)
             if self.proof
             else say("Whether this data can be separated could not be settled.")
         )
         stopped = say_count("Stopped after {n:,} update.", "Stopped after {n:,} updates.", s.steps)
-        return Notice(sentences(stopped, why), fixes, alert=False)
+        return Notice(sentences(stopped, why), fixes or keep, alert=False)
