@@ -11,7 +11,10 @@ import time
 import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -104,6 +107,11 @@ class Screen:
     def ready(self) -> "Screen":
         self.page.wait_for_selector(f"{PLAYER}[data-scene]")
         return self
+
+    def live(self) -> "Screen":
+        """Wait until Python has started in the browser, and has answered all that was asked."""
+        self.page.wait_for_selector(f'{PLAYER}[data-live="true"]')
+        return self.settled()
 
     def settled(self) -> "Screen":
         """Wait until every action so far has been answered and drawn."""
@@ -218,3 +226,19 @@ class Screen:
     def picture(self) -> str:
         """The canvas, exactly."""
         return str(self.player.locator("canvas").evaluate("canvas => canvas.toDataURL()"))
+
+
+@contextmanager
+def static_server(folder: Path) -> Iterator[str]:
+    """Python's own file server, which knows nothing of mlviz. Gives its address."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *said: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -14,14 +14,9 @@ from mlviz.data.own import Files
 from mlviz.live import explanation, links
 from mlviz.scenes import TITLES, topic_named
 from mlviz.settings.topic import Topic
-from mlviz.words import HERE, language, speaking
+from mlviz.words import LANGUAGES, language, speaking
 
 Function = Callable[..., Any]
-
-
-def languages() -> list[str]:
-    """English, and each other language that has a folder of words."""
-    return sorted({"en", *(path.parent.name for path in HERE.glob("*/*.md"))})
 
 
 def html(link: str) -> str:
@@ -47,7 +42,7 @@ def rendered() -> dict[str, str]:
         for name, view in topic.views.items():
             s = topic.read({"view": name})
             functions |= {listing.plain for each in _variants(s) for listing in view.source(each)}
-            for each in languages():
+            for each in LANGUAGES:
                 with speaking(each):
                     pieces[_prose_name(topic, s)] = _prose(topic, s)
     pieces |= {_name(function): explanation.coloured(function) for function in functions}

@@ -13,7 +13,7 @@ from mlviz.live.request import Json, Memory
 from mlviz.live.state import State
 from mlviz.live.visitor import Visitor
 from mlviz.settings.controls import written
-from mlviz.words import speaking
+from mlviz.words import LANGUAGES, speaking
 
 
 def with_values(link: str, /, **overrides: str) -> str:
@@ -41,7 +41,7 @@ def openings(link: str, files: Files) -> Mapping[str, Json]:
     """The reply and its explanation in the link's language, or in each that a browser may have."""
     chosen = links.parse(link)[1].lang
     found = {}
-    for language in [chosen] if chosen else explaining.languages():
+    for language in [chosen] if chosen else LANGUAGES:
         first = base64.b64encode(reply(link, files, language)).decode()
         with speaking(language):
             found[language] = {"reply": first, "explanation": explaining.html(link)}

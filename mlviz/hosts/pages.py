@@ -9,14 +9,14 @@ from pathlib import Path
 from mlviz.api import files_for
 from mlviz.data.own import Files
 from mlviz.errors import refuse_over
-from mlviz.hosts import archives, explaining, opening, runtime, tables
+from mlviz.hosts import archives, opening, runtime, tables
 from mlviz.lecture import decks
 from mlviz.live import links
 from mlviz.live.request import Json
 from mlviz.player import export
 from mlviz.player.bundle import script
 from mlviz.scenes import TITLES
-from mlviz.words import language, say, speaking
+from mlviz.words import LANGUAGES, language, say, speaking
 
 MOST_BYTES = 15_000_000
 STYLES = ("controls.css", "prose.css", "explorable.css")
@@ -78,7 +78,7 @@ def lecture(
 def _holds(files: Files) -> Mapping[str, str]:
     """What a page says of its tables, by language."""
     found = {}
-    for each in explaining.languages():
+    for each in LANGUAGES:
         with speaking(each):
             found[each] = " ".join(tables.statements(files))
     return found

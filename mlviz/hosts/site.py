@@ -7,13 +7,12 @@ from pathlib import Path
 
 from mlviz import lecture
 from mlviz.errors import InputError
-from mlviz.hosts import explaining, opening, pages, runtime
+from mlviz.hosts import opening, pages, runtime
 from mlviz.hosts.archives import Tree
 from mlviz.player import export
 from mlviz.player.bundle import script
 from mlviz.scenes import CHAPTERS, TITLES, topic_named
-from mlviz.settings.common import PageSettings
-from mlviz.words import say, speaking
+from mlviz.words import LANGUAGES, name_of, say, speaking
 
 THUMBNAILS = runtime.HERE.parent / "ui" / "thumbnails"
 MANIFEST = ".mlviz-site.json"  # each file that mlviz wrote here, with its hash
@@ -58,7 +57,7 @@ def files() -> Tree:
     tree["licences.txt"] = runtime.licences().encode("utf-8-sig")
     tree |= {f"thumbnails/{path.name}": path.read_bytes() for path in THUMBNAILS.glob("*.webp")}
     galleries, menus = {}, {}
-    for language in explaining.languages():
+    for language in LANGUAGES:
         with speaking(language):
             for name, path in lecture.course().items():
                 tree[f"course/{language}/{name}.html"] = lecture.deck(path, app="../../").encode()
@@ -76,11 +75,10 @@ def files() -> Tree:
 
 
 def _gallery(language: str) -> str:
-    names = PageSettings.controls()["lang"].options
     switch = "".join(
         f'<a href="?lang={each}" lang="{each}" aria-current="{str(each == language).lower()}">'
-        f"{escape(names.get(each, each))}</a>"
-        for each in explaining.languages()
+        f"{escape(name_of(each))}</a>"
+        for each in LANGUAGES
     )
     title = say("Watch machine learning work")
     welcome = say(

@@ -10,6 +10,7 @@ from mlviz.learn.features import fit_scaler
 from mlviz.learn.numerics import kernels as fast
 from mlviz.learn.numerics.svm import solve
 from mlviz.learn.run import Array
+from mlviz.models import training
 from mlviz.models.svm import SVM
 from mlviz.player.scene import Changes
 from mlviz.settings.common import PageSettings
@@ -18,7 +19,8 @@ from mlviz.settings.topic import Listing, Suiting
 
 KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "gaussian": "Gaussian"}
 C_LIMITS, SIGMA_LIMITS = (1e-6, 1e6), (1e-15, 1e15)
-BUDGET = 7e9  # operations for the solves behind one picture, if they turn out to be hard
+# Operations for the solves behind one picture, if they turn out to be hard.
+BUDGET = 0.7 * training.MOST_WORK
 SOLVER = Listing(svm.smo, tuned=solve)
 
 

@@ -21,7 +21,6 @@ export class BrowserPage {
     const carrier = new PythonCarrier(contents.worker, archives, pageOf(address.read()));
     const page = (this.page = new Standalone(document.body, { carrier, address, storage }));
     const { explorer, root } = page;
-    const { session } = explorer;
     const explained = new Explained(page);
     const scheme = matchMedia("(prefers-color-scheme: dark)");
     scheme.onchange = () => page.setDark(scheme.matches);

@@ -21,7 +21,8 @@ from mlviz.settings.controls import written
 from mlviz.words import say, say_count
 from mlviz.words.numbers import percent
 
-BUDGET = 8e9  # operations for hard problems, shared by all the fits behind one picture
+# Operations for hard problems, shared by all the fits behind one picture.
+BUDGET = 0.8 * training.MOST_WORK
 
 
 @dataclass(frozen=True)

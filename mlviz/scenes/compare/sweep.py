@@ -18,7 +18,8 @@ from mlviz.scenes.compare.settings import MOST_LAYERS, Settings, axes_of
 DECADES = {"c": 2, "sigma": 1, "lam": 3, "alpha": 1.5}  # swept on each side of the chosen value
 WIDTHS = (1, 2, 4, 8, 16, 32, 3, 6)  # in the order that a finer grid takes them
 LAM_FOR_ZERO = 0.001  # no ratio leads away from 0, so that sweep is 0 and then up from here
-BRISK = 6e9  # the usual work of a sweep whose size is left to suit the data
+# The usual work of a sweep whose size is left to suit the data.
+BRISK = 0.6 * training.MOST_WORK
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ from mlviz.words import say
 
 C_VALUES = by_ratio(0.01, 1000, (1, 2, 5))
 SYMBOLS = {"c": "C", "sigma": "σ"}
-BRISK = 5e9  # the usual work of a timeline whose length is left to suit the data
+# The usual work of a timeline whose length is left to suit the data.
+BRISK = 0.5 * training.MOST_WORK
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,174 @@
+"""The three hosts, from a wheel and from a git URL, installed and run outside the checkout."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+from selenium.webdriver.common.utils import is_connectable
+
+import mlviz
+from mlviz.scenes import TITLES
+from tools.driver import ROOT, free_port, static_server
+
+LINK = "gradient-descent?steps=8"
+CELLS = [
+    f"import mlviz\nw = mlviz.explore({LINK!r}, data=([1, 2, 3, 4], [2, 4, 7, 8]))\nw",
+    "print('read', mlviz.__file__, w.scene.captions[-1], 'alpha=0.02&' in w.link)",
+    "w.link = 'neural-network?layers=8,8,8&batch_size=1&steps=3'",
+]
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def installed(request, tmp_path_factory):
+    """The folder that it is installed in. Its dependencies are those of the tests."""
+    folder = tmp_path_factory.mktemp(request.param)
+
+    def run(*command, cwd=folder):
+        subprocess.run(command, cwd=cwd, check=True, capture_output=True)
+
+    source = folder / "source"
+    for name in ("mlviz", "pages", ".streamlit"):
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("app.py", "pyproject.toml", "requirements.txt", "README.md", ".gitignore"):
+        shutil.copy(ROOT / name, source)
+    if request.param == "wheel":
+        run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=source)
+        (wanted,) = folder.glob("*.whl")
+    else:
+        run("git", "init", cwd=source)
+        run("git", "add", ".", cwd=source)
+        run("git", "-c", "user.name=t", "-c", "user.email=t@t", "commit", "-m", "t", cwd=source)
+        wanted = f"git+{source.as_uri()}"
+    options = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile", "--target=lib"]
+    run(sys.executable, "-m", "pip", "install", *options, wanted)
+    return folder
+
+
+def environment(installed):
+    kept = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return kept | {"PYTHONPATH": str(installed / "lib")}
+
+
+def command(installed, *arguments):
+    program = [sys.executable, installed / "lib/bin/mlviz", *arguments]
+    subprocess.run(program, cwd=installed, env=environment(installed), check=True)
+
+
+def caption_of(link, **data):
+    scene = mlviz.run(link, **data)
+    return scene.captions[-1 if scene.timeline.rest is None else scene.timeline.rest]
+
+
+def test_a_live_file(installed, tab):
+    command(installed, "export", LINK, "--live", "-o", "page.html")
+    tab.page.goto((installed / "page.html").as_uri())
+    tab.live().set("alpha", "0.02")
+    expect(tab.part("caption")).to_have_text(caption_of(f"{LINK}&alpha=0.02"))
+
+
+def test_the_site_under_a_sub_path(installed, tab):
+    command(installed, "site", "-o", "www/teaching/ml 101")
+    page = tab.page
+    with static_server(installed / "www") as server:
+        root = f"{server}/teaching/ml%20101"
+        page.goto(f"{root}/")
+        expect(page.locator(".cards a")).to_have_count(len(TITLES))
+        assert page.locator(".cards img").first.evaluate(
+            "i => i.decode().then(() => i.naturalWidth)"
+        )
+        page.locator(".course a").first.click()
+        page.get_by_role("button", name="Next").click()
+        link = page.get_by_role("link", name="Open the live page").get_attribute("href")
+        assert link.startswith(f"{root}/gradient-descent?")
+
+        page.goto(f"{root}/svm?c=10")
+        expect(tab.live().part("caption")).to_have_text(caption_of("svm?c=10"))
+        tab.set("c", "0.1").click(0, 0.5, 0.5)
+        drawn = tab.given()
+        assert page.url.startswith(f"{root}/svm/?") and drawn["c"] == "0.1"
+
+        page.get_by_role("combobox", name="Topic").select_option("perceptron")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Perceptron")
+        assert tab.given()["edits"] == drawn["edits"]  # the drawing comes along
+        expect(page.locator(".mlviz-below")).to_contain_text("mlviz/learn/perceptron.py")
+        page.go_back()
+        expect(tab.box("c")).to_have_value("0.1")
+        assert tab.given() == drawn
+
+        page.route("**/runtime/*", lambda route: route.fulfill(status=404))
+        page.goto(f"{root}/")
+        page.locator(".cards a").first.click()
+        expect(tab.part("caption")).to_have_text(caption_of("gradient-descent"))
+        expect(page.get_by_text("The controls could not start here")).to_be_visible()
+
+
+@contextmanager
+def jupyterlab(folder):
+    """Gives the address of a notebook with CELLS. It keeps its settings in the folder."""
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, CELLS)])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, folder / "lab.ipynb")
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    port, token = free_port(), secrets.token_hex()
+    options = {
+        "ip": "127.0.0.1",
+        "port": port,
+        "IdentityProvider.token": token,
+        "ServerApp.allow_root": True,
+        "ServerApp.open_browser": False,
+        "LabApp.extension_manager": "readonly",
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "ServerApp.jpserver_extensions": {"jupyter_lsp": False},
+    }
+    with subprocess.Popen(
+        [sys.executable, "-m", "jupyterlab", *(f"--{k}={v}" for k, v in options.items())],
+        cwd=folder,
+        env=environment(folder) | {name: str(folder / name) for name in homes},
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        try:
+            while not is_connectable(port, "127.0.0.1"):
+                assert process.poll() is None, "JupyterLab did not start"
+                time.sleep(0.05)
+            yield f"http://127.0.0.1:{port}/doc/tree/lab.ipynb?token={token}"
+        finally:
+            process.terminate()
+
+
+def test_the_widget_in_jupyterlab(installed, tab):
+    page, data = tab.page, ([1, 2, 3, 4], [2, 4, 7, 8])
+    page.set_viewport_size({"width": 1500, "height": 1200})
+
+    def run(cell):
+        page.locator(".jp-CodeCell .cm-content").nth(cell).click()
+        page.keyboard.press("Control+Enter")
+
+    with jupyterlab(installed) as address:
+        page.goto(address)
+        page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').wait_for()
+        run(0)
+        expect(tab.part("caption")).to_have_text(caption_of(LINK, data=data))
+        tab.set("alpha", "0.02")
+        wanted = tab.part("caption").inner_text()
+        assert wanted == caption_of(f"{LINK}&alpha=0.02", data=data)
+        run(1)
+        read = f"read {installed / 'lib/mlviz/__init__.py'} {wanted} True"
+        expect(page.locator(".jp-OutputArea-output", has_text="read /")).to_have_text(read)
+
+        run(2)
+        expect(page.get_by_role("heading", level=1, name="Neural network")).to_be_visible()
+        tab.settled().box("steps").fill("20000")
+        tab.box("steps").press("Enter")
+        expect(tab.page.locator(".mlviz-lesson progress")).to_be_visible()
+        assert tab.set("steps", "5").number("frames") == 6
+        expect(page.locator(".jp-CodeCell")).to_have_count(len(CELLS))
+        page.screenshot(path="/tmp/wt/anywhere-rt/lab.png")
+        page.goto("about:blank")

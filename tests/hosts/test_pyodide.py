@@ -1,0 +1,80 @@
+"""Every view and preset, run by the very runtime that an export carries."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from mlviz.hosts import archives, explaining, node, opening, runtime
+from mlviz.live import downloads
+from mlviz.live.answer import answer
+from mlviz.live.visitor import Visitor
+from mlviz.scenes import TITLES, topic_named
+from tests.hosts.outcome import outcome
+
+VIEWS = [f"{page}?view={view}" for page in TITLES for view in topic_named(page).views]
+PRESETS = [f"{page}?{each.query}" for page in TITLES for each in topic_named(page).presets]
+TOO_LONG = "gradient-descent?size=20000&steps=60000"
+# Hundreds of Adam's steps blow a last digit's difference up, so networks are compared after 25.
+SHORT = {
+    link: opening.with_values(link, steps="25")
+    for link in [*VIEWS, *PRESETS]
+    if link.startswith("neural-network")
+}
+LINKS = list(dict.fromkeys([*VIEWS, *PRESETS, *SHORT.values()]))
+SCRIPT = """
+import io, json, os, zipfile
+from compression import zstd
+
+given = zipfile.ZipFile("/input")
+for name in ("libraries.zst", "mlviz.zst"):
+    whole = io.BytesIO(zstd.decompress(given.read(name)))
+    for path, size in json.loads(whole.read(int.from_bytes(whole.read(4), "little"))):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(whole.read(size))
+with open("/tables.json", "w") as file:
+    file.write("[{}]")
+
+from mlviz.hosts import worker
+
+worker.start("svm")
+exec(given.read("outcome.py"))
+respond = lambda text: worker.respond(text, 0, lambda progress: None)
+with open("/output", "w") as file:
+    json.dump({link: outcome(link, respond) for link in json.loads(given.read("links"))}, file)
+"""
+
+
+@pytest.fixture(scope="module")
+def in_pyodide():
+    files = {k: v for part in runtime.parts().values() for k, v in archives.unpacked(part).items()}
+    given = {name: files.pop(name) for name in ("libraries.zst", "mlviz.zst")}
+    given["outcome.py"] = Path(__file__).with_name("outcome.py").read_bytes()
+    given["links"] = json.dumps([*LINKS, TOO_LONG]).encode()
+    return json.loads(node.run(SCRIPT, archives.zipped(given), files))
+
+
+def differences(ours, theirs, where=""):
+    if isinstance(ours, dict) and isinstance(theirs, dict) and ours.keys() == theirs.keys():
+        return [d for key in ours for d in differences(ours[key], theirs[key], f"{where}/{key}")]
+    if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        pairs = enumerate(zip(ours, theirs, strict=True))
+        return [d for k, pair in pairs for d in differences(*pair, f"{where}/{k}")][:2]
+    if isinstance(ours, float):
+        ours = pytest.approx(ours, rel=1e-6, abs=1e-8, nan_ok=True)
+    return [] if ours == theirs else [f"{where}: {str(ours)[:150]} but {str(theirs)[:150]}"]
+
+
+@pytest.mark.parametrize("link", LINKS)
+def test_the_browser_gets_the_native_results(link, in_pyodide, monkeypatch):
+    monkeypatch.setitem(downloads.ADDED, "explanation", explaining.export)
+    native = json.loads(json.dumps(outcome(link, lambda text: answer(text, Visitor()))))
+    assert "error" not in in_pyodide[link], in_pyodide[link]
+    if SHORT.get(link, link) != link:
+        native["result"] = in_pyodide[link]["result"]
+    assert not differences(native, in_pyodide[link])
+
+
+def test_the_limit_on_work_is_lower_there(in_pyodide):
+    assert "the limit is 2,500,000,000" in in_pyodide[TOO_LONG]["error"]
