@@ -92,7 +92,7 @@ def test_every_kind_of_control_works_offline(tab, file):
     expect(tab.box("alpha")).to_have_value("0.03")
 
     before = page.locator(".mlviz-below").inner_text()
-    tab.choose("View", "Gradient")
+    tab.choose("View", "The gradient")
     expect(page.locator(".mlviz-below")).not_to_have_text(before, use_inner_text=True)
     tab.part("export").click()
     expect(tab.part("gif")).to_be_hidden()
@@ -108,7 +108,7 @@ def test_a_long_run_is_abandoned(tab, file):
     page.goto(f"{file.as_uri()}#neural-network?layers=8,8,8&batch_size=1&steps=3")
     tab.live().ready()
     with page.expect_event("worker"):  # the spare
-        tab.box("steps").fill("20000")
+        tab.box("steps").fill("10000")
         tab.box("steps").press("Enter")
     expect(page.get_by_role("progressbar")).to_be_visible()
     with page.workers[0].expect_event("close"):

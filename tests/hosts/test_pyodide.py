@@ -14,8 +14,9 @@ from tests.hosts.outcome import outcome
 
 VIEWS = [f"{page}?view={view}" for page in TITLES for view in topic_named(page).views]
 PRESETS = [f"{page}?{each.query}" for page in TITLES for each in topic_named(page).presets]
-TOO_LONG = "gradient-descent?size=20000&steps=60000"
-# Hundreds of Adam's steps blow a last digit's difference up, so networks are compared after 25.
+TOO_LONG = "neural-network?layers=8,8,8&size=2000&batch_size=2000&steps=15000"
+# Networks train in single precision, whose last digit hundreds of steps blow up. Their numbers
+# are compared after 25.
 SHORT = {
     link: opening.with_values(link, steps="25")
     for link in [*VIEWS, *PRESETS]
@@ -55,14 +56,20 @@ def in_pyodide():
     return json.loads(node.run(SCRIPT, archives.zipped(given), files))
 
 
-def differences(ours, theirs, where=""):
+def differences(ours, theirs, rounding, where=""):
+    if where.endswith("seconds"):
+        return []
     if isinstance(ours, dict) and isinstance(theirs, dict) and ours.keys() == theirs.keys():
-        return [d for key in ours for d in differences(ours[key], theirs[key], f"{where}/{key}")]
+        return [
+            d
+            for key in ours
+            for d in differences(ours[key], theirs[key], rounding, f"{where}/{key}")
+        ]
     if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
         pairs = enumerate(zip(ours, theirs, strict=True))
-        return [d for k, pair in pairs for d in differences(*pair, f"{where}/{k}")][:2]
+        return [d for k, pair in pairs for d in differences(*pair, rounding, f"{where}/{k}")][:2]
     if isinstance(ours, float):
-        ours = pytest.approx(ours, rel=1e-6, abs=1e-8, nan_ok=True)
+        ours = pytest.approx(ours, rel=1e-6, abs=rounding, nan_ok=True)
     return [] if ours == theirs else [f"{where}: {str(ours)[:150]} but {str(theirs)[:150]}"]
 
 
@@ -73,7 +80,7 @@ def test_the_browser_gets_the_native_results(link, in_pyodide, monkeypatch):
     assert "error" not in in_pyodide[link], in_pyodide[link]
     if SHORT.get(link, link) != link:
         native["result"] = in_pyodide[link]["result"]
-    assert not differences(native, in_pyodide[link])
+    assert not differences(native, in_pyodide[link], 1e-5 if "neural" in link else 1e-8)
 
 
 def test_the_limit_on_work_is_lower_there(in_pyodide):

@@ -69,7 +69,7 @@ def test_unused_columns_are_nowhere_in_the_file(link, tmp_path, capsys):
     held = archives.unpacked(base64.b64decode(re.findall('"python">(.*?)<', text)[-1]))
     everything = f"{json.dumps(contents['holds'])}{header}{zlib.decompress(body)}{held}"
     assert "hours" in f"{held}" and not re.search("Confidential|pupil", everything)
-    assert ("Rye" in everything) == ("features" not in link)
+    assert ("sleep" in everything) == ("features" not in link)
     assert "40 rows of marks.csv" in contents["holds"]["en"]
     assert contents["holds"]["en"] in capsys.readouterr().out
 

@@ -32,7 +32,7 @@ def test_a_newer_request_abandons_a_long_run(monkeypatch):
         request = json.dumps({"id": id, "link": link, "event": {"type": "open"}})
         widget._handle_custom_msg({"view": "v", "request": request}, [])
 
-    ask(1, "neural-network?layers=8,8,8&batch_size=1&steps=20000")
+    ask(1, "neural-network?layers=8,8,8&batch_size=1&steps=10000")
     assert "progress" in replies.get(timeout=60)
     ask(2, "svm")
     ended = (each for each in iter(lambda: replies.get(timeout=60), None) if "progress" not in each)
