@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mlviz.errors import InputError
 from mlviz.words import say
@@ -35,6 +37,32 @@ def run(
     scene = experiment.scene_of(link, files, **overrides)
     paths = (each for each in (data, validation, test) if isinstance(each, str | PathLike))
     return replace(scene, data_files=tuple(str(Path(p).expanduser().resolve()) for p in paths))
+
+
+def check(
+    link: str,
+    data: TableLike | None = None,
+    cost: Callable[..., Any] | None = None,
+    gradient: Callable[..., Any] | None = None,
+    history: Any = None,
+) -> Scene:
+    """Mark your own cost, gradient or history of θ, for the model and settings of `link`.
+
+    The functions are called as `f(theta, X, y, lam)`. X has the training rows, with a column of
+    ones first. y is 0 and 1 for classes, and −1 and +1 for the perceptron. A network's theta is
+    each Θ row by row, bias first. `history` has one θ a row from step 0: an array, a list, a
+    DataFrame or a path.
+
+    The result has `verdict` ("right" or "wrong"), `slip`, `step` and `explanation`.
+    """
+    from mlviz.data.reader import file_of
+    from mlviz.live.checking import checked
+
+    given = {"cost": cost, "gradient": gradient}
+    functions = {part: function for part, function in given.items() if function is not None}
+    scene = checked(link, None if data is None else file_of(data), functions, history)
+    paths = (each for each in (data, history) if isinstance(each, str | PathLike))
+    return replace(scene, data_files=tuple(os.path.abspath(os.path.expanduser(p)) for p in paths))
 
 
 def files_for(

@@ -7,6 +7,7 @@ from functools import cache
 from textwrap import dedent
 from typing import Any
 
+from mlviz.scenes import TITLES
 from mlviz.settings.topic import S, Topic
 from mlviz.words import language, prose, say
 
@@ -19,7 +20,9 @@ def key(topic: Topic[S], s: S) -> str:
 
 
 def markdown(topic: Topic[S], s: S) -> str:
-    return "\n".join(filter(None, [prose(f"{topic.name}.{s.view}"), prose(topic.name)]))
+    """A tab that several pages share has one text, under its own name."""
+    view = prose(f"{topic.name}.{s.view}") or prose(s.view) * (s.view not in TITLES)
+    return "\n".join(filter(None, [view, prose(topic.name)]))
 
 
 def source_html(

@@ -4,7 +4,8 @@ from mlviz.learn import gradient_check, network, optimizers
 from mlviz.learn.wrong_gradients import WRONG_GRADIENTS
 from mlviz.scenes.backpropagation import check, example, gates, steps
 from mlviz.scenes.backpropagation.exercises import EXERCISES
-from mlviz.scenes.backpropagation.settings import Settings
+from mlviz.scenes.backpropagation.settings import Settings, assignment
+from mlviz.scenes.checking.view import homework_view
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _PASSES = [Listing(network.forward), Listing(network.backward)]
@@ -58,6 +59,14 @@ TOPIC = Topic(
             more=("activation", "output", "x", "y", "weights", "seed"),
             defaults="layers=3&lam=1",
             source=_checking,
+        ),
+        **homework_view(
+            "backpropagation",
+            assignment,
+            task=None,
+            controls=("alpha", "lam", "examples", "layers"),
+            more=("steps", "activation", "output", "x", "y", "weights", "seed"),
+            defaults="examples=4&lam=0.01&alpha=1",
         ),
     },
     exercises=EXERCISES,

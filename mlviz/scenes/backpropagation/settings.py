@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
+from mlviz.homework.assignment import Assignment, targets_of
 from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Architecture, random_start, with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
 from mlviz.settings.common import PageSettings, learning_rate, penalty, step_count
 from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
+from mlviz.settings.history import history_setting
 from mlviz.words import say, say_count
 
 MOST_UNITS = 4
@@ -98,6 +101,7 @@ class Settings(PageSettings):
     epsilon: float = number(
         1e-4, "Nudge ε", 1e-12, 1, by_ratio(1e-12, 1, (1,)), help="How far each weight is moved."
     )
+    history: str = history_setting()
 
 
 def network_of(s: Settings) -> tuple[Architecture, Array]:
@@ -139,3 +143,24 @@ def examples_of(s: Settings) -> tuple[Array, Array]:
     X = np.vstack([s.x, rng.standard_normal((s.examples - 1, len(s.x)))])
     Y = np.vstack([s.y, rng.integers(0, 2, (s.examples - 1, len(s.y)))])
     return with_bias_unit(X.T), Y.T
+
+
+def training_set(s: Settings) -> tuple[Array, Array]:
+    """The same examples, with targets that take turns, so that both occur."""
+    X, Y = examples_of(s)
+    Y[:, 1:] = np.add.outer(range(len(Y)), range(s.examples - 1)) % 2
+    return X, Y
+
+
+def assignment(s: Settings, data: Dataset) -> Assignment:
+    """Gradient descent on the page's own examples, or on the rows given to `mlviz.check`."""
+    X, Y = training_set(s)
+    inputs, targets = (data.train.X, targets_of(data.train)) if data.m else (X[1:].T, Y.T)
+    if data.m:
+        output = "linear" if s.output == "logistic" and not data.classes else s.output
+        s = s.model_copy(update={"x": (*inputs[0],), "y": (*targets[0],), "output": output})
+    network, theta = network_of(s)
+    rows = data if data.m else None
+    return Assignment(
+        network, inputs, targets, theta, alpha=s.alpha, steps=s.steps, lam=s.lam, data=rows
+    )

@@ -16,7 +16,7 @@ from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.progress import tick
 from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.operations import mean_slope
-from mlviz.scenes.backpropagation.settings import Settings, examples_of, network_of
+from mlviz.scenes.backpropagation.settings import Settings, network_of, training_set
 from mlviz.scenes.backpropagation.trip import Trip, tidy
 from mlviz.scenes.drawing.charts import Curve, curves_panel, thin
 from mlviz.scenes.drawing.wiring import Wiring, weight_legend
@@ -50,8 +50,7 @@ class Frame:
 
 
 def six_steps(s: Settings, _: Dataset) -> Scene:
-    (network, theta), (X, Y) = network_of(s), examples_of(s)
-    Y[:, 1:] = np.add.outer(range(len(Y)), range(s.examples - 1)) % 2  # so that both targets occur
+    (network, theta), (X, Y) = network_of(s), training_set(s)
     wiring = Wiring(network.sizes, 430, 490, (38, 46), widest_pitch=180)
     trips = [Trip.of(s, network, theta, x, y) for x, y in zip(X[1:].T, Y.T, strict=True)]
     objective = partial(network.cost_and_gradient, X=X, Y=Y, lam=s.lam)

@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from mlviz.homework.assignment import assignment_of
 from mlviz.learn import linear
 from mlviz.learn.batches import batches
+from mlviz.scenes.checking.view import homework_view
 from mlviz.scenes.drawing.descent_source import descent_source
 from mlviz.scenes.gradient_descent import views
 from mlviz.scenes.gradient_descent.exercises import EXERCISES
@@ -86,6 +88,13 @@ TOPIC = Topic(
             defaults="alpha=0.2&steps=100",
             suit=_SUIT[1:],
             source=_source,
+        ),
+        **homework_view(
+            "gradient-descent",
+            lambda s, data: assignment_of(s.ridge(), data),
+            task="regression",
+            controls=("alpha", "scale"),
+            more=("steps", "batch", "batch_size", *_MORE),
         ),
     },
     exercises=EXERCISES,

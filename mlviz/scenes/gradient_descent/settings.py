@@ -13,6 +13,7 @@ from mlviz.settings.common import (
     step_count,
 )
 from mlviz.settings.controls import by_ratio, choice, integer
+from mlviz.settings.history import history_setting
 from mlviz.settings.starts import start_setting
 
 
@@ -30,6 +31,7 @@ class Settings(PageSettings):
     )
     start: tuple[float, ...] = start_setting()
     schedule: str = rate_schedule()
+    history: str = history_setting()
 
     def ridge(self) -> Ridge:
         """The gradient's own view is of all the examples, and each of the three rates is fixed."""

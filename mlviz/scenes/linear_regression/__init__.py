@@ -4,13 +4,14 @@ from functools import partial
 
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.work import descent_work, normal_equation_work
+from mlviz.scenes.checking.view import homework_view
 from mlviz.scenes.drawing.descent_source import NORMAL_EQUATION, descent_source
 from mlviz.scenes.linear_regression.exercises import EXERCISES
 from mlviz.scenes.linear_regression.fit import fit
 from mlviz.scenes.linear_regression.normal import normal
 from mlviz.scenes.linear_regression.scaling import scaling
 from mlviz.scenes.linear_regression.settings import Settings
-from mlviz.scenes.linear_regression.solving import suited
+from mlviz.scenes.linear_regression.solving import assignment, suited
 from mlviz.scenes.linear_regression.trough import trough
 from mlviz.scenes.linear_regression.work import work
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
@@ -78,6 +79,14 @@ TOPIC = Topic(
             task=None,
             controls=("steps", "rows"),
             source=lambda s: [Listing(normal_equation_work), Listing(descent_work)],
+        ),
+        **homework_view(
+            "linear-regression",
+            assignment,
+            task="regression",
+            controls=("alpha", "lam", "degree", "scale"),
+            more=("steps", "optimizer", "duplicate", "start", "holdout"),
+            defaults="alpha=0.1",
         ),
     },
     exercises=EXERCISES,

@@ -3,6 +3,7 @@
 from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.settings.common import OPTIMIZERS, PageSettings, penalty, polynomial_degree, step_count
 from mlviz.settings.controls import by_ratio, choice, flag, integer
+from mlviz.settings.history import history_setting
 from mlviz.settings.starts import automatic_rate, start_setting
 
 
@@ -30,3 +31,4 @@ class Settings(PageSettings):
     rows: int = integer(
         10_000, "Rows m", 1, 10**9, by_ratio(10, 1e9, (1, 3)), help="The size of the imagined data."
     )
+    history: str = history_setting()

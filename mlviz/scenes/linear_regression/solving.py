@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.homework.assignment import Assignment, assignment_of
 from mlviz.learn.run import Array, Run
 from mlviz.models import training
 from mlviz.models.contract import Fit, Learned
@@ -56,6 +57,12 @@ def on_the_data(s: Settings, fit: Fit[Any], data: Dataset) -> Fit[Any]:
 
 def ridge_of(s: Settings) -> Ridge:
     return Ridge(s.degree, s.lam, s.scale, (), s.optimizer, s.alpha, s.steps, s.start)
+
+
+def assignment(s: Settings, data: Dataset) -> Assignment:
+    solved = s.solver == "normal" and s.view in ("fit", "normal")
+    model = replace(ridge_of(s), optimizer="") if solved else ridge_of(s)
+    return assignment_of(model, widened(s, data))
 
 
 def jump(s: Settings, train: Dataset) -> Fit[Descent]:

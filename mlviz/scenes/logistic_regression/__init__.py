@@ -1,13 +1,15 @@
 """Logistic regression: a probability from a linear score."""
 
+from mlviz.homework.assignment import assignment_of
 from mlviz.learn import logistic, optimizers
 from mlviz.learn.numerics.bfgs import multiplied_out
+from mlviz.scenes.checking.view import homework_view
 from mlviz.scenes.logistic_regression import suiting, views
 from mlviz.scenes.logistic_regression.basins import basins
 from mlviz.scenes.logistic_regression.exercises import EXERCISES
 from mlviz.scenes.logistic_regression.far_point import far_point
 from mlviz.scenes.logistic_regression.no_formula import no_formula
-from mlviz.scenes.logistic_regression.settings import Settings
+from mlviz.scenes.logistic_regression.settings import Settings, model_of
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 
@@ -90,6 +92,13 @@ TOPIC = Topic(
             controls=("lam", "degree"),
             more=("scale", "holdout", "axes"),
             source=lambda s: [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)],
+        ),
+        **homework_view(
+            "logistic-regression",
+            lambda s, data: assignment_of(model_of(s), data),
+            task="binary",
+            controls=("alpha", "lam", "degree", "scale"),
+            more=("steps", "optimizer", "start", "schedule", "holdout"),
         ),
     },
     presets=(

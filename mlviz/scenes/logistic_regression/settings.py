@@ -14,6 +14,7 @@ from mlviz.settings.common import (
     step_count,
 )
 from mlviz.settings.controls import choice, evenly, number
+from mlviz.settings.history import history_setting
 from mlviz.settings.starts import start_setting
 
 FAR = 6.8
@@ -40,6 +41,7 @@ class Settings(PageSettings):
     )
     schedule: str = rate_schedule(when=lambda s: s.optimizer in FIXED_RATE)
     axes: str = axes_setting()
+    history: str = history_setting()
 
 
 def model_of(s: Settings) -> Logistic:

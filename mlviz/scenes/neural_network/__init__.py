@@ -1,8 +1,10 @@
 """A neural network that learns, with a picture of what each unit computes."""
 
 from mlviz.data.dataset import Task
+from mlviz.scenes.checking.view import homework_view
 from mlviz.scenes.neural_network import digits, hidden, network, restarts, source, terms
 from mlviz.scenes.neural_network.exercises import EXERCISES
+from mlviz.scenes.neural_network.homework import assignment
 from mlviz.scenes.neural_network.settings import Settings
 from mlviz.settings.topic import Preset, Suiting, Topic, View
 
@@ -69,6 +71,13 @@ TOPIC = Topic(
             task=None,
             controls=("degree", "width", "layers"),
             source=source.counting,
+        ),
+        **homework_view(
+            "neural-network",
+            assignment,
+            task=_task,
+            controls=("alpha", "lam", "layers", "activation"),
+            more=("steps", "inputs", *_MORE),
         ),
     },
     exercises=EXERCISES,

@@ -24,9 +24,14 @@ ROW = 1.28  # the height of a misread digit and its label, in widths
 DIGITS = np.arange(10)
 
 
-def digits(s: Settings, _: Dataset) -> Scene:
+def digit_rows(s: Settings) -> Dataset:
+    """With pixels from 0 to 1."""
     data = CATALOGUE["digits"].load(dict(s))
-    data = hold_out(replace(data, X=data.X / 16), s.holdout, s.seed)
+    return hold_out(replace(data, X=data.X / 16), s.holdout, s.seed)
+
+
+def digits(s: Settings, _: Dataset) -> Scene:
+    data = digit_rows(s)
     outcome = Outcome.of(s.model_copy(update={"inputs": PLAIN}), data)
     judged = data.heldout if data.held.any() else data
     read = outcome.wired.predictions(outcome.learned.outputs(judged.X))

@@ -16,6 +16,7 @@ from mlviz.settings.common import (
     step_count,
 )
 from mlviz.settings.controls import by_ratio, choice, integer, numbers, several
+from mlviz.settings.history import history_setting
 from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
 
 MOST_LAYERS = 6
@@ -96,6 +97,7 @@ class Settings(PageSettings):
         FEATURE_COUNTS,
         help="A grey picture of 50 by 50 pixels has 2,500.",
     )
+    history: str = history_setting()
 
 
 def network_of(s: Settings, keep: tuple[int, ...] = ()) -> Network:

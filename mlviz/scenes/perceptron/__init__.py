@@ -1,10 +1,12 @@
 """The perceptron learning algorithm, and the pocket."""
 
+from mlviz.homework.assignment import assignment_of
 from mlviz.learn import perceptron
+from mlviz.scenes.checking.view import homework_view
 from mlviz.scenes.perceptron import suiting, views
 from mlviz.scenes.perceptron.angle import angle
 from mlviz.scenes.perceptron.exercises import EXERCISES
-from mlviz.scenes.perceptron.settings import Settings
+from mlviz.scenes.perceptron.settings import Settings, model_of
 from mlviz.scenes.perceptron.staircase import staircase
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
@@ -65,6 +67,13 @@ TOPIC = Topic(
                 Listing(perceptron.mistakes_by_angle),
                 Listing(perceptron.turning_points),
             ],
+        ),
+        **homework_view(
+            "perceptron",
+            lambda s, data: assignment_of(model_of(s), data),
+            task="binary",
+            controls=("eta", "algorithm", "order"),
+            more=("steps", "scale", "start", "holdout"),
         ),
     },
     presets=(

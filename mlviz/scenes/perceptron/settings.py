@@ -4,6 +4,7 @@ from mlviz.models.perceptron import Perceptron
 from mlviz.settings.along import axes_setting
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers
+from mlviz.settings.history import history_setting
 from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
 from mlviz.settings.starts import start_setting
 
@@ -60,6 +61,7 @@ class Settings(PageSettings):
     probe: tuple[float, ...] = numbers(
         (), "Point x", -1e50, 1e50, 2, help="The nearest example is the one shown.", placed=True
     )
+    history: str = history_setting()
 
 
 def model_of(s: Settings) -> Perceptron:

@@ -4,6 +4,7 @@ from mlviz.learn import lasso, linear, logistic, optimizers
 from mlviz.learn.numerics.active_set import lasso_weights
 from mlviz.learn.numerics.penalised_newton import penalised_newton
 from mlviz.learn.numerics.sparse_logistic import sparse_logistic
+from mlviz.scenes.checking.view import homework_view
 from mlviz.scenes.drawing.descent_source import COST, NORMAL_EQUATION
 from mlviz.scenes.regularization import suiting
 from mlviz.scenes.regularization.decay import decay
@@ -106,6 +107,14 @@ TOPIC = Topic(
             own=("penalty",),
             suit=(_DEGREE, _SCALE),
             source=lambda s: [NORMAL_EQUATION],
+        ),
+        **homework_view(
+            "regularization",
+            Settings.assignment,
+            task="any",
+            controls=("lam", "alpha", "degree", "scale"),
+            more=("steps", "penalty", "penalised", "start", "holdout"),
+            defaults="dataset=related&degree=1&lam=15&alpha=0.3&holdout=0&scale=false",
         ),
     },
     exercises=EXERCISES,

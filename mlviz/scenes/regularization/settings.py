@@ -1,8 +1,13 @@
 """The settings of the regularization page."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
+from mlviz.homework.assignment import Assignment, assignment_of
+from mlviz.learn.network import PENALTIES
 from mlviz.models.exact import priced
 from mlviz.models.lasso import Lasso
 from mlviz.models.logistic import Logistic
@@ -11,6 +16,7 @@ from mlviz.player.scene import Fix, Notice
 from mlviz.settings import common
 from mlviz.settings.common import PageSettings, polynomial_degree, step_count
 from mlviz.settings.controls import choice, numbers
+from mlviz.settings.history import history_setting
 from mlviz.settings.starts import automatic_rate, start_setting
 from mlviz.words import say
 from mlviz.words.numbers import theta_name
@@ -37,6 +43,7 @@ class Settings(PageSettings):
     alpha: float = automatic_rate()
     steps: int = step_count(30)
     start: tuple[float, ...] = start_setting()
+    history: str = history_setting()
 
     def exact(self, data: Dataset) -> Ridge | Lasso | Logistic:
         kind = Lasso if self.penalty == "l1" else Logistic if data.classes else Ridge
@@ -45,6 +52,16 @@ class Settings(PageSettings):
     def descending(self) -> Ridge:
         how = "gd", self.alpha, self.steps, self.start
         return Ridge(self.degree, self.lam, self.scale, self.penalised, *how)
+
+    def assignment(self, data: Dataset) -> Assignment:
+        """Gradient descent on the penalised cost, for a number or for two classes."""
+        model: Ridge | Logistic = self.descending()
+        if data.classes:
+            data = two_of(data, self.positive, self.negative)
+            how = "gd", self.alpha, self.steps, self.start
+            model = Logistic(self.degree, self.lam, self.scale, self.penalised, *how)
+        a = assignment_of(model, data)
+        return replace(a, shape=replace(a.shape, penalty=PENALTIES[self.penalty]))
 
     def priced_note(self, width: int) -> str:
         """Which of `width` parameters are penalised, if the user has chosen."""

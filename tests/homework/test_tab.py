@@ -1,0 +1,93 @@
+"""Pasted histories, and the tab that takes them."""
+
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlviz
+from mlviz.homework import slips, updates
+from mlviz.homework.hints import HINTS
+from mlviz.homework.printed import parse
+from mlviz.scenes import topic_named
+from mlviz.settings import loading
+from tests.live.browser import Tab
+from tests.support import check_scene
+
+PAGES = [
+    "gradient-descent",
+    "linear-regression",
+    "regularization",
+    "logistic-regression",
+    "perceptron",
+    "neural-network",
+    "backpropagation",
+]
+ROWS = np.array([[0, 0], [0.5, -1.25], [0.75, 2e-5]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 0\n0.5 -1.25\n0.75 2e-5",
+        "0,0\r\n0.5,−1.25\r\n\r\n0.75,2E-05\r\n",
+        "0;0\n0,5;-1,25\n0,75;0,00002",
+        "0\t0\n0,5\t-1,25\n0,75\t0,00002",
+        "0 0 0\n1 0.5 -1.25\n2 0.75 2e-5",
+        "\ufeffstep,cost,theta0,theta1\n0,,0,0\n1,3,0.5,-1.25\n2,2,0.75,2e-5",
+        "w b\n0 0\n-1.25 0.5\n2e-5 0.75",
+        "\n".join(f"Iteration {t}: theta = {row}, cost = 4.5" for t, row in enumerate(ROWS)),
+        "\n".join(f"step {t} J=3.5 θ₀={a} θ₁={b}" for t, (a, b) in enumerate(ROWS)),
+        "\n".join(f"theta[0] = {a}, theta[1] = {b}" for a, b in ROWS),
+        "\n".join(str(row[:, None]) for row in ROWS),
+        str(ROWS),
+        repr(list(ROWS)),
+        str([list(row) for row in ROWS]),
+        pd.DataFrame(ROWS, columns=["theta0", "theta1"]).to_string(),
+        pd.DataFrame(ROWS).to_csv(),
+        pd.DataFrame(ROWS).to_csv(index=False),
+    ],
+)
+def test_what_a_training_loop_prints_is_read(text):
+    history = next(parse(text).histories(2))
+    assert history.thetas.tolist() == ROWS.tolist() and history.steps.tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_tab_opens_on_a_named_slip(page):
+    for seed in range(3):
+        result = mlviz.run(f"{page}?view=homework&seed={seed}").result
+        assert result["slip"] in HINTS.keys() - {"unknown"} and result["step"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_slip_has_a_hint(page):
+    topic = topic_named(page)
+    view, s = topic.views["homework"], topic.read("view=homework")
+    a = view.build.assign(s, loading.load(s, view.task_for(s)))
+    named = [*slips.of_cost(a), *slips.of_steps(a), *updates.OF_THE_UPDATE, *updates.OF_THE_CHOICE]
+    assert set(slips.names(tuple(named))) <= HINTS.keys()
+
+
+def test_a_pasted_history_is_marked_and_bad_text_stays_in_its_box():
+    tab = Tab("gradient-descent?view=homework&dataset=three-points")
+    tab.set(history="0 0\n0.05 0.1133\n0.0972 0.2203")
+    assert "#history=" in tab.link and "right" in tab.scene["notice"]["text"]
+    assert "alpha=0.01" in tab.scene["notice"]["text"] and tab.scene["notice"]["fixes"]
+    code = "__import__('os').getcwd()"
+    control = tab.set(history=code).control("history")
+    assert control["value"] == code and "no numbers" in control["problem"]
+
+
+def test_a_link_never_names_a_file_to_read(tmp_path):
+    (path := tmp_path / "steps.csv").write_text("0,0\n0.5,1.1333\n")
+    link = f"gradient-descent?view=homework&dataset=three-points#history={quote(str(path))}"
+    for call in (mlviz.run, mlviz.check):
+        with pytest.raises(mlviz.InputError):
+            call(link)
+
+
+def test_odd_numbers_still_give_a_picture():
+    for text in ("0 0\nnan nan", "0 0\n1e300 -1e300\ninf 0", "5 5\n5 5", "0 0 0\n100 1 1"):
+        check_scene(mlviz.run(f"gradient-descent?view=homework#history={quote(text)}"))
