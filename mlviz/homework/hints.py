@@ -43,7 +43,7 @@ HINTS = {
     "missing-square": later("The errors are not squared."),
     "misplaced-bracket": later("This is h(x − y)². The error is h(x) − y, and that is squared."),
     "missing-x": later("Each error must be multiplied by its xⱼ before the sum."),
-    "frozen-bias": later("The bias never moves. It has no penalty, but it is still updated."),
+    "frozen-bias": later("The bias never moves. It is updated as any weight is, with x₀ = 1."),
     "missing-slope": later("δ is passed back without the factor g′(z)."),
     "slope-of-activation": later("g′ is taken at a = g(z). It must be taken at z."),
     "extra-slope": later("The output's δ has a factor g′. With the log loss it is just h − y."),

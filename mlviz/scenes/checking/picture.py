@@ -44,7 +44,7 @@ def picture(markings: Sequence[Marking], example: bool = False) -> Scene:
     rows = np.union1d(thin(len(paths.steps) - 1), marked).astype(int)
     shown, given = paths.steps[rows], _as_given(a, paths)
     verdicts = [report.verdict_of(each) for each in markings]
-    opening = say("An example with a slip in it: paste your own steps under “Your history”.")
+    opening = say("This is an example, until you paste your own steps.")
     wrong = [each for each in markings if each.slips]
     assumed = report.assumed(a, markings)
     timeline = step_timeline(shown)
@@ -55,9 +55,9 @@ def picture(markings: Sequence[Marking], example: bool = False) -> Scene:
             _paths(a, given, shown),
             _numbers(a, given, rows),
             _costs(a, paths, rows),
-            Panel(say("What was assumed"), [Notes(assumed)], axes=False),
+            Panel(say("What was assumed"), [Notes([sentences(*assumed)])], axes=False),
         ],
-        "/".join(["00011"] * 3 + ["00022"] * 4 + ["33333"] * 2),
+        "/".join(["00011"] * 5 + ["00022"] * 6 + ["33333"] * 2),
         timeline,
         [_caption(given, row) for row in rows.tolist()],
         result=_result(markings, a, paths) | {"explanation": sentences(*verdicts, *assumed)},
@@ -152,12 +152,16 @@ def _paths(a: Assignment, paths: Paths, shown: Array) -> Panel:
     if paths.theirs is not None and paths.wrong is not None:
         at, should = paths.theirs[paths.wrong, [i, j]], paths.right[paths.wrong, [i, j]]
         step = say("step {step:,}", step=int(paths.steps[paths.wrong]))
+        height = (at[1] - y.range[0]) / (y.range[1] - y.range[0])
+        below = height > 0.85 or (height > 0.15 and at[1] < should[1])
         marks += [
             Segments(
                 *at[:, None], *should[:, None], color="alert", dash="dot", width=2, hover=None
             ),
             Points(*at[:, None], color="alert", size=22, hollow=True, label=say("first wrong")),
-            Text(*at[:, None], step, color="alert", dy=1.5, bold=True, hover=None),
+            Text(
+                *at[:, None], step, color="alert", dy=-1.5 if below else 1.5, bold=True, hover=None
+            ),
         ]
     note = say("Two of the {n:,} parameters.", n=a.width) * (a.width > 2)
     if a.is_scaled:
@@ -207,7 +211,12 @@ def _costs(a: Assignment, paths: Paths, rows: Array) -> Panel:
     if paths.theirs is not None:
         curves.append(Curve(along(paths.theirs), say("yours"), "model", shown, "dash"))
     label = say("mistakes") if a.is_perceptron else "J"
-    y = axis_for(label, *(curve.values for curve in curves), log=None, zero=True)
+    y = axis_for(
+        label,
+        *(curve.values for curve in curves),
+        log=False if a.is_perceptron else None,
+        zero=True,
+    )
     title = say("Mistakes") if a.is_perceptron else say("The true cost of each")
     x = count_axis(say("step"), shown[-1])
     return curves_panel(title, curves, shown, x, y, whole=True)
@@ -215,9 +224,9 @@ def _costs(a: Assignment, paths: Paths, rows: Array) -> Panel:
 
 def _caption(paths: Paths, row: int) -> str:
     if paths.theirs is None:
-        return say("The right θ is {theta}.", theta=vector(paths.right[row]))
-    theirs = say("Your θ is {theta}.", theta=vector(paths.theirs[row]))
+        return say("The right θ is {theta}.", theta=vector(paths.right[row], most=3))
+    theirs = say("Your θ is {theta}.", theta=vector(paths.theirs[row], most=3))
     if paths.wrong is None or row < paths.wrong:
         return sentences(theirs, say("It is on the right path."))
-    right = say("It should be {theta}.", theta=vector(paths.right[row]))
+    right = say("It should be {theta}.", theta=vector(paths.right[row], most=3))
     return sentences(say("This is the first wrong step.") * (row == paths.wrong), theirs, right)
