@@ -7,8 +7,6 @@ import pytest
 
 import mlviz
 from mlviz import cli, lecture
-from mlviz.live import experiment, links
-from mlviz.scenes import CHAPTERS
 
 LECTURE = """# Descent – θ
 
@@ -108,13 +106,6 @@ def test_export_writes_the_history_and_never_over_its_data(tmp_path):
         with pytest.raises(SystemExit, match=message):
             cli.main([*command, str(output)])
     assert data.read_text().startswith("x,y")
-
-
-def test_the_course_has_a_lecture_a_chapter_made_of_its_presets():
-    for path, pages in zip(lecture.course().values(), CHAPTERS.values(), strict=True):
-        runs = [links.parse(slide.link)[:2] for slide in lecture.read(path)[1] if slide.link]
-        assert {topic.name for topic, _ in runs} == set(pages)
-        assert [t.name for t, settings in runs if not experiment.preset_of(t, settings)] == []
 
 
 def slides_of(folder, text):

@@ -2,18 +2,25 @@
 
 import html
 import re
+from functools import lru_cache
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
 from mlviz.errors import InputError
+from mlviz.lecture.macros import Macros
 from mlviz.words import say
 
 MOST_CHARACTERS = 5000
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
+_UNSEEN = re.compile(
+    r"\\label\{[^{}]*\}|\\(?:nonumber|notag)\b|\\(?:begin|end)\{(?:equation\*?|displaymath)\}"
+)
 _ALIGNED = {"aligned", "align", "align*", "split", "eqnarray", "eqnarray*"}
 _CENTRED = {"gather", "gather*", "gathered", "multline", "multline*"}
-_KNOWN = re.compile(r"(small|[pbBvV])?matrix\*?|array|cases|equation\*?|displaymath")
+_KNOWN = re.compile(r"(small|[pbBvV])?matrix\*?|array|cases")
+_LIMITS = {"msub": "munder", "msubsup": "munderover"}
+_TAKE_LIMITS = {"&#x02211;", "&#x0220F;", "min", "max", "lim"}
 _PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
 
 # Commands that the library lacks, with what sets the same.
@@ -21,14 +28,20 @@ _SAME = {"arg": r"\operatorname{arg}", "lVert": r"\|", "rVert": r"\|", "lvert": 
 _UNKNOWN = re.compile(rf"\\({'|'.join(_SAME)})(?![A-Za-z])")
 
 
-def typeset(latex: str, display: bool) -> str:
+def typeset(latex: str, display: bool, macros: Macros) -> str:
     """Raises InputError for a formula that cannot be set as it was meant."""
     braces = re.sub(r"\\.|[^{}]", "", latex, flags=re.DOTALL)
     if len(latex) > MOST_CHARACTERS:
         raise _fault(latex, say("It is longer than {most:,} characters.", most=MOST_CHARACTERS))
     if braces.count("{") != braces.count("}"):
         raise _fault(latex, say("Its braces do not match."))
-    source = _ENVIRONMENT.sub(lambda found: f"\\{found[1]}{{{_name(found[2], latex)}}}", latex)
+    source = macros.expand(_UNSEEN.sub("", latex))
+    return _mathml(source, latex, display) if source.strip() else ""
+
+
+@lru_cache(maxsize=1024)
+def _mathml(source: str, latex: str, display: bool) -> str:
+    source = _ENVIRONMENT.sub(lambda found: f"\\{found[1]}{{{_name(found[2], latex)}}}", source)
     if "\\\\" in source and "\\begin" not in source and "\\substack" not in source:
         source = f"\\begin{{align*}}{source}\\end{{align*}}" if "&" in source else _rows(source)
     source = source.replace(":=", "\\coloneq ")
@@ -63,6 +76,11 @@ def _mend(element: Element, latex: str) -> None:
     if len(element) < _PARTS.get(element.tag, 0):
         raise _fault(latex, say("A part of it is missing, or is never closed."))
     element.text = element.text and html.unescape(element.text)
+    if element.tag in _LIMITS and element[0].text in _TAKE_LIMITS:
+        element.tag = _LIMITS[element.tag]  # browsers move them aside where room is short
+        element[0].set("movablelimits", "true")
+    if element.tag == "mo" and element.text in ("|", "‖") and "lspace" not in element.attrib:
+        element.attrib.update(lspace="0", rspace="0")
     for name in ("href", "style", "class", "id", "xmlns"):
         element.attrib.pop(name, None)
 

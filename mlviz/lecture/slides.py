@@ -1,9 +1,12 @@
 """A Markdown file -> its slides."""
 
+import math
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -21,7 +24,10 @@ from mlviz.scenes import TITLES
 from mlviz.words import say
 
 MOST_BYTES = 1_000_000
+MOST_SLIDES = 1000
 
+_SCENE = "\0"  # where a link stood in its paragraph; Markdown lets no such character through
+_ATTRIBUTES = re.compile(r"\A\{ *(?:[#.]|width=|height=)[^{}]*\}")  # Pandoc's, after a figure
 _BARE_LINK = re.compile(rf"https?://\S+|/?[\w-]+[?#]\S+=\S*|/?(?:{'|'.join(TITLES)})")
 _FRONT_MATTER = re.compile(
     r"\A\s*---[ \t]*\r?\n(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M
@@ -67,6 +73,7 @@ def load(path: Path, used: set[Path]) -> Lecture:
         raise on_line(path, error.line, error) from None
     if not slides:
         raise InputError(say("{name} is empty.", name=path.name))
+    refuse_over(len(slides), MOST_SLIDES, say("slides"), say("Split the lecture."))
     tokens = text.tokens
     headings = (tokens[k + 1].content for k, t in enumerate(tokens) if t.type == "heading_open")
     title = facts.get("title") or text.source(next(headings, path.stem)).strip()
@@ -98,10 +105,9 @@ def _slides(text: Text, figures: Figures) -> list[Slide]:
     """A heading starts a slide, and so does each further scene, with the text that leads to it."""
     slides = [Slide()]
     notes_since_scene: list[str] = []
-    for block in _blocks(text.tokens):
-        notes = text.notes(block)
+    for block, notes in _blocks(text):
         found = [pair for token in block for pair in _take_links(token, text, figures)]
-        words, slide = text.html(block), slides[-1]
+        (words, after), slide = _round_scene(text.html(block)), slides[-1]
         if block[0].type == "heading_open":
             slide.notes += notes_since_scene
             slides.append(slide := Slide(heading=words))
@@ -119,6 +125,7 @@ def _slides(text: Text, figures: Figures) -> list[Slide]:
             if slides[-1].link:
                 slides.append(Slide(slide.heading))
             slides[-1].link, slides[-1].line = link, line
+        slides[-1].after += after
     slides[-1].notes += notes_since_scene
     first = slides[0]
     if not (first.words or first.link) and slides[1:]:
@@ -126,13 +133,27 @@ def _slides(text: Text, figures: Figures) -> list[Slide]:
     return slides if first.words or first.link else slides[1:]
 
 
-def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
-    """The tokens of each top-level heading, paragraph, list or quotation."""
-    first = 0
-    for k, token in enumerate(tokens):
+def _blocks(text: Text) -> Iterator[tuple[list[Token], list[str]]]:
+    """Each top-level heading, paragraph, list or quotation, with the notes up to the next."""
+    tokens, waiting, first = text.tokens, deque(text.notes), 0
+    for k, token in enumerate(tokens, 1):
         if token.level == 0 and token.nesting <= 0:
-            yield tokens[first : k + 1]
-            first = k + 1
+            end = text.lines[(tokens[k].map or [0])[0]] if k < len(tokens) else math.inf
+            notes = []
+            while waiting and waiting[0][0] < end:
+                notes.append(waiting.popleft()[1])
+            yield tokens[first:k], notes
+            first = k
+
+
+def _round_scene(html: str) -> tuple[str, str]:
+    """A block's words before and after its scene. Only a paragraph can be cut in two."""
+    before, _, after = html.rpartition(_SCENE)
+    if not before.startswith("<p>"):
+        return re.sub(rf"<(p|li)>[\s{_SCENE}]*</\1>\n?|{_SCENE}", "", html), ""
+    halves = before.replace(_SCENE, "") + "</p>\n", "<p>" + after
+    before, after = (re.sub(r"<p>(?:\s|<br />)*</p>\n?", "", half) for half in halves)
+    return before, after
 
 
 def _take_links(token: Token, text: Text, figures: Figures) -> Iterator[tuple[int, str]]:
@@ -144,27 +165,34 @@ def _take_links(token: Token, text: Text, figures: Figures) -> Iterator[tuple[in
     for is_break, group in groupby(token.children, lambda child: child.type.endswith("break")):
         pieces, row = list(group), min(row + (not is_break), len(sources) - 1)
         line = text.lines[first + row]
-        for image in (piece for piece in pieces if piece.type == "image"):
+        for image, following in zip(pieces, [*pieces[1:], None], strict=True):
+            if image.type != "image":
+                continue
+            if following:
+                following.content = _ATTRIBUTES.sub("", following.content)
             try:
                 image.attrSet("src", figures.embedded(str(image.attrGet("src"))))
             except InputError as error:
                 raise LineError(line, error) from None
         if not is_break and _BARE_LINK.fullmatch(sources[row]) and _is_ours(sources[row]):
             yield line, sources[row]
+            kept.append(Token("text", "", 0, content=_SCENE))
             continue
         opened = [k for k, piece in enumerate(pieces) if _is_ours(str(piece.attrGet("href") or ""))]
         for start in opened:
             yield line, str(pieces[start].attrGet("href"))
-            end = next((p for p in pieces[start:] if p.type == "link_close"), pieces[start])
+            rest = (pieces[k] for k in range(start, len(pieces)))
+            end = next((p for p in rest if p.type == "link_close"), pieces[start])
             pieces[start].hidden = end.hidden = True
         last = next(
             (p for p in pieces[::-1] if p.type != "text" or text.source(p.content).strip()), None
         )
-        if not (opened == [0] and last and last.hidden):
-            kept += pieces
+        alone = opened == [0] and last and last.hidden
+        kept += [Token("text", "", 0, content=_SCENE)] if alone else pieces
     token.children = kept
 
 
+@lru_cache(maxsize=256)
 def _is_ours(link: str) -> bool:
     """A near miss counts, so that a mistyped page is an error, and not a dead link."""
     try:
@@ -174,5 +202,6 @@ def _is_ours(link: str) -> bool:
     page = url.path.rstrip("/").rpartition("/")[2]
     if (url.scheme or url.netloc) and url.hostname not in ("localhost", "127.0.0.1"):
         return page in TITLES and "=" in url.query + url.fragment
-    like_a_page = "=" in url.query or get_close_matches(page, TITLES, cutoff=0.8)
-    return bool(re.fullmatch(r"[\w-]+", page) and like_a_page)
+    if not re.fullmatch(r"[\w-]+", page):
+        return False
+    return "=" in url.query or bool(get_close_matches(page, TITLES, cutoff=0.8))

@@ -3,7 +3,7 @@
 
 const ARRAY_TYPES = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
-class Each {
+export class Each {
   /** @param {ArrayLike<any>} frames */
   constructor(frames) {
     this.frames = frames;

@@ -83,16 +83,20 @@ export function printAsHandout(slides) {
 }
 
 /**
- * Many words go beside the picture, and shrink until they fit.
+ * Many words go beside the picture, or in two columns, and shrink until they fit.
  * @param {HTMLElement} sheet @param {HTMLElement} words
  */
 export function fit(sheet, words = /** @type {HTMLElement} */ (sheet.firstElementChild)) {
-  sheet.classList.remove("beside");
+  const { classList, clientWidth: width, clientHeight: height } = sheet;
+  classList.remove("beside", "columns");
   words.style.removeProperty("--shrink");
-  const { clientWidth: width, clientHeight: height } = sheet;
   if (width <= height) return; // an upright phone scrolls
-  const much = words.scrollHeight > 0.3 * height;
-  sheet.classList.toggle("beside", much && !sheet.classList.contains("words-only"));
-  for (let size = 0.95; size > 0.5 && words.scrollHeight > words.clientHeight + 1; size -= 0.05)
+  const alone = classList.contains("words-only");
+  classList.toggle("beside", !alone && words.scrollHeight > 0.3 * height);
+  classList.toggle("columns", alone && words.scrollHeight > 2 * height);
+  const least = classList.contains("still") ? 0.15 : 0.5; // paper cannot scroll
+  const spills = () =>
+    words.scrollHeight > words.clientHeight + 1 || words.scrollWidth > words.clientWidth + 1;
+  for (let size = 0.95; size > least && spills(); size -= 0.05)
     words.style.setProperty("--shrink", `${size}`);
 }
