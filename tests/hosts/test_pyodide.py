@@ -14,7 +14,7 @@ from tests.hosts.outcome import outcome
 
 VIEWS = [f"{page}?view={view}" for page in TITLES for view in topic_named(page).views]
 PRESETS = [f"{page}?{each.query}" for page in TITLES for each in topic_named(page).presets]
-TOO_LONG = "neural-network?layers=8,8,8&size=2000&batch_size=2000&steps=15000"
+TOO_LONG = "neural-network?layers=8,8,8&size=2000&batch_size=2000&steps=30000"
 # Networks train in single precision, whose last digit hundreds of steps blow up. Their numbers
 # are compared after 25.
 SHORT = {

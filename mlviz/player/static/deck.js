@@ -30,6 +30,7 @@ export function showDeck(equip) {
   const presenter = new Presenter(slides, onKey);
   let index = 0;
   let asking = false;
+  let askedAt = 0; // the frame on which the question was put
   /** @type {Scene | undefined} the newest scene in full; the controls may have changed it */
   let whole;
   const [draw, onFrame] = [player.show.bind(player), player.onFrame];
@@ -52,7 +53,7 @@ export function showDeck(equip) {
     whole = scene;
     if (scene) draw(asks(slide) ? veiled(scene) : scene, { at: at ?? scene.timeline.values[0] });
     player.enlarge(slide.panel ?? null);
-    asking = asks(slide);
+    [asking, askedAt] = [asks(slide), transport.frame];
     counter.textContent = `${index + 1} / ${slides.length}`;
     liveLink.hidden = !scene || !contents.app;
     if (scene && contents.app) liveLink.href = `${appAddress()}${scene.link}`;
@@ -77,9 +78,17 @@ export function showDeck(equip) {
     draw(/** @type {Scene} */ (whole), { at: transport.value });
   }
 
+  /** The answer to a question that opened at its resting frame, or past it. */
+  function revealAtRest() {
+    asking = false;
+    transport.seek(transport.rest);
+    reveal();
+  }
+
   /** Play or pause. A scene ends on its resting frame, which its words are about. */
   function toggle() {
     if (transport.playing) return transport.seek(transport.frame);
+    if (asking && transport.frame >= transport.rest) return revealAtRest();
     if (transport.frame >= transport.rest) transport.frame = 0;
     transport.play(transport.rest > 0);
   }
@@ -91,7 +100,7 @@ export function showDeck(equip) {
   function advance(by, oneFrame = false) {
     const { frame, rest, playing } = transport;
     const atEnd = !slides[index].scene || (by > 0 ? frame >= rest : frame === 0 && !playing);
-    if (atEnd && asking && by > 0) reveal();
+    if (atEnd && asking && by > 0) revealAtRest();
     else if (atEnd) slides[index + by] && show(index + by);
     else if (oneFrame || rest < FEW_FRAMES) transport.seek(frame + by);
     else if (by < 0 || playing) transport.seek(by < 0 ? 0 : rest);
@@ -152,7 +161,8 @@ export function showDeck(equip) {
   transport.toggle = toggle;
   player.onFrame = () => {
     onFrame();
-    if (asking && !transport.playing && transport.frame >= transport.rest) reveal();
+    const { playing, frame, rest } = transport;
+    if (asking && !playing && frame >= rest && frame !== askedAt) reveal();
   };
   // A scene that the controls bring under a question keeps the answer too, and waits at its start.
   player.show = (scene, opening) => {
@@ -160,7 +170,7 @@ export function showDeck(equip) {
     if (!asking) return draw(scene, opening);
     asking = false;
     draw(veiled(scene), { at: scene.timeline.values[0] });
-    asking = true;
+    [asking, askedAt] = [true, transport.frame];
   };
   // An iPhone has no full screen for a page, and a frame may be denied it.
   player.present = () => {
