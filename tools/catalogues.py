@@ -4,6 +4,7 @@
 """
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from babel.messages.pofile import read_po, write_po
 
 from mlviz.data.sets import CATALOGUE
 from mlviz.scenes import CHAPTERS, TITLES, topic_named
+from mlviz.settings.common import PageSettings
 from mlviz.words import HERE
 
 ROOT = HERE.parent.parent
@@ -47,6 +49,9 @@ def _declared() -> Iterator[tuple[str, str]]:
     yield from (("mlviz/scenes/__init__.py", text) for text in (*CHAPTERS, *TITLES.values()))
     for source in CATALOGUE.values():
         yield from (("mlviz/data/sets", text) for text in (source.label, source.credit))
+        data = source.load(dict(PageSettings(classes=6)))
+        names = (*data.features, data.target, *data.classes)
+        yield from (("mlviz/data/sets", name) for name in names if re.search("[a-z]{2}", name))
     for page in TITLES:
         topic = topic_named(page)
         texts = [topic.summary, *(exercise.title for exercise in topic.exercises)]

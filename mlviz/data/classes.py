@@ -6,6 +6,7 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.data.names import folded, quoted, some
+from mlviz.data.shown import key_of, shown
 from mlviz.errors import SettingError
 from mlviz.words import say
 
@@ -26,7 +27,8 @@ def two_of(data: Dataset, positive: str, negative: str) -> Dataset:
         )
     others = [negative] if negative else [name for name in used if name != positive]
     codes = (data.classes.index(others[0]), data.classes.index(positive))
-    names = (others[0] if len(others) == 1 else say("not {name}", name=positive), positive)
+    rest = shown(say("not {name}", name=positive), f"not {key_of(positive)}")
+    names = (others[0] if len(others) == 1 else rest, positive)
 
     def relabelled(part: Dataset) -> Dataset:
         part = part.take(np.isin(part.y, codes)) if negative else part
@@ -54,10 +56,11 @@ def in_use(data: Dataset) -> list[str]:
 
 
 def _known(data: Dataset, setting: str, name: str) -> str:
-    if not name or name in data.classes:
-        return name
-    for known in data.classes:
-        if folded(known) == folded(name):
+    keys = {key_of(known): known for known in data.classes}
+    if not name or name in keys:
+        return keys.get(name, name)
+    for key, known in keys.items():
+        if folded(key) == folded(name):
             return known
     raise SettingError(
         setting,
@@ -65,6 +68,6 @@ def _known(data: Dataset, setting: str, name: str) -> str:
             "{setting}: there is no class {name}. The classes are {known}.",
             setting=setting,
             name=quoted(name),
-            known=some(data.classes, 12),
+            known=some(list(keys), 12),
         ),
     )

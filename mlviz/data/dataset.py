@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlviz.data import examples
 from mlviz.data.errors import Offers, TooFew
 from mlviz.data.names import indicator, quoted
+from mlviz.data.shown import key_of, translated
 from mlviz.words import say
 from mlviz.words.numbers import subscript
 
@@ -108,19 +109,28 @@ class Dataset:
             self, X=self.X[which], y=self.y[which], rows=self.rows[which], held=self.held[which]
         )
 
+    def translated(self) -> Dataset:
+        """Built-in data, with its names in the visitor's language."""
+        return replace(
+            self,
+            features=tuple(map(translated, self.features)),
+            target=translated(self.target),
+            classes=tuple(map(translated, self.classes)),
+        )
+
     def inputs(self, rows: Any) -> NDArray[np.float64]:
         """New examples as rows of X: a DataFrame, one row or a list of rows, over `columns`."""
         return examples.inputs(self, rows)
 
     def labels(self, indices: NDArray[Any]) -> NDArray[Any]:
         """Indices into `classes`, as the data's own labels: numbers, truth values or text."""
-        numbers = [_NUMBER.fullmatch(name) for name in self.classes]
-        labels: Sequence[Any] = self.classes
-        if all(numbers):
-            whole = all(name.lstrip("-").isdigit() for name in self.classes)
-            labels = [int(name) if whole else float(name) for name in self.classes]
-        elif set(self.classes) <= {"False", "True"}:
-            labels = [name == "True" for name in self.classes]
+        names = list(map(key_of, self.classes))
+        labels: Sequence[Any] = names
+        if all(map(_NUMBER.fullmatch, names)):
+            whole = all(name.lstrip("-").isdigit() for name in names)
+            labels = [int(name) if whole else float(name) for name in names]
+        elif set(names) <= {"False", "True"}:
+            labels = [name == "True" for name in names]
         return np.take(labels, indices)
 
     def check_trainable(self) -> None:

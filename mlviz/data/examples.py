@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlviz.data.names import folded, indicator, number_label, quoted, some, unique
+from mlviz.data.shown import key_of
 from mlviz.errors import InputError
 from mlviz.words import say, say_count
 from mlviz.words.numbers import as_typed
@@ -22,7 +23,8 @@ TRUTH = {"false": 0.0, "true": 1.0}
 
 def inputs(data: Dataset, rows: Any) -> NDArray[np.float64]:
     made: dict[str, NDArray[np.float64]] = {}
-    for name, cells in zip(data.columns, _columns_of(rows, data.columns), strict=True):
+    columns = _columns_of(rows, list(map(key_of, data.columns)))
+    for name, cells in zip(data.columns, columns, strict=True):
         if name in data.words:
             known = data.words[name]
             said = np.array([_word(name, cell, known) for cell in cells], dtype=int)

@@ -13,6 +13,7 @@ from mlviz.data.dataset import Dataset, default_names
 from mlviz.data.limits import check_shape
 from mlviz.data.names import indicator, number_label, quoted, unique
 from mlviz.data.reading import Reading
+from mlviz.data.shown import key_of
 from mlviz.data.table import Column, Table
 from mlviz.errors import InputError
 from mlviz.words import say
@@ -77,9 +78,10 @@ def from_dataset(data: Dataset) -> Table:
             columns.append(features[name])
     y: Column = data.y
     if data.classes:
-        y = pd.Series(np.take(data.classes, data.y), dtype="str")
+        y = pd.Series(np.take(list(map(key_of, data.classes)), data.y), dtype="str")
         y = _column(data.target, y) if data.m else y
-    return Table(dict(zip(unique([*data.columns, data.target]), [*columns, y], strict=True)))
+    names = unique(map(key_of, [*data.columns, data.target]))
+    return Table(dict(zip(names, [*columns, y], strict=True)))
 
 
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:

@@ -12,6 +12,7 @@ from mlviz.data.classes import in_use
 from mlviz.data.dataset import Task
 from mlviz.data.names import ALL, joined, listed
 from mlviz.data.own import Files, Outline, OwnFile
+from mlviz.data.shown import key_of
 from mlviz.errors import InputError
 from mlviz.player.scene import Changes
 from mlviz.settings import loading
@@ -28,7 +29,7 @@ def data_controls(s: PageSettings, task: Task | None, files: Files) -> list[Row]
     if task is None:
         return []
     if s.dataset != OWN_FILE:
-        names = loading.source(s).features
+        names = loading.source(s).translated().features
         return [*_features(s, names), *_classes(s, task, files)]
     if s.file not in files:
         return []
@@ -101,14 +102,15 @@ def _row(s: PageSettings, name: str, options: Mapping[str, str] | None, value: A
 
 
 def _named(names: Iterable[str]) -> dict[str, str]:
-    return {name: name for name in names}
+    return {key_of(name): str(name) for name in names}
 
 
 def _features(s: PageSettings, names: tuple[str, ...]) -> list[Row]:
     if len(names) < 2 and (s.features == ALL or not names):
         return []
-    chosen = listed(s.features, names)
-    options = {EVERY: say("All the measurements"), **_named([*names, *(chosen or ())])}
+    chosen = listed(s.features, list(map(key_of, names)))
+    options = {EVERY: say("All the measurements"), **_named(names)}
+    options |= {name: name for name in chosen or () if name not in options}
     return [_row(s, "features", options, [EVERY] if chosen is None else list(chosen))]
 
 
@@ -119,12 +121,12 @@ def _classes(s: PageSettings, task: Task, files: Files) -> list[Row]:
         return []
     if task == "classes" or len(data.classes) < 2:
         return []
-    last = [name for name in in_use(data) if name != s.negative][-1]
+    last = [name for name in map(key_of, in_use(data)) if name != s.negative][-1]
     paired = task == "binary" or len(data.classes) == 2
     options = ({} if paired else {"": say("Not chosen")}) | _named(data.classes)
     rows = [_row(s, "positive", options, s.positive or (last if paired else ""))]
     if len(data.classes) > 2 or s.negative:
-        others = _named(name for name in data.classes if name != (s.positive or last))
+        others = _named(name for name in data.classes if key_of(name) != (s.positive or last))
         rows.append(_row(s, "negative", {"": say("All the others"), **others}, s.negative))
     return rows
 

@@ -112,7 +112,7 @@ def original(s: PageSettings, task: Task, files: Files) -> Dataset:
     for name in PARTS:
         if getattr(s, name):
             raise SettingError(name, say("{setting} goes only with your own data.", setting=name))
-    return _narrowed(source(s), s)
+    return _narrowed(source(s), s).translated()
 
 
 def _narrowed(data: Dataset, s: PageSettings) -> Dataset:

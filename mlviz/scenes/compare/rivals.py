@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from mlviz.data.dataset import Dataset
+from mlviz.data.shown import key_of
 from mlviz.errors import SettingError
 from mlviz.models import training
 from mlviz.models.catalogue import MODELS, Entry
@@ -55,7 +56,7 @@ class Rival:
         values = {name: getattr(s, name) for name in (*DATA, "holdout")} | self.values
         values |= {name: getattr(self.entry.model, name) for name in self.entry.picked_by}
         if max(data.codes) > 1:  # a page that can take every class would do so
-            values["positive"] = data.classes[1]
+            values["positive"] = key_of(data.classes[1])
         texts = {name: written(value) for name, value in values.items()}
         return (
             self.entry.page and f"{self.entry.page}?{urlencode(texts, safe=',:;', quote_via=quote)}"

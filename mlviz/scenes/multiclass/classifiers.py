@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.data.shown import key_of
 from mlviz.errors import SettingError
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.multiclass import decide
@@ -148,7 +149,7 @@ def _result(t: Training, probe: Array) -> dict[str, Any]:
         "stop": t.fit.stop,
         "classifiers": t.keys,
         "counts": t.counts,
-        "probe_class": t.names[winner[0]],
+        "probe_class": key_of(t.names[winner[0]]),
         "probe_tied": bool(tied[0]) and not together,
         "probe_votes": votes.astype(int),
         "probe_outputs": _outputs(t.s, tally.confidence[:, 0]),

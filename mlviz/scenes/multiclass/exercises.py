@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.data.shown import key_of
 from mlviz.learn.softmax import softmax
 from mlviz.player.scene import Scene
 from mlviz.scenes.multiclass.settings import Settings
@@ -63,7 +64,7 @@ def _sure(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
     def miss(now: Settings, scene: Scene) -> str:
         if scene.result["probe_outputs"][k] >= 0.9:
             return ""
-        if scene.result["probe_class"] != name:
+        if scene.result["probe_class"] != key_of(name):
             return say("The probe is not in the region of {name} yet.", name=name)
         return say("The right class wins, but not surely. Lower λ, or go deeper into its region.")
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import MOST_CLASSES, Dataset
+from mlviz.data.shown import key_of
 from mlviz.errors import refuse_over
 from mlviz.learn import multiclass
 from mlviz.learn.features import with_bias
@@ -65,8 +66,11 @@ class Training:
     @cached_property
     def keys(self) -> list[str]:
         """The titles as results have them, which is the same in any language."""
+        learned = self.fit.learned
+        if not isinstance(learned, Classifiers):
+            return list(map(key_of, self.names))
         with speaking("en"):
-            return replace(self).titles
+            return replace(learned, names=tuple(map(key_of, learned.names))).titles
 
     @cached_property
     def counts(self) -> Array:

@@ -8,6 +8,8 @@ import numpy as np
 
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
+from mlviz.data.sets.generated import TWO
+from mlviz.data.shown import key_of
 from mlviz.errors import InputError, SettingError, refuse_over
 from mlviz.learn import autodiff, linear, logistic, surfaces
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
@@ -199,7 +201,7 @@ def _with_target(s: Settings, data: Dataset) -> tuple[Dataset, str]:
         if s.dataset != OWN_FILE:
             data = two_of(data, s.positive, s.negative)
             data.check_trainable()
-        plain = s.surface == "logistic" and data.classes == ("negative", "positive")
+        plain = s.surface == "logistic" and tuple(map(key_of, data.classes)) == TWO
         return data, "" if plain else say("y is 1 for “{name}”, else 0.", name=data.classes[1][:20])
     if s.surface == "linear":
         return data, ""

@@ -1,0 +1,27 @@
+"""Built-in data's names in the visitor's language. Links, results and models keep the English."""
+
+from mlviz.words import say
+
+
+class Shown(str):
+    """A name as it is shown, which remembers what it is called in every language."""
+
+    key: str
+
+
+def shown(text: str, key: str) -> str:
+    if text == key:
+        return key
+    name = Shown(text)
+    name.key = key
+    return name
+
+
+def translated(name: str) -> str:
+    """Only for a name of mlviz's own: a user's is never translated."""
+    return shown(say(name), name)
+
+
+def key_of(name: str) -> str:
+    """What a link, a result or `scene.model` calls a feature, a target or a class."""
+    return name.key if isinstance(name, Shown) else name
