@@ -68,14 +68,13 @@ def spirals() -> Iterator[list[object]]:
     with app_server() as url, chromium() as browser:
         page = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
         screen = Screen(page, url).open(f"{SPIRAL}&seed=10")
-        page.get_by_text("Data options").click()
-        page.get_by_role("textbox", name="Seed").wait_for()
+        screen.field("seed")
         for seed in range(10):
             start = time.perf_counter()
             scene = mlviz.run(f"{SPIRAL}&seed={seed}")
             size, computed = len(encode(scene)), time.perf_counter()
             with screen.new_scene():
-                screen.type_in("Seed", str(seed))
+                screen.set("seed", str(seed))
             times = 1000 * (computed - start), 1000 * (time.perf_counter() - computed)
             yield [seed, f"{scene.result['heldout_accuracy']:.1%}", size // 1000, *times]
 

@@ -25,6 +25,9 @@ def full_objective(network: Architecture, X: Array, Y: Array, lam: float) -> Obj
     ]
 
     def objective(theta: Array) -> tuple[float, Array]:
+        if len(blocks) == 1:
+            cost, gradient = network.cost_and_gradient(theta.astype(X.dtype), X, Y, lam)
+            return cost, gradient.astype(float)
         rounded, cost, gradient = theta.astype(X.dtype), 0.0, np.zeros(len(theta))
         for x, y, share in blocks:
             block_cost, block_gradient = network.cost_and_gradient(rounded, x, y, share * lam)

@@ -165,11 +165,11 @@ class Evidence:
         if not len(self.rates) or self.learned.run.steps < 4:
             return False
         costs = self.learned.run.costs
-        long = self.rates.max() * (
-            1 if self.optimizer == "adam" else 0.1
-        )  # a weight's longest move
-        if long >= 0.1 and self.reach[1] < 0.01 * self.reach[0]:
+        long = self.rates.max() * (1 if self.optimizer == "adam" else 0.1)  # a weight's move
+        if long >= 0.5 or (long >= 0.1 and self.reach[1] < 0.01 * self.reach[0]):
             return True
+        if long < 0.1 and self.brief:  # momentum swings at first, whatever α is
+            return False
         if self.batch < self.learned.train.m:  # the batches alone make such a cost bounce
             return bool(long >= 0.2)
         return bool(np.diff(costs[len(costs) // 2 :]).clip(0).mean() > 1e-3 * costs[0])

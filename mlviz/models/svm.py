@@ -40,6 +40,7 @@ class SVM:
     offset: float = 1.0
     scale: bool = False
     steps: int = 20_000
+    start_seed: int | None = None  # for random starting weights, in place of zeros
     record: bool = False  # keep every step, and not only the last
     budget: float = 3e8  # operations that a hard problem may take, if that is more than the usual
 
@@ -62,7 +63,9 @@ class SVM:
 
     def fit(self, train: Dataset) -> Fit[Machine]:
         scaler, X = self._inputs(train)
-        return self._solve(train, scaler, X, self._gram(X), None)
+        y, seed = 2.0 * train.y - 1, self.start_seed
+        start = None if seed is None else random_start(y, self.c, seed)
+        return self._solve(train, scaler, X, self._gram(X), start)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
         """Over C or σ, each solve starts from the weights of the one before."""
@@ -120,6 +123,13 @@ class SVM:
             solved.stop,
             findings=frozenset(() if converged else [finding]),
         )
+
+
+def random_start(y: Array, C: float, seed: int) -> Array:
+    """Random β = αy with each α between 0 and C, and the heavier class shrunk so that Σβ = 0."""
+    alpha = np.random.default_rng([seed, 6]).uniform(0, C, len(y))
+    totals = np.where(y > 0, alpha[y > 0].sum(), alpha[y < 0].sum())
+    return np.asarray(y * alpha * totals.min() / totals)
 
 
 @dataclass(frozen=True)

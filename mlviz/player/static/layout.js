@@ -1,7 +1,6 @@
 // @ts-check
 // Where each panel, its headings and its plot go on the stage.
 
-import { valueAt } from "./decode.js";
 import { LEADING, setType, widthOf, wrap } from "./lettering.js";
 import { spacedOut, ticksOf } from "./ticks.js";
 
@@ -41,8 +40,11 @@ const wordsIn = (panel) => panel.marks.find((mark) => mark.cells ?? mark.lines);
 function stackedHeight(panel, share, w) {
   const { x, y } = panel;
   const words = wordsIn(panel);
-  if (words)
-    return words.cells ? 50 + 26 * valueAt(words.cells, 0).length : 60 + 0.7 * share.h * ROOMY.h;
+  if (words?.cells) {
+    const tables = Array.from(words.cells.frames ?? [words.cells], (table) => table.length);
+    return 50 + 26 * Math.max(...tables);
+  }
+  if (words) return 60 + 0.7 * share.h * ROOMY.h;
   const margin = panel.axes ? { w: 70, h: 95 } : { w: 15, h: 45 };
   const tall = panel.equal
     ? (y.range[1] - y.range[0]) / (x.range[1] - x.range[0])

@@ -111,9 +111,8 @@ def _slopes(wiring: Wiring, analytic: Array, numerical: Array, wrong: Array, bes
         Text(
             [x[columns == c].mean() for c in layers],
             high,
-            [say("from layer {layer}", layer=c + 1) for c in layers],
+            [say("layer {layer} → {next}", layer=c + 1, next=c + 2) for c in layers],
             dy=-0.9,
-            size=1.15,
             bold=True,
         ),
     ]

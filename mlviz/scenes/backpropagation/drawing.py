@@ -34,9 +34,8 @@ def all_labels_fit(wiring: Wiring) -> bool:
 
 def edge_labels(wiring: Wiring, texts: list[list[str]], size: float, gap: float = 0) -> list[Mark]:
     """A text for each frame and edge, on a blank patch: an edge would hide a minus sign."""
-    along = (
-        (0.2 if gap else 0.31) if all_labels_fit(wiring) else 0.5
-    )  # short of where the edges cross
+    short = 0.24 if gap else 0.31  # of where the edges cross
+    along = short if all_labels_fit(wiring) else 0.5
     start, end = wiring.ends(gap).reshape(2, 2, -1)
     x, y = start + along * (end - start)
     lengths = np.char.str_len(texts)

@@ -1,5 +1,7 @@
 """One example, forwards and backwards, with a frame for each operation."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mlviz.data.dataset import Dataset
@@ -7,12 +9,12 @@ from mlviz.learn.run import Array
 from mlviz.player.marks import Boxes, Color, Each, Mark, Notes, Segments, Table, Text
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.backpropagation import drawing
-from mlviz.scenes.backpropagation.operations import Kind, Operation, operations
+from mlviz.scenes.backpropagation.operations import Kind, Operation, operations, outputs
 from mlviz.scenes.backpropagation.settings import Settings, network_of
 from mlviz.scenes.backpropagation.trip import Trip
 from mlviz.scenes.drawing.wiring import Wiring
 from mlviz.words import later, say
-from mlviz.words.numbers import num, subscript, vector
+from mlviz.words.numbers import num, subscript
 
 MOST_ROWS = 20  # weights in the table; a larger network shows one layer at a time
 STAGES: dict[Kind, tuple[str, str]] = {
@@ -42,13 +44,16 @@ STAGES: dict[Kind, tuple[str, str]] = {
     ),
 }
 COLUMNS: tuple[Kind, ...] = ("Delta", "D", "update")
+CARD = 46, 30  # half the width and height of a unit's card, at the smallest type size
 FLOW: tuple[Color, ...] = ("model", "alert")  # forwards, backwards
 
 
 def example(s: Settings, _: Dataset) -> Scene:
     trip = Trip.of(s, *network_of(s), np.array(s.x), np.array(s.y))
     steps = operations(s, trip)
-    wiring = Wiring(trip.network.sizes, 650, 350, (57, 57), widest_pitch=132)
+    size = _type_size(trip.network.sizes)
+    margin = CARD[0] * size + 2
+    wiring = Wiring(trip.network.sizes, 630, 350, (margin, margin), widest_pitch=138)
     working = Notes(Each([_paragraphs(step) for step in steps]), lit=0, size=1.3)
     panels = [
         _diagram(s, trip, steps, wiring),
@@ -82,6 +87,13 @@ def example(s: Settings, _: Dataset) -> Scene:
     )
 
 
+def _type_size(sizes: Sequence[int]) -> float:
+    """As large as the network's cards leave room for."""
+    if len(sizes) > 3 or max(sizes) > 3:
+        return 1.0
+    return 1.4 if max(sizes) <= 2 and sizes[-1] == 1 else 1.15
+
+
 def _paragraphs(step: Operation) -> list[str]:
     """The formula, then at most three lines of numbers."""
     together = 1 if len(step.lines) <= 3 else 2
@@ -99,8 +111,8 @@ def _in_use(step: Operation, wiring: Wiring) -> list[bool]:
 def _diagram(s: Settings, trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
     """Each unit is a card with its z, a and δ, so that no number can run into a weight's."""
     inputs, roomy = wiring.sizes[0], drawing.all_labels_fit(wiring)
-    size, digits = (1.15, 3) if len(wiring.sizes) <= 3 and max(wiring.sizes) <= 3 else (1.0, 2)
-    wide, high, line = 54 if size > 1 else 43, 31 * size, 19 * size
+    size = _type_size(wiring.sizes)
+    wide, high, line, digits = CARD[0] * size, CARD[1] * size, 18 * size, 2 + (size > 1)
     units = [(c, i) for c, count in enumerate(wiring.sizes) for i in range(1, count + 1)]
     x, y = drawing.centres(wiring)
     low = np.where(np.arange(len(x)) < inputs, 0.6 * high, high)
@@ -112,7 +124,7 @@ def _diagram(s: Settings, trip: Trip, steps: list[Operation], wiring: Wiring) ->
     z = _found(steps, "z", trip.z, "z", digits)
     a = _found(steps, "a", [a[1:] for a in trip.a[1:]], "a", digits)
     deltas = _found(steps, "delta", trip.deltas, "δ", digits)
-    at, outputs = (x[inputs:], y[inputs:]), wiring.ys[-1][1:]
+    at, last = (x[inputs:], y[inputs:]), wiring.ys[-1][1:]
     marks: list[Mark] = [
         wiring.weights(trip.theta, wide, heavy=2, opacity=0.75 if roomy else 0.4),
         _arrows(steps, wiring, used, wide),
@@ -124,14 +136,12 @@ def _diagram(s: Settings, trip: Trip, steps: list[Operation], wiring: Wiring) ->
         Text(at[0], at[1] + line, Each(z), size=size),
         Text(*at, Each(a), bold=True, size=size),
         Text(at[0], at[1] - line, Each(deltas), color="alert", size=size),
-        *drawing.edge_labels(wiring, _weight_texts(trip, used, roomy), size, wide),
+        *drawing.edge_labels(wiring, _weight_texts(trip, used, roomy), min(size, 1.3), wide),
     ]
     if wiring.pitch > 2 * high + 20:
-        marks.append(
-            Text(x[-1], outputs + high, [f"y = {num(v, 3)}" for v in s.y], dy=0.8, size=size)
-        )
+        marks.append(Text(x[-1], last + high, [f"y = {num(v, 3)}" for v in s.y], dy=0.8, size=size))
     action = drawing.offer_weights("weights", s.weights, trip.theta)
-    note = "" if wiring.pitch > 2 * high + 20 else f"y = {vector(s.y, 3)}"
+    note = "" if wiring.pitch > 2 * high + 20 else f"y = {outputs(s.y, 3)}"
     return wiring.panel(say("Network"), marks, note, action)
 
 
@@ -179,7 +189,9 @@ def _table(trip: Trip, steps: list[Operation], wiring: Wiring) -> Panel:
         tables.append([heads, *(rows[k].copy() for k in listed)])
         lit.append([(listed.index(k) + 1, column) for k in used])
     note = "" if whole else say("One layer at a time.")
-    return Panel(say("Weights"), [Table(Each(tables), lit=Each(lit))], axes=False, note=note)
+    return Panel(
+        say("Weights"), [Table(Each(tables), lit=Each(lit), size=1.15)], axes=False, note=note
+    )
 
 
 def _notice(s: Settings, trip: Trip) -> Notice | None:

@@ -1,11 +1,12 @@
 """One example's trip through a network, written out an operation at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mlviz.learn.network import ACTIVATIONS
+from mlviz.learn.run import Array
 from mlviz.scenes.backpropagation.settings import Settings
 from mlviz.scenes.backpropagation.trip import Trip, to_the_digit
 from mlviz.scenes.drawing.wiring import in_layer
@@ -47,15 +48,20 @@ class Operation(NamedTuple):
     unit: int = 0
 
 
+def outputs(values: Sequence[float] | Array, digits: int = 4) -> str:
+    """One output is a number, and several are a vector."""
+    return num(values[0], digits) if len(values) == 1 else vector(values, digits)
+
+
 def operations(s: Settings, trip: Trip) -> list[Operation]:
     sizes = trip.network.sizes
     units = [(c, i) for c in range(1, len(sizes)) for i in range(1, sizes[c] + 1)]
     back = sorted(units, key=lambda unit: -unit[0])
-    start = say("a⁽¹⁾ = {a}, and the target is y = {y}", a=vector(trip.a[0]), y=vector(s.y))
+    start = say("a⁽¹⁾ = {a}, and the target is y = {y}", a=vector(trip.a[0]), y=outputs(s.y))
     by_weight = [list(_weights(s, trip, *unit)) for unit in units]
-    before, after = (vector(np.round(h, 13)) for h in (trip.a[-1][1:], trip.next_h))
+    before, after = (outputs(np.round(h, 13)) for h in (trip.a[-1][1:], trip.next_h))
     again = [
-        say("h = {before} → {after}, for y = {y}", before=before, after=after, y=vector(s.y)),
+        say("h = {before} → {after}, for y = {y}", before=before, after=after, y=outputs(s.y)),
         f"J = {num(round(trip.cost, 25))} → {num(round(trip.next_cost, 25))}",
     ]
     return [

@@ -15,13 +15,13 @@ from mlviz.player.marks import Each, Mark, Notes, Table, Text
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.progress import tick
 from mlviz.scenes.backpropagation import drawing
-from mlviz.scenes.backpropagation.operations import mean_slope
+from mlviz.scenes.backpropagation.operations import mean_slope, outputs
 from mlviz.scenes.backpropagation.settings import Settings, network_of, training_set
 from mlviz.scenes.backpropagation.trip import Trip, tidy
 from mlviz.scenes.drawing.charts import Curve, curves_panel, thin
 from mlviz.scenes.drawing.wiring import Wiring, weight_legend
 from mlviz.words import later, say, say_count, sentences
-from mlviz.words.numbers import num, subscript, vector
+from mlviz.words.numbers import num, subscript
 from mlviz.words.sums import total, worked
 
 NAMES = (
@@ -134,8 +134,8 @@ def _forward(s: Settings, trips: list[Trip], Y: Array) -> Iterator[Frame]:
         caption = say(
             "Example {k} goes forwards: h = {h} for y = {y}, a loss of {loss}.",
             k=k + 1,
-            h=vector(trip.a[-1][1:], 3),
-            y=vector(Y[:, k], 3),
+            h=outputs(trip.a[-1][1:], 3),
+            y=outputs(Y[:, k], 3),
             loss=num(losses[k], 3),
         )
         table = [heads, *(row if j <= k else [*row[:2], "", ""] for j, row in enumerate(rows))]
@@ -155,7 +155,7 @@ def _backward(
     s: Settings, wiring: Wiring, trips: list[Trip], Deltas: Array, D: Array
 ) -> Iterator[Frame]:
     theta, name, before = trips[0].theta, "Δ₁₁⁽¹⁾", np.zeros(len(D))
-    heads = [say("its δa"), say("Δ so far")]
+    heads = [say("δ × a"), say("Δ so far")]
     for k, (trip, Delta) in enumerate(zip(trips, Deltas, strict=True)):
         operands = before[1], trip.deltas[0][0], trip.a[0][1]
         line = worked("{} + {} × {}", lambda old, delta, a: total(old, delta * a), operands)

@@ -31,7 +31,7 @@ TOPIC = Topic(
         "models": View(
             "Side by side",
             side_by_side,
-            "Each model trains on the same solid points, and is scored on the same hollow ones.",
+            "Each model trains on the solid points, and is scored on the hollow ones.",
             task="binary",
             controls=("sigma", "c", "degree", "width", "shown"),
             more=_MORE,
@@ -42,8 +42,7 @@ TOPIC = Topic(
         "helps": View(
             "What helps",
             what_helps,
-            "Three ways to improve on a plain line: a better algorithm, better features, or more "
-            "rows. See which gains most on this data.",
+            "What helps a plain line most: a better algorithm, better features or more rows?",
             task="binary",
             controls=("degree", "model", "sigma", "c", "width"),
             more=_MORE,
@@ -55,8 +54,7 @@ TOPIC = Topic(
         "sweep": View(
             "Sweep",
             heat_map,
-            "Each pair of settings is scored on rows that it did not train on. Only the winner "
-            "meets the test rows.",
+            "Each pair is scored on rows it did not train on. Only the winner is tested.",
             task="binary",
             controls=("model", "logistic_axes", "network_axes", "grid", "folds"),
             more=("c", "sigma", "degree", "width", *_MORE),
@@ -69,8 +67,7 @@ TOPIC = Topic(
         Preset(
             "Moons",
             "",
-            "No line fits two moons. With enough rows, the two models that can bend beat all "
-            "three lines.",
+            "No line fits two moons: with enough rows, the two models that bend win.",
         ),
         Preset(
             "Blobs",

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,11 @@ from mlviz.data.dataset import Dataset
 from mlviz.data.split import lots
 from mlviz.learn.run import Array
 from mlviz.learn.validation import interleave
-from mlviz.models.contract import Fit, Model
+from mlviz.models.contract import Fit
 from mlviz.player.scene import Axis, Scene, Timeline
 from mlviz.progress import in_turn
+from mlviz.scenes.compare.remembered import timed_fit
+from mlviz.scenes.compare.settings import Settings
 from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out, with_second_tries
 from mlviz.scenes.in_sight import needed
 from mlviz.words import say, say_count, sentences
@@ -67,24 +68,19 @@ def with_test_score(scene: Scene, test: Dataset | None, name: str) -> Scene:
     return replace(scene, captions=captions, result={**scene.result, "test_error": error})
 
 
-def grow(rivals: Mapping[str, Rival], data: Dataset, seed: int, spare: int = 0) -> Growth:
+def grow(s: Settings, rivals: Mapping[str, Rival], data: Dataset, spare: int = 0) -> Growth:
     """A draft has `spare` more sizes than the one in sight and the last."""
     need_held_out(data)
     train, held = data.train, data.heldout
     fewest = min(FEWEST_ROWS, max(2, train.m // 2))
     every_size = np.unique(np.geomspace(fewest, train.m, SIZES).round().astype(int))
     sizes = needed(every_size, spare)
-    turn = np.argsort(interleave(train.y, lots(train, seed)))
+    turn = np.argsort(interleave(train.y, lots(train, s.seed)))
     parts = [train.take(turn < m) for m in sizes]
     models = [rival.model(len(every_size) * len(rivals)) for rival in rivals.values()]
     jobs = [(model, part) for model in models for part in parts]
     afford(jobs)
-
-    def timed(job: tuple[Model, Dataset]) -> tuple[Fit[Any], float]:
-        began = perf_counter()
-        return job[0].fit(job[1]), perf_counter() - began
-
-    done, count = in_turn(jobs, timed), len(sizes)
+    done, count = in_turn(jobs, lambda job: timed_fit(s, *job)), len(sizes)
     flat = with_second_tries([fit for fit, _ in done])
     fits = {key: flat[k * count : (k + 1) * count] for k, key in enumerate(rivals)}
     joins = np.zeros(data.m)

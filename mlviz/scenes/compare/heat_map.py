@@ -67,6 +67,7 @@ def heat_map(s: Settings, data: Dataset) -> Scene:
             **{f"fold{k + 1}": column for k, column in enumerate(sweep.scores.T)},
         },
         notice=unfinished([sweep.final, *(fit for cell in sweep.fits for fit in cell)])
+        or _guess_notice(sweep, means, data)
         or _edge_notice(s, sweep, means),
         fit=sweep.final,
     )
@@ -176,6 +177,18 @@ def _procedure(s: Settings, data: Dataset, sweep: Sweep, frames: Array) -> Panel
             say("3. Refit the best on them all, and test it once."),
         ]
     return Panel("", [Notes(lines, lit=Each([1] * (len(frames) - 1) + [2]))], axes=False)
+
+
+def _guess_notice(sweep: Sweep, means: Array, data: Dataset) -> Notice | None:
+    scored = data.heldout if has_validation_rows(data) else sweep.final.train
+    guess = float(np.mean(scored.y == np.bincount(sweep.final.train.y).argmax()))
+    if means.max() > guess + 0.5 / scored.m:
+        return None
+    text = say(
+        "No pair beats always saying the commonest class, which scores {share}.",
+        share=percent(guess),
+    )
+    return Notice(text, alert=False)
 
 
 def _edge_notice(s: Settings, sweep: Sweep, means: Array) -> Notice | None:

@@ -24,7 +24,7 @@ COLORS = dict(zip(SIDE_BY_SIDE, cycle(PALETTE)))
 
 def side_by_side(s: Settings, data: Dataset) -> Scene:
     rivals = {key: Rival.of(s, key) for key in SIDE_BY_SIDE}
-    growth = grow(rivals, data, s.seed, spare=2)
+    growth = grow(s, rivals, data, spare=2)
     validation, training = growth.validation, growth.training()
     shown = max(rivals, key=lambda key: validation[key][-1]) if s.shown == "best" else s.shown
     names = {key: rival.name for key, rival in rivals.items()}
@@ -131,13 +131,19 @@ def _caption(growth: Growth, frame: int, names: dict[str, str]) -> str:
         if len(best) == 1
         else say("Trained on {m:,} rows, {count} models tie at {share}.", count=len(best), **said)
     )
-    worth = say_count(
-        "The {n:,} held-out row is worth {share}.",
-        "Each of the {n:,} held-out rows is worth {share}.",
-        judged,
-        share=percent(1 / judged),
+    return sentences(lead, _luck(top, judged))
+
+
+def _luck(accuracy: float, rows: int) -> str:
+    """Twice the error of a difference, with a right and a wrong row added so that it is never 0."""
+    p = (accuracy * rows + 1) / (rows + 2)
+    gap = min(np.ceil(200 * np.sqrt(2 * p * (1 - p) / rows)) / 100, 1)
+    return say_count(
+        "With {n:,} row held out, a gap under {gap} may be luck.",
+        "With {n:,} rows held out, a gap under {gap} may be luck.",
+        rows,
+        gap=percent(gap),
     )
-    return sentences(lead, worth)
 
 
 def _by_heart(s: Settings, growth: Growth) -> Notice | None:

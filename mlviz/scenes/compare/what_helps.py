@@ -25,7 +25,7 @@ def what_helps(s: Settings, data: Dataset) -> Scene:
         "algorithm": Rival.of(s, s.model),
         "features": Rival.of(s, "logistic"),
     }
-    growth = grow(rivals, data, s.seed, spare=6)
+    growth = grow(s, rivals, data, spare=6)
     names = {
         "line": say("Plain logistic regression"),
         "algorithm": rivals["algorithm"].name,

@@ -16,7 +16,7 @@ from mlviz.player.scene import Axis, Changes, Panel, Scene, Timeline
 from mlviz.scenes.drawing import svm_report
 from mlviz.scenes.kernels.features import through
 from mlviz.scenes.kernels.settings import IMAGES, SIMILARITIES, Settings
-from mlviz.settings.kernels import BUDGET
+from mlviz.settings.kernels import BUDGET, C_LIMITS
 from mlviz.words import later, say, sentences
 from mlviz.words.numbers import num, percent
 from mlviz.words.sums import worked
@@ -116,12 +116,12 @@ def histograms(s: Settings, source: Dataset) -> Scene:
 
 
 def suit_c(s: Settings, data: Dataset) -> Changes:
-    """A histogram's similarity to itself is its sum, so tall ones need a smaller C."""
+    """A histogram's similarity to itself is its sum, so C must suit its height."""
     X = data.train.X
     height = (X - floor_of(X)).sum(axis=1).mean()
-    if _pictured(s, data) or s.c * height < 5000:
+    if _pictured(s, data) or not height or 0.05 < s.c * height < 5000:
         return {}
-    return {"c": max(float(f"{30 / height:.1g}"), 1e-6)}
+    return {"c": float(np.clip(float(f"{30 / height:.1g}"), *C_LIMITS))}
 
 
 def _pictured(s: Settings, data: Dataset) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from mlviz.learn.network_inputs import PLAIN
 from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.models.contract import Finding
-from mlviz.models.network_faults import FAIR_TRIAL, Evidence
+from mlviz.models.network_faults import FAIR_TRIAL, FEW_ROWS, Evidence
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.settings import MOST_STEPS, Settings, network_of
@@ -34,10 +34,10 @@ def diagnose(outcome: Outcome) -> Notice | None:
         return Notice(text, [Fix(say("Start at random"), {"init": "random"})])
     if evidence.failed or evidence.rose:
         return _failure(outcome, evidence)
+    if unseen := _no_better_held_out(outcome, evidence) or _overfitted(outcome):
+        return unseen
     if "dead-units" in found:
         return Notice(_dead(outcome), alert=False)
-    if overfitted := _overfitted(outcome):
-        return overfitted
     if "unfinished" in found and (fixes := further(outcome)):
         return Notice(say("The cost is still falling."), fixes, alert=False)
     return None
@@ -72,7 +72,7 @@ def _failure(outcome: Outcome, evidence: Evidence) -> Notice:
 
 
 def _symptom(outcome: Outcome, evidence: Evidence) -> str:
-    if not evidence.beaten or outcome.fit.train.m < 10:
+    if not evidence.beaten or outcome.fit.train.m < FEW_ROWS:
         if outcome.data.classes:
             return say("It does little better than always saying the commonest class.")
         return say("It does little better than always saying the mean.")
@@ -182,6 +182,24 @@ def _dead(outcome: Outcome) -> str:
         sum(int(layer[-1].sum()) for layer in outcome.learned.dead),
         units=sum(outcome.s.layers),
     )
+
+
+def _no_better_held_out(outcome: Outcome, evidence: Evidence) -> Notice | None:
+    """For rows learned by heart, where neighbours find no pattern either."""
+    held, train = outcome.data.heldout, outcome.fit.train
+    if held.m < FEW_ROWS or evidence.neighbours < 0.8 * evidence.guess:
+        return None
+    if train.classes:
+        guess = np.mean(held.y != np.bincount(train.y).argmax())
+    else:
+        guess = np.mean((held.y - train.y.mean()) ** 2)
+    if outcome.fit.error(held) < guess:
+        return None
+    text = say(
+        "On the held-out rows it does no better than giving every row the same answer. "
+        "The features may say little about y."
+    )
+    return Notice(text, alert=False)
 
 
 def _overfitted(outcome: Outcome) -> Notice | None:

@@ -146,7 +146,7 @@ def _cut(outcome: Outcome, plane: Plane, a: Array) -> Panel:
         marks.insert(exact, _guide(grid[:, 0], grid[:, 1]))
     marks += plane.points(legend=False, at=(x, y), rows=None)
     across = say("along the output's weights")
-    up = say("across them") if classes == 2 else say("along the outputs' weights")
+    up = say("across the output's weights") if classes == 2 else say("along the outputs' weights")
     if units == 1:
         across, up = say("the unit's output"), say("spread out, to be seen")
     note = sentences(

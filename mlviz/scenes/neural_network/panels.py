@@ -27,7 +27,10 @@ from mlviz.words.numbers import num, percent
 
 ENDINGS = {"converged": later("Converged."), "max-steps": "", "diverged": later("Diverged.")}
 ON_TRAINING = later("Training: loss {loss}."), later("Training: {right} right, loss {loss}.")
-ON_HELD_OUT = later("Held out: loss {loss}."), later("Held out: {right} right, loss {loss}.")
+ON_HELD_OUT = (
+    later("Held out: loss {loss}, mean squared error {error}."),
+    later("Held out: {right} right, loss {loss}."),
+)
 
 
 def decision_marks(plane: Plane, scores: Array) -> list[Mark]:
@@ -89,7 +92,8 @@ def _captions(outcome: Outcome) -> list[str]:
         if not measures:
             return ""
         right, loss = percent(measures.accuracy[frame]), num(measures.loss[frame], 3)
-        return say(forms[bool(outcome.data.classes)], right=right, loss=loss)
+        error = num(2 * measures.loss[frame], 3)
+        return say(forms[bool(outcome.data.classes)], right=right, loss=loss, error=error)
 
     size = say("{n:,} weights.", n=outcome.wired.shape.count)
     if outcome.s.scale:

@@ -1,7 +1,6 @@
 """The same training from several starts: a small network ends in several places, an SVM in one."""
 
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ from mlviz.words.numbers import num, percent
 
 MOST_DRAWN = 24  # runs that get a frame and a boundary
 SVM_ROWS = 300
-SVM_STARTS = (0.3, 3)  # beside a cold start, it starts from the answers at these times its σ
+SVM_STARTS = 3
 APART = 0.02  # costs that differ by this share, and by a thousandth, are different endings
 BRISK = 4e8  # the work of the runs that the view opens with, at most
 
@@ -36,10 +35,10 @@ def suit(s: Settings, data: Dataset) -> Changes:
 
 
 def restarts(s: Settings, data: Dataset) -> Scene:
-    model, fits, numbers = network_of(s), dict[int, Fit[Any]](), count()
+    model, fits = network_of(s), dict[int, Fit[Any]]()
 
-    def keep(fit: Fit[Any]) -> float:
-        run = next(numbers)
+    def keep(fit: Any) -> float:
+        run = fit.model.run
         if run < MOST_DRAWN or run == s.run:
             fits[run] = fit
         return training.work_of(model, fit.train)
@@ -76,13 +75,12 @@ def endings(costs: Array) -> int:
 
 
 def _machines(train: Dataset, seed: int) -> list[Fit[Any]]:
-    """One Gaussian SVM, solved from several starts."""
+    """One Gaussian SVM, solved from several random weights."""
     order = np.random.default_rng([seed, 5]).permutation(train.m)
     firsts = np.unique(train.y, return_index=True)[1]  # so that a rare class is not lost
     rows = train.take(np.union1d(order[: SVM_ROWS - 2], firsts)) if train.m > SVM_ROWS else train
-    sigma = float(np.sqrt(train.n / 8))
-    sigmas = [sigma, *(value for times in SVM_STARTS for value in (times * sigma, sigma))]
-    return training.over(SVM("gaussian", scale=True), "sigma", sigmas, rows)[::2]
+    model = SVM("gaussian", sigma=float(np.sqrt(train.n / 8)), scale=True)
+    return training.over(model, "start_seed", range(seed, seed + SVM_STARTS), rows)
 
 
 def _networks(plane: Plane, fits: list[Fit[Any]]) -> Panel:
@@ -102,7 +100,7 @@ def _svm(plane: Plane, machines: list[Fit[Any]], data: Dataset) -> Panel:
     if machines[0].train.m < data.train.m:
         note = sentences(note, say("Fitted to {m:,} of the rows.", m=machines[0].train.m))
     marks = [*cuts, *plane.points(legend=False, rows=None, size=6)]
-    title = say("A Gaussian SVM from {n} starts", n=len(machines))
+    title = say("A Gaussian SVM from {n} random starts", n=len(machines))
     return Panel(title, marks, plane.x, plane.y, equal=plane.equal, note=note)
 
 
@@ -127,5 +125,5 @@ def _spread(runs: dict[str, Array]) -> str:
     if (found := endings(runs["cost"][runs["converged"]])) > 1:
         return say("The runs reach at least {n} different optima.", n=found)
     if endings(runs["cost"]) > 1:
-        return say("The runs end at different costs, but some have not converged.")
+        return say("The runs end at different costs, but more steps may close the gaps.")
     return say("Here every run ends at about the same cost.")

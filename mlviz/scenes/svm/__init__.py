@@ -8,7 +8,7 @@ from mlviz.scenes.svm.exercises import EXERCISES
 from mlviz.scenes.svm.lam import c_and_lambda
 from mlviz.scenes.svm.series import suit_values
 from mlviz.scenes.svm.settings import Settings
-from mlviz.scenes.svm.widest import widest
+from mlviz.scenes.svm.widest import suit_updates, widest
 from mlviz.settings.kernels import SOLVER, kernel_source, suiting
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
@@ -34,8 +34,7 @@ TOPIC = Topic(
         "training": View(
             "Margin",
             views.training,
-            "The SVM looks for a wide margin between the classes. Only the ringed points, its "
-            "support vectors, decide where it lies.",
+            "The SVM seeks a wide margin. Only the ringed points decide where it lies.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
@@ -48,9 +47,9 @@ TOPIC = Topic(
             "Many lines fit the same points. Compare the empty band that each leaves round itself.",
             task="binary",
             controls=("lines", "c", "scale"),
-            more=("steps", "holdout"),
+            more=("steps", "updates", "holdout", "axes"),
             defaults="dataset=separable&size=30&margin=0.3&c=1000",
-            suit=suiting("linear"),
+            suit=[*suiting("linear"), Suiting(("updates",), suit_updates)],
             source=lambda s: [SOLVER, Listing(perceptron.pla)],
         ),
         "hinge": View(
@@ -76,8 +75,7 @@ TOPIC = Topic(
         "lambda": View(
             "C and λ",
             c_and_lambda,
-            "Put a price C on slack, or a price λ = 1/C on the weights: two separate solves for a "
-            "straight boundary end on the same one.",
+            "A price C on slack, or a price λ = 1/C on the weights: both give the same line.",
             task="binary",
             controls=("c", "scale"),
             more=("steps", "holdout", "axes", "values"),
@@ -123,8 +121,7 @@ TOPIC = Topic(
         Preset(
             "Soft margin",
             "",
-            "Only the ringed points, the support vectors, decide where the margin lies. Drag one, "
-            "and then drag any other.",
+            "Only the ringed points decide the margin. Drag one, and then any other.",
         ),
         Preset(
             "Hard margin",

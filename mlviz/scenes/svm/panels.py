@@ -37,7 +37,7 @@ def roles_panel(picture: Picture) -> Panel:
         inside = np.array([flags[rows.searchsorted(one.support)].sum() for flags, one in pairs])
     vectors = np.array([len(one.support) for one in series.solutions])
     counts = np.column_stack([vectors - inside, inside, train.m - vectors])
-    names = say("on the edge"), say("inside"), say("no say")
+    names = say("on the edge"), say("inside"), say("the rest")
     y = -np.arange(3.0)
     marks = [
         Boxes(0, y - 0.3, Each(counts), y + 0.3, color=("best", "alert", "faint"), group=[0, 1, 2]),
@@ -60,7 +60,7 @@ def roles_panel(picture: Picture) -> Panel:
 def cost_panel(series: Series) -> Panel:
     costs = series.fit.costs
     y = axis_for(say("cost"), costs, log=None, zero=True)
-    return curves_panel(say("Cost of slack and narrowness"), [Curve(costs)], series.values, y=y)
+    return curves_panel(say("The cost, as the solver searches"), [Curve(costs)], series.values, y=y)
 
 
 def gap_panel(series: Series) -> Panel:

@@ -16,6 +16,14 @@ class Settings(KernelSettings):
         help="The solver stops here even if it has not converged.",
     )
     lines: int = integer(5, "PLA lines", 1, 8, help="Each corrects its mistakes in another order.")
+    updates: int = integer(
+        1000,
+        "PLA updates",
+        1,
+        10_000,
+        by_ratio(1, 10_000, (1, 2, 5)),
+        help="The most for each line. One that has not halted by then keeps its best weights.",
+    )
     values: int = integer(
         16, "Values tried", 2, 16, help="The most on the timeline, beside the one that is set."
     )

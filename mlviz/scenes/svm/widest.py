@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import perceptron
 from mlviz.learn.features import with_bias
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.logistic import Logistic
+from mlviz.models.perceptron import KEEPING, Perceptron, update_work
 from mlviz.models.svm import LAST, Machine
 from mlviz.player.marks import Boxes, Color, Each, Line, Points, Text
-from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
-from mlviz.progress import part
-from mlviz.scenes.drawing import halfplanes, svm_report
+from mlviz.player.scene import Axis, Changes, Fix, Notice, Panel, Scene, Timeline
+from mlviz.scenes.drawing import along, halfplanes, svm_report
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.svm import report
 from mlviz.scenes.svm.picture import margin_plane
@@ -24,8 +23,7 @@ from mlviz.settings.kernels import BUDGET, svm_of
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
 
-MOST_UPDATES = 1000  # of each PLA line
-PLA_WORK = 2e8  # updates × rows × features of each; large data gets fewer updates
+BRISK = 2e8  # the work of each PLA line, where the number of updates is left to suit the data
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,11 @@ class Rival:
     nearest: int
 
 
+def suit_updates(s: Settings, data: Dataset) -> Changes:
+    each = max(update_work(data.train.m, data.n + 1), KEEPING * (data.n + 1))
+    return {"updates": min(s.updates, max(int(float(f"{BRISK / each:.1g}")), 1))}
+
+
 def widest(s: Settings, data: Dataset) -> Scene:
     fit = training.fit(svm_of(s, kernel="linear", steps=s.steps, budget=BUDGET / 2), data.train)
     rivals, result = _rivals(s, fit), report.result_of(fit, data)
@@ -46,7 +49,7 @@ def widest(s: Settings, data: Dataset) -> Scene:
     captions = [_caption(rival) for rival in rivals]
     captions[-1] = sentences(captions[-1], svm_report.held_out(result.get("heldout_accuracy")))
     return Scene(
-        [_lines_panel(s, data, fit.learned, rivals), _bars_panel(rivals, widths)],
+        [_lines_panel(s, data, fit.learned, rivals), _bars_panel(rivals)],
         "00000111",
         Timeline("line", numbers.tolist(), [rival.name for rival in rivals]),
         captions,
@@ -60,7 +63,6 @@ def widest(s: Settings, data: Dataset) -> Scene:
 def _rivals(s: Settings, fit: Fit[Machine]) -> list[Rival]:
     machine = fit.learned
     X, y = with_bias(machine.X), machine.y
-    zero, updates = np.zeros(X.shape[1]), int(min(MOST_UPDATES, PLA_WORK / X.size))
 
     def rival(key: str, name: str, color: Color, theta: Array) -> Rival:
         margins, length = y * (X @ theta), np.linalg.norm(theta[1:])
@@ -68,21 +70,32 @@ def _rivals(s: Settings, fit: Fit[Machine]) -> list[Rival]:
         errors = int((((X @ theta) >= 0) != (y > 0)).sum())
         return Rival(key, name, color, theta, errors, width, int(margins.argmin()))
 
-    rivals = []
-    for k in range(s.lines):
-        rng = np.random.default_rng([s.seed, 3, k])
-        run = perceptron.pla(X, y, zero, updates, rng, part(k, s.lines))
-        name = f"PLA {k + 1}"
-        rivals.append(rival(name, name, "muted", run.weights[run.mistakes.argmin()]))
-    smooth = training.fit(Logistic(lam=1 / s.c), replace(fit.train, X=machine.X))
+    rows = replace(fit.train, X=machine.X)
+    pocket = Perceptron("pocket", "random", steps=s.updates, seed=s.seed, stream=3, prove=False)
+    lines = training.over(pocket, "run", range(s.lines), rows, say("Use fewer lines or updates."))
+    smooth = training.fit(Logistic(lam=1 / s.c), rows)
     return [
-        *rivals,
+        *(rival(f"PLA {k}", f"PLA {k}", "muted", f.learned.theta) for k, f in enumerate(lines, 1)),
         rival("Logistic", say("Logistic"), "model", smooth.learned.theta),
         rival("SVM", "SVM", "best", machine.weights(LAST)[0]),
     ]
 
 
+def _along_panel(data: Dataset, machine: Machine, rivals: list[Rival], note: str) -> Panel:
+    """Each frame looks along its own line's w, so that distances from the line are true."""
+    thetas = np.array([r.theta / (np.linalg.norm(r.theta[1:]) or 1) for r in rivals])
+    seen = along.Along(
+        data, lambda X: thetas @ with_bias(machine.scaler(X)).T, say("distance from the boundary")
+    )
+    half, (low, high) = np.array([[rival.width / 2] for rival in rivals]), seen.y.range
+    band = Boxes(Each(-half), low, Each(half), high, color="best", opacity=0.3, hover=None)
+    return seen.panel(Each([rival.name for rival in rivals]), [band], note=note)
+
+
 def _lines_panel(s: Settings, data: Dataset, machine: Machine, rivals: list[Rival]) -> Panel:
+    note = say("Widths are in standardised units.") * s.scale
+    if along.wanted(s.axes, data):
+        return _along_panel(data, machine, rivals, note)
     plane, frames = margin_plane(data, 2, aspect=1.3), np.arange(len(rivals))
     bands, lines = [], []
     for k, rival in enumerate(rivals):
@@ -99,7 +112,6 @@ def _lines_panel(s: Settings, data: Dataset, machine: Machine, rivals: list[Riva
     nearest = plane.places[~data.held][[rival.nearest for rival in rivals]]
     x, y = np.where([[rival.width > 0] for rival in rivals], nearest, np.nan).T
     ring = Points(Each(x), Each(y), hollow=True, size=22, label=say("nearest point"), hover=None)
-    note = say("Widths are in standardised units.") * s.scale
     return plane.panel("", bands + lines, [ring], note)
 
 
@@ -111,8 +123,13 @@ def _band(plane: Plane, theta: Array, reach: float) -> Line:
     return Line(x, y, fill="tint", width=0, hover=None)
 
 
-def _bars_panel(rivals: list[Rival], widths: Array) -> Panel:
-    rows = -np.arange(len(rivals))
+def _bars_panel(rivals: list[Rival]) -> Panel:
+    """The width of each band, or where no line has one, its errors."""
+    rows, lengths = -np.arange(len(rivals)), np.array([rival.width for rival in rivals])
+    title, across = say("Width of the empty band"), say("twice the distance to the nearest point")
+    if all(rival.errors for rival in rivals):
+        lengths = np.array([rival.errors for rival in rivals])
+        title, across = say("Points on the wrong side"), ""
     reached = np.tri(len(rivals))
     words = [
         say_count("{n:,} error", "{n:,} errors", r.errors) if r.errors else num(r.width, 3)
@@ -121,19 +138,18 @@ def _bars_panel(rivals: list[Rival], widths: Array) -> Panel:
     colors = tuple(rival.color for rival in rivals)
     marks = [
         Boxes(
-            0, rows - 0.33, widths, rows + 0.33, color=colors, group=-rows, opacity=Each(reached)
+            0, rows - 0.33, lengths, rows + 0.33, color=colors, group=-rows, opacity=Each(reached)
         ),
-        Text(widths, rows, words, align="left", dx=0.4, opacity=Each(reached)),
+        Text(lengths, rows, words, align="left", dx=0.4, opacity=Each(reached)),
     ]
     names = [(float(row), rival.name) for row, rival in zip(rows, rivals, strict=True)]
-    x = Axis(say("twice the distance to the nearest point"), (0, 1.3 * widths.max() or 1))
-    return Panel(
-        say("Width of the empty band"), marks, x, Axis("", (rows[-1] - 0.6, 0.6), ticks=names)
-    )
+    x = Axis(across, (0, 1.45 * lengths.max() or 1), ticks=None if across else [])
+    return Panel(title, marks, x, Axis("", (rows[-1] - 0.6, 0.6), ticks=names))
 
 
 def _caption(rival: Rival) -> str:
-    name = say("Logistic regression with λ = 1/C") if rival.key == "Logistic" else rival.name
+    full = {"Logistic": say("Logistic regression with λ = 1/C"), "SVM": say("The SVM")}
+    name = full.get(rival.key, rival.name)
     if rival.errors:
         return say_count(
             "{name} leaves {n:,} point on the wrong side: no band is empty.",
