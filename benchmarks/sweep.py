@@ -1,6 +1,6 @@
 """A 7 x 7 five-fold sweep on 200 points of the moons, against scikit-learn's GridSearchCV.
 
-Ours is the whole scene: 245 fits, the refit, a boundary for each pair and the encoding. GridSearchCV gets
+Ours is the whole scene: 245 fits, the refit, 49 boundaries and the encoding. GridSearchCV gets
 the same rows, folds and values, standardises inside each fit as we do, and draws nothing. The
 target is 2,000 ms. Held-out test rows come on top of the 200 that are cross-validated.
 """

@@ -55,7 +55,7 @@ MODELS = {
     ),
     "network": Entry(
         later("Network"),
-        Network(),
+        Network(diagnose=False),
         ("alpha", "width", "depth", "lam", "steps"),
         "neural-network",
         ("optimizer",),

@@ -51,6 +51,7 @@ class Network:
     seed: int = 0
     run: int = 0  # which of the seed's random starts
     keep: tuple[int, ...] = ()  # the steps to record, beside the first and the last
+    diagnose: bool = True  # look for findings
 
     def architecture(self, n: int, k: int) -> Architecture:
         """For n features and k classes, or none for a number."""
@@ -99,7 +100,8 @@ class Network:
         steps = np.array(sorted({min(step, run.steps) for step in (*keep, run.steps)}))
         learned = Weights(wired, run, run.thetas[steps] if every else run.thetas, train, self.lam)
         with np.errstate(all="ignore"):
-            costs, findings = learned.costs, self.evidence(learned).findings
+            costs = learned.costs
+            findings = self.evidence(learned).findings if self.diagnose else frozenset()
         probability = chances if train.classes else None
         return Fit(
             self, train, learned, steps, costs, run.stop, findings=findings, probability=probability

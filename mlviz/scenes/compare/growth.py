@@ -14,8 +14,8 @@ from mlviz.models.contract import Fit
 from mlviz.player.scene import Axis, Scene, Timeline
 from mlviz.progress import in_turn
 from mlviz.scenes.compare.remembered import timed_fit
-from mlviz.scenes.compare.settings import Settings
 from mlviz.scenes.compare.rivals import Rival, accuracy, afford, need_held_out, with_second_tries
+from mlviz.scenes.compare.settings import Settings
 from mlviz.scenes.in_sight import needed
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import percent

@@ -1,24 +1,22 @@
-"""A run's findings in words, each with a change that mends it."""
+"""A run's findings in words, with the changes that mend them."""
 
 import numpy as np
 
-from mlviz.learn.network_inputs import PLAIN
-from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.models.contract import Finding
-from mlviz.models.network_faults import FAIR_TRIAL, FEW_ROWS, Evidence
+from mlviz.models.network_faults import FEW_ROWS, Evidence
 from mlviz.player.scene import Fix, Notice
+from mlviz.scenes.neural_network.fixes import fixes_for, fresh_start, further, helps
 from mlviz.scenes.neural_network.outcome import Outcome
-from mlviz.scenes.neural_network.settings import MOST_STEPS, Settings, network_of
+from mlviz.scenes.neural_network.settings import network_of
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num, percent
 
-USUAL_RATE = 0.03
-USUAL_STEPS = 300
 SUSPECTS: dict[Finding, str] = {
     "overshoot": later("The steps may be overshooting."),
     "too-much-penalty": later("There may be too much penalty."),
     "too-small": later("The network may be too small."),
     "unfinished": later("Training may not be finished."),
+    "vanishing-gradient": later("The gradient may be vanishing."),
 }
 
 
@@ -43,32 +41,39 @@ def diagnose(outcome: Outcome) -> Notice | None:
     return None
 
 
-def further(outcome: Outcome) -> list[Fix]:
-    """Twice the steps. The seed is the same, so the run goes on from where it stopped."""
-    s, run = outcome.s, outcome.learned.run
-    if run.stop != "max-steps" or not run.steps == s.steps < MOST_STEPS:
-        return []
-    return [Fix(say("Train further"), {"steps": min(2 * s.steps, MOST_STEPS)})]
-
-
 def _failure(outcome: Outcome, evidence: Evidence) -> Notice:
-    found = outcome.fit.findings
-    causes = [cause for cause in (*SUSPECTS, "vanishing-gradient") if cause in found]
-    fixes = [fix for cause in causes for fix in _fixes(cause, outcome, evidence)]
-    dead = _dead(outcome) if "dead-units" in found else ""
-    if len(causes) == 1:
-        why = _cause(causes[0], outcome, evidence)
-    elif causes:
-        suspects = (say(SUSPECTS[cause]) for cause in causes)
-        why = sentences(say("This run cannot tell why."), *suspects)
-    elif evidence.beaten:
-        why = say("This run cannot tell why: it may have stuck in a poor valley.")
+    """A cause is named only if mending it helps."""
+    found, train = outcome.fit.findings, outcome.fit.train
+    suspects = [cause for cause in SUSPECTS if cause in found]
+    cures = {
+        cause: fix
+        for cause in suspects
+        for fix in fixes_for(cause, outcome, evidence)
+        if helps(fix, outcome, train)
+    }
+    fixes = list(cures.values())
+    if len(cures) == 1:
+        why = _cause(next(iter(cures)), outcome, evidence)
+    elif cures:
+        why = sentences(say("This run cannot tell why."), *(say(SUSPECTS[c]) for c in cures))
+    elif not (evidence.beaten or evidence.rose):
+        why = say("Nearest neighbours do little better, so the features may say little about y.")
     else:
-        why = say("Nearest neighbours do no better, so the features may say little about y.")
-    if dead and causes != ["overshoot"] and not fixes:
-        fixes = [Fix(say("Use tanh"), {"activation": "tanh"})]
-    symptom = "" if evidence.rose else _symptom(outcome, evidence)
-    return Notice(sentences(symptom, why, dead), fixes, alert=evidence.beaten or bool(causes))
+        why = _undecided(suspects, evidence)
+        fixes = [fix for fix in [fresh_start(outcome)] if helps(fix, outcome, train)]
+    symptom = "" if evidence.rose and cures else _symptom(outcome, evidence)
+    dead = _dead(outcome) if "dead-units" in found else ""
+    return Notice(sentences(symptom, why, dead), fixes, alert=evidence.beaten or bool(fixes))
+
+
+def _undecided(suspects: list[Finding], evidence: Evidence) -> str:
+    if not suspects:
+        return say("This run cannot tell why: it may have stuck in a poor valley.")
+    named = [say("There may be too few inputs.")] if evidence.blind else []
+    return sentences(
+        *(named or (say(SUSPECTS[cause]) for cause in suspects)),
+        say("No single change that was tried helps, so several settings may be at fault."),
+    )
 
 
 def _symptom(outcome: Outcome, evidence: Evidence) -> str:
@@ -127,54 +132,6 @@ def _cause(cause: Finding, outcome: Outcome, evidence: Evidence) -> str:
     return say("Not finished: the cost is still falling.")
 
 
-def _fixes(cause: Finding, outcome: Outcome, evidence: Evidence) -> list[Fix]:
-    s = outcome.s
-    adam = {"optimizer": "adam", "alpha": USUAL_RATE, "schedule": ""}
-    use_adam = Fix(say("Use Adam with α = {alpha}", alpha=num(USUAL_RATE)), adam)
-    if evidence.unscaled and cause != "too-much-penalty":
-        if cause == "overshoot" and evidence.rates.max(initial=0) > USUAL_RATE:
-            label = say("Standardise, with α = {alpha}", alpha=num(USUAL_RATE))
-            return [Fix(label, {"scale": True, "alpha": USUAL_RATE, "schedule": ""})]
-        return [Fix(say("Standardise"), {"scale": True})]
-    match cause:
-        case "overshoot" if s.optimizer == "adam" or evidence.rose:
-            alpha = _round(min(evidence.rates.max(initial=s.alpha) / 3, USUAL_RATE))
-            label = say("Use α = {alpha}", alpha=num(alpha))
-            return [Fix(label, {"alpha": alpha, "schedule": ""})]
-        case "overshoot":
-            return [use_adam]
-        case "too-much-penalty":
-            lam = _round(min(s.lam / 10, outcome.fit.train.m / 2000))
-            return [Fix(say("Use λ = {lam}", lam=num(lam)), {"lam": lam})]
-        case "vanishing-gradient" if s.init != "random":
-            return [Fix(say("Start at random"), {"init": "random"})]
-        case "vanishing-gradient" if s.activation == "tanh":
-            return [_larger(s)]
-        case "vanishing-gradient" if s.optimizer in ("gd", "momentum"):
-            return [Fix(say("Use tanh and Adam"), {"activation": "tanh", **adam})]
-        case "vanishing-gradient":
-            return [Fix(say("Use tanh"), {"activation": "tanh"})]
-        case "too-small" if evidence.blind:
-            inputs = tuple({*s.inputs, *PLAIN[: outcome.data.n]})
-            return [Fix(say("Feed in every feature"), {"inputs": sorted(inputs)})]
-        case "too-small":
-            return [_larger(s)]
-    slow = (
-        s.optimizer in FIXED_RATE and evidence.rates.mean() * USUAL_STEPS < FAIR_TRIAL[s.optimizer]
-    )
-    return [use_adam] if slow and s.steps >= 50 else further(outcome)
-
-
-def _larger(s: Settings) -> Fix:
-    layers = (8, 8, 8) if max(s.layers, default=0) <= 8 else (max(s.layers),) * 2
-    label = say("Use layers of {sizes}", sizes=", ".join(map(str, layers)))
-    return Fix(label, {"layers": layers})
-
-
-def _round(value: float) -> float:
-    return float(f"{max(value, 1e-30):.1g}")
-
-
 def _dead(outcome: Outcome) -> str:
     return say_count(
         "{n} ReLU unit of {units} ended dead: z ≤ 0 on every row, so no error reaches it.",
@@ -216,8 +173,7 @@ def _overfitted(outcome: Outcome) -> Notice | None:
         "but the held-out loss has risen.",
         step=step,
     )
-    fixes = [
-        Fix(say("Use λ = {lam}", lam=num(lam)), {"lam": lam}),
-        Fix(say("Stop at step {step:,}", step=step), {"steps": step}),
-    ]
+    penalise = Fix(say("Use λ = {lam}", lam=num(lam)), {"lam": lam})
+    stop = Fix(say("Stop at step {step:,}", step=step), {"steps": step})
+    fixes = [penalise, stop] if helps(penalise, outcome, outcome.data.heldout) else [stop]
     return Notice(text, fixes, alert=False)

@@ -17,7 +17,7 @@ from mlviz.words import say
 def network(s: Settings, data: Dataset) -> Scene:
     """A tall network takes the full height; otherwise the prediction does."""
     check_drawable(data)
-    model = network_of(s)
+    model = replace(network_of(s), diagnose=False)
     runs = repeat(lambda run: replace(model, run=run), s.repeats, data) if s.repeats > 1 else None
     outcome = Outcome.of(s, data)
     tall = max(outcome.wired.shape.sizes) > MOST_SHOWN - 2

@@ -17,7 +17,8 @@ from mlviz.scenes.drawing.charts import (
     step_timeline,
 )
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.neural_network.diagnosis import diagnose, further
+from mlviz.scenes.neural_network.diagnosis import diagnose
+from mlviz.scenes.neural_network.fixes import further
 from mlviz.scenes.neural_network.outcome import History, Outcome
 from mlviz.scenes.neural_network.settings import network_of
 from mlviz.scenes.neural_network.shades import coarsen

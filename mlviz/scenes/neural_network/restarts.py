@@ -43,7 +43,7 @@ def restarts(s: Settings, data: Dataset) -> Scene:
             fits[run] = fit
         return training.work_of(model, fit.train)
 
-    runs = repeat(lambda run: replace(model, run=run), s.repeats, data, keep)
+    runs = repeat(lambda run: replace(model, run=run, diagnose=run == s.run), s.repeats, data, keep)
     if s.run not in fits:
         fits[s.run] = training.fit(replace(model, run=s.run), data.train)
     shown, plane = list(fits), plane_of(data, 48, aspect=1.1)
