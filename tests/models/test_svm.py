@@ -85,3 +85,12 @@ def test_a_path_to_a_huge_c_predicts_what_its_solver_found():
             assert (fit.predict(data.X) == cold.predict(data.X)).mean() > 0.99
     lines = training.over(SVM(), "c", [1e4, 1e5, 1e6], data)
     assert lines[-1].learned.last.width == pytest.approx(lines[0].learned.last.width, rel=1e-4)
+
+
+def test_random_starts_differ_and_end_at_the_same_optimum():
+    data, model = data_of("svm?dataset=moons"), SVM("gaussian", c=3, record=True)
+    fits = training.over(model, "start_seed", [None, 0, 1, 2], data)
+    assert len({round(fit.costs[0], 3) for fit in fits}) == 4
+    for fit in fits:
+        assert fit.learned.solutions[0].beta.sum() == pytest.approx(0, abs=1e-9)
+        assert fit.costs[-1] == pytest.approx(fits[0].costs[-1], rel=1e-5)

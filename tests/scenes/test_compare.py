@@ -288,3 +288,18 @@ def test_a_hard_fit_gets_the_work_that_easy_ones_left():
     data = data_of(f"{PAGE}?size=400&noise=0.6")
     hard = SVM("gaussian", c=1e6, sigma=0.5, budget=0).fit(data)
     assert hard.stop == "max-steps" and rivals.with_second_tries([hard])[0].stop == "converged"
+
+
+def test_a_slider_refits_one_model_and_a_visitors_rows_are_never_remembered():
+    first = mlviz.run(f"{PAGE}?seed=77&shown=network")
+    assert mlviz.run(f"{PAGE}?seed=77&shown=network&sigma=0.6").fit is first.fit
+    assert mlviz.run(f"{PAGE}?seed=77&shown=network&width=5").fit is not first.fit
+    data = data_of(PAGE)
+    one, other = (mlviz.run(PAGE, data=(data.X, data.y)).fit for _ in range(2))
+    assert one is not other
+
+
+def test_a_sweep_that_only_guesses_says_so():
+    rng = np.random.default_rng(1)
+    scene = mlviz.run(SWEEP, data=(rng.normal(size=(100, 2)), np.arange(100) % 10 == 0))
+    assert "commonest class" in scene.notice.text

@@ -162,7 +162,7 @@ def test_wide_layers_are_drawn_in_summary_and_six_classes_are_learned():
 
 @pytest.mark.parametrize("layers", ["", "4,1", "4,2", "4,3", "8,20"])
 def test_the_hidden_space_is_of_the_same_network_and_a_straight_line_classifies(layers):
-    query = f"dataset=moons&layers={layers}&steps=80&holdout=0"
+    query = f"dataset=moons&layers={layers}&steps=80&holdout=0&size=300&alpha=0.03"
     scene, y = run(f"view=hidden&{query}"), data_of(f"{PAGE}?{query}").y
     assert (scene.result["theta"] == run(query).result["theta"]).all()
     (points,), cut = of_kind(scene.panels[0], Points), of_kind(scene.panels[0], Line)[-1]
@@ -346,3 +346,39 @@ def test_hidden_space_keeps_the_model_and_digits_keeps_its_own():
     assert network_of(tab.choose("view", "hidden").settings) == model
     assert tab.choose("view", "digits").settings.layers == (16,)
     assert network_of(tab.choose("view", "network").settings) == model
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "dataset=spiral&seed=238&noise=0.5&lam=3&activation=sigmoid",
+        "dataset=circles&seed=300&size=150&layers=1&lam=30",
+        "dataset=xor&seed=516&alpha=0.003&lam=30&inputs=x1",
+        "dataset=curve&seed=410&size=150&noise=0.05&alpha=0.3",
+        "dataset=spiral&seed=334&size=150&optimizer=gd&steps=30&activation=relu",
+    ],
+)
+def test_with_several_faults_at_once_every_fix_still_lowers_the_loss(query):
+    scene = run(query)
+    assert scene.notice.fixes
+    for k in range(len(scene.notice.fixes)):
+        assert fixed(scene, k).result["loss"] < 0.96 * scene.result["loss"]
+
+
+@pytest.mark.parametrize("seed", [31, 47, 58])
+def test_a_run_cut_short_is_unfinished_and_not_overshooting(seed):
+    scene = run(f"dataset=curve&layers=8,8,8&steps=15&seed={seed}")
+    assert "Not finished" in scene.notice.text
+
+
+def test_random_labels_are_not_passed_off_as_learned():
+    rng = np.random.default_rng(3)
+    scene = mlviz.run(PAGE, data=(rng.normal(size=(200, 3)), rng.normal(size=200)))
+    assert "say little about y" in scene.notice.text
+    assert f"squared error {scene.result['validation_error']:.3g}" in scene.captions[-1]
+
+
+def test_the_history_ends_on_the_results_weights():
+    scene = run("")
+    theta = scene.result["theta"]
+    assert_allclose([scene.history[f"theta{j}"][-1] for j in range(len(theta))], theta)

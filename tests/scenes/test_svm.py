@@ -274,3 +274,12 @@ def test_a_wide_table_trains_to_scikit_learns_optimum():
     theirs = SVC(kernel="linear", C=0.1, tol=1e-7).fit(X, y)
     assert result["theta"] == pytest.approx(np.r_[theirs.intercept_, theirs.coef_[0]], abs=1e-4)
     assert result["support_vectors"] == len(theirs.support_)
+
+
+def test_widest_draws_four_features_at_their_true_distances():
+    X = np.random.default_rng(0).normal(size=(80, 4))
+    X = X[abs(X.sum(axis=1)) > 0.4]
+    scene = mlviz.run(f"{PAGE}?view=widest", data=(X, X.sum(axis=1) > 0))
+    distances = at(scene.panels[0].marks[-1].x, -1)
+    assert ((distances > 0) == (X.sum(axis=1) > 0)).all()
+    assert 2 * abs(distances).min() == pytest.approx(scene.result["widths"]["SVM"], abs=0.02)

@@ -50,7 +50,7 @@ TOPIC = Topic(
             "One more feature, the squared distance from the mean, lets a plane cut a circle.",
             task="binary",
             controls=("c", "scale"),
-            more=("holdout",),
+            more=("holdout", "axes"),
             defaults="dataset=circles&size=100&noise=0.12",
             suit=suiting("linear"),
             source=lambda s: [Listing(kernels.lift), SOLVER],

@@ -12,7 +12,7 @@ from mlviz.models import training
 from mlviz.models.svm import LAST, SVM
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Line, Mark, Points, Surface
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
-from mlviz.scenes.drawing import svm_report
+from mlviz.scenes.drawing import along, svm_report
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
@@ -59,7 +59,12 @@ def lift(s: Settings, data: Dataset) -> Scene:
         fit.learned.last.errors,
         before=before,
     )
+    on_data = through(phi, fit, data.train)
+    above = plane.panel(say("From above"), under)
     seen = say("Its cut, seen from above, is the boundary.")
+    if along.wanted(s.axes, data):
+        edge_on = along.Along(data, on_data.scores, "f(x)")
+        above, seen = edge_on.panel(say("The plane, edge on"), color="best"), ""
     captions = [
         first,
         *[say("Each point rises to its squared distance from the mean.")] * RISING,
@@ -71,14 +76,14 @@ def lift(s: Settings, data: Dataset) -> Scene:
     ]
     space = _space(plane, lifted.X[:, -1], cut, scores, s.scale)
     return Scene(
-        [space, plane.panel(say("From above"), under)],
+        [space, above],
         "00011",
         Timeline("stage", FRAMES.tolist(), [*labels, *[say("the plane")] * CUTTING]),
         captions,
         result=result | {"flat_accuracy": 1 - before / fit.train.m},
         history={"stage": FRAMES, "lifted": RAISED, "plane_lowered": LOWERED},
         notice=svm_report.notice_of(fit, can_scale=not s.scale),
-        fit=through(phi, fit, data.train),
+        fit=on_data,
     )
 
 

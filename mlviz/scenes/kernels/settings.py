@@ -1,5 +1,6 @@
 """The settings of the kernels page."""
 
+from mlviz.settings.along import axes_setting
 from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers, text
 from mlviz.settings.kernels import KERNELS, KernelSettings
 
@@ -71,5 +72,6 @@ class Settings(KernelSettings):
         help="The ink in each row and column of an image, or its pixels of each grey.",
         when=lambda s: s.dataset in IMAGES,
     )
+    axes: str = axes_setting()
     first: int = integer(1, "Example a", 1, 200_000, range(1, 31), help="Its row number.")
     second: int = integer(2, "Example b", 1, 200_000, range(1, 31), help="Its row number.")

@@ -101,7 +101,7 @@ def _letters_panel(k: int, texts: list[str], train: Dataset, shown: Dataset, kin
             hover=None,
         ),
         Segments(-side, -0.7, width + side, -0.7, color="muted", hover=None),
-        Text(x, y, Each(letters), size=1.25, bold=True),
+        Text(x, y, Each(letters), size=1.6 if width <= 26 else 1.25, bold=True),
         Text(
             -side,
             rows,
@@ -111,8 +111,9 @@ def _letters_panel(k: int, texts: list[str], train: Dataset, shown: Dataset, kin
             group=Each(labels),
             bold=True,
             room=side - 0.6,
+            size=1.3,
         ),
-        Text(width, rows, Each(values), align="left", size=1.1),
+        Text(width, rows, Each(values), align="left", size=1.3),
     ]
     note = sentences(
         say("On top is the string being tried. Below are the most similar of each class."),

@@ -12,6 +12,7 @@ from mlviz.models.contract import Fit
 from mlviz.models.repeats import repeat
 from mlviz.models.svm import SVM
 from mlviz.player.scene import Changes, Panel, Scene, Timeline
+from mlviz.scenes.drawing import along
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.repeats import histogram_panel, measured
 from mlviz.scenes.neural_network.diagram import plane_of
@@ -49,7 +50,9 @@ def restarts(s: Settings, data: Dataset) -> Scene:
     shown, plane = list(fits), plane_of(data, 48, aspect=1.1)
     machines = _machines(data.train, s.seed)
     histogram = histogram_panel(runs, measured(s.measure, runs, "cost"), s.run)
-    panels = [_networks(plane, list(fits.values())), _svm(plane, machines, data), histogram]
+    along_w, drawn = along.wanted(s.axes, data), list(fits.values())
+    network = _along(data, drawn, shown.index(s.run)) if along_w else _networks(plane, drawn)
+    panels = [network, _svm(plane, machines, along_w), histogram]
     labels = [say("run {run}", run=run) for run in shown]
     spread = _spread(runs)
     return Scene(
@@ -93,14 +96,23 @@ def _networks(plane: Plane, fits: list[Fit[Any]]) -> Panel:
     return plane.panel(say("The network"), [field, *others, cut])
 
 
-def _svm(plane: Plane, machines: list[Fit[Any]], data: Dataset) -> Panel:
-    cuts = [plane.boundary(machine.scores(plane.grid), pinnable=False) for machine in machines]
+def _along(data: Dataset, fits: list[Fit[Any]], rest: int) -> Panel:
+    def scores(X: Array) -> Array:
+        return np.array([fit.scores(X) for fit in fits])
+
+    return along.Along(data, scores, say("output's z"), rest).panel(say("The network"))
+
+
+def _svm(plane: Plane, machines: list[Fit[Any]], along_w: bool) -> Panel:
     costs = ", ".join(num(machine.costs[-1]) for machine in machines)
     note = say("Final costs: {costs}.", costs=costs)
-    if machines[0].train.m < data.train.m:
+    if machines[0].train.m < plane.data.train.m:
         note = sentences(note, say("Fitted to {m:,} of the rows.", m=machines[0].train.m))
-    marks = [*cuts, *plane.points(legend=False, rows=None, size=6)]
     title = say("A Gaussian SVM from {n} random starts", n=len(machines))
+    if along_w:
+        return replace(along.Along(plane.data, machines[0].scores, "f(x)").panel(title), note=note)
+    cuts = [plane.boundary(machine.scores(plane.grid), pinnable=False) for machine in machines]
+    marks = [*cuts, *plane.points(legend=False, rows=None, size=6)]
     return Panel(title, marks, plane.x, plane.y, equal=plane.equal, note=note)
 
 
