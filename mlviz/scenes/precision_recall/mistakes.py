@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.data.shown import key_of
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Notes, Points, Table
@@ -70,7 +71,7 @@ def mistakes(s: Settings, data: Dataset) -> Scene:
         result=result_of(s, scored) | {"mistakes": judged.rows[wrong]},
         history={
             "row": judged.rows[wrong] + 1,
-            "actual": np.array(data.classes)[judged.y[wrong]],
+            "actual": np.array(list(map(key_of, data.classes)))[judged.y[wrong]],
             "h": h,
         },
         notice=warning(s, scored),
