@@ -18,9 +18,8 @@ from mlviz.live.state import State, offer
 from mlviz.live.visitor import Visitor
 from mlviz.live.wording import label_of
 from mlviz.player.encoding import with_header
-from mlviz.player.scene import Notice
 from mlviz.progress import watched_by
-from mlviz.settings.common import DATA, OWN_FILE
+from mlviz.settings.common import DATA, OWN_FILE, PageSettings
 from mlviz.words import say, sentences, speaking
 
 MOST_CHARACTERS = 4_000_000
@@ -92,17 +91,17 @@ def _answer(state: State, request: Request) -> bytes:
         state.replay(waits_at if step is None else step)
     elif event.type != "arrive":
         shelf.keep(state)
-    before = state.given
+    topic, before = state.topic, state.given
     try:
         just_set = events.apply(state, request)
         shown = _mended(state, request, just_set)
     except SettingError as error:
-        state.given, state.notes, state.opening = before, [], None
+        state.topic, state.given, state.notes, state.opening = topic, before, [], None
         events.reject(state, event, error)
         shown = _mended(state, request, set())
     _remember(state)
     if shown.refusal:
-        _ways_out(state, before, shown.refusal)
+        _ways_out(state, topic.read(before), shown.refusal)
     else:
         state.memory.step = None
         _findings(state, shown)
@@ -117,22 +116,24 @@ def _mended(state: State, request: Request, just_set: set[str]) -> Shown:
         try:
             return runs.shown_for(state, seen)
         except InputError as error:
-            name = error.name if isinstance(error, SettingError) else ""
-            if name in just_set and name not in DATA:
+            if not isinstance(error, SettingError) or error.name in DATA:
+                return runs.refused(state, error)
+            if error.name in just_set:
                 raise
-            if name not in state.given or name in DATA:
-                text = error.text if isinstance(error, Question) else str(error)
-                gentle = isinstance(error, TooFew | Question)
-                return runs.refused(state, error, Notice(text, alert=not gentle))
-            if state.view.shows(name):
-                state.page.typed[name] = state.given[name]
-            label = label_of(state.settings, name)
-            state.note(
-                sentences(
-                    say("“{setting}” does not fit, so it is reset.", setting=label), str(error)
-                )
-            )
-            state.drop(name)
+            if error.name not in state.given:
+                return runs.refused(state, error)
+            _reset(state, error, of_a_link=request.event.type == "open")
+
+
+def _reset(state: State, error: SettingError, of_a_link: bool) -> None:
+    text, label = state.given[error.name], label_of(state.settings, error.name)
+    if of_a_link:
+        state.leave_out(text, error)
+    else:
+        state.keep_typed(error.name, text)
+        reset = say("“{setting}” does not fit, so it is reset.", setting=label)
+        state.note(sentences(reset, str(error)))
+    state.drop(error.name)
 
 
 def _remember(state: State) -> None:
@@ -147,23 +148,18 @@ def _findings(state: State, shown: Shown) -> None:
         state.note("", [offer(*each) for each in offers])
 
 
-def _ways_out(state: State, before: dict[str, str], refusal: InputError) -> None:
+def _ways_out(state: State, before: PageSettings, refusal: InputError) -> None:
     """Buttons under a refusal. None of them takes away what was drawn or typed."""
     s, offers = state.settings, list[Json]()
     if isinstance(refusal, Question):
         offers = [offer(*each) for each in refusal.offers]
     elif not isinstance(refusal, TooFew):
-        usual = state.usual
-        last = (
-            links.values_of(state.topic.read(before))
-            if before.keys() <= s.controls().keys()
-            else {}
-        )
-        changed = {name: text for name, text in last.items() if text != links.values_of(s)[name]}
+        last = dict(before) if type(before) is type(s) else {}
+        changed = {name: value for name, value in last.items() if value != getattr(s, name)}
         if changed and not any(s.controls()[name].is_prose for name in changed):
             offers.append(offer(say("Go back"), changed))
         if s.dataset == OWN_FILE:
-            example = {"type": "data", "name": usual.dataset}
+            example = {"type": "data", "name": state.usual.dataset}
             offers.append({"label": say("Use example data"), "event": example})
         elif not offers:
             offers.append(tabs.example_offer(s.view))
@@ -194,7 +190,10 @@ def _reporter(
         if superseded() and told and request.event.type != "export":
             raise Abandoned
         if time.monotonic() > due:
-            header = {"id": request.id} if told else reply.header(state, request, None)
+            header: Json = {"id": request.id}
+            if not told:
+                _remember(state)
+                header = reply.header(state, request, None)
             tell(with_header(header | {"progress": min(max(float(done), 0), 1)}, b""))
             due, told = time.monotonic() + REPORT_EVERY, True
 

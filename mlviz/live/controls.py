@@ -8,7 +8,7 @@ from mlviz.data.sets import CATALOGUE
 from mlviz.live import shelf
 from mlviz.live.request import Json
 from mlviz.live.runs import Shown
-from mlviz.live.state import State
+from mlviz.live.state import BOXED, State
 from mlviz.settings.common import KNOBS, read_schedule
 from mlviz.settings.controls import Control, written
 from mlviz.settings.data_controls import data_controls
@@ -41,6 +41,7 @@ def describe(state: State, shown: Shown | None, rate_at: float | None) -> list[J
         source = menu | {"group": "data", "event": "data", "value": chosen, "options": options}
         described = [source, *columns, *described]
     spoken = _control("lang", s.controls()["lang"], language(), "language")
+    described = [each | _typed(state, each) for each in described]
     return [*described, spoken | {"options": [(code, name_of(code)) for code in LANGUAGES]}]
 
 
@@ -49,12 +50,17 @@ def _declared(state: State, s: Any, name: str, group: str, rate_at: float | None
     if name == "alpha" and state.view.shows("schedule"):
         rates = [rate for step, rate in read_schedule(s.schedule) if step <= (rate_at or -1)]
         described |= {"from_here": True, "value": written([s.alpha, *rates][-1])}
-    if name in state.rejected:
-        described["value"], described["problem"] = state.rejected[name]
-    earlier = state.page.typed.get(name, "")
-    if earlier and earlier != described["value"] and described["kind"] != "layers":
-        described["earlier"] = earlier
     return described
+
+
+def _typed(state: State, control: Json) -> Json:
+    """Text for a control's box that is not in force: just refused, or typed earlier."""
+    name, kind, value = control["name"], control["kind"], control["value"]
+    if name in state.rejected and kind in (*BOXED, "layers"):
+        text, problem = state.rejected[name]
+        return {"value": text, "problem": problem, "in_force": value}
+    earlier = state.page.typed.get(name, value)
+    return {"earlier": earlier} if earlier != value and kind in ("text", "lines") else {}
 
 
 def _control(name: str, control: Control, value: Any, group: str, said: bool = False) -> Json:

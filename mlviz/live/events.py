@@ -8,10 +8,10 @@ from mlviz.data import edits
 from mlviz.errors import InputError, SettingError
 from mlviz.live import experiment, links, runs, shelf, tabs
 from mlviz.live.request import Event, Request
-from mlviz.live.state import State
-from mlviz.player.scene import Changes, Notice, Panel
+from mlviz.live.state import BOXED, State
+from mlviz.player.scene import Changes, Panel
 from mlviz.settings import data_controls
-from mlviz.settings.common import OWN_DATA, read_schedule
+from mlviz.settings.common import KNOBS, OWN_DATA, read_schedule
 from mlviz.settings.controls import written
 from mlviz.settings.topic import values_in
 from mlviz.words import say
@@ -47,7 +47,7 @@ def _setup(state: State) -> tuple[experiment.Setup[Any], bool]:
     try:
         return experiment.set_up(state.topic, state.given, state.visitor.files), False
     except InputError as error:
-        return runs.refused(state, error, Notice(str(error))).setup, True
+        return runs.refused(state, error).setup, True
 
 
 def take_timeline(state: State, at: float | None) -> None:
@@ -65,9 +65,7 @@ def _set(state: State, changes: Changes) -> None:
         suited = _setup(state)[0].suited
         shown = {name: suited[name] for names in groups for name in names if name in suited}
     for name, text in changes.items():
-        control = state.settings.controls().get(name)
-        if control and state.view.shows(name) and control.kind in ("text", "lines"):
-            state.page.typed[name] = written(text) or state.page.typed.get(name, "")
+        state.keep_typed(name, written(text))
     state.change({**shown, **changes})
     for name in changes:
         state.page.implied.pop(name, None)
@@ -91,11 +89,10 @@ def _whole(state: State, event: Event) -> Changes:
     s, task = state.settings, state.task
     match event.type:
         case "arrive":
-            state.given = {}
-            state.open(links.address_of(state.topic, state.page.given))
+            lang = written(event.changes.get("lang", state.memory.lang))
+            state.open(links.address_of(state.topic, state.page.given | {"lang": lang}))
+            state.tidy("lang")
             before = state.settings
-            state.drop("lang")
-            state.change({"lang": state.memory.lang} if state.memory.lang else {})
             shelf.bring_along(state)
             shelf.after_change(state, before, set())
             state.replay()
@@ -109,7 +106,6 @@ def _whole(state: State, event: Event) -> Changes:
             _start_from(state, state.topic.given({"exercise": event.name, "seed": s.seed}))
             state.replay(next(e.step for e in state.topic.exercises if e.name == event.name))
         case "exercise":
-            state.given = state.topic.given(state.given)
             state.drop("exercise")
         case "data" if task:
             shelf.choose(state, event.name, task)
@@ -132,6 +128,9 @@ def _whole(state: State, event: Event) -> Changes:
 
 
 def _start_from(state: State, values: dict[str, Any]) -> None:
+    for name, text in state.given.items():
+        if state.page.implied.get(name) != text:
+            state.keep_typed(name, text)
     state.given = {name: text for name, text in state.given.items() if name == "lang"}
     state.change(values)
     state.page.implied, state.page.aside = dict(state.given), {}
@@ -172,9 +171,10 @@ def _place(panel: Panel, event: Event) -> tuple[float, float]:
 
 
 def reject(state: State, event: Event, error: SettingError) -> None:
-    """A value that cannot be taken stays in its box, with the reason."""
-    text = event.changes.get(error.name)
-    if isinstance(text, str) and (state.view.shows(error.name) or error.name == "new"):
-        state.rejected[error.name] = text, str(error)
+    """The reason stands under the box that was typed in or, if there is none, above the picture."""
+    control = state.settings.controls().get(error.name)
+    in_sight = state.view.shows(error.name) or error.name in ("new", "skip", *KNOBS)
+    if control and control.kind in BOXED and in_sight and error.name in event.changes:
+        state.reject(written(event.changes[error.name]), error)
     else:
         state.note(say("Nothing was changed. {reason}", reason=error), alert=True)

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from mlviz.errors import InputError, SettingError
 from mlviz.scenes import TITLES, topic_named
@@ -14,6 +14,7 @@ from mlviz.settings.topic import Topic, named
 from mlviz.words import say
 
 BULKY = 200  # characters, past which a value goes after the #, which no server sees
+_NOT_ASCII = re.compile("(%[89A-F][0-9A-F])+")
 _FRAGMENT = re.compile(r"#(?=[a-z_]+=)")
 
 
@@ -66,7 +67,8 @@ def values_of(settings: PageSettings) -> dict[str, str]:
 
 
 def query_of(settings: PageSettings) -> str:
-    return _query(values_of(settings))
+    """For a pin, which is quoted once more in a link. So letters of any script stay as they are."""
+    return _NOT_ASCII.sub(lambda found: unquote(found[0]), _query(values_of(settings)))
 
 
 def link_of(topic: Topic[Any], settings: PageSettings) -> str:
@@ -74,12 +76,11 @@ def link_of(topic: Topic[Any], settings: PageSettings) -> str:
 
 
 def address_of(topic: Topic[Any], values: Mapping[str, str]) -> str:
-    controls = topic.settings.controls()
+    lines = [name for name, each in topic.settings.controls().items() if each.kind == "lines"]
     bulky = {
         name: value
         for name, value in values.items()
-        if len(value) > BULKY
-        or (value and (name in ("edits", "pin") or controls[name].kind == "lines"))
+        if len(value) > BULKY or (value and name in ("edits", "pin", *lines))
     }
     query = _query({name: value for name, value in values.items() if name not in bulky})
     return topic.name + f"?{query}" * bool(query) + f"#{_query(bulky)}" * bool(bulky)

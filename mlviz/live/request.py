@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator
+
+from mlviz.settings.controls import written
 
 Values = dict[str, str]
 """Some of a page's settings, as a link writes them."""
@@ -33,7 +35,7 @@ class Event(BaseModel):
         "open", "arrive", "set", "view", "preset", "data", "exercise", "load", "blank", "clear",
         "pin", "add", "move", "remove", "act", "predict", "fix", "answer", "export",
     ]  # fmt: skip
-    changes: dict[str, str | bool | int | float | list[str] | list[int] | list[float]] = {}
+    changes: dict[str, str | list[str]] = {}
     from_here: bool = False
     name: str = ""
     earlier: str | None = None
@@ -48,6 +50,17 @@ class Event(BaseModel):
     text: str = ""
     reveal: bool = False
 
+    @field_validator("changes", mode="before")
+    @classmethod
+    def _as_text(cls, changes: Any) -> Any:
+        """Only the names of columns stay a list, as they may hold commas."""
+        if not isinstance(changes, dict):
+            return changes
+        return {
+            name: value if name == "features" and isinstance(value, list) else written(value)
+            for name, value in changes.items()
+        }
+
 
 class Request(BaseModel):
     id: FiniteFloat
@@ -58,6 +71,15 @@ class Request(BaseModel):
     done: bool = True
     has: int | None = None
     language: str = "en"
+
+    @field_validator("memory", mode="wrap")
+    @classmethod
+    def _or_forgotten(cls, memory: Any, read: Any) -> Any:
+        """The browser would send a damaged memory for ever, and the link alone is the picture."""
+        try:
+            return read(memory)
+        except ValidationError:
+            return Memory()
 
 
 Json = dict[str, Any]

@@ -1,11 +1,15 @@
 """The picture for a state: from a cache where that is safe, or the refusal in its place."""
 
+import math
 import zlib
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from mlviz.data.dataset import Dataset
+from mlviz.data.errors import Question, TooFew
 from mlviz.errors import InputError, SettingError
 from mlviz.live import experiment, links, pinning
 from mlviz.live.experiment import Setup
@@ -54,7 +58,7 @@ def shown_for(state: State, seen: float | None = None) -> Shown:
             scene = pinning.with_pinned(scene, setup.settings, *_pinned(state, setup.settings.pin))
         except SettingError as error:
             unpinned = sentences(say("The pinned run cannot be drawn."), str(error))
-    shown = replace(_packed(setup, scene), unpinned=unpinned)
+    shown = replace(_packed(setup, _drawable(scene, setup.data)), unpinned=unpinned)
     return shown if sight.skipped else _cache(state).put(_key(state), shown)
 
 
@@ -62,12 +66,14 @@ def current(state: State) -> Shown:
     try:
         return shown_for(state)
     except InputError as error:
-        return refused(state, error, Notice(str(error)))
+        return refused(state, error)
 
 
-def refused(state: State, error: InputError, notice: Notice) -> Shown:
+def refused(state: State, error: InputError) -> Shown:
     """In place of a run that was refused, the points stay, and can be mended."""
     settings, task = state.settings, state.task
+    text = error.text if isinstance(error, Question) else str(error)
+    notice = Notice(text, alert=not isinstance(error, TooFew | Question))
     panel, data = Panel("", [], axes=False), Dataset.of([], [])
     try:
         if task:
@@ -86,6 +92,16 @@ def refused(state: State, error: InputError, notice: Notice) -> Shown:
         classes=data.classes,
     )
     return replace(_packed(Setup(state.topic, settings, data, {}, None), scene), refusal=error)
+
+
+def _drawable(scene: Scene, data: Dataset) -> Scene:
+    """A drawing can be carried on with on any view, even one that has no points of its own."""
+    if not (data.drawn and data.drawable) or any(panel.editable for panel in scene.panels):
+        return scene
+    rows, name = scene.layout.split("/"), np.base_repr(len(scene.panels), 36).lower()
+    layout = "/".join(name * math.ceil(len(row) / 2) + row for row in rows)
+    panels = [*scene.panels, Plane(data).panel(say("Your points"))]
+    return replace(scene, panels=panels, layout=layout)
 
 
 def shareable(state: State) -> bool:

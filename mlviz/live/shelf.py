@@ -58,8 +58,8 @@ def options(state: State, task: Task) -> tuple[list[tuple[str, str]], str]:
     if s.edits == "clear" and s.dataset != OWN_FILE:
         chosen, menu[DRAWING] = DRAWING, say("Your new drawing")
     for key in sorted(key for key in shelf if key.startswith(DRAWING) and _suits(shelf[key], task)):
-        edits, source = shelf[key].get("edits", "").split(";"), CATALOGUE[shelf[key]["dataset"]]
-        if "clear" in edits:
+        edits, source = shelf[key].get("edits", "").split(";"), CATALOGUE.get(shelf[key]["dataset"])
+        if "clear" in edits or not source:
             menu[key] = say("Your drawing (edits: {n:,})", n=len(edits) - 1)
         else:
             menu[key] = say("{data} (edits: {n:,})", data=say(source.label), n=len(edits))
@@ -124,14 +124,17 @@ def bring_along(state: State) -> None:
 def after_change(state: State, before: PageSettings, just_set: set[str]) -> None:
     """If the data is now other data, let go of what was meant for the old."""
     s = state.settings
+    if before.edits and not s.edits and "edits" in just_set and len(just_set) > 1:
+        state.note(say("The hand-placed points no longer apply. Undo brings them back."))
     if all(getattr(s, name) == getattr(before, name) for name in _IDENTITY):
         return
     implied = state.page.implied
     loose = state.view.suited - just_set
     state.drop(*(name for name in loose if implied.get(name) == state.given.get(name)))
-    usual = state.usual
+    usual = state.topic.read({"view": s.view})
     for name, control in s.controls().items():
         if control.placed and name not in just_set and getattr(s, name) != getattr(usual, name):
+            state.keep_typed(name, state.given.get(name, ""))
             state.drop(name)
             label = label_of(s, name)
             state.note(say("“{setting}” was set for other data, so it is reset.", setting=label))
@@ -150,7 +153,7 @@ _COLUMNS = ("features", "target", "positive", "negative", "edits")
 
 
 def _use(state: State, values: Values) -> None:
-    state.change(_unchosen() | values)
+    state.change(_unchosen() | {name: text for name, text in values.items() if name in DATA})
     state.tidy(*DATA)
 
 

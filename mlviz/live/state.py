@@ -16,7 +16,9 @@ from mlviz.settings.controls import written
 from mlviz.settings.topic import Topic, View
 from mlviz.words import say, sentences
 
+BOXED = ("slider", "text", "lines")  # the kinds of control that can be typed in
 MOST_SETTINGS = 200
+LONGEST_KEPT = 100_000  # characters of typed text, which travels with every request
 
 
 @dataclass(eq=False)
@@ -52,16 +54,36 @@ class State:
 
     def change(self, changes: Changes) -> None:
         """Raises SettingError, and changes nothing, if a value is not allowed."""
-        settings = self.topic.read({**self.given, **changes})
-        self.given = self.given | {name: written(getattr(settings, name)) for name in changes}
+        given = self.topic.given({**self.given, **changes})
+        settings = self.topic.read(given)
+        self.given = {name: written(getattr(settings, name)) for name in [*self.given, *given]}
 
     def drop(self, *names: str) -> None:
+        """An exercise would bring its own settings back, so it ends with any of them."""
+        if not self._of_exercise().isdisjoint(names):
+            names = (*names, "exercise")
         self.given = {name: value for name, value in self.given.items() if name not in names}
+
+    def _of_exercise(self) -> set[str]:
+        name = self.given.get("exercise")
+        return set(self.topic.given({"exercise": name})) if name else set()
 
     def tidy(self, *names: str) -> None:
         """Leave these out of the link where they have their defaults."""
-        usual = links.values_of(self.usual)
-        self.drop(*(name for name in names if self.given.get(name) == usual.get(name)))
+        usual, loose = links.values_of(self.usual), set(names) - self._of_exercise()
+        self.drop(*(name for name in loose if self.given.get(name) == usual.get(name)))
+
+    def keep_typed(self, name: str, text: str) -> None:
+        """If this setting is typed in a box, the box will offer the text back."""
+        control = self.topic.settings.controls().get(name)
+        is_typed = control and control.kind in ("text", "lines") and self.view.shows(name)
+        if is_typed and 0 < len(text) <= LONGEST_KEPT:
+            self.page.typed[name] = text
+
+    def reject(self, text: str, error: SettingError) -> None:
+        """Text that cannot be taken stays in its box, with the reason."""
+        self.rejected[error.name] = text, str(error)
+        self.keep_typed(error.name, text)
 
     def note(self, text: str, offers: Sequence[Json] = (), alert: bool = False) -> None:
         self.notes.append({"text": text, "alert": alert, "offers": list(offers)})
@@ -73,15 +95,25 @@ class State:
         """Take a link, and give its step. Each bad setting is named and left out."""
         self.topic, pairs = links.split(link)
         refuse_over(len(pairs), MOST_SETTINGS, say("settings in the link"), "")
+        self.given, texts, errors = {}, dict(pairs), list[SettingError]()
         while True:
             try:
                 given, step = links.read_pairs(self.topic, pairs)
-                self.given = {}
                 self.change(given)
-                return step
+                break
             except SettingError as error:
-                self.note(sentences(str(error), say("It was left out.")), alert=True)
+                if error.name not in dict(pairs):
+                    raise
+                errors.append(error)
                 pairs = [pair for pair in pairs if pair[0] != error.name]
+        for each in errors:
+            self.leave_out(texts[each.name], each)
+        return step
+
+    def leave_out(self, text: str, error: SettingError) -> None:
+        """A link's faulty setting is named above the picture, and waits in its box."""
+        self.note(sentences(str(error), say("It was left out.")), alert=True)
+        self.reject(text, error)
 
 
 def offer(label: str, changes: Changes) -> Json:

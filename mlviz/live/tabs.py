@@ -22,8 +22,8 @@ EXAMPLE = "view:"  # before a tab's name, the preset that is the tab's own examp
 
 def switch(state: State, name: str, was: Setup[Any], was_refused: bool) -> None:
     before, old = was.settings, state.view
-    state.topic.read({"view": name})
-    view, page = state.topic.views[name], state.page
+    name = state.topic.read({"view": name}).view
+    view = state.topic.views[name]
     wanted = _leave(state, was, view)
     own = {"pin", *view.own}
     for held in _attempts(view, own):
@@ -31,7 +31,6 @@ def switch(state: State, name: str, was: Setup[Any], was_refused: bool) -> None:
             break
     else:
         _enter(state, name, wanted, held := own)  # the tab before is not the cause
-    page.aside[name] = {n: text for n, text in wanted.items() if n in held or not _uses(view, n)}
     _say_what_changed(state, old, before, held)
     state.replay()
 
@@ -102,6 +101,7 @@ def _enter(state: State, name: str, wanted: Values, held: set[str]) -> bool:
         taken = {n: text for n, text in wanted.items() if n not in held and _uses(view, n)}
         its_own = {n: text for n, text in page.own.get(name, {}).items() if n in held}
         state.given = {"view": name} | taken | its_own
+        page.aside[name] = {n: text for n, text in wanted.items() if n not in taken}
         try:
             # What is out of sight here stays in the link, if another tab has another default.
             varied = {n for each in state.topic.views.values() for n in values_in(each.defaults)}

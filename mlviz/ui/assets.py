@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from mlviz.player.bundle import STATIC
 from mlviz.scenes import TITLES
 from mlviz.ui.guards import own_path
+from mlviz.words import speaking
 
 THUMBNAILS = Path(__file__).with_name("thumbnails")
 STYLES = ("player.css", "controls.css")
@@ -86,7 +87,8 @@ def _modules(entry: str) -> set[str]:
 def _course(request: Request) -> Response:
     from mlviz import lecture
 
-    path = lecture.course().get(request.path_params["name"])
+    with speaking(request.query_params.get("lang", "en")):
+        path = lecture.course().get(request.path_params["name"])
     return HTMLResponse(_deck(path)) if path else Response("No such lecture", 404)
 
 

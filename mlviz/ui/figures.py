@@ -48,7 +48,9 @@ def _history(scene: Scene, colors: dict[str, str]) -> None:
     columns = export.history_of(scene)
     first, *others = columns
     numeric = [name for name in others if columns[name].dtype.kind in "biuf"]
-    chosen = st.multiselect(say("Columns"), others, numeric[:1] or others[:1])
+    chosen = st.multiselect(
+        say("Columns"), others, numeric[:1] or others[:1], placeholder=say("Choose columns")
+    )
     drawn = {name: columns[name] for name in chosen if name in numeric}
     if drawn:
         log = st.toggle(say("Logarithmic scale"), key="history-log")

@@ -7,7 +7,7 @@ import streamlit as st
 from mlviz import lecture
 from mlviz.scenes import TITLES, topic_named
 from mlviz.ui import navigation, slots
-from mlviz.words import say
+from mlviz.words import language, say
 
 
 def welcome() -> None:
@@ -16,12 +16,14 @@ def welcome() -> None:
         "Pick a topic, change a setting, drag a point. Or take the short course: each lecture is "
         "one file that plays offline."
     )
-    st.html(f'<h1>{escape(title)}</h1><p class="welcome">{escape(text)}</p>')
+    with st.container(key="heading", horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        slots.language_switch()
+    st.html(f'<p class="welcome">{escape(text)}</p>')
 
 
 def topics() -> None:
     """Each card has both its thumbnails. The browser knows the theme, and fetches one."""
-    slots.slot("theme")
     with st.container(key="gallery"):
         for name, title in TITLES.items():
             with st.container(border=True, gap="xxsmall"):
@@ -37,9 +39,9 @@ def _thumbnail(page: str, theme: str) -> str:
 
 def course() -> None:
     """A link to each lecture's deck, and one that saves it."""
-    items = []
+    items, in_language = [], f"?lang={language()}" * (language() != "en")
     for name, path in lecture.course().items():
-        deck, title = f"mlviz/course/{name}.html", lecture.read(path)[0]
+        deck, title = f"mlviz/course/{name}.html{in_language}", lecture.read(path)[0]
         label = escape(say("Save {title}", title=title))
         items.append(
             f'<li><a href="{deck}" target="_blank">{escape(title)}</a> '

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from mlviz import words
 from mlviz.live.request import Json
 from mlviz.live.visitor import Visitor
 from mlviz.ui.visitors import visitor_of
@@ -53,24 +54,41 @@ def picture(page: str, follow: bool) -> Any:
     callbacks = {f"on_{name}_change": lambda: None for name in ("shown", "dialog", "restore")}
     result = _component()(key=PICTURE, data=data, **callbacks)
     if result.shown and result.shown != st.session_state.get("shown"):
-        st.session_state["shown"] = result.shown  # after a restart, it is heard only now
+        _hear(result.shown)  # after a restart, it is heard only now
         st.rerun()
     return result
 
 
 def shown() -> Shown | None:
     if told := st.session_state.get(PICTURE, {}).get("shown"):
-        st.session_state["shown"] = told
+        _hear(told)
     if not (told := st.session_state.get("shown")):
         return None
     visitor = visitor_of(told["token"])
     return Shown(told["link"], told["step"], visitor, told["connection"])
 
 
+def _hear(told: Json) -> None:
+    if told != st.session_state.get("shown"):
+        st.session_state.update(shown=told, language=told["language"])
+
+
+def language_switch() -> None:
+    """For a page with no picture."""
+    names = {code: words.name_of(code) for code in words.LANGUAGES}
+    label, now = words.say("Language"), words.language()
+    data = {"place": "languages", "label": label, "names": names, "language": now}
+    result = _component()(key="slot-languages", data=data, on_language_change=lambda: None)
+    if result.language:
+        st.session_state["language"] = result.language
+        st.rerun()
+
+
 def language() -> str:
-    """That of the last reply or, before there is one, of the link or the browser."""
-    told = st.session_state.get("shown", {}) if shown() else {}
-    return told.get("language") or st.query_params.get("lang") or st.context.locale or "en"
+    """The one that the browser last told of or, before that, the link's or the browser's own."""
+    shown()
+    told = st.session_state.get("language")
+    return told or st.query_params.get("lang") or st.context.locale or "en"
 
 
 def hand(event: Json | None, text: str = "") -> None:

@@ -1,13 +1,15 @@
 """One action after another, through the event function."""
 
 import json
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 
 import mlviz
-from mlviz.live import answer, runs
+from mlviz.live import answer, links, runs
 from mlviz.live.visitor import Visitor
+from mlviz.scenes import TITLES, topic_named
 from tests.live.browser import Tab, split
 
 RNG = np.random.default_rng(0)
@@ -173,3 +175,97 @@ def test_a_slow_run_brings_its_controls_and_can_be_abandoned(monkeypatch):
 def test_in_an_exercise_a_slider_can_rest_on_the_pages_default():
     tab = Tab("kernels?exercise=score&seed=3").set(sigma=1)
     assert tab.settings.sigma == Tab(tab.link).settings.sigma == 1
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "text"),
+    [
+        ("optimizers?surface=formula", "formula", "x^2+*y"),
+        ("backpropagation?lam=1", "weights", "1,2,x"),
+        ("backpropagation?lam=1", "weights", "1,2,3"),
+        ("gradient-descent?steps=5", "alpha", "0,5x"),
+        ("gradient-descent?steps=5", "noise", "much"),
+    ],
+)
+def test_faulty_text_waits_in_its_box_whether_linked_or_typed(link, name, text):
+    for tab in (Tab(f"{link}&{urlencode({name: text})}"), Tab(link).set(**{name: text})):
+        box = tab.control(name)
+        assert (tab.link, box["value"]) == (link, text) and box["problem"] and not tab.refused
+        assert box["in_force"] == tab.send("open").control(name)["value"]
+        assert box["kind"] == "slider" or tab.control(name)["earlier"] == text
+
+
+def test_text_that_came_by_a_link_is_offered_back_after_a_preset():
+    tab = Tab("gradient-descent?start=1,2").choose("preset", "0")
+    assert tab.control("start")["earlier"] == "1,2"
+
+
+def test_a_vast_typo_does_not_travel_with_every_later_request():
+    tab = Tab("kernels?view=strings").set(lines="x" * 3_000_000)
+    assert tab.control("lines")["problem"] and len(json.dumps(tab.memory)) < 1000
+
+
+def test_the_longest_russian_text_can_be_pinned():
+    lines = "\n".join(f"{'да' if k % 2 else 'нет'} {'абвгд'[k % 5 :] * 20}" for k in range(300))
+    tab = Tab("kernels?view=strings").set(lines=lines).send("pin")
+    assert links.parse(f"kernels?{tab.settings.pin}")[1].lines == lines
+
+
+JUNK = {"nothing": "1", "dataset": "none", "c": "x", "view": "no", "size": "9999999999"}
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        None,
+        {"pages": 3},
+        {"lang": "xx", "pages": {"svm": {"given": JUNK, "typed": JUNK, "implied": JUNK}}},
+        {"pages": {"svm": {"aside": {"margin": JUNK, "c": JUNK}, "own": {"c": JUNK}}}},
+        {"following": "drawing:a", "shelf": {"drawing:a": {"dataset": "file", "view": "no"}}},
+        {"following": "drawing:a", "shelf": {"drawing:a": {"dataset": "xor", "edits": "?"}}},
+    ],
+)
+def test_a_damaged_or_stale_memory_leaves_a_tab_working(memory):
+    tab = Tab("svm")
+    tab.memory = memory
+    tab.go("svm").choose("data", "moons").choose("view", "c").set(c=2)
+    assert (tab.settings.view, tab.settings.c, tab.refused) == ("c", 2, False)
+
+
+@pytest.mark.parametrize("value", ["", 5, True, [], ["a", "b"], {"a": 1}, None])
+def test_an_odd_value_for_any_setting_is_taken_or_refused_in_words(value):
+    tab = Tab("perceptron").upload("t.csv", TABLE)
+    for name in [*tab.settings.controls(), "nothing"]:
+        after = Tab(tab.link, tab.visitor).send("set", changes={name: value})
+        assert Tab(after.link, tab.visitor).reply["scene"] == after.reply["scene"], name
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_a_drawing_can_be_carried_on_with_on_every_view(page):
+    for view in topic_named(page).views:
+        if (tab := Tab(f"{page}?view={view}")).reply["takes_data"]:
+            edits = ";".join(f"add:{k % 2 - k / 20},{k % 3 / 2},{k % 2}" for k in range(12))
+            tab.send("blank").set(edits=f"clear;{edits}").add(0.5, 0.5)
+            assert tab.settings.edits.count("add") == 13
+
+
+def test_other_columns_say_that_the_points_are_gone():
+    tab = Tab("svm").upload("t.csv", TABLE).set(features="a,d").add(0, 0).set(features="a,b")
+    assert not tab.settings.edits and "Undo brings them back" in tab.said
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_an_exercise_on_other_data_is_still_its_link(page):
+    for exercise in topic_named(page).exercises[:1]:
+        tab = Tab(page).choose("exercise", exercise.name).upload("t.csv", TABLE)
+        again = Tab(tab.link, tab.visitor)
+        assert (again.link, again.reply["scene"]) == (tab.link, tab.reply["scene"])
+
+
+def test_leaving_a_tab_during_its_slow_first_run_gives_back_what_it_set_aside(monkeypatch):
+    tab, told = Tab("neural-network?dataset=moons&layers=2&steps=20&seed=91"), []
+    monkeypatch.setattr(answer, "PATIENCE", 0)
+    request = {"id": 5, "link": tab.link, "event": {"type": "view", "name": "digits"}}
+    answer.answer(json.dumps(request), tab.visitor, told.append, lambda: True)
+    before, tab.link, tab.memory = tab.settings, *map(split(told[0])[0].get, ("link", "memory"))
+    assert tab.choose("view", "network").settings == before

@@ -69,7 +69,11 @@ def visit_a_tab(tab, rng):
 
 
 def choose_a_preset(tab, rng):
-    drawn = tab.settings.edits if tab.reply["takes_data"] else ""
+    drawn = (
+        tab.settings.edits.replace("clear", "").strip(";") and tab.settings.edits
+        if tab.reply["takes_data"]
+        else ""
+    )
     tab.choose("preset", rng.choice(tab.reply["presets"])["name"])
     assert not tab.refused and sum(preset["chosen"] for preset in tab.reply["presets"]) == 1
     assert not drawn or drawn in [entry["edits"] for entry in tab.memory["shelf"].values()]

@@ -4,6 +4,7 @@
 import { button, patch } from "./markup.js";
 import { withStep } from "./session.js";
 import { saveFile } from "./snapshot.js";
+import { stored } from "./storage.js";
 import { say } from "./words.js";
 
 const KEY = "mlviz-lecture";
@@ -23,7 +24,7 @@ export class Collection {
   constructor(explorer, storage) {
     this.explorer = explorer;
     this.storage = storage;
-    this.#scenes = JSON.parse(storage?.getItem(KEY) ?? "[]");
+    this.#scenes = stored(storage, KEY) ?? [];
     explorer.player.parts.menu.lastElementChild.append(this.#add, this.#save, this.#empty);
   }
 

@@ -100,6 +100,7 @@ export class Controls {
       const fold = /** @type {HTMLDetailsElement} */ (group.parentElement);
       if (!summaries[name]) continue;
       patch(fold, { hidden: !members.length });
+      fold.open ||= members.some(({ problem }) => problem);
       patch(/** @type {HTMLElement} */ (fold.firstChild), { textContent: summaries[name] });
     }
   }
@@ -112,9 +113,9 @@ export class Controls {
     const field = this.#fields.get(name);
     if (!field) return;
     const { control } = field;
-    field.showValue(
-      value === null ? control : { ...control, value: `${+value.toPrecision(6)}`, problem: "" },
-    );
+    if (value === null) return field.showValue(control);
+    const shown = `${+value.toPrecision(6)}`;
+    field.showValue({ ...control, value: shown, in_force: shown, problem: "" });
   }
 
   unfoldDataOptions() {

@@ -30,7 +30,7 @@ export async function exportFile(player, request, format) {
     throw new Error(reply?.header.error ?? say("The connection was interrupted. Try again."));
   };
   exporting.add(player);
-  player.say(say("Preparing the file…"));
+  player.announce(say("Preparing the file…"));
   try {
     if (format === "png") saveFile(await framePicture(player, scene), `${player.name}.png`);
     else if (format === "gif") saveFile(await animation(player, scene, make), `${player.name}.gif`);
@@ -39,11 +39,11 @@ export async function exportFile(player, request, format) {
       const { name, body } = await make({ step: resting ? null : transport.value });
       saveFile(new Blob([body]), name);
     }
-    player.say("");
+    player.announce("");
   } catch (error) {
     const reason = /** @type {Error} */ (error).message;
-    player.say(say("The file could not be made. {reason}", { reason }));
-    setTimeout(() => exporting.has(player) || player.say(""), ERROR_SHOWN);
+    player.announce(say("The file could not be made. {reason}", { reason }));
+    setTimeout(() => exporting.has(player) || player.announce(""), ERROR_SHOWN);
   }
   exporting.delete(player);
 }
@@ -76,7 +76,7 @@ async function animation(player, scene, make) {
   const blocks = [];
   let before = new Uint32Array(0);
   for (let k = 0; k < count; k++) {
-    player.say(say("Making frame {k} of {count}…", { k: k + 1, count }));
+    player.announce(say("Making frame {k} of {count}…", { k: k + 1, count }));
     const canvas = draw(k);
     before = clearUnchanged(canvas, before);
     const block = await make({

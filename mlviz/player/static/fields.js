@@ -39,8 +39,8 @@ function typedBox(box, field) {
       box.value = text;
     },
     /** @param {Control} control */
-    show({ value, problem }) {
-      const changed = !problem && inForce !== (inForce = value);
+    show({ value, problem, in_force }) {
+      const changed = inForce !== (inForce = in_force ?? value);
       if (problem) {
         if (!box.classList.contains("typed")) box.value = value;
         box.ariaInvalid = "true";
@@ -99,15 +99,11 @@ function sliderField(field) {
     field.fromHere = fromHere.checked && !!control.from_here;
     if (open) return;
     typed.show(control);
-    if (control.problem) return;
     stops = control.stops;
-    const gaps = stops.map((stop) => Math.abs(+stop - +control.value));
-    const position = Math.max(0, stops.indexOf(control.value), gaps.indexOf(Math.min(...gaps)));
-    patch(range, {
-      max: `${stops.length - 1}`,
-      value: `${position}`,
-      ariaValueText: control.value,
-    });
+    const value = control.in_force ?? control.value;
+    const gaps = stops.map((stop) => Math.abs(+stop - +value));
+    const position = Math.max(0, stops.indexOf(value), gaps.indexOf(Math.min(...gaps)));
+    patch(range, { max: `${stops.length - 1}`, value: `${position}`, ariaValueText: value });
     paint();
   };
 }
@@ -205,9 +201,8 @@ function layersField(field) {
   /** @param {Control} control */
   const show = (control) => {
     typed.show(control);
-    if (control.problem) return;
     const [least, most, deepest] = control.limits;
-    const units = (control.value.match(/\d+/g) ?? []).map(Number);
+    const units = ((control.in_force ?? control.value).match(/\d+/g) ?? []).map(Number);
     /** @param {string} sign @param {string} name @param {boolean} disabled @param {number[]} next */
     const step = (sign, name, disabled, next) => ({
       textContent: sign,
@@ -217,7 +212,7 @@ function layersField(field) {
       onclick() {
         if (disabled) return;
         typed.overwrite(`${next}`);
-        show({ ...control, value: `${next}` });
+        show({ ...control, value: `${next}`, in_force: undefined, problem: "" });
         field.set(`${next}`);
       },
     });

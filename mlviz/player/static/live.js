@@ -8,7 +8,7 @@ import { exportFile } from "./exporting.js";
 import { closeLikeMenu, dom, patch, setButtons } from "./markup.js";
 import { pageOf } from "./session.js";
 import { SocketCarrier } from "./socket.js";
-import { tabStorage } from "./storage.js";
+import { stored, tabStorage } from "./storage.js";
 import { say } from "./words.js";
 
 const CONNECTION = "data-test-connection-state";
@@ -33,22 +33,26 @@ class App {
     storage: tabStorage,
   });
   #dataMenu = dom("details", { className: "menu" }, dom("summary"), dom("div"));
+  #languages = dom("div", { className: "segments languages", role: "group" });
   /** @type {Record<string, HTMLElement>} */
   #places = {
     ...this.explorer.places,
+    languages: dom("div", { className: "mlviz-ui mlviz-place" }, this.#languages),
     data: dom("div", { className: "mlviz-ui mlviz-place data" }, this.#dataMenu),
   };
   /**
    * Pasted and edited tables, by name, so that a restarted server can be given them again.
    * @type {Record<string, string>}
    */
-  #tables = JSON.parse(tabStorage.getItem("mlviz-tables") ?? "{}");
+  #tables = stored(tabStorage, "mlviz-tables") ?? {};
   /** @type {any} the picture's slot, through which Streamlit is spoken to */
   #slot = null;
   #told = "";
   #taken = "";
   #dialog = "";
   #restoredOn = 0;
+  /** A language chosen on the home page, for the next page to take. */
+  #chosenLanguage = "";
   #sizes = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
   // A slot's element is there a third of a second before Streamlit runs its script.
   #arrival = new MutationObserver(() => {
@@ -64,7 +68,12 @@ class App {
     const { address, explorer, carrier } = this;
     address.onpop = () => this.#enter("open");
     carrier.onConnect = () => carrier.connections > 1 && this.#tell(true);
-    explorer.onSettled = () => (this.#showDataMenu(), this.#tell(), this.#ask());
+    explorer.onSettled = () => {
+      if (explorer.reply && address.page) this.#speak(explorer.reply.language);
+      this.#showDataMenu();
+      this.#tell();
+      this.#ask();
+    };
     explorer.onTakesData = (takes) => document.body.classList.toggle("mlviz-no-data", !takes);
     closeLikeMenu(this.#dataMenu);
     this.#showDataMenu();
@@ -86,6 +95,7 @@ class App {
     const isPicture = data.place === "picture";
     if (isPicture && !address.claimed && address.page === data.page) this.#enter("arrive");
     this.#seat();
+    if (data.place === "languages") this.#showLanguages(slot);
     if (!isPicture) return;
     const isNew = parentElement !== this.#slot?.parentElement;
     this.#slot = slot;
@@ -103,7 +113,8 @@ class App {
     const dark = getComputedStyle(app).colorScheme === "dark";
     document.body.dataset.theme = dark ? "dark" : "light";
     explorer.setDark(dark);
-    this.#places.data.style.cssText = explorer.places.controls.style.cssText;
+    for (const { style } of [this.#places.data, this.#places.languages])
+      style.cssText = explorer.places.controls.style.cssText;
     this.#connection.observe(app, { attributeFilter: [CONNECTION] });
     const moved = Object.entries(this.#places).filter(([name, place]) => {
       const home = document.querySelector(`.st-key-slot-${name}`);
@@ -123,7 +134,43 @@ class App {
     const { address, explorer } = this;
     address.claim();
     if (how === "arrive" || address.page !== pageOf(explorer.reply?.link ?? "")) explorer.blank();
-    explorer.session.open(how === "open" ? address.read() : address.page, how);
+    const lang = this.#chosenLanguage;
+    this.#chosenLanguage = "";
+    if (how === "open") explorer.session.open(address.read());
+    else explorer.session.open(address.page, how, lang ? { lang } : {});
+  }
+
+  /**
+   * The home page's switch. It has the language of its address or else of the last page.
+   * @param {any} slot
+   */
+  #showLanguages({ data, setTriggerValue }) {
+    /** @type {{label: string, names: Record<string, string>, language: string}} */
+    const { label, names, language } = data;
+    const asked = new URLSearchParams(location.search).get("lang") ?? "";
+    if (Object.hasOwn(names, asked)) this.#chosenLanguage = asked;
+    const wanted = this.#chosenLanguage || tabStorage.getItem("mlviz-language") || language;
+    if (wanted !== language && wanted in names) setTriggerValue("language", wanted);
+    this.#speak(wanted);
+    patch(this.#languages, { ariaLabel: label });
+    setButtons(
+      this.#languages,
+      Object.entries(names).map(([lang, textContent]) => ({
+        lang,
+        textContent,
+        ariaPressed: `${lang === language}`,
+        onclick() {
+          history.replaceState(history.state, "", `?lang=${lang}`);
+          setTriggerValue("language", lang);
+        },
+      })),
+    );
+  }
+
+  /** @param {string} language */
+  #speak(language) {
+    patch(document.documentElement, { lang: language });
+    tabStorage.setItem("mlviz-language", language);
   }
 
   /** The picture takes the rest of the window's height. */
@@ -195,6 +242,7 @@ class App {
     const [summary, items] = /** @type {HTMLElement[]} */ ([...this.#dataMenu.children]);
     const dialog = (/** @type {string} */ name) => () => ((this.#dialog = name), this.#ask());
     const download = () => exportFile(explorer.player, explorer.session.request, "table");
+    document.body.style.setProperty("--upload", JSON.stringify(say("Upload"))); // see app.css
     patch(summary, { textContent: say("Paste, draw…") });
     setButtons(items, [
       { textContent: say("Paste a table"), onclick: dialog("paste") },

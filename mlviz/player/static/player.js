@@ -174,14 +174,14 @@ export class Player {
    * A passing message over the picture; an empty one removes it.
    * @param {string} text
    */
-  say(text) {
+  announce(text) {
     patch(this.parts.status, { textContent: text, hidden: !text });
   }
 
   /** @param {string} text a message that goes by itself */
   flash(text) {
-    this.say(text);
-    setTimeout(() => this.parts.status.textContent === text && this.say(""), 1500);
+    this.announce(text);
+    setTimeout(() => this.parts.status.textContent === text && this.announce(""), 1500);
   }
 
   /** Label the buttons, in the language now in use. */

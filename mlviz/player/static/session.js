@@ -3,6 +3,7 @@
 // See docs/protocol.md. It draws nothing, and knows its host only as a Carrier and an Address.
 
 import { splitHeader } from "./decode.js";
+import { stored } from "./storage.js";
 import { say } from "./words.js";
 
 const UNDO_DEPTH = 200;
@@ -51,8 +52,8 @@ export class Session {
     this.address = address;
     this.storage = storage;
     this.listener = listener;
-    const stored = JSON.parse(storage?.getItem("mlviz-session") ?? "null");
-    if (stored) [this.state.memory, this.#undoable] = [stored.memory, stored.undoable];
+    const { memory, undoable } = stored(storage, "mlviz-session") ?? {};
+    if (Array.isArray(undoable)) [this.state.memory, this.#undoable] = [memory, undoable];
     if (address) address.onpop = () => this.open(address.read());
   }
 
@@ -93,10 +94,11 @@ export class Session {
   /**
    * Show the link that the address now holds.
    * @param {string} link @param {"open" | "arrive"} type
+   * @param {{lang?: string}} changes
    */
-  open(link, type = "open") {
+  open(link, type = "open", changes = {}) {
     this.#dropAll();
-    this.#post({ event: { type }, done: true, link, visit: true });
+    this.#post({ event: { type, changes }, done: true, link, visit: true });
   }
 
   /** Ask again for what is shown: the host's files may have changed. */
@@ -179,6 +181,7 @@ export class Session {
     if (!errand || (header.id ?? errand.id) !== errand.id) return;
     const finished = !("progress" in header);
     if (finished) this.#sent = null;
+    if (errand.undo && !errand.applied) this.#undoable.pop(); // even one that is refused
     if (errand.resolve) {
       if (finished) errand.resolve({ header, body });
     } else if ("link" in header) this.#adopt(header, errand);
@@ -193,7 +196,6 @@ export class Session {
   #adopt(header, errand) {
     this.has = header.scene ?? this.has;
     this.state = { link: withStep(header.link, null), memory: header.memory };
-    if (errand.undo && !errand.applied) this.#undoable.pop();
     errand.applied = true;
     if (errand.done) this.#settle(errand);
   }

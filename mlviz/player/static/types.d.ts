@@ -122,6 +122,7 @@ interface Control {
   limits: [number, number, number];
   earlier?: string;
   problem?: string;
+  in_force?: string;
   from_here?: boolean;
 }
 
