@@ -33,7 +33,7 @@ def change_a_setting(tab, rng):
     if control["kind"] == "slider":
         near = np.abs(np.array(control["stops"], float) - float(control["value"])).argmin()
         value = rng.choice(control["stops"][max(0, near - 8) : near + 3])
-    elif control["kind"] in ("choice", "flag"):
+    elif control["kind"] in ("choice", "several", "flag"):
         value = rng.choice(control.get("options") or [["true"], ["false"]])[0]
     else:  # rule 5: a typo stays in its box
         before, typo = tab.link, "1,,x?"
