@@ -52,8 +52,8 @@ def test_every_fix_for_a_blow_up_lowers_the_cost(batch):
 def test_the_picture_shows_the_numbers():
     scene = mlviz.run(THREE)
     assert at(scene.panels[3].marks[0].cells, 0)[1:] == [
-        ["θ₀", "0", "− 0.1 ×", "(−5)", " = 0.5"],
-        ["θ₁", "0", "− 0.1 ×", "(−11.33)", " = 1.133"],
+        ["θ₀", "0", "− 0.1", "× (−5)", " = 0.5"],
+        ["θ₁", "0", "− 0.1", "× (−11.33)", " = 1.133"],
     ]
     line = mark(scene.panels[0], "h(x)")
     assert at(line.y, 1) == pytest.approx(0.5 + 34 / 30 * np.array(line.x))
@@ -115,7 +115,7 @@ def test_preset_brake_in_time():
     assert (changes[:8] > 0).all() and (changes[8:] < 0).all() and scene.notice is None
     assert "α = 0.1" in texts(scene.panels[2])
     rates = [at(scene.panels[3].marks[0].cells, frame)[1][2] for frame in (7, 8)]
-    assert rates == ["− 0.29 ×", "− 0.1 ×"]
+    assert rates == ["− 0.29", "− 0.1"]
 
 
 def test_a_chosen_rate_or_scaling_is_obeyed_and_the_rest_is_suited():

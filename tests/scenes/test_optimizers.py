@@ -45,7 +45,7 @@ def test_the_logistic_cost_ends_on_scikit_learns_theta():
         run = scene.result["runs"][method]
         assert run["theta"] == pytest.approx([*fit.intercept_, *fit.coef_[0]], rel=1e-3)
         assert run["cost"] == pytest.approx(scene.result["least_cost"]) and run["heldout_cost"] > 0
-    assert all(said in scene.panels[0].note for said in ("slice", "300 of the 320", "training"))
+    assert all(said in scene.panels[0].note for said in ("held at", "300 of the 320", "training"))
 
 
 @pytest.mark.parametrize("surface", ["linear", "logistic"])
@@ -188,7 +188,7 @@ def test_with_exact_searches_bfgs_learns_a_bowl_in_two_steps():
 
 def test_no_ellipse_is_drawn_where_the_ground_curves_down():
     scene = mlviz.run(f"{PAGE}?view=curvature&surface=wells")
-    assert "curves down" in scene.captions[0] and "times the true one" in scene.captions[-1]
+    assert "curves down" in scene.captions[0] and "times the true width" in scene.captions[-1]
     assert np.isnan(at(mark(scene.panels[0], "true curvature").x, 0)).all()
 
 

@@ -44,6 +44,12 @@ class SquaredError:
         """Batch descent converges exactly when α < 2/λmax(Hessian)."""
         return float(2 / np.linalg.norm(self.R, 2) ** 2)
 
+    @property
+    def narrowness(self) -> float:
+        """The sharpest curvature over the gentlest, among the directions in which J changes."""
+        sizes = self._svd[1]
+        return float((sizes[0] / sizes[sizes > 1e-14 * sizes[0]][-1]) ** 2)
+
     def excess_after(self, start: Array, alpha: float, steps: int) -> float:
         """How far J is above its least after some steps of descent, without taking them."""
         misses, sizes = self._along_axes(start)

@@ -145,8 +145,8 @@ def theta_label(j: int, scaled: bool) -> str:
 def slice_note(width: int, pair: Sequence[int]) -> str:
     others = [j for j in range(width) if j not in pair]
     if len(others) == 1:
-        return say("{theta} is not shown: the map has it at its best.", theta=theta_name(others[0]))
-    return say("The other θⱼ are not shown: the map has them at their best.") if others else ""
+        return say("{theta} is held at its best value.", theta=theta_name(others[0]))
+    return say("The other θⱼ are held at their best values.") if others else ""
 
 
 def weights_pair(width: int) -> tuple[int, int]:

@@ -33,7 +33,7 @@ def descent_notice(
     if "overshoot" in fit.findings:
         fixes = [*_smaller_rate(fit), *(_standardising(fit) if may_scale else ())]
         return Notice(_overshoot(fit), fixes)
-    if "unfinished" in fit.findings and fit.learned.land.condition > THIN:
+    if "unfinished" in fit.findings and fit.learned.land.cost.narrowness > THIN:
         text = say("The cost is a long thin valley, and this run has ended far from its bottom.")
         fixes = [*(_standardising(fit) if may_scale else ()), *_more_steps(fit), *cures]
         return Notice(text, fixes, alert=False)
@@ -68,7 +68,7 @@ def _smaller_rate(fit: Fit[Descent]) -> Iterator[Fix]:
 
 def _standardising(fit: Fit[Descent]) -> Iterator[Fix]:
     model = cast(Ridge, fit.model)
-    if model.scale or fit.learned.land.condition < THIN:
+    if model.scale or fit.learned.land.cost.narrowness < THIN:
         return
     scaled = replace(model, scale=True, schedule=())
     alpha = round_rate(scaled.landscape(fit.train).safe_rate(model.optimizer, model.batch_size) / 2)

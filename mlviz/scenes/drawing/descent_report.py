@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn.run import Array
+from mlviz.learn.run import Array, Run
 from mlviz.models.contract import Fit
 from mlviz.models.ridge import Descent
 from mlviz.player.marks import Line
@@ -37,13 +37,13 @@ def tidy_costs(costs: Array | float, y: Array) -> Any:
     return np.where(costs < miss**2, 0.0, costs).tolist()
 
 
-def ending(fit: Fit[Descent]) -> str:
-    n = fit.learned.run.steps
-    if fit.learned.run.stalled:
-        return say_count("Stalled after {n:,} step.", "Stalled after {n:,} steps.", n)
-    if fit.stop == "converged":
+def ending(run: Run) -> str:
+    n = run.steps
+    if run.stalled:
+        return say_count("Stuck after {n:,} step.", "Stuck after {n:,} steps.", n)
+    if run.stop == "converged":
         return say_count("Converged after {n:,} step.", "Converged after {n:,} steps.", n)
-    if fit.stop == "diverged":
+    if run.stop == "diverged":
         return say_count("Diverged after {n:,} step.", "Diverged after {n:,} steps.", n)
     return say_count("Stopped after {n:,} step.", "Stopped after {n:,} steps.", n)
 
@@ -58,7 +58,7 @@ def captions_of(fit: Fit[Descent], shown: Array) -> list[str]:
         for theta, cost in zip(thetas, tidy_costs(fit.costs[shown], land.y), strict=True)
     ]
     least = say("The least possible J is {cost}.", cost=num(tidy_costs(land.least, land.y), 5))
-    captions[-1] = sentences(captions[-1], ending(fit), least)
+    captions[-1] = sentences(captions[-1], ending(fit.learned.run), least)
     return captions
 
 

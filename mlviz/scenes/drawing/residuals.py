@@ -13,7 +13,6 @@ from mlviz.player.scene import Action, Changes, Panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import say, sentences
-from mlviz.words.numbers import num
 
 MOST_RESIDUALS = 120
 FURTHEST = 5  # windows' heights: a start further from the data would leave it too small to see
@@ -83,12 +82,12 @@ def with_start_line(panel: Panel, plane: Plane, land: Landscape, shown: Array) -
         return {"start": [float(f"{value:.7g}") for value in theta]}
 
     edges = heights[0] + np.diff(heights) * (np.array([left, right]) - grips[0]) / np.diff(grips)
-    name = say("start: J = {cost}", cost=num(land.cost(land.start)[0]))
+    name, later = say("start"), Each(shown > 0)
     marks: list[Mark] = [
-        Line([left, right], edges, color="muted", dash="dot", width=2, shown=Each(shown > 0)),
+        Line([left, right], edges, color="muted", dash="dot", width=2, shown=later),
         *panel.marks,
-        Points(grips, held, color="model", hollow=True, size=16, handles=True, hover=say("start")),
-        Text(grips[1], held[1], name, color="model", align="right", dx=-0.7, dy=0.9, hover=None),
+        Points(grips, held, color="model", hollow=True, size=16, handles=True, hover=name),
+        Text(grips[1], held[1], name, color="muted", align="right", dx=-0.8, dy=0.7, shown=later),
     ]
     lost = len(near(heights)) < 2
     return replace(

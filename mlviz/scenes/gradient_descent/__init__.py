@@ -50,7 +50,7 @@ TOPIC = Topic(
             controls=("alpha", "steps", "scale"),
             more=("batch", "batch_size", *_MORE),
             defaults="size=8&noise=0.6&alpha=0.03&steps=60",
-            suit=_SUIT[1:],
+            suit=_SUIT,
             source=_source,
         ),
         "gradient": View(
@@ -61,7 +61,7 @@ TOPIC = Topic(
             controls=("alpha", "steps", "scale"),
             more=_MORE,
             defaults="size=12&noise=0.6&alpha=0.25&steps=4",
-            suit=_SUIT[1:],
+            suit=_SUIT,
             source=lambda s: [
                 *descent_source(),
                 Listing(linear.example_gradients),
@@ -81,12 +81,12 @@ TOPIC = Topic(
         "rates": View(
             "Three rates",
             views.rates,
-            "One start and three learning rates: too small crawls, and too large climbs out.",
+            "One start, three rates: the chosen α, a tenth of it, and one past the stable limit.",
             task="regression",
             controls=_CONTROLS,
             more=("start", "holdout"),
             defaults="alpha=0.2&steps=100",
-            suit=_SUIT[1:],
+            suit=_SUIT,
             source=_source,
         ),
         **homework_view(

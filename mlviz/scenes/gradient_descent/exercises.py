@@ -90,7 +90,13 @@ def _by_hand(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
 
 
 EXERCISES = (
-    Exercise("one-step", "Work out a step", "dataset=three-points", _one_step, step=0),
+    Exercise(
+        "one-step",
+        "Work out a step",
+        "view=squares&dataset=three-points&alpha=0.1",
+        _one_step,
+        step=0,
+    ),
     Exercise("stable-rate", "Slide, zigzag or blow up?", "alpha=0.02", _stable_or_not),
     Exercise("by-hand", "Fit the line by hand", "view=squares&alpha=0.03", _by_hand, step=0),
 )

@@ -1,5 +1,7 @@
 """The gradient up close: at a right angle to the contour, and the mean of an arrow an example."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlviz.data.dataset import Dataset
@@ -11,13 +13,14 @@ from mlviz.player.marks import Each, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.drawing.cost_map import ellipses
-from mlviz.scenes.drawing.descent_report import ROUNDING
+from mlviz.scenes.drawing.descent_report import tidy
 from mlviz.scenes.gradient_descent.settings import Settings
-from mlviz.scenes.gradient_descent.views import map_panel, rates_at, scene_of
+from mlviz.scenes.gradient_descent.views import map_panel, rates_at, scene_of, slopes_at
 from mlviz.words import say, sentences
 from mlviz.words.numbers import vector
 
 FRAMES = 40
+REST = 4  # the opening play stops here, while the mean of the arrows is still long
 MOST_ARROWS = 40
 
 
@@ -26,14 +29,13 @@ def gradient(s: Settings, data: Dataset) -> Scene:
     land, run = fit.learned.land, fit.learned.run
     shown = thin(run.steps, FRAMES)
     thetas, alphas = run.thetas[shown], rates_at(s, shown)
-    noise = ROUNDING * np.abs(land.y).max() * np.abs(land.X).max(axis=0)
-    slopes = np.where(np.abs(run.gradients[shown]) < noise, 0, run.gradients[shown])
+    slopes = slopes_at(fit, shown)
     together = -alphas[:, None] * slopes
     in_turn = [
         linear.one_at_a_time_step(land.cost, theta, alpha) - theta
         for theta, alpha in zip(thetas, alphas, strict=True)
     ]
-    apart = np.where(np.abs(in_turn) < alphas[:, None] * noise, 0, in_turn)
+    apart = tidy(np.array(in_turn), land.X, land.y)
     panels = [
         _close_up(land, thetas, alphas, together[:, :2]),
         map_panel(s, fit, shown, 2),
@@ -44,7 +46,8 @@ def gradient(s: Settings, data: Dataset) -> Scene:
         form.format(slope=vector(g, most=2), step=vector(a, most=2), other=vector(b, most=2))
         for g, a, b in zip(slopes.tolist(), together.tolist(), apart.tolist(), strict=True)
     ]
-    return scene_of(fit, shown, panels, "00011/00022", captions)
+    scene = scene_of(fit, shown, panels, "00011/00022", captions)
+    return replace(scene, timeline=replace(scene.timeline, rest=min(REST, len(shown) - 1)))
 
 
 def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Panel:
@@ -67,13 +70,13 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Pa
         Segments(
             0, 0, *_xy(pulls), color="alert", opacity=0.6, arrow=True, label=say("one example")
         ),
-        Segments(0, 0, *_xy(-step), color="class0", width=4, arrow=True, label=say("α∇J, uphill")),
         Segments(0, 0, *_xy(step), color="model", width=5, arrow=True, label=say("their mean")),
+        Segments(0, 0, *_xy(-step), color="class0", width=4, arrow=True, label=say("α∇J, uphill")),
         Points(0, 0, size=11, hover="θ"),
         *_compass(-1.45, -1.02, 0.25),
     ]
     note = sentences(
-        say("Magnified round θ, to fit the arrows."),
+        say("A close-up of the cost map, centred on θ."),
         say("The arrows of {n} examples are drawn.", n=MOST_ARROWS) * (m > MOST_ARROWS),
         say("The other θⱼ are held as they are.") * (width > 2),
     )

@@ -39,7 +39,7 @@ def squares(s: Settings, data: Dataset) -> Scene:
         form.format(sum=worked(f"{{}} ÷ {2 * m:,}", lambda area: area / (2 * m), [2 * m * cost]))
         for cost in tidy_costs(fit.costs[shown], fit.train.y)
     ]
-    captions[-1] = sentences(captions[-1], ending(fit))
+    captions[-1] = sentences(captions[-1], ending(fit.learned.run))
     return scene_of(fit, shown, panels, "00011/00022", captions)
 
 

@@ -10,7 +10,7 @@ from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.ridge import Descent
-from mlviz.player.marks import Color, Each, Table
+from mlviz.player.marks import Color
 from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing import descent_report as report
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
@@ -18,12 +18,11 @@ from mlviz.scenes.drawing.cost_map import CostMap
 from mlviz.scenes.drawing.descent_advice import descent_notice, round_rate
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.residuals import curve_panel, with_start_line
+from mlviz.scenes.drawing.step_table import step_table
 from mlviz.scenes.gradient_descent.settings import Settings
 from mlviz.words import say, sentences
-from mlviz.words.numbers import num, theta_name
-from mlviz.words.sums import total, worked
-
-MOST_LISTED = 4
+from mlviz.words.numbers import num
+from mlviz.words.sums import total
 
 
 def descent(s: Settings, data: Dataset) -> Scene:
@@ -57,11 +56,7 @@ def rates(s: Settings, data: Dataset) -> Scene:
     fits = training.over(s.ridge(), "alpha", alphas, data.train)
     shown = thin(max(fit.learned.run.steps for fit in fits))
     cost_map = CostMap(land, s.scale, aspect=1.3, zigzag=True)
-    names = [
-        say("a tenth: α = {alpha}", alpha=num(alphas[0])),
-        say("chosen: α = {alpha}", alpha=num(alphas[1])),
-        say("too large: α = {alpha}", alpha=num(alphas[2])),
-    ]
+    names = [f"α = {num(alpha)}" for alpha in alphas]
     colors: list[Color] = ["class0", "model", "alert"]
     tries = list(zip(fits, names, colors, (3, 3, 1.2), strict=True))
     paths = [
@@ -136,26 +131,19 @@ def _cost_panel(s: Settings, fit: Fit[Descent], data: Dataset, shown: Array) -> 
     return report.cost_panel(curves, shown, fit.learned.land.least, s.ridge().schedule)
 
 
-def _arithmetic(s: Settings, fit: Fit[Descent], shown: Array) -> Panel:
-    """The step that leaves each frame, for the first few parameters."""
-    land, run = fit.learned.land, fit.learned.run
-    thetas = report.tidy(run.thetas[shown], land.X, land.y)[:, :MOST_LISTED]
+def slopes_at(fit: Fit[Descent], shown: Array) -> Array:
+    """∇J at each frame, with 0 for a slope that differs from 0 only by rounding."""
+    land, slopes = fit.learned.land, fit.learned.run.gradients[shown]
     noise = report.ROUNDING * np.abs(land.y).max() * np.abs(land.X).max(axis=0)
-    slopes = np.where(np.abs(run.gradients[shown]) < noise, 0, run.gradients[shown])
-    header, names = ["", say("now"), "− α ×", "∂J/∂θ", say("next")], map(theta_name, range(4))
-    patterns = [f"{name}|{{}}|− {{}} ×|{{}}|" for name in names]
-    tables = [
-        [header]
-        + [
-            worked(pattern, lambda t, a, g: total(t, -a * g), (old, alpha, slope)).split("|")
-            for pattern, old, slope in zip(patterns, theta, gradient, strict=False)
-        ]
-        for theta, gradient, alpha in zip(
-            thetas.tolist(), slopes.tolist(), rates_at(s, shown).tolist(), strict=True
-        )
+    return np.where(np.abs(slopes) < noise, 0, slopes)
+
+
+def _arithmetic(s: Settings, fit: Fit[Descent], shown: Array) -> Panel:
+    land = fit.learned.land
+    columns = [
+        (say("now"), "{}", report.tidy(fit.learned.thetas[shown], land.X, land.y)),
+        ("− α", "− {}", rates_at(s, shown)[:, None]),
+        ("× ∂J/∂θ", "× {}", slopes_at(fit, shown)),
     ]
-    note = sentences(
-        report.listing_note(s.scale, MOST_LISTED, len(land.start)),
-        say("The slope is over this step's examples.") * (s.batch != "all"),
-    )
-    return Panel(say("The next step"), [Table(Each(tables), size=1.15)], axes=False, note=note)
+    note = say("The slope is over this step's examples.") * (s.batch != "all")
+    return step_table(columns, lambda t, a, g: total(t, -a * g), s.scale, note)

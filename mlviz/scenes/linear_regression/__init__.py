@@ -59,7 +59,7 @@ TOPIC = Topic(
             controls=("lam", "duplicate", "scale", "optimizer"),
             more=("degree", "alpha", "steps", "start", "holdout"),
             defaults="dataset=five-rows&scale=false&solver=normal&steps=500",
-            suit=_SUIT[1:],
+            suit=_SUIT,
             source=lambda s: [NORMAL_EQUATION, *descent_source(s.optimizer)],
         ),
         "trough": View(

@@ -48,9 +48,10 @@ def fit(s: Settings, data: Dataset) -> Scene:
     if data.held.any():
         curves[1] = replace(curves[1], values=(held := fits.squared_errors(wide.heldout)))
         result["heldout_error"] = float(held[-1])
+    ended = report.ending(found.learned.run)
     captions = [f"J = {num(cost, 6)}." for cost in report.tidy_costs(found.costs[shown], land.y)]
     least = num(report.tidy_costs(land.least, land.y), 6)
-    end = sentences(report.ending(found), say("The least possible J is {cost}.", cost=least))
+    end = sentences(ended, say("The least possible J is {cost}.", cost=least))
     solved = say("One solve of the normal equation reaches the least possible cost.")
     captions[-1] = sentences(captions[-1], solved if exact else end)
     table = _theta_panel(s, land, found.learned.own[shown])

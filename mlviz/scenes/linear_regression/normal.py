@@ -46,7 +46,7 @@ def normal(s: Settings, data: Dataset) -> Scene:
     form = say("One jump reaches J = {least}. Descent is at J = {cost}.")
     least, *costs = report.tidy_costs(np.append(land.least, run.costs[shown]), land.y)
     captions = [form.format(least=num(least, 5), cost=num(cost, 5)) for cost in costs]
-    captions[-1] = sentences(captions[-1], report.ending(walk))
+    captions[-1] = sentences(captions[-1], report.ending(run))
     chosen = solving.jump(s, train) if s.solver == "normal" else walk
     arrived = {"descent": walk.learned.own[-1], "descent_steps": run.steps}
     return Scene(

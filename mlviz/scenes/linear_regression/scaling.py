@@ -39,7 +39,7 @@ def scaling(s: Settings, data: Dataset) -> Scene:
         excess = np.maximum(run.costs - land.least, 1e-13 * run.costs[0])
         curves.append(Curve(excess, say(NAMES[k]), COLORS[k]))
         costs = report.tidy_costs(run.costs[np.minimum(shown, run.steps)], land.y)
-        form, end = say(CAPTIONS[k]), report.ending(fit)
+        form, end = say(CAPTIONS[k]), report.ending(run)
         columns.append(
             [
                 sentences(form.format(cost=num(cost, 5)), end * (step >= run.steps))

@@ -2,20 +2,19 @@
 
 from mlviz.learn import autodiff, line_search
 from mlviz.learn.optimizers import LINE_SEARCH, METHODS
-from mlviz.scenes.optimizers.advice import suited, suited_steps
 from mlviz.scenes.optimizers.curvature import curvature
 from mlviz.scenes.optimizers.exercises import EXERCISES
 from mlviz.scenes.optimizers.race import race, surface
 from mlviz.scenes.optimizers.search import search
 from mlviz.scenes.optimizers.settings import Settings, runners, task_of
 from mlviz.scenes.optimizers.starts import starts
-from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+from mlviz.scenes.optimizers.suiting import RATES, RATES_AND_STEPS
+from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _SURFACE = ("surface", "formula")
 _DATA = ("lam", "scale", "holdout")
 _RACE = (*_SURFACE, "methods", "alpha", "steps", "ratio")
 _RACE_MORE = ("optimizer", "adam_alpha", "c2", "c2_cg", *_DATA, "start")
-_SUIT = [Suiting(("alpha", "adam_alpha", "scale"), suited)]
 
 
 def _source(s: Settings) -> list[Listing]:
@@ -38,7 +37,7 @@ TOPIC = Topic(
             race,
             "One start for all. Methods that measure or learn the curvature need far fewer steps.",
             task=task_of,
-            suit=_SUIT,
+            suit=RATES,
             source=_source,
             controls=_RACE,
             more=_RACE_MORE,
@@ -48,7 +47,7 @@ TOPIC = Topic(
             surface,
             "The same race on the surface itself. Drag to turn it.",
             task=task_of,
-            suit=_SUIT,
+            suit=RATES,
             source=_source,
             controls=_RACE,
             more=_RACE_MORE,
@@ -59,7 +58,7 @@ TOPIC = Topic(
             search,
             "A length is accepted once J has fallen enough and the slope has flattened.",
             task=task_of,
-            suit=_SUIT,
+            suit=RATES,
             source=_source,
             controls=(*_SURFACE, "optimizer", "c2", "c2_cg", "alpha", "adam_alpha", "ratio"),
             more=("steps", *_DATA, "start"),
@@ -70,7 +69,7 @@ TOPIC = Topic(
             curvature,
             "BFGS starts from a circle, and each step's change of gradient corrects its shape.",
             task=task_of,
-            suit=_SUIT,
+            suit=RATES,
             source=_source,
             controls=(*_SURFACE, "lam", "ratio", "c2", "scale"),
             more=("steps", "holdout", "start"),
@@ -81,7 +80,7 @@ TOPIC = Topic(
             starts,
             "Each place is coloured by the minimum that is reached from it.",
             task=task_of,
-            suit=[*_SUIT, Suiting(("steps",), suited_steps)],
+            suit=RATES_AND_STEPS,
             source=_source,
             controls=(*_SURFACE, "optimizer", "alpha", "adam_alpha", "steps", "ratio"),
             more=("c2", "c2_cg", *_DATA),

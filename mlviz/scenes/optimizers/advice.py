@@ -1,76 +1,18 @@
-"""Rates that suit a cost, and what is worth saying about the runs on it."""
+"""What is worth saying about the runs on a cost."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 import numpy as np
 
-from mlviz.data.dataset import Dataset
 from mlviz.learn.minima import grid
 from mlviz.learn.run import Run
-from mlviz.player.scene import Changes, Fix, Notice
-from mlviz.scenes.optimizers.cost import Cost, cost_of
-from mlviz.scenes.optimizers.settings import SHORT, Settings, runners, uses_data
+from mlviz.models.objective import Cost
+from mlviz.player.scene import Fix, Notice
+from mlviz.scenes.optimizers.settings import SHORT, Settings, uses_data
+from mlviz.scenes.optimizers.suiting import round_rate, safe_rate
 from mlviz.settings.common import OWN_FILE
 from mlviz.words import say
 from mlviz.words.numbers import num, vector
-
-LOPSIDED = 1e3  # past this ratio of curvatures, a table's features are standardised
-
-
-def suited(s: Settings, data: Dataset) -> Changes:
-    """The declared rates suit the built-in surfaces. A formula or a table gets its own."""
-    if s.surface != "formula" and not uses_data(s):
-        return {}
-    J, changes = cost_of(s, data), dict[str, object]()
-    if uses_data(s):
-        bends = np.linalg.eigvalsh(J.hessian(0 * J.start))
-        if s.dataset != OWN_FILE and s.alpha * bends[-1] < 2:
-            return {}
-        # With a penalty, scaling would change the minimum and not just the way to it.
-        if s.dataset == OWN_FILE and s.lam == 0 and bends[-1] > LOPSIDED * bends[0]:
-            changes["scale"] = True
-            J = cost_of(s.model_copy(update=changes), data)
-    if not {"gd", "momentum"}.isdisjoint(runners(s)):
-        changes["alpha"] = safe_everywhere(J) if s.view == "starts" else safe_rate(J)
-    if "adam" in runners(s):
-        changes["adam_alpha"] = _rounded(
-            max(J.reach.max(), np.abs(J.minima[0] - J.start).max()) / 20
-        )
-    return changes
-
-
-def suited_steps(s: Settings, data: Dataset) -> Changes:
-    """A rate that is safe all over a formula's map is slow near its minima."""
-    return {"steps": 200} if s.surface == "formula" else {}
-
-
-def safe_rate(J: Cost, stride: float = 0.1) -> float:
-    """About 1/λmax, by the sharpest curvature at the start, at a minimum or at θ = 0.
-
-    A formula may have none, or a kink, so its first step is also kept to `stride` of the way
-    from the middle of the map to its edge.
-    """
-    places = [J.start, J.minima[0], 0 * J.start]
-    if J.found:
-        lowest = J.start if J.endless else J.minima[0] + 0.02 * J.reach * [1, 0.6]
-        places = [J.start, lowest]
-    sharpest = np.abs(np.linalg.eigvalsh(np.nan_to_num([J.hessian(at) for at in places]))).max()
-    if J.found:
-        sharpest = max(sharpest, np.hypot(*J.f(J.start)[1]) / J.reach.min() / stride) or 1
-    return _rounded(1 / sharpest)
-
-
-def safe_everywhere(J: Cost) -> float:
-    """A rate that is safe from each corner of the map."""
-    corners = np.repeat(J.minima[:1], 4, axis=0)
-    corners[:, J.pair] = grid(J.middle, J.reach * [1.22, 1], 2).reshape(2, -1).T
-    defined = [at for at in corners if np.isfinite(np.append(*J.f(at))).all()]
-    return min(safe_rate(replace(J, start=at), 0.5) for at in defined or [J.start])
-
-
-def _rounded(rate: float) -> float:
-    return float(f"{np.clip(rate, 1e-30, 1e6):.1g}")
 
 
 def notice_of(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
@@ -104,10 +46,10 @@ def _about_runs(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
         return Notice(text, [use_rate(safe)])
     if fell := [m for m, run in runs.items() if _left_the_domain(J, run)]:
         text = say("{methods}: a step landed where the formula is undefined.", methods=_names(fell))
-        shorter = {"alpha": _rounded(s.alpha / 5), "adam_alpha": _rounded(s.adam_alpha / 5)}
+        shorter = {"alpha": round_rate(s.alpha / 5), "adam_alpha": round_rate(s.adam_alpha / 5)}
         return Notice(text, [Fix(say("Take shorter steps"), shorter)])
     if "adam" in runs and _overshot(runs["adam"]):
-        gentle = _rounded(min(J.reach.min() / 20, s.adam_alpha / 3))
+        gentle = round_rate(min(J.reach.min() / 20, s.adam_alpha / 3))
         text = say(
             "Adam's steps of about {alpha} are too long: its cost ends higher than it began.",
             alpha=num(s.adam_alpha),

@@ -9,11 +9,12 @@ import numpy as np
 
 from mlviz.data.edits import snap
 from mlviz.learn.run import Array, Run
+from mlviz.models.objective import Cost
 from mlviz.player.marks import Field, Line, Mark, Points, Shape, Surface
 from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import span, trail
 from mlviz.scenes.drawing.contours import level_lines, outline
-from mlviz.scenes.optimizers.cost import Cost
+from mlviz.scenes.drawing.cost_map import slice_note
 from mlviz.scenes.optimizers.settings import (
     FEW,
     SHORT,
@@ -24,7 +25,7 @@ from mlviz.scenes.optimizers.settings import (
     uses_data,
 )
 from mlviz.settings.controls import by_ratio
-from mlviz.words import say, say_count, sentences
+from mlviz.words import say, sentences
 from mlviz.words.numbers import num, theta_name
 
 STYLES: dict[str, dict[str, Any]] = {
@@ -61,18 +62,12 @@ class ContourMap:
         self.reach = reach * (1.1 * outside if outside > 1.01 else 1)
         names = ["x", "y"] if J.found else [theta_name(j) for j in J.pair]
         if s.scale and uses_data(s):
-            names = [say("{name} (scaled)", name=name) for name in names]
+            names = [say("{theta} (standardised)", theta=name) for name in names]
         self.x, self.y = (
             Axis(name, (float(mid - half), float(mid + half)))
             for name, mid, half in zip(names, J.middle, self.reach, strict=True)
         )
-        others = len(J.start) - 2
-        sliced = say_count(
-            "A slice, with the other θⱼ at its best.",
-            "A slice, with the other {n} θⱼ at their best.",
-            others,
-        )
-        self.note = sentences(sliced * (others > 0), J.note)
+        self.note = sentences(slice_note(len(J.start), J.pair), J.note)
 
     def thetas(self, x: Array, y: Array) -> Array:
         """Places on the map as whole θ, in columns."""

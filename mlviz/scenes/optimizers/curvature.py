@@ -8,19 +8,20 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.optimizers import walk
 from mlviz.learn.run import Array
+from mlviz.models.objective import Cost
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
+from mlviz.scenes.drawing.descent_report import ending
 from mlviz.scenes.optimizers.advice import notice_of
 from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
-from mlviz.scenes.optimizers.cost import Cost, cost_of
+from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import (
-    ending,
     fit_of,
     history_of,
+    optimiser_of,
     outcome,
-    problem_of,
     run_all,
 )
 from mlviz.scenes.optimizers.settings import Settings
@@ -70,7 +71,7 @@ def _inverse_hessians(s: Settings, J: Cost, shown: Array) -> tuple[Array, Array]
     """The map's 2 x 2 blocks of B and of H⁻¹ at each frame: the shadows of their ellipsoids."""
     block, wanted = np.ix_(J.pair, J.pair), set(shown.tolist())
     believed, true = [], []
-    steps = islice(walk(problem_of(s, J, "bfgs"), J.start, "bfgs"), shown[-1] + 1)
+    steps = islice(walk(optimiser_of(s, "bfgs").problem(J), J.start, "bfgs"), shown[-1] + 1)
     for t, step in enumerate(steps):
         tick(t / (shown[-1] + 1))
         if t in wanted:
@@ -131,7 +132,7 @@ def _caption(shortest: float, longest: float) -> str:
             "Here the ground is flat or curves down in some direction, so no ellipse fits it."
         )
     return say(
-        "BFGS's ellipse is from {least} to {most} times the true one across.",
+        "BFGS's ellipse has {least} times the true width one way, and {most} times the other way.",
         least=num(shortest, 3),
         most=num(longest, 3),
     )

@@ -55,9 +55,9 @@ OF_TWO: dict[str, Callable[..., Any]] = {
 FUNCTIONS = OF_ONE | OF_TWO
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 RAISED = {"²": 2, "³": 3, "⁴": 4}
-SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/"}
+SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/", "……": "^"}
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-TOKEN = re.compile(rf"{NUMBER}|[A-Za-z_][A-Za-z_0-9]*|\*\*|\S")
+TOKEN = re.compile(rf"{NUMBER}|[A-Za-z_][A-Za-z_0-9]*|\*\*|……|\S")
 
 
 @dataclass(frozen=True)
@@ -173,12 +173,15 @@ class _Reader:
         elif self.token == ",":
             self.refuse(say("A comma cannot stand here. Write decimals with a point, as in 0.5."))
         else:
-            spaced = self.text[self.places[self.at] - 1].isspace() and "+" not in self.text
-            missing = sentences(
-                say("An operator is missing: write 2*x for 2x."),
-                say("In a link, + is written %2B.") * spaced,
+            self.refuse(self.unknown() or self.missing_operator())
+
+    def missing_operator(self) -> str:
+        """A + that is written as it is in a link arrives as a space."""
+        if " " in self.text[self.places[self.at] - 1 :][:3] and "+" not in self.tokens:
+            return say(
+                "An operator is missing. A + in a link arrives as a space: write it there as %2B."
             )
-            self.refuse(self.unknown() or missing)
+        return say("An operator is missing: write 2*x for 2x.")
 
     def unknown(self) -> str:
         """What is wrong with the next token, if it is on no list."""

@@ -7,12 +7,13 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array, Run
+from mlviz.models.objective import Cost
 from mlviz.player.marks import Each, Line, Mark, Points, Text
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import axis_for, count_axis, step_timeline, thin, trail
 from mlviz.scenes.optimizers.advice import notice_of
 from mlviz.scenes.optimizers.contour_map import SHAPES, STYLES, ContourMap
-from mlviz.scenes.optimizers.cost import Cost, cost_of
+from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import STATES, fit_of, history_of, outcome, run_all, state_of
 from mlviz.scenes.optimizers.settings import SHORT, Settings, leader
 from mlviz.scenes.optimizers.thumbnails import thumbnails
@@ -21,9 +22,9 @@ from mlviz.words.numbers import num
 
 FRAMES = 80
 GROUPS = {
-    "converged": later("Converged at step: {methods}."),
-    "diverged": later("Diverged at step: {methods}."),
-    "stuck": later("Stuck at step: {methods}."),
+    "converged": later("Steps to converge: {methods}."),
+    "diverged": later("Steps before diverging: {methods}."),
+    "stuck": later("Steps before getting stuck: {methods}."),
     "running": later("Running: {methods}."),
     "max-steps": later("Unfinished: {methods}."),
 }
@@ -109,7 +110,7 @@ def _captions(runs: Mapping[str, Run], steps: list[int]) -> list[str]:
             if run.steps > step or state == "max-steps":
                 groups.setdefault("max-steps" if step == steps[-1] else "running", []).append(name)
             else:
-                groups.setdefault(state, []).append(f"{run.steps:,} ({name})")
+                groups.setdefault(state, []).append(f"{name} {run.steps:,}")
         return sentences(*(say(GROUPS[key], methods=", ".join(v)) for key, v in groups.items()))
 
     ends, captions = {run.steps for run in runs.values()}, list[str]()

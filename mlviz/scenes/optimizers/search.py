@@ -10,20 +10,21 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.line_search import ENOUGH_DECREASE, ROUNDING, Trial
 from mlviz.learn.optimizers import LINE_SEARCH, Problem, walk
 from mlviz.learn.run import Array, Run
+from mlviz.models.objective import Cost
 from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import thin
+from mlviz.scenes.drawing.descent_report import ending
 from mlviz.scenes.optimizers.advice import notice_of
 from mlviz.scenes.optimizers.contour_map import ContourMap
-from mlviz.scenes.optimizers.cost import Cost, cost_of
+from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import (
-    ending,
     fit_of,
     history_of,
+    optimiser_of,
     outcome,
-    problem_of,
     run_all,
 )
 from mlviz.scenes.optimizers.settings import Settings
@@ -63,7 +64,7 @@ class Moment:
 def search(s: Settings, data: Dataset) -> Scene:
     J = cost_of(s, data)
     runs = run_all(s, J)
-    run, problem = runs[s.optimizer], problem_of(s, J, s.optimizer)
+    run, problem = runs[s.optimizer], optimiser_of(s, s.optimizer).problem(J)
     every = _moments(problem, J, s.optimizer, run)
     affordable = int(MOST_WORK / 5 / (SAMPLES * J.rows * (len(J.start) + 30)))
     shown = thin(len(every) - 1, min(FRAMES, max(affordable, 3)))

@@ -1,25 +1,24 @@
 """Many starts at once, and the minimum that each of them reaches."""
 
-from dataclasses import replace
-from itertools import islice
-
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn.optimizers import FIXED_RATE, minimise
+from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Array
+from mlviz.models.objective import Cost
+from mlviz.models.optimiser import Optimiser
 from mlviz.models.training import afford
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
-from mlviz.progress import tick
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
 from mlviz.scenes.optimizers import basins
-from mlviz.scenes.optimizers.advice import no_lowest_point, notice_of, safe_everywhere, use_rate
+from mlviz.scenes.optimizers.advice import no_lowest_point, notice_of, use_rate
 from mlviz.scenes.optimizers.basins import LOST, MOVING, NAMES
 from mlviz.scenes.optimizers.contour_map import ContourMap
-from mlviz.scenes.optimizers.cost import Cost, cost_of
-from mlviz.scenes.optimizers.running import problem_of
+from mlviz.scenes.optimizers.cost import cost_of
+from mlviz.scenes.optimizers.running import optimiser_of
 from mlviz.scenes.optimizers.settings import Settings, uses_data
+from mlviz.scenes.optimizers.suiting import safe_everywhere
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent, vector
 
@@ -37,15 +36,13 @@ def starts(s: Settings, data: Dataset) -> Scene:
     side = cells * int(np.clip(np.sqrt(MOST_CELLS / J.rows), 3, DOTS))
     places = [np.linspace(*axis.range, 2 * side + 1)[1::2] for axis in (chart.x, chart.y)]
     thetas = chart.thetas(*np.meshgrid(*places))
-    # On a made-up surface, line-search methods finish early however many steps are allowed.
-    each = (J.rows + 1) * (len(thetas) + 30) + J.price / 100
-    each += (not together) * (5e4 if uses_data(s) else 300 + J.price / 4)
-    afford(side**2 * s.steps * each, say("Take fewer steps."))
-    shown, paths, costs = _together(s, J, thetas, FRAMES) if together else _in_turn(s, J, thetas)
+    optimiser = optimiser_of(s, s.optimizer)
+    afford(optimiser.work_from_many(J, side**2), say("Take fewer steps."))
+    shown, paths, costs = _descents(optimiser, J, thetas)
     fates, arrived = _fates(J, chart, paths[-1], costs, costs[0])
 
     def fates_of(x: Array, y: Array) -> Array:
-        _, more, heights = _together(s, J, chart.thetas(x, y), 2)
+        more, heights = optimiser.together(J, chart.thetas(x, y), shown[-1:])
         return _fates(J, chart, more[-1], heights, costs[0])[0]
 
     shares = np.array([arrived[:, fates == k].sum(axis=1) for k in range(len(J.minima))]) / side**2
@@ -88,33 +85,16 @@ def starts(s: Settings, data: Dataset) -> Scene:
     )
 
 
-def _together(s: Settings, J: Cost, thetas: Array, frames: int) -> tuple[Array, Array, Array]:
-    """The steps shown, the places (frames, 2, starts) and the costs (frames, starts).
-
-    A fixed-rate rule treats each θⱼ alike, so it moves a whole array of starts as it would one.
-    """
-    problem = replace(problem_of(s, J, s.optimizer), f=J.survey)  # type: ignore[arg-type]
-    shown = thin(s.steps, frames)
-    wanted, paths, costs = set(shown.tolist()), [], []
-    for t, step in enumerate(islice(FIXED_RATE[s.optimizer](problem, thetas), s.steps + 1)):
-        tick(t / s.steps)
-        if t in wanted:
-            paths.append(step.theta[[*J.pair]])
-            costs.append(step.cost)
-    return shown, np.array(paths), np.array(costs)
-
-
-def _in_turn(s: Settings, J: Cost, thetas: Array) -> tuple[Array, Array, Array]:
-    """As `_together`, for the methods whose line search needs one start at a time."""
-    problem, paths, costs = problem_of(s, J, s.optimizer), [], []
-    for k, start in enumerate(thetas.T):
-        tick(k / thetas.shape[1])
-        run = minimise(problem, start, s.optimizer, s.steps)
-        paths.append(run.thetas[:, [*J.pair]])
-        costs.append(run.costs)
-    shown = thin(max(map(len, costs)) - 1, FRAMES)
-    places, heights = ([v.take(shown, axis=0, mode="clip") for v in vs] for vs in (paths, costs))
-    return shown, np.stack(places, axis=-1), np.stack(heights, axis=-1)
+def _descents(optimiser: Optimiser, J: Cost, thetas: Array) -> tuple[Array, Array, Array]:
+    """The steps shown, the places (frames, 2, starts) and the costs (frames, starts)."""
+    if optimiser.method in FIXED_RATE:
+        shown = thin(optimiser.steps, FRAMES)
+        return shown, *optimiser.together(J, thetas, shown)
+    runs = optimiser.in_turn(J, thetas)
+    shown = thin(max(run.steps for run in runs), FRAMES)
+    places = [run.thetas[np.minimum(shown, run.steps)][:, [*J.pair]] for run in runs]
+    costs = [run.costs[np.minimum(shown, run.steps)] for run in runs]
+    return shown, np.stack(places, axis=-1), np.stack(costs, axis=-1)
 
 
 def _fates(

@@ -39,8 +39,8 @@ def window_for(J: Function, minima: Array, lower: Array | None) -> tuple[Array, 
     return middle, np.full(2, reach)
 
 
-def start_in(J: Function, middle: Array, reach: Array) -> Array:
-    """The round place nearest the usual start at which J has a slope."""
+def start_in(J: Function, minima: Array, middle: Array, reach: Array) -> Array:
+    """The round place nearest the usual start at which J has a slope and no minimum is close."""
     digits = 1 - int(np.floor(np.log10(reach.min())))
     places = np.round(grid(middle, 0.9 * reach, 20).reshape(2, -1), digits)
     cost, slope = autodiff.gradient(J, places)
@@ -51,4 +51,5 @@ def start_in(J: Function, middle: Array, reach: Array) -> Array:
         raise SettingError("formula", message)
     sloping = usable & (steepness >= 0.01 * np.median(steepness[usable])) & (steepness > 0)
     away = np.hypot(*((places.T - middle) / reach - USUAL_START).T)
-    return np.asarray(places[:, np.lexsort((away, ~sloping, ~usable))[0]])
+    close = (np.hypot(*(places[:, None] - minima.T[..., None])) < 0.55 * reach.min()).any(axis=0)
+    return np.asarray(places[:, np.lexsort((away, close, ~sloping, ~usable))[0]])

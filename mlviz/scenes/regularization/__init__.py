@@ -1,5 +1,7 @@
 """Overfitting, and the penalty that cures it."""
 
+from functools import partial
+
 from mlviz.learn import lasso, linear, logistic, optimizers
 from mlviz.learn.numerics.active_set import lasso_weights
 from mlviz.learn.numerics.penalised_newton import penalised_newton
@@ -16,6 +18,7 @@ from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
 _DEGREE = Suiting(("degree",), suiting.degree)
 _SCALE = Suiting(("scale",), suiting.scale)
+_PENALTY = Suiting(("lam",), suiting.lasso_penalty)
 _LASSO = Listing(lasso.coordinate_descent, tuned=lasso_weights)
 
 
@@ -43,7 +46,7 @@ TOPIC = Topic(
             controls=("degree", "lam", "penalty", "over", "holdout"),
             more=("scale", "penalised"),
             defaults="lam=1",
-            suit=(_DEGREE,),
+            suit=(_DEGREE, _PENALTY),
             source=_source,
         ),
         "classification": View(
@@ -54,7 +57,7 @@ TOPIC = Topic(
             controls=("degree", "lam", "penalty", "over", "holdout"),
             more=("scale", "penalised"),
             defaults="dataset=moons&size=120&noise=0.45&degree=6&lam=0.1",
-            suit=(_DEGREE,),
+            suit=(_DEGREE, _PENALTY),
             source=_classifier_source,
         ),
         "shapes": View(
@@ -89,10 +92,10 @@ TOPIC = Topic(
             controls=("lam", "alpha", "steps", "scale"),
             more=("degree", "penalised", "penalty", "start", "holdout"),
             defaults="dataset=related&degree=1&lam=15&alpha=0.5&steps=15&holdout=0&scale=false",
-            own=("degree", "penalty"),
+            own=("degree", "penalty", "scale"),
             suit=(
-                Suiting(("alpha", "scale"), suiting.rate_and_scale),
-                Suiting(("alpha",), suiting.rate),
+                Suiting(("alpha", "scale", "steps"), partial(suiting.descent, more_steps=True)),
+                Suiting(("alpha", "scale"), partial(suiting.descent, more_steps=False)),
             ),
             source=lambda s: [Listing(linear.decay_step), COST],
         ),

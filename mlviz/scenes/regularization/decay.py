@@ -8,18 +8,16 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn import linear
 from mlviz.learn.run import Array
 from mlviz.models import training
-from mlviz.player.marks import Each, Mark, Points, Segments, Table
-from mlviz.player.scene import Panel, Scene
+from mlviz.player.marks import Each, Mark, Points, Segments
+from mlviz.player.scene import Scene
 from mlviz.scenes.drawing import descent_report as report
 from mlviz.scenes.drawing.charts import Curve, step_timeline, thin
 from mlviz.scenes.drawing.cost_map import CostMap, weights_pair
 from mlviz.scenes.drawing.descent_advice import descent_notice, exact_notice
+from mlviz.scenes.drawing.step_table import step_table
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.words import say
-from mlviz.words.numbers import theta_name
-from mlviz.words.sums import total, worked
-
-MOST_LISTED = 4
+from mlviz.words.sums import total
 
 
 def decay(s: Settings, data: Dataset) -> Scene:
@@ -33,20 +31,24 @@ def decay(s: Settings, data: Dataset) -> Scene:
     keep = 1 - alpha * land.prices / m
     cost_map = CostMap(plain, s.scale, aspect=1.3, pair=pair)
     settled = land.optimum[list(pair)]
+    bare = now * (land.prices == 0)
     marks: list[Mark] = [
         Points(*settled, color="best", hollow=True, size=15, label=say("best with λ")),
         cost_map.path(run, shown, width=1.5, opacity=0.6),
-        *_arrows(*(thetas[:, pair] for thetas in (now, shrunk, stepped))),
+        *_arrows(*(thetas[:, pair] for thetas in (now, shrunk, stepped, bare))),
     ]
     curves = [
         Curve(run.costs, say("with penalty")),
         Curve(plain.cost.costs(run.thetas), say("error alone"), "class0"),
     ]
+    columns = [
+        (say("now"), "{}", report.tidy(now, land.X, land.y)),
+        ("× (1 − αλ/m)", "× {}", keep),
+        (say("− α·slope"), "− {}", report.tidy(alpha * slopes, land.X, land.y)),
+    ]
     panels = [
         cost_map.panel(say("Error alone"), marks, best=say("best without")),
-        _arithmetic(
-            s, keep, *(report.tidy(part, land.X, land.y) for part in (now, alpha * slopes))
-        ),
+        step_table(columns, lambda t, k, p: total(t * k, -p), s.scale),
         report.cost_panel(curves, shown, land.least),
     ]
     why = say("Weight decay is descent on the ridge penalty, so that is shown, and not the lasso.")
@@ -64,28 +66,13 @@ def decay(s: Settings, data: Dataset) -> Scene:
     )
 
 
-def _arrows(now: Array, shrunk: Array, stepped: Array) -> list[Mark]:
-    """Both leave the present θ, and their sum is the step. Shrinking heads straight for 0."""
+def _arrows(now: Array, shrunk: Array, stepped: Array, bare: Array) -> list[Mark]:
+    """Both leave θ, and their sum is the step. Shrinking heads for `bare`: no penalised weight."""
     pulled = now + stepped - shrunk
     a, b, c, d = (list(map(Each, thetas.T)) for thetas in (now, shrunk, pulled, stepped))
     return [
-        Segments(0, 0, *a, color="muted", dash="dot", hover=None),
+        Segments(Each(bare[:, 0]), Each(bare[:, 1]), *a, color="muted", dash="dot", hover=None),
         *(Segments(*tip, *d, color="muted", dash="dash", hover=None) for tip in (b, c)),
         Segments(*a, *b, color="alert", width=3.5, arrow=True, label=say("shrink")),
         Segments(*a, *c, color="class0", width=3.5, arrow=True, label=say("gradient")),
     ]
-
-
-def _arithmetic(s: Settings, keep: Array, now: Array, pulls: Array) -> Panel:
-    header = ["", say("now"), "× (1 − αλ/m)", say("− α·slope"), say("next")]
-    patterns = [f"{theta_name(j)}|{{}}|× {{}}|− {{}}|" for j in range(MOST_LISTED)]
-    tables = [
-        [header]
-        + [
-            worked(pattern, lambda t, k, p: total(t * k, -p), numbers).split("|")
-            for pattern, *numbers in zip(patterns, theta, keep.tolist(), pull, strict=False)
-        ]
-        for theta, pull in zip(now.tolist(), pulls.tolist(), strict=True)
-    ]
-    note = report.listing_note(s.scale, MOST_LISTED, len(keep))
-    return Panel(say("The next step"), [Table(Each(tables))], axes=False, note=note)

@@ -88,6 +88,8 @@ def _sparse(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
 
 EXERCISES = (
     Exercise("decay-step", "A step with weight decay", "view=decay&alpha=0.4", _decay_step, step=0),
-    Exercise("training-error", "Change the price", "", _training_error),
+    Exercise(
+        "training-error", "Change the price", "view=equation&dataset=six-points", _training_error
+    ),
     Exercise("sparse", "Keep a few weights", "penalty=l1&lam=0", _sparse),
 )

@@ -57,9 +57,7 @@ def shapes(s: Settings, data: Dataset) -> Scene:
         for a, b in zip(*thetas, strict=True)
     ]
     weights = [_weights_panel(sweeps[k], thetas, pair, k) for k in range(2)]
-    scene = scene_of(
-        sweeps[s.penalty == "l1"], [*panels, *weights], "01/01/01/01/01/23/23", captions
-    )
+    scene = scene_of(sweeps[s.penalty == "l1"], [*panels, *weights], "01/01/23", captions)
     both = {"ridge": sweeps[0].result, "lasso": sweeps[1].result}
     return replace(scene, result={**scene.result, **both}, notice=None)
 

@@ -6,7 +6,10 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.models.suiting import arriving, stable
+from mlviz.models.terms import Terms
 from mlviz.player.scene import Changes
+from mlviz.scenes.drawing.descent_advice import round_rate
+from mlviz.scenes.drawing.penalties import LARGEST, clearing_penalty
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.sweep import highest_degree
 from mlviz.settings.common import OWN_FILE
@@ -31,12 +34,20 @@ def scale(s: Settings, data: Dataset) -> Changes:
     return {"scale": True} if s.dataset == OWN_FILE and decades > 1 else {}
 
 
-def rate_and_scale(s: Settings, data: Dataset) -> Changes:
-    if s.dataset != OWN_FILE and stable(replace(s.descending(), lam=0), data.train):
+def lasso_penalty(s: Settings, data: Dataset) -> Changes:
+    """The lasso's λ is in the units of y. This one is a small share of what clears every weight."""
+    if s.dataset != OWN_FILE or s.penalty != "l1":
         return {}
-    return arriving(s.descending(), data.train, more_steps=False)
+    X = Terms.of(data, s.degree, s.scale)(data.train.X)
+    lam = np.clip(clearing_penalty(X, data.train.y) / 50, 1e-9, LARGEST)
+    return {"lam": float(f"{lam:.1g}")}
 
 
-def rate(s: Settings, data: Dataset) -> Changes:
-    """A large λ from another tab sharpens the cost too."""
-    return {} if stable(s.descending(), data.train) else {"alpha": 0}
+def descent(s: Settings, data: Dataset, more_steps: bool) -> Changes:
+    """A built-in example is left alone unless it diverges, as a large λ alone can make it do."""
+    model, train = s.descending(), data.train
+    if s.dataset == OWN_FILE or not stable(replace(model, lam=0), train):
+        return arriving(model, train, more_steps)
+    if stable(model, train):
+        return {}
+    return {"alpha": round_rate(replace(model, start=()).landscape(train).safe_rate())}
