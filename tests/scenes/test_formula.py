@@ -186,3 +186,13 @@ def test_preset_your_own_cost():
     J = parse(TOPIC.read().formula).J
     assert J(*scene.result["minima"].T) == pytest.approx([0] * 4, abs=1e-12)
     assert scene.notice is None
+
+
+@pytest.mark.parametrize("text", ["(1-x)^2+100*(y-x^2)^2", "x^2+y^2", "1e+3*x^2", "sin(x)+1"])
+def test_a_raw_plus_in_a_link_is_explained(text):
+    with pytest.raises(SettingError, match="arrives as a space"):
+        mlviz.run(f"optimizers?surface=formula&formula={text}")
+
+
+def test_a_chinese_keyboard_is_understood():
+    assert parse("（ｘ－１）……２＋０。５＊ｙ＾２").J(3.0, 2.0) == 6

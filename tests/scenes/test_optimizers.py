@@ -298,3 +298,38 @@ def test_preset_overshoot():
     plain, rolled = (preset(PAGE, n).result["reached"] for n in ("Four basins", "Overshoot"))
     assert (plain != rolled).mean() > 0.2
     assert (np.diff(rolled[15]) != 0).sum() >= 3 > (np.diff(plain[15]) != 0).sum()
+
+
+def own_table():
+    rng = np.random.default_rng(0)
+    X = rng.uniform(size=(40, 2)) * [2000, 5]
+    return X, X @ [0.1, 20] + rng.normal(size=40)
+
+
+@pytest.mark.parametrize("view", ["race", "starts"])
+def test_a_given_optimiser_keeps_the_declared_rate_and_scaling(view):
+    link = f"{PAGE}?view={view}&surface=linear"
+    assert "scale=true" in mlviz.run(link, data=own_table()).link
+    given = links.parse(mlviz.run(f"{link}&optimizer=gd", data=own_table()).link)[1]
+    assert (given.alpha, given.scale) == (TOPIC.read(f"view={view}").alpha, False)
+
+
+def test_the_starts_on_a_table_get_the_steps_to_arrive():
+    table = own_table()
+    table[0][:, 1] += table[0][:, 0] / 100
+    scene = mlviz.run(f"{PAGE}?view=starts&surface=linear", data=table)
+    assert scene.result["shares"][0] > 0.9 and scene.notice is None
+
+
+def test_only_fixes_that_bring_starts_home_are_offered():
+    link = f"{PAGE}?view=starts&alpha=0.00001"
+    scene = mlviz.run(link)
+    assert [list(fix.changes) for fix in scene.notice.fixes] == [["alpha"], ["optimizer"]]
+    for fix in scene.notice.fixes:
+        assert mended(link, fix).result["shares"].sum() > 0.5
+
+
+def test_another_tabs_rate_does_not_overshoot_on_a_made_up_surface():
+    link = f"{PAGE}?view=surface&surface=rosenbrock"
+    assert mlviz.run(link).result["runs"]["gd"]["stop"] == "max-steps"
+    assert mlviz.run(f"{link}&alpha=0.02").result["runs"]["gd"]["stop"] == "diverged"

@@ -179,3 +179,17 @@ def test_weight_decay_does_not_take_over_a_high_degree_or_diverge_on_a_large_pen
     assert (tab.settings.degree, tab.settings.lam) == (1, 1000) and "overshoots" not in tab.said
     tab.set(view="regression")
     assert tab.settings.degree == 15
+
+
+def test_a_given_scaling_keeps_the_declared_rate_of_weight_decay():
+    scene = mlviz.run(f"{PAGE}?view=decay&lam=1000&scale=false")
+    assert scene.result["stop"] == "diverged" and "alpha=0.5" in scene.link
+
+
+def test_the_lassos_penalty_follows_the_units_of_a_table():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, (40, 1))
+    y = np.sin(3 * x[:, 0]) + 0.2 * rng.normal(size=40)
+    small, large = (mlviz.run(f"{PAGE}?penalty=l1", data=(x, k * y)).result for k in (1, 1e5))
+    assert large["lam"] == pytest.approx(1e5 * small["lam"])
+    assert 0 < small["zeros"] == large["zeros"] < 9

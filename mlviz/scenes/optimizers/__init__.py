@@ -41,6 +41,7 @@ TOPIC = Topic(
             source=_source,
             controls=_RACE,
             more=_RACE_MORE,
+            own=("optimizer",),
         ),
         "surface": View(
             "In 3D",
@@ -51,6 +52,7 @@ TOPIC = Topic(
             source=_source,
             controls=_RACE,
             more=_RACE_MORE,
+            own=("optimizer",),
             defaults="surface=wells&alpha=0.02&adam_alpha=0.05",
         ),
         "search": View(

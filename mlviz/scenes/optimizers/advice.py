@@ -4,10 +4,14 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.learn.minima import grid
 from mlviz.learn.run import Run
 from mlviz.models.objective import Cost
 from mlviz.player.scene import Fix, Notice
+from mlviz.scenes.drawing.descent_advice import TRIED_STEPS
+from mlviz.scenes.optimizers.cost import cost_of
+from mlviz.scenes.optimizers.running import optimiser_of
 from mlviz.scenes.optimizers.settings import SHORT, Settings, uses_data
 from mlviz.scenes.optimizers.suiting import round_rate, safe_rate
 from mlviz.settings.common import OWN_FILE
@@ -15,7 +19,7 @@ from mlviz.words import say
 from mlviz.words.numbers import num, vector
 
 
-def notice_of(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
+def notice_of(s: Settings, data: Dataset, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
     """The one thing most worth saying about these runs."""
     if s.dataset == OWN_FILE and not uses_data(s):
         fixes = [
@@ -23,11 +27,14 @@ def notice_of(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
             Fix(say("Its logistic cost"), {"surface": "logistic"}),
         ]
         unused = Notice(say("This surface is made up: it does not use your data."), fixes, False)
-        return _about_runs(s, J, runs) or unused if J.found else unused
-    return _about_runs(s, J, runs)
+        return _about_runs(s, data, J, runs) or unused if J.found else unused
+    return _about_runs(s, data, J, runs)
 
 
-def _about_runs(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
+def _about_runs(s: Settings, data: Dataset, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
+    def helpful(methods: Iterable[str], *fixes: Fix) -> list[Fix]:
+        return [fix for fix in fixes if _lowers(s, data, fix, {m: runs[m] for m in methods})]
+
     if bottomless := no_lowest_point(J):
         return bottomless
     scaling = [Fix(say("Standardise the features"), {"scale": True})] * (
@@ -43,19 +50,20 @@ def _about_runs(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
             alpha=num(s.alpha),
             methods=_names(lost),
         )
-        return Notice(text, [use_rate(safe)])
+        gentler = use_rate(round_rate(safe / 10))
+        return Notice(text, helpful(lost, use_rate(safe)) or helpful(lost, gentler))
     if fell := [m for m, run in runs.items() if _left_the_domain(J, run)]:
         text = say("{methods}: a step landed where the formula is undefined.", methods=_names(fell))
         shorter = {"alpha": round_rate(s.alpha / 5), "adam_alpha": round_rate(s.adam_alpha / 5)}
-        return Notice(text, [Fix(say("Take shorter steps"), shorter)])
+        return Notice(text, helpful(fell, Fix(say("Take shorter steps"), shorter)))
     if "adam" in runs and _overshot(runs["adam"]):
         gentle = round_rate(min(J.reach.min() / 20, s.adam_alpha / 3))
         text = say(
             "Adam's steps of about {alpha} are too long: its cost ends higher than it began.",
             alpha=num(s.adam_alpha),
         )
-        fix = Fix(say("Use {value}", value=num(gentle)), {"adam_alpha": gentle})
-        return Notice(text, [fix, *scaling])
+        fix = Fix(say("Use Adam's α = {alpha}", alpha=num(gentle)), {"adam_alpha": gentle})
+        return Notice(text, helpful(["adam"], fix, *scaling))
     if J.endless:
         text = say(
             "A line separates the classes, so with λ = 0 there is no minimum: J falls for ever "
@@ -70,14 +78,25 @@ def _about_runs(s: Settings, J: Cost, runs: Mapping[str, Run]) -> Notice | None:
             "directions that no step seems to lead lower.",
             methods=_names(short),
         )
-        return Notice(text, scaling)
-    if any(run.stop == "max-steps" for run in rated.values()) and s.alpha < safe / 8:
+        return Notice(text, helpful(short, *scaling))
+    slow = [method for method, run in rated.items() if run.stop == "max-steps"]
+    if slow and s.alpha < safe / 8 and (bolder := helpful(slow, use_rate(safe))):
         text = say(
             "α = {alpha} is far smaller than this surface allows, so descent crawls.",
             alpha=num(s.alpha),
         )
-        return Notice(text, [use_rate(safe)], alert=False)
+        return Notice(text, bolder, alert=False)
     return None
+
+
+def _lowers(s: Settings, data: Dataset, fix: Fix, runs: Mapping[str, Run]) -> bool:
+    """Whether each of these runs, when it is tried with the fix, ends lower than it does now."""
+    s = s.model_copy(update={**fix.changes, "steps": min(s.steps, TRIED_STEPS)})
+    J = cost_of(s, data)
+    return all(
+        optimiser_of(s, method).run(J).costs[-1] < min(run.costs[0], run.costs[-1])
+        for method, run in runs.items()
+    )
 
 
 def use_rate(alpha: float) -> Fix:

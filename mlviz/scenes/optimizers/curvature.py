@@ -62,7 +62,7 @@ def curvature(s: Settings, data: Dataset) -> Scene:
         captions,
         result=outcome(J, run) | {"radii": radii},
         history=history_of(J, runs),
-        notice=notice_of(s, J, runs),
+        notice=notice_of(s, data, J, runs),
         fit=fit_of(s, J, run),
     )
 

@@ -42,7 +42,7 @@ def race(s: Settings, data: Dataset) -> Scene:
         panels = [big, thumbnails(chart, paths), by_steps]
     else:
         panels = [big, by_steps, _cost_panel(J, runs, shown, by_evaluations=True)]
-    return _scene(s, J, runs, shown, panels, "000001111/000002222")
+    return _scene(s, data, J, runs, shown, panels)
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
@@ -53,7 +53,7 @@ def surface(s: Settings, data: Dataset) -> Scene:
         _standings(runs, shown),
         _cost_panel(J, runs, shown, by_evaluations=True),
     ]
-    return _scene(s, J, runs, shown, panels, "000001111/000002222")
+    return _scene(s, data, J, runs, shown, panels)
 
 
 def _raced(s: Settings, J: Cost) -> tuple[dict[str, Run], Array]:
@@ -64,18 +64,18 @@ def _raced(s: Settings, J: Cost) -> tuple[dict[str, Run], Array]:
 
 
 def _scene(
-    s: Settings, J: Cost, runs: Mapping[str, Run], shown: Array, panels: list[Panel], layout: str
+    s: Settings, data: Dataset, J: Cost, runs: Mapping[str, Run], shown: Array, panels: list[Panel]
 ) -> Scene:
     outcomes, first = {method: outcome(J, run) for method, run in runs.items()}, leader(s)
     return Scene(
         panels,
-        layout,
+        "000001111/000002222",
         step_timeline(shown),
         _captions(runs, shown.tolist()),
         result={"optimizer": first, **outcomes[first], "least_cost": J.least, "runs": outcomes}
         | ({"minima": J.found.minima} if J.found else {}),
         history=history_of(J, runs),
-        notice=notice_of(s, J, runs),
+        notice=notice_of(s, data, J, runs),
         fit=fit_of(s, J, runs[first]),
     )
 

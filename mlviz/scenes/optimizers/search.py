@@ -91,7 +91,7 @@ def search(s: Settings, data: Dataset) -> Scene:
         captions,
         result=outcome(J, run) | {"rejected": rejected},
         history=history_of(J, runs),
-        notice=notice_of(s, J, runs),
+        notice=notice_of(s, data, J, runs),
         fit=fit_of(s, J, run),
     )
 

@@ -1,5 +1,7 @@
 """Many starts at once, and the minimum that each of them reaches."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mlviz.data.dataset import Dataset
@@ -7,7 +9,7 @@ from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Array
 from mlviz.models.objective import Cost
 from mlviz.models.optimiser import Optimiser
-from mlviz.models.training import afford
+from mlviz.models.training import MOST_WORK, afford
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
@@ -23,6 +25,7 @@ from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent, vector
 
 FRAMES = 45
+TRIED = 9  # starts, on which a fix is tried before it is offered
 DOTS = 12  # across and up: the starts that are drawn moving
 MOST_CELLS = 1e5  # starts × rows; a long table gets fewer starts, but no fewer than 3 x 3
 
@@ -51,10 +54,18 @@ def starts(s: Settings, data: Dataset) -> Scene:
     top, square = max(5, 108 * shares.max()), fates.reshape(side, side)
     regions = basins.marks(chart, square, fates_of if cells == 5 else None)
     y = Axis(say("% of the starts"), (-top / 20, top))
-    lost = float((fates == LOST).mean())
-    falling = bool(
-        (np.diff(costs[-4:, fates == MOVING], axis=0) < 0).all(axis=0).sum() > side**2 / 4
-    )
+
+    def helps(fix: Fix) -> bool:
+        """Whether more starts arrive with the fix, or fewer are lost, of a few that are tried."""
+        some = np.random.default_rng(0).permutation(side**2)[:TRIED]
+        other = s.model_copy(update=fix.changes)
+        tried = optimiser_of(other, other.optimizer)
+        if tried.work_from_many(J, len(some)) > MOST_WORK / 10:
+            return False
+        _, more, heights = _descents(tried, J, thetas[:, some])
+        now, then = fates[some], _fates(J, chart, more[-1], heights, costs[0])[0]
+        return bool(np.minimum(then, 0).sum() > np.minimum(now, 0).sum())
+
     return Scene(
         [
             _map(chart, regions, paths[:, :, dots], fates[dots]),
@@ -77,11 +88,11 @@ def starts(s: Settings, data: Dataset) -> Scene:
             "minima": J.found.minima if J.found and J.endless else J.scaler.to_own_units(J.minima),
             "depths": J.survey(J.minima.T)[0],
             "shares": shares[:, -1],
-            "diverged": lost,
+            "diverged": float((fates == LOST).mean()),
             "reached": np.maximum(square, -1),
         },
         history={"step": shown, **{f"share_{NAMES[k]}": v for k, v in enumerate(shares)}},
-        notice=_notice(s, J, lost, float((fates == MOVING).mean()), falling),
+        notice=_notice(s, J, fates, helps) or notice_of(s, data, J, {}),
     )
 
 
@@ -157,7 +168,8 @@ def _table(chart: ContourMap, shares: Array) -> Panel:
     return Panel("", [Table(Each(tables))], axes=False)
 
 
-def _notice(s: Settings, J: Cost, lost: float, moving: float, falling: bool) -> Notice | None:
+def _notice(s: Settings, J: Cost, fates: Array, helps: Callable[[Fix], bool]) -> Notice | None:
+    lost, moving = float((fates == LOST).mean()), float((fates == MOVING).mean())
     if bottomless := no_lowest_point(J):
         return bottomless
     if lost and s.optimizer in ("gd", "momentum"):
@@ -169,12 +181,10 @@ def _notice(s: Settings, J: Cost, lost: float, moving: float, falling: bool) -> 
         if J.found and len(J.found.minima) > len(J.minima):
             unmarked = say("This surface has more minima than the {n} marked.", n=len(J.minima))
             return Notice(sentences(text, unmarked), alert=False)
-        newton = Fix(say("Use Newton's method"), {"optimizer": "newton"})
-        more = Fix(say("Take more steps"), {"steps": 5 * s.steps})
-        return Notice(
-            text,
-            [more] * (falling and s.steps <= 400)
-            + [newton] * (falling and s.optimizer != "newton"),
-            False,
-        )
-    return notice_of(s, J, {})
+        fixes = [Fix(say("Take more steps"), {"steps": 5 * s.steps})] * (s.steps <= 400)
+        if s.optimizer in ("gd", "momentum") and (safe := safe_everywhere(J)) > 2 * s.alpha:
+            fixes.append(use_rate(safe))
+        if s.optimizer != "newton":
+            fixes.append(Fix(say("Use Newton's method"), {"optimizer": "newton"}))
+        return Notice(text, list(filter(helps, fixes)), alert=False)
+    return None

@@ -18,13 +18,14 @@ MORE_STEPS = (200, 500, 1000, 2000, 5000)
 QUICK = 5e5  # steps × rows that many starts may take unasked
 
 
-def _for_data(s: Settings, data: Dataset) -> Changes:
-    """Built-in data keeps the declared rates unless they overshoot."""
-    if not uses_data(s):
+def _for_given_surface(s: Settings, data: Dataset) -> Changes:
+    """A built-in surface or set keeps the declared rates unless they overshoot."""
+    if s.surface == "formula":
         return {}
+    s = s.model_copy(update={"start": ()})  # so that α holds still while the start is dragged
     J = cost_of(s, data)
-    flattest, sharpest = np.linalg.eigvalsh(J.hessian(0 * J.start))[[0, -1]]
-    if s.dataset != OWN_FILE:
+    flattest, sharpest = np.linalg.eigvalsh(J.hessian(J.start))[[0, -1]]
+    if s.dataset != OWN_FILE or not uses_data(s):
         return {} if s.alpha * sharpest < 2 else _rates(s, J)
     # With a penalty, scaling would change the minimum and not just the way to it.
     if s.lam == 0 and sharpest > LOPSIDED * flattest:
@@ -62,7 +63,7 @@ def _steps_on_formula(s: Settings, data: Dataset) -> Changes:
 
 
 RATES = (
-    Suiting(("alpha", "adam_alpha", "scale", "optimizer"), _for_data),
+    Suiting(("alpha", "adam_alpha", "scale", "optimizer"), _for_given_surface),
     Suiting(("alpha", "adam_alpha"), _for_formula),
 )
 RATES_AND_STEPS = (
