@@ -43,7 +43,7 @@ class Descents:
     others: tuple[tuple[float, ...], ...] = ()  # more starts, in the units trained in
 
     def work(self, m: int, n: int, k: int) -> float:
-        each_step = 1e4 + m * (n + 20) * (2 + len(self.others))
+        each_step = 1e4 + m * (n + 9) * (2 + len(self.others))
         return self.steps * each_step + Logistic().work(m, n, k)
 
     def costs(self, thetas: Array, X: Array, y: Array) -> Array:
@@ -77,10 +77,10 @@ class Descents:
         level = (np.abs(gradient) < TOLERANCE * sizes).all()
         stop: Stop = "converged" if level and self.steps and not endless else "max-steps"
         stop = stop if within.all() else "diverged"
+        rises = np.diff(last, axis=0) > 1e-9 * last[1:] + 1e-12
         found: dict[Finding, bool] = {
             "no-optimum": endless,
-            "overshoot": stop == "diverged"
-            or (np.diff(last.T) > 1e-9 * last.T[:, 1:] + 1e-12).any(),
+            "overshoot": stop == "diverged" or bool(rises.any()),
             # Only log loss is sure to have one minimum, which all the descents should share.
             "unfinished": self.loss == "log" and np.ptp(last[-1]) > APART * last[-1].min(),
         }

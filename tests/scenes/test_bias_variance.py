@@ -241,3 +241,18 @@ def test_sorted_file():
     scene = preset(PAGE, "Sorted file")
     assert scene.result["unshuffled_test_error"] == 1 and scene.result["test_error"] < 0.25
     assert "every training row is “negative”" in scene.notice.text
+
+
+@pytest.mark.parametrize("view", ["degree", "penalty"])
+def test_given_test_rows_score_the_model_that_is_shown(view):
+    X = np.random.default_rng(3).uniform(-1, 1, (120, 1))
+    y = np.sin(3 * X[:, 0])
+    link = f"{PAGE}?view={view}&degree=2&lam={30 * (view == 'penalty')}"
+    scene = mlviz.run(link, data=(X[:80], y[:80]), test=(X[80:], y[80:]))
+    error = np.mean((scene.model.predict(X[80:]) - y[80:]) ** 2)
+    assert scene.result["test_error"] == pytest.approx(error)
+    assert scene.result["best_test_error"] < error
+
+
+def test_remedies_open_on_one_that_can_be_tried():
+    assert mlviz.run(f"{PAGE}?view=remedies&rows=1000").result["outcome"] != "untried"

@@ -174,3 +174,9 @@ def test_along_the_weights_each_of_three_classes_stands_on_the_colour_it_is_give
 
 def test_perceptrons_open_well_on_raw_units():
     assert mlviz.run(f"{PAGE}?dataset=penguins&model=perceptron").result["accuracy"] > 0.97
+
+
+def test_of_many_pairs_those_of_the_probes_winner_are_shown():
+    scene = mlviz.run(f"{PAGE}?strategy=ovo&classes=6&probe=-1.5,-1")
+    titles, winner = [panel.title for panel in scene.panels[1:-1]], scene.result["probe_class"]
+    assert len(titles) == 5 and all(winner in title.split() for title in titles)

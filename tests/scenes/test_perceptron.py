@@ -5,6 +5,7 @@ import pytest
 
 import mlviz
 from mlviz.learn.features import with_bias
+from mlviz.live import experiment, links
 from tests.support import at, data_of, mark, preset
 
 PAGE = "perceptron"
@@ -159,3 +160,19 @@ def test_presets_a_mistake_and_many_runs():
     )
     runs = preset(PAGE, "Many runs").result["repeats"]
     assert runs["converged"].all() and runs["steps"].max() > 3 * runs["steps"].min()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_table_that_no_line_separates_opens_on_the_pocket(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(size=(300, 4))
+    table = X, (X @ [1, -1, 2, 1] > 1.3) != (rng.random(300) < 0.1)
+    assert mlviz.run(PAGE, data=table).result["accuracy"] > 0.8
+    assert "Pocket" not in mlviz.run(f"{PAGE}?steps=50", data=table).lead
+
+
+def test_more_updates_are_offered_only_if_they_are_enough():
+    for link in (f"{PAGE}?steps=1", f"{PAGE}?dataset=penguins&scale=false"):
+        topic, settings, _ = links.parse(link)
+        fixed = [topic.change(settings, fix.changes) for fix in mlviz.run(link).notice.fixes]
+        assert {experiment.build(topic, each).result["stop"] for each in fixed} == {"converged"}

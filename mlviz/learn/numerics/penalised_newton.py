@@ -23,7 +23,7 @@ def penalised_newton(
         if not 0 < 1e-10 * H.diagonal().max() < min(H[0, 0], np.min(lam) / len(y)):
             return None
         move = np.linalg.solve(H, -gradient)
-        if (promised := -gradient @ move) < FALL * cost:
+        if (promised := float(-gradient @ move)) < FALL * cost:
             return theta + move, cost - promised / 2, step
         for _ in range(MOST_HALVINGS):
             lower, slope = cost_and_gradient(theta + move, X, y, lam)

@@ -94,31 +94,40 @@ def examine(study: Study, evidence: Evidence, fitted: fits.Fits, setting: str) -
     unseen[-1] = True
     actual, average = fits.scores(fitted, measured.X), fits.scores(averages, measured.X)
     signal = float(evidence.guesses.mean() - evidence.goal) * evidence.learnable
-    y = measured.y
-    negligible = NEGLIGIBLE_SHARE if rows.classes else NEGLIGIBLE * y.var() + 1e-20 * (y**2).max()
-    negligible = min(negligible, 0.25 * evidence.guesses.mean()) if rows.classes else negligible
-    found = []
+    negligible, found = _negligible(measured, evidence), []
     for fit, h, h_bar, count in zip(fitted, actual, average, _freedoms(fitted), strict=True):
-        left = fits.misses(h_bar, measured)
+        left, missed = fits.misses(h_bar, measured), fits.misses(h, measured)[unseen]
         if rows.classes:
-            bias = Part.mean_of(left - evidence.floors)
-            variance = Part.mean_of((fits.misses(h, measured) - left)[unseen])
+            variance = Part.mean_of(missed - left[unseen])
         else:
             # A fit with p free parameters flatters itself on its own M rows by a share p/M.
             left = left * rows.m / max(rows.m - count, 1)
-            bias = Part.mean_of(left - evidence.floors)
-            seen = ((h - h_bar)[unseen] ** 2).mean() + left.mean() * count / rows.m
-            usual = left.mean() * count / max(fit.train.m - count, 1)
-            size = max(seen, (seen + usual) / 2)
-            variance = Part(size, np.sqrt(min(seen, usual) * size), max(seen, usual))
+            variance = _variance((h - h_bar)[unseen], left.mean(), count, m, rows.m)
+        bias = Part.mean_of(left - evidence.floors)
         kind = diagnose(bias, variance, evidence.goal, signal, negligible)
         if kind == "both" and fit.learned.terms.degree == 1 and bias.size > variance.size:
             kind = "bias"  # a plane's scatter comes mostly from what it cannot fit
         if rows.classes and not signal:  # no remedy could then be shown to beat a guess
             kind = "unclear"
-        sizes = max(bias.size, 0), max(variance.size, 0), fits.misses(h, measured)[unseen].mean()
-        found.append(Diagnosis(kind, *sizes))
+        found.append(Diagnosis(kind, max(bias.size, 0), max(variance.size, 0), missed.mean()))
     return found
+
+
+def _negligible(rows: Dataset, evidence: Evidence) -> float:
+    if rows.classes:
+        return min(NEGLIGIBLE_SHARE, 0.25 * float(evidence.guesses.mean()))
+    return float(NEGLIGIBLE * rows.y.var() + 1e-20 * (rows.y**2).max())
+
+
+def _variance(gaps: Array, error: float, free: float, m: int, among: int) -> Part:
+    """Between what this fit shows, and the usual error·p/(m − p) of p parameters on m rows.
+
+    `gaps` are its distances from the fit to all `among` rows, which has a variance of its own.
+    """
+    seen = (gaps**2).mean() + error * free / among
+    usual = error * free / max(m - free, 1)
+    size = max(seen, (seen + usual) / 2)
+    return Part(size, np.sqrt(min(seen, usual) * size), max(seen, usual))
 
 
 def _freedoms(fitted: fits.Fits) -> list[float]:

@@ -15,13 +15,14 @@ from mlviz.scenes.bias_variance.bundles import Bundle, Draws, bundle_of, draws_o
 from mlviz.scenes.bias_variance.panels import data_panel, plane_of, sample_note
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import Study, true_values
-from mlviz.scenes.drawing.charts import step_timeline
+from mlviz.scenes.drawing.charts import span, step_timeline
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num
 
 MOST_PROBES = 2000  # validation rows at which the refits are compared
+MOST_LINED = 40  # validation rows along the picture of many features
 MOST_SHOWN = 100  # rows of each training set
 SUMS = {  # by whether the true function is known, and the number of degrees
     (True, 1): later("After {n} refits, bias² + variance is about {b}."),
@@ -49,11 +50,14 @@ def refits(s: Settings, data: Dataset) -> Scene:
     ]
     rival, own = bundles[0], bundles[-1]
     name = say("bias²") if known else say("bias² + noise")
-    plane = plane_of(study.pool)
-    pictures = [_bundle_panel(study, plane, bundle, draws) for bundle in bundles]
+    plane, many = plane_of(study.pool), study.whole.n > 2 and probes.n > 1 + bool(probes.classes)
+    pictures = [
+        _by_row(probes, bundle) if many else _bundle_panel(study, plane, bundle, draws)
+        for bundle in bundles
+    ]
     sizes = np.array([[bundle.bias[-1], bundle.variance[-1]] for bundle in bundles])
     # One enormous bar would leave the others invisible, so it is cut off.
-    longest = min(sizes.max(), 20 * np.sort(sizes, axis=None)[-2])
+    longest = min(sizes.max(), 20 * np.sort(sizes, axis=None)[-2] if len(bundles) > 1 else np.inf)
     bars = [_bars(study, bundle, name, longest) for bundle in bundles]
     captions = [say("One fit alone cannot tell bias from variance.")] + [
         say(
@@ -138,15 +142,35 @@ def _bundle_panel(study: Study, plane: Plane, bundle: Bundle, draws: Draws) -> P
         strands = [(np.append(x, np.nan), np.append(y, np.nan)) for y in heights]
         average = Line(x, Each(heights.cumsum(axis=0) / counts), **mean)
         marks, note = _sample_and_truth(draws, study.whole.n), ""
-    ends = Each(np.cumsum([len(x) for x, _ in strands]) - 1)
-    xs, ys = map(np.concatenate, zip(*strands, strict=True))
-    lines = Line(
-        xs, ys, upto=ends, color="model", opacity=0.45, width=1.3, label=say("refits"), hover=None
-    )
-    panel = data_panel(
-        say("Degree {degree}", degree=bundle.degree), study, plane, [lines, *marks, average], note
-    )
+    title = say("Degree {degree}", degree=bundle.degree)
+    panel = data_panel(title, study, plane, [_so_far(strands), *marks, average], note)
     return panel if plane.data.classes else replace(panel, editable=False)
+
+
+def _by_row(probes: Dataset, bundle: Bundle) -> Panel:
+    """No slice of many features is true to the rows, so this is what each refit says of each."""
+    rows = probes.take(slice(MOST_LINED))
+    said = sigmoid(bundle.scores(rows.X)) if rows.classes else bundle.scores(rows.X)
+    order, x = said.mean(axis=0).argsort(), np.arange(1, rows.m + 1)
+    said, counts = said[:, order], np.arange(1, len(said) + 1)[:, None]
+    marks = [
+        _so_far([(np.append(x, np.nan), np.append(y, np.nan)) for y in said]),
+        Line(x, Each(said.cumsum(axis=0) / counts), width=4, label=say("average"), pinnable=True),
+        Points(x, rows.y[order], color="heldout", hollow=True, size=8, label=say("actual")),
+    ]
+    across = Axis(say("validation rows, by average prediction"), (0, rows.m + 1), ticks=[])
+    up = Axis(
+        "h(x)" if rows.classes else rows.target,
+        span(probes.y, [0, 1] if rows.classes else probes.y, pad=0.1),
+    )
+    return Panel(say("Degree {degree}", degree=bundle.degree), marks, across, up)
+
+
+def _so_far(strands: list[tuple[Array, Array]]) -> Line:
+    """One more strand with each frame."""
+    ends, label = Each(np.cumsum([len(x) for x, _ in strands]) - 1), say("refits")
+    x, y = map(np.concatenate, zip(*strands, strict=True))
+    return Line(x, y, upto=ends, color="model", opacity=0.45, width=1.3, label=label, hover=None)
 
 
 def _sample_and_truth(draws: Draws, features: int) -> list[Mark]:

@@ -1,5 +1,7 @@
 """Logistic regression: a probability from a linear score."""
 
+from functools import partial
+
 from mlviz.homework.assignment import assignment_of
 from mlviz.learn import logistic, optimizers
 from mlviz.learn.numerics.bfgs import multiplied_out
@@ -18,8 +20,14 @@ def _trained(s: Settings) -> list[Listing]:
     return [Listing(logistic.cost_and_gradient), Listing(optimizers.METHODS[s.optimizer]), *update]
 
 
-_CONTROLS = ("optimizer", "alpha", "lam", "degree", "steps")
-_MORE = ("scale", "start", "schedule", "holdout", "axes")
+_of_one_run = partial(
+    View[Settings],
+    task="binary",
+    controls=("optimizer", "alpha", "lam", "degree", "steps"),
+    more=("scale", "start", "schedule", "holdout", "axes"),
+    suit=[suiting.OPTIMISER],
+    source=_trained,
+)
 _MOONS = "dataset=moons&size=80&noise=0.45&holdout=0.4&degree=6&scale=true&optimizer=bfgs"
 
 TOPIC = Topic(
@@ -28,25 +36,15 @@ TOPIC = Topic(
     Settings,
     defaults="dataset=exam&noise=0.3",
     views={
-        "boundary": View(
+        "boundary": _of_one_run(
             "Boundary",
             views.boundary,
             "It predicts the positive class where the score is above 0, so that h passes 0.5.",
-            task="binary",
-            controls=_CONTROLS,
-            more=_MORE,
-            suit=[suiting.OPTIMISER],
-            source=_trained,
         ),
-        "surface": View(
+        "surface": _of_one_run(
             "Surface",
             views.surface,
             "The probability as a height, with each example at the height of its label.",
-            task="binary",
-            controls=_CONTROLS,
-            more=_MORE,
-            suit=[suiting.OPTIMISER],
-            source=_trained,
         ),
         "sigmoid": View(
             "Why a sigmoid",
@@ -59,14 +57,10 @@ TOPIC = Topic(
             suit=[suiting.UNITS],
             source=lambda s: [Listing(logistic.sigmoid), Listing(logistic.cost_and_gradient)],
         ),
-        "labels": View(
+        "labels": _of_one_run(
             "Cost per label",
             views.labels,
             "A confident mistake costs the most. Both ways of writing the label give one cost.",
-            task="binary",
-            controls=_CONTROLS,
-            more=_MORE,
-            suit=[suiting.OPTIMISER],
             source=lambda s: [Listing(logistic.label_costs), Listing(logistic.margin_costs)],
         ),
         "basins": View(

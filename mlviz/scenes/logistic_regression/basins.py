@@ -16,6 +16,7 @@ from mlviz.models.logistic import Logistic
 from mlviz.models.narrowed import first_features, on_whole_rows
 from mlviz.player.marks import Color, Each, Field, Line, Mark, Points
 from mlviz.player.scene import Action, Axis, Changes, Fix, Notice, Panel, Scene
+from mlviz.scenes.drawing.accuracy import on_held_out
 from mlviz.scenes.drawing.charts import span, step_timeline, thin
 from mlviz.scenes.drawing.contours import level_lines
 from mlviz.scenes.drawing.plane import Plane
@@ -25,7 +26,7 @@ from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.scenes.logistic_regression.suiting import swift
 from mlviz.scenes.logistic_regression.training import no_optimum
 from mlviz.words import later, say, sentences
-from mlviz.words.numbers import num, percent
+from mlviz.words.numbers import num
 
 # The other starts and the window, for a feature whose typical size is 3.
 STARTS = np.array([[0, 1], [-0.5, 0.9], [0.5, 0.35], [-0.8, -0.25], [0.8, -0.2]])
@@ -83,9 +84,7 @@ def basins(s: Settings, full: Dataset) -> Scene:
         sentences(_spread("squared", ours), _spread("log", theirs))
         for ours, theirs in zip(*costs, strict=True)
     ]
-    if (held := data.heldout).m:
-        share = percent(1 - fit.error(held))
-        captions[-1] = sentences(captions[-1], say("Held-out accuracy {share}.", share=share))
+    captions[-1] = sentences(captions[-1], on_held_out(fit, data.heldout))
     return Scene(
         pictures,
         layout,

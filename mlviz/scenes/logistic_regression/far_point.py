@@ -16,6 +16,7 @@ from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.marks import Color, Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.progress import in_turn
+from mlviz.scenes.drawing.accuracy import on_held_out
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.logistic_regression.one_feature import on_first_feature, with_points
@@ -23,7 +24,7 @@ from mlviz.scenes.logistic_regression.panels import CHANCES, MOST_MOVING, exampl
 from mlviz.scenes.logistic_regression.settings import FAR, Settings
 from mlviz.scenes.logistic_regression.training import no_optimum
 from mlviz.words import say, say_count, sentences
-from mlviz.words.numbers import num, percent
+from mlviz.words.numbers import num
 
 FRAMES = 18
 NO_PULL = 25.0  # once the far point scores this, going further changes no digit of the fit
@@ -110,7 +111,7 @@ def _caption(cuts: Array, wrong: Array, fit: Fit[Sigmoid], held: Dataset) -> str
     return sentences(
         line if np.isfinite(cuts[0]) else say("Least squares is level."),
         curve if np.isfinite(cuts[1]) else say("The sigmoid is level."),
-        say("Held-out accuracy {share}.", share=percent(1 - fit.error(held))) if held.m else "",
+        on_held_out(fit, held),
     )
 
 

@@ -24,8 +24,7 @@ STEEPEST_GRIP = 40.0  # the most that a boundary set by hand scores across half 
 def data_panel(t: Training, aspect: float, by_hand: bool = False) -> Panel:
     """The probability over the plane, and the line on which it is 0.5."""
     if along.wanted(t.s.axes, t.data):
-        seen = along.Along(t.data, t.scores, say("score θᵀx"))
-        return seen.panel(say("Rows by score"), label="h = 0.5")
+        return _along_panel(t)
     straight = t.model.degree == 1
     plane = Plane(t.data, resolution=40 if straight else 64, aspect=aspect)
     scores = t.scores(plane.grid)
@@ -45,6 +44,15 @@ def data_panel(t: Training, aspect: float, by_hand: bool = False) -> Panel:
         over += marks
     note = say("Trained on standardised terms.") if t.model.scale else ""
     return plane.panel(say("Probability"), [plane.field(chances, hover="h")], over, note, action)
+
+
+def _along_panel(t: Training) -> Panel:
+    """Scores that grow without end would leave all but the last frames in a heap at 0."""
+    sizes, label = np.ones((1, 1)), say("score θᵀx")
+    if (reach := np.abs(t.scores(t.data.X[:MOST_MOVING])).max(axis=1, keepdims=True)).max() > 200:
+        sizes, label = np.where(reach > 0, reach, 1), say("score θᵀx, rescaled at each step")
+    seen = along.Along(t.data, lambda rows: t.scores(rows) / sizes, label)
+    return seen.panel(say("Rows by score"), label="h = 0.5")
 
 
 def _by_hand(t: Training, plane: Plane) -> tuple[list[Mark], Action]:
@@ -71,6 +79,9 @@ def _by_hand(t: Training, plane: Plane) -> tuple[list[Mark], Action]:
 
 def surface_panel(t: Training) -> Panel:
     """The probability as a height, with each example at the height of its label."""
+    z = Axis("h(x)", (0, 1), ticks=CHANCES)
+    if along.wanted(t.s.axes, t.data):
+        return _surface_along(t, z)
     plane = Plane(t.data, resolution=25, equal=False)
     scores = t.scores(plane.grid)
     heights = Each(plane.square(sigmoid(scores)).round(3))
@@ -80,8 +91,22 @@ def surface_panel(t: Training) -> Panel:
     ]
     half = plane.boundary(scores)
     marks.append(Line(half.x, half.y, 0.5, width=3, label="h = 0.5", pinnable=True))
-    z = Axis("h(x)", (0, 1), ticks=CHANCES)
     return Panel(say("Probability"), marks, plane.x, plane.y, z, note=plane.note, camera=(-25, 22))
+
+
+def _surface_along(t: Training, z: Axis) -> Panel:
+    """Over the score the surface holds still, and the rows slide along it."""
+    label = say("score θᵀx, up to ±10")
+    seen = along.Along(t.data, lambda X: t.scores(X).clip(-WIDEST_SCORE, WIDEST_SCORE), label)
+    across, up = seen.places(t.data.X[seen.plane.drawn])
+    heights = np.tile(sigmoid(np.linspace(*seen.x.range, 49)), (13, 1))
+    marks = [
+        Surface(heights, seen.x.range, seen.y.range, scale="signed", opacity=0.85),
+        *seen.plane.points(z=t.data.y, at=(Each(across), up)),
+        Line([0, 0], seen.y.range, 0.5, width=3, label="h = 0.5"),
+    ]
+    note = sentences(say("All {n} features, seen along w.", n=t.data.n), seen.plane.sampling)
+    return Panel(say("Probability"), marks, seen.x, seen.y, z, note=note, camera=(-25, 22))
 
 
 def moving_rows(t: Training) -> tuple[Array, str]:

@@ -15,11 +15,12 @@ from mlviz.models.contract import Fit
 from mlviz.models.logistic import Logistic
 from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.scene import Fix, Notice, Panel, Scene
+from mlviz.scenes.drawing.accuracy import accuracies
 from mlviz.scenes.drawing.charts import step_timeline, thin
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.settings.common import OPTIMIZERS
 from mlviz.words import say, say_count, sentences
-from mlviz.words.numbers import num, percent, vector
+from mlviz.words.numbers import num, vector
 
 FRAMES = 60
 
@@ -98,13 +99,7 @@ class Training:
     @property
     def rights(self) -> list[str]:
         """The share of rows that each frame gets right, as a sentence."""
-        seen = map(percent, self.accuracy.tolist())
-        if self.held_out is None:
-            return [say("Training accuracy {share}.", share=share) for share in seen]
-        return [
-            say("Training accuracy {share}, held out {held}.", share=share, held=percent(held))
-            for share, held in zip(seen, self.held_out[1].tolist(), strict=True)
-        ]
+        return accuracies(self.accuracy, None if self.held_out is None else self.held_out[1])
 
     def _captions(self, thetas: Array) -> list[str]:
         first = thetas[:, :4]

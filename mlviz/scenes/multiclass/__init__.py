@@ -59,7 +59,7 @@ TOPIC = Topic(
         ),
         Preset(
             "Softmax",
-            "strategy=softmax&probe=1,1.2",
+            "strategy=softmax&probe=1,1.3",
             "All four classes train together, and at the probe their chances add up to 1.",
         ),
         Preset(

@@ -15,6 +15,7 @@ from mlviz.learn.softmax import softmax
 from mlviz.models.units import raw_units
 from mlviz.player.marks import Each, Table
 from mlviz.player.scene import Changes, Fix, Notice, Panel, Scene
+from mlviz.scenes.drawing.accuracy import accuracies
 from mlviz.scenes.drawing.charts import step_timeline
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.multiclass import panels
@@ -22,7 +23,7 @@ from mlviz.scenes.multiclass.settings import Settings
 from mlviz.scenes.multiclass.training import Training
 from mlviz.scenes.multiclass.window import Window
 from mlviz.words import say, say_count, sentences
-from mlviz.words.numbers import num, percent
+from mlviz.words.numbers import num
 
 COLUMNS = {1: 1, 2: 2, 3: 2, 4: 2, 5: 3, 6: 3}  # by the number of small panels
 
@@ -38,14 +39,10 @@ def classifiers(s: Settings, data: Dataset) -> Scene:
     small, steps = panels.small_panels(t, window, probe, shown), t.fit.steps[t.records]
     accuracy = t.accuracy(data.train)
     result = _result(t, scores[-1]) | {"accuracy": float(accuracy[-1])}
-    rights = [say("Training accuracy {share}.", share=percent(share)) for share in accuracy]
-    if data.held.any():
-        unseen = t.accuracy(data.heldout)
+    unseen = t.accuracy(data.heldout) if data.held.any() else None
+    if unseen is not None:
         result["heldout_accuracy"] = float(unseen[-1])
-        rights = [
-            say("Training accuracy {share}, held out {held}.", share=percent(a), held=percent(b))
-            for a, b in zip(accuracy, unseen, strict=True)
-        ]
+    rights = accuracies(accuracy, unseen)
     return Scene(
         [panels.merged_panel(t, data, window, probe), *small, _probe_panel(t, scores)],
         _layout(len(small)),

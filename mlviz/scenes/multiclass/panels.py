@@ -118,7 +118,8 @@ def small_panels(t: Training, window: Window, probe: Array, shown: list[int]) ->
         rows = drawn[np.isin(data.y[drawn], t.classes[side != 0])][:: _stride(t, plane, k)]
         colors = tuple(ours if color == ours else rival for color in CLASS_COLORS)
         across, up = plane.places[rows].T
-        points = Points(across, up, color=colors, shape=CLASS_SHAPES, group=data.y[rows], size=6.5)
+        size = 6.5 if len(rows) > 20 else 9.5
+        points = Points(across, up, color=colors, shape=CLASS_SHAPES, group=data.y[rows], size=size)
         marks: list[Mark]
         if t.s.strategy == "softmax":
             shade = coarse.field(chances[..., k], scale="heat", color=ours, opacity=0.45, hover="h")

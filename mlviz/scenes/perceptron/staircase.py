@@ -61,7 +61,12 @@ def staircase(s: Settings, whole: Dataset) -> Scene:
         as_drawn(_data_panel(s, data, weights, centre), whole),
         _stairs_panel(x, edges, heights, wrong, exact=train.m <= MOST_STAIRS),
         curves_panel(
-            say("Log loss"), [Curve(smooth, x=DEGREES)], DEGREES, x, axis_for("J", smooth)
+            say("Log loss"),
+            [Curve(smooth, x=DEGREES)],
+            DEGREES,
+            x,
+            axis_for("J", smooth),
+            whole=True,
         ),
     ]
     return Scene(

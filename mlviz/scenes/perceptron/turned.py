@@ -12,9 +12,9 @@ from mlviz.models.narrowed import first_features
 from mlviz.models.perceptron import Perceptron
 from mlviz.player.marks import Each, Mark, Points
 from mlviz.player.scene import Panel
+from mlviz.scenes.drawing.accuracy import held_out_accuracy
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import say, sentences
-from mlviz.words.numbers import percent
 
 MOST_RINGED = 150
 
@@ -60,4 +60,4 @@ def held_out_scores(weights: Array, flat: Dataset) -> list[str]:
     if not (rows := flat.heldout).m:
         return [""] * len(weights)
     shares = (np.mean((w[0] + rows.X @ w[1:] > 0) == rows.y) for w in weights)
-    return [say("Held-out accuracy {share}.", share=percent(share)) for share in shares]
+    return [held_out_accuracy(share) for share in shares]

@@ -12,6 +12,7 @@ from mlviz.models.repeats import repeat
 from mlviz.player.marks import Line, Mark, Points
 from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing import halfplanes
+from mlviz.scenes.drawing.accuracy import held_out_accuracy
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.repeats import histogram_panel, measured
@@ -19,7 +20,7 @@ from mlviz.scenes.perceptron import panels
 from mlviz.scenes.perceptron.settings import Settings, model_of
 from mlviz.scenes.perceptron.training import Training
 from mlviz.words import say, say_count, sentences
-from mlviz.words.numbers import num, percent, vector
+from mlviz.words.numbers import num, vector
 from mlviz.words.sums import ROUNDING
 
 
@@ -128,7 +129,7 @@ def _states(t: Training) -> list[str]:
     if not (held := t.data.held.sum()):
         return states
     return [
-        sentences(state, say("Held-out accuracy {share}.", share=percent(1 - wrong / held)))
+        sentences(state, held_out_accuracy(1 - wrong / held))
         for state, wrong in zip(states, t.held_wrong, strict=True)
     ]
 
