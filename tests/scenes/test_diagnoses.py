@@ -102,3 +102,11 @@ def test_nor_is_it_on_own_data():
         table = x, np.sin(np.pi * x) + 0.3 * rng.normal(size=200)
         result = run("view=refits&degree=12&rows=30", data=table).result
         assert result["bias_squared"] < result["rival_bias_squared"]
+
+
+@pytest.mark.parametrize(
+    "query", ["degree=1&size=30&noise=1", "dataset=circles&degree=2&lam=10000"]
+)
+def test_a_stiff_model_is_never_called_too_flexible(query):
+    scenes = (mlviz.run(f"bias-variance?{query}&seed={seed}") for seed in range(211, 219))
+    assert not {scene.result["diagnosis"] for scene in scenes} & {"variance", "both"}

@@ -97,6 +97,7 @@ def _bias_of_one_fit(s: Settings, draws: Draws, probes: Dataset, truth: Array) -
 def _logistic(s: Settings, draws: Draws) -> Scorer:
     model = fits.model_of(s, draws.source)
     jobs = [(model, draws.source.take(rows)) for rows in draws.picks]
+    training.afford(2 * len(jobs) * training.work_of(*jobs[0]), fits.remedy())  # and the rival's
     fitted: list[Fit[Any]] = training.fit_each(jobs, fits.remedy())
     return lambda X: fits.scores(fitted, X)
 

@@ -24,6 +24,7 @@ Kind = Literal["good", "bias", "variance", "both", "unclear"]
 OF_NOISE, OF_SIGNAL = 0.3, 0.2  # a part matters once it is either share
 NEGLIGIBLE, NEGLIGIBLE_SHARE = 0.005, 0.03  # of the variance of y; of the rows misclassified
 DOMINANT = 2.5  # one part is named alone if it is this many times the other
+STIFF, FROZEN = 3, 1.5  # free parameters: those of a line, and little but the bias
 NAMES = {
     "good": later("A good fit."),
     "bias": later("High bias."),
@@ -104,9 +105,15 @@ def examine(study: Study, evidence: Evidence, fitted: fits.Fits, setting: str) -
             left = left * rows.m / max(rows.m - count, 1)
             variance = _variance((h - h_bar)[unseen], left.mean(), count, m, rows.m)
         bias = Part.mean_of(left - evidence.floors)
+        if rows.classes and count < FROZEN:  # the sign of a score near 0 is no sign of flexibility
+            bias, variance = Part.mean_of(missed - evidence.floors[unseen]), Part(0, 0, 0)
         kind = diagnose(bias, variance, evidence.goal, signal, negligible)
-        if kind == "both" and fit.learned.terms.degree == 1 and bias.size > variance.size:
-            kind = "bias"  # a plane's scatter comes mostly from what it cannot fit
+        # A stiff model has no terms to spare, and scatters mostly because of what it cannot fit.
+        plane = fit.learned.terms.degree == 1 and bias.size > variance.size
+        if kind == "both" and (count <= STIFF or plane):
+            kind = "bias"
+        elif kind == "variance" and count <= STIFF:
+            kind = "unclear"
         if rows.classes and not signal:  # no remedy could then be shown to beat a guess
             kind = "unclear"
         found.append(Diagnosis(kind, max(bias.size, 0), max(variance.size, 0), missed.mean()))
@@ -133,18 +140,20 @@ def _variance(gaps: Array, error: float, free: float, m: int, among: int) -> Par
 def _freedoms(fitted: fits.Fits) -> list[float]:
     """How many parameters each fit is really free to choose: a penalty ties some down.
 
-    That is 1 + Σd²/(d² + λ), over the singular values d of its centred terms.
+    That is 1 + Σd²/(d² + λ), over the singular values d of its centred terms. Log loss curves
+    at most a quarter as sharply as squared error, so there λ counts four times.
     """
     squares: dict[int, Array] = {}
 
     def freedom(fit: Fit[Any], model: Any) -> float:
         width = fit.learned.own.shape[1]
-        if not model.lam or fit.train.classes:
+        if not model.lam:
             return float(min(width, fit.train.m))
         if width not in squares:
             terms = fit.learned.terms(fit.train.X)
             squares[width] = np.linalg.svd(terms - terms.mean(axis=0), compute_uv=False) ** 2
-        return float(1 + (squares[width] / (squares[width] + model.lam)).sum())
+        lam = model.lam * (4 if fit.train.classes else 1)
+        return float(1 + (squares[width] / (squares[width] + lam)).sum())
 
     return [freedom(fit, fit.model) for fit in fitted]
 

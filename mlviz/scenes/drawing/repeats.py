@@ -77,7 +77,7 @@ def _edges(values: Array) -> Array:
     """Counts and shares come in even steps. Each bar takes as many of those as the next."""
     levels = np.unique(values) if len(values) else np.zeros(1)
     reach = levels[-1] - levels[0]
-    if reach <= 1e-9 * abs(levels[0]):
+    if reach <= 1e-4 * abs(levels[0]):
         return np.asarray(levels[0] + (abs(levels[0]) / 10 or 0.01) * np.arange(-3.5, 4))
     step = 1 if values.dtype.kind == "i" else max(np.diff(levels).min(), 1e-6 * reach)
     width = step * np.ceil(reach / step / MOST_BARS)
