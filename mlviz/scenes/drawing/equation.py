@@ -14,13 +14,14 @@ from mlviz.words.numbers import num, theta_name
 MOST_COLUMNS = 6
 MOST_ROWS = 5
 MOST_THETAS = 12
+NOISE = 1e-10  # of a column's size: what rounding leaves of a 0 after centring
 SIZE = 1.25  # of the type, where there is room
 
 
 def design_panel(X: Array, y: Array, names: Sequence[str], scaled: bool) -> Panel:
     """The first rows of X, with y beside them."""
     some = X[:MOST_ROWS, :MOST_COLUMNS]
-    some = np.where(np.abs(some) < 1e-13 * np.abs(X[:, :MOST_COLUMNS]).max(axis=0), 0, some)
+    some = np.where(np.abs(some) < NOISE * np.abs(X[:, :MOST_COLUMNS]).max(axis=0), 0, some)
     body = [["", *map(num, row)] for row in np.c_[some, y[:MOST_ROWS]].tolist()]
     rows = say("{some} of {m:,} rows.", some=MOST_ROWS, m=len(X)) * (len(X) > MOST_ROWS)
     note = sentences(say("Standardised.") * scaled, rows, _cut(X.shape[1]))
@@ -34,8 +35,8 @@ def system_panel(X: Array, y: Array, names: Sequence[str], lams: Array, penalise
     gram, right = some.T @ some, some.T @ y
     # A sum that is zero but for rounding is written as the 0 that it is.
     sizes = np.linalg.norm(some, axis=0)
-    gram[np.abs(gram) < 1e-13 * np.outer(sizes, sizes)] = 0
-    right[np.abs(right) < 1e-13 * sizes * np.linalg.norm(y)] = 0
+    gram[np.abs(gram) < NOISE * np.outer(sizes, sizes)] = 0
+    right[np.abs(right) < NOISE * sizes * np.linalg.norm(y)] = 0
     plain = [
         ["", *names[:MOST_COLUMNS], "Xᵀy"],
         *(

@@ -9,7 +9,7 @@ from mlviz.data.edits import snap
 from mlviz.learn.run import Array
 from mlviz.models.landscape import Landscape
 from mlviz.player.marks import Each, Line, Mark, Points, Segments, Text
-from mlviz.player.scene import Action, Changes, Panel
+from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import say, sentences
@@ -37,7 +37,7 @@ def curve_inputs(plane: Plane, degree: int) -> Array:
 def training_rows(plane: Plane, most: int = MOST_RESIDUALS) -> tuple[Array, str]:
     """The rows whose residuals are drawn, and a note if those are not all that are in sight."""
     rows = plane.drawn[~plane.data.held[plane.drawn]]
-    return rows[:most], say("Drawn for {n} of the points.", n=most) * (len(rows) > most)
+    return rows[:most], say("Residuals of {n} points only.", n=most) * (len(rows) > most)
 
 
 def curve_panel(plane: Plane, moving: Predict, best: Predict, degree: int = 1) -> Panel:
@@ -49,6 +49,26 @@ def curve_panel(plane: Plane, moving: Predict, best: Predict, degree: int = 1) -
         Segments(x, y, x, predicted, color="alert", opacity=0.55, label=say("residual")),
     ]
     return plane.panel(say("Data"), under, [model_line(inputs, moving(inputs))], note)
+
+
+def agreement_panel(plane: Plane, moving: Predict, note: str = "", most: int = 600) -> Panel:
+    """With several features no one curve is the fit: each point's prediction is drawn instead."""
+    data, drawn = plane.data, plane.drawn[:most]
+    predicted, held = moving(data.X[drawn]), data.held[drawn]
+    low, high = ends = span(data.y, pad=0.1)
+    first = predicted[0, 0]  # the start is in sight too, if it is flat and not far away
+    near = np.ptp(predicted[0]) == 0 and 2 * low - high < first < 2 * high - low
+    size = 9.5 if len(drawn) <= 250 else 7
+    marks = [
+        Line(ends, ends, color="best", dash="dash", width=2, label=say("perfect")),
+        Points(data.y[drawn], Each(predicted), hollow=held, size=size, pinnable=True),
+        *[Points([], [], color="muted", hollow=True, label=say("held out"))] * bool(held.any()),
+    ]
+    sample = say("A sample of {some} of the {m:,} rows is drawn.", some=len(drawn), m=data.m)
+    x = Axis(say("actual {target}", target=data.target), ends)
+    y = Axis(say("predicted"), span(data.y, [first] * bool(near), pad=0.1))
+    title = say("Predicted from {n} features", n=data.n)
+    return Panel(title, marks, x, y, note=sentences(note, sample * (len(drawn) < data.m)))
 
 
 def model_line(inputs: Array, heights: Array) -> Line:

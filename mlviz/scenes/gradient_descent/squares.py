@@ -22,7 +22,7 @@ from mlviz.words import say, sentences
 from mlviz.words.sums import worked
 
 FRAMES = 60
-MOST_SQUARES = 40
+MOST_SQUARES = 30
 ASPECT = 1.35
 
 
@@ -59,7 +59,7 @@ def _squares_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
         Boxes(
             *corners,
             color="alert",
-            opacity=min(0.15, 2 / len(rows)),
+            opacity=min(0.15, 1.3 / len(rows)),
             label=say("squared residual"),
             hover=None,
         ),
@@ -72,7 +72,7 @@ def _squares_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
         window = replace(window, range=(float(middle - half), float(middle + half)))
         inputs = plane.inputs_at(np.array(window.range))
     else:
-        note = sentences(note, say("Each square is as wide, in units of y, as it is high."))
+        note = sentences(note, say("Both sides of a square are in the units of y."))
     panel = plane.panel(say("Data"), under, [model_line(inputs, lines.scores(inputs))], note)
     return replace(with_start_line(panel, plane, fit.learned.land, shown), x=window, equal=equal)
 

@@ -17,7 +17,7 @@ from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_time
 from mlviz.scenes.drawing.cost_map import CostMap
 from mlviz.scenes.drawing.descent_advice import descent_notice, round_rate
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.residuals import curve_panel, with_start_line
+from mlviz.scenes.drawing.residuals import agreement_panel, curve_panel, with_start_line
 from mlviz.scenes.drawing.step_table import step_table
 from mlviz.scenes.gradient_descent.settings import Settings
 from mlviz.words import say, sentences
@@ -71,17 +71,17 @@ def rates(s: Settings, data: Dataset) -> Scene:
         curves_panel(say("Cost"), curves, shown, y=y),
     ]
     columns = [_costs_said(fit, shown) for fit in fits]
-    captions = ["   ·   ".join(said) for said in zip(*columns, strict=True)]
+    captions = [sentences(*said) for said in zip(*columns, strict=True)]
     scene = scene_of(fits[1], shown, panels, "00011", captions)
     outcomes = [{"alpha": fit.learned.alpha, **report.result_of(fit)} for fit in fits]
     return replace(scene, result={**scene.result, "rates": outcomes})
 
 
 def _costs_said(fit: Fit[Descent], shown: Array) -> list[str]:
-    last, plain = fit.learned.run.steps, "α = {alpha}: J = {cost}"
+    last, plain = fit.learned.run.steps, "α = {alpha}: J = {cost}."
     ended = {
-        "converged": say("α = {alpha}: converged at J = {cost}"),
-        "diverged": say("α = {alpha}: diverged, J = {cost}"),
+        "converged": say("α = {alpha}: converged at J = {cost}."),
+        "diverged": say("α = {alpha}: diverged, J = {cost}."),
     }.get(fit.stop, plain)
     costs = report.tidy_costs(fit.costs[np.minimum(shown, last)], fit.train.y)
     return [
@@ -107,6 +107,8 @@ def scene_of(
 
 def line_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
     plane, land = Plane(data), fit.learned.land
+    if data.n > 2:
+        return agreement_panel(plane, fit.learned.at(shown).scores, most=300)
     panel = curve_panel(plane, fit.learned.at(shown).scores, land.exact.scores)
     return with_start_line(panel, plane, land, shown)
 

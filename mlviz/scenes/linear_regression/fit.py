@@ -8,12 +8,18 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.landscape import Landscape
-from mlviz.player.marks import Each, Line, Mark, Points, Surface, Table
+from mlviz.player.marks import Each, Line, Points, Surface, Table
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing import descent_report as report
 from mlviz.scenes.drawing.charts import span, step_timeline, thin
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.residuals import Predict, curve_panel, training_rows, with_start_line
+from mlviz.scenes.drawing.residuals import (
+    Predict,
+    agreement_panel,
+    curve_panel,
+    training_rows,
+    with_start_line,
+)
 from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.words import say, sentences
@@ -38,9 +44,7 @@ def fit(s: Settings, data: Dataset) -> Scene:
         return np.asarray(land.exact.scores(X[:, columns]))
 
     if data.n > 1:
-        main = (
-            _surface_panel(plane, moving) if data.n == 2 else _agreement_panel(plane, moving, best)
-        )
+        main = _surface_panel(plane, moving) if data.n == 2 else agreement_panel(plane, moving)
     else:
         main = curve_panel(plane, moving, best, s.degree)
         main = with_start_line(main, plane, land, shown) if len(land.start) == 2 else main
@@ -67,16 +71,6 @@ def fit(s: Settings, data: Dataset) -> Scene:
     )
 
 
-def _points(
-    data: Dataset, drawn: Array, x: Array, y: Array | Each, z: Array | None = None
-) -> list[Mark]:
-    size = 9.5 if len(drawn) <= 250 else 7
-    key = Points(
-        [], [], None if z is None else [], color="muted", hollow=True, label=say("held out")
-    )
-    return [Points(x, y, z, size=size, hollow=data.held[drawn]), *[key] * bool(data.held.any())]
-
-
 def _surface_panel(plane: Plane, moving: Predict) -> Panel:
     data, drawn, side = plane.data, plane.drawn, 15
     x, y = (Axis(name, span(ends)) for name, ends in zip(data.features, data.extent, strict=False))
@@ -88,6 +82,7 @@ def _surface_panel(plane: Plane, moving: Predict) -> Panel:
     rows, note = training_rows(plane)
     stems = np.full((len(heights), len(rows), 3), np.nan)
     stems[..., 0], stems[..., 1] = data.y[rows], np.clip(moving(data.X[rows]), *z.range)
+    held = data.held[drawn]
     marks = [
         Surface(Each(heights), x.range, y.range, color="model", low=low, high=high, opacity=0.55),
         Line(
@@ -100,24 +95,11 @@ def _surface_panel(plane: Plane, moving: Predict) -> Panel:
             label=say("residual"),
             hover=None,
         ),
-        *_points(data, drawn, data.X[drawn, 0], data.X[drawn, 1], data.y[drawn]),
+        Points(*data.X[drawn].T, data.y[drawn], size=9.5 if len(drawn) <= 250 else 7, hollow=held),
+        *[Points([], [], [], color="muted", hollow=True, label=say("held out"))] * bool(held.any()),
     ]
     note = sentences(note, plane.sampling)
     return Panel(say("Data and h(x)"), marks, x, y, z, note=note, camera=(-28, 16))
-
-
-def _agreement_panel(plane: Plane, moving: Predict, best: Predict) -> Panel:
-    data, drawn = plane.data, plane.drawn
-    actual, predicted = data.y[drawn], moving(data.X[drawn])
-    low, high = ends = span(actual)
-    reach = np.clip([*best(data.X[drawn]), *predicted[0]], 2 * low - high, 2 * high - low)
-    marks = [
-        Line(ends, ends, color="best", dash="dash", width=2, label=say("perfect")),
-        *_points(data, drawn, actual, Each(predicted)),
-    ]
-    x = Axis(say("actual {target}", target=data.target), ends)
-    y = Axis(say("predicted"), span(actual, reach))
-    return Panel(say("Predicted from {n} features", n=data.n), marks, x, y, note=plane.sampling)
 
 
 def _theta_panel(s: Settings, land: Landscape, thetas: Array) -> Panel:

@@ -35,7 +35,7 @@ TOPIC = Topic(
         "race": View(
             "Race",
             race,
-            "One start for all. Methods that measure or learn the curvature need far fewer steps.",
+            "One start for all. Methods that use the curvature usually need far fewer steps.",
             task=task_of,
             suit=RATES,
             source=_source,

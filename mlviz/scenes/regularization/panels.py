@@ -10,7 +10,7 @@ from mlviz.player.marks import CLASS_COLORS, Color, Each, Line, Mark, Points, Se
 from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, span
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.residuals import curve_inputs, model_line
+from mlviz.scenes.drawing.residuals import agreement_panel, curve_inputs, model_line
 from mlviz.scenes.regularization.sweep import Sweep
 from mlviz.words import say, sentences
 from mlviz.words.numbers import num
@@ -29,25 +29,9 @@ def fit_panel(swept: Sweep, note: str = "", under: tuple[Mark, ...] = ()) -> Pan
         return plane.panel(say("Fit"), [plane.field(sigmoid(scores), hover="h")], [boundary], note)
     plane = Plane(data)
     if data.n > 1:
-        return _agreement_panel(swept, plane, note)
+        return agreement_panel(plane, swept.scores, note, most=300)
     inputs = curve_inputs(plane, swept.terms.degree)
     return plane.panel(say("Fit"), [*under, model_line(inputs, swept.scores(inputs))], note=note)
-
-
-def _agreement_panel(swept: Sweep, plane: Plane, note: str) -> Panel:
-    """With several features no one curve is the fit: each point's prediction is drawn instead."""
-    data, drawn = swept.data, plane.drawn[:300]
-    ends, held = span(data.y, pad=0.1), data.held[drawn]
-    predicted = Each(swept.scores(data.X[drawn]))
-    marks = [
-        Line(ends, ends, color="best", dash="dash", width=2, label=say("perfect")),
-        Points(data.y[drawn], predicted, hollow=held, size=8, pinnable=True),
-        *[Points([], [], color="muted", hollow=True, label=say("held out"))] * bool(held.any()),
-    ]
-    sample = say("A sample of {some} of the {m:,} rows is drawn.", some=len(drawn), m=data.m)
-    x, y = Axis(say("actual {target}", target=data.target), ends), Axis(say("predicted"), ends)
-    title = say("Predicted from {n} features", n=data.n)
-    return Panel(title, marks, x, y, note=sentences(note, sample * (len(drawn) < data.m)))
 
 
 def error_panel(swept: Sweep) -> Panel:

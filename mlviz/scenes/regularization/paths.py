@@ -7,7 +7,6 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.numerics.echelon import Triangle
 from mlviz.learn.numerics.least_squares import least_squares
-from mlviz.learn.run import Array
 from mlviz.models.ridge import Ridge
 from mlviz.player.marks import Line
 from mlviz.player.scene import Fix, Notice, Panel, Scene
@@ -50,7 +49,7 @@ def equation(s: Settings, data: Dataset) -> Scene:
         curves_panel(say("Condition number"), [curve], places, x, kappa, whole=True),
         fit_panel(swept, s.priced_note(len(swept.priced))),
     ]
-    form = say("XᵀX + λL has condition number {condition}. Training error {error}.")
+    form = say("XᵀX + λL has condition number {condition}. The training error is {error}.")
     none = say("XᵀX + λL is singular and has no inverse. Of the many best θ, this is the shortest.")
     captions = [
         form.format(condition=num(condition, 3), error=num(error, 3))
@@ -85,18 +84,21 @@ def _captions(swept: Sweep) -> list[str]:
     history, first = swept.history, say("Degree {degree}, λ = {lam}.")
     settings = zip(history["degree"].tolist(), history["lam"].tolist(), strict=True)
     columns = [[first.format(degree=degree, lam=num(lam, 3)) for degree, lam in settings]]
-    forms = say("Training error {error}."), say("Held-out error {error}.")
-    rights: Array = np.zeros(swept.errors.shape)
+    errors, held = tidy_costs(swept.errors, swept.data.y), len(swept.parts) > 1
     if swept.data.classes:
-        rights = swept.accuracies
         forms = (
-            say("Training error {error}, {share} right."),
-            say("Held-out error {error}, {share} right."),
+            say("Training: log loss {error}, {share} right."),
+            say("Held out: log loss {error}, {share} right."),
         )
-    errors = tidy_costs(swept.errors, swept.data.y)
-    for form, values, shares in zip(forms, errors, rights.tolist(), strict=False):
-        both = zip(values, shares, strict=True)
-        columns.append([form.format(error=num(e, 3), share=percent(p)) for e, p in both])
+        for form, values, shares in zip(forms, errors, swept.accuracies.tolist(), strict=False):
+            both = zip(values, shares, strict=True)
+            columns.append([form.format(error=num(e, 3), share=percent(p)) for e, p in both])
+    else:
+        form = say("Half the mean squared error is {training} in training.")
+        if held:
+            form = say("Half the mean squared error is {training} in training and {held} held out.")
+        pairs = zip(errors[0], errors[-1], strict=True)
+        columns.append([form.format(training=num(a, 3), held=num(b, 3)) for a, b in pairs])
     if "zeros" in history:
         columns.append([zeros_said(zeros) for zeros in history["zeros"].tolist()])
     return [sentences(*said) for said in zip(*columns, strict=True)]

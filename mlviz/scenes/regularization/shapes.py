@@ -15,7 +15,7 @@ from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.cost_map import ellipses, theta_label
 from mlviz.scenes.drawing.descent_report import tidy
-from mlviz.scenes.drawing.penalties import clearing_penalty, penalties
+from mlviz.scenes.drawing.penalties import clearing_penalty, halving_penalty, penalties
 from mlviz.scenes.regularization.paths import scene_of, zeros_said
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.sweep import Sweep
@@ -30,11 +30,11 @@ def shapes(s: Settings, data: Dataset) -> Scene:
     """Both are drawn; `penalty` says which of them the result is about."""
     degree, train = max(s.degree, 1 + (data.n == 1)), data.train
     X = Terms.of(data, degree, s.scale)(train.X)
-    lasso = Lasso(degree, s.lam, s.scale)
-    lams = penalties(lasso, train, clearing_penalty(X, train.y), (0.01, 5), (1, 1.5, 2, 3, 4, 5, 7))
+    ridge, lasso = Ridge(degree, s.lam, s.scale), Lasso(degree, s.lam, s.scale)
+    lams = _timeline(lasso, train, X)
     sweeps = [
         Sweep(data, model, "lam", lams, training.over(model, "lam", lams.tolist(), train))
-        for model in (Ridge(degree, s.lam, s.scale), lasso)
+        for model in (ridge, lasso)
     ]
     thetas = [tidy(swept.thetas, X, train.y) for swept in sweeps]
     pair = np.sort(np.argsort(-np.abs(thetas[1][:, 1:]).sum(axis=0), kind="stable")[:2]) + 1
@@ -60,6 +60,16 @@ def shapes(s: Settings, data: Dataset) -> Scene:
     scene = scene_of(sweeps[s.penalty == "l1"], [*panels, *weights], "01/01/23", captions)
     both = {"ridge": sweeps[0].result, "lasso": sweeps[1].result}
     return replace(scene, result={**scene.result, **both}, notice=None)
+
+
+def _timeline(lasso: Lasso, train: Dataset, X: Array) -> Array:
+    """Only the lasso's λ is in the units of y, so the two may act decades apart."""
+    clearing = clearing_penalty(X, train.y)
+    apart = halving_penalty(X) / clearing
+    if 0.1 < apart < 10:
+        return penalties(lasso, train, clearing, (0.01, 5), (1, 1.5, 2, 3, 4, 5, 7))
+    ratios = 0.01 * min(apart, 1), 10 * max(apart, 1)
+    return penalties(lasso, train, clearing, ratios, (1, 2, 5))
 
 
 def _window(weights: Array, pair: Array, scaled: bool) -> tuple[Axis, Axis]:
