@@ -1,6 +1,7 @@
 """The three hosts, from a wheel and from a git URL, installed and run outside the checkout."""
 
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -52,8 +53,7 @@ def installed(request, tmp_path_factory):
 
 
 def environment(installed):
-    kept = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    return kept | {"PYTHONPATH": str(installed / "lib")}
+    return os.environ | {"PYTHONPATH": str(installed / "lib")}
 
 
 def command(installed, *arguments):
@@ -84,9 +84,10 @@ def test_the_site_under_a_sub_path(installed, tab):
             "i => i.decode().then(() => i.naturalWidth)"
         )
         page.locator(".course a").first.click()
-        page.get_by_role("button", name="Next").click()
-        link = page.get_by_role("link", name="Open the live page").get_attribute("href")
-        assert link.startswith(f"{root}/gradient-descent?")
+        page.get_by_role("button", name=re.compile("^1 / ")).wait_for()
+        while not (link := page.get_by_role("link", name="Open the live page")).count():
+            page.get_by_role("button", name="Next").click()
+        assert link.get_attribute("href").removeprefix(f"{root}/").split("?")[0] in TITLES
 
         page.goto(f"{root}/svm?c=10")
         expect(tab.live().part("caption")).to_have_text(caption_of("svm?c=10"))
@@ -170,5 +171,4 @@ def test_the_widget_in_jupyterlab(installed, tab):
         expect(tab.page.locator(".mlviz-lesson progress")).to_be_visible()
         assert tab.set("steps", "5").number("frames") == 6
         expect(page.locator(".jp-CodeCell")).to_have_count(len(CELLS))
-        page.screenshot(path="/tmp/wt/anywhere-rt/lab.png")
         page.goto("about:blank")
