@@ -39,7 +39,7 @@ def test_raw_units_converge_and_the_preconditioning_is_said(optimizer, dataset, 
     link = f"{PAGE}?dataset={dataset}&degree={degree}&lam=1&steps=400&optimizer={optimizer}"
     scene, data = mlviz.run(link), data_of(link)
     terms = PolynomialFeatures(degree).fit_transform(data.X)
-    assert scene.result["stop"] == "converged" and "evened-out" in scene.panels[2].note
+    assert scene.result["stop"] == "converged" and "rescaled" in scene.panels[2].note
     expected = terms @ oracle(terms[:, 1:], data.y, 1)
     assert terms @ scene.result["theta"] == pytest.approx(expected, rel=1e-2, abs=1e-2)
 

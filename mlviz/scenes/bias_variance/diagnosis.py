@@ -77,7 +77,8 @@ def diagnose(bias: Part, variance: Part, noise: float, signal: float, negligible
         return "bias"
     if varies and variance.least > bias.size:
         return "variance"
-    small = bias.size <= matters and max(bias.size, 0) + variance.size <= 1.5 * matters
+    lost = max(bias.size, 0) + variance.size
+    small = bias.size <= matters and lost <= min(1.5 * matters, signal / 2)
     ruled_out = max(bias.most, variance.most) <= max(2 * matters, 0.3 * signal)
     return "good" if learnable and small and ruled_out else "unclear"
 

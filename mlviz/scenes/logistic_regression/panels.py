@@ -156,7 +156,7 @@ def cost_panel(t: Training) -> Panel:
     y = axis_for(
         "J", *(curve.values for curve in curves), [least or 0, np.log(2)], log=None, zero=True
     )
-    note = say("Searched in evened-out units.") if t.fit.learned.preconditioned else ""
+    note = say("The optimiser rescaled the terms.") if t.fit.learned.preconditioned else ""
     return curves_panel(
         say("Cost"), curves, t.shown, y=y, under=under, note=note, schedule=t.model.schedule
     )

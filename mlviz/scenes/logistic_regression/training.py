@@ -17,6 +17,7 @@ from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.accuracy import accuracies
 from mlviz.scenes.drawing.charts import step_timeline, thin
+from mlviz.scenes.in_sight import needed
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.settings.common import OPTIMIZERS
 from mlviz.words import say, say_count, sentences
@@ -38,7 +39,8 @@ class Training:
         fit = training.fit(
             model, data.train, say("Use fewer steps or features, or a lower degree.")
         )
-        return Training(s, data, model, fit, thin(int(fit.steps[-1]), FRAMES))
+        spare = 14 if data.held.any() else 1  # the held-out curve has a point a frame
+        return Training(s, data, model, fit, needed(thin(int(fit.steps[-1]), FRAMES), spare))
 
     @cached_property
     def X(self) -> Array:

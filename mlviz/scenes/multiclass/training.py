@@ -16,6 +16,7 @@ from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.multiclass import Classifiers
 from mlviz.scenes.drawing.charts import thin
+from mlviz.scenes.in_sight import needed
 from mlviz.scenes.multiclass.settings import Settings, model_of
 from mlviz.words import say, speaking
 
@@ -45,6 +46,7 @@ class Training:
         each = max(2, FRAMES // len(learned.fits)) + 1
         own = [thin(len(member.steps) - 1, each) for member in learned.fits]
         records = np.unique(np.concatenate([*map(np.add, own, learned.firsts)]))
+        records = records[np.isin(fit.steps[records], needed(fit.steps[records], spare=1))]
         turns = np.maximum(learned.firsts.searchsorted(records) - 1, 0)
         weights = _weights(learned, records, np.abs(fit.train.X).max(axis=0))
         return Training(s, fit, learned.sides, records, turns, weights)
