@@ -21,6 +21,7 @@ from sklearn.neural_network import MLPClassifier
 import mlviz
 from benchmarks.timing import milliseconds, print_table
 from mlviz.learn.features import fit_scaler
+from mlviz.learn.run import Array
 from mlviz.live import links
 from mlviz.player.encoding import encode
 from mlviz.scenes.drawing.charts import thin
@@ -37,7 +38,8 @@ def compare(m: int, precision: type) -> list[object]:
     s = links.parse(f"{SPIRAL}&size={m}&batch_size={m}&holdout=0")[1]
     data = loading.load(s, "any")
     grid, frames, scaler = Plane(data, 60).grid, set(thin(s.steps, FRAMES)), fit_scaler(data.X)
-    X, scaled_grid = (scaler(rows).astype(precision) for rows in (data.X, grid))
+    X: Array = scaler(data.X).astype(precision)
+    scaled_grid: Array = scaler(grid).astype(precision)
 
     def classifier() -> MLPClassifier:
         limits = {"batch_size": m, "max_iter": s.steps, "n_iter_no_change": s.steps}

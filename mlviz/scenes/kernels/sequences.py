@@ -14,9 +14,10 @@ from mlviz.errors import InputError, SettingError, refuse_over
 from mlviz.learn import kernels
 from mlviz.learn.run import Array
 from mlviz.scenes.kernels.settings import Settings
-from mlviz.words import say
+from mlviz.words import later, say
 
 MOST_COUNTS = 4e6  # strings × different substrings
+CLASSES = later("plain"), later("planted")  # without the motif, and with it
 
 
 class Counts(Dataset):
@@ -50,6 +51,8 @@ def load(s: Settings) -> tuple[list[str], Dataset]:
     chosen = (name if name in data.classes else "" for name in (s.positive, s.negative))
     data = two_of(data, *chosen)
     data.check_trainable()
+    if not s.lines.strip():
+        data = replace(data, classes=tuple(map(say, data.classes)))
     if s.holdout and np.bincount(data.y).min() < 2:
         return texts, replace(
             data, notes=(say("A class has only one string, so none is held out."),)
@@ -73,7 +76,7 @@ def planted(s: Settings) -> tuple[list[str], list[str]]:
     for row in range(1, s.strings, 2):
         at = int(rng.integers(s.length - len(s.motif) + 1))
         texts[row] = texts[row][:at] + s.motif + texts[row][at + len(s.motif) :]
-    return [("plain", "planted")[row % 2] for row in range(s.strings)], texts
+    return [CLASSES[row % 2] for row in range(s.strings)], texts
 
 
 def typed(lines: str) -> tuple[list[str], list[str]]:

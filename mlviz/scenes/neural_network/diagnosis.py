@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlviz.models.contract import Finding
-from mlviz.models.network_faults import FEW_ROWS, Evidence
+from mlviz.models.network_faults import CLOSE, FEW_ROWS, Evidence
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.neural_network.fixes import fixes_for, fresh_start, further, helps
 from mlviz.scenes.neural_network.outcome import Outcome
@@ -160,7 +160,7 @@ def _no_better_held_out(outcome: Outcome, evidence: Evidence) -> Notice | None:
 
 
 def _overfitted(outcome: Outcome) -> Notice | None:
-    if not outcome.heldout:
+    if not outcome.heldout or (outcome.data.classes and outcome.heldout.accuracy[-1] >= 1 - CLOSE):
         return None
     held, trained = outcome.heldout.loss, outcome.learned.on_train.loss
     best, lam = int(np.argmin(held)), min(max(0.3, 3 * outcome.s.lam), 1e9)

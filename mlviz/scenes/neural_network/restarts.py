@@ -58,7 +58,7 @@ def restarts(s: Settings, data: Dataset) -> Scene:
     return Scene(
         panels,
         "/".join(["0000111"] * 6 + ["0000222"] * 4),
-        Timeline(say("run"), shown, labels, shown.index(s.run), "run"),
+        Timeline("run", shown, labels, shown.index(s.run), "run"),
         [sentences(_score(run, fit, data), spread) for run, fit in fits.items()],
         result={
             **Outcome(s, data, fits[s.run]).result,

@@ -70,8 +70,8 @@ def summary(fit: Fit[Machine]) -> str:
             width=num(last.width, 3),
         )
     tie = say_count(
-        "{n:,} more point ties on its edge, but is not needed.",
-        "{n:,} more points tie on its edge, but are not needed.",
+        "{n:,} more point ties on its edge, but gets no weight.",
+        "{n:,} more points tie on its edge, but get no weight.",
         machine.spare,
     )
     if machine.flat:
