@@ -1,3 +1,4 @@
+import numpy  # noqa: F401  (the limit below holds only for libraries that are loaded)
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 

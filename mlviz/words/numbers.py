@@ -32,7 +32,7 @@ def factor(value: float, digits: int = 4) -> str:
 
 
 def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:
-    shown = [num(value, digits) for value in values]
+    shown = [num(value, digits).replace(",", "") for value in values]  # commas part them
     return f"({', '.join(shown if len(shown) <= most else [*shown[:most], '…'])})"
 
 

@@ -1,10 +1,11 @@
 """Arithmetic that is true as it is printed: a reader who redoes it gets the answer shown."""
 
 from collections.abc import Callable, Sequence
+from math import isfinite
 
 import numpy as np
 
-from mlviz.words.numbers import factor, num
+from mlviz.words.numbers import num
 
 ROUNDING = 1e-13  # a sum this small beside its terms is what rounding left of a zero
 
@@ -17,17 +18,17 @@ def worked(
     The operands get as many digits as it takes for the answer to follow from them.
     """
     with np.errstate(all="ignore"):
-        answer = num(rule(*map(np.float64, operands)), digits)
+        answer = num(float(rule(*map(np.float64, operands))), digits)
         for shown in range(digits, 18):
-            rounded = [_as_read(value, shown) for value in operands]
-            if num(rule(*rounded), digits) == answer:
+            texts = [num(value, shown) for value in operands]
+            if num(float(rule(*map(_as_read, texts, operands))), digits) == answer:
                 break
-    return f"{pattern.format(*(factor(value, shown) for value in operands))} = {answer}"
+    bracketed = (f"({text})" if text[0] == "−" else text for text in texts)
+    return f"{pattern.format(*bracketed)} = {answer}"
 
 
-def _as_read(value: float, digits: int) -> np.float64:
-    text = num(value, digits).replace("−", "-").replace(",", "")
-    return np.float64(text if np.isfinite(value) else value)
+def _as_read(text: str, value: float) -> np.float64:
+    return np.float64(float(text.replace("−", "-").replace(",", "")) if isfinite(value) else value)
 
 
 def total(*terms: float) -> float:
