@@ -1,9 +1,9 @@
 """Each page as it opens, beside the same animation as `st.plotly_chart` frames.
 
 Both sides compute the scene with the same code. A change is timed from a key press on the first
-slider to the new scene on screen (median of 5), in headless Chromium at 1366 x 768. Refits are
-counted while a point is dragged in circles for 2 s. Start-up is from the command to the first
-picture, in a browser with an empty cache.
+slider to the new scene on screen (median of 5), in headless Chromium at 1366 x 768. Scenes are
+counted for 2 s while that slider is held and moved, and while a point is dragged in circles.
+Start-up is from the command to the first picture, in a browser with an empty cache.
 """
 
 import math
@@ -15,7 +15,14 @@ from urllib.parse import quote
 from playwright.sync_api import Browser
 
 import mlviz
-from benchmarks.browsing import PLAYER_SCENE, frames_a_second, listening, slider_to_scene
+from benchmarks.browsing import (
+    PLAYER_SCENE,
+    frames_a_second,
+    held_slider,
+    listening,
+    scenes_a_second,
+    slider_to_scene,
+)
 from benchmarks.timing import print_table
 from mlviz.scenes import TITLES
 from tools.driver import PROJECTOR, Screen, app_server, chromium
@@ -33,14 +40,9 @@ def _refits_a_second(screen: Screen, page: str) -> float | str:
         return ""
     points = next(m for m in panels[index].marks if getattr(m, "rows", None) is not None)
     x, y = screen.pixel(index, points.x[0], points.y[0])
-    screen.page.mouse.move(x, y)
-    screen.page.mouse.down()
-    before, start = screen.number("scene"), time.perf_counter()
-    while (taken := time.perf_counter() - start) < 2:
-        screen.page.mouse.move(x + 40 * math.sin(5 * taken), y + 40 * math.cos(5 * taken))
-    refits = screen.number("scene") - before
-    screen.page.mouse.up()
-    return refits / taken
+    return scenes_a_second(
+        screen, lambda t: (x + 40 * math.sin(5 * t), y + 40 - 40 * math.cos(5 * t))
+    )
 
 
 def _rows(browser: Browser, url: str, baseline: str) -> Iterator[list[object]]:
@@ -50,11 +52,13 @@ def _rows(browser: Browser, url: str, baseline: str) -> Iterator[list[object]]:
         tab.goto(f"{baseline}/?link={quote(page)}")
         tab.wait_for_function(CHART_SCENE, timeout=120_000)
         slow_fps = frames_a_second(tab, CHART_FRAME, 15)
-        slow_ms, slow_kb = slider_to_scene(tab, received, CHART_SCENE)
-        fps = frames_a_second(screen.open(page).page, count=120)
-        ms, kb = slider_to_scene(tab, received)
-        refits = _refits_a_second(screen.open(page), page)
-        yield [f"`{page}`", fps, slow_fps, ms, slow_ms, slow_ms / ms, kb, slow_kb, refits]
+        slider = tab.get_by_test_id("stSlider").get_by_role("slider").first
+        slow_ms, slow_kb = slider_to_scene(slider, received, CHART_SCENE)
+        fps = frames_a_second(screen.open(page).on(page).page, count=120)
+        ms, kb = slider_to_scene(screen.slider, received)
+        held = held_slider(screen)
+        refits = _refits_a_second(screen.open(page).on(page), page)
+        yield [f"`{page}`", fps, slow_fps, ms, slow_ms, slow_ms / ms, kb, slow_kb, held, refits]
 
 
 def _start_up(browser: Browser, link: str) -> float:
@@ -71,7 +75,8 @@ def main() -> None:
     with chromium() as browser:
         with app_server() as url, app_server("benchmarks/plotly_baseline.py") as baseline:
             header = ["page", "frames/s", "baseline", "change, ms", "baseline", "ratio"]
-            print_table([*header, "kB", "baseline", "refits/s"], _rows(browser, url, baseline))
+            header += ["kB", "baseline", "held slider, scenes/s", "dragged point, scenes/s"]
+            print_table(header, _rows(browser, url, baseline))
         first = {"the gallery": "", "`gradient-descent`": "gradient-descent"}
         rows = [
             [k, median(_start_up(browser, link) for _ in range(3))] for k, link in first.items()

@@ -1,8 +1,9 @@
 """Every view through each way in, with a seed that no preset uses, at 1, 10 and 100 times its rows.
 
 run: `mlviz.run`. export: that and `save` to HTML. change: from a key press on the first slider to
-the new scene on screen, in headless Chromium at 1366 x 768. Times are median ms. A view with no
-generated rows has one size.
+the new scene on screen, in headless Chromium at 1366 x 768. Times are median ms. held: scenes a
+second while that slider is held and moved, at the usual size. A view with no generated rows has
+one size.
 """
 
 import subprocess
@@ -12,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import mlviz
-from benchmarks.browsing import frames_a_second, listening, slider_to_scene
+from benchmarks.browsing import frames_a_second, held_slider, listening, slider_to_scene
 from benchmarks.timing import milliseconds, print_table
 from mlviz.lecture import course
 from mlviz.scenes import TITLES, topic_named
@@ -41,25 +42,32 @@ def _links(page: str, view: str) -> list[str]:
     ]
 
 
-def _measure(link: str, screen: Screen, received: list[int], file: Path) -> list[float] | None:
+def _measure(link: str, screen: Screen, received: list[int], file: Path) -> list[str]:
     try:
         run, export = milliseconds(
             lambda: mlviz.run(link), lambda: mlviz.run(link).save(file), budget=1
         )
     except mlviz.InputError:
-        return None
-    screen.open(link)
-    fps = frames_a_second(screen.page, count=40)
-    return [run, export, *slider_to_scene(screen.page, received, nudges=3 if run < 500 else 1), fps]
+        return ["refused"] * 5
+    fps = frames_a_second(screen.open(link).on(link.partition("?")[0]).page, count=40)
+    change = ["no slider"] * 2
+    if screen.slider.count():
+        nudges = 5 if run < 500 else 1
+        change = [
+            f"{each:,.0f}" for each in slider_to_scene(screen.slider, received, nudges=nudges)
+        ]
+    return [f"{run:,.0f}", f"{export:,.0f}", *change, f"{fps:.0f}"]
 
 
 def _rows(screen: Screen, file: Path) -> Iterator[list[str]]:
     received = listening(screen.page)
     for page in TITLES:
         for view in topic_named(page).views:
-            sizes = [_measure(link, screen, received, file) for link in _links(page, view)]
-            cells = ([f"{size[k]:,.0f}" if size else "refused" for size in sizes] for k in range(5))
-            yield [f"`{page}` {view}", *map(" / ".join, cells)]
+            usual, *larger = _links(page, view)
+            sizes = [_measure(usual, screen, received, file)]
+            held = f"{held_slider(screen):.0f}" if screen.slider.count() else "no slider"
+            sizes += [_measure(link, screen, received, file) for link in larger]
+            yield [f"`{page}` {view}", *map(" / ".join, zip(*sizes, strict=True)), held]
 
 
 def _command(source: str | Path, folder: str) -> list[float]:
@@ -70,7 +78,7 @@ def _command(source: str | Path, folder: str) -> list[float]:
 def main() -> None:
     with app_server() as url, chromium() as browser, TemporaryDirectory() as folder:
         screen = Screen(browser.new_page(viewport=PROJECTOR, reduced_motion="reduce"), url)
-        header = ["view", "run", "export", "change", "kB", "frames/s"]
+        header = ["view", "run", "export", "change", "kB", "frames/s", "held"]
         print_table(header, _rows(screen, Path(folder, "scene.html")))
         sources = ["neural-network?dataset=spiral&layers=8,8,8", *course().values()]
         rows = ([Path(source).name, *_command(source, folder)] for source in sources)

@@ -86,6 +86,7 @@ class Screen:
     def __init__(self, page: Page, url: str = "") -> None:
         self.page, self.url = page, url
         self.player, self.controls = page.locator(PLAYER), page.locator(CONTROLS)
+        self.slider = self.controls.get_by_role("slider").first
 
     def open(self, link: str) -> "Screen":
         self.page.goto(f"{self.url}/{link}")

@@ -2,7 +2,7 @@
 
 import io
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from mlviz.player import animation
 from mlviz.scenes import TITLES
@@ -19,10 +19,13 @@ def main() -> None:
             page = browser.new_page(viewport=PROJECTOR, color_scheme=theme, reduced_motion="reduce")
             screen = Screen(page, url)
             for name in TITLES:
-                shot = screen.open(name).part("stage").screenshot()
-                small = Image.open(io.BytesIO(shot)).resize(THUMBNAIL, Image.Resampling.LANCZOS)
+                shot = screen.open(name).on(name).part("stage").screenshot()
+                whole = Image.open(io.BytesIO(shot))
+                small = ImageOps.pad(
+                    whole, THUMBNAIL, Image.Resampling.LANCZOS, whole.getpixel((0, 0))
+                )
                 small.save(THUMBNAILS / f"{name}-{theme}.webp", quality=80)
-        last, frames = screen.open(ANIMATED).number("frames") - 1, []
+        last, frames = screen.open(ANIMATED).on("neural-network").number("frames") - 1, []
         for k in range(30):
             screen.seek(round(k * last / 29))
             frames.append(page.screenshot())

@@ -159,6 +159,8 @@ def _ways_out(state: State, before: PageSettings, refusal: InputError) -> None:
         if changed and not any(s.controls()[name].is_prose for name in changed):
             offers.append(offer(say("Go back"), changed))
         if s.dataset == OWN_FILE:
+            for name in shelf.other_targets(state, state.task) if state.task else ():
+                offers.append(offer(say("Predict “{column}”", column=name[:40]), {"target": name}))
             example = {"type": "data", "name": state.usual.dataset}
             offers.append({"label": say("Use example data"), "event": example})
         elif not offers:

@@ -9,7 +9,7 @@ from mlviz.live import shelf
 from mlviz.live.request import Json
 from mlviz.live.runs import Shown
 from mlviz.live.state import BOXED, State
-from mlviz.settings.common import KNOBS, read_schedule
+from mlviz.settings.common import KNOBS, READING, read_schedule
 from mlviz.settings.controls import Control, written
 from mlviz.settings.data_controls import data_controls
 from mlviz.words import LANGUAGES, language, name_of, say
@@ -35,7 +35,7 @@ def describe(state: State, shown: Shown | None, rate_at: float | None) -> list[J
         credit = say(CATALOGUE[chosen].credit) if chosen in CATALOGUE else ""
         menu = {"name": "dataset", "kind": "choice", "label": say("Data"), "help": credit}
         columns = [
-            _control(name, control, value, "data-more", said=True)
+            _control(name, control, value, "reading" if name in READING else "data-more", said=True)
             for name, control, value in data_controls(s, task, state.visitor.files)
         ]
         source = menu | {"group": "data", "event": "data", "value": chosen, "options": options}

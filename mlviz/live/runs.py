@@ -20,7 +20,7 @@ from mlviz.player.scene import Notice, Panel, Scene, Timeline
 from mlviz.scenes import TITLES, in_sight
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.settings import loading
-from mlviz.settings.common import OWN_FILE
+from mlviz.settings.common import KNOBS, OWN_FILE, PageSettings
 from mlviz.words import language, say, sentences
 
 MOST_SHARED_ROWS = 1000
@@ -91,7 +91,26 @@ def refused(state: State, error: InputError) -> Shown:
         link=links.link_of(state.topic, settings),
         classes=data.classes,
     )
+    if data.drawn and settings.dataset != OWN_FILE:
+        scene = _laid_out_as_it_will_be(scene, state)
     return replace(_packed(Setup(state.topic, settings, data, {}, None), scene), refusal=error)
+
+
+def _laid_out_as_it_will_be(scene: Scene, state: State) -> Scene:
+    """A drawing with too few points has the place and axes that it keeps when the model comes."""
+    usual, now = links.values_of(PageSettings()), links.values_of(state.settings)
+    plain = {n: usual[n] for n in KNOBS} | {n: now[n] for n in ("view", "dataset", "classes")}
+    try:
+        whole = shown_for(replace(state, given=plain))
+    except InputError:
+        return scene
+    later, (points,) = _drawable(whole.scene, replace(whole.setup.data, drawn=True)), scene.panels
+    first = next((panel for panel in later.panels if panel.editable), None)
+    if first is None or (first.x.label, first.y.label) != (points.x.label, points.y.label):
+        return scene
+    points = replace(points, x=first.x, y=first.y, equal=first.equal)
+    panels = [points if panel is first else Panel("", [], axes=False) for panel in later.panels]
+    return replace(scene, panels=panels, layout=later.layout)
 
 
 def _drawable(scene: Scene, data: Dataset) -> Scene:

@@ -1,5 +1,7 @@
 """The user's own data: keeping each drawing and each file's columns, and taking them along."""
 
+from itertools import islice
+
 from mlviz.data.dataset import Task
 from mlviz.data.sets import CATALOGUE
 from mlviz.errors import InputError
@@ -7,12 +9,14 @@ from mlviz.live import links
 from mlviz.live.request import Event, Values
 from mlviz.live.state import State
 from mlviz.live.wording import label_of
-from mlviz.settings import loading
-from mlviz.settings.common import DATA, OWN_DATA, OWN_FILE, PageSettings
+from mlviz.player.scene import Changes
+from mlviz.settings import data_controls, loading
+from mlviz.settings.common import DATA, KNOBS, OWN_DATA, OWN_FILE, PageSettings
 from mlviz.settings.controls import written
 from mlviz.words import say
 
 MOST_ENTRIES = 16
+TARGETS_TRIED = 8
 FILE, DRAWING = "file:", "drawing:"
 _BLANK = {"regression": "line", "binary": "blobs", "classes": "clusters", "any": "blobs"}
 _IDENTITY = ("dataset", "file", "features", "target")  # other values of these are other data
@@ -37,9 +41,9 @@ def keep(state: State) -> None:
         return
     if key := key_of(s, task):
         memory.shelf.pop(key, None)
-        memory.shelf[key] = {
-            name: text for name, text in links.values_of(s).items() if name in DATA
-        }
+        # A knob that does not shape this data would come to another page unseen, and stay.
+        knobs = [name for name in KNOBS if (s.controls()[name].when or bool)(s)]
+        memory.shelf[key] = {n: written(getattr(s, n)) for n in ("dataset", *knobs, *OWN_DATA)}
         memory.shelf = dict(list(memory.shelf.items())[-MOST_ENTRIES:])
         memory.following = key
     elif _suits(memory.shelf.get(memory.following), task):
@@ -140,6 +144,17 @@ def after_change(state: State, before: PageSettings, just_set: set[str]) -> None
             state.note(say("“{setting}” was set for other data, so it is reset.", setting=label))
 
 
+def other_targets(state: State, task: Task) -> list[str]:
+    """For a file that does not load: a few columns with which, as the target, it would."""
+    s, files = state.settings, state.visitor.files
+    own = {name: text for name, text in state.given.items() if name in OWN_DATA}
+    if s.file not in files or _loads(state, own, task):
+        return []
+    columns = files[s.file].outline(loading.choice_of(s, task)).columns[::-1][:TARGETS_TRIED]
+    tried = ((name, {**own, **data_controls.changed(s, "target", name, files)}) for name in columns)
+    return list(islice((name for name, values in tried if _loads(state, values, task)), 3))
+
+
 def _use_file(state: State, name: str, task: Task) -> None:
     shelf, fresh = state.memory.shelf, {"dataset": OWN_FILE, "file": name}
     other = shelf.get(_file_key(name, "classes" if task == "regression" else "regression"), {})
@@ -161,9 +176,9 @@ def _unchosen() -> Values:
     return {n: text for n, text in links.values_of(PageSettings()).items() if n in OWN_DATA}
 
 
-def _loads(state: State, values: Values, task: Task) -> bool:
+def _loads(state: State, values: Changes, task: Task) -> bool:
     try:
-        settings = state.topic.read(state.given | _unchosen() | values)
+        settings = state.topic.read({**state.given, **_unchosen(), **values})
         loading.edited(settings, task, state.visitor.files)
     except InputError:
         return False

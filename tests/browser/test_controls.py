@@ -115,6 +115,15 @@ def test_the_language_goes_along_to_other_pages(screen):
     expect(screen.page).to_have_url(re.compile(r"linear-regression\?.*lang=zh"))
 
 
+def test_the_home_page_has_the_switch_and_its_language_goes_along(screen):
+    screen.page.goto(screen.url)
+    screen.page.locator('.languages [lang="zh"]').click()
+    expect(screen.page.locator('.languages [lang="zh"]')).to_have_attribute("aria-pressed", "true")
+    screen.page.locator(".st-key-gallery a[href*=svm]").click()
+    assert screen.ready().given() == {"lang": "zh"}
+    expect(screen.page.locator("html")).to_have_attribute("lang", "zh")
+
+
 def test_a_presentation_has_controls_and_enlarges_a_panel(screen):
     screen.open(THREE).page.keyboard.press("f")
     slider = screen.player.get_by_test_id("mlviz-controls").get_by_role("slider").first

@@ -71,7 +71,8 @@ def test_a_drawing_outlasts_other_pages_and_presets(screen):
     assert not screen.settled().page.locator(".alert").count()
     axes = screen.panel(0)
     draw(screen, 0, 0, 1, 1)
-    assert screen.panel(0)["x"] == pytest.approx(axes["x"], rel=0.5)
+    for axis in "xy":
+        assert screen.panel(0)[axis] == pytest.approx(axes[axis], rel=0.1)
     drawing = screen.given()["edits"]
     assert drawing.count("add") == 4 and "#edits=" in screen.page.url
     screen.go("svm").choose("Presets", "Outlier").click(0, 0.1, 0.9).go("perceptron")
@@ -101,6 +102,51 @@ def test_a_tab_opens_after_any_other_and_coming_back_restores(screen, link, view
     assert screen.number("frames") > 1 and not alerts(screen).count()
     screen.tab(first) if first else screen.choose("View", 0)
     expect(screen.part("caption")).to_have_text(caption)
+
+
+def test_a_clicked_start_is_reset_by_other_data_and_breaks_no_tab(screen):
+    screen.open(THREE).click(1, 0.3, 0.3)
+    start = screen.given()["start"]
+    assert not alerts(screen.tab("surface")).count()
+    assert screen.tab("descent").given()["start"] == start
+    assert "start" not in screen.set("dataset", "houses").given()
+    expect(screen.page.locator(".note").first).to_contain_text("so it is reset")
+    assert screen.number("frames") > 1
+
+
+def test_a_probe_comes_back_into_the_picture_with_other_data(screen):
+    screen.open("kernels?probe=3,2").set("dataset", "moons")
+    expect(screen.page.locator(".note").first).to_contain_text("so it is reset")
+    assert "probe" not in screen.given()
+
+
+def test_two_classes_drawn_among_many_are_two_classes_elsewhere(screen):
+    screen.open("multiclass").on("multiclass").data_menu("Draw from blank")
+    draw(screen.settled(), 0, 1, 0, 1)
+    screen.go("perceptron")
+    assert mlviz.run(screen.page.url).result["accuracy"] == 1 and not alerts(screen).count()
+    expect(screen.part("brushes").get_by_role("button", name="Add")).to_have_count(2)
+
+
+def test_a_click_on_a_landmark_removes_it(screen):
+    screen.open("kernels?landmarks=-1,0,1,1,1,1&probe=0,-1").set("click", "Removes")
+    screen.page.mouse.click(*screen.pixel(0, 1, 1))
+    assert screen.given()["landmarks"] == "-1,0,1"
+
+
+def test_a_links_faulty_text_opens_in_its_box(screen):
+    screen.open("backpropagation?weights=1,2,x&lam=high").settled()
+    expect(screen.box("lam")).to_have_value("high")
+    expect(screen.set("lam", "0.5").box("weights")).to_have_value("1,2,x")
+    expect(screen.field("weights").get_by_role("alert")).to_be_visible()
+    assert screen.given() == {"lam": "0.5"}
+
+
+def test_damaged_storage_is_forgotten(screen):
+    screen.page.add_init_script(
+        """for (const key of ["session", "tables"]) sessionStorage[`mlviz-${key}`] = "{broken";"""
+    )
+    assert screen.open(THREE).set("alpha", "0.02").given()["alpha"] == "0.02"
 
 
 def test_a_tab_that_changes_the_data_says_so(screen):

@@ -269,3 +269,26 @@ def test_leaving_a_tab_during_its_slow_first_run_gives_back_what_it_set_aside(mo
     answer.answer(json.dumps(request), tab.visitor, told.append, lambda: True)
     before, tab.link, tab.memory = tab.settings, *map(split(told[0])[0].get, ("link", "memory"))
     assert tab.choose("view", "network").settings == before
+
+
+@pytest.mark.parametrize("page", ["perceptron", "logistic-regression", "svm", "neural-network"])
+def test_a_drawing_keeps_its_place_and_axes_when_the_model_comes(page):
+    def place():
+        index, panel = next((k, p) for k, p in enumerate(tab.scene["panels"]) if p["editable"])
+        return tab.scene["layout"], index, panel["x"]["range"], panel["y"]["range"]
+
+    tab = Tab(page).send("blank")
+    blank = place()
+    for k in range(8):
+        tab.add(k % 2 - 0.5, k / 8, k % 2)
+    assert not tab.refused and place() == blank
+
+
+def test_a_table_whose_last_column_does_not_suit_is_offered_one_that_does():
+    tab = Tab("gradient-descent").upload("t.csv", TABLE)
+    assert tab.refused and not tab.take("price").refused and tab.settings.target == "price"
+
+
+def test_a_table_brings_none_of_its_pages_knobs_along():
+    tab = Tab("regularization?size=17").upload("t.csv", TABLE).go("svm").choose("data", "moons")
+    assert tab.link == "svm?dataset=moons"

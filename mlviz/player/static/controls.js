@@ -67,9 +67,9 @@ export class Controls {
   constructor(send) {
     this.send = send;
     this.root.dataset.testid = "mlviz-controls";
-    for (const name of ["main", "more", "data", "data-more"]) {
+    for (const name of ["main", "more", "data", "data-more", "reading"]) {
       const group = (this.#groups[name] = dom("div", { className: `group ${name}` }));
-      const folded = name.endsWith("more");
+      const folded = name !== "main" && name !== "data";
       this.root.append(folded ? dom("details", { hidden: true }, dom("summary"), group) : group);
     }
   }
@@ -82,7 +82,11 @@ export class Controls {
     const old = page === this.#page ? this.#fields : new Map();
     [this.#page, this.#fields] = [page, new Map()];
     /** @type {Record<string, string>} */
-    const summaries = { more: say("More settings"), "data-more": say("Data options") };
+    const summaries = {
+      more: say("More settings"),
+      "data-more": say("Data options"),
+      reading: say("How the file is read"),
+    };
     for (const [name, group] of Object.entries(this.#groups)) {
       const members = controls.filter((control) => control.group === name);
       const roots = members.map((control) => {

@@ -193,7 +193,7 @@ class App {
     if (!reply || !slot?.parentElement.isConnected || pageOf(reply.link) !== slot.data.page) return;
     if (session.busy && this.#told) return;
     const table = reply.controls
-      .filter(({ group, kind }) => group.startsWith("data") && kind !== "slider")
+      .filter(({ group, kind }) => /^(data|reading)/.test(group) && kind !== "slider")
       .map(({ value }) => value);
     const { link, language } = reply;
     const step = player.transport.place;
