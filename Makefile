@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench docs browser live
+.PHONY: run test check bench docs words browser live
 
 run: .venv/.runtime
 	$(BIN)/streamlit run app.py
@@ -23,6 +23,9 @@ bench: .venv/.dev browser live
 docs: .venv/.dev browser
 	$(BIN)/python -m tools.settings_reference
 	$(BIN)/python -m tools.pictures
+
+words: .venv/.dev
+	$(BIN)/python -m tools.catalogues
 
 browser: .venv/.dev
 	@if command -v chromium || command -v google-chrome || command -v chromium-browser; then :; \

@@ -2,7 +2,7 @@ import re
 import runpy
 from textwrap import dedent
 
-from mlviz.live import experiment
+from mlviz.live import exercises, experiment
 from mlviz.scenes import TITLES
 from tests.support import check_scene
 from tools import settings_reference
@@ -14,10 +14,19 @@ def test_the_settings_reference_is_current():
 
 
 def test_the_example_of_a_new_page_runs(tmp_path, monkeypatch):
-    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
     (tmp_path / "my_page.py").write_text(dedent(re.search("```python\n(.*?) *```", text, re.S)[1]))
     monkeypatch.setitem(TITLES, "my-page", "My page")
     topic = runpy.run_path(tmp_path / "my_page.py")["TOPIC"]
     scene = experiment.build(topic, topic.read("dataset=three-points"))
     check_scene(scene)
     assert scene.result["mean"] == 5
+    question, _ = exercises.posed(topic, "three", 0)
+    assert exercises.hint_for(question, f"{3 * question.answer}") == "That is their sum."
+
+
+def test_every_link_in_the_docs_leads_to_a_file():
+    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)
+        targets = re.findall(r"\]\((?!http|#)([^)#]+)", prose)
+        assert not [target for target in targets if not (page.parent / target).exists()], page
