@@ -14,7 +14,7 @@ from mlviz.learn.optimizers import METHODS
 from mlviz.models.terms import Terms
 from mlviz.scenes import topic_named
 from tests.learn.exact import exact_terms, exact_theta, floats, rational
-from tests.support import check_scene
+from tests.support import check_scene, data_of
 
 LINKS = ["linear-regression?solver=normal", "regularization?holdout=0"]
 rng = np.random.default_rng(0)
@@ -147,12 +147,24 @@ def test_a_table_in_raw_units_opens_well_on_every_view(page, m, n):
     draw = np.random.default_rng(n)
     Z = draw.normal(size=(m, n)) + 0.7 * draw.normal(size=(m, 1))
     X, y = (Z + 5) * np.geomspace(300, 0.01, n), 50 + Z.sum(axis=1) + draw.normal(size=m)
-    for view in set(topic_named(page).views) - {"work"}:
+    for view in set(topic_named(page).views) - {"work", "homework"}:
         target = y > 50 if view == "classification" else y
         scene = mlviz.run(f"{page}?view={view}", data=(X, target))
         check_scene(scene)
         assert scene.result["stop"] != "diverged" and not (scene.notice and scene.notice.alert), (
             view
         )
-        if view in ("descent", "surface", "fit", "normal"):
+        if view in ("descent", "squares", "gradient", "rates", "surface", "fit", "normal", "decay"):
             assert scene.result["cost"] == pytest.approx(scene.result["least_cost"], rel=0.01)
+
+
+def test_a_constant_column_is_not_called_a_thin_valley():
+    x = np.random.default_rng(0).normal(size=30)
+    scene = mlviz.run("gradient-descent?scale=true&steps=3", data=(np.c_[x, 0 * x + 7], 3 * x))
+    assert scene.result["cost"] > 1 and scene.notice is None
+
+
+def test_descent_on_three_features_shows_each_rows_own_prediction():
+    scene = mlviz.run("gradient-descent?dataset=flats")
+    X, theta = data_of(scene.link).X, scene.result["theta"]
+    assert scene.panels[0].marks[1].y.frames[-1] == pytest.approx(theta[0] + X @ theta[1:])

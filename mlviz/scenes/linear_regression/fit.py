@@ -82,7 +82,7 @@ def _surface_panel(plane: Plane, moving: Predict) -> Panel:
     rows, note = training_rows(plane)
     stems = np.full((len(heights), len(rows), 3), np.nan)
     stems[..., 0], stems[..., 1] = data.y[rows], np.clip(moving(data.X[rows]), *z.range)
-    held = data.held[drawn]
+    (across, along), held = data.X[drawn].T, data.held[drawn]
     marks = [
         Surface(Each(heights), x.range, y.range, color="model", low=low, high=high, opacity=0.55),
         Line(
@@ -95,7 +95,7 @@ def _surface_panel(plane: Plane, moving: Predict) -> Panel:
             label=say("residual"),
             hover=None,
         ),
-        Points(*data.X[drawn].T, data.y[drawn], size=9.5 if len(drawn) <= 250 else 7, hollow=held),
+        Points(across, along, data.y[drawn], size=9.5 if len(drawn) <= 250 else 7, hollow=held),
         *[Points([], [], [], color="muted", hollow=True, label=say("held out"))] * bool(held.any()),
     ]
     note = sentences(note, plane.sampling)
