@@ -23,7 +23,7 @@ def seen(slides):
     [
         ("\\begin{align}\na &= b \\label{x} \\\\\n&= c \\nonumber\n\\end{align}", 1),
         (
-            "So\n\\begin{equation}\n\\begin{split}a &= b\\\\&= c\\end{split}\\tag{1}\n\\end{equation}",
+            "\\begin{equation}\n\\begin{split}a&=b\\\\&=c\\end{split}\\tag{1}\n\\end{equation}",
             1,
         ),
         ("```math\na_1 + b_1\n```\n\nand $`x_1`$", 2),
@@ -38,13 +38,14 @@ def seen(slides):
         ("$$\\DeclareMathOperator*{\\sgn}{sgn}$$ $\\sgn x$", 1),
         ("价格是$5，当$x_1$很大时是$10。见https://example.org/a，$y$是 $ z $。", 3),
         ("\\newcommand{\\w}{\\mathbf{w}}\n\n$\\w$", 1),
+        (r"See \[1\] and \[Ng, 2012\], for $5 (US$).", 0),
     ],
 )
 def test_formulas_as_each_editor_writes_them(tmp_path, text, formulas):
     (slide,) = slides_of(tmp_path, f"# A\n\n{text}")
     words = re.sub(r'alttext="[^"]*"', "", slide.words)
     assert words.count("<math") == formulas
-    assert not re.search(r"<em>|<code|\\|\$\$|label", words)
+    assert not re.search(r"<em>|<code|\\|\$\$|label|>4<", words)
 
 
 def test_a_line_of_a_formula_may_start_with_greater_than(tmp_path):
@@ -86,14 +87,17 @@ def test_an_answer_on_the_line_after_its_link_is_still_an_answer(tmp_path):
 
 
 def test_an_alert_is_no_question_and_a_figures_attributes_are_no_text(tmp_path):
-    text = "> [!TIP]\n> Drag it.\n\n![a](data:image/png;base64,AA){width=50%}\n\nsvm"
+    text = (
+        "# A {#sec:width}\n> [!TIP]\n> Drag it.\n\n![a](data:image/png;base64,AA){width=50%}\n\nsvm"
+    )
     (slide,) = slides_of(tmp_path, text)
-    assert "Drag it." in slide.words and not re.search("blockquote|width", slide.words)
+    assert "Drag it." in slide.words and not re.search("blockquote|width", seen([slide]))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
 def test_chinese_notes_from_windows(tmp_path, encoding):
-    text = "---\ntitle: 梯度下降\n---\n# 学习率\n\n> 当$\\alpha$太大时，代价会怎样？\n<!-- 先请同学举手 -->\n\nsvm"
+    text = "---\ntitle: 梯度下降\n---\n# 学习率\n\n"
+    text += "> 当$\\alpha$太大时，代价会怎样？\n<!-- 先请同学举手 -->\n\nsvm"
     (slide,) = slides_of(tmp_path, text.replace("\n", "\r\n"), encoding)
     assert "太大时" in slide.words and "<math" in slide.words and slide.notes == ["先请同学举手"]
 

@@ -9,9 +9,9 @@ MOST_USES = 500  # in one formula
 MOST_CHARACTERS = 200_000  # in all of a lecture's formulas, once their commands are written out
 
 USUAL = {  # name: (how many arguments, meaning)
-    "arg": (0, r"\operatorname{arg}\,"),
-    "argmin": (0, r"\operatorname{arg}\,\min"),
-    "argmax": (0, r"\operatorname{arg}\,\max"),
+    "arg": (0, r"\operatorname{arg}\!"),
+    "argmin": (0, r"\operatorname{arg}\!\min"),
+    "argmax": (0, r"\operatorname{arg}\!\max"),
     "bm": (1, r"\boldsymbol{#1}"),
     "coloneqq": (0, ":="),
     "mathds": (1, r"\mathbb{#1}"),

@@ -28,7 +28,7 @@ _SIGN = re.compile(r"[\n*_`|\[<>&~$\\]")  # Markdown's time goes on these, and l
 _NOTE = re.compile(r"<!--(.*?)-->", re.DOTALL)
 _WHOLE_NOTE = re.compile(r"^<!--(?:(?!<!--|-->).)*-->$", re.DOTALL | re.MULTILINE)
 _ONE = r"(?:\\[^\n]|(?!<!--)[^$\\\n]|\n(?![ \t>]*(?:\n|[#*-] )))"
-_PRICE = r"[\d,.]+(?: [a-z]{2}|[^$\\\n]{0,200}[\u3000-\u9fff\uff00-\uffef])"
+_PRICE = r"[\d,.]+(?: [a-z]{2}| \([A-Z]{2}|[^$\\\n]{0,200}[\u3000-\u9fff\uff00-\uffef])"
 # No formula runs past the start of the next, so that the search takes time in step with the text.
 _SPECIAL = re.compile(
     r"\$`(?P<quoted>[^`\n]{1,1000})`\$"
@@ -37,6 +37,7 @@ _SPECIAL = re.compile(
     r"|<!--(?P<note>.*?)(?P<closed>-->|\Z)"
     r"|^:::+ *(?:notes|\{\.notes\}) *\n(?P<note2>.*?)(?P<closed2>^:::+ *$|\Z)"
     r"|\$\$(?P<block>(?:(?!\n[ \t]*\n#).){1,5001}?)\$\$"
+    r"|\\\[(?:\d|[^\W_]{2})(?:[^\W_]|[ ,.]){0,200}\\\]"  # Pandoc's way to write [1]
     r"|\\\[(?P<block2>(?:[^\\]|\\[^\[]){1,5001}?)\\\]"
     r"|(?P<block3>\\begin\{(?P<name>(?:equation|align|alignat|gather|multline|eqnarray|aligned"
     r"|array|cases|[pbv]?matrix)\*?)\}(?:.{0,5001}?(?P<ended>\\end\{(?P=name)\}))?)"

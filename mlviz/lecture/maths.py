@@ -15,6 +15,7 @@ MOST_CHARACTERS = 5000
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
 _UNSEEN = re.compile(
     r"\\label\{[^{}]*\}|\\(?:nonumber|notag)\b|\\(?:begin|end)\{(?:equation\*?|displaymath)\}"
+    r"|(?<=\\\\)\[-?[\d.]+ ?[a-z]{2}\]"  # the gap after a row
 )
 _ALIGNED = {"aligned", "align", "align*", "split", "eqnarray", "eqnarray*"}
 _CENTRED = {"gather", "gather*", "gathered", "multline", "multline*"}
@@ -81,6 +82,8 @@ def _mend(element: Element, latex: str) -> None:
         element[0].set("movablelimits", "true")
     if element.tag == "mo" and element.text in ("|", "‖") and "lspace" not in element.attrib:
         element.attrib.update(lspace="0", rspace="0")
+    if element.tag == "mi" and re.fullmatch("[a-z]{2,}", element.text or ""):
+        element.set("data-function", "")  # prose.css parts "log" from what it is taken of
     for name in ("href", "style", "class", "id", "xmlns"):
         element.attrib.pop(name, None)
 

@@ -28,6 +28,7 @@ MOST_SLIDES = 1000
 
 _SCENE = "\0"  # where a link stood in its paragraph; Markdown lets no such character through
 _ATTRIBUTES = re.compile(r"\A\{ *(?:[#.]|width=|height=)[^{}]*\}")  # Pandoc's, after a figure
+_LABEL = re.compile(r" \{(?:#[\w:-]+|\.[\w-]+)(?: \.[\w-]+)*\}\Z")  # and after a heading
 _BARE_LINK = re.compile(rf"https?://\S+|/?[\w-]+[?#]\S+=\S*|/?(?:{'|'.join(TITLES)})")
 _FRONT_MATTER = re.compile(
     r"\A\s*---[ \t]*\r?\n(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M
@@ -76,7 +77,7 @@ def load(path: Path, used: set[Path]) -> Lecture:
     refuse_over(len(slides), MOST_SLIDES, say("slides"), say("Split the lecture."))
     tokens = text.tokens
     headings = (tokens[k + 1].content for k, t in enumerate(tokens) if t.type == "heading_open")
-    title = facts.get("title") or text.source(next(headings, path.stem)).strip()
+    title = facts.get("title") or _LABEL.sub("", text.source(next(headings, path.stem))).strip()
     return Lecture(str(title), slides, facts)
 
 
@@ -106,6 +107,9 @@ def _slides(text: Text, figures: Figures) -> list[Slide]:
     slides = [Slide()]
     notes_since_scene: list[str] = []
     for block, notes in _blocks(text):
+        if block[0].type == "heading_open" and block[1].children:
+            last = block[1].children[-1]
+            last.content = _LABEL.sub("", last.content)
         found = [pair for token in block for pair in _take_links(token, text, figures)]
         (words, after), slide = _round_scene(text.html(block)), slides[-1]
         if block[0].type == "heading_open":

@@ -51,6 +51,15 @@ theta = theta - alpha * gradient  # all at once
 [By hand](gradient-descent?dataset=three-points&steps=3)
 """
 
+RECORD_LETTERING = """
+window.lettering = [];
+const { fillText } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+  lettering.push(text);
+  fillText.call(this, text, ...rest);
+};
+"""
+
 
 @pytest.fixture(scope="module")
 def deck(tmp_path_factory):
@@ -81,6 +90,47 @@ def test_a_question_keeps_its_answer_until_it_is_played(screen, deck):
     expect(screen.part("notice")).to_contain_text("overshoots")
     screen.seek(0)
     assert screen.picture() != unplayed
+
+
+@pytest.mark.parametrize(
+    ("link", "secrets"),
+    [
+        ("precision-recall?view=f1&threshold=0", ["52.5%"]),  # it rests on its first frame
+        ("precision-recall?view=curves", ["area 0."]),
+        ("linear-regression?view=normal", ["jump reaches", "of 136"]),
+        ("linear-regression?view=scaling", ["Steps to converge"]),
+        ("gradient-descent?view=rates", ["too large", "optimum"]),
+    ],
+)
+def test_a_question_shows_no_result_of_the_whole_run(screen, tmp_path, link, secrets):
+    (source := tmp_path / "a.md").write_text(f"# A\n\n> Why?\n\n{link}\n\nBecause.")
+    cli.main(["export", str(source), "-o", str(tmp_path / "a.html")])
+    page = screen.page
+    page.add_init_script(RECORD_LETTERING)
+    page.goto((tmp_path / "a.html").as_uri())
+    screen.ready()
+    page.set_viewport_size({"width": 1300, "height": 760})
+    screen.picture()
+
+    def told():
+        words = page.inner_text("body") + page.evaluate("lettering.join(' ')")
+        return [secret for secret in secrets if secret in words]
+
+    assert told() == []
+    expect(screen.part("play")).to_be_visible()
+    while not page.get_by_text("Because.").is_visible():
+        page.keyboard.press("Enter")
+    assert told() == secrets
+
+
+def test_a_long_table_is_printed_whole_on_its_one_page(screen, tmp_path):
+    rows = "".join(f"| row{k} | words |\n" for k in range(80))
+    (source := tmp_path / "a.md").write_text(f"# A\n\n# B\n\n| a | b |\n|-|-|\n{rows}\n# C")
+    cli.main(["export", str(source), "-o", str(tmp_path / "a.html")])
+    screen.page.goto((tmp_path / "a.html").as_uri())
+    expect(screen.page.get_by_role("heading")).to_have_text("A")
+    pages = PdfReader(io.BytesIO(screen.page.pdf(prefer_css_page_size=True))).pages
+    assert [page.extract_text().count("row") for page in pages] == [0, 80, 0]
 
 
 def test_a_scene_ends_on_its_resting_frame_and_a_slide_survives_a_reload(screen, deck):

@@ -83,6 +83,15 @@ export function printAsHandout(slides) {
 }
 
 /**
+ * A formula cannot wrap, so one that is too wide gets smaller type.
+ * @param {HTMLElement} formula
+ */
+function narrow(formula) {
+  const share = (formula.parentElement?.clientWidth ?? 0) / formula.scrollWidth;
+  if (share < 1) formula.style.fontSize = `${Math.max(0.5, 0.96 * share)}em`;
+}
+
+/**
  * Many words go beside the picture, or in two columns, and shrink until they fit.
  * @param {HTMLElement} sheet @param {HTMLElement} words
  */
@@ -90,10 +99,13 @@ export function fit(sheet, words = /** @type {HTMLElement} */ (sheet.firstElemen
   const { classList, clientWidth: width, clientHeight: height } = sheet;
   classList.remove("beside", "columns");
   words.style.removeProperty("--shrink");
-  if (width <= height) return; // an upright phone scrolls
+  const formulas = /** @type {HTMLElement[]} */ ([...words.querySelectorAll("[display=block]")]);
+  for (const formula of formulas) formula.style.fontSize = "";
+  if (width <= height) return formulas.forEach(narrow); // an upright phone scrolls
   const alone = classList.contains("words-only");
   classList.toggle("beside", !alone && words.scrollHeight > 0.3 * height);
   classList.toggle("columns", alone && words.scrollHeight > 2 * height);
+  formulas.forEach(narrow);
   const least = classList.contains("still") ? 0.15 : 0.5; // paper cannot scroll
   const spills = () =>
     words.scrollHeight > words.clientHeight + 1 || words.scrollWidth > words.clientWidth + 1;

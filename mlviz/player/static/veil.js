@@ -9,7 +9,6 @@ const NUMBER = /\d[\d,]*(?:\.\d+)?/g;
 const AFTER_SENTENCE = /(?<=\. |。)/;
 const REPORT = /[:：].*\d.*/; // as in "ROC curve: area 0.89"
 const JUDGEMENT = /^[^:：]+[:：] ?(?=.*=.*\d)/; // as in "too large: α = 0.3"
-const GUIDE_COLORS = ["muted", "faint"];
 const VERDICT_COLORS = ["best", "alert"];
 
 /** @param {any} value */
@@ -29,16 +28,26 @@ function isGiven(mark, panel, isChart) {
   const { kind, color, label } = mark;
   if (isData(mark)) return true;
   if (isChart || [color].flat().some((name) => VERDICT_COLORS.includes(name))) return false;
-  if (kind === "Line") return !label && (GUIDE_COLORS.includes(color) || isFunction(mark, panel));
+  if (kind === "Line") return !label && isGuide(mark, panel);
   if (kind === "Field") return mark.scale === "heat" || mark.tile;
   return kind !== "Text" || !panel.axes || !/\d/.test(`${mark.text}`);
 }
 
 /**
- * A line in ink is a boundary on a map, and elsewhere a known function such as the sigmoid.
+ * Whether a line is a contour, a grid or a known function such as the sigmoid, and no boundary.
  * @param {Mark} line @param {Panel} panel
  */
-const isFunction = (line, panel) => line.color === "ink" && !panel.equal;
+function isGuide({ color, width }, { axes, equal, marks }) {
+  if (width >= 2 && marks.some((mark) => mark.grid)) return false;
+  return color === "muted" || (color === "faint" && !axes) || (color === "ink" && !equal);
+}
+
+/**
+ * Whether a mark has an element for each frame, placed by the timeline's value.
+ * @param {Mark} mark @param {number[]} values
+ */
+const spansTimeline = ({ x }, values) =>
+  x?.length === values.length && values.every((v, k) => Math.abs(x[k] - v) <= 1e-5 * Math.abs(v));
 
 /**
  * A table that is read out row by row ends at the lit row. In one that is not, a figure that the
@@ -77,22 +86,29 @@ function veiledPanel(panel, index, { timeline, panels, link }) {
   const { values, rest, setting } = timeline;
   const { marks: all, title, note } = panel;
   const reports = typeof title === "string" && REPORT.test(title);
-  const isChart = panels.some((other) => hasCurves(other) && other.x.label === panel.x.label);
+  const counts = reports && /[:：].*\d\D+\s\d/.test(title); // as in "Misread: 16 of 450"
+  const isChart =
+    all.some((mark) => mark.kind === "Line" && spansTimeline(mark, values)) ||
+    panels.some((other) => hasCurves(other) && other.x.label === panel.x.label);
   const runs = values.length > 1;
   const isStill = !all.some(moves);
   // A scene that rests on its first frame opens on its answer.
-  const isResult = runs && (rest === 0 || (isStill && (index > 0 || reports)));
+  const isResult = runs && (rest === 0 || counts || (isStill && (index > 0 || panel.axes)));
   const keeps = (/** @type {Mark} */ mark) =>
     isResult ? isData(mark) : !runs || moves(mark) || isGiven(mark, panel, isChart);
+  // Where finished regions are hidden, points that bear their colours would still draw them.
+  const hidesRegions = all.some((mark) => mark.scale === "regions" && !keeps(mark));
   const marks = all
     .filter(keeps)
+    .map((mark) => (hidesRegions && varies(mark.x) ? { ...mark, color: "muted", group: 0 } : mark))
     .map((mark) => (mark.cells && !isStill ? veiledTable(mark, values.length, link) : mark))
     .map((mark) => ({ ...mark, label: mark.label.replace?.(JUDGEMENT, "") ?? mark.label }));
   // Scales say how far a curve climbs and how long a run lasts.
   const isBare = isResult && !marks.length;
   return {
     ...panel,
-    marks,
+    // With no marks at all, a scene would be taken for a refusal, and lose its Play button.
+    marks: isBare ? all.slice(0, 1).map((mark) => ({ ...mark, shown: false, label: "" })) : marks,
     x: isBare || (isChart && !setting) ? { ...panel.x, ticks: [] } : panel.x,
     y: isBare || isChart ? { ...panel.y, ticks: [] } : panel.y,
     title: reports ? title.replace(REPORT, "") : title,
