@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -123,14 +124,17 @@ def test_a_question_shows_no_result_of_the_whole_run(screen, tmp_path, link, sec
     assert told() == secrets
 
 
-def test_a_long_table_is_printed_whole_on_its_one_page(screen, tmp_path):
+def test_a_long_table_and_a_figure_are_printed_whole(screen, tmp_path):
+    Image.new("RGB", (900, 700), "teal").save(tmp_path / "a.png")
     rows = "".join(f"| row{k} | words |\n" for k in range(80))
-    (source := tmp_path / "a.md").write_text(f"# A\n\n# B\n\n| a | b |\n|-|-|\n{rows}\n# C")
+    text = f"# A\n\n# B\n\n| a | b |\n|-|-|\n{rows}\n# C\n![](a.png)"
+    (source := tmp_path / "a.md").write_text(text)
     cli.main(["export", str(source), "-o", str(tmp_path / "a.html")])
     screen.page.goto((tmp_path / "a.html").as_uri())
     expect(screen.page.get_by_role("heading")).to_have_text("A")
     pages = PdfReader(io.BytesIO(screen.page.pdf(prefer_css_page_size=True))).pages
     assert [page.extract_text().count("row") for page in pages] == [0, 80, 0]
+    assert [len(page.images) for page in pages] == [0, 0, 1]
 
 
 def test_a_scene_ends_on_its_resting_frame_and_a_slide_survives_a_reload(screen, deck):

@@ -70,16 +70,21 @@ export function showOverview(slides, current, go) {
 export function printAsHandout(slides) {
   const handout = dom("div", { className: "handout" });
   const printing = matchMedia("print");
+  const fitAll = () => [...handout.children].forEach((s) => fit(/** @type {HTMLElement} */ (s)));
+  // While Chromium waits for figures, it leaves print media for a moment, and counts the pages.
+  let underWay = false;
   const fill = () => {
     if (handout.isConnected) return;
     handout.replaceChildren(...slides.map((slide) => still(slide, 1800)));
     document.body.append(handout);
-    for (const sheet of handout.children) fit(/** @type {HTMLElement} */ (sheet));
+    fitAll();
   };
-  addEventListener("beforeprint", fill);
-  addEventListener("afterprint", () => printing.matches || handout.remove());
-  printing.onchange = () => (printing.matches ? fill() : handout.remove());
-  if (printing.matches) fill();
+  const follow = () => (underWay || printing.matches ? fill() : handout.remove());
+  handout.addEventListener("load", fitAll, true);
+  addEventListener("beforeprint", () => ((underWay = true), follow()));
+  addEventListener("afterprint", () => ((underWay = false), follow()));
+  printing.onchange = follow;
+  follow();
 }
 
 /**
