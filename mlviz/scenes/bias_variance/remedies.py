@@ -28,7 +28,9 @@ OUTCOMES = {
     "helps": later("“{remedy}” helps."),
     "hurts": later("“{remedy}” makes it worse."),
     "same": later("“{remedy}” hardly changes it."),
-    "unclear": later("Whether “{remedy}” helps is unclear: other unseen rows disagree."),
+    "unclear": later(
+        "Whether “{remedy}” helps is unclear: the unseen rows are too few, or disagree."
+    ),
     "untried": later("“{remedy}” cannot be tried."),
 }
 PURPOSES = {
@@ -96,9 +98,9 @@ def _outcome(study: Study, old: float, new: float, gained: Part) -> str:
     rows = study.validation
     slight = max(1.5 / rows.m, 0.01) if rows.classes else NEGLIGIBLE * rows.y.var()
     if abs(new - old) <= max(NOTICEABLE * old, slight + 1e-20 * np.abs(rows.y).max() ** 2):
-        return (
-            "unclear" if gained.least > 2 * NOTICEABLE or gained.most < -2 * NOTICEABLE else "same"
-        )
+        others_differ = gained.least > 2 * NOTICEABLE or gained.most < -2 * NOTICEABLE
+        one_of_few = rows.classes and abs(new - old) > NOTICEABLE / 2
+        return "unclear" if others_differ or one_of_few else "same"
     if new < old:
         return "helps" if gained.size > NOTICEABLE / 2 else "unclear"
     return "hurts" if gained.size < -NOTICEABLE / 2 else "unclear"

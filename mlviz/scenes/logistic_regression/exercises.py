@@ -64,7 +64,9 @@ def _penalty(s: Settings, data: Dataset, scene: Scene) -> Predict:
         answer,
         {key: hint for key, hint in hints.items() if key != answer},
         [
-            say("The length of (θ₁, θ₂) goes from {old} to {new}.", old=num(old, 3), new=num(new, 3)),
+            say(
+                "The length of (θ₁, θ₂) goes from {old} to {new}.", old=num(old, 3), new=num(new, 3)
+            ),
             say("With smaller weights, z changes more slowly across the plane, and so does h."),
         ],
         {"lam": lam},
