@@ -16,7 +16,9 @@ from mlviz.learn.linear import one_at_a_time_step
 from mlviz.learn.network import OUTPUTS
 from mlviz.learn.optimizers import FIXED_RATE, Problem
 from mlviz.learn.run import Array
+from mlviz.models import training
 from mlviz.progress import tick
+from mlviz.words import say
 
 SINGLE, DOUBLE = 1e-7, 1e-14  # the relative rounding in one step
 SPREAD = 10  # a history may stray this many times as far as runs that are shaken by that much
@@ -64,14 +66,16 @@ def overflows(a: Assignment, theta: Array) -> bool:
 
 
 class Meter:
-    """Counts the operations spent on one history."""
+    """Counts the operations spent on one history, and holds them to the limit on work."""
 
-    def __init__(self, most: float) -> None:
-        self.most, self.spent = most, 0.0
+    def __init__(self) -> None:
+        self.spent = 0.0
 
     def add(self, work: float) -> None:
         self.spent += work
-        tick(min(self.spent / self.most, 1.0))
+        if self.spent > training.MOST_WORK:
+            training.afford(self.spent, say("Give fewer steps."))
+        tick(self.spent / training.MOST_WORK)
 
 
 @dataclass(frozen=True)
@@ -187,7 +191,7 @@ class Attempt:
     def carried(self) -> bool:
         """Whether each row is a right step from the rounded row before, as in a sum by hand."""
         rows, unit = self.history.thetas, self.history.unit
-        if not self.memoryless or (self.steps != np.arange(len(rows))).any() or not rows.any():
+        if not self.memoryless or (self.steps != np.arange(len(rows))).any():
             return False
         slack = unit * (1 if len(rows) <= BY_HAND else 0.5) + 1e-12 * np.abs(rows)
         return (np.abs(self.shown(self.a.start) - rows[0]) <= slack[0]).all() and all(
@@ -206,7 +210,7 @@ class Attempt:
         theirs, ours = moves[moves.any(axis=1).argmax()], self._first_move()
         cosine = abs(theirs @ ours) / np.linalg.norm(theirs) / np.linalg.norm(ours)
         begun = np.abs(moves[0]).max() <= self.history.unit[0].max() + SINGLE * np.abs(ours).max()
-        return round(float(np.nan_to_num(cosine)), 2) + begun * (2 - self.rounded_start)
+        return round(float(np.nan_to_num(cosine)), 2) + bool(begun) * (2 - self.rounded_start)
 
     def rates(self) -> Iterator[float]:
         """Values of α that fit the history, roundest first: to its first rows, then to more."""

@@ -33,17 +33,19 @@ def mark_history(
     table: Table, readings: Sequence[Reading], unset: Collection[str], search: bool = True
 ) -> Marking:
     """`unset` names the settings that the link leaves open. Without `search`, no slip is named."""
-    meter = Meter(training.MOST_WORK)
+    meter = Meter()
     reads = [(r, t) for r in readings for t in _attempts(table, r, "start" in unset, meter)]
     if not reads:
         raise _misfit(table, readings[0])
     first = reads[0][1]
     if len(first.steps) < 2 and not first.history.steps[0] and first.a.optimizer != "normal":
         raise InputError(say("The history has only a start. Give one θ a row, from step 0."))
+    longest = max(int(attempt.steps[-1]) for _, attempt in reads)
+    training.afford(3 * longest * first.a.work, say("Give fewer steps."))
     if first.a.is_perceptron:
         return _with_notes(*updates.mark_updates(reads, unset))
-    longest = max(first.steps[-1], first.history.steps[-1])
-    training.afford(3 * longest * first.a.work, say("Give fewer steps."))
+    if not first.history.thetas.any() and first.a.optimizer in FIXED_RATE:
+        return _all_zero(*reads[0], "alpha" in unset)
     stepped = [read for read in reads if read[1].a.optimizer in FIXED_RATE]
     searched = [read for read in reads if read[1].a.optimizer not in FIXED_RATE]
     for reading, attempt in searched:
@@ -62,7 +64,7 @@ def _attempts(table: Table, reading: Reading, any_start: bool, meter: Meter) -> 
     for history, a, own, columns in product(table.histories(plain.width), scalings, units, layouts):
         steps, first, unit = history.steps, history.thetas[0], history.unit[0]
         attempt = Attempt(a, history, steps - steps[0], meter, own, columns)
-        if a.is_scaled and not own and getattr(a.model or plain.model, "start", ()):
+        if a.is_scaled and not own and len(getattr(plain.model, "start", "")):
             typed = plain.to_own_units(plain.start)  # taken as it is written
             if np.allclose(first, typed, 1e-6, 0):
                 attempt = replace(attempt, a=a.but(start=typed))
@@ -71,6 +73,8 @@ def _attempts(table: Table, reading: Reading, any_start: bool, meter: Meter) -> 
             yield attempt
             if steps[0] or not first.any():
                 yield replace(attempt, steps=steps + (not steps[0]))
+            if any_start and unit.max() > 0.009:  # a small random start would be printed so too
+                yield replace(attempt, rounded_start=True)
             continue
         if any_start:
             yield replace(attempt, a=a.but(start=attempt.trained(first)), rounded_start=True)
@@ -90,6 +94,18 @@ def _misfit(table: Table, reading: Reading) -> InputError:
     )
 
 
+def _all_zero(reading: Reading, attempt: Attempt, any_rate: bool) -> Marking:
+    """It is surely wrong only if some right θ could not be printed as 0."""
+    large = np.abs(attempt.path()).max(axis=1) >= 1
+    if any_rate or not large.any():
+        message = say(
+            "Every number in the history is 0. Either θ is never updated, or it is printed with "
+            "too few digits."
+        )
+        raise InputError(message)
+    return _marking(reading, attempt, ("same-row",), int(not attempt.a.start.any()))
+
+
 def _stepped(reads: list[Read], any_rate: bool, work: float) -> tuple[Marking, Attempt]:
     failed = []
     for reading, attempt in chain(reads, _at_other_rates(reads) if any_rate else ()):
@@ -98,7 +114,7 @@ def _stepped(reads: list[Read], any_rate: bool, work: float) -> tuple[Marking, A
             return _finer(reading, attempt) or _right(reading, attempt), attempt
         failed.append((wrong - (wrong == 0 and attempt.steps[0] > 0), wrong, reading, attempt))
     meter = reads[0][1].meter
-    limit = meter.spent + work
+    limit = min(meter.spent + work, 0.7 * training.MOST_WORK)
     for reading, attempt in _with_slips(reads, any_rate):
         if meter.spent > limit:
             break
@@ -107,7 +123,7 @@ def _stepped(reads: list[Read], any_rate: bool, work: float) -> tuple[Marking, A
             exact = attempt.history.in_full and attempt.first_wrong(DOUBLE) is None
             if (wrong := right.first_wrong(DOUBLE if exact else SINGLE)) is not None:
                 return _marking(reading, right, known.names(attempt.slips), wrong), right
-    _, wrong, reading, attempt = max(failed, key=lambda each: each[0])
+    _, wrong, reading, attempt = max(failed, key=lambda each: (each[0], each[3].likeness()))
     rows = attempt.history.thetas
     if attempt.a.in_batches and wrong == 1:
         return _in_any_order([read for read in reads if not read[1].steps[0]])
@@ -199,7 +215,7 @@ def _in_any_order(reads: list[Read]) -> tuple[Marking, Attempt]:
                 wrong = k
         found.append((len(thetas) if wrong is None else wrong, reading, attempt, wrong, right))
     _, reading, attempt, wrong, right = max(
-        found, key=lambda f: f[0], default=(0, *reads[0], 1, None)
+        found, key=lambda f: f[0], default=(0, *reads[0], 1, np.empty(0))
     )
     if wrong == 1:
         raise InputError(

@@ -45,8 +45,7 @@ class History:
 
     @cached_property
     def unit(self) -> Array:
-        """Nothing but zeros may have been printed to one decimal."""
-        return last_place(self.thetas, self.digits) + 0.1 * (not self.digits.any())
+        return last_place(self.thetas, self.digits)
 
     @cached_property
     def in_full(self) -> bool:
@@ -168,7 +167,7 @@ def _read(path: Path) -> Table:
 def parse(text: str) -> Table:
     """A table with or without a header, or what a training loop prints."""
     text = as_typed(text.lstrip("\ufeff")).translate(_SUBSCRIPTS).lower()
-    if "..." in text.replace("...\n", "\n") or re.search(r"^\s*\.\.\.\s*$", text, re.M):
+    if "..." in re.sub(r"[a-z]\.\.\.", "", text):
         raise InputError(say("The history has “...” in place of some numbers. Print all of them."))
     text = re.sub(r"\b(theta|θ|w)\[(\d+)\]", r"\1\2", text)
     if "[" in text:

@@ -12,7 +12,6 @@ from mlviz.homework.printed import digits_of, last_place
 from mlviz.homework.slips import Slips
 from mlviz.learn.perceptron import pla, pocket
 from mlviz.learn.run import Array
-from mlviz.models import training
 from mlviz.models.perceptron import update_work
 from mlviz.words import say
 
@@ -32,7 +31,6 @@ def mark_updates(
     reads: list[tuple[Reading, Attempt]], unset: Collection[str]
 ) -> tuple[Marking, Attempt]:
     first = reads[0][1]
-    training.afford(12 * len(first.steps) * update_work(*first.a.X.shape), say("Give fewer steps."))
     reads = [each for read in reads for each in _at_rates(*read, "eta" in unset)]
     # Rows that the link leaves unordered may come in any order, and that is then said.
     loose = [
@@ -46,8 +44,8 @@ def mark_updates(
             return _as_it_is(reading, attempt, say("These are the pocket's weights."))
         if attempt.a.optimizer == "pocket" and cyclic and _is_greedy(attempt):
             right = _best_so_far(attempt)
-            wrong = _differs(attempt, right).argmax()
-            return _marking(reading, attempt, ("greedy-pocket",), int(wrong), right), attempt
+            row = int(_differs(attempt, right).argmax())
+            return _marking(reading, attempt, ("greedy-pocket",), row, right), attempt
     rows = first.history.thetas
     still = bool((rows == rows[0]).all())
     followed = [(*_follow(attempt), reading, attempt) for reading, attempt in fair]
@@ -138,6 +136,7 @@ def _follow(t: Attempt, whole: bool = True) -> tuple[int | None, Array]:
             if slack[k].max() > 1e-3 * np.abs(moves).max():  # an update may hide in the rounding
                 places = np.union1d(places, np.flatnonzero((np.abs(moves) <= 2 * slack[k]).all(1)))
             continue
+        t.meter.add(10 * update_work(*a.X.shape))
         margins, doubt = a.y * (a.X @ thetas[k - 1]), raw @ slack[k - 1]
         may = (margins <= doubt) | bool({"not-a-mistake", "zero-one-labels"} & {*slips})
         if "all-mistakes" in slips:

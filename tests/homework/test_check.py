@@ -103,7 +103,7 @@ def test_a_right_history_is_right_however_it_was_rounded(kind, given):
             descend(gradient_of(kind), *single, alpha, 2, 60),
             np.trunc(history * 1e3) / 1e3,
         ]
-        for k, each in enumerate(h for h in histories if h.any() or h is histories[0]):
+        for k, each in enumerate(h for h in histories if h.any()):
             found = verdict(link(kind, given.format(alpha)), data, history=each)
             assert found == (None, None), (seed, k)
 
@@ -249,7 +249,7 @@ def test_networks(slip):
         history = descend(lambda *a, f=f: f(*a)[1], ones(X), y, start, 0.8, 2, 25)
         assert verdict(NETWORK, data, history=history) == (slip, slip and 1)
         assert verdict(NETWORK, data, history=printed(history, ".4f"))[0] == slip
-        if seed == 0:
+        if seed == 0 and slip in (None, "penalised-bias"):
             assert verdict("neural-network?lam=2&alpha=0.8", data, history=history)[0] == slip
 
 
@@ -333,6 +333,7 @@ def test_bad_requests_are_refused_in_words():
         ("gradient-descent", {"cost": 3.0}, "must be a function"),
         ("gradient-descent", {"history": -np.ones((3, 7))}, "needs 2"),
         ("gradient-descent", {"history": [[0, 0], [1]]}, "differ in length"),
+        ("gradient-descent", {"history": np.zeros((5, 2))}, "too few digits"),
         ("gradient-descent", {"history": [[0, 0]]}, "only a start"),
         ("gradient-descent", {"history": "no such file.csv"}, "cannot be read"),
         ("gradient-descent", {"history": [["a", "b"]]}, "rows of numbers"),

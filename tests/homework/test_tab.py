@@ -1,5 +1,7 @@
 """Pasted histories, and the tab that takes them."""
 
+import re
+from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
@@ -88,6 +90,18 @@ def test_a_link_never_names_a_file_to_read(tmp_path):
             call(link)
 
 
+@pytest.mark.parametrize("page", ["logistic-regression", "perceptron"])
+def test_a_history_that_claims_too_many_steps_is_refused(page):
+    with pytest.raises(mlviz.InputError, match="Too large"):
+        mlviz.check(page, history=[[0, 0, 0, 0], [2e9, 1, 1, -1]])
+
+
 def test_odd_numbers_still_give_a_picture():
     for text in ("0 0\nnan nan", "0 0\n1e300 -1e300\ninf 0", "5 5\n5 5", "0 0 0\n100 1 1"):
         check_scene(mlviz.run(f"gradient-descent?view=homework#history={quote(text)}"))
+
+
+def test_the_manual_runs_and_lists_every_slip():
+    text = (Path(__file__).parents[2] / "docs" / "homework.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall("```python\n(.*?)```", text, re.S)), {})
+    assert not [name for name in HINTS if f"`{name}`" not in text]

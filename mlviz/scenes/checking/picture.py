@@ -160,7 +160,7 @@ def _paths(a: Assignment, paths: Paths, shown: Array) -> Panel:
             ),
             Points(*at[:, None], color="alert", size=22, hollow=True, label=say("first wrong")),
             Text(
-                *at[:, None], step, color="alert", dy=-1.5 if below else 1.5, bold=True, hover=None
+                at[0], at[1], step, color="alert", dy=-1.5 if below else 1.5, bold=True, hover=None
             ),
         ]
     note = say("Two of the {n:,} parameters.", n=a.width) * (a.width > 2)

@@ -121,7 +121,7 @@ def homework_view(
     defaults: str = "",
 ) -> dict[str, View[S]]:
     """The tab by its name, for a page whose settings have a `history`."""
-    ran = [mark_updates] if page == "perceptron" else [slips.gradient, Attempt.first_wrong]
+    stepped = [Listing(slips.gradient), Listing(Attempt.first_wrong)]
     view = View(
         "Check my steps",
         Checker(assign, page),
@@ -130,6 +130,6 @@ def homework_view(
         controls=("history", *controls),
         more=more,
         defaults=defaults,
-        source=lambda s: [Listing(function) for function in ran],
+        source=lambda s: [Listing(mark_updates)] if page == "perceptron" else stepped,
     )
     return {NAME: view}
