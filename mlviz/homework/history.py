@@ -44,8 +44,9 @@ def mark_history(
     training.afford(3 * longest * first.a.work, say("Give fewer steps."))
     if first.a.is_perceptron:
         return _with_notes(*updates.mark_updates(reads, unset))
-    if not first.history.thetas.any() and first.a.optimizer in FIXED_RATE:
-        return _all_zero(*reads[0], "alpha" in unset)
+    rows = first.history.thetas
+    if len(rows) > 1 and (rows == rows[0]).all() and first.a.optimizer in FIXED_RATE:
+        return _standing_still(*reads[0], "alpha" in unset)
     stepped = [read for read in reads if read[1].a.optimizer in FIXED_RATE]
     searched = [read for read in reads if read[1].a.optimizer not in FIXED_RATE]
     for reading, attempt in searched:
@@ -94,16 +95,19 @@ def _misfit(table: Table, reading: Reading) -> InputError:
     )
 
 
-def _all_zero(reading: Reading, attempt: Attempt, any_rate: bool) -> Marking:
-    """It is surely wrong only if some right θ could not be printed as 0."""
-    large = np.abs(attempt.path()).max(axis=1) >= 1
-    if any_rate or not large.any():
+def _standing_still(reading: Reading, attempt: Attempt, any_rate: bool) -> Marking:
+    """With few digits and any α, or with none but zeros, the steps may all be too short to see."""
+    history, wrong = attempt.history, attempt.first_wrong(SINGLE)
+    if wrong is None:
+        return _with_notes(_marking(reading, attempt), attempt)
+    small = not history.digits.any() and np.abs(attempt.path()).max() < 1
+    if small or (any_rate and history.digits.max() < 6):
         message = say(
-            "Every number in the history is 0. Either θ is never updated, or it is printed with "
-            "too few digits."
+            "Every row of the history is the same. Either θ is never updated, or one array is "
+            "stored again and again, or it is printed with too few digits."
         )
         raise InputError(message)
-    return _marking(reading, attempt, ("same-row",), int(not attempt.a.start.any()))
+    return _marking(reading, attempt, ("same-row",), wrong)
 
 
 def _stepped(reads: list[Read], any_rate: bool, work: float) -> tuple[Marking, Attempt]:
@@ -116,7 +120,7 @@ def _stepped(reads: list[Read], any_rate: bool, work: float) -> tuple[Marking, A
     meter = reads[0][1].meter
     limit = min(meter.spent + work, 0.7 * training.MOST_WORK)
     for reading, attempt in _with_slips(reads, any_rate):
-        if meter.spent > limit:
+        if meter.spent >= limit:
             break
         if attempt.first_wrong(SINGLE) is None or attempt.carried():
             right = replace(attempt, slips=())
@@ -124,14 +128,12 @@ def _stepped(reads: list[Read], any_rate: bool, work: float) -> tuple[Marking, A
             if (wrong := right.first_wrong(DOUBLE if exact else SINGLE)) is not None:
                 return _marking(reading, right, known.names(attempt.slips), wrong), right
     _, wrong, reading, attempt = max(failed, key=lambda each: (each[0], each[3].likeness()))
-    rows = attempt.history.thetas
     if attempt.a.in_batches and wrong == 1:
         return _in_any_order([read for read in reads if not read[1].steps[0]])
     # Once two rows agree in every digit, a later gap is not rounding.
     if attempt.history.in_full and 1 < (sooner := attempt.first_wrong(DOUBLE) or 0) < wrong:
         wrong = sooner
     slip = "other-start" if wrong == 0 and not attempt.steps[0] else "unknown"
-    slip = "same-row" if len(rows) > 1 and (rows == rows[0]).all() else slip
     return _marking(reading, attempt, (slip,), wrong), attempt
 
 

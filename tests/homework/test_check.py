@@ -103,7 +103,7 @@ def test_a_right_history_is_right_however_it_was_rounded(kind, given):
             descend(gradient_of(kind), *single, alpha, 2, 60),
             np.trunc(history * 1e3) / 1e3,
         ]
-        for k, each in enumerate(h for h in histories if h.any()):
+        for k, each in enumerate(h for h in histories if np.ptp(h, axis=0).any()):
             found = verdict(link(kind, given.format(alpha)), data, history=each)
             assert found == (None, None), (seed, k)
 

@@ -97,7 +97,12 @@ def test_a_history_that_claims_too_many_steps_is_refused(page):
 
 
 def test_odd_numbers_still_give_a_picture():
-    for text in ("0 0\nnan nan", "0 0\n1e300 -1e300\ninf 0", "5 5\n5 5", "0 0 0\n100 1 1"):
+    for text in (
+        "0 0\nnan nan",
+        "0 0\n1e300 -1e300\ninf 0",
+        "5 5.123456\n5 5.123456",
+        "0 0 0\n100 1 1",
+    ):
         check_scene(mlviz.run(f"gradient-descent?view=homework#history={quote(text)}"))
 
 
