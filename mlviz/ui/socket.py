@@ -6,6 +6,7 @@ import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import Context
 
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -44,7 +45,8 @@ class _Line:
     async def reply(self) -> None:
         while True:
             text = await self.waiting.get()
-            await self.send(await self.loop.run_in_executor(_workers, self._answer, text))
+            apart = Context().run  # a thread keeps nothing of one request for the next
+            await self.send(await self.loop.run_in_executor(_workers, apart, self._answer, text))
 
     async def send(self, reply: bytes) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # the tab closed meanwhile

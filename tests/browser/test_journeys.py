@@ -142,6 +142,13 @@ def test_a_links_faulty_text_opens_in_its_box(screen):
     assert screen.given() == {"lam": "0.5"}
 
 
+def test_a_link_that_is_refused_whole_says_so_and_has_a_way_out(screen):
+    screen.page.goto(f"{screen.url}/svm?{'c=1&' * 300}")
+    expect(alerts(screen)).to_contain_text("Too large")
+    screen.page.get_by_role("button", name="Start this page afresh").click()
+    assert screen.on("svm").given() == {} and not alerts(screen).count()
+
+
 def test_damaged_storage_is_forgotten(screen):
     screen.page.add_init_script(
         """for (const key of ["session", "tables"]) sessionStorage[`mlviz-${key}`] = "{broken";"""

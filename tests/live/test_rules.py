@@ -69,11 +69,7 @@ def visit_a_tab(tab, rng):
 
 
 def choose_a_preset(tab, rng):
-    drawn = (
-        tab.settings.edits.replace("clear", "").strip(";") and tab.settings.edits
-        if tab.reply["takes_data"]
-        else ""
-    )
+    drawn = tab.settings.edits if tab.reply["takes_data"] and "add" in tab.settings.edits else ""
     tab.choose("preset", rng.choice(tab.reply["presets"])["name"])
     assert not tab.refused and sum(preset["chosen"] for preset in tab.reply["presets"]) == 1
     assert not drawn or drawn in [entry["edits"] for entry in tab.memory["shelf"].values()]
@@ -106,6 +102,27 @@ def use_the_picture(tab, rng):
         assert all(before.get(name, held) == held for name, held in held_rows(tab).items())
 
 
+def draw_from_blank(tab, rng):
+    if not tab.reply["takes_data"]:
+        return
+    tab.send("blank")
+    for k in range(rng.randrange(6)):
+        index, panel = next((n, p) for n, p in enumerate(tab.scene["panels"]) if p["editable"])
+        tab.send("add", panel=index, group=k % 2 * bool(tab.scene["classes"]), **inside(panel, rng))
+        assert tab.settings.edits.count("add") == k + 1
+
+
+def visit_another_page(tab, rng):
+    page, picture = links.split(tab.link)[0].name, tab.reply["scene"]
+    drawn = "add" in tab.settings.edits and tab.settings.dataset != "file"
+    tab.go(rng.choice(["perceptron", "gradient-descent", "backpropagation"])).go(page)
+    assert not drawn or tab.reply["scene"] == picture  # rule 5
+
+
+def open_an_exercise(tab, rng):
+    assert not tab.choose("exercise", rng.choice(tab.reply["exercises"])["name"]).refused
+
+
 def pin(tab, rng):
     was_refused = tab.refused
     assert tab.send("pin").refused == was_refused
@@ -122,10 +139,13 @@ def undo(tab, rng):
 @pytest.mark.parametrize("page", TITLES)
 def test_the_rules_hold_after_any_actions(page, seed):
     rng, tab = random.Random(f"{page} {seed}"), Tab(page)
-    moves = [change_a_setting, visit_a_tab] * 2 + [
+    moves = [change_a_setting, visit_a_tab] * 3 + [
         choose_a_preset,
         choose_data,
         use_the_picture,
+        draw_from_blank,
+        visit_another_page,
+        open_an_exercise,
         pin,
         undo,
     ]

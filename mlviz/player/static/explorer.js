@@ -97,6 +97,7 @@ export class Explorer {
     this.#undrawn = null;
     this.session.has = null;
     this.player.blank();
+    this.lesson.showNotes([]);
     for (const place of Object.values(this.places)) place.classList.add("stale");
   }
 
@@ -146,10 +147,11 @@ export class Explorer {
   }
 
   /** @type {SessionListener["onRefusal"]} */
-  onRefusal(text) {
+  onRefusal(text, ofAVisit = false) {
     const { reply, session } = this;
     if (reply) this.controls.show(pageOf(reply.link), reply.controls, session.pending);
-    if (text) this.lesson.showNotes([{ text, alert: true, offers: [] }]);
+    const afresh = { label: say("Start this page afresh"), event: { type: "preset", name: "" } };
+    if (text) this.lesson.showNotes([{ text, alert: true, offers: ofAVisit ? [afresh] : [] }]);
     this.#undrawn ??= { body: null, opening: null };
     this.#draw();
   }

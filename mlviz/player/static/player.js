@@ -214,7 +214,8 @@ export class Player {
     const { stage, parts } = this;
     patch(parts.unzoom, { hidden: !stage.views.some((view) => stage.adjusted.has(view.key)) });
     const enlarged = stage.enlarged !== null;
-    const views = enlarged || stage.views.length > 1 ? stage.views : [];
+    const drawn = stage.views.filter(({ index }) => this.scene?.panels[index]?.marks.length);
+    const views = enlarged ? stage.views : drawn.length > 1 ? drawn : [];
     const buttons = views.map(({ index }) => {
       const title = enlarged ? say("Show all panels") : say("Enlarge panel {k}", { k: index + 1 });
       const onclick = () => this.enlarge(enlarged ? null : index);

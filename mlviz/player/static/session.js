@@ -185,11 +185,13 @@ export class Session {
     if (errand.resolve) {
       if (finished) errand.resolve({ header, body });
     } else if ("link" in header) this.#adopt(header, errand);
+    else if (header.error && errand.visit)
+      this.state = { ...this.state, link: pageOf(errand.link ?? "") }; // the last page is gone
     this.listener.onProgress(finished ? null : header.progress);
     this.#sendNext(); // Python works on the next value while this one is drawn
     if (errand.resolve) return;
     if ("link" in header) this.listener.onReply(header, body, errand);
-    else if (finished) this.listener.onRefusal(header.error ?? "");
+    else if (finished) this.listener.onRefusal(header.error ?? "", errand.visit);
   }
 
   /** @param {Reply} header @param {Errand} errand */

@@ -218,7 +218,7 @@ interface SessionListener {
   /** The protocol's `at`. */
   place(event?: Record<string, any>): number | null;
   onReply(reply: Reply, body: Uint8Array, errand: Errand): void;
-  onRefusal(text: string): void;
+  onRefusal(text: string, ofAVisit?: boolean): void;
   /** `busy` may have changed. */
   onBusy(): void;
   onProgress(share: number | null): void;
