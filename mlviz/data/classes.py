@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.data.names import folded, quoted, some
+from mlviz.data.names import quoted, some, spelling_keys
 from mlviz.data.shown import key_of, shown
 from mlviz.errors import SettingError
 from mlviz.words import say
@@ -59,9 +59,9 @@ def _known(data: Dataset, setting: str, name: str) -> str:
     keys = {key_of(known): known for known in data.classes}
     if not name or name in keys:
         return keys.get(name, name)
-    for key, known in keys.items():
-        if folded(key) == folded(name):
-            return known
+    asked, *spelt = spelling_keys([name, *keys])
+    if asked in spelt:
+        return data.classes[spelt.index(asked)]
     raise SettingError(
         setting,
         say(

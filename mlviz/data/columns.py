@@ -216,7 +216,7 @@ def _inputs(
         if (values := numbers_in(column)) is not None:
             inputs[name] = values
             continue
-        codes, labels, merged = labels_in(name, frames.as_text(column), merge)
+        codes, labels, merged = labels_in(name, frames.as_text(column), merge, train)
         seen = np.unique(codes[train]).tolist()
         words[name] = tuple(labels[k] for k in seen)
         check_shape(len(train), len(inputs) + len(seen))
@@ -268,7 +268,9 @@ def _target(
             return column, []
         classes = list(map(number_label, distinct))
     else:
-        codes, classes, merged = labels_in(name, column, "spellings" not in choice.reading.keep)
+        codes, classes, merged = labels_in(
+            name, column, "spellings" not in choice.reading.keep, train
+        )
         notes += merged
         fractions = False
     measured = 2 * len(classes) > len(column) or fractions

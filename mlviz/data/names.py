@@ -63,7 +63,15 @@ def lines_listed(shown: Sequence[tuple[int, str]], count: int) -> str:
 
 def folded(label: str) -> str:
     """What two spellings of one label share."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+    text = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+    return re.sub(r"(?<=[^\W\d_])[-_ ](?=[^\W\d_])", "", text)
+
+
+def spelling_keys(labels: Iterable[str]) -> list[str]:
+    """Each label folded. Among nothing but answers, Y is also yes."""
+    keys = list(map(folded, labels))
+    answers = set(keys) <= {"y", "yes", "n", "no", "t", "true", "f", "false"}
+    return [key[0] for key in keys] if answers else keys
 
 
 def indicator(column: str, word: str) -> str:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlviz.data import frames
+from mlviz.data import frames, stand_ins
 from mlviz.data.limits import check_shape
 from mlviz.data.names import folded, quoted, some
 from mlviz.data.notes import Note
 from mlviz.data.own import Choice, OwnFile
-from mlviz.data.reading import NO_PART
+from mlviz.data.reading import NO_PART, Reading
 from mlviz.data.table import Column, Table
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION
@@ -24,11 +25,13 @@ NAMES = ("train", "validation", "test")
 UNNAMED = -1
 Parts = NDArray[np.intp]
 _WORDS = [
-    re.compile(f"({words})([ _-]?(set|data)|集)?")
+    re.compile(f"({words})(set|data|集)?")
     for words in (
-        "train|training|trn|训练",
-        "val|valid|validate|validation|cv|cross[ _-]?validation|dev|development|验证",
-        "test|testing|tst|hold[ _-]?out|held[ _-]?out|测试",
+        "train(ing)?|trn?|learn(ing)?|entrenamiento|treino|apprentissage|entra[iî]nement"
+        r"|обуч\w*|trening\w*|训练|訓練|学習|학습|훈련",
+        r"val|va|valid\w*|cv|crossvalidation|dev|development|eval(uation)?|tun(e|ing)|walidac\w*"
+        r"|валид\w*|验证|驗證|検証|검증",
+        r"test(ing|e|ow[ye])?|te|tst|holdout|heldout|prueba|тест\w*|测试|測試|テスト|테스트",
     )
 ]
 
@@ -38,12 +41,12 @@ def _part(word: str) -> int:
 
 
 def could_name(table: Table) -> list[str]:
-    """The columns that hold nothing but names of parts: training, and at least one more."""
+    """The columns that name training and at least one more part, with at most one other word."""
     names = []
     for name, column in table.columns.items():
         if isinstance(column, pd.Series) and len(words := column.dropna().unique()) <= 12:
-            parts = set(map(_part, words))
-            names += [name] if {TRAIN} < parts and UNNAMED not in parts else []
+            parts = list(map(_part, words))
+            names += [name] if {TRAIN} < set(parts) - {UNNAMED} and parts.count(UNNAMED) < 2 else []
     return names
 
 
@@ -63,7 +66,8 @@ def named_in(table: Table, name: str) -> Parts:
         raise SettingError(
             "part",
             say(
-                "part: {name} holds {word}, and a part is train, validation or test.",
+                "part: {name} holds {word}, and a part is train, validation or test. "
+                "Mend it, or set part to none.",
                 name=quoted(name),
                 word=quoted(words[parts.index(UNNAMED)]),
             ),
@@ -79,24 +83,37 @@ def joined(
     A file takes the place of the table's own rows of that part. It must have the `needed` columns.
     """
     columns, rows, notes = table.columns, np.arange(len(table)), list[Note]()
-    reading = replace(
-        choice.reading, sheet="", decimal=choice.reading.decimal or table.found.decimal
-    )
     end = len(table)
     for part, file in ((VALIDATION, choice.validation), (TEST, choice.test)):
         if file is None:
             continue
-        other = _rows_for(part, file.read(reading))
+        other = _rows_for(part, _read_like(table, file, choice.reading))
         below = _matched(table, other, file, needed, column_of(table, choice))
+        if other.sparse and (extra := [n for n in other.columns if n not in table.columns]):
+            notes.append(_about(file.name, _on_extra(extra)))
         stay = parts != part
         check_shape(int(stay.sum()) + len(other), len(columns))
         columns = {name: _stacked(cells, stay, below[name]) for name, cells in columns.items()}
+        if "stand-ins" not in choice.reading.keep:  # judged beside the training rows
+            mended = stand_ins.as_gaps(Table(columns), start=int(stay.sum()))
+            columns, other = mended.columns, replace(other, notes=other.notes + mended.notes)
         parts = np.concatenate([parts[stay], np.full(len(other), part)])
         rows = np.concatenate([rows[stay], end + np.arange(len(other))])
         end += len(other)
         notes += [_about(file.name, note) for note in other.notes if not note.routine]
         notes += [] if stay.all() else [_replaced(file.name, int((~stay).sum()))]
     return columns, parts, rows, notes
+
+
+def _read_like(table: Table, file: OwnFile, told: Reading) -> Table:
+    """Another file, as the first was read. If it finds the same names, no lines are skipped."""
+    decimal, keep = told.decimal or table.found.decimal, (*told.keep, "stand-ins")
+    told = replace(told, sheet="", decimal=decimal, keep=keep)
+    if told.skip and table.named:
+        with suppress(InputError):
+            if set((other := file.read(replace(told, skip=""))).columns) == set(table.columns):
+                return other
+    return file.read(told)
 
 
 def _rows_for(part: int, table: Table) -> Table:
@@ -112,8 +129,8 @@ def _matched(
 ) -> dict[str, Column]:
     """The other file's columns under the table's names: by name or, if it has none, by place."""
     names, theirs = [name for name in table.columns if name != part], other.columns
-    if other.sparse or table.sparse:
-        theirs = {name: np.zeros(len(other)) for name in names if other.sparse} | theirs
+    if other.sparse:
+        theirs = {name: np.zeros(len(other)) for name in names} | theirs
     elif not (table.named and other.named):
         if len(theirs) != len(names):
             longer, named = max(
@@ -163,6 +180,12 @@ def _stacked(above: Column, stay: NDArray[np.bool_], below: Column) -> Column:
 
 def _about(file: str, note: Note) -> Note:
     return replace(note, text=lambda: f"{quoted(file)}: {note.text()}")
+
+
+def _on_extra(names: list[str]) -> Note:
+    return Note(
+        lambda: say("Not used, as no training row has them: {names}.", names=some(names, 4))
+    )
 
 
 def _replaced(file: str, rows: int) -> Note:

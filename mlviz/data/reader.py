@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from mlviz.data import frames, stand_ins
 from mlviz.data.errors import Question
-from mlviz.data.files import delimited, libsvm, octave, variables, workbook
+from mlviz.data.files import delimited, download, libsvm, octave, variables, workbook
 from mlviz.data.limits import MOST_BYTES, check_bytes
 from mlviz.data.names import quoted
 from mlviz.data.notes import Note
@@ -77,6 +77,9 @@ def could_read(content: object) -> bool:
 def read(content: bytes | pd.DataFrame, name: str, told: Reading = UNTOLD) -> Table:
     if isinstance(content, bytes):
         try:
+            check_bytes(len(content))
+            if replace(told, keep=(), decimal="") == UNTOLD and (saved := download.read(content)):
+                return saved
             found = _read_file(content, told)
         except Question as question:
             raise Question(f"{quoted(name, 80)}: {question.text}", question.offers) from None
@@ -89,7 +92,6 @@ def read(content: bytes | pd.DataFrame, name: str, told: Reading = UNTOLD) -> Ta
 
 
 def _read_file(content: bytes, told: Reading) -> Table:
-    check_bytes(len(content))
     if kind_of(content) == "workbook":
         return workbook.read(content, told)
     if kind_of(content) == "mat":

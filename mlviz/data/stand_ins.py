@@ -9,17 +9,19 @@ from mlviz.data.notes import Note, offer
 from mlviz.data.table import Floats, Table
 from mlviz.words import later, say
 
-_NINES = (99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99_999, 999_999, 9_999_999)
-STAND_INS = frozenset([*(-n for n in _NINES), *(n for n in _NINES if n > 100), -999.25, -9999.25])
+_NINES = [float("9" * k + end) for k in range(2, 10) for end in ("", ".9", ".99", ".999")]
+_OTHERS = (-888, -8888, -998, -999.25, -9999.25, -32768, -1e30, 1e30, -3.4e38)
+STAND_INS = frozenset([*(-n for n in _NINES), *(n for n in _NINES if n > 100), *_OTHERS])
 
 
-def as_gaps(table: Table) -> Table:
+def as_gaps(table: Table, start: int = 0) -> Table:
+    """The rows before `start` stay as they are."""
     columns, notes = dict(table.columns), list(table.notes)
     for name, column in table.columns.items():
         if isinstance(column, np.ndarray) and (found := _far_outside(column)):
-            gaps = np.isin(column, found)
+            gaps = np.isin(column, found) & (np.arange(len(column)) >= start)
             columns[name] = np.where(gaps, np.nan, column)
-            notes.append(_note(name, found, int(gaps.sum())))
+            notes += [_note(name, found, int(gaps.sum()))] if gaps.any() else []
     return replace(table, columns=columns, notes=tuple(notes))
 
 
@@ -29,13 +31,22 @@ def _far_outside(column: Floats) -> list[float]:
         return []
     suspect = np.isin(column, list(STAND_INS))
     rest = column[~suspect & np.isfinite(column)]
-    if len(rest) < 3 or (low := float(rest.min())) == (high := float(rest.max())):
+    if len(rest) < 3:
         return []
-    below, above = low - 3 * (high - low), high + 5 * (high - low)
-    below = max(below, 0) if low >= 0 and len(rest) >= 5 else below  # nothing else is negative
-    return [
-        v for v in np.unique(column[suspect]).tolist() if v < min(below, 0) or v > max(above, 0)
-    ]
+    low, lower, upper, high = np.percentile(rest, [0, 25, 75, 100]).tolist()
+
+    def is_far(value: float, count: int) -> bool:
+        if low == high:
+            return value < 0 and count < len(rest)
+        if value < 0:  # where nothing else is negative, less is enough
+            odd = count > 1 or len(rest) >= 30 or 2 * (low - value) > upper - lower
+            return value < low - 2 * (high - low) or (low >= 0 and len(rest) >= 5 and odd)
+        long_tail = high > 0 and value / high < high / np.median(rest[rest > 0])
+        prices = ((rest % 10 == 9) | np.isclose(rest % 1, 0.99)).mean() > 0.6  # 49, 19.99
+        return value > high + 3 * (high - low) and not (prices or (long_tail and value < 20 * high))
+
+    values, counts = np.unique(column[suspect], return_counts=True)
+    return [v for v, count in zip(values.tolist(), counts, strict=True) if is_far(v, count)]
 
 
 def _note(name: str, values: list[float], cells: int) -> Note:

@@ -10,7 +10,19 @@ from mlviz.data.notes import Note
 from mlviz.data.table import Floats
 from mlviz.words import say
 
-_POINT_CURRENCIES = ("$", "£", "¥", "₹", "₩")  # their countries write 1,234.5
+_POINT_CURRENCIES = (
+    "$",
+    "£",
+    "¥",
+    "￥",
+    "₹",
+    "₩",
+    "元",
+    "円",
+    "원",
+    "USD",
+    "Rs",
+)  # their countries write 1,234.5
 
 
 def marks_shown(grid: Grid, cells: Numerals, codes: Indices) -> set[str]:

@@ -23,6 +23,7 @@ from mlviz.words import later, say
 
 ALIGNED = "  "  # tabs or several spaces, so that a cell may hold single spaces
 _MARKS = {"tab": "\t", "aligned": ALIGNED, "space": SPACES}
+_RARE = ("，", "；", ":", "~", "^")  # separators only where no other fits
 _SAMPLE, _SAMPLE_LINES = 100_000, 200  # characters, and lines
 _LONG_LINE = 1_000_000
 _SHEET_ROWS = 2**20  # a spreadsheet may save this many, nearly all of them empty
@@ -48,9 +49,9 @@ def read(text: str, told: Reading) -> Table:
     bare = [line for line in sample if not _COMMENT.match(line)]
     marked_rows = len(bare) < 2  # as when every row starts with a colour or a rank: #1
     judged = (sample if marked_rows else bare)[:_SAMPLE_LINES]
-    names = [told.separator] if told.separator else SEPARATORS
+    names = [told.separator] if told.separator else [*SEPARATORS, *_RARE]
     fits = {name: _fit(judged, _MARKS.get(name, name)) for name in names}
-    name = max(fits, key=lambda name: fits[name][0])
+    name = max(fits, key=lambda name: fits[name][0] * (0.3 if name in _RARE else 1))
     separator, width = _MARKS.get(name, name), fits[name][1]
     header = _header_in_comment(sample, separator, width)
     firsts = [_is_number(cell) for line in judged for cell in _split(line, separator)[:1]]

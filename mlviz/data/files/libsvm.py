@@ -15,7 +15,7 @@ from mlviz.words.numbers import subscript
 
 _NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _ROW = re.compile(rf"({_NUMBER})(?:\s+qid:[0-9]+)?((?:\s+[0-9]{{1,9}}:{_NUMBER})*+)")
-_CLOCK = re.compile(r"\S+\s+[0-2]?[0-9]:[0-5][0-9]")
+_PAIRS = re.compile(rf"\S+(?:\s+[1-9][0-9]*+:{_NUMBER}){{2,}}+")  # after a label of any kind
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
@@ -24,10 +24,9 @@ def _lines(text: str) -> list[tuple[int, str]]:
 
 
 def is_one(text: str) -> bool:
-    lines = [line for _, line in _lines("\n".join(text[: 10**6].split("\n", 20)[:20]))]
-    pairs = sum(":" in line and bool(_ROW.fullmatch(line)) for line in lines)
-    others = sum(not _ROW.fullmatch(line) for line in lines)
-    return pairs > others and not all(map(_CLOCK.fullmatch, lines))
+    lines = [line for _, line in _lines("\n".join(text[: 10**6].split("\n", 200)[:200]))[:20]]
+    sound = [line for line in lines if _ROW.fullmatch(line) or _PAIRS.fullmatch(line)]
+    return sum(":" in line for line in sound) > len(lines) - len(sound)
 
 
 def read(text: str) -> Table:
@@ -37,7 +36,7 @@ def read(text: str) -> Table:
         if not (row := _ROW.fullmatch(line)):
             raise InputError(
                 say(
-                    "Line {line:,}, {text}, is not a label followed by index:value pairs.",
+                    "Line {line:,}, {text}, is not one number followed by index:value pairs.",
                     line=number,
                     text=quoted(line),
                 )

@@ -11,7 +11,9 @@ from mlviz.errors import InputError
 from mlviz.words import say
 
 _START = re.compile(r"^[#%] name: (\w+)\n[#%] type: (.*)\n((?:[#%] \w+: .*\n)*)", re.M)
-_NUMERIC = re.compile(r"(global )?(float |bool |u?int\d+ |sparse (bool )?)?(matrix|scalar)|bool")
+_NUMERIC = re.compile(
+    r"(global )?(float |bool |u?int\d+ |sparse (bool )?)?(matrix|scalar)|bool|(double_)?range"
+)
 
 
 def is_one(text: str) -> bool:
@@ -22,18 +24,27 @@ def matrices(text: str) -> dict[str, Floats | None]:
     """Each variable by name; None for one that is not a matrix of real numbers."""
     _, *pieces = _START.split(text)
     found: dict[str, Floats | None] = {}
+    fields = 0  # of a struct, which are written as if they were variables
     for name, kind, heading, body in zip(*[iter(pieces)] * 4, strict=True):
+        sizes = dict(re.findall(r"(\w+): (\d{1,9})", heading + body[:100]))
+        inside, fields = fields > 0, max(fields - 1, 0)
+        fields += int(sizes.get("length", 0)) if "struct" in kind else 0
         try:
-            sizes = dict(re.findall(r"(\w+): (\d+)", heading))
-            found[name] = _matrix(kind, sizes, body) if _NUMERIC.fullmatch(kind) else None
+            if not inside:
+                found[name] = _matrix(kind, sizes, body) if _NUMERIC.fullmatch(kind) else None
         except InputError:
             raise
-        except (ValueError, LookupError, OverflowError):
+        except (ValueError, LookupError, ArithmeticError):
             raise InputError(say("The variable {name} is damaged.", name=quoted(name))) from None
     return found
 
 
 def _matrix(kind: str, sizes: dict[str, str], body: str) -> Floats | None:
+    if "range" in kind:
+        first, last, step = map(float, body.split()[-3:])
+        count = int((last - first) / step + 1e-9) + 1
+        check_shape(count, 1)
+        return first + step * np.arange(count, dtype=float)[:, None]
     values = np.array(body.replace("NA", "NaN").split(), dtype=float)
     if "ndims" in sizes:  # the shape, and then the values column by column
         shape = values[:2].astype(int)

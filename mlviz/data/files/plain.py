@@ -14,7 +14,6 @@ from mlviz.data.limits import check_shape
 from mlviz.data.table import Column, Table
 
 _GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?"]
-_NOT_A_LABEL = f"{summaries.NAMED}|^(?:#|%|//)|\n"
 
 
 def read(text: str, head: Table, separator: str) -> Table | None:
@@ -49,13 +48,20 @@ def read(text: str, head: Table, separator: str) -> Table | None:
     columns: dict[str, Column] = {}
     for name, is_one, column in zip(names, numeric, cells.columns, strict=True):
         if is_one:
-            columns[name] = column.to_numpy()
+            columns[name] = values = column.to_numpy()
+            with np.errstate(all="ignore"):
+                if values[-1] and abs(np.nansum(values[:-1]) / values[-1] - 1) < 1e-3:
+                    return None  # a total, under any name
             continue
         coded = column.combine_chunks().dictionary_encode()
         codes = coded.indices.to_numpy()
         texts = pd.Series(coded.dictionary, dtype="str").str.strip(PADDING)
         numbers = texts.str.fullmatch(r"[-+.,0-9eE]+").to_numpy(bool)[codes].mean() > 0.5
-        if numbers or texts.str.contains(_NOT_A_LABEL).any() or not texts[codes[-1]]:
+        rare = np.bincount(codes) <= summaries.MOST_NAMED
+        odd = texts.str.contains("^(?:#|%|//)|\n|(?i:subtotal)") | (
+            texts.str.contains(summaries.NAMED) & rare
+        )
+        if numbers or odd.any() or not texts[codes[-1]]:
             return None
         columns[name] = labels(texts, codes)
     if np.all([pd.isna(column) for column in columns.values()], axis=0).any():

@@ -21,7 +21,7 @@ from mlviz.data.reading import Reading
 from mlviz.data.table import Column, Table
 from mlviz.words import later, say
 
-_DISARMED = r"^'(\s*[-=+@])"  # how a spreadsheet, and our own download, keep text from running
+DISARMED = r"^'(\s*[-=+@])"  # how a spreadsheet, and our own download, keep text from running
 _RUN_TOGETHER = r"[-+]?[0-9.]+\s+[-+]?[0-9.]+"
 
 
@@ -37,7 +37,7 @@ def build(grid: Grid, told: Reading) -> Table:
     kept = _columns_kept(cells, body, written or [""] * width, bool(written))
     check_shape(len(body), len(kept))
     if written:
-        names = unique(re.sub(_DISARMED, r"\1", written[column]) for column in kept)
+        names = unique(re.sub(DISARMED, r"\1", written[column]) for column in kept)
     else:
         header, first = None, cells.point[grid.codes[body, kept[0]]] if len(kept) > 2 else body[:0]
         counted = indexes.counts_rows(np.asarray(first, dtype=float))
@@ -102,7 +102,7 @@ def _convert(
 
 def labels(texts: pd.Series[str], codes: Indices) -> pd.Series[str]:
     """A column of text, from the distinct texts and the one that each row has."""
-    found = texts.str.replace(_DISARMED, r"\1", regex=True).str.normalize("NFC")
+    found = texts.str.replace(DISARMED, r"\1", regex=True).str.normalize("NFC")
     found = found.mask(found.str.fullmatch(numerals.MISSING_LABEL))
     return found.iloc[codes].reset_index(drop=True)
 
@@ -169,6 +169,8 @@ def _on_skipped(rows: Rows, header: int | None, every: Indices, sums: Indices) -
         notes.append(
             replace(note(later("Skipped as totals or averages: {lines}."), sums), offers=keep)
         )
+    if every[-1] not in sums and summaries.is_called_total(grid.row(every[-1])):
+        notes.append(note(later("Read as data, though named like a total: {lines}."), every[-1:]))
     if len(below):
         notes.append(replace(note(skipped, below), offers=keep))
     if len(above):

@@ -16,7 +16,7 @@ from mlviz.data.table import Column, Floats, Table
 from mlviz.errors import InputError
 from mlviz.words import say
 
-_ENDINGS = ("|_?train", "_?(val|valid|validation|cv)", "_?test")
+_ENDINGS = ("|train|tr", "val|valid|validation|cv|dev", "test|te")
 
 
 def table(names: list[str], load: Callable[[str], Floats | None]) -> Table:
@@ -29,12 +29,19 @@ def table(names: list[str], load: Callable[[str], Floats | None]) -> Table:
 
     used, blocks = list[str](), dict[str, Floats]()
     for part, ending in zip(NAMES, _ENDINGS, strict=True):
-        X, y = ([n for n in names if re.fullmatch(f"(?i){v}({ending})", n)][:1] for v in "xy")
+        forms = (f"(?i){v}_?({ending})|({ending})_?{v}" for v in "xy")
+        X, y = ([name for name in names if re.fullmatch(form, name)][:1] for form in forms)
         if X and y:
             used += X + y
             blocks[part] = _beside(X[0], matrix(X[0]), y[0], matrix(y[0]))
-    if not blocks and len(names) == 1 and (only := load(names[0])) is not None and only.size:
-        used, blocks = names, {NAMES[0]: only}
+    guessed = not blocks
+    if guessed:  # a lone matrix, or a matrix and a vector, among any scalars
+        sizes = {n: found.size for n in names[:50] if (found := load(n)) is not None}
+        used = sorted((n for n in sizes if sizes[n] > 1), key=lambda n: -sizes[n])
+        if len(used) == 1:
+            blocks[NAMES[0]] = matrix(used[0])
+        elif len(used) == 2 and 1 in matrix(used[1]).shape:
+            blocks[NAMES[0]] = _beside(used[0], matrix(used[0]), used[1], matrix(used[1]))
     if not blocks:
         raise InputError(
             say("It needs variables X and y, and has {names}.", names=some(names) or "—")
@@ -58,12 +65,12 @@ def table(names: list[str], load: Callable[[str], Floats | None]) -> Table:
     np.concatenate([block.T for block in blocks.values()], axis=1, out=cells)
     columns: dict[str, Column] = dict(zip([*default_names(widths[0]), "y"], cells, strict=True))
     if len(blocks) > 1:
-        sizes = list(map(len, blocks.values()))
-        columns["part"] = pd.Series(np.repeat(list(blocks), sizes), dtype="str")
+        counts = list(map(len, blocks.values()))
+        columns["part"] = pd.Series(np.repeat(list(blocks), counts), dtype="str")
     notes = [
         Note(
             lambda: say("The columns are those of {names}.", names=some(used)),
-            routine=len(used) > 1,
+            routine=not guessed,
         )
     ]
     if unused := [name for name in names if name not in used]:

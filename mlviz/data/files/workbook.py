@@ -47,7 +47,7 @@ def read(content: bytes, told: Reading) -> Table:
     if "merged" not in told.keep:
         notes += _fill_merged(rows, sheet.merged_cell_ranges or [])
     if "fractions" not in told.keep:
-        notes += _as_percent(rows, shown.percent)
+        _as_percent(rows, shown.percent)
     notes += _on_unsaved(shown.unsaved)
     if "hidden" not in told.keep:
         notes += _drop_hidden(rows, shown.hidden)
@@ -135,16 +135,10 @@ def _fill_merged(rows: Cells, ranges: list[tuple[tuple[int, int], tuple[int, int
     return [note] if filled else []
 
 
-def _as_percent(rows: Cells, places: list[formats.Place]) -> list[Note]:
-    changed = False
+def _as_percent(rows: Cells, places: list[formats.Place]) -> None:
     for i, j in places:
         if i < len(rows) and j < len(rows[i]) and isinstance(cell := rows[i][j], float | int):
-            rows[i][j], changed = float(f"{100 * cell:.15g}"), True
-    note = Note(
-        lambda: say("A cell shown as 12% is read as 12."),
-        offer(later("Read 12% as 0.12"), keep="fractions"),
-    )
-    return [note] if changed else []
+            rows[i][j] = _text(float(f"{100 * cell:.15g}")) + "%"
 
 
 def _on_unsaved(places: list[formats.Place]) -> list[Note]:
