@@ -42,7 +42,6 @@ class Cost:
     pair: tuple[int, int] = (0, 1)
     scaler: Scaler = field(default_factory=lambda: Scaler(np.zeros(1), np.ones(1)))
     rows: int = 1  # that one evaluation works through
-    of_rows: bool = False  # it is the cost of a model on data
     price: float = 0.0  # further operations in one evaluation: a formula's
     sketch: Survey | None = None  # a quicker stand-in for `survey`, good enough for a map
     endless: bool = False  # J has no minimum; `minima` is only a place on the way down
@@ -111,7 +110,6 @@ def data_cost(data: Dataset, classes: bool, lam: float, scale: bool) -> Cost:
         pair,
         scaler,
         rows,
-        of_rows=True,
         sketch=sketch,
         endless=endless,
         heldout=unseen if held.m else None,

@@ -12,6 +12,8 @@ from mlviz.models.training import afford
 from mlviz.progress import tick
 from mlviz.words import say
 
+USUAL_SEARCHES = 20  # steps, from a start to its minimum
+
 
 @dataclass(frozen=True)
 class Optimiser:
@@ -32,10 +34,13 @@ class Optimiser:
         return replace(run, stop="diverged") if J.ran_away(run.thetas[-1]) else run
 
     def work_from_many(self, J: Cost, starts: int) -> float:
-        """On a made-up surface, line-search methods finish early however many steps are allowed."""
+        """A line search nearly always ends early, so `in_turn` counts any further steps."""
+        steps = self.steps if self.method in FIXED_RATE else min(self.steps, USUAL_SEARCHES)
+        return starts * steps * self._step_from_many(J)
+
+    def _step_from_many(self, J: Cost) -> float:
         each = (J.rows + 1) * (len(J.start) + 30) + J.price / 100
-        searching = 5e4 if J.of_rows else 300 + J.price / 4
-        return starts * self.steps * (each + searching * (self.method not in FIXED_RATE))
+        return each + (self.method not in FIXED_RATE) * (5e4 + 3 * J.price)
 
     def together(self, J: Cost, thetas: Array, shown: Array) -> tuple[Array, Array]:
         """At the steps shown, the places (frames, 2, starts) and the costs (frames, starts).
@@ -53,10 +58,12 @@ class Optimiser:
 
     def in_turn(self, J: Cost, thetas: Array) -> list[Run]:
         """A line search needs one start at a time."""
-        problem, runs = self.problem(J), []
+        problem, runs, taken = self.problem(J), [], 0
         for k, start in enumerate(thetas.T):
             tick(k / thetas.shape[1])
             runs.append(minimise(problem, start, self.method, self.steps))
+            taken += runs[-1].steps
+            afford(taken * self._step_from_many(J), say("Take fewer steps."))
         return runs
 
 

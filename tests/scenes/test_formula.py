@@ -12,7 +12,7 @@ import mlviz
 from mlviz.errors import SettingError
 from mlviz.learn import autodiff
 from mlviz.learn.optimizers import LINE_SEARCH, METHODS
-from mlviz.scenes.optimizers import TOPIC
+from mlviz.scenes.optimizers import TOPIC, cost
 from mlviz.scenes.optimizers.formula import OF_ONE, parse
 from tests.support import check_scene, numerical_gradient, preset
 
@@ -196,3 +196,11 @@ def test_a_raw_plus_in_a_link_is_explained(text):
 
 def test_a_chinese_keyboard_is_understood():
     assert parse("（ｘ－１）……２＋０。５＊ｙ＾２").J(3.0, 2.0) == 6
+
+
+def test_a_request_searches_once_and_shares_nothing_with_the_next(monkeypatch):
+    searches, search = [], cost.search
+    monkeypatch.setattr(cost, "search", lambda *args: searches.append(1) or search(*args))
+    for runs in (1, 2):
+        mlviz.run("optimizers?surface=formula")
+        assert len(searches) == runs

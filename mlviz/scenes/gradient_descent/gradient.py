@@ -20,7 +20,7 @@ from mlviz.words import say, sentences
 from mlviz.words.numbers import vector
 
 FRAMES = 40
-REST = 4  # the opening play stops here, while the mean of the arrows is still long
+LONG = 0.15  # the opening play stops before the mean is shorter than this, beside the longest arrow
 MOST_ARROWS = 40
 
 
@@ -36,8 +36,9 @@ def gradient(s: Settings, data: Dataset) -> Scene:
         for theta, alpha in zip(thetas, alphas, strict=True)
     ]
     apart = tidy(np.array(in_turn), land.X, land.y)
+    close_up, means = _close_up(land, thetas, alphas, together[:, :2])
     panels = [
-        _close_up(land, thetas, alphas, together[:, :2]),
+        close_up,
         map_panel(s, fit, shown, 2),
         _two_steps(together[:, :2], apart[:, :2]),
     ]
@@ -47,11 +48,12 @@ def gradient(s: Settings, data: Dataset) -> Scene:
         for g, a, b in zip(slopes.tolist(), together.tolist(), apart.tolist(), strict=True)
     ]
     scene = scene_of(fit, shown, panels, "00011/00022", captions)
-    return replace(scene, timeline=replace(scene.timeline, rest=min(REST, len(shown) - 1)))
+    rest = int(np.logical_and.accumulate(means[1:] >= LONG).sum())
+    return replace(scene, timeline=replace(scene.timeline, rest=rest))
 
 
-def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Panel:
-    """θ is at the origin, and each frame is magnified until its longest arrow has length 1."""
+def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> tuple[Panel, Array]:
+    """The panel, and the mean's length in each frame. θ is at 0, and the longest arrow is 1."""
     m, width = land.X.shape
     rows = np.linspace(0, m - 1, min(m, MOST_ARROWS)).astype(int)
     X, y = land.X[rows], land.y[rows]
@@ -81,7 +83,8 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> Pa
         say("The other θⱼ are held as they are.") * (width > 2),
     )
     x, y_axis = Axis("", (-1.5, 1.5)), Axis("", (-1.08, 1.08))
-    return Panel(say("Pulls on θ"), marks, x, y_axis, axes=False, equal=True, note=note)
+    panel = Panel(say("Pulls on θ"), marks, x, y_axis, axes=False, equal=True, note=note)
+    return panel, (lengths / unit).ravel()
 
 
 def _contours(curvature: Array, slopes: Array, unit: Array) -> list[Mark]:

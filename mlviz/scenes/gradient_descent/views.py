@@ -34,7 +34,7 @@ def descent(s: Settings, data: Dataset) -> Scene:
         _cost_panel(s, fit, data, shown),
         _arithmetic(s, fit, shown),
     ]
-    return scene_of(fit, shown, panels, "/".join(["01"] * 8 + ["21"] + ["23"] * 3))
+    return scene_of(fit, shown, panels, "/".join(["01"] * 7 + ["21"] + ["23"] * 3))
 
 
 def surface(s: Settings, data: Dataset) -> Scene:

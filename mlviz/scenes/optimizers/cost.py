@@ -25,12 +25,15 @@ from mlviz.words import say, sentences
 
 MOST_MINIMA = 6  # of a formula: one for each colour
 
-# Suiting α and drawing the picture need the same search. No other request sees this one's.
-_searched: ContextVar[tuple[str, Cost] | None] = ContextVar("searched", default=None)
+# The last search, so that suiting α and drawing share one. It holds only for that request's data.
+_searched: ContextVar[tuple[Dataset, str, Cost] | None] = ContextVar("searched", default=None)
 
 
 def cost_of(s: Settings, data: Dataset) -> Cost:
-    J = _of_data(s, data) if uses_data(s) else _typed(s) if s.surface == "formula" else _made_up(s)
+    if uses_data(s):
+        J = _of_data(s, data)
+    else:
+        J = _typed(s.formula, data) if s.surface == "formula" else _made_up(s)
     if not s.start or s.view == "starts":
         return J
     if not uses_data(s) and len(s.start) != 2:
@@ -42,11 +45,11 @@ def cost_of(s: Settings, data: Dataset) -> Cost:
     return replace(J, start=start)
 
 
-def _typed(s: Settings) -> Cost:
+def _typed(text: str, data: Dataset) -> Cost:
     known = _searched.get()
-    if not known or known[0] != s.formula:
-        _searched.set(known := (s.formula, _explored(parse(s.formula))))
-    return known[1]
+    if not known or known[0] is not data or known[1] != text:
+        _searched.set(known := (data, text, _explored(parse(text))))
+    return known[2]
 
 
 def _explored(formula: Formula) -> Cost:

@@ -20,7 +20,7 @@ from mlviz.scenes.optimizers.contour_map import ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import optimiser_of
 from mlviz.scenes.optimizers.settings import Settings, uses_data
-from mlviz.scenes.optimizers.suiting import safe_everywhere
+from mlviz.scenes.optimizers.suiting import round_rate, safe_everywhere
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent, vector
 
@@ -56,7 +56,7 @@ def starts(s: Settings, data: Dataset) -> Scene:
     y = Axis(say("% of the starts"), (-top / 20, top))
 
     def helps(fix: Fix) -> bool:
-        """Whether more starts arrive with the fix, or fewer are lost, of a few that are tried."""
+        """Whether more starts arrive with the fix, of a few that are tried."""
         some = np.random.default_rng(0).permutation(side**2)[:TRIED]
         other = s.model_copy(update=fix.changes)
         tried = optimiser_of(other, other.optimizer)
@@ -64,7 +64,7 @@ def starts(s: Settings, data: Dataset) -> Scene:
             return False
         _, more, heights = _descents(tried, J, thetas[:, some])
         now, then = fates[some], _fates(J, chart, more[-1], heights, costs[0])[0]
-        return bool(np.minimum(then, 0).sum() > np.minimum(now, 0).sum())
+        return bool((then >= 0).sum() > (now >= 0).sum())
 
     return Scene(
         [
@@ -173,9 +173,9 @@ def _notice(s: Settings, J: Cost, fates: Array, helps: Callable[[Fix], bool]) ->
     if bottomless := no_lowest_point(J):
         return bottomless
     if lost and s.optimizer in ("gd", "momentum"):
-        safe = safe_everywhere(J)
+        safe = min(safe_everywhere(J), round_rate(s.alpha / 3))
         text = say("{share} of the starts overshoot, and leave the map.", share=percent(lost))
-        return Notice(text, [use_rate(safe)] * (safe < s.alpha))
+        return Notice(text, [use_rate(safe)])
     if moving + lost > 0.5 and not J.endless:
         text = say("{share} of the starts are at no marked minimum.", share=percent(moving + lost))
         if J.found and len(J.found.minima) > len(J.minima):
