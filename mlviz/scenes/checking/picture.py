@@ -133,6 +133,12 @@ def _window(paths: Paths, j: int) -> tuple[float, float]:
     return span(calm, theirs[(theirs >= low) & (theirs <= high)], pad=0.12)
 
 
+def _near(values: Array, axis: Axis) -> Array:
+    """A gap for each value that is too far out of the picture to draw a line to."""
+    low, high = span(axis.range, pad=100)
+    return np.where((values >= low) & (values <= high), values, np.nan)
+
+
 def _paths(a: Assignment, paths: Paths, shown: Array) -> Panel:
     i, j = _most_telling(paths, 2)
     x, y = Axis(_name(a, i), _window(paths, i)), Axis(_name(a, j), _window(paths, j))
@@ -140,9 +146,7 @@ def _paths(a: Assignment, paths: Paths, shown: Array) -> Panel:
     marks = _cost_map(a, paths, x, y)
 
     def add(thetas: Array, label: str, **look: Any) -> None:
-        across, up = (
-            np.clip(thetas[kept, k], *span(axis.range, pad=1e3)) for k, axis in ((i, x), (j, y))
-        )
+        across, up = (_near(thetas[kept, k], axis) for k, axis in ((i, x), (j, y)))
         marks.append(Line(across, up, opacity=0.55, dots=len(kept) < 80, hover=label, **look))
         marks.append(Line(across, up, upto=upto, label=label, pinnable=True, **look))
 
@@ -176,7 +180,7 @@ def _cost_map(a: Assignment, paths: Paths, x: Axis, y: Axis) -> list[Mark]:
     grid = np.stack(np.meshgrid(np.linspace(*x.range, GRID), np.linspace(*y.range, GRID)), axis=-1)
     thetas = a.to_scaled_units(grid) if paths.own_units else grid
     costs = a.shape.cost(thetas, a.X.T, a.Y.T, a.lam)
-    levels = np.quantile(costs, np.linspace(0.1, 0.95, 8) ** 2)
+    levels = np.quantile(costs, np.linspace(0.3, 0.95, 7) ** 2)
     lines = level_lines(costs, x.range, y.range, *levels[np.isfinite(levels)])
     return [Line(*lines, color="faint", width=1.2, hover=None)]
 
@@ -211,12 +215,10 @@ def _costs(a: Assignment, paths: Paths, rows: Array) -> Panel:
     if paths.theirs is not None:
         curves.append(Curve(along(paths.theirs), say("yours"), "model", shown, "dash"))
     label = say("mistakes") if a.is_perceptron else "J"
-    y = axis_for(
-        label,
-        *(curve.values for curve in curves),
-        log=False if a.is_perceptron else None,
-        zero=True,
-    )
+    # A cost that blows up leaves the picture, so that the first steps can be seen.
+    values = np.concatenate([np.ravel(curve.values) for curve in curves])
+    seen = values[values <= 1e6 * (values[0] or 1)]
+    y = axis_for(label, seen, log=False if a.is_perceptron else None, zero=True)
     title = say("Mistakes") if a.is_perceptron else say("The true cost of each")
     x = count_axis(say("step"), shown[-1])
     return curves_panel(title, curves, shown, x, y, whole=True)
