@@ -6,6 +6,8 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 
+import numpy as np
+
 from mlviz.player.encoding import with_header
 
 Tree = Mapping[str, bytes]
@@ -36,3 +38,11 @@ def zipped(tree: Tree) -> bytes:
 def unzipped(content: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {path: archive.read(path) for path in archive.namelist() if not path.endswith("/")}
+
+
+def as_text(archive: bytes) -> str:
+    """Ascii85, with ~ for <. It is a sixteenth shorter than base64, and safe inside a script."""
+    spare = -len(archive) % 4
+    words = np.frombuffer(archive + bytes(spare), ">u4")
+    signs = np.stack([(words // 85**k % 85 + 33).astype(np.uint8) for k in range(4, -1, -1)], 1)
+    return signs.tobytes()[: signs.size - spare].replace(b"<", b"~").decode()

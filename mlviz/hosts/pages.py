@@ -28,7 +28,8 @@ POLICY = (
 
 
 def explorable(link: str, files: Files) -> tuple[str, list[str]]:
-    """The HTML of a link's page, and what it says of the tables in it."""
+    """The HTML of a link's page, and what to tell its maker of the tables in it."""
+    read = tables.notes(link, files)
     link, files = tables.in_use(opening.with_values(link), files)
     topic, settings, _ = links.parse(link)
     openings = opening.openings(link, files)
@@ -37,7 +38,7 @@ def explorable(link: str, files: Files) -> tuple[str, list[str]]:
         page = _with_python(say(TITLES[topic.name]), "explorable", contents, STYLES, [files])
     remedy = say("Use fewer rows or columns, or export a playable page.")
     refuse_over(len(page.encode()), MOST_BYTES, say("bytes in a live page"), remedy)
-    return page, tables.statements(files)
+    return page, [*read, *tables.statements(files)]
 
 
 def download(link: str, files: Files) -> tuple[str, bytes]:
@@ -48,13 +49,16 @@ def download(link: str, files: Files) -> tuple[str, bytes]:
 def lecture(
     path: Path, *given: Path | None, notes: bool = True, used: set[Path] | None = None
 ) -> tuple[str, list[str]]:
-    """The HTML of a deck with each scene's main controls, and what it says of the tables in it."""
-    scenes: list[Files] = []
+    """The HTML of a deck with each scene's main controls, and what to tell of its tables."""
+    scenes, told = list[Files](), list[str]()
 
     def playable(link: str, paths: Sequence[Path | None]) -> Json:
         files, overrides = files_for(link, *paths)
         spoken = links.parse(link, **overrides)[1].lang or language()
-        link, files = tables.in_use(opening.with_values(link, **overrides, lang=spoken), files)
+        link = opening.with_values(link, **overrides, lang=spoken)
+        told.extend(tables.notes(link, files))
+        link, files = tables.in_use(link, files)
+        told.extend(tables.statements(files))
         reply = opening.reply(link, files, spoken)
         end = 4 + int.from_bytes(reply[:4], "little")
         header = json.loads(reply[4:end])
@@ -68,11 +72,10 @@ def lecture(
         }
 
     deck = decks.compose(path, *given, notes=notes, used=used, playable=playable)
-    statements = [each for files in scenes for each in tables.statements(files)]
     with speaking(deck.language):
         styles = ("controls.css", "prose.css", "deck.css")
         page = _with_python(deck.title, "live-lecture", deck.contents, styles, scenes)
-    return page, list(dict.fromkeys(statements))
+    return page, list(dict.fromkeys(told))
 
 
 def _holds(files: Files) -> Mapping[str, str]:
@@ -95,7 +98,7 @@ def _with_python(
     parts = [*runtime.parts().values(), tables_archive(scenes)]
     licences = f'<template id="licences">{html.escape(runtime.licences(), False)}</template>\n'
     python = "".join(
-        f'<script type="text/plain" class="python">{base64.b64encode(part).decode()}</script>\n'
+        f'<script type="text/plain" class="python">{archives.as_text(part)}</script>\n'
         for part in parts
     )
     contents = contents | {"worker": script("worker.js")}

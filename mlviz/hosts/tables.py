@@ -34,6 +34,13 @@ def in_use(link: str, files: Files) -> tuple[str, dict[str, OwnFile]]:
     return link, kept
 
 
+def notes(link: str, files: Files) -> list[str]:
+    """How the link's file was read. They are for whoever exports it, and stay out of the export."""
+    topic, s, _ = links.parse(link)
+    task = topic.views[s.view].task_for(s)
+    return list(loading.original(s, task, files).notes) if task and s.dataset == OWN_FILE else []
+
+
 def _chosen(topic: Topic[Any], s: Any, files: Files) -> OwnFile | None:
     task = topic.views[s.view].task_for(s)
     if s.dataset != OWN_FILE or task is None:

@@ -52,6 +52,7 @@ def page(
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
+<link rel="icon" href="data:,">
 <title>{html.escape(title)}</title>
 <body>
 <script type="application/json" id="contents">{data}</script>

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 import mlviz
+from mlviz.live import links
 
 
 def plain(value):
@@ -23,6 +24,25 @@ def plain(value):
 def split(reply):
     end = 4 + int.from_bytes(reply[:4], "little")
     return json.loads(reply[4:end]), reply[end:]
+
+
+def faults(link, respond):
+    """What goes wrong when a user does each kind of thing in turn. A module may be missing."""
+    place = {"x": 0.5, "y": 0.5}
+    events = [{"type": "open"}, {"type": "pin"}]
+    events += [
+        {"type": kind, "panel": k, **place} for kind in ("add", "act", "predict") for k in (0, 1)
+    ]
+    events += [{"type": "export", "format": kind} for kind in ("html", "csv", "py")]
+    exercises = links.split(link)[0].exercises
+    events += [{"type": "exercise", "name": each.name} for each in exercises[:1]]
+    events += [{"type": "answer", "reveal": True}, {"type": "data", "name": "penguins"}]
+    found = []
+    for event in events:
+        header = split(respond(json.dumps({"id": 1, "link": link, "event": event})))[0]
+        link = header.get("link", link)
+        found += [[event, header["error"]]] if "error" in header else []
+    return found
 
 
 def outcome(link, respond):

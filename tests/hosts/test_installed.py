@@ -26,10 +26,8 @@ CELLS = [
 ]
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def installed(request, tmp_path_factory):
-    """The folder that it is installed in. Its dependencies are those of the tests."""
-    folder = tmp_path_factory.mktemp(request.param)
+def install(how, folder):
+    """Into folder/lib. Its dependencies are those of the tests."""
 
     def run(*command, cwd=folder):
         subprocess.run(command, cwd=cwd, check=True, capture_output=True)
@@ -39,7 +37,7 @@ def installed(request, tmp_path_factory):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("app.py", "pyproject.toml", "requirements.txt", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
-    if request.param == "wheel":
+    if how == "wheel":
         run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=source)
         (wanted,) = folder.glob("*.whl")
     else:
@@ -50,6 +48,23 @@ def installed(request, tmp_path_factory):
     options = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile", "--target=lib"]
     run(sys.executable, "-m", "pip", "install", *options, wanted)
     return folder
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    return install("git", tmp_path_factory.mktemp("git"))
+
+
+def test_a_wheel_installs_the_very_same_files(installed, tmp_path):
+    """So all that follows holds for both."""
+
+    def files(lib):
+        paths = [lib / "bin/mlviz", *(lib / "mlviz").rglob("*.*")]
+        kept = (path for path in paths if path.is_file() and path.suffix != ".pyc")
+        return {path.relative_to(lib): path.read_bytes() for path in kept}
+
+    from_wheel = files(install("wheel", tmp_path) / "lib")
+    assert len(from_wheel) > 300 and from_wheel == files(installed / "lib")
 
 
 def environment(installed):
@@ -104,6 +119,11 @@ def test_the_site_under_a_sub_path(installed, tab):
         assert tab.given() == drawn
 
         page.route("**/runtime/*", lambda route: route.fulfill(status=404))
+        page.goto(f"{root}/")
+        page.locator('nav a[lang="zh"]').click()
+        page.locator('html[lang="zh"] .cards a').first.click()
+        expect(tab.part("caption")).to_have_text(caption_of("gradient-descent?lang=zh"))
+        expect(page.locator("html")).to_have_attribute("lang", "zh")
         page.goto(f"{root}/")
         page.locator(".cards a").first.click()
         expect(tab.part("caption")).to_have_text(caption_of("gradient-descent"))

@@ -1,11 +1,12 @@
 """Every view and preset, run by the very runtime that an export carries."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
-from mlviz.hosts import archives, explaining, node, opening, runtime
+from mlviz.hosts import archives, explaining, node, runtime
 from mlviz.live import downloads
 from mlviz.live.answer import answer
 from mlviz.live.visitor import Visitor
@@ -18,7 +19,7 @@ TOO_LONG = "neural-network?layers=8,8,8&size=2000&batch_size=2000&steps=30000"
 # Networks train in single precision, whose last digit hundreds of steps blow up. Their numbers
 # are compared after 25.
 SHORT = {
-    link: opening.with_values(link, steps="25")
+    link: re.sub(r"&steps=\d+", "", link) + "&steps=25"
     for link in [*VIEWS, *PRESETS]
     if link.startswith("neural-network")
 }
@@ -42,8 +43,10 @@ from mlviz.hosts import worker
 worker.start("svm")
 exec(given.read("outcome.py"))
 respond = lambda text: worker.respond(text, 0, lambda progress: None)
+found = {link: outcome(link, respond) for link in json.loads(given.read("links"))}
+found |= {page: faults(page, respond) for page in mlviz.scenes.TITLES}
 with open("/output", "w") as file:
-    json.dump({link: outcome(link, respond) for link in json.loads(given.read("links"))}, file)
+    json.dump(found, file)
 """
 
 
@@ -81,6 +84,11 @@ def test_the_browser_gets_the_native_results(link, in_pyodide, monkeypatch):
     if SHORT.get(link, link) != link:
         native["result"] = in_pyodide[link]["result"]
     assert not differences(native, in_pyodide[link], 1e-5 if "neural" in link else 1e-8)
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_every_kind_of_event_is_answered(page, in_pyodide):
+    assert in_pyodide[page] == []
 
 
 def test_the_limit_on_work_is_lower_there(in_pyodide):

@@ -66,12 +66,15 @@ def test_unused_columns_are_nowhere_in_the_file(link, tmp_path, capsys):
     text = path.read_text(encoding="utf-8")
     contents = json.loads(re.search('id="contents">(.*?)</script>', text)[1])
     header, body = split(base64.b64decode(contents["openings"]["en"]["reply"]))
-    held = archives.unpacked(base64.b64decode(re.findall('"python">(.*?)<', text)[-1]))
+    held = archives.unpacked(
+        base64.a85decode(re.findall('"python">(.*?)<', text)[-1].replace("~", "<"))
+    )
     everything = f"{json.dumps(contents['holds'])}{header}{zlib.decompress(body)}{held}"
     assert "hours" in f"{held}" and not re.search("Confidential|pupil", everything)
     assert ("sleep" in everything) == ("features" not in link)
     assert "40 rows of marks.csv" in contents["holds"]["en"]
-    assert contents["holds"]["en"] in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert contents["holds"]["en"] in said and ("pupil" in said or "features" in link)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +93,7 @@ def test_a_bad_export_is_refused(link, name, fault, tmp_path):
 
 
 def test_a_table_that_would_pass_the_size_limit_is_refused():
-    X = np.random.default_rng(1).normal(size=(30_000, 5))
+    X = np.random.default_rng(1).normal(size=(40_000, 6))
     files, overrides = files_for("linear-regression?steps=5", (X, X.sum(axis=1)))
     with pytest.raises(mlviz.InputError, match="limit is 15,000,000"):
         pages.explorable(opening.with_values("linear-regression?steps=5", **overrides), files)

@@ -1,9 +1,6 @@
 // @ts-check
 
-/**
- * A plain loop, as it is given megabytes.
- * @param {string} base64
- */
+/** @param {string} base64 */
 export function bytesOf(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

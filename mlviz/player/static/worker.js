@@ -2,15 +2,31 @@
 // Runs in a Web Worker: starts Pyodide from the archives of hosts/runtime.py, and then passes each
 // request to hosts/worker.py. The first message is {archives, page}; the others are {text, scene}.
 
-import { bytesOf } from "./base64.js";
 import { inflate, splitHeader } from "./decode.js";
 
 const HOME = "https://pyodide.invalid/"; // only a name: nothing is asked of it
 const QUIET = 100; // ms without a request, after which there is time to rehearse one
 
+/**
+ * Undoes `as_text` of hosts/archives.py.
+ * @param {string} text
+ */
+function fromAscii85(text) {
+  const spare = (5 - (text.length % 5)) % 5;
+  const signs = new TextEncoder().encode(text + "u".repeat(spare));
+  const words = new DataView(new ArrayBuffer((signs.length / 5) * 4));
+  const digits = Uint8Array.from({ length: 128 }, (_, sign) => (sign === 126 ? 60 : sign) - 33);
+  for (let at = 0, i = 0; i < signs.length; at += 4) {
+    let word = 0;
+    for (const end = i + 5; i < end; i++) word = (Math.imul(word, 85) + digits[signs[i]]) | 0;
+    words.setInt32(at, word);
+  }
+  return new Uint8Array(words.buffer, 0, words.byteLength - spare);
+}
+
 /** @param {string | Uint8Array} archive */
 const unpack = async (archive) =>
-  filesIn(await inflate(typeof archive === "string" ? bytesOf(archive) : archive));
+  filesIn(await inflate(typeof archive === "string" ? fromAscii85(archive) : archive));
 
 /** @param {Uint8Array} whole @returns {[string, Uint8Array<ArrayBuffer>][]} */
 function filesIn(whole) {
