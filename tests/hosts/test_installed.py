@@ -1,13 +1,12 @@
 """The three hosts, from a wheel and from a git URL, installed and run outside the checkout."""
 
 import os
-import re
 import secrets
 import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nbformat
 import pytest
@@ -99,7 +98,7 @@ def test_the_site_under_a_sub_path(installed, tab):
             "i => i.decode().then(() => i.naturalWidth)"
         )
         page.locator(".course a").first.click()
-        page.get_by_role("button", name=re.compile("^1 / ")).wait_for()
+        expect(page.get_by_title("All slides")).to_contain_text("1 /")
         while not (link := page.get_by_role("link", name="Open the live page")).count():
             page.get_by_role("button", name="Next").click()
         assert link.get_attribute("href").removeprefix(f"{root}/").split("?")[0] in TITLES
@@ -169,12 +168,18 @@ def test_the_widget_in_jupyterlab(installed, tab):
     page.set_viewport_size({"width": 1500, "height": 1200})
 
     def run(cell):
-        page.locator(".jp-CodeCell .cm-content").nth(cell).click()
-        page.keyboard.press("Control+Enter")
+        """A notebook that is still starting drops the key."""
+        prompt = page.locator(".jp-CodeCell .jp-InputPrompt").nth(cell)
+        for _ in range(60):
+            page.locator(".jp-CodeCell .cm-content").nth(cell).click()
+            page.keyboard.press("Control+Enter")
+            with suppress(AssertionError):
+                return expect(prompt).not_to_have_text("[ ]:", timeout=2000)
+        pytest.fail(f"Cell {cell} never ran")
 
     with jupyterlab(installed) as address:
         page.goto(address)
-        page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').wait_for()
+        page.get_by_role("button", name="| Idle").wait_for()
         run(0)
         expect(tab.part("caption")).to_have_text(caption_of(LINK, data=data))
         tab.set("alpha", "0.02")
