@@ -100,7 +100,7 @@ def test_a_question_keeps_its_answer_until_it_is_played(screen, deck):
         ("precision-recall?view=curves", ["area 0."]),
         ("linear-regression?view=normal", ["jump reaches", "of 136"]),
         ("linear-regression?view=scaling", ["Steps to converge"]),
-        ("gradient-descent?view=rates", ["too large", "optimum"]),
+        ("gradient-descent?view=rates", ["optimum"]),
     ],
 )
 def test_a_question_shows_no_result_of_the_whole_run(screen, tmp_path, link, secrets):

@@ -8,7 +8,6 @@ import { Each, valueAt } from "./decode.js";
 const NUMBER = /\d[\d,]*(?:\.\d+)?/g;
 const AFTER_SENTENCE = /(?<=\. |。)/;
 const REPORT = /[:：].*\d.*/; // as in "ROC curve: area 0.89"
-const JUDGEMENT = /^[^:：]+[:：] ?(?=.*=.*\d)/; // as in "too large: α = 0.3"
 const VERDICT_COLORS = ["best", "alert"];
 
 /** @param {any} value */
@@ -101,8 +100,7 @@ function veiledPanel(panel, index, { timeline, panels, link }) {
   const marks = all
     .filter(keeps)
     .map((mark) => (hidesRegions && varies(mark.x) ? { ...mark, color: "muted", group: 0 } : mark))
-    .map((mark) => (mark.cells && !isStill ? veiledTable(mark, values.length, link) : mark))
-    .map((mark) => ({ ...mark, label: mark.label.replace?.(JUDGEMENT, "") ?? mark.label }));
+    .map((mark) => (mark.cells && !isStill ? veiledTable(mark, values.length, link) : mark));
   // Scales say how far a curve climbs and how long a run lasts.
   const isBare = isResult && !marks.length;
   return {
