@@ -69,7 +69,7 @@ def compare(m: int, precision: type) -> list[object]:
 def spirals() -> Iterator[list[object]]:
     with app_server() as url, chromium() as browser:
         page = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
-        screen = Screen(page, url).open(f"{SPIRAL}&seed=10")
+        screen = Screen(page, url).open(f"{SPIRAL}&seed=10").on("neural-network")
         screen.field("seed")
         for seed in range(10):
             start = time.perf_counter()

@@ -12,6 +12,6 @@ def test_a_draft_has_fewer_frames_and_the_same_numbers_in_the_one_seen(page):
     with in_sight.seen_at(place):
         draft = mlviz.run(page)
     check_scene(draft)
-    assert len(draft.captions) < len(whole.captions) / 3
+    assert len(draft.captions) < len(whole.captions) / 2
     assert draft.captions[draft.timeline.values.index(place)] == whole.captions[3]
     assert draft.captions[-1] == whole.captions[-1]

@@ -26,7 +26,7 @@ ENOUGH = 0.95  # of the loss, at most, is left by a fix that helps
 
 
 def further(outcome: Outcome, at_least: int = 0) -> list[Fix]:
-    """Twice the steps. The seed is the same, so the run goes on from where it stopped."""
+    """Twice the steps or more. The seed is the same, so the run goes on from where it stopped."""
     s, run = outcome.s, outcome.learned.run
     if run.stop != "max-steps" or not run.steps == s.steps < MOST_STEPS:
         return []
