@@ -13,7 +13,6 @@ from mlviz.data.dataset import Dataset
 from mlviz.data.limits import MOST_COLUMNS
 from mlviz.learn import logistic
 from mlviz.learn.numerics.penalised_newton import penalised_newton
-from mlviz.learn.numerics.whitening import minimise_whitened
 from mlviz.learn.optimizers import LINE_SEARCH, TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run
 from mlviz.learn.separation import grows_without_end
@@ -21,6 +20,7 @@ from mlviz.models.contract import Finding, Fit
 from mlviz.models.sigmoid import Sigmoid, chances
 from mlviz.models.starts import start_of
 from mlviz.models.terms import MOST_TERMS, Terms, term_count
+from mlviz.models.whitened import minimise_whitened
 from mlviz.progress import in_turn, tick
 
 EXACT_STEPS = 60  # of Newton's method

@@ -4,8 +4,8 @@ from sklearn.linear_model import LogisticRegression
 
 from mlviz.learn import logistic
 from mlviz.learn.features import with_bias
-from mlviz.learn.numerics.whitening import minimise_whitened
 from mlviz.learn.optimizers import LINE_SEARCH
+from mlviz.models.whitened import minimise_whitened
 from tests.support import numerical_gradient
 
 rng = np.random.default_rng(0)
