@@ -15,8 +15,8 @@ from mlviz.words import say
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mlviz.data.arguments import TableLike
     from mlviz.data.own import OwnFile
-    from mlviz.data.reader import TableLike
     from mlviz.player.scene import Scene
 
 
@@ -55,7 +55,7 @@ def check(
 
     The result has `verdict` ("right" or "wrong"), `slip`, `step` and `explanation`.
     """
-    from mlviz.data.reader import file_of
+    from mlviz.data.arguments import file_of
     from mlviz.live.checking import checked
 
     given = {"cost": cost, "gradient": gradient}
@@ -79,7 +79,7 @@ def files_for(
         if validation is not None or test is not None:
             raise InputError(say("Validation and test rows need training rows: give data too."))
         return {}, {}
-    from mlviz.data.reader import file_of
+    from mlviz.data.arguments import file_of
 
     topic, settings, _ = links.parse(link, dataset=OWN_FILE)
     if topic.views[settings.view].task_for(settings) is None:
@@ -116,7 +116,7 @@ def read_table(
     `header` is True or False or, as in pandas, None or the number of its line from 0. `sheet` is a
     name or a place from 0. `keep` names what would otherwise be skipped or mended.
     """
-    from mlviz.data.reader import file_of
+    from mlviz.data.arguments import file_of
     from mlviz.settings.loading import told
 
     if isinstance(header, int) and not isinstance(header, bool):

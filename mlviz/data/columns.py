@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,13 +17,16 @@ from mlviz.data.indexes import is_index
 from mlviz.data.limits import LARGEST, SMALLEST, check_shape
 from mlviz.data.names import indicator, joined, listed, number_label, quoted, some
 from mlviz.data.notes import Note, offer
-from mlviz.data.own import Choice, Outline, OwnFile
+from mlviz.data.outline import Outline
 from mlviz.data.reading import NO_PART
 from mlviz.data.spellings import labels_in
 from mlviz.data.table import Column, Floats, Table
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION
 from mlviz.words import later, say, sentences
+
+if TYPE_CHECKING:
+    from mlviz.data.own import Choice, OwnFile
 
 MOST_LABELS = 100
 Mask = NDArray[np.bool_]

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from mlviz.data.dataset import Dataset, Task
 from mlviz.data.errors import Misfit, Question
 from mlviz.data.names import ALL, quoted
-from mlviz.data.reading import Reading
+from mlviz.data.outline import Outline
+from mlviz.data.reading import UNTOLD, Reading
 from mlviz.errors import InputError
 from mlviz.words import say
 
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from mlviz.data.table import Table
 
 T = TypeVar("T")
-UNTOLD = Reading()
 MOST_CACHED = 2  # tables, and choices of columns, for one file: the present and a pinned run
 
 
@@ -39,19 +39,6 @@ class Choice:
     reading: Reading = UNTOLD
     validation: OwnFile | None = None
     test: OwnFile | None = None
-
-
-@dataclass(frozen=True)
-class Outline:
-    """What there is to choose from in a file."""
-
-    columns: tuple[str, ...] = ()
-    features: tuple[str, ...] = ()  # the columns that can be learned from
-    parts: tuple[str, ...] = ()  # those that could name each row's part
-    target: str = ""  # those in use
-    part: str = ""
-    found: Reading = UNTOLD
-    sheets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,14 @@ from mlviz.data import frames, stand_ins
 from mlviz.data.limits import check_shape
 from mlviz.data.names import folded, quoted, some
 from mlviz.data.notes import Note
-from mlviz.data.own import Choice, OwnFile
 from mlviz.data.reading import NO_PART, Reading
 from mlviz.data.table import Column, Table
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION
 from mlviz.words import say
+
+if TYPE_CHECKING:
+    from mlviz.data.own import Choice, OwnFile
 
 NAMES = ("train", "validation", "test")
 UNNAMED = -1

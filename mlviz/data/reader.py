@@ -2,50 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from mlviz.data import frames, stand_ins
 from mlviz.data.errors import Question
 from mlviz.data.files import delimited, download, libsvm, octave, variables, workbook
-from mlviz.data.limits import MOST_BYTES, check_bytes
+from mlviz.data.limits import check_bytes
 from mlviz.data.names import quoted
 from mlviz.data.notes import Note
-from mlviz.data.own import UNTOLD, OwnFile
-from mlviz.data.reading import SEPARATORS, Reading
+from mlviz.data.reading import SEPARATORS, UNTOLD, Reading
 from mlviz.data.table import Table
 from mlviz.data.text import decode, encoding_of
 from mlviz.errors import InputError
 from mlviz.words import say, sentences
 
 MOST_TRIED = 10  # sheets
-TableLike = str | PathLike[str] | pd.DataFrame | tuple[ArrayLike, ArrayLike]
-
-
-def file_of(data: TableLike, argument: str = "data") -> OwnFile:
-    """Anything that `mlviz.run` takes as data. What is not a path is named after its argument."""
-    if isinstance(data, pd.DataFrame):
-        return OwnFile(argument, data)
-    if isinstance(data, tuple | list) and len(data) == 2:
-        return OwnFile(argument, frames.frame_of(*data))
-    if not isinstance(data, str | PathLike):
-        raise InputError(
-            say(
-                "{argument} must be a path, a DataFrame or (X, y), not {kind}.",
-                argument=argument,
-                kind=type(data).__name__,
-            )
-        )
-    try:
-        with Path(data).expanduser().open("rb") as file:
-            return OwnFile(Path(data).name, file.read(MOST_BYTES + 1))
-    except OSError as error:
-        raise InputError(
-            say("Cannot read {path}: {cause}.", path=data, cause=error.strerror)
-        ) from None
 
 
 def kind_of(content: bytes) -> str:

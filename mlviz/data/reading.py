@@ -63,6 +63,9 @@ class Reading:
     keep: tuple[str, ...] = ()
 
 
+UNTOLD = Reading()
+
+
 def check_separator(text: str) -> str:
     if text and text not in SEPARATORS and (len(text) > 1 or text.isalnum() or text in '"\r\n\0'):
         raise ValueError(text)

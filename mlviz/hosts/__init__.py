@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mlviz.data.reader import TableLike
+    from mlviz.data.arguments import TableLike
     from mlviz.hosts.widget import Explorer
 
 

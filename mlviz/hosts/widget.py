@@ -23,7 +23,7 @@ from mlviz.player.scene import Scene
 from mlviz.words import say
 
 if TYPE_CHECKING:
-    from mlviz.data.reader import TableLike
+    from mlviz.data.arguments import TableLike
 
 downloads.ADDED.update(explanation=explaining.export, live=pages.download)
 

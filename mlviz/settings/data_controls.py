@@ -11,7 +11,8 @@ from mlviz.data import reading
 from mlviz.data.classes import in_use
 from mlviz.data.dataset import Task
 from mlviz.data.names import ALL, joined, listed
-from mlviz.data.own import Files, Outline, OwnFile
+from mlviz.data.outline import Outline
+from mlviz.data.own import Files, OwnFile
 from mlviz.data.shown import key_of
 from mlviz.errors import InputError
 from mlviz.player.scene import Changes

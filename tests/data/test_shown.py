@@ -50,7 +50,8 @@ def test_names_are_shown_and_nothing_else_changes(page):
         assert other.link == english.link
         if page == "compare":  # its results hold timings
             continue
-        np.testing.assert_equal(other.result, english.result)
+        prose = {"explanation": ""}  # of a homework check, written for the reader
+        np.testing.assert_equal({**other.result, **prose}, {**english.result, **prose})
         np.testing.assert_equal(dict(other.history), dict(english.history))
 
 

@@ -73,7 +73,7 @@ def find(rows: Rows, body: Indices) -> Indices:
         others = found | blank
         found[blank] = all(
             any(len(s) > 2 and _most(_agree(rows, body, at, s, _SUM)) for s in _scopes(at, others))
-            for at in np.flatnonzero(blank)
+            for at in np.flatnonzero(blank).tolist()
         )
     return body[found]
 

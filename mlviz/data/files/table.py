@@ -102,7 +102,9 @@ def _convert(
 
 def labels(texts: pd.Series[str], codes: Indices) -> pd.Series[str]:
     """A column of text, from the distinct texts and the one that each row has."""
-    found = texts.str.replace(DISARMED, r"\1", regex=True).str.normalize("NFC")
+    marked = texts.str.startswith("'")
+    found = texts.mask(marked, texts[marked].str.replace(DISARMED, r"\1", regex=True))
+    found = found if found.str.isascii().all() else found.str.normalize("NFC")
     found = found.mask(found.str.fullmatch(numerals.MISSING_LABEL))
     return found.iloc[codes].reset_index(drop=True)
 
