@@ -35,7 +35,7 @@ TOPIC = Topic(
         "descent": View(
             "Descent",
             views.descent,
-            "Each line through the data is one point on the cost map. Steps go against the slope.",
+            "Each fit to the data is one point on the cost map. Steps go against the slope.",
             task="regression",
             controls=_CONTROLS,
             more=_MORE,

@@ -20,7 +20,7 @@ from mlviz.words import say, sentences
 from mlviz.words.numbers import vector
 
 FRAMES = 40
-LONG = 0.15  # the opening play stops before the mean is shorter than this, beside the longest arrow
+LONG = 0.22  # the opening play stops before the mean is shorter than this, beside the longest arrow
 MOST_ARROWS = 40
 
 
@@ -75,7 +75,7 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> tu
         Segments(0, 0, *_xy(step), color="model", width=5, arrow=True, label=say("their mean")),
         Segments(0, 0, *_xy(-step), color="class0", width=4, arrow=True, label=say("α∇J, uphill")),
         Points(0, 0, size=11, hover="θ"),
-        *_compass(-1.45, -1.02, 0.25),
+        *_compass(-1.45, -1.02),
     ]
     note = sentences(
         say("A close-up of the cost map, centred on θ."),
@@ -116,7 +116,6 @@ def _two_steps(together: Array, apart: Array) -> Panel:
         Segments(*_xy(turn), *_xy(last), color="heldout", width=3, arrow=True, label=name),
         Segments(*_xy(now), *_xy(both), color="model", width=4, arrow=True, label=say("at once")),
         Points(*_xy(now), size=11, hover="θ"),
-        *_compass(-1.2, -0.52, 0.25),
     ]
     x, y = Axis("", (-1.25, 1.25)), Axis("", (-0.6, 0.6))
     return Panel(say("Two ways to step"), marks, x, y, axes=False, equal=True)
@@ -126,7 +125,7 @@ def _xy(places: Array) -> tuple[Each, Each]:
     return Each(places[..., 0]), Each(places[..., 1])
 
 
-def _compass(x: float, y: float, length: float) -> list[Mark]:
+def _compass(x: float, y: float, length: float = 0.25) -> list[Mark]:
     tips = [x + length, x], [y, y + length]
     return [
         Segments(x, y, *tips, color="muted", arrow=True, hover=None),

@@ -71,7 +71,7 @@ def rates(s: Settings, data: Dataset) -> Scene:
         curves_panel(say("Cost"), curves, shown, y=y),
     ]
     columns = [_costs_said(fit, shown) for fit in fits]
-    captions = [sentences(*said) for said in zip(*columns, strict=True)]
+    captions = ["   ·   ".join(said) for said in zip(*columns, strict=True)]
     scene = scene_of(fits[1], shown, panels, "00011", captions)
     outcomes = [{"alpha": fit.learned.alpha, **report.result_of(fit)} for fit in fits]
     return replace(scene, result={**scene.result, "rates": outcomes})

@@ -76,8 +76,8 @@ def _window(weights: Array, pair: Array, scaled: bool) -> tuple[Axis, Axis]:
     """It holds every answer, and 0 with room round it."""
     size = float(np.abs(weights).max()) or 1.0
     low, high = (
-        np.minimum(weights.min(axis=0), -0.7 * size),
-        np.maximum(weights.max(axis=0), 0.7 * size),
+        np.minimum(weights.min(axis=0), -0.9 * size),
+        np.maximum(weights.max(axis=0), 0.9 * size),
     )
     half = 0.58 * max((high - low) / [ASPECT, 1]) * np.array([ASPECT, 1])
     x, y = (
