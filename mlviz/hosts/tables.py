@@ -90,7 +90,7 @@ def _written(data: Dataset) -> Json:
 
 def _read(values: Json) -> Dataset:
     kinds = _ARRAYS | {"y": int if values["classes"] else float}
-    read = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+    read: Json = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
     read |= {name: np.array(values[name], dtype=kind) for name, kind in kinds.items()}
     read |= {name: _read(values[name]) for name in ("test", "removed") if values[name]}
     read["words"] = {name: tuple(words) for name, words in values["words"].items()}
