@@ -49,6 +49,8 @@ def test_subtotals_with_no_name_or_of_one_row():
         "x,z,eclipse\n1,1,partial\n3,4,annular\n5,2,partial\n9,8,partial\n4,9,total",
         "state,a\nND,3\nMN,9\nIA,6\nNE,4\nSD,3",
         "sector,a,b\nOil,3,5\nFood,9,12\nCars,6,8\nMedia,7,7",
+        "film,a,b\nUp,3,5\nTotal Recall,3,5\nJaws,6,8\nBig,7,1",
+        "πόλη,a,b\nΑθήνα,3,5\nΛάρισα,3,5\nΒόλος,6,8\nΆρτα,7,1",
         "name,a,b\nA,1,2\nB,2,4\nC,3,6\nD,6,12",
         f"{HEAD}{NORTH}{SOUTH}S5,26,132",
     ],

@@ -20,15 +20,15 @@ from mlviz.data.table import Floats
 _TOTAL = (
     r"(?:grand|sub)?[ -]?tota+l[est]?|sums?|\w*summ[ae]|(?:ins)?gesamt\w*|som[am]?e?|suma|razem"
     "|ogółem|łącznie|celkem|összesen|yhteensä|toplam|jumlah|tổng|итог|всего|сумма|разом|σύνολο"
-    "|مجموع|[合总總総小][计計]|总和|[합총소]계|σ"
+    "|مجموع|[合总總総小][计計]|总和|[합총소]계|^σ$"
 )
 _MEAN = (
     r"averages?|avg|means?|m[eé]di[ae]n?[ae]?|mittel(?:wert)?|\w*schnitt|moyenne|promedio|średnia"
-    "|gemiddelde?|medel|průměr|átlag|keskiarvo|ortalama|средн|平均值?|均值|평균|ø|x̄"
+    "|gemiddelde?|medel|průměr|átlag|keskiarvo|ortalama|средн|平均值?|均值|평균|^ø$|x̄"
 )
 _SPREAD = (
-    r"s\.?[de]\.?|sem|st\.?d?\.? ?dev\w*|std|deviation|error|var|variance|σ|\w*abweichung|[eé]cart"
-    r"|de[sv]vi\w+|odchylenie|откл|标准差|標準偏?差|方差|표준편차"
+    r"s\.?[de]\.?|sem|st\.?d?\.? ?dev\w*|std|deviation|error|var|variance|^σ$|\w*abweichung"
+    r"|[eé]cart|de[sv]vi\w+|odchylenie|откл|标准差|標準偏?差|方差|표준편차"
 )
 _RANK = r"m(?:in|ax)(?:imum)?|lowest|highest|range|count|mode|^n$|^(?:25|50|75)%|最[大小高低]值?"
 _WORD = "(?i)(?:^|[^a-z])(?:{})(?:$|[^a-z])"
@@ -80,10 +80,11 @@ def find(rows: Rows, body: Indices) -> Indices:
 
 def _is_summary(rows: Rows, body: Indices, own: Indices, label: str, j: int, suspect: Mask) -> bool:
     """Whether the rows that have this label in column j are what it says."""
-    numeric = (rows.cells.kinds[body[~suspect], j] == NUMBER).mean() > 0.5
+    some = body[np.flatnonzero(~suspect[:2000])]
+    numeric = _most(rows.cells.kinds[some, j] == NUMBER)
     clear = _names(f"{_TOTAL}|{_MEAN}", label)
     last = len(own) == 1 and suspect[own[0] :].all()
-    crowded = (np.convolve(suspect, [1, 0, 1])[1:-1] > 0)[own].all()
+    crowded = all(suspect[max(at - 1, 0) : at + 2].sum() > 1 for at in own)
     if (numeric and (clear or last)) or re.fullmatch("(?i)(grand|sub)[ -]?total", label):
         return True
     # Max may be a person, and have the top mark: it counts only beside other summaries.
@@ -103,12 +104,14 @@ def _is_summary(rows: Rows, body: Indices, own: Indices, label: str, j: int, sus
             and _agree(rows, body, own[0], np.flatnonzero(~suspect), _MEANS[:1]).all()
         ):
             return True
-    statistics = [s for words, some in _STATISTICS.items() if _names(words, label) for s in some]
+    statistics = [s for words, each in _STATISTICS.items() if _names(words, label) for s in each]
 
     def borne_out(place: int, scope: Indices) -> bool:
         agree = _agree(rows, body, place, scope, statistics)
         if statistics == _SUM:  # seldom right by chance, and it may average some columns
-            return bool(agree.any() and 2 * agree.sum() >= len(agree))
+            needed = 0.5 if len(scope) > 2 else 1
+            lone = len(scope) == 1 and suspect.sum() < 3  # a group of one row needs other groups
+            return bool(agree.any() and agree.mean() >= needed and not lone)
         alone = len(agree) == 1 and not crowded and (j > 0 or not clear)  # as a class, or a state
         return len(scope) > 1 and not alone and _most(agree)
 
