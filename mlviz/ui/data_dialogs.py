@@ -59,7 +59,7 @@ def _paste(visitor: Visitor) -> None:
         submitted = _submitted()
     if submitted:
         try:
-            slots.hand(visitor.add(PASTED, text.encode(errors="replace"), fresh=True), text)
+            slots.desk().hand(visitor.add(PASTED, text.encode(errors="replace"), fresh=True), text)
             _close()
         except InputError as error:
             preview.problem(str(error))
@@ -95,5 +95,5 @@ def _edit(visitor: Visitor, link: str) -> None:
         preview.problem(str(error))
         return
     changes = {key: written(value) for key, value in choices.items()}
-    slots.hand(event | {"changes": changes}, sheet.csv_of(edited).decode("utf-8-sig"))
+    slots.desk().hand(event | {"changes": changes}, sheet.csv_of(edited).decode("utf-8-sig"))
     _close()

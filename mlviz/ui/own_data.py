@@ -47,21 +47,25 @@ def _uploader(visitor: Visitor | None, label: str, part: str | None = None) -> s
 
     Each upload gets a fresh widget, so that the same file can be loaded again.
     """
-    count = st.session_state.get("uploads", 0)
+    desk = slots.desk()
+    with desk.lock:  # the run before this one may still be taking a file in
+        count = desk.uploads
     file = st.file_uploader(
         label, key=f"upload-{part}-{count}", label_visibility="visible" if part else "collapsed"
     )
     context = get_script_run_ctx()
     if file and visitor and context:
-        st.session_state["uploads"] = count + 1
+        with desk.lock:
+            if desk.uploads == count:
+                desk.uploads, desk.refused = count + 1, {}
+                try:
+                    desk.hand(visitor.add(file.name, file.getvalue()) | {"part": part})
+                except InputError as error:
+                    desk.refused[part] = str(error)
         # Streamlit would keep every upload's bytes until the session ends.
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-        try:
-            slots.hand(visitor.add(file.name, file.getvalue()) | {"part": part})
-        except InputError as error:
-            st.session_state[f"refused-{part}"] = str(error)
         st.rerun()
-    return str(st.session_state.pop(f"refused-{part}", ""))
+    return desk.refused.pop(part, "")
 
 
 def restore(visitor: Visitor, tables: dict[str, str]) -> None:
@@ -70,5 +74,5 @@ def restore(visitor: Visitor, tables: dict[str, str]) -> None:
         if name not in visitor.files:
             with suppress(InputError):  # a link that needs it will ask for it
                 visitor.add(name, text.encode(errors="replace"), fresh=True)
-    slots.hand(None)
+    slots.desk().hand(None)
     st.rerun()

@@ -1,7 +1,10 @@
 """Places in a page that the browser's explorer (static/live.js) fills, and what it tells us."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 from functools import cache
+from threading import Lock
 from typing import Any
 from uuid import uuid4
 
@@ -29,6 +32,26 @@ class Shown:
     connection: int
 
 
+@dataclass
+class Desk:
+    """What a session has taken in. A rerun can stop a script at any use of `st.session_state`,
+    which would lose a file half way, but not at a use of this."""
+
+    lock: Lock = field(default_factory=Lock)
+    uploads: int = 0
+    refused: dict[str | None, str] = field(default_factory=dict)  # by uploader: why
+    handed: Json | None = None
+
+    def hand(self, event: Json | None, text: str = "") -> None:
+        """Have the browser send an event, or with None ask again. It keeps the table in `text`."""
+        self.handed = {"id": uuid4().hex, "event": event, "text": text}
+
+
+def desk() -> Desk:
+    found: Desk = st.session_state.setdefault("desk", Desk())
+    return found
+
+
 @cache
 def _component() -> Any:
     return st.components.v2.component("mlviz_slot", js=_FILL, isolate_styles=False)
@@ -47,7 +70,7 @@ def picture(page: str, follow: bool) -> Any:
         "place": "picture",
         "page": page,
         "follow": follow,
-        "handed": st.session_state.get("handed"),
+        "handed": desk().handed,
     }
     if now := shown():
         data |= {"files": list(now.visitor.files), "connection": now.connection}
@@ -89,8 +112,3 @@ def language() -> str:
     shown()
     told = st.session_state.get("language")
     return told or st.query_params.get("lang") or st.context.locale or "en"
-
-
-def hand(event: Json | None, text: str = "") -> None:
-    """Have the browser send an event, or with None ask again. It keeps the table in `text`."""
-    st.session_state["handed"] = {"id": uuid4().hex, "event": event, "text": text}

@@ -115,7 +115,7 @@ def test_a_clicked_start_is_reset_by_other_data_and_breaks_no_tab(screen):
 
 
 def test_a_probe_comes_back_into_the_picture_with_other_data(screen):
-    screen.open("kernels?probe=3,2").set("dataset", "moons")
+    screen.open("multiclass?probe=3,2").set("dataset", "iris")
     expect(screen.page.locator(".note").first).to_contain_text("so it is reset")
     assert "probe" not in screen.given()
 

@@ -113,7 +113,7 @@ def test_exported_page_table_and_code_give_the_same_run(visit, tmp_path):
     code = export(screen, "Python", tmp_path)
     printed = subprocess.check_output([sys.executable, code], text=True, cwd=tmp_path)
     assert f"cost {result['cost']}" in printed
-    offline = open_offline(visit, export(screen, "HTML", tmp_path)).ready()
+    offline = open_offline(visit, export(screen, "Playable page", tmp_path)).ready()
     expect(offline.part("caption")).to_have_text(screen.part("caption").text_content())
     offline.part("play").click()
     expect(offline.player).to_have_attribute("data-frame", "1")
