@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, ImageOps
 
-from mlviz.player import animation
+from mlviz.player import animation, palette
 from mlviz.scenes import TITLES
 from mlviz.ui.assets import THUMBNAILS
 from tools.driver import PROJECTOR, ROOT, Screen, app_server, chromium
@@ -20,10 +20,11 @@ def main() -> None:
             screen = Screen(page, url)
             for name in TITLES:
                 shot = screen.open(name).on(name).part("stage").screenshot()
-                whole = Image.open(io.BytesIO(shot))
-                small = ImageOps.pad(
-                    whole, THUMBNAIL, Image.Resampling.LANCZOS, whole.getpixel((0, 0))
+                whole, paper = (
+                    Image.open(io.BytesIO(shot)),
+                    palette.colors(theme == "dark")["paper"],
                 )
+                small = ImageOps.pad(whole, THUMBNAIL, Image.Resampling.LANCZOS, paper)
                 small.save(THUMBNAILS / f"{name}-{theme}.webp", quality=80)
         last, frames = screen.open(ANIMATED).on("neural-network").number("frames") - 1, []
         for k in range(30):

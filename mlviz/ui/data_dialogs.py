@@ -54,7 +54,7 @@ def _paste(visitor: Visitor) -> None:
                 "Copy cells from a spreadsheet, or the text of a CSV file, with or without a header"
             ),
             height=280,
-            placeholder="hours\tscore\n1.5\t48\n4\t71",
+            placeholder="x\ty\n1.5\t48\n4\t71",
         )
         submitted = _submitted()
     if submitted:
