@@ -189,7 +189,8 @@ def test_a_border_between_regions_is_finer_than_its_grid(page):
 
 EXPORT = """async (last) => {
   window.said = [];
-  const player = { stage, scene, name: "run", transport: { last }, announce: (text) => said.push(text) };
+  const announce = (text) => said.push(text);
+  const player = { stage, scene, name: "run", transport: { last }, announce };
   await js.exportFile(player, async (event) => {
     const [header, body] = await python(event);
     return { header, body: Uint8Array.from(atob(body), (c) => c.charCodeAt(0)) };
