@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlviz.errors import InputError
-from mlviz.words import say
+from mlviz.words import language, say, speaking
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,8 +34,9 @@ def run(
     """
     from mlviz.live import experiment
 
-    files, overrides = files_for(link, data, validation, test)
-    scene = experiment.scene_of(link, files, **overrides)
+    with speaking(language_of(link)):
+        files, overrides = files_for(link, data, validation, test)
+        scene = experiment.scene_of(link, files, **overrides)
     paths = (each for each in (data, validation, test) if isinstance(each, str | PathLike))
     return replace(scene, data_files=tuple(str(Path(p).expanduser().resolve()) for p in paths))
 
@@ -60,9 +62,16 @@ def check(
 
     given = {"cost": cost, "gradient": gradient}
     functions = {part: function for part, function in given.items() if function is not None}
-    scene = checked(link, None if data is None else file_of(data), functions, history)
+    with speaking(language_of(link)):
+        scene = checked(link, None if data is None else file_of(data), functions, history)
     paths = (each for each in (data, history) if isinstance(each, str | PathLike))
     return replace(scene, data_files=tuple(os.path.abspath(os.path.expanduser(p)) for p in paths))
+
+
+def language_of(link: str) -> str:
+    """Found before the link is checked, so that its faults are told in that language too."""
+    found = re.search(r"[?&#]lang=([\w-]+)", link)
+    return found[1] if found else language()
 
 
 def files_for(

@@ -3,11 +3,13 @@
 `python -m tools.catalogues fr` starts a catalogue for a further language.
 """
 
+import ast
 import io
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
@@ -20,7 +22,7 @@ from mlviz.settings.common import PageSettings
 from mlviz.words import HERE
 
 ROOT = HERE.parent.parent
-KEYWORDS = {"say": (1,), "later": (1,), "say_count": (1, 2)}
+FORMS = {"say": 1, "later": 1, "say_count": 2}  # how many of the first arguments are a message
 
 
 def path_of(language: str) -> Path:
@@ -30,18 +32,32 @@ def path_of(language: str) -> Path:
 def in_the_source() -> Catalog:
     """Every message, with the files that have it."""
     template = Catalog()
-    for kind, pattern in (("python", "*.py"), ("javascript", "*.js")):
-        for path in sorted([*(ROOT / "mlviz").rglob(pattern), *(ROOT / "pages").glob(pattern)]):
-            found = extract_from_file(kind, path, KEYWORDS, ["Translators:"])
-            for _, message, comments, _ in found:
-                place = path.relative_to(ROOT).as_posix()
-                template.add(message, locations=[(place, 0)], auto_comments=comments)
+    for path in sorted([*(ROOT / "mlviz").rglob("*.[pj][ys]"), *(ROOT / "pages").glob("*.py")]):
+        for message in _in_python(path) if path.suffix == ".py" else _in_javascript(path):
+            template.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)])
+    template["English"].auto_comments = ["The name of your own language."]
     for place, text in _declared():
         if text:
             template.add(text, locations=[(place, 0)])
     for message in template:
         message.flags.clear()  # "95% of" is no printf format
     return template
+
+
+def _in_python(path: Path) -> Iterator[Any]:
+    """Babel's own reader misses a call that stands inside an f-string."""
+    calls = [n for n in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(n, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+        forms = [a.value for a in call.args[: FORMS.get(name, 0)] if isinstance(a, ast.Constant)]
+        if forms and forms[0]:
+            yield forms[0] if len(forms) == 1 else tuple(forms)
+
+
+def _in_javascript(path: Path) -> Iterator[Any]:
+    options: Any = {"parse_template_string": True}
+    found = extract_from_file("javascript", path, {"say": (1,)}, options=options)
+    return (message for _, message, _, _ in found)
 
 
 def _declared() -> Iterator[tuple[str, str]]:

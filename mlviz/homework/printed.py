@@ -231,7 +231,12 @@ def _bracketed(text: str) -> Table:
 def _table(rows: list[Array], names: tuple[str, ...] = ()) -> Table:
     if not rows or not len(rows[0]):
         raise InputError(say("The history has no numbers. Give one θ a row, from step 0."))
-    refuse_over(len(rows) * len(rows[0]), MOST_NUMBERS, say("numbers"), say("Give fewer steps."))
+    refuse_over(
+        len(rows) * len(rows[0]),
+        MOST_NUMBERS,
+        say("numbers in the history"),
+        say("Give fewer steps."),
+    )
     for k, row in enumerate(rows):
         if len(row) != len(rows[0]):
             message = say(

@@ -65,10 +65,11 @@ def compose(
 ) -> Deck:
     used = set() if used is None else used
     lecture = load(path, used)
-    scenes, what = sum(bool(s.link) for s in lecture.slides), say("links in {name}", name=path.name)
-    refuse_over(scenes, MOST_SCENES, what, say("Split the lecture."))
+    scenes = sum(bool(slide.link) for slide in lecture.slides)
     given, shown = {"file": data, "validation": validation, "test": test}, []
     with speaking(lecture.facts.get("lang", language())):
+        what = say("links in {name}", name=path.name)
+        refuse_over(scenes, MOST_SCENES, what, say("Split the lecture."))
         for slide in lecture.slides:
             try:
                 scene = _scene(slide, path.parent, given, used, playable) if slide.link else {}

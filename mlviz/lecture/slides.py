@@ -21,7 +21,7 @@ from mlviz.lecture import markup
 from mlviz.lecture.figures import Figures
 from mlviz.lecture.markup import LineError, Text
 from mlviz.scenes import TITLES
-from mlviz.words import say
+from mlviz.words import language, say, speaking
 
 MOST_BYTES = 1_000_000
 MOST_SLIDES = 1000
@@ -65,11 +65,19 @@ def load(path: Path, used: set[Path]) -> Lecture:
         size, what = path.stat().st_size, say("bytes in {name}", name=path.name)
         refuse_over(size, MOST_BYTES, what, say("Split the lecture."))
         facts, source = _front_matter(decode(path.read_bytes()))
-        text = markup.parse(source)
-        slides = _slides(text, Figures(path.parent, used))
     except OSError as error:
         message = say("Cannot read {path}: {reason}.", path=path, reason=error.strerror)
         raise InputError(message) from None
+    except LineError as error:
+        raise on_line(path, error.line, error) from None
+    with speaking(facts.get("lang", language())):
+        return _lecture(path, facts, source, used)
+
+
+def _lecture(path: Path, facts: dict[str, Any], source: str, used: set[Path]) -> Lecture:
+    try:
+        text = markup.parse(source)
+        slides = _slides(text, Figures(path.parent, used))
     except LineError as error:
         raise on_line(path, error.line, error) from None
     if not slides:

@@ -98,6 +98,11 @@ def csv_cell(value: object) -> object:
 
 
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:
+    with speaking(scene.language):
+        _save(scene, path)
+
+
+def _save(scene: Scene, path: str | os.PathLike[str]) -> None:
     name, suffix = Path(path).name, Path(path).suffix.lower()
     sources = filter(os.path.exists, scene.data_files)
     if os.path.exists(path) and any(os.path.samefile(path, source) for source in sources):

@@ -71,7 +71,7 @@ def fit_panel(
     if data.n > 1 and study.whole.n > 2 and not data.classes:
         window = span(data.extent[-1], pad=0.1)
         heights = _framed(np.clip(said(data.X), *span(data.extent[-1], pad=0.085)))
-        exact = Line(window, window, color="best", dash="dash", width=2, label=say("exact"))
+        exact = Line(window, window, color="best", dash="dash", width=2, label=say("perfect"))
         dots, *legend = points(at=(data.y, heights))
         marks = [exact, replace(dots, pinnable=True), *legend]
         axes = Axis(data.target, window), Axis(say("prediction"), window)

@@ -119,7 +119,7 @@ def _dropped(study: Study, treated: Study) -> str:
         "It drops {n} feature that explains no more than chance: {names}.",
         "It drops {n} features that explain no more than chance, such as {names}.",
         len(names),
-        names=", ".join(names[:3]),
+        names=say(", ").join(names[:3]),
     )
     return text * bool(names)
 
@@ -128,7 +128,8 @@ def _fit(title: str, s: Settings, study: Study, sweep: Sweep, frames: Array) -> 
     def model(m: int) -> str:
         listed = [say_count("{n:,} row", "{n:,} rows", m)]
         listed += [say_count("{n} feature", "{n} features", study.train.n)] * (study.whole.n > 1)
-        return ", ".join([*listed, say("degree {degree}", degree=s.degree), f"λ = {num(s.lam)}"])
+        listed += [say("degree {degree}", degree=s.degree), f"λ = {num(s.lam)}"]
+        return say(", ").join(listed)
 
     titles = [say(title, model=model(m)) for m in sweep.values[frames].tolist()]
     panel = sweep_panel(Each(titles), study, [sweep.fits[k] for k in frames])

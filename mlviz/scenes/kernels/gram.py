@@ -126,7 +126,7 @@ def _spectrum_panel(spectra: Array) -> Panel:
             Each(heights),
             color=("model", "alert"),
             group=Each((spectra < 0).astype(np.uint8)),
-            label=(say("positive"), say("negative")),
+            label=(say("0 or more"), say("below 0")),
             value=Each(spectra),
             hover=say("eigenvalue"),
         ),

@@ -149,7 +149,7 @@ def _about_formula(J: Cost, runs: Mapping[str, Run]) -> str:
 
 
 def _names(methods: Iterable[str]) -> str:
-    return ", ".join(say(SHORT[method]) for method in methods)
+    return say(", ").join(say(SHORT[method]) for method in methods)
 
 
 def _overshot(run: Run) -> bool:

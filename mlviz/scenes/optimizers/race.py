@@ -111,7 +111,9 @@ def _captions(runs: Mapping[str, Run], steps: list[int]) -> list[str]:
                 groups.setdefault("max-steps" if step == steps[-1] else "running", []).append(name)
             else:
                 groups.setdefault(state, []).append(f"{name} {run.steps:,}")
-        return sentences(*(say(GROUPS[key], methods=", ".join(v)) for key, v in groups.items()))
+        return sentences(
+            *(say(GROUPS[key], methods=say(", ").join(v)) for key, v in groups.items())
+        )
 
     ends, captions = {run.steps for run in runs.values()}, list[str]()
     for step in steps:

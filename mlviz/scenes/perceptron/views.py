@@ -140,7 +140,8 @@ def _squeeze_panel(t: Training) -> Panel:
     steps = np.geomspace(1, 2 * max(len(weights), limit or 0), 60)
     lengths = np.linalg.norm(weights, axis=1)
     ceiling = np.sqrt(lengths[0] ** 2 + steps * (eta * t.radius) ** 2)
-    names = ("R√t", "ρt") if lengths[0] == 0 and eta == 1 else (say("ceiling"), say("floor"))
+    is_textbook = lengths[0] == 0 and eta == 1
+    names = ("R√t", "ρt") if is_textbook else (say("at most"), say("at least"))
     marks: list[Mark] = [Line(steps, ceiling, color="muted", dash="dash", label=names[0])]
     values = {"‖w‖": lengths}
     heights = [ceiling, lengths]

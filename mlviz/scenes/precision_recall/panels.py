@@ -52,7 +52,9 @@ def histograms(scored: Scored, thresholds: Array, counts: Array) -> Panel:
     )
     peaks = [(-1.0, f"{tallest[0]:,}"), (0.0, "0"), (1.0, f"{tallest[1]:,}")]
     note = say("Positives up, negatives down, each to its own scale.")
-    return Panel(say("Scores"), marks, x, Axis(say("rows"), (-1.6, 1.6), ticks=peaks), note=note)
+    return Panel(
+        say("Scores"), marks, x, Axis(say("number of rows"), (-1.6, 1.6), ticks=peaks), note=note
+    )
 
 
 def confusion_matrix(data: Dataset, counts: Array, ring: str) -> Panel:

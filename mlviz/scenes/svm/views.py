@@ -64,7 +64,7 @@ def by_c(s: Settings, data: Dataset) -> Scene:
 def by_sigma(s: Settings, data: Dataset) -> Scene:
     series = over_sigma(s, data)
     vectors = Curve([len(solution.support) for solution in series.solutions], x=series.values)
-    rows = axis_for(say("rows"), [series.fit.train.m], zero=True)
+    rows = axis_for(say("number of rows"), [series.fit.train.m], zero=True)
     chart = _chart(series, say("Support vectors"), rows, vectors)
     return _path_scene(Picture(series, s.axes, resolution=48), chart)
 
