@@ -45,10 +45,6 @@ def extend(text: str, verb: str, *numbers: float) -> str:
     return ";".join(filter(None, [text, f"{verb}:{written}" if numbers else verb]))
 
 
-def undo(text: str) -> str:
-    return text.rpartition(";")[0]
-
-
 def is_drawing(text: str) -> bool:
     """Whether nothing is left of the source but its axes and its classes."""
     return "clear" in text

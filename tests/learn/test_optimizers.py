@@ -12,6 +12,7 @@ from mlviz.data.sets import CATALOGUE
 from mlviz.learn import linear, logistic, surfaces
 from mlviz.learn.features import polynomial, with_bias
 from mlviz.learn.line_search import ENOUGH_DECREASE
+from mlviz.learn.numerics.least_squares import least_squares
 from mlviz.learn.optimizers import (
     FIXED_RATE,
     FLATTER,
@@ -39,7 +40,7 @@ def linear_problem(x_units=1.0, y_units=1.0):
     x = 1 + rng.normal(size=(30, 2))
     X, y = with_bias(x_units * x), y_units * (3 + x @ [1, 2] + rng.normal(size=30))
     f = partial(linear.cost_and_gradient, X=X, y=y)
-    return Problem(f, 0.1, lambda _: X.T @ X / 30), np.zeros(3), linear.normal_equation(X, y)
+    return Problem(f, 0.1, lambda _: X.T @ X / 30), np.zeros(3), least_squares(X, y)
 
 
 VALLEY = Problem(

@@ -37,7 +37,7 @@ def rows(task, seed=0, m=90):
 def test_every_model_has_a_case():
     tested = {type(case.model).__module__.rpartition(".")[2] for case in CASES}
     files = Path(models.__file__).parent.glob("*.py")
-    assert {path.stem for path in files if "    def work(" in path.read_text("utf-8")} - {
+    assert {path.stem for path in files if "    def fit(self, train" in path.read_text("utf-8")} - {
         "contract"
     } <= tested
 
