@@ -63,7 +63,7 @@ def test_a_translation_renders_with_no_stray_sign_space_or_english(name):
     assert not re.search(r"[*$\\]", prose(html))
     assert not re.search(rf"{CHINESE}\s+{CHINESE}", re.sub(r"<[^>]*>", "|", html))
     assert not re.search(r"\b(?!arg )[a-z]+ [a-z]+\b", prose(html))
-    assert not re.search(r"\\text\{(?!count\})[^}]*\b[a-z]{2}", text("zh", name))
+    assert not re.search(r"\\text\{[^}]*\b[a-z]{2}", text("zh", name))
 
 
 @pytest.mark.parametrize("name", LECTURES)
