@@ -34,7 +34,8 @@ browser: .venv/.dev
 
 # Python for the browser, built once into the user's cache folder.
 live: .venv/.dev
-	@command -v npm >/dev/null || $(BIN)/pip install -e ".[live]"
+	@command -v npm >/dev/null && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' \
+	|| $(BIN)/pip install -e ".[live]"
 	$(BIN)/python -c "from mlviz.hosts import runtime; runtime.parts()"
 
 $(BIN)/python:

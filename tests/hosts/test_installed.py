@@ -191,7 +191,7 @@ def test_the_widget_in_jupyterlab(installed, tab):
 
         run(2)
         expect(page.get_by_role("heading", level=1, name="Neural network")).to_be_visible()
-        tab.settled().box("steps").fill("10000")
+        tab.settled().box("steps").fill("50000")
         tab.box("steps").press("Enter")
         expect(tab.page.locator(".mlviz-lesson progress")).to_be_visible()
         assert tab.set("steps", "5").number("frames") == 6

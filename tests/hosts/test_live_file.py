@@ -108,7 +108,7 @@ def test_a_long_run_is_abandoned(tab, file):
     page.goto(f"{file.as_uri()}#neural-network?layers=8,8,8&batch_size=1&steps=3")
     tab.live().ready()
     with page.expect_event("worker"):  # the spare
-        tab.box("steps").fill("10000")
+        tab.box("steps").fill("50000")
         tab.box("steps").press("Enter")
     expect(page.get_by_role("progressbar")).to_be_visible()
     with page.workers[0].expect_event("close"):

@@ -3,11 +3,12 @@
 //
 // A busy worker hears nothing, and a page from disk can share no memory with it. So a long run is
 // abandoned by replacing the worker with a spare, which starts as soon as a run looks long.
+// A shorter run is waited for, as that is quicker than starting Python.
 
 import { splitHeader } from "./decode.js";
 import { say } from "./words.js";
 
-const LONG = 0.2; // a run that is less far than this at its first report
+const LONG = 1500; // ms that a run has taken, or is likely still to take
 
 /** The archives at the end of this file, once it has been read. */
 export const embeddedArchives = async () => {
@@ -26,6 +27,7 @@ export class PythonCarrier {
   #spare = null;
   /** @type {"idle" | "working" | "slow"} */
   #state = "idle";
+  #sentAt = 0;
   /** @type {{text: string, scene: number} | null} only the newest request is awaited */
   #next = null;
   /** @type {Parameters<Carrier["start"]>[0]} */
@@ -94,8 +96,10 @@ export class PythonCarrier {
       return this.#restart();
     }
     const { progress } = splitHeader(bytes)[0];
-    if (progress < LONG && this.#state === "working") this.#startSpare();
-    this.#state = progress === undefined ? "idle" : "slow";
+    const taken = performance.now() - this.#sentAt;
+    if (progress === undefined) this.#state = "idle";
+    else if (taken > LONG || taken * (1 - progress) > LONG * progress) this.#state = "slow";
+    if (this.#state === "slow") this.#startSpare();
     this.#receive(bytes);
     this.#sendNext();
   }
@@ -111,13 +115,12 @@ export class PythonCarrier {
   }
 
   #sendNext() {
-    if (this.#next && this.#state === "slow") {
-      if (!(this.#spare instanceof Worker)) return this.#startSpare();
+    if (this.#next && this.#state === "slow" && this.#spare instanceof Worker) {
       this.#use(this.#spare);
       this.#spare = null;
     }
     if (!this.#next || this.#state !== "idle") return;
     this.#worker?.postMessage(this.#next);
-    [this.#next, this.#state] = [null, "working"];
+    [this.#next, this.#state, this.#sentAt] = [null, "working", performance.now()];
   }
 }
