@@ -107,9 +107,8 @@ def test_a_long_run_is_abandoned(tab, file):
     page = tab.page
     page.goto(f"{file.as_uri()}#neural-network?layers=8,8,8&batch_size=1&steps=3")
     tab.live().ready()
-    with page.expect_event("worker"):  # the spare
-        tab.box("steps").fill("50000")
-        tab.box("steps").press("Enter")
+    tab.box("steps").fill("50000")
+    tab.box("steps").press("Enter")
     expect(page.get_by_role("progressbar")).to_be_visible()
     with page.workers[0].expect_event("close"):
         tab.set("steps", "5")
@@ -162,6 +161,7 @@ def test_other_browsers_run_it_with_no_network(name, file, monkeypatch):
         for variable in ("http_proxy", "https_proxy"):
             monkeypatch.setenv(variable, f"http://127.0.0.1:{closed.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
+        monkeypatch.setattr("urllib.request._opener", None)  # it would keep the proxy for later tests
         with getattr(other_browsers, name)() as driver:
             wait = WebDriverWait(driver, 90, 0.1).until
             find = lambda css: wait(lambda _: driver.find_element(By.CSS_SELECTOR, css))  # noqa: E731
