@@ -22,7 +22,7 @@ from tools import catalogues
 each_language = pytest.mark.parametrize("language", LANGUAGES[1:])
 # Notation, proper names and formats, which Chinese textbooks leave in Latin letters too.
 NOTATION = r"abs|cos|exp|log|max|min|relu|sigmoid|sin|softmax|sqrt|tanh"
-NAMES = r"adam|lasso|mercer|mlviz|rosenbrock|scikit|learn"
+NAMES = r"adam|lasso|mercer|mlviz|rosenbrock|scikit|learn|windows|shift|mac|big"
 KEPT = re.compile(f"{NOTATION}|{NAMES}", re.IGNORECASE)
 # What is under these keys is for the program. All other text counts as shown, new fields too.
 UNSEEN = {"link", "share", "memory", "words", "event", "changes", "below", "scene", "name", "value"}
@@ -179,7 +179,7 @@ def test_python_speaks_the_language_of_the_link(tmp_path):
     scene = mlviz.run("svm?lang=zh")
     scene.save(tmp_path / "svm.html")
     page = (tmp_path / "svm.html").read_text("utf-8")
-    assert '<html lang="zh">' in page and "<title>支持向量机" in page
+    assert '<html lang="zh">' in page and "<title>支持向量机：" in page
     assert json.dumps({"Play": "播放"})[1:-1] in page
     figure = scene.figure()
     texts = [html.unescape(note.text) for note in figure.layout.annotations]
@@ -190,6 +190,7 @@ def test_python_speaks_the_language_of_the_link(tmp_path):
         (lambda: mlviz.run("svm?lang=zh&steps=-1"), "不能是"),
         (lambda: mlviz.run("svm?lang=zh", tmp_path / "absent.csv"), "无法读取"),
         (lambda: mlviz.check("svm?lang=zh&steps=-1"), "不能是"),
+        (lambda: scene.figure("last"), "不能是"),
         (lambda: scene.save(tmp_path / "svm.txt"), "不能保存"),
     ]:
         with pytest.raises(InputError, match=words):

@@ -17,7 +17,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from mlviz.data.sets import CATALOGUE
-from mlviz.scenes import CHAPTERS, TITLES, topic_named
+from mlviz.scenes import CHAPTERS, TITLES, module_name, topic_named
 from mlviz.settings.common import PageSettings
 from mlviz.words import HERE
 
@@ -76,7 +76,7 @@ def _declared() -> Iterator[tuple[str, str]]:
         for name, control in topic.settings.controls().items():
             options = () if name == "lang" else control.options.values()
             texts += [control.label, control.help, control.expects, *options]
-        yield from ((f"page:{page}", text) for text in texts)
+        yield from ((f"mlviz/scenes/{module_name(page)}", text) for text in texts)
 
 
 def read(language: str) -> Catalog:

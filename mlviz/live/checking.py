@@ -68,7 +68,7 @@ def _marked(
     scene = picture(marked)
     return replace(
         scene,
-        title=f"{say(TITLES[topic.name])}: {say('Check my work')}",
+        title=say("{page}: {view}", page=say(TITLES[topic.name]), view=say("Check my work")),
         link=links.link_of(topic, s),
         language=language(),
         lead=sentences(*data.notes),

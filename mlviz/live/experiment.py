@@ -82,11 +82,12 @@ def run(setup: Setup[Any]) -> Scene:
         scene = replace(scene, lead=say(preset.watch if preset else view.watch))
         if settings.new and scene.fit:
             scene = predictions.with_example(scene, settings.new)
+    name = preset.name if preset else view.label
     suited = shown_values(settings, setup.suited)
     suited = suited and say("Chosen to suit this data: {settings}.", settings=suited)
     return replace(
         scene,
-        title=f"{say(TITLES[topic.name])}: {say(preset.name if preset else view.label)}",
+        title=say("{page}: {view}", page=say(TITLES[topic.name]), view=say(name)),
         link=links.link_of(topic, settings),
         language=language(),
         lead=sentences(scene.lead, suited, *data.notes),

@@ -22,7 +22,7 @@ def shown_value(settings: PageSettings, name: str) -> str:
         return say("on") if value else say("off")
     if control.kind in ("choice", "several") and value:
         chosen = [value] if control.kind == "choice" else value
-        return ", ".join(say(control.options[option]) for option in chosen)
+        return say(", ").join(say(control.options[option]) for option in chosen)
     text = " ".join(written(value).split())
     return text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE) or say("none")
 

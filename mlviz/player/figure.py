@@ -15,7 +15,7 @@ import plotly.graph_objects as go
 from mlviz.errors import InputError
 from mlviz.player import palette
 from mlviz.player.traces import TYPE_SIZE, Sheet, Trace, inert, mark_at, traces_of, value_at
-from mlviz.words import say
+from mlviz.words import say, speaking
 
 if TYPE_CHECKING:
     from mlviz.player.scene import Axis, Panel, Scene
@@ -46,7 +46,8 @@ class Box:
 
 def figure(scene: Scene, step: float | None = None, *, dark: bool = False) -> go.Figure:
     """The frame nearest to `step`, which is in the timeline's units, as in a link."""
-    return go.Figure(*parts(scene, frame_at(scene, step), dark))
+    with speaking(scene.language):
+        return go.Figure(*parts(scene, frame_at(scene, step), dark))
 
 
 def parts(scene: Scene, frame: int, dark: bool = False) -> tuple[list[Trace], dict[str, Any]]:

@@ -3,7 +3,7 @@
 
 import { markAt, valueAt } from "./decode.js";
 import { SWATCH } from "./layout.js";
-import { LEADING, setType, shorten } from "./lettering.js";
+import { LEADING, isSymbol, setType, shorten } from "./lettering.js";
 import { drawMark, fillPath, paintField, setStroke } from "./marks.js";
 
 /** @type {Scales} */
@@ -70,7 +70,7 @@ export function drawHeadings(pen, look, { panel, cell, plot, headings, left }, f
     plot.y + plot.h + 2.3 * em,
   );
   pen.translate(plot.x - left + 0.85 * em, plot.y + plot.h / 2);
-  if (panel.y.label.length > 2) pen.rotate(-Math.PI / 2);
+  if (!isSymbol(panel.y.label)) pen.rotate(-Math.PI / 2);
   pen.fillText(shorten(pen, panel.y.label, plot.h + 2 * em), 0, 0);
   pen.restore();
 }

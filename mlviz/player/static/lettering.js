@@ -38,6 +38,9 @@ export const shorten = (pen, text, room) =>
 const UNSPACED = /[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]/; // scripts with no spaces between words
 const CLOSING = /^[\s\p{Pe}\p{Pf}\p{Po}]/u;
 const OPENING = /[\p{Ps}\p{Pi}]$/u;
+/** Whether an axis's label is narrow enough to stand upright. @param {string} label */
+export const isSymbol = (label) => label.length <= (UNSPACED.test(label) ? 1 : 2);
+
 /** @type {Intl.Segmenter | undefined} */
 let segmenter;
 

@@ -2,7 +2,7 @@
 // 3D panels, projected onto the canvas: no WebGL, so they play and export like any other panel.
 
 import { countOf, item } from "./decode.js";
-import { haloed, setType, shorten, widthOf } from "./lettering.js";
+import { haloed, isSymbol, setType, shorten, widthOf } from "./lettering.js";
 import { drawPath, stamper } from "./marks.js";
 import { rampOf } from "./palette.js";
 import { ticksOf } from "./ticks.js";
@@ -95,7 +95,7 @@ function drawBox(pen, look, view) {
     const [a, b] = [-1, 1].map((v) => project(put(labelled[k], k, v)));
     pen.save();
     pen.translate(middle[0] + clear * ox, middle[1] + 2.6 * oy);
-    if (axis.label.length > 2)
+    if (!isSymbol(axis.label))
       pen.rotate(k === 2 ? -Math.PI / 2 : Math.atan((b[1] - a[1]) / (b[0] - a[0])));
     setType(pen, look.font);
     pen.textAlign = "center";

@@ -17,7 +17,7 @@ from mlviz.scenes.backpropagation.settings import Settings, typed
 from mlviz.scenes.backpropagation.trip import tidy
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.wiring import Wiring
-from mlviz.words import say, say_count, sentences
+from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num
 from mlviz.words.sums import weighted_sum
 
@@ -31,11 +31,13 @@ class Gate(NamedTuple):
 
 AND, OR, NAND = (-30, 20, 20), (-10, 20, 20), (30, -20, -20)
 GATES = {
-    "and": Gate((2, 1), AND, (0, 0, 0, 1), ("AND",)),
-    "or": Gate((2, 1), OR, (0, 1, 1, 1), ("OR",)),
-    "not": Gate((1, 1), (10, -20), (1, 0), ("NOT",)),
-    "xor": Gate((2, 1), OR, (0, 1, 1, 0), ("OR",)),
-    "xor3": Gate((2, 2, 1), OR + NAND + AND, (0, 1, 1, 0), ("OR", "NAND", "AND")),
+    "and": Gate((2, 1), AND, (0, 0, 0, 1), (later("AND"),)),
+    "or": Gate((2, 1), OR, (0, 1, 1, 1), (later("OR"),)),
+    "not": Gate((1, 1), (10, -20), (1, 0), (later("NOT"),)),
+    "xor": Gate((2, 1), OR, (0, 1, 1, 0), (later("OR"),)),
+    "xor3": Gate(
+        (2, 2, 1), OR + NAND + AND, (0, 1, 1, 0), (later("OR"), later("NAND"), later("AND"))
+    ),
 }
 
 
@@ -94,7 +96,7 @@ def _diagram(s: Settings, weights: Array, values: Array) -> Panel:
         Text(x[0] - 31, y[:n], ["x₁", "x₂"] if n == 2 else ["x"], dx=-1, size=1.2),
     ]
     if not s.gate_weights:
-        marks.append(Text(x[n:], y[n:] - 31, gate.units, dy=-1, size=1.2))
+        marks.append(Text(x[n:], y[n:] - 31, [say(unit) for unit in gate.units], dy=-1, size=1.2))
     action = drawing.offer_weights("gate_weights", s.gate_weights, weights)
     return wiring.panel(say("Neurons"), marks, action=action)
 

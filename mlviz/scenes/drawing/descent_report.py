@@ -12,10 +12,11 @@ from mlviz.models.ridge import Descent
 from mlviz.player.marks import Line
 from mlviz.player.scene import Panel
 from mlviz.scenes.drawing.charts import Curve, curves_panel
-from mlviz.words import say, say_count, sentences
+from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num, vector
 
-PLAIN = "θ = {theta}, J = {cost}."
+PLAIN = later("θ = {theta}, J = {cost}.")
+IN_OWN_UNITS = later("θ = {theta} in the data's units, J = {cost}.")
 ROUNDING = 1e-12  # of the size of y: what is left of a zero
 
 
@@ -51,7 +52,7 @@ def ending(run: Run) -> str:
 def captions_of(fit: Fit[Descent], shown: Array) -> list[str]:
     """θ and J at each frame, and at the last how the run ended."""
     land = fit.learned.land
-    form = say("θ = {theta} in the data's units, J = {cost}.") if land.scaler.mean.any() else PLAIN
+    form = say(IN_OWN_UNITS if land.scaler.mean.any() else PLAIN)
     thetas = tidy_own(fit.learned.own[shown], land.exact)[:, :6].tolist()
     captions = [
         form.format(theta=vector(theta), cost=num(cost, 5))

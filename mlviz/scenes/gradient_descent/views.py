@@ -78,7 +78,7 @@ def rates(s: Settings, data: Dataset) -> Scene:
 
 
 def _costs_said(fit: Fit[Descent], shown: Array) -> list[str]:
-    last, plain = fit.learned.run.steps, "α = {alpha}: J = {cost}."
+    last, plain = fit.learned.run.steps, say("α = {alpha}: J = {cost}.")
     ended = {
         "converged": say("α = {alpha}: converged at J = {cost}."),
         "diverged": say("α = {alpha}: diverged, J = {cost}."),

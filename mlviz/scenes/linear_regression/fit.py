@@ -53,7 +53,8 @@ def fit(s: Settings, data: Dataset) -> Scene:
         curves[1] = replace(curves[1], values=(held := fits.squared_errors(wide.heldout)))
         result["heldout_error"] = float(held[-1])
     ended = report.ending(found.learned.run)
-    captions = [f"J = {num(cost, 6)}." for cost in report.tidy_costs(found.costs[shown], land.y)]
+    costs = report.tidy_costs(found.costs[shown], land.y)
+    captions = [say("J = {cost}.", cost=num(cost, 6)) for cost in costs]
     least = num(report.tidy_costs(land.least, land.y), 6)
     end = sentences(ended, say("The least possible J is {cost}.", cost=least))
     solved = say("One solve of the normal equation reaches the least possible cost.")

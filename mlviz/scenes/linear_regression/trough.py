@@ -54,7 +54,7 @@ def trough(s: Settings, data: Dataset) -> Scene:
         _map_panel(centres, bends, x, y, rise),
         system_panel(X, train.y, terms.names, lams, priced),
     ]
-    form = say("θ = {theta} in the data's units, J = {cost}.") if s.scale else report.PLAIN
+    form = say(report.IN_OWN_UNITS if s.scale else report.PLAIN)
     many, one = say("XᵀX is singular: this is the shortest best θ."), say("One lowest point.")
     thetas, costs = report.tidy_own(fits.own, each[0]).tolist(), report.tidy_costs(least, train.y)
     captions = [

@@ -107,7 +107,10 @@ class Training:
         first = thetas[:, :4]
         first = np.where(abs(first) < 1e-15 * abs(first).max(axis=1, keepdims=True), 0, first)
         captions = [
-            sentences(f"θ = {vector(theta, most=3)}, J = {num(cost, 5)}.", right)
+            sentences(
+                say("θ = {theta}, J = {cost}.", theta=vector(theta, most=3), cost=num(cost, 5)),
+                right,
+            )
             for theta, cost, right in zip(
                 first.tolist(), self.fit.costs[self.shown].tolist(), self.rights, strict=True
             )

@@ -26,7 +26,7 @@ from mlviz.words.sums import ROUNDING
 
 def updates(s: Settings, data: Dataset) -> Scene:
     t = Training.of(s, data)
-    sums = [f"w = {vector(t.run.weights[0, :4], 3, 3)}.", *_sums(t)]
+    sums = [say("w = {w}.", w=vector(t.run.weights[0, :4], 3, 3)), *_sums(t)]
     captions = [sentences(*both) for both in zip(sums, _states(t), strict=True)]
     if s.repeats > 1:
         return _repeated(t, captions)
@@ -54,7 +54,7 @@ def _sums(t: Training) -> list[str]:
     size = "" if t.s.eta == 1 else f"{num(t.s.eta, 12)} × "
     signs = np.where(times[:, 0] > 0, "+", "−")
     return [
-        f"w = {vector(a, d, 3)} {sign} {size}{vector(b, d, 3)} = {vector(c, 3, 3)}."
+        say("w = {w}.", w=f"{vector(a, d, 3)} {sign} {size}{vector(b, d, 3)} = {vector(c, 3, 3)}")
         for a, sign, b, c, d in zip(
             *(v.tolist() for v in (w, signs, x, after, digits)), strict=True
         )
@@ -106,7 +106,8 @@ def bound(s: Settings, data: Dataset) -> Scene:
             for along, length in zip(ahead.tolist(), numbers, strict=True)
         ]
     captions = [
-        sentences(f"{text}.", state) for text, state in zip(numbers, _states(t), strict=True)
+        sentences(say("{formula}.", formula=text), state)
+        for text, state in zip(numbers, _states(t), strict=True)
     ]
     return t.scene([panels.data_panel(t, plane, under), _squeeze_panel(t)], "01", captions)
 
