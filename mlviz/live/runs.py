@@ -24,6 +24,7 @@ from mlviz.settings.common import KNOBS, OWN_FILE, PageSettings
 from mlviz.words import language, say, sentences
 
 MOST_SHARED_ROWS = 1000
+SAMPLE_DRAWING = "clear;" + ";".join(f"add:{k % 2 - 0.5},{k / 16},{k % 2}" for k in range(16))
 
 _shared = Recent["Shown"](256)  # a class tries the same few settings
 
@@ -100,6 +101,8 @@ def _laid_out_as_it_will_be(scene: Scene, state: State) -> Scene:
     """A drawing with too few points has the place and axes that it keeps when the model comes."""
     usual, now = links.values_of(PageSettings()), links.values_of(state.settings)
     plain = {n: usual[n] for n in KNOBS} | {n: now[n] for n in ("view", "dataset", "classes")}
+    if state.task != "regression":  # a view may lay a drawing out otherwise than its source
+        plain["edits"] = SAMPLE_DRAWING
     try:
         whole = shown_for(replace(state, given=plain))
     except InputError:

@@ -271,7 +271,9 @@ def test_leaving_a_tab_during_its_slow_first_run_gives_back_what_it_set_aside(mo
     assert tab.choose("view", "network").settings == before
 
 
-@pytest.mark.parametrize("page", ["perceptron", "logistic-regression", "svm", "neural-network"])
+@pytest.mark.parametrize(
+    "page", ["perceptron", "logistic-regression?view=sigmoid", "svm", "neural-network"]
+)
 def test_a_drawing_keeps_its_place_and_axes_when_the_model_comes(page):
     def place():
         index, panel = next((k, p) for k, p in enumerate(tab.scene["panels"]) if p["editable"])
