@@ -23,7 +23,7 @@ LINKS = [
 def test_a_stored_link_keeps_its_settings_its_data_and_its_optimum(stored):
     link = stored["link"]
     _, settings, step = links.parse(link)
-    values = dict(parse_qsl(link.partition("?")[2], keep_blank_values=True))
+    values = dict(parse_qsl(link.partition("?")[2].replace("#", "&"), keep_blank_values=True))
     assert float(values.pop("step")) == step
     assert values.items() <= links.values_of(settings).items()
     train = data_of(link).train
@@ -37,3 +37,17 @@ def test_a_stored_lecture_keeps_its_slides():
     title, slides = lecture.read(STORED / "lecture-0.1.md")
     assert (title, [slide.line for slide in slides]) == ("A stored lecture", [0, 9, 13])
     assert lecture.deck(STORED / "lecture-0.1.md").count('"scene": ') == 2
+
+
+def test_a_stored_lecture_keeps_its_formulas_figure_note_and_answer():
+    title, slides = lecture.read(STORED / "lecture-0.2.md")
+    assert (title, [slide.line for slide in slides]) == ("Stored: a lecture", [0, 26, 32, 36])
+    assert [slide.words.count("<math") for slide in slides] == [1, 1, 0, 0]
+    assert "data:image/svg+xml" in slides[0].words and "leads to" in slides[3].words
+    assert slides[1].notes == ["A note for the speaker."] and "The answer." in slides[1].after
+    assert lecture.deck(STORED / "lecture-0.2.md").count('"scene": ') == 3
+
+
+def test_a_stored_table_reads_back_whole():
+    table = mlviz.read_table(STORED / "table-0.2.csv")
+    assert table.shape == (9, 3) and table.iloc[-1].tolist() == [3, 1, "positive"]
