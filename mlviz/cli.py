@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 import mlviz
+from mlviz.api import files_for, language_of
 from mlviz.errors import InputError
-from mlviz.words import say
+from mlviz.words import say, speaking
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     export.add_argument("--watch", action="store_true", help="export again whenever it is saved")
     site = commands.add_parser("site", help="write every page and the course for a static host")
     site.add_argument("-o", "--output", type=Path, required=True, help="a folder")
-    site.set_defaults(write=_site, watch=False)
+    site.set_defaults(write=_site, watch=False, source="")
     export.set_defaults(write=_export)
 
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -43,12 +44,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
         return
     options = parser.parse_args(arguments)
     try:
-        if options.watch:
-            from mlviz.lecture.watching import watch
+        with speaking(language_of(options.source)):
+            if options.watch:
+                from mlviz.lecture.watching import watch
 
-            watch(partial(_export, options), options.output)
-        else:
-            options.write(options, set())
+                watch(partial(_export, options), options.output)
+            else:
+                options.write(options, set())
     except InputError as error:
         sys.exit(f"mlviz: {error}")
     except KeyboardInterrupt:
@@ -86,7 +88,6 @@ def _export(options: argparse.Namespace, used: set[Path]) -> None:
 
 
 def _export_live(options: argparse.Namespace, is_lecture: bool, used: set[Path]) -> None:
-    from mlviz.api import files_for
     from mlviz.hosts import opening, pages
     from mlviz.player.export import write_whole
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import mlviz
-from mlviz import lecture
+from mlviz import cli, lecture
 from mlviz.errors import InputError
 from mlviz.scenes import TITLES, topic_named
 from mlviz.words import HERE, LANGUAGES, player_sentences, speaking
@@ -195,6 +195,12 @@ def test_python_speaks_the_language_of_the_link(tmp_path):
     ]:
         with pytest.raises(InputError, match=words):
             refused()
+
+
+def test_the_command_speaks_the_language_of_the_link(tmp_path):
+    table = str(tmp_path / "rows.csv")
+    with pytest.raises(SystemExit, match="是数据文件"):
+        cli.main(["export", "svm?lang=zh", "--data", table, "-o", table])
 
 
 def test_a_lecture_speaks_the_language_of_its_front_matter(tmp_path):
