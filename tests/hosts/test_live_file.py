@@ -161,7 +161,7 @@ def test_other_browsers_run_it_with_no_network(name, file, monkeypatch):
         for variable in ("http_proxy", "https_proxy"):
             monkeypatch.setenv(variable, f"http://127.0.0.1:{closed.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
-        monkeypatch.setattr("urllib.request._opener", None)  # it would keep the proxy for later tests
+        monkeypatch.setattr("urllib.request._opener", None)  # or it keeps the proxy
         with getattr(other_browsers, name)() as driver:
             wait = WebDriverWait(driver, 90, 0.1).until
             find = lambda css: wait(lambda _: driver.find_element(By.CSS_SELECTOR, css))  # noqa: E731
