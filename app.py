@@ -1,5 +1,7 @@
 """mlviz. Start it with `streamlit run app.py`."""
 
+import gc
+
 import streamlit as st
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
@@ -9,6 +11,8 @@ from mlviz.ui import assets, guards, navigation, socket
 # On matrices this small, BLAS threads only fight each other and the browser.
 threadpool_limits(1)
 guards.keep_to_the_machine()
+# Else each full collection walks all that is imported, which is a visible pause under a slider.
+gc.freeze()
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl, quote, unquote, urlencode
+from urllib.parse import parse_qsl, quote, unquote
 
 from mlviz.errors import InputError, SettingError
 from mlviz.scenes import TITLES, topic_named
@@ -87,4 +87,4 @@ def address_of(topic: Topic[Any], values: Mapping[str, str]) -> str:
 
 
 def _query(values: Mapping[str, str]) -> str:
-    return urlencode(values, safe=",:;", quote_via=quote)
+    return "&".join(f"{name}={quote(text, safe=',:;')}" for name, text in values.items())

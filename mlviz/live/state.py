@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,15 +30,22 @@ class State:
     notes: list[Json] = field(default_factory=list)
     rejected: dict[str, tuple[str, str]] = field(default_factory=dict)  # name -> (text, why)
     opening: Json | None = None
+    _read: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
     def settings(self) -> Any:
-        return self.topic.read(self.given)
+        return self._settings(self.given)
 
     @property
     def usual(self) -> Any:
         """The settings that this tab, or the exercise on it, has if nothing is chosen."""
-        return self.topic.read({n: self.given[n] for n in ("view", "exercise") if n in self.given})
+        return self._settings({n: self.given[n] for n in ("view", "exercise") if n in self.given})
+
+    def _settings(self, values: Values) -> Any:
+        """Read once, as an event asks for the same ones some twenty times."""
+        if (key := (self.topic, *values.items())) not in self._read:
+            self._read[key] = self.topic.read(values)
+        return self._read[key]
 
     @property
     def view(self) -> View[Any]:

@@ -3,6 +3,8 @@
 import json
 import zlib
 from dataclasses import fields, is_dataclass
+from functools import cache
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 from mlviz.player.marks import Each, Field, Mark, Surface
 
 LEVELS = 254  # even, so that the middle of a scale is exact
+_PLAIN, _LISTS = (str, int, NoneType), (list, tuple)
 
 
 def encode(scene: object, effort: int = 1) -> bytes:
@@ -27,8 +30,10 @@ def with_header(header: object, body: bytes | bytearray) -> bytes:
 
 def _describe(value: Any, arrays: bytearray) -> Any:
     """The JSON form of a value. Its arrays go to `arrays`, and leave a reference."""
-    if value is None or isinstance(value, str | bool | int):
+    if isinstance(value, _PLAIN):
         return value
+    if isinstance(value, _LISTS):
+        return [item if type(item) is str else _describe(item, arrays) for item in value]
     if isinstance(value, float):
         return value if abs(value) < np.inf else None
     if isinstance(value, np.generic):
@@ -42,7 +47,7 @@ def _describe(value: Any, arrays: bytearray) -> Any:
         return _describe_record(value, arrays)
     if isinstance(value, dict):
         return {key: _describe(item, arrays) for key, item in value.items()}
-    return [item if type(item) is str else _describe(item, arrays) for item in value]
+    return _describe(list(value), arrays)
 
 
 def _describe_frames(frames: Any, arrays: bytearray) -> dict[str, Any]:
@@ -65,8 +70,13 @@ def _describe_record(record: Any, arrays: bytearray) -> dict[str, Any]:
             stored = _store_levels(_quantise(grid, record), arrays)
             size = grid.shape[-2] * grid.shape[-1]
             extra["grid"] = {"each": stored, "sizes": [size] * len(grid)} if moving else stored
-    sent = (f.name for f in fields(record) if f.metadata.get("sent", True) and f.name not in extra)
+    sent = (name for name in _sent(type(record)) if name not in extra)  # type: ignore[arg-type]
     return {name: _describe(getattr(record, name), arrays) for name in sent} | extra
+
+
+@cache
+def _sent(kind: type) -> list[str]:
+    return [field.name for field in fields(kind) if field.metadata.get("sent", True)]
 
 
 def _quantise(grid: NDArray[Any], mark: Field) -> NDArray[np.uint8]:
@@ -93,8 +103,9 @@ def _store(array: NDArray[Any], arrays: bytearray) -> dict[str, Any]:
     flat = array.ravel()
     if flat.dtype.kind == "f":
         finite = flat[np.isfinite(flat)]
-        size = np.abs(finite).max(initial=0)
-        narrow = size > 0 and 0 < np.ptp(finite) < size / 100
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+        size = max(-low, high)
+        narrow = 0 < high - low < size / 100
         kind = "f8" if narrow or size > 1e30 or 0 < size < 1e-20 else "f4"
     else:
         kind = "u1" if flat.min(initial=0) >= 0 and flat.max(initial=0) < 256 else "i4"

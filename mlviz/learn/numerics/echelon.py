@@ -64,7 +64,7 @@ class Triangle:
             return np.inf
         return float((np.linalg.norm(self.R, 2) * np.linalg.norm(np.linalg.inv(self.R), 2)) ** 2)
 
-    @property
+    @cached_property
     def rank(self) -> int:
         """How many columns are independent, as far as rounding lets one tell."""
         width = len(self.rounding)

@@ -69,6 +69,7 @@ export async function decodeScene(bytes) {
 /** @param {any} value @param {Uint8Array} arrays @returns {any} */
 function revive(value, arrays) {
   if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((each) => revive(each, arrays));
   if ("array" in value) return readArray(value, arrays);
   for (const key in value) value[key] = revive(value[key], arrays);
   if (!("each" in value)) return value;
@@ -83,12 +84,18 @@ function revive(value, arrays) {
  */
 function readArray({ array, at, length, lags = [] }, arrays) {
   const width = ARRAY_TYPES[array].BYTES_PER_ELEMENT;
-  const bytes = arrays.slice(at, at + length * width);
-  if (width > 1)
-    for (let plane = 0; plane < width; plane++)
-      for (let i = 0; i < length; i++) bytes[i * width + plane] = arrays[at++];
+  const planes = arrays.subarray(at, at + length * width);
+  const bytes = width > 1 ? interleaved(planes, width) : planes.slice();
   for (const lag of lags) addUp(bytes, lag);
   return new ARRAY_TYPES[array](bytes.buffer);
+}
+
+/** @param {Uint8Array} planes each number's first byte, then each one's second, … @param {number} width */
+function interleaved(planes, width) {
+  const bytes = new Uint8Array(planes.length);
+  for (let plane = 0, k = 0; plane < width; plane++)
+    for (let i = plane, n = bytes.length; i < n; i += width) bytes[i] = planes[k++];
+  return bytes;
 }
 
 /**

@@ -1,11 +1,15 @@
 """Running the methods on a cost, and recording how they fared."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
+from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.learn.run import Array, Run
 from mlviz.models.contract import Fit
 from mlviz.models.logistic import Logistic
@@ -17,9 +21,11 @@ from mlviz.models.sigmoid import Sigmoid, chances
 from mlviz.models.terms import Terms
 from mlviz.models.training import afford
 from mlviz.progress import in_turn
-from mlviz.scenes.optimizers.settings import Settings, leader, runners
+from mlviz.scenes.optimizers.cost import cost_of
+from mlviz.scenes.optimizers.settings import Settings, leader, runners, uses_data
 from mlviz.words import later, say
 
+MOST_REMEMBERED = 1000  # steps
 STATES = {
     "converged": later("converged"),
     "diverged": later("diverged"),
@@ -38,7 +44,20 @@ def run_all(s: Settings, J: Cost) -> dict[str, Run]:
     if not each:
         raise SettingError("methods", say("methods is empty. Choose at least one runner."))
     afford(sum(one.work(J) for one in each), say("Take fewer steps, or choose fewer runners."))
-    return dict(zip(runners(s), in_turn(each, lambda one: one.run(J)), strict=True))
+
+    def run(one: Optimiser) -> Run:
+        if uses_data(s) or J.found or s.steps > MOST_REMEMBERED:
+            return one.run(J)
+        surface = Settings.model_construct(surface=s.surface, ratio=s.ratio, start=s.start)
+        return _remembered(one if one.method in FIXED_RATE else replace(one, alpha=0), surface)
+
+    return dict(zip(runners(s), in_turn(each, run), strict=True))
+
+
+@lru_cache(maxsize=64)
+def _remembered(optimiser: Optimiser, surface: Settings) -> Run:
+    """On a made-up surface, a slider runs again only the methods that it changes."""
+    return optimiser.run(cost_of(surface, Dataset.of([], [])))
 
 
 def outcome(J: Cost, run: Run) -> dict[str, Any]:
