@@ -11,6 +11,7 @@ import mlviz
 from mlviz.live import experiment, explanation, links
 from mlviz.player.encoding import encode
 from mlviz.scenes import TITLES, topic_named
+from mlviz.scenes.optimizers import running
 from mlviz.settings.common import DATA
 from tests.support import check_scene
 
@@ -78,6 +79,7 @@ def test_nothing_acts_unseen(page, name):
 def test_the_source_shown_ran_and_there_is_an_explanation(page, name):
     topic, called = topic_named(page), set()
     settings = topic.read({"view": name, "seed": 4})
+    running._remembered.cache_clear()
     sys.setprofile(lambda frame, event, _: event == "call" and called.add(frame.f_code))
     try:
         experiment.build(topic, settings)
