@@ -11,7 +11,7 @@ from typing import Any
 
 from mlviz import learn
 from mlviz.data.own import Files
-from mlviz.live import explanation, links
+from mlviz.live import experiment, explanation
 from mlviz.scenes import TITLES, topic_named
 from mlviz.settings.topic import Topic
 from mlviz.words import LANGUAGES, language, speaking
@@ -19,18 +19,18 @@ from mlviz.words import LANGUAGES, language, speaking
 Function = Callable[..., Any]
 
 
-def html(link: str) -> str:
-    topic, s, _ = links.parse(link)
+def html(link: str, files: Files) -> str:
+    topic, s = experiment.settings_of(link, files)
     return _prose(topic, s) + explanation.source_html(topic, s)
 
 
 def export(link: str, files: Files) -> tuple[str, bytes]:
-    return "explanation.html", html(link).encode()
+    return "explanation.html", html(link, files).encode()
 
 
-def looked_up(link: str, pieces: dict[str, str]) -> str:
-    """`html(link)`, from the pieces that `rendered` gave."""
-    topic, s, _ = links.parse(link)
+def looked_up(link: str, files: Files, pieces: dict[str, str]) -> str:
+    """The same as `html`, from the pieces that `rendered` gave."""
+    topic, s = experiment.settings_of(link, files)
     source = explanation.source_html(topic, s, lambda function: pieces.get(_name(function), ""))
     return pieces.get(_prose_name(topic, s), "") + source
 

@@ -44,5 +44,5 @@ def openings(link: str, files: Files) -> Mapping[str, Json]:
     for language in [chosen] if chosen else LANGUAGES:
         first = base64.b64encode(reply(link, files, language)).decode()
         with speaking(language):
-            found[language] = {"reply": first, "explanation": explaining.html(link)}
+            found[language] = {"reply": first, "explanation": explaining.html(link, files)}
     return found

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
@@ -15,12 +14,10 @@ import traitlets
 from mlviz.api import files_for
 from mlviz.hosts import explaining, opening, pages
 from mlviz.live import downloads, experiment
-from mlviz.live.answer import answer, id_in
+from mlviz.live.answer import answer, failure
 from mlviz.live.visitor import Visitor
 from mlviz.player.bundle import script, styles
-from mlviz.player.encoding import with_header
 from mlviz.player.scene import Scene
-from mlviz.words import say
 
 if TYPE_CHECKING:
     from mlviz.data.arguments import TableLike
@@ -80,6 +77,4 @@ class Explorer(anywidget.AnyWidget):
         try:
             tell(answer(text, self._visitor, tell, lambda: self._latest[view] is not text))
         except Exception:
-            logging.getLogger("mlviz").exception("A request failed")
-            fault = say("Something went wrong, and nothing was changed.")
-            tell(with_header({"id": id_in(text), "error": fault}, b""))
+            tell(failure(text))

@@ -1,7 +1,6 @@
 """The host that runs under Pyodide. static/worker.js calls it."""
 
 import json
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -10,11 +9,9 @@ from pathlib import Path
 from mlviz.errors import InputError
 from mlviz.hosts import explaining, tables
 from mlviz.live import downloads, links
-from mlviz.live.answer import answer, id_in
+from mlviz.live.answer import answer, failure
 from mlviz.live.visitor import Visitor
 from mlviz.models import training
-from mlviz.player.encoding import with_header
-from mlviz.words import say
 
 SLOWER = 4  # times, for long runs: WebAssembly has no BLAS
 TABLES = Path("/tables.json")  # the files of each scene in the export
@@ -25,7 +22,7 @@ def start(page: str) -> None:
     training.MOST_WORK /= SLOWER
     downloads.ADDED["explanation"] = lambda link, files: (
         "explanation.html",
-        explaining.looked_up(link, _explanations()).encode(),
+        explaining.looked_up(link, files, _explanations()).encode(),
     )
     with suppress(InputError):  # the first request will be told that there is no such page
         links.parse(page)
@@ -36,9 +33,7 @@ def respond(text: str, scene: int, tell: Callable[[bytes], object]) -> bytes:
     try:
         return answer(text, _visitor(scene), tell)
     except Exception:
-        traceback.print_exc()
-        fault = say("Something went wrong, and nothing was changed.")
-        return with_header({"id": id_in(text), "error": fault}, b"")
+        return failure(text)
 
 
 @cache

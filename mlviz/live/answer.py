@@ -3,6 +3,7 @@
 import math
 import re
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -42,12 +43,14 @@ def answer(
     `superseded` is called often in any run, and says whether a newer request is waiting.
     """
     if len(text) > MOST_CHARACTERS:
-        return _alone(id_in(text), error=say("The request is larger than 4 MB, so it was refused."))
+        return _alone(
+            _id_in(text), error=say("The request is larger than 4 MB, so it was refused.")
+        )
     try:
         request = Request.model_validate_json(text)
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"]))[:80] or "JSON"
-        return _alone(id_in(text), error=say("The request is malformed, at {where}.", where=where))
+        return _alone(_id_in(text), error=say("The request is malformed, at {where}.", where=where))
     try:
         with speaking(_language(request)):
             topic, _ = links.split(request.link)
@@ -60,7 +63,13 @@ def answer(
         return _alone(request.id, abandoned=True)
 
 
-def id_in(text: str) -> float | None:
+def failure(text: str) -> bytes:
+    """A host's reply while it handles an exception from `answer`, which is printed."""
+    traceback.print_exc()
+    return _alone(_id_in(text), error=say("Something went wrong, and nothing was changed."))
+
+
+def _id_in(text: str) -> float | None:
     """The id of a request that cannot be read, so that its sender still gets an answer."""
     found = re.search(r'"id":\s*(\d{1,15}(\.\d{1,20})?)', text)
     return float(found[1]) if found else None

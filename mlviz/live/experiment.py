@@ -38,6 +38,15 @@ def scene_of(link: str, files: Files = NO_FILES, **overrides: str) -> Scene:
         return replace(build(topic, given, files), opens_at=step)
 
 
+def settings_of(link: str, files: Files) -> tuple[Topic[Any], Any]:
+    """Those that a link runs with: suited to its data, if that can be loaded."""
+    topic, given, _ = links.chosen(link)
+    try:
+        return topic, set_up(topic, given, files).settings
+    except InputError:
+        return topic, topic.read(given)
+
+
 def build(
     topic: Topic[Any], given: Mapping[str, Any] | PageSettings, files: Files = NO_FILES
 ) -> Scene:

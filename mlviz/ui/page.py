@@ -32,7 +32,7 @@ def show(name: str) -> None:
 
 
 def _below(shown: Shown) -> None:
-    topic, settings, _ = links.parse(shown.link)
+    topic, settings = experiment.settings_of(shown.link, shown.visitor.files)
     try:
         figures.show(lambda: experiment.scene_of(shown.link, shown.visitor.files), shown.step)
     except InputError as error:

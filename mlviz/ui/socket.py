@@ -1,7 +1,6 @@
 """The WebSocket that carries events between the player and `mlviz.live.answer`."""
 
 import asyncio
-import logging
 import math
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +13,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from mlviz.data.own import Files
 from mlviz.errors import InputError
 from mlviz.live import downloads
-from mlviz.live.answer import answer, id_in
+from mlviz.live.answer import answer, failure
 from mlviz.live.visitor import Visitor
 from mlviz.player.encoding import with_header
 from mlviz.ui import turns, visitors
@@ -64,9 +63,7 @@ class _Line:
             try:
                 return answer(text, self.visitor, self._tell, superseded)
             except Exception:
-                logging.getLogger("mlviz").exception("A request failed")
-                fault = say("Something went wrong, and nothing was changed.")
-                return with_header({"id": id_in(text), "error": fault}, b"")
+                return failure(text)
             finally:
                 self.work += time.thread_time() - began
                 self.worked_at = time.monotonic()

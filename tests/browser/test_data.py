@@ -126,3 +126,11 @@ def test_a_pair_of_classes_from_a_built_in_set(visit):
     pick(screen, "negative", "setosa")
     pick(screen, "positive", "versicolor")
     assert screen.given().items() >= {"positive": "versicolor", "negative": "setosa"}.items()
+
+
+def test_the_source_follows_an_optimiser_chosen_to_suit_the_data(screen):
+    below = screen.open("logistic-regression").page.locator(".st-key-below")
+    expect(below).to_contain_text("def gradient_descent")
+    pick(screen, "dataset", "penguins")
+    expect(below).to_contain_text("def bfgs")
+    expect(below).not_to_contain_text("def gradient_descent")

@@ -97,3 +97,10 @@ def test_a_table_that_would_pass_the_size_limit_is_refused():
     files, overrides = files_for("linear-regression?steps=5", (X, X.sum(axis=1)))
     with pytest.raises(mlviz.InputError, match="limit is 15,000,000"):
         pages.explorable(opening.with_values("linear-regression?steps=5", **overrides), files)
+
+
+def test_the_source_listed_is_that_of_the_optimiser_chosen_for_the_table():
+    link, files = embedded("logistic-regression?features=hours", TABLE.assign(hours=range(50, 90)))
+    assert links.parse(link)[1].optimizer == "gd"
+    (first,) = opening.openings(f"{link}&lang=en", files).values()
+    assert ">bfgs<" in first["explanation"] and ">gradient_descent<" not in first["explanation"]
