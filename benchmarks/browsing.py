@@ -1,13 +1,10 @@
-"""Stopwatches that run inside the browser."""
+"""Stopwatches that run inside the browser, where the driver's own work cannot slow them."""
 
-import math
-import time
-from collections.abc import Callable
 from statistics import median
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Browser, Locator, Page
 
-from tools.driver import PLAYER, Screen
+from tools.driver import PLAYER, PROJECTOR, Screen
 
 PLAYER_SCENE = f"() => document.querySelector('{PLAYER}')?.dataset.scene"
 PLAYER_FRAME = f"""k => {{
@@ -15,6 +12,32 @@ PLAYER_FRAME = f"""k => {{
   scrubber.value = k % (+scrubber.max + 1);
   scrubber.dispatchEvent(new Event("input"));
 }}"""
+COUNT_BYTES = """window.received = 0;
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => (received += data.byteLength ?? data.length));
+  }
+};"""
+# Makes one move a frame, and counts the scenes until the last move is answered.
+MOVING = f"""async (moves) => {{
+  const player = document.querySelector('{PLAYER}');
+  await new Promise(requestAnimationFrame);
+  const start = performance.now();
+  let [drawn, last] = [0, player.dataset.scene];
+  while (moves.length || player.ariaBusy === "true") {{
+    moves.shift()?.();
+    await new Promise(requestAnimationFrame);
+    if (last !== (last = player.dataset.scene)) drawn++;
+  }}
+  return (1000 * drawn) / (performance.now() - start);
+}}"""
+
+
+def new_screen(browser: Browser, url: str) -> Screen:
+    page = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
+    page.add_init_script(COUNT_BYTES)
+    return Screen(page, url)
 
 
 def frames_a_second(page: Page, draw: str = PLAYER_FRAME, count: int = 45) -> float:
@@ -33,56 +56,55 @@ def frames_a_second(page: Page, draw: str = PLAYER_FRAME, count: int = 45) -> fl
 
 
 def slider_to_scene(
-    slider: Locator, received: list[int], scene: str = PLAYER_SCENE, nudges: int = 5
+    slider: Locator, scene: str = PLAYER_SCENE, nudges: int = 5
 ) -> tuple[float, float]:
     """Median ms and kB from a key press on a slider until `scene()` changes on screen."""
-    page, times, sizes = slider.page, [], []
+    page, taken = slider.page, []
     place, last = slider.evaluate("slider => [+slider.value, +slider.max]")
     key, room = ("ArrowRight", last - place) if 2 * place <= last else ("ArrowLeft", place)
     for _ in range(min(nudges, room)):
         slider.focus()
-        page.wait_for_timeout(250)
-        received.clear()
+        page.wait_for_timeout(300)
         page.evaluate(f"""() => {{
           const scene = {scene}, before = scene();
-          window.taken = new Promise((done) => addEventListener("keydown", async (key) => {{
-            while ((scene() ?? before) === before && performance.now() - key.timeStamp < 60000)
+          window.taken = new Promise((done) => addEventListener("keydown", async () => {{
+            const [start, had] = [performance.now(), received];
+            while ((scene() ?? before) === before && performance.now() - start < 60000)
               await new Promise(requestAnimationFrame);
-            done(performance.now() - key.timeStamp);
+            done([performance.now() - start, (received - had) / 1000]);
           }}, {{ once: true, capture: true }}));
         }}""")
         page.keyboard.press(key)
-        times.append(page.evaluate("window.taken"))
-        sizes.append(sum(received) / 1000)
+        taken.append(page.evaluate("window.taken"))
+    times, sizes = zip(*taken, strict=True)
     return median(times), median(sizes)
 
 
-def scenes_a_second(screen: Screen, path: Callable[[float], tuple[float, float]]) -> float:
-    """While the mouse is held for 2 s, and is at `path(seconds)`."""
+def held_slider(screen: Screen) -> float:
+    """Scenes a second while the first slider passes once over the 60 places nearest its own."""
+    rate = screen.slider.evaluate(f"""async (slider) => {{
+      const first = Math.max(0, Math.min(slider.value - 30, slider.max - 59));
+      const places = [...Array(+slider.max + 1).keys()].slice(first, first + 60);
+      const rate = await ({MOVING})(places.map((place) => () => {{
+        slider.value = place;
+        slider.dispatchEvent(new Event("input"));
+      }}));
+      slider.dispatchEvent(new Event("change"));
+      return rate;
+    }}""")
+    screen.settled()
+    return float(rate)
+
+
+def dragged_point(screen: Screen, x: float, y: float) -> float:
+    """Scenes a second while the point at this pixel is dragged in circles for 120 frames."""
     mouse = screen.page.mouse
-    mouse.move(*path(0))
+    mouse.move(x, y)
     mouse.down()
-    before, start = screen.number("scene"), time.perf_counter()
-    while (taken := time.perf_counter() - start) < 2:
-        mouse.move(*path(taken))
-    scenes = screen.number("scene") - before
+    rate = screen.page.evaluate(f"""({MOVING})([...Array(120).keys()].map((k) => () => {{
+      const [clientX, clientY] = [{x} + 40 * Math.sin(k / 12), {y} + 50 - 40 * Math.cos(k / 12)];
+      dispatchEvent(new PointerEvent("pointermove", {{ clientX, clientY }}));
+    }}))""")
     mouse.up()
     screen.settled()
-    return scenes / taken
-
-
-def held_slider(screen: Screen) -> float:
-    """Scenes a second while the first slider swings over a third of its length, near its value."""
-    box = screen.slider.bounding_box()
-    share = screen.slider.evaluate("slider => slider.value / slider.max")
-    middle, y = min(max(share, 0.2), 0.8), box["y"] + box["height"] / 2
-    return scenes_a_second(
-        screen, lambda t: (box["x"] + box["width"] * (middle + math.sin(7 * t) / 6), y)
-    )
-
-
-def listening(page: Page) -> list[int]:
-    """A list that gains the size of each message from the server."""
-    received: list[int] = []
-    page.on("websocket", lambda ws: ws.on("framereceived", lambda m: received.append(len(m))))
-    return received
+    return float(rate)

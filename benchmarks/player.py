@@ -2,11 +2,10 @@
 
 Both sides compute the scene with the same code. A change is timed from a key press on the first
 slider to the new scene on screen (median of 5), in headless Chromium at 1366 x 768. Scenes are
-counted for 2 s while that slider is held and moved, and while a point is dragged in circles.
+counted while that slider is held and moves to a new place in every frame, and while a point does.
 Start-up is from the command to the first picture, in a browser with an empty cache.
 """
 
-import math
 import time
 from collections.abc import Iterator
 from statistics import median
@@ -17,20 +16,25 @@ from playwright.sync_api import Browser
 import mlviz
 from benchmarks.browsing import (
     PLAYER_SCENE,
+    dragged_point,
     frames_a_second,
     held_slider,
-    listening,
-    scenes_a_second,
+    new_screen,
     slider_to_scene,
 )
 from benchmarks.timing import print_table
 from mlviz.scenes import TITLES
-from tools.driver import PROJECTOR, Screen, app_server, chromium
+from tools.driver import PLAYER, PROJECTOR, Screen, app_server, chromium
 
 CHART = "document.querySelector('.js-plotly-plot')"
 CHART_SCENE = f"() => {CHART}?._transitionData?._frames.length ? {CHART}._fullLayout.meta : null"
 CHART_FRAME = f"""k => Plotly.animate({CHART}, [`${{k % {CHART}._transitionData._frames.length}}`],
   {{mode: "immediate", frame: {{duration: 0, redraw: true}}, transition: {{duration: 0}}}})"""
+ARRIVALS = f"""window.times = {{}};
+new MutationObserver(() => {{
+  if (document.querySelector("h1")) times.heading ??= performance.now();
+  if (document.querySelector('{PLAYER}[data-scene]')) times.picture ??= performance.now();
+}}).observe(document, {{ subtree: true, childList: true, attributeFilter: ["data-scene"] }});"""
 
 
 def _refits_a_second(screen: Screen, page: str) -> float | str:
@@ -39,23 +43,20 @@ def _refits_a_second(screen: Screen, page: str) -> float | str:
     if index is None:
         return ""
     points = next(m for m in panels[index].marks if getattr(m, "rows", None) is not None)
-    x, y = screen.pixel(index, points.x[0], points.y[0])
-    return scenes_a_second(
-        screen, lambda t: (x + 40 * math.sin(5 * t), y + 40 - 40 * math.cos(5 * t))
-    )
+    return dragged_point(screen, *screen.pixel(index, points.x[0], points.y[0]))
 
 
 def _rows(browser: Browser, url: str, baseline: str) -> Iterator[list[object]]:
-    tab = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
-    screen, received = Screen(tab, url), listening(tab)
+    screen = new_screen(browser, url)
+    tab = screen.page
     for page in TITLES:
         tab.goto(f"{baseline}/?link={quote(page)}")
         tab.wait_for_function(CHART_SCENE, timeout=120_000)
         slow_fps = frames_a_second(tab, CHART_FRAME, 15)
         slider = tab.get_by_test_id("stSlider").get_by_role("slider").first
-        slow_ms, slow_kb = slider_to_scene(slider, received, CHART_SCENE)
+        slow_ms, slow_kb = slider_to_scene(slider, CHART_SCENE)
         fps = frames_a_second(screen.open(page).on(page).page, count=120)
-        ms, kb = slider_to_scene(screen.slider, received)
+        ms, kb = slider_to_scene(screen.slider)
         held = held_slider(screen)
         refits = _refits_a_second(screen.open(page).on(page), page)
         yield [f"`{page}`", fps, slow_fps, ms, slow_ms, slow_ms / ms, kb, slow_kb, held, refits]
@@ -71,14 +72,23 @@ def _start_up(browser: Browser, link: str) -> float:
             return time.perf_counter() - start
 
 
+def _after_heading(browser: Browser, url: str, link: str) -> float:
+    """Seconds from Streamlit's heading to the picture."""
+    with browser.new_page(viewport=PROJECTOR) as tab:
+        tab.add_init_script(ARRIVALS)
+        Screen(tab, url).open(link).on(link)
+        return float(tab.evaluate("(times.picture - times.heading) / 1000"))
+
+
 def main() -> None:
     with chromium() as browser:
         with app_server() as url, app_server("benchmarks/plotly_baseline.py") as baseline:
             header = ["page", "frames/s", "baseline", "change, ms", "baseline", "ratio"]
             header += ["kB", "baseline", "held slider, scenes/s", "dragged point, scenes/s"]
             print_table(header, _rows(browser, url, baseline))
+            warm = median(_after_heading(browser, url, page) for page in TITLES)
         first = {"the gallery": "", "`gradient-descent`": "gradient-descent"}
         rows = [
             [k, median(_start_up(browser, link) for _ in range(3))] for k, link in first.items()
         ]
-        print_table(["first picture", "seconds"], rows)
+        print_table(["first picture", "seconds"], [*rows, ["warm, after the heading", warm]])

@@ -13,11 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import mlviz
-from benchmarks.browsing import frames_a_second, held_slider, listening, slider_to_scene
+from benchmarks.browsing import frames_a_second, held_slider, new_screen, slider_to_scene
 from benchmarks.timing import milliseconds, print_table
 from mlviz.lecture import course
 from mlviz.scenes import TITLES, topic_named
-from tools.driver import PROJECTOR, Screen, app_server, chromium
+from tools.driver import Screen, app_server, chromium
 
 SEED = 17
 
@@ -42,7 +42,7 @@ def _links(page: str, view: str) -> list[str]:
     ]
 
 
-def _measure(link: str, screen: Screen, received: list[int], file: Path) -> list[str]:
+def _measure(link: str, screen: Screen, file: Path) -> list[str]:
     try:
         run, export = milliseconds(
             lambda: mlviz.run(link), lambda: mlviz.run(link).save(file), budget=1
@@ -53,20 +53,17 @@ def _measure(link: str, screen: Screen, received: list[int], file: Path) -> list
     change = ["no slider"] * 2
     if screen.slider.count():
         nudges = 5 if run < 500 else 1
-        change = [
-            f"{each:,.0f}" for each in slider_to_scene(screen.slider, received, nudges=nudges)
-        ]
+        change = [f"{each:,.0f}" for each in slider_to_scene(screen.slider, nudges=nudges)]
     return [f"{run:,.0f}", f"{export:,.0f}", *change, f"{fps:.0f}"]
 
 
 def _rows(screen: Screen, file: Path) -> Iterator[list[str]]:
-    received = listening(screen.page)
     for page in TITLES:
         for view in topic_named(page).views:
             usual, *larger = _links(page, view)
-            sizes = [_measure(usual, screen, received, file)]
+            sizes = [_measure(usual, screen, file)]
             held = f"{held_slider(screen):.0f}" if screen.slider.count() else "no slider"
-            sizes += [_measure(link, screen, received, file) for link in larger]
+            sizes += [_measure(link, screen, file) for link in larger]
             yield [f"`{page}` {view}", *map(" / ".join, zip(*sizes, strict=True)), held]
 
 
@@ -77,7 +74,7 @@ def _command(source: str | Path, folder: str) -> list[float]:
 
 def main() -> None:
     with app_server() as url, chromium() as browser, TemporaryDirectory() as folder:
-        screen = Screen(browser.new_page(viewport=PROJECTOR, reduced_motion="reduce"), url)
+        screen = new_screen(browser, url)
         header = ["view", "run", "export", "change", "kB", "frames/s", "held"]
         print_table(header, _rows(screen, Path(folder, "scene.html")))
         sources = ["neural-network?dataset=spiral&layers=8,8,8", *course().values()]
