@@ -46,19 +46,24 @@ def _refits_a_second(screen: Screen, page: str) -> float | str:
     return dragged_point(screen, *screen.pixel(index, points.x[0], points.y[0]))
 
 
-def _rows(browser: Browser, url: str, baseline: str) -> Iterator[list[object]]:
-    screen = new_screen(browser, url)
-    tab = screen.page
-    for page in TITLES:
-        tab.goto(f"{baseline}/?link={quote(page)}")
+def _baseline(browser: Browser, url: str, page: str) -> tuple[float, float, float]:
+    with new_screen(browser, url).page as tab:
+        tab.goto(f"{url}/?link={quote(page)}")
         tab.wait_for_function(CHART_SCENE, timeout=120_000)
-        slow_fps = frames_a_second(tab, CHART_FRAME, 15)
         slider = tab.get_by_test_id("stSlider").get_by_role("slider").first
-        slow_ms, slow_kb = slider_to_scene(slider, CHART_SCENE)
-        fps = frames_a_second(screen.open(page).on(page).page, count=120)
-        ms, kb = slider_to_scene(screen.slider)
-        held = held_slider(screen)
-        refits = _refits_a_second(screen.open(page).on(page), page)
+        return frames_a_second(tab, CHART_FRAME, 15), *slider_to_scene(slider, CHART_SCENE)
+
+
+def _rows(browser: Browser, url: str, baseline: str) -> Iterator[list[object]]:
+    """Each side has a tab of its own, so that neither collects the other's garbage."""
+    for page in TITLES:
+        slow_fps, slow_ms, slow_kb = _baseline(browser, baseline, page)
+        screen = new_screen(browser, url)
+        with screen.open(page).on(page).page as tab:
+            fps = frames_a_second(tab, count=120)
+            ms, kb = slider_to_scene(screen.slider)
+            held = held_slider(screen)
+            refits = _refits_a_second(screen.open(page).on(page), page)
         yield [f"`{page}`", fps, slow_fps, ms, slow_ms, slow_ms / ms, kb, slow_kb, held, refits]
 
 

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from playwright.sync_api import Browser
+
 import mlviz
 from benchmarks.browsing import frames_a_second, held_slider, new_screen, slider_to_scene
 from benchmarks.timing import milliseconds, print_table
@@ -57,13 +59,15 @@ def _measure(link: str, screen: Screen, file: Path) -> list[str]:
     return [f"{run:,.0f}", f"{export:,.0f}", *change, f"{fps:.0f}"]
 
 
-def _rows(screen: Screen, file: Path) -> Iterator[list[str]]:
+def _rows(browser: Browser, url: str, file: Path) -> Iterator[list[str]]:
     for page in TITLES:
         for view in topic_named(page).views:
+            screen = new_screen(browser, url)
             usual, *larger = _links(page, view)
             sizes = [_measure(usual, screen, file)]
             held = f"{held_slider(screen):.0f}" if screen.slider.count() else "no slider"
             sizes += [_measure(link, screen, file) for link in larger]
+            screen.page.close()
             yield [f"`{page}` {view}", *map(" / ".join, zip(*sizes, strict=True)), held]
 
 
@@ -74,9 +78,8 @@ def _command(source: str | Path, folder: str) -> list[float]:
 
 def main() -> None:
     with app_server() as url, chromium() as browser, TemporaryDirectory() as folder:
-        screen = new_screen(browser, url)
         header = ["view", "run", "export", "change", "kB", "frames/s", "held"]
-        print_table(header, _rows(screen, Path(folder, "scene.html")))
+        print_table(header, _rows(browser, url, Path(folder, "scene.html")))
         sources = ["neural-network?dataset=spiral&layers=8,8,8", *course().values()]
         rows = ([Path(source).name, *_command(source, folder)] for source in sources)
         print_table(["`mlviz export`, as a new process", "ms"], rows)
