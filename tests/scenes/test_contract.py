@@ -10,6 +10,7 @@ import pytest
 import mlviz
 from mlviz.live import experiment, explanation, links
 from mlviz.player.encoding import encode
+from mlviz.player.marks import Each
 from mlviz.scenes import TITLES, topic_named
 from mlviz.scenes.optimizers import running
 from mlviz.settings.common import DATA
@@ -73,6 +74,23 @@ def test_nothing_acts_unseen(page, name):
     if picture(experiment.build(topic, changed(unseen))) != picture(usual):
         scenes = {n: experiment.build(topic, changed({n: value})) for n, value in unseen.items()}
         pytest.fail(f"{[n for n, scene in scenes.items() if picture(scene) != picture(usual)]} act")
+
+
+def words_of(scene, frame):
+    words = [scene.captions[frame], scene.notice and scene.notice.text]
+    for panel in scene.panels:
+        title = panel.title.frames[frame] if isinstance(panel.title, Each) else panel.title
+        words += [title, panel.note, *(mark.label for mark in panel.marks)]
+    return words
+
+
+def test_a_frame_reached_by_scrubbing_reads_as_it_does_when_set():
+    for page, name in VIEWS:
+        scene = mlviz.run(f"{page}?view={name}")
+        if setting := scene.timeline.setting:
+            frame = len(scene.captions) // 4 + 1
+            moved = mlviz.run(f"{page}?view={name}&{setting}={scene.timeline.values[frame]:g}")
+            assert words_of(scene, frame) == words_of(moved, moved.timeline.rest), (page, name)
 
 
 @each_view

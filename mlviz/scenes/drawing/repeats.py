@@ -1,11 +1,11 @@
 """A histogram of repeated runs, in which a click on a bar opens a run from it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from mlviz.learn.run import Array
-from mlviz.player.marks import Boxes, Line, Mark, Points
+from mlviz.player.marks import Boxes, Each, Line, Mark, Points
 from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.words import later, say, say_count
@@ -29,8 +29,13 @@ def measured(measure: str, repeats: Mapping[str, Array], auto: str) -> str:
     return next(key for key in ("test_error", "validation_error", "train_error") if key in repeats)
 
 
-def histogram_panel(repeats: Mapping[str, Array], key: str, run: int, label: str = "") -> Panel:
-    """`repeats` is what `models.repeats.repeat` gives. The run that is shown gets a marker."""
+def histogram_panel(
+    repeats: Mapping[str, Array], key: str, run: int, label: str = "", frames: Sequence[int] = ()
+) -> Panel:
+    """`repeats` is what `models.repeats.repeat` gives. The run that is shown gets a marker.
+
+    `frames` has each frame's run, where the timeline is over runs.
+    """
     values = repeats[key]
     (finite,) = np.isfinite(values).nonzero()
     edges = _edges(values[finite])
@@ -51,7 +56,11 @@ def histogram_panel(repeats: Mapping[str, Array], key: str, run: int, label: str
         ),
         Line([mean] * 2, [0, top], dash="dash", label=say("mean {mean}", mean=num(mean))),
     ]
-    if run < len(values):
+    if frames:
+        places = np.append(values, np.nan)[np.minimum(frames, len(values))]
+        marker = Points(Each(places), 0.04 * top, shape="diamond", size=14, label=say("run shown"))
+        marks.append(marker)
+    elif run < len(values):
         shown = say("run {run}", run=run)
         marks.append(Points(values[run], 0.04 * top, shape="diamond", size=14, label=shown))
 

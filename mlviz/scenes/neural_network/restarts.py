@@ -11,6 +11,7 @@ from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.repeats import repeat
 from mlviz.models.svm import SVM
+from mlviz.player.marks import Each
 from mlviz.player.scene import Changes, Panel, Scene, Timeline
 from mlviz.scenes.drawing import along
 from mlviz.scenes.drawing.plane import Plane
@@ -49,10 +50,11 @@ def restarts(s: Settings, data: Dataset) -> Scene:
         fits[s.run] = training.fit(replace(model, run=s.run), data.train)
     shown, plane = list(fits), plane_of(data, 48, aspect=1.1)
     machines = _machines(data.train, s.seed)
-    histogram = histogram_panel(runs, measured(s.measure, runs, "cost"), s.run)
+    histogram = histogram_panel(runs, measured(s.measure, runs, "cost"), s.run, frames=shown)
     along_w, drawn = along.wanted(s.axes, data), list(fits.values())
     network = _along(data, drawn, shown.index(s.run)) if along_w else _networks(plane, drawn)
-    panels = [network, _svm(plane, machines, along_w), histogram]
+    titles = Each([say("The network of run {run}", run=run) for run in shown])
+    panels = [replace(network, title=titles), _svm(plane, machines, along_w), histogram]
     labels = [say("run {run}", run=run) for run in shown]
     spread = _spread(runs)
     return Scene(
@@ -93,14 +95,14 @@ def _networks(plane: Plane, fits: list[Fit[Any]]) -> Panel:
     ]
     others[0] = replace(others[0], label=say("other runs"))
     field, cut = decision_marks(plane, scores[:, None])
-    return plane.panel(say("The network"), [field, *others, cut])
+    return plane.panel("", [field, *others, cut])
 
 
 def _along(data: Dataset, fits: list[Fit[Any]], rest: int) -> Panel:
     def scores(X: Array) -> Array:
         return np.array([fit.scores(X) for fit in fits])
 
-    return along.Along(data, scores, say("output's z"), rest).panel(say("The network"))
+    return along.Along(data, scores, say("output's z"), rest).panel("")
 
 
 def _svm(plane: Plane, machines: list[Fit[Any]], along_w: bool) -> Panel:
