@@ -1,21 +1,21 @@
 """A live file of each page, opened from disk in headless Chromium at 1366 x 768.
 
 The picture and the controls are timed from the start of the navigation, each in a new browser
-context. A change is timed from an `input` on the first slider to the new scene on screen: the first
-one, and the median of the next seven, each to a value that has not been computed before.
+context. A change is timed from a key press on the first slider to the new scene on screen: the
+first one, and the median of the next five, each to a value that has not been computed before.
 """
 
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
+from benchmarks.browsing import new_screen, slider_to_scene
 from benchmarks.timing import print_table
 from mlviz.hosts import pages
 from mlviz.scenes import TITLES
-from tools.driver import CONTROLS, PLAYER, PROJECTOR, Screen, chromium
+from tools.driver import PLAYER, chromium
 
 STOPWATCH = f"""window.times = {{}};
 new MutationObserver(() => {{
@@ -23,34 +23,18 @@ new MutationObserver(() => {{
   if (scene) times.picture ??= performance.now();
   if (live === "true") times.live ??= performance.now();
 }}).observe(document, {{ subtree: true, attributeFilter: ["data-scene", "data-live"] }});"""
-CHANGES = f"""async () => {{
-  const player = document.querySelector('{PLAYER}'), taken = [];
-  const slider = document.querySelector('{CONTROLS} input[type="range"]');
-  const first = +slider.value, away = (place) => Math.abs(place - first);
-  const places = [...Array(+slider.max + 1).keys()].sort((a, b) => away(a) - away(b));
-  for (const place of places.slice(1, 9)) {{
-    await new Promise((done) => setTimeout(done, 400));
-    const start = performance.now();
-    slider.value = place;
-    for (const type of ["input", "change"]) slider.dispatchEvent(new Event(type));
-    do await new Promise(requestAnimationFrame);
-    while (player.ariaBusy === "true");
-    taken.push(performance.now() - start);
-  }}
-  return taken;
-}}"""
 
 
 def _rows(browser: Browser, file: Path) -> Iterator[list[object]]:
     for name in TITLES:
         file.write_bytes(pages.download(name, {})[1])
-        with browser.new_context(viewport=PROJECTOR, reduced_motion="reduce") as context:
-            page = context.new_page()
+        screen = new_screen(browser, "")
+        with screen.page as page:
             page.add_init_script(STOPWATCH)
             page.goto(file.as_uri())
-            Screen(page).live()
-            times, (first, *rest) = page.evaluate("times"), page.evaluate(CHANGES)
-        measured = [times["picture"], times["live"], first, median(rest)]
+            first, later = (slider_to_scene(screen.live().slider, nudges=n)[0] for n in (1, 5))
+            times = page.evaluate("times")
+        measured = [times["picture"], times["live"], first, later]
         yield [f"`{name}`", file.stat().st_size / 1e6, *map(float, measured)]
 
 
