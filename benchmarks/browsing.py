@@ -58,7 +58,10 @@ def frames_a_second(page: Page, draw: str = PLAYER_FRAME, count: int = 45) -> fl
 def slider_to_scene(
     slider: Locator, scene: str = PLAYER_SCENE, nudges: int = 5
 ) -> tuple[float, float]:
-    """Median ms and kB from a key press on a slider until `scene()` changes on screen."""
+    """Median ms and kB from a key press on a slider until `scene()` changes on screen.
+
+    Asking for frames meanwhile would use up the one in which the new scene could be shown.
+    """
     page, taken = slider.page, []
     place, last = slider.evaluate("slider => [+slider.value, +slider.max]")
     key, room = ("ArrowRight", last - place) if 2 * place <= last else ("ArrowLeft", place)
@@ -70,7 +73,12 @@ def slider_to_scene(
           window.taken = new Promise((done) => addEventListener("keydown", async () => {{
             const [start, had] = [performance.now(), received];
             while ((scene() ?? before) === before && performance.now() - start < 60000)
-              await new Promise(requestAnimationFrame);
+              await new Promise((look) => {{
+                new MutationObserver((_, watch) => look(watch.disconnect()))
+                  .observe(document, {{ subtree: true, attributeFilter: ["data-scene"] }});
+                setTimeout(look, 10);  // Plotly marks no attribute
+              }});
+            await new Promise(requestAnimationFrame);
             done([performance.now() - start, (received - had) / 1000]);
           }}, {{ once: true, capture: true }}));
         }}""")
