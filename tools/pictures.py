@@ -26,12 +26,16 @@ def main() -> None:
                 )
                 small = ImageOps.pad(whole, THUMBNAIL, Image.Resampling.LANCZOS, paper)
                 small.save(THUMBNAILS / f"{name}-{theme}.webp", quality=80)
+        page = browser.new_page(
+            viewport=PROJECTOR, device_scale_factor=0.7, reduced_motion="reduce"
+        )
+        screen = Screen(page, url)
         last, frames = screen.open(ANIMATED).on("neural-network").number("frames") - 1, []
-        for k in range(30):
-            screen.seek(round(k * last / 29))
+        for k in range(24):
+            screen.seek(round(k * last / 23))
             frames.append(page.screenshot())
         head = animation.head(frames[-1])
-        blocks = [animation.block(head, frame, 170) for frame in frames[:-1]]
+        blocks = [animation.block(head, frame, 200) for frame in frames[:-1]]
         blocks.append(animation.block(head, frames[-1], 2000))
         (ROOT / "docs" / "mlviz.gif").write_bytes(head + b"".join(blocks) + animation.END)
 
