@@ -252,3 +252,9 @@ def test_drawn_points_stay_editable_on_the_views_of_one_feature(view):
     assert panel is scene.panels[0]
     assert (panel.x.label, panel.y.label) == ("x₁", "x₂")
     assert scene.model.predict([[-1, 5], [1, 5]]).tolist() == ["negative", "positive"]
+
+
+def test_the_handles_do_not_give_the_last_boundary_away():
+    marks = mlviz.run("logistic-regression").panels[0].marks
+    (handles,) = (mark for mark in marks if getattr(mark, "handles", False))
+    assert np.flatnonzero(handles.shown.frames).tolist() == [len(handles.shown.frames) - 1]

@@ -67,8 +67,8 @@ def _by_hand(t: Training, plane: Plane) -> tuple[list[Mark], Action]:
     w = first if marks else last
     steepness = np.hypot(*halfplanes.in_plane(plane, w)[1:])
     handles, moved = halfplanes.grips(plane, w / max(1, steepness / STEEPEST_GRIP))
-    if not marks:  # they wait where the boundary ends up, so they hide while it is on its way
-        handles = replace(handles, shown=Each(np.isin(t.shown, t.shown[[0, -1]])))
+    if not marks:  # they wait where the boundary ends up, which they must not give away
+        handles = replace(handles, shown=Each(t.shown == t.shown[-1]))
 
     def start_at(x: float, y: float, handle: int) -> Changes:
         return {"start": moved(x, y, handle)}
