@@ -215,6 +215,12 @@ def plain_descent(a: Assignment) -> tuple[Assignment, str]:
     return a.but(optimizer="gd", alpha=alpha, schedule=()), note
 
 
+def without_overshoot(a: Assignment) -> Assignment:
+    """For a page's own α on a visitor's data. If it is too long, `plain_descent` chooses one."""
+    too_long = a.optimizer == "gd" and not a.is_network and a.alpha > 2 * a.safe_rate()
+    return a.but(optimizer="normal") if too_long else a
+
+
 def right_paths(a: Assignment) -> Paths:
     """The right run alone, for work that has no path of its own."""
     a, _ = plain_descent(a)

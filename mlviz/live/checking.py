@@ -10,7 +10,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.data.own import NO_FILES, OwnFile
 from mlviz.errors import InputError
-from mlviz.homework.functions import mark_function
+from mlviz.homework.functions import mark_function, without_overshoot
 from mlviz.homework.printed import parse, table_of
 from mlviz.live import experiment, links
 from mlviz.player.scene import Scene
@@ -64,6 +64,8 @@ def _marked(
         data = replace(data, held=data.held & False)
     if functions:
         readings = readings_of(checker.assign, s, data, unset)
+        if file and not table and given.keys().isdisjoint({"alpha", "schedule"}):
+            readings = [replace(r, assignment=without_overshoot(r.assignment)) for r in readings]
         marked[:0] = [mark_function(f, part, readings) for part, f in functions.items()]
     scene = picture(marked)
     return replace(

@@ -340,3 +340,23 @@ def test_bad_requests_are_refused_in_words():
     ]:
         with pytest.raises(mlviz.InputError, match=words):
             mlviz.check(page, **work)
+
+
+@each_kind
+def test_on_raw_units_the_descent_drawn_goes_down_unless_a_rate_is_given(kind):
+    X, y = rows(kind, 0)
+    data, page, right = (50 + 20 * X, y), link(kind, ""), gradient_of(kind)
+
+    def costs(scene):
+        path = np.column_stack([v for n, v in scene.history.items() if n.startswith("theta")])
+        return np.array([cost_of(kind)(theta, ones(data[0]), y, 0) for theta in path])
+
+    for scene in (
+        mlviz.check(page, data=data, gradient=right),
+        mlviz.run(f"{page}&view=homework", data=data),
+    ):
+        assert (np.diff(costs(scene)) <= 0).all()
+        assert "The picture is of gradient descent with α" in scene.result["explanation"]
+    with np.errstate(all="ignore"):
+        given = costs(mlviz.check(f"{page}&alpha=0.1", data=data, gradient=right))
+    assert not (np.diff(given) <= 0).all()

@@ -12,7 +12,7 @@ from mlviz.errors import InputError, SettingError
 from mlviz.homework import slips
 from mlviz.homework.assignment import Assignment
 from mlviz.homework.descent import Attempt, walk
-from mlviz.homework.functions import plain_descent
+from mlviz.homework.functions import plain_descent, without_overshoot
 from mlviz.homework.history import mark_history
 from mlviz.homework.marking import Marking, Reading
 from mlviz.homework.printed import Table, parse
@@ -23,6 +23,7 @@ from mlviz.player.scene import Fix, Scene
 from mlviz.scenes import topic_named
 from mlviz.scenes.checking.picture import picture
 from mlviz.scenes.checking.readings import readings_of
+from mlviz.settings.common import OWN_FILE
 from mlviz.settings.topic import Listing, S, View
 from mlviz.words import say
 
@@ -40,7 +41,10 @@ class Checker(Generic[S]):
     def __call__(self, s: S, data: Dataset) -> Scene:
         text = getattr(s, "history", "")
         if not text.strip():
-            return picture([_example(self.assign(s, data))], example=True)
+            a = self.assign(s, data)
+            if s.dataset == OWN_FILE and "alpha" in self._untouched(s):
+                a = without_overshoot(a)
+            return picture([_example(a)], example=True)
         self.assign(s, data)  # any refusal here is not the history's
         try:
             marking = self.mark(parse(text), s, data, self._untouched(s))
@@ -82,7 +86,7 @@ class Checker(Generic[S]):
 
 def _example(a: Assignment) -> Marking:
     """A history with a slip in it, and marked as any other is."""
-    a, _ = plain_descent(a)
+    a, note = plain_descent(a)
     steps = min(a.steps, EXAMPLE_STEPS)
     training.afford(30 * steps * a.work)
     if a.is_perceptron:
@@ -95,7 +99,8 @@ def _example(a: Assignment) -> Marking:
             rows = _descent(a, (slip,), steps)
             if np.nanmax(np.abs(rows - right)) > 0.02 * np.nanmax(np.abs(right)):
                 break
-    return mark_history(Table(rows), [Reading(a)], ())
+    marking = mark_history(Table(rows), [Reading(a)], ())
+    return replace(marking, notes=(*marking.notes, note) if note else marking.notes)
 
 
 def _descent(a: Assignment, chosen: slips.Slips, steps: int) -> Array:
