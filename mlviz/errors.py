@@ -1,6 +1,6 @@
 """The errors that users are meant to see."""
 
-from mlviz.words import say
+from mlviz.words import say, sentences
 
 
 class InputError(ValueError):
@@ -18,15 +18,8 @@ class SettingError(InputError):
         self.name = name
 
 
-def refuse_over(amount: float, most: float, what: str, remedy: str) -> None:
-    """Refuse a job whose `amount` of `what` is past a stated limit, before it starts."""
+def refuse_over(amount: float, most: float, refusal: str, remedy: str, **values: object) -> None:
+    """Refuse a job past a stated limit, before it starts. `refusal` has {n} and {most}."""
     if amount > most:
-        raise InputError(
-            say(
-                "Too large: {amount:,.0f} {what}, and the limit is {most:,.0f}. {remedy}",
-                amount=amount,
-                what=what,
-                most=most,
-                remedy=remedy,
-            )
-        )
+        said = say(refusal, n=f"{amount:,.0f}", most=f"{most:,.0f}", **values)
+        raise InputError(sentences(said, remedy))

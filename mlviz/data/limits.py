@@ -1,7 +1,7 @@
 """How much data mlviz takes, however it arrives."""
 
 from mlviz.errors import InputError, refuse_over
-from mlviz.words import say
+from mlviz.words import later, say
 
 MOST_BYTES = 20 * 2**20
 MOST_ROWS = 200_000
@@ -32,6 +32,21 @@ def check_shape(rows: int, columns: int, spare: int = 0) -> None:
         raise InputError(
             say("Too large: more rows than the limit of {most:,}. Use a sample.", most=MOST_ROWS)
         )
-    refuse_over(rows - spare, MOST_ROWS, say("rows"), say("Use a sample."))
-    refuse_over(columns, MOST_COLUMNS, say("columns"), say("Keep only those that you need."))
-    refuse_over(rows * columns, MOST_CELLS, say("cells"), say("Use fewer rows or columns."))
+    refuse_over(
+        rows - spare,
+        MOST_ROWS,
+        later("Too large: {n} rows, and the limit is {most}."),
+        say("Use a sample."),
+    )
+    refuse_over(
+        columns,
+        MOST_COLUMNS,
+        later("Too large: {n} columns, and the limit is {most}."),
+        say("Keep only those that you need."),
+    )
+    refuse_over(
+        rows * columns,
+        MOST_CELLS,
+        later("Too large: {n} cells, and the limit is {most}."),
+        say("Use fewer rows or columns."),
+    )

@@ -14,7 +14,7 @@ import numpy as np
 
 from mlviz.errors import InputError, refuse_over
 from mlviz.learn.run import Array
-from mlviz.words import say
+from mlviz.words import later, say
 from mlviz.words.numbers import as_typed
 
 MOST_NUMBERS = 4e6
@@ -153,7 +153,12 @@ def flattened(value: Any) -> Array:
 
 def _read(path: Path) -> Table:
     try:
-        refuse_over(path.stat().st_size, 25 * MOST_NUMBERS, say("bytes"), say("Give fewer steps."))
+        refuse_over(
+            path.stat().st_size,
+            25 * MOST_NUMBERS,
+            later("Too large: {n} bytes, and the limit is {most}."),
+            say("Give fewer steps."),
+        )
         if path.suffix == ".npy":
             return table_of(np.load(path))
         raw = path.read_bytes()
@@ -234,7 +239,7 @@ def _table(rows: list[Array], names: tuple[str, ...] = ()) -> Table:
     refuse_over(
         len(rows) * len(rows[0]),
         MOST_NUMBERS,
-        say("numbers in the history"),
+        later("Too large: {n} numbers in the history, and the limit is {most}."),
         say("Give fewer steps."),
     )
     for k, row in enumerate(rows):

@@ -16,7 +16,7 @@ from mlviz.live.request import Json
 from mlviz.player import export
 from mlviz.player.bundle import script
 from mlviz.scenes import TITLES
-from mlviz.words import LANGUAGES, language, say, speaking
+from mlviz.words import LANGUAGES, language, later, say, speaking
 
 MOST_BYTES = 15_000_000
 STYLES = ("controls.css", "prose.css", "explorable.css")
@@ -37,7 +37,12 @@ def explorable(link: str, files: Files) -> tuple[str, list[str]]:
     with speaking(settings.lang or language()):
         page = _with_python(say(TITLES[topic.name]), "explorable", contents, STYLES, [files])
     remedy = say("Use fewer rows or columns, or export a playable page.")
-    refuse_over(len(page.encode()), MOST_BYTES, say("bytes in a live page"), remedy)
+    refuse_over(
+        len(page.encode()),
+        MOST_BYTES,
+        later("Too large: {n} bytes in a live page, and the limit is {most}."),
+        remedy,
+    )
     return page, [*read, *tables.statements(files)]
 
 

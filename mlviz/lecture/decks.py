@@ -12,7 +12,7 @@ from mlviz.lecture.slides import Slide, load, on_line
 from mlviz.live import links
 from mlviz.player import export
 from mlviz.settings.common import OWN_FILE
-from mlviz.words import HERE, language, say, speaking
+from mlviz.words import HERE, language, later, say, speaking
 
 MOST_SCENES = 100
 _PANEL = re.compile(r"(?<=[?&])panel=([^&#]*)&?")
@@ -68,8 +68,13 @@ def compose(
     scenes = sum(bool(slide.link) for slide in lecture.slides)
     given, shown = {"file": data, "validation": validation, "test": test}, []
     with speaking(lecture.facts.get("lang", language())):
-        what = say("links in {name}", name=path.name)
-        refuse_over(scenes, MOST_SCENES, what, say("Split the lecture."))
+        refuse_over(
+            scenes,
+            MOST_SCENES,
+            later("Too large: {n} links in {name}, and the limit is {most}."),
+            say("Split the lecture."),
+            name=path.name,
+        )
         for slide in lecture.slides:
             try:
                 scene = _scene(slide, path.parent, given, used, playable) if slide.link else {}

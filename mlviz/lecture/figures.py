@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from mlviz.errors import InputError, refuse_over
-from mlviz.words import say
+from mlviz.words import later, say
 
 MOST_BYTES = 5_000_000
 MOST_IN_ALL = 30_000_000
@@ -45,14 +45,25 @@ class Figures:
         self.used.add(path)
         try:
             remedy = say("Save a smaller figure.")
-            refuse_over(path.stat().st_size, MOST_BYTES, say("bytes in {name}", name=name), remedy)
+            refuse_over(
+                path.stat().st_size,
+                MOST_BYTES,
+                later("Too large: {n} bytes in {name}, and the limit is {most}."),
+                remedy,
+                name=name,
+            )
             content = path.read_bytes()
         except OSError as error:
             raise InputError(
                 say("Cannot read {path}: {reason}.", path=name, reason=error.strerror)
             ) from None
         self.size += len(content)
-        refuse_over(self.size, MOST_IN_ALL, say("bytes of figures"), say("Split the lecture."))
+        refuse_over(
+            self.size,
+            MOST_IN_ALL,
+            later("Too large: {n} bytes of figures, and the limit is {most}."),
+            say("Split the lecture."),
+        )
         return (
             f"data:image/{TYPES[path.suffix.lower()]};base64,{base64.b64encode(content).decode()}"
         )

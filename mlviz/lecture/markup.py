@@ -18,7 +18,7 @@ from pygments.util import ClassNotFound
 from mlviz.errors import InputError, refuse_over
 from mlviz.lecture.macros import Macros
 from mlviz.lecture.maths import typeset
-from mlviz.words import say
+from mlviz.words import later, say
 
 _OPEN, _CLOSE = "\ue000", "\ue001"  # round the number of what was lifted out
 _PLACE = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
@@ -104,7 +104,12 @@ def parse(text: str) -> Text:
     """Raises InputError, which is a LineError if the fault has a place."""
     text = re.sub(f"[{_OPEN}{_CLOSE}]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
     remedy = say("Split the lecture.")
-    refuse_over(len(_SIGN.findall(text)), MOST_SIGNS, say("lines and Markdown signs"), remedy)
+    refuse_over(
+        len(_SIGN.findall(text)),
+        MOST_SIGNS,
+        later("Too large: {n} lines and Markdown signs, and the limit is {most}."),
+        remedy,
+    )
     text, code = _set_code_apart(text)
     formulas, notes, macros = list[Formula](), list[tuple[int, str]](), Macros()
     pieces, hidden, at, line = [], set[int](), 0, 1
@@ -120,7 +125,12 @@ def parse(text: str) -> Text:
             latex, said = _read(found)
             notes += [(line, note.strip()) for note in said if note.strip()]
             if latex:
-                refuse_over(len(formulas) + 1, MOST_FORMULAS, say("formulas"), remedy)
+                refuse_over(
+                    len(formulas) + 1,
+                    MOST_FORMULAS,
+                    later("Too large: {n} formulas, and the limit is {most}."),
+                    remedy,
+                )
                 display = any(found[name] for name in _FORMULAS[:3])
                 stand_in = f"{_OPEN}{len(formulas)}{_CLOSE}"
                 source = _NOTE.sub("", found[0])

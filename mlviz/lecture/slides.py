@@ -21,7 +21,7 @@ from mlviz.lecture import markup
 from mlviz.lecture.figures import Figures
 from mlviz.lecture.markup import LineError, Text
 from mlviz.scenes import TITLES
-from mlviz.words import language, say, speaking
+from mlviz.words import language, later, say, speaking
 
 MOST_BYTES = 1_000_000
 MOST_SLIDES = 1000
@@ -62,8 +62,13 @@ def load(path: Path, used: set[Path]) -> Lecture:
     """`used` gathers the files that it is made from."""
     used.add(path)
     try:
-        size, what = path.stat().st_size, say("bytes in {name}", name=path.name)
-        refuse_over(size, MOST_BYTES, what, say("Split the lecture."))
+        refuse_over(
+            path.stat().st_size,
+            MOST_BYTES,
+            later("Too large: {n} bytes in {name}, and the limit is {most}."),
+            say("Split the lecture."),
+            name=path.name,
+        )
         facts, source = _front_matter(decode(path.read_bytes()))
     except OSError as error:
         message = say("Cannot read {path}: {reason}.", path=path, reason=error.strerror)
@@ -82,7 +87,12 @@ def _lecture(path: Path, facts: dict[str, Any], source: str, used: set[Path]) ->
         raise on_line(path, error.line, error) from None
     if not slides:
         raise InputError(say("{name} is empty.", name=path.name))
-    refuse_over(len(slides), MOST_SLIDES, say("slides"), say("Split the lecture."))
+    refuse_over(
+        len(slides),
+        MOST_SLIDES,
+        later("Too large: {n} slides, and the limit is {most}."),
+        say("Split the lecture."),
+    )
     tokens = text.tokens
     headings = (tokens[k + 1].content for k, t in enumerate(tokens) if t.type == "heading_open")
     title = facts.get("title") or _LABEL.sub("", text.source(next(headings, path.stem))).strip()

@@ -14,7 +14,7 @@ from mlviz.live.visitor import Visitor
 from mlviz.player.scene import Changes
 from mlviz.settings.controls import written
 from mlviz.settings.topic import Topic, View
-from mlviz.words import say, sentences
+from mlviz.words import later, say, sentences
 
 BOXED = ("slider", "text", "lines")  # the kinds of control that can be typed in
 MOST_SETTINGS = 200
@@ -101,7 +101,12 @@ class State:
     def open(self, link: str) -> float | None:
         """Take a link, and give its step. Each bad setting is named and left out."""
         self.topic, pairs = links.split(link)
-        refuse_over(len(pairs), MOST_SETTINGS, say("settings in the link"), "")
+        refuse_over(
+            len(pairs),
+            MOST_SETTINGS,
+            later("Too large: {n} settings in the link, and the limit is {most}."),
+            "",
+        )
         self.given, texts, errors = {}, dict(pairs), list[SettingError]()
         while True:
             try:

@@ -24,7 +24,7 @@ from mlviz.models.contract import Fit
 from mlviz.models.network_faults import Evidence
 from mlviz.models.network_weights import Weights, Wired
 from mlviz.progress import tick
-from mlviz.words import say
+from mlviz.words import later, say
 from mlviz.words.numbers import num
 
 MOST_BFGS_WEIGHTS = 1500  # its matrix has the square of this
@@ -121,7 +121,12 @@ class Network:
         shape = self.architecture(train.n, classes)
         if self.optimizer == "bfgs":
             remedy = say("L-BFGS has no such limit.")
-            refuse_over(shape.count, MOST_BFGS_WEIGHTS, say("weights for BFGS"), remedy)
+            refuse_over(
+                shape.count,
+                MOST_BFGS_WEIGHTS,
+                later("Too large: {n} weights for BFGS, and the limit is {most}."),
+                remedy,
+            )
         inputs, y = inputs_of(train.X, terms), train.y[:, None]
         largest = max(np.abs(inputs).max(), np.abs(y).max())
         if not largest < LARGEST_INPUT:

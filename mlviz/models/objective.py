@@ -16,7 +16,7 @@ from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Objective, Run
 from mlviz.progress import tick
-from mlviz.words import say
+from mlviz.words import later, say
 
 MOST_FEATURES = 120
 MOST_CELLS = 8e6  # rows × parameters
@@ -70,8 +70,15 @@ def to_the_bottom(
 def data_cost(data: Dataset, classes: bool, lam: float, scale: bool) -> Cost:
     """The cost of logistic regression on the training rows, or of linear regression."""
     remedy = say("Choose fewer features.")
-    refuse_over(data.n, MOST_FEATURES, say("features"), remedy)
-    refuse_over(data.m * (data.n + 1), MOST_CELLS, say("rows × parameters"), remedy)
+    refuse_over(
+        data.n, MOST_FEATURES, later("Too large: {n} features, and the limit is {most}."), remedy
+    )
+    refuse_over(
+        data.m * (data.n + 1),
+        MOST_CELLS,
+        later("Too large: {n} rows × parameters, and the limit is {most}."),
+        remedy,
+    )
     train, held, model = data.train, data.heldout, logistic if classes else linear
     scaler = fit_scaler(train.X, scale)
     X, y, zero = with_bias(scaler(train.X)), train.y, np.zeros(data.n + 1)

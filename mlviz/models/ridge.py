@@ -19,7 +19,7 @@ from mlviz.models.landscape import Landscape
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.starts import start_of
 from mlviz.progress import in_turn, tick
-from mlviz.words import say
+from mlviz.words import later, say
 
 MOST_RECORDED = 4e6  # steps × parameters, which bounds a run's memory
 SEARCH_WORK = 3e9  # a line search usually ends in a few steps, so it is cut off and not refused
@@ -119,7 +119,12 @@ class Ridge:
         m, width = land.X.shape
         steps, noisy = self._most_steps(m, width), self._in_batches(m)
         remedy = say("Take fewer steps.")
-        refuse_over(steps * width, MOST_RECORDED, say("steps × parameters"), remedy)
+        refuse_over(
+            steps * width,
+            MOST_RECORDED,
+            later("Too large: {n} steps × parameters, and the limit is {most}."),
+            remedy,
+        )
         alpha = self.alpha or land.safe_rate(self.optimizer, self.batch_size)
         f = self._on_batches(land) if noisy else land.cost
         problem = Problem(f, alpha, lambda _: land.cost.hessian, schedule=self.schedule)

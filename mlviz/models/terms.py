@@ -44,8 +44,18 @@ class Terms:
         count = term_count(data.n, degree)
         remedy = say("Lower the degree, or choose fewer features.")
         if degree > 1:  # the features themselves are within the limits on a table
-            refuse_over(count, most, say("polynomial terms"), remedy)
-            refuse_over(data.m * count, MOST_CELLS, say("rows × terms"), remedy)
+            refuse_over(
+                count,
+                most,
+                later("Too large: {n} polynomial terms, and the limit is {most}."),
+                remedy,
+            )
+            refuse_over(
+                data.m * count,
+                MOST_CELLS,
+                later("Too large: {n} rows × terms, and the limit is {most}."),
+                remedy,
+            )
         for name, size in zip(data.features, np.abs(data.X).max(axis=0).tolist(), strict=True):
             if size and abs(degree * log10(size)) > MOST_DECADES:
                 fault = TOO_LARGE if size > 1 else TOO_SMALL

@@ -8,7 +8,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import refuse_over
 from mlviz.models.contract import Fit, Model
 from mlviz.progress import in_turn
-from mlviz.words import say
+from mlviz.words import later, say
 
 MOST_WORK = 1e10  # operations of about a nanosecond, for all the fits behind one picture
 
@@ -20,7 +20,9 @@ def work_of(model: Model, train: Dataset) -> float:
 def afford(work: float, remedy: str = "") -> None:
     """Refuse a job that may take much over ten seconds, before it starts."""
     remedy = remedy or say("Use fewer steps, terms or rows.")
-    refuse_over(work, MOST_WORK, say("operations"), remedy)
+    refuse_over(
+        work, MOST_WORK, later("Too large: {n} operations, and the limit is {most}."), remedy
+    )
 
 
 def fit(model: Model, train: Dataset, remedy: str = "") -> Fit[Any]:

@@ -10,7 +10,7 @@ from mlviz.live.visitor import Visitor
 from mlviz.settings.common import OWN_FILE
 from mlviz.settings.controls import written
 from mlviz.ui import preview, slots
-from mlviz.words import say, speaking
+from mlviz.words import later, say, speaking
 
 MOST_EDITED = 200_000  # cells
 PASTED = "pasted.csv"
@@ -72,7 +72,12 @@ def _edit(visitor: Visitor, link: str) -> None:
     task = topic.views[s.view].task_for(s) or "any"
     try:
         table = sheet.table_of(s, task, visitor.files)
-        refuse_over(table.size, MOST_EDITED, say("cells to edit here"), say("Use a spreadsheet."))
+        refuse_over(
+            table.size,
+            MOST_EDITED,
+            later("Too large: {n} cells to edit here, and the limit is {most}."),
+            say("Use a spreadsheet."),
+        )
     except InputError as error:
         preview.problem(str(error))
         if st.button(say("Close")):

@@ -211,7 +211,10 @@ def _check_ranges(ranges: Iterator[tuple[int, int]]) -> None:
         check_shape(rows, columns, SPARE_ROWS)
         cells += rows * columns
     refuse_over(
-        cells, MOST_CELLS, say("cells in all the sheets"), say("Save the one sheet as CSV.")
+        cells,
+        MOST_CELLS,
+        later("Too large: {n} cells in all the sheets, and the limit is {most}."),
+        say("Save the one sheet as CSV."),
     )
 
 

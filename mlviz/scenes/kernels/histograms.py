@@ -56,7 +56,12 @@ def histograms(s: Settings, source: Dataset) -> Scene:
 
     features = _bin_names(s.bins) if pictured else source.features
     data = replace(source, X=phi(source.X), features=features)
-    refuse_over(data.n, MOST_BINS, say("bins"), say("Choose fewer features."))
+    refuse_over(
+        data.n,
+        MOST_BINS,
+        later("Too large: {n} bins, and the limit is {most}."),
+        say("Choose fewer features."),
+    )
     if max(s.first, s.second) > data.m:
         message = say("first and second are row numbers, and there are only {m:,} rows.", m=data.m)
         raise SettingError("first" if s.first > data.m else "second", message)

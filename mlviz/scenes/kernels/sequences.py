@@ -43,7 +43,12 @@ def load(s: Settings) -> tuple[list[str], Dataset]:
         message = say("k is {k}, and no string has that many letters. Lower k.", k=s.k)
         raise SettingError("k", message)
     fewer = say("Use fewer or shorter strings, or lower k.")
-    refuse_over(len(texts) * len(words), MOST_COUNTS, say("strings × different substrings"), fewer)
+    refuse_over(
+        len(texts) * len(words),
+        MOST_COUNTS,
+        later("Too large: {n} strings × different substrings, and the limit is {most}."),
+        fewer,
+    )
     names, counts = kernels.spectrum(texts, s.k)
     classes, y = np.unique(labels, return_inverse=True)
     data: Dataset = Counts(**vars(Dataset.of(counts, y, names, classes=classes.tolist())))

@@ -18,7 +18,7 @@ from mlviz.models.multiclass import Classifiers
 from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.in_sight import needed
 from mlviz.scenes.multiclass.settings import Settings, model_of
-from mlviz.words import say, speaking
+from mlviz.words import later, say, speaking
 
 FRAMES = 18  # shared between the classifiers, each of which gets at least two
 
@@ -35,7 +35,10 @@ class Training:
     @staticmethod
     def of(s: Settings, data: Dataset) -> "Training":
         refuse_over(
-            len(data.classes), MOST_CLASSES, say("classes"), say("Choose a target with fewer.")
+            len(data.classes),
+            MOST_CLASSES,
+            later("Too large: {n} classes, and the limit is {most}."),
+            say("Choose a target with fewer."),
         )
         fit = training.fit(model_of(s), data.train, say("Use fewer features, rows or steps."))
         learned = fit.learned
