@@ -217,8 +217,8 @@ def plain_descent(a: Assignment) -> tuple[Assignment, str]:
 
 def without_overshoot(a: Assignment) -> Assignment:
     """For a page's own α on a visitor's data. If it is too long, `plain_descent` chooses one."""
-    too_long = a.optimizer == "gd" and not a.is_network and a.alpha > 2 * a.safe_rate()
-    return a.but(optimizer="normal") if too_long else a
+    plain = a.optimizer == "gd" and not a.is_network and not a.schedule
+    return a.but(optimizer="normal") if plain and a.alpha > 2 * a.safe_rate() else a
 
 
 def right_paths(a: Assignment) -> Paths:

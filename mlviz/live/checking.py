@@ -64,7 +64,7 @@ def _marked(
         data = replace(data, held=data.held & False)
     if functions:
         readings = readings_of(checker.assign, s, data, unset)
-        if file and not table and given.keys().isdisjoint({"alpha", "schedule"}):
+        if file and not table and "alpha" in unset:
             readings = [replace(r, assignment=without_overshoot(r.assignment)) for r in readings]
         marked[:0] = [mark_function(f, part, readings) for part, f in functions.items()]
     scene = picture(marked)

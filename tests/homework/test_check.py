@@ -360,3 +360,13 @@ def test_on_raw_units_the_descent_drawn_goes_down_unless_a_rate_is_given(kind):
     with np.errstate(all="ignore"):
         given = costs(mlviz.check(f"{page}&alpha=0.1", data=data, gradient=right))
     assert not (np.diff(given) <= 0).all()
+
+
+def test_a_schedule_is_obeyed_on_raw_units_in_python_and_in_the_tab():
+    X, y = rows("logistic", 0)
+    data, page = (50 + 20 * X, y), link("logistic", "&schedule=3:0.0001")
+    for scene in (
+        mlviz.check(page, data=data, gradient=gradient_of("logistic")),
+        mlviz.run(f"{page}&view=homework", data=data),
+    ):
+        assert "The picture is of gradient descent with α" not in scene.result["explanation"]
