@@ -19,6 +19,15 @@ window.WebSocket = class extends WebSocket {
     this.addEventListener("message", ({ data }) => (received += data.byteLength ?? data.length));
   }
 };"""
+ARRIVALS = f"""window.times = {{}};
+new MutationObserver(() => {{
+  const {{ scene, live }} = document.querySelector('{PLAYER}')?.dataset ?? {{}};
+  if (document.querySelector("h1")) times.heading ??= performance.now();
+  if (scene) times.picture ??= performance.now();
+  if (live === "true") times.live ??= performance.now();
+}}).observe(document, {{
+  subtree: true, childList: true, attributeFilter: ["data-scene", "data-live"],
+}});"""
 # Makes one move a frame, and counts the scenes until the last move is answered.
 MOVING = f"""async (moves) => {{
   const player = document.querySelector('{PLAYER}');

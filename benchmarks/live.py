@@ -11,18 +11,11 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
-from benchmarks.browsing import new_screen, slider_to_scene
+from benchmarks.browsing import ARRIVALS, new_screen, slider_to_scene
 from benchmarks.timing import print_table
 from mlviz.hosts import pages
 from mlviz.scenes import TITLES
-from tools.driver import PLAYER, chromium
-
-STOPWATCH = f"""window.times = {{}};
-new MutationObserver(() => {{
-  const {{ scene, live }} = document.querySelector('{PLAYER}')?.dataset ?? {{}};
-  if (scene) times.picture ??= performance.now();
-  if (live === "true") times.live ??= performance.now();
-}}).observe(document, {{ subtree: true, attributeFilter: ["data-scene", "data-live"] }});"""
+from tools.driver import chromium
 
 
 def _rows(browser: Browser, file: Path) -> Iterator[list[object]]:
@@ -30,7 +23,7 @@ def _rows(browser: Browser, file: Path) -> Iterator[list[object]]:
         file.write_bytes(pages.download(name, {})[1])
         screen = new_screen(browser, "")
         with screen.page as page:
-            page.add_init_script(STOPWATCH)
+            page.add_init_script(ARRIVALS)
             page.goto(file.as_uri())
             first, later = (slider_to_scene(screen.live().slider, nudges=n)[0] for n in (1, 5))
             times = page.evaluate("times")

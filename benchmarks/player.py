@@ -15,6 +15,7 @@ from playwright.sync_api import Browser
 
 import mlviz
 from benchmarks.browsing import (
+    ARRIVALS,
     PLAYER_SCENE,
     dragged_point,
     frames_a_second,
@@ -24,17 +25,12 @@ from benchmarks.browsing import (
 )
 from benchmarks.timing import print_table
 from mlviz.scenes import TITLES
-from tools.driver import PLAYER, PROJECTOR, Screen, app_server, chromium
+from tools.driver import PROJECTOR, Screen, app_server, chromium
 
 CHART = "document.querySelector('.js-plotly-plot')"
 CHART_SCENE = f"() => {CHART}?._transitionData?._frames.length ? {CHART}._fullLayout.meta : null"
 CHART_FRAME = f"""k => Plotly.animate({CHART}, [`${{k % {CHART}._transitionData._frames.length}}`],
   {{mode: "immediate", frame: {{duration: 0, redraw: true}}, transition: {{duration: 0}}}})"""
-ARRIVALS = f"""window.times = {{}};
-new MutationObserver(() => {{
-  if (document.querySelector("h1")) times.heading ??= performance.now();
-  if (document.querySelector('{PLAYER}[data-scene]')) times.picture ??= performance.now();
-}}).observe(document, {{ subtree: true, childList: true, attributeFilter: ["data-scene"] }});"""
 
 
 def _refits_a_second(screen: Screen, page: str) -> float | str:
