@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from mlviz.data.own import Choice, OwnFile
 
 MOST_LABELS = 100
+FEW_VALUES = 6  # so few different values may be classes, whatever they are
 Mask = NDArray[np.bool_]
 
 # Why a column is left out.
@@ -266,8 +267,7 @@ def _target(
     if isinstance(column, np.ndarray):
         distinct, codes = np.unique(column, return_inverse=True)
         fractions = bool((distinct % 1).any())
-        few = len(distinct) <= min(MOST_CLASSES, len(column) / 2) and not fractions
-        if choice.task == "any" and not (few or len(distinct) == 2):
+        if choice.task == "any" and not _are_class_labels(distinct, len(column)):
             return column, []
         classes = list(map(number_label, distinct))
     else:
@@ -277,7 +277,7 @@ def _target(
         notes += merged
         fractions = False
     measured = 2 * len(classes) > len(column) or fractions
-    if len(classes) > MOST_LABELS or (len(classes) > MOST_CLASSES and measured):
+    if len(classes) > MOST_LABELS or (len(classes) > FEW_VALUES and measured):
         raise InputError(
             say(
                 "The target {name} has {count:,} different values, so it does not look like "
@@ -322,3 +322,16 @@ def _on_parts(part: parts.Parts, column: str) -> list[Note]:
         sentence = later("Your rows: {train:,} training, {test:,} test.")
     pool = offer(later("Pool the parts"), part=NO_PART) if column else tuple
     return [Note(lambda: say(sentence, train=train, validation=validation, test=test), pool)]
+
+
+def _are_class_labels(distinct: NDArray[np.float64], examples: int) -> bool:
+    """Say whether a target's sorted values name classes, on a page that could also regress.
+
+    Any two values do. So do a few whole numbers that repeat, or up to 26 that count from 0 or 1.
+    """
+    if len(distinct) == 2:
+        return True
+    if (distinct % 1).any() or len(distinct) > min(MOST_CLASSES, examples / 2):
+        return False
+    counts_up = distinct[0] in (0, 1) and (np.diff(distinct) == 1).all()
+    return len(distinct) <= FEW_VALUES or bool(counts_up)

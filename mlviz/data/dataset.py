@@ -18,7 +18,7 @@ from mlviz.words import say
 from mlviz.words.numbers import subscript
 
 Task = Literal["regression", "binary", "classes", "any"]
-MOST_CLASSES = 6
+MOST_CLASSES = 26  # as many as have a colour and shape of their own
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?")
 
 

@@ -6,7 +6,8 @@ A coordinate that is NaN hides its element, and breaks a line.
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from itertools import cycle, islice
+from typing import Any, Literal, get_args
 
 from numpy.typing import ArrayLike, NDArray
 
@@ -34,6 +35,10 @@ Color = Literal[
     "class3",
     "class4",
     "class5",
+    "class6",
+    "class7",
+    "class8",
+    "class9",
 ]
 Shape = Literal["circle", "triangle", "square", "diamond", "wedge", "plus", "cross", "star"]
 Scale = Literal[
@@ -41,8 +46,12 @@ Scale = Literal[
     "heat",  # clear to the mark's colour: costs, counts, similarities
     "regions",  # whole numbers are classes, in their colours; a negative one is left clear
 ]
-CLASS_COLORS: tuple[Color, ...] = ("class0", "class1", "class2", "class3", "class4", "class5")
-CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle", "square", "diamond", "wedge", "plus")
+
+# Ten colours and six shapes come round in turn, so no two of the 26 classes share both.
+_COLORS: list[Color] = [role for role in get_args(Color) if role.startswith("class")]
+_SHAPES: list[Shape] = ["circle", "triangle", "square", "diamond", "wedge", "plus"]
+CLASS_COLORS: tuple[Color, ...] = tuple(islice(cycle(_COLORS), 26))
+CLASS_SHAPES: tuple[Shape, ...] = tuple(islice(cycle(_SHAPES), 26))
 
 Numbers = ArrayLike | Each
 Words = str | Sequence[str] | Each

@@ -91,7 +91,6 @@ def test_an_unfinished_classifier_is_said(query, said):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("dataset=digits", "10 classes"),
         ("model=perceptron&size=200000&steps=10000", "operations"),
         ("probe=1", "probe"),
     ],

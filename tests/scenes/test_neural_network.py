@@ -283,7 +283,6 @@ def test_polynomial_terms_are_counted_as_scikit_learn_counts_them():
     ("query", "words"),
     [
         ("inputs=", "at least one input"),
-        ("dataset=digits", "10 classes"),
         ("layers=128,128,128&steps=50000", "operations"),
         ("layers=64,64&optimizer=bfgs&steps=5", "BFGS"),
     ],

@@ -1,5 +1,6 @@
 // @ts-check
-// The colours behind the roles of marks.py, as [light, dark]. Classes follow Okabe and Ito.
+// The colours behind the roles of marks.py, as [light, dark]. The first six classes follow
+// Okabe and Ito, and the other four differ from them in lightness as well as in hue.
 
 import { item } from "./decode.js";
 
@@ -19,8 +20,20 @@ const SHADES = {
   class3: ["#cc79a7", "#ec9bc8"],
   class4: ["#45bfe0", "#a5e8f7"],
   class5: ["#9b9420", "#f0e442"],
+  class6: ["#882255", "#d9578f"],
+  class7: ["#2b2a80", "#7f7fe8"],
+  class8: ["#b8400a", "#f0713a"],
+  class9: ["#6e7680", "#d5d9e0"],
 };
-export const CLASS_SHAPES = ["circle", "triangle", "square", "diamond", "wedge", "plus"];
+const CLASS_COLORS = Object.keys(SHADES).filter((role) => role.startsWith("class"));
+const CLASS_SHAPES = ["circle", "triangle", "square", "diamond", "wedge", "plus"];
+
+/** The role that colours class k. @param {number} k */
+export const classColor = (k) => CLASS_COLORS[k % CLASS_COLORS.length];
+
+/** The shape that marks class k. @param {number} k */
+export const classShape = (k) => CLASS_SHAPES[k % CLASS_SHAPES.length];
+
 export const FONTS =
   '"Source Sans", "Segoe UI", "Helvetica Neue", Arial, ' +
   '"Segoe UI Symbol", "Apple Symbols", "DejaVu Sans", ' + // or ‖ and ∇ would be Chinese-wide
@@ -57,7 +70,7 @@ export function rampOf(look, mark) {
     let [role, strength] = [mark.color, level / 254];
     if (mark.scale === "signed")
       [role, strength] = [`class${+(level > 127)}`, Math.abs(level / 127 - 1)];
-    if (mark.scale === "regions") [role, strength] = [`class${level % 6}`, 1];
+    if (mark.scale === "regions") [role, strength] = [classColor(level), 1];
     const rgb = parseInt(look.colors[role].slice(1), 16);
     pixels.set([rgb >> 16, (rgb >> 8) & 255, rgb & 255, 255 * strength], 4 * level);
   }

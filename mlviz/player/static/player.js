@@ -4,7 +4,7 @@
 import { describeScene } from "./description.js";
 import { exportFile } from "./exporting.js";
 import { MARKUP, closeLikeMenu, dom, markupWords, patch, setButtons, wantsKey } from "./markup.js";
-import { CLASS_SHAPES, FONTS } from "./palette.js";
+import { classColor, classShape, FONTS } from "./palette.js";
 import { watchPointer } from "./pointer.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
@@ -290,9 +290,9 @@ export class Player {
       })),
     );
     [...parts.brushes.children].forEach(({ style }, k) => {
-      const glyph = GLYPHS[/** @type {keyof GLYPHS} */ (CLASS_SHAPES[k])];
+      const glyph = GLYPHS[/** @type {keyof GLYPHS} */ (classShape(k))];
       style.setProperty("--glyph", k < classes.length ? `"${glyph}"` : "none");
-      style.setProperty("--glyph-color", `var(--class${k})`);
+      style.setProperty("--glyph-color", `var(--${classColor(k)})`);
     });
   }
 

@@ -91,7 +91,7 @@ def _placed(plane: Plane, polygons: list[regions.Polygon]) -> tuple[Array, Array
 def worth_showing(t: Training, winner: int) -> list[int]:
     """Every classifier or, if they are too many, those in which the probe's winner takes part."""
     few = len(t.sides) <= MOST_SMALL
-    return [k for k, side in enumerate(t.sides) if few or side[winner]]
+    return [k for k, side in enumerate(t.sides) if few or side[winner]][:MOST_SMALL]
 
 
 def _stride(t: Training, plane: Plane, k: int) -> int:
