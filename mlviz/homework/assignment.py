@@ -198,6 +198,7 @@ def assignment_of(model: Ridge | Logistic | Perceptron | Network, data: Dataset)
         optimizer=model.optimizer or "normal",
         schedule=model.schedule,
     )
+    plain = replace(plain, batch=model.batch_size, seed=(model.seed, 2))
     if isinstance(model, Logistic):
         return replace(plain, alpha=model.alpha or plain.safe_rate())
     if not model.alpha:

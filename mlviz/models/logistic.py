@@ -12,8 +12,9 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.data.limits import MOST_COLUMNS
 from mlviz.learn import logistic
+from mlviz.learn.batches import batches
 from mlviz.learn.numerics.penalised_newton import penalised_newton
-from mlviz.learn.optimizers import LINE_SEARCH, TOLERANCE, Problem, minimise
+from mlviz.learn.optimizers import FIXED_RATE, LINE_SEARCH, TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run
 from mlviz.learn.separation import grows_without_end
 from mlviz.models.contract import Finding, Fit
@@ -47,6 +48,8 @@ class Logistic:
     schedule: tuple[tuple[int, float], ...] = ()
     precondition: bool = False  # a line search: always, and not only where J is ill-conditioned
     prove: bool = True  # hold a run against the optimum, which takes a fit of its own
+    batch_size: int = 0  # examples a step; 0 is all of them
+    seed: int = 0  # of the order in which the batches come
 
     def work(self, m: int, n: int, k: int) -> float:
         width = term_count(n, self.degree) + 1
@@ -54,6 +57,8 @@ class Logistic:
         if not self.optimizer:
             return exact
         steps = min(self.steps, EXACT_STEPS) if self.optimizer == "newton" else self.steps
+        if self.in_batches(m):  # each step takes a gradient, and then J over every example
+            steps *= 2
         run = max(steps * step_work(self.optimizer, m, width), KEEPING * steps * width)
         return run + (exact if exact <= MOST_JUDGING else 0)
 
@@ -98,6 +103,26 @@ class Logistic:
             partial(logistic.hessian, X=X, lam=lam),
             schedule=self.schedule,
         )
+
+    def in_batches(self, m: int) -> bool:
+        """Return whether each step looks at only some of the m examples."""
+        return 0 < self.batch_size < m and self.optimizer in FIXED_RATE
+
+    def stochastic_problem(self, X: Array, y: Array) -> Problem:
+        """Return J over every example, with each gradient taken over the next batch alone."""
+        whole = self.problem(X, y)
+        m = len(y)
+        deal = batches(m, self.batch_size, np.random.default_rng([self.seed, 2]))
+        lam = self.prices(X.shape[1])
+
+        def on_next_batch(theta: Array) -> tuple[float, Array]:
+            rows = next(deal)
+            batch_lam = lam * len(rows) / m  # so that the penalty's factor stays λ/m
+            _, gradient = logistic.cost_and_gradient(theta, X[rows], y[rows], batch_lam)
+            cost, _ = whole.f(theta)
+            return cost, gradient
+
+        return replace(whole, f=on_next_batch)
 
     def curvatures(self, X: Array) -> Array:
         """The Hessian's eigenvalues at θ = 0, rising. J never curves more sharply than there."""
@@ -170,6 +195,9 @@ class Logistic:
         if whitened:
             lam = self.prices(X.shape[1])
             run = minimise_whitened(X, y, lam, start, self.optimizer, steps, tick=tick)
+        elif self.in_batches(train.m):  # one batch's gradient can be 0 far from the minimum
+            problem = self.stochastic_problem(X, y)
+            run = minimise(problem, start, self.optimizer, steps, tolerance=0, tick=tick)
         else:
             run = minimise(self.problem(X, y), start, self.optimizer, steps, tick=tick)
         least, endless = self._least(run, X, y, whitened)
@@ -177,9 +205,14 @@ class Logistic:
         # In tiny units the gradient is small everywhere, and that is not convergence.
         short = run.stop == "converged" and (endless or excess > NEAR)
         stop = "max-steps" if short else run.stop
+        if self.in_batches(train.m):  # J always wanders, and should still end below its start
+            late_costs = run.costs[len(run.costs) // 2 :]
+            bounces = run.steps >= 20 and bool(late_costs.mean() > run.costs[0])
+        else:
+            bounces = self._bounces(run.costs)
         found: dict[Finding, bool] = {
             "no-optimum": endless,
-            "overshoot": stop == "diverged" or (stop != "converged" and self._bounces(run.costs)),
+            "overshoot": stop == "diverged" or (stop != "converged" and bounces),
             "unfinished": stop == "max-steps" and excess > FAR,
         }
         return Fit(

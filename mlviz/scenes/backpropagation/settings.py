@@ -8,9 +8,9 @@ from mlviz.homework.assignment import Assignment, targets_of
 from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Architecture, random_start, with_bias_unit
 from mlviz.learn.run import Array
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
-from mlviz.settings.common import PageSettings, learning_rate, penalty, step_count
+from mlviz.settings.common import learning_rate, penalty, step_count
 from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
-from mlviz.settings.history import history_setting
+from mlviz.settings.history import HomeworkSettings
 from mlviz.words import say, say_count
 
 MOST_UNITS = 4
@@ -18,7 +18,7 @@ MOST_LAYERS = 3
 MOST_WEIGHTS = (MOST_LAYERS + 1) * MOST_UNITS * (MOST_UNITS + 1)
 
 
-class Settings(PageSettings):
+class Settings(HomeworkSettings):
     alpha: float = learning_rate(0.5)
     steps: int = step_count(200, 5000)
     x: tuple[float, ...] = numbers(
@@ -101,7 +101,6 @@ class Settings(PageSettings):
     epsilon: float = number(
         1e-4, "Nudge ε", 1e-12, 1, by_ratio(1e-12, 1, (1,)), help="How far each weight is moved."
     )
-    history: str = history_setting()
 
 
 def network_of(s: Settings) -> tuple[Architecture, Array]:

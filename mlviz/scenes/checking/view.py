@@ -16,11 +16,9 @@ from mlviz.homework.functions import plain_descent, without_overshoot
 from mlviz.homework.history import mark_history
 from mlviz.homework.marking import Marking, Reading
 from mlviz.homework.printed import Table, parse
-from mlviz.homework.updates import mark_updates
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.player.scene import Fix, Scene
-from mlviz.scenes import topic_named
 from mlviz.scenes.checking.picture import picture
 from mlviz.scenes.checking.readings import readings_of
 from mlviz.settings.common import OWN_FILE
@@ -36,7 +34,6 @@ class Checker(Generic[S]):
     """Builds the tab. `assign` says what a page's settings ask of a student."""
 
     assign: Callable[[S, Dataset], Assignment]
-    page: str
 
     def __call__(self, s: S, data: Dataset) -> Scene:
         text = getattr(s, "history", "")
@@ -80,8 +77,7 @@ class Checker(Generic[S]):
         return marking if other.slips else replace(marking, instead=other.reading.changes)
 
     def _untouched(self, s: S) -> set[str]:
-        usual = topic_named(self.page).read({"view": NAME})
-        return {name for name, value in s if value == getattr(usual, name)}
+        return {name for name, value in s if value == type(s).model_fields[name].default}
 
 
 def _example(a: Assignment) -> Marking:
@@ -118,23 +114,26 @@ def _bias_left_behind(a: Assignment, steps: int) -> Array:
 
 
 def homework_view(
-    page: str,
     assign: Callable[[S, Dataset], Assignment],
     task: Task | Callable[[S], Task | None] | None,
     controls: Sequence[str],
     more: Sequence[str],
     defaults: str = "",
+    alternatives: Mapping[str, Sequence[Any]] | None = None,
+    sizes: Mapping[str, Sequence[Any]] | None = None,
+    rate: str = "alpha",
+    start: str = "start",
 ) -> dict[str, View[S]]:
     """The tab by its name, for a page whose settings have a `history`."""
     stepped = [Listing(slips.gradient), Listing(Attempt.first_wrong)]
     view = View(
         "Check my steps",
-        Checker(assign, page),
+        Checker(assign),
         "Paste the θ of each step of your own code. It is drawn over the right path.",
         task=task,
         controls=("history", *controls),
         more=more,
         defaults=defaults,
-        source=lambda s: [Listing(mark_updates)] if page == "perceptron" else stepped,
+        source=lambda s: stepped,
     )
     return {NAME: view}

@@ -90,11 +90,11 @@ TOPIC = Topic(
             source=_source,
         ),
         **homework_view(
-            "gradient-descent",
             lambda s, data: assignment_of(s.ridge(), data),
             task="regression",
             controls=("alpha", "scale"),
             more=("steps", "batch", "batch_size", *_MORE),
+            alternatives={"scale": (False, True), "batch": ("single",)},
         ),
     },
     exercises=EXERCISES,

@@ -4,38 +4,29 @@ from mlviz.data.dataset import Dataset
 from mlviz.models.ridge import Ridge
 from mlviz.models.suiting import arriving, stable
 from mlviz.player.scene import Changes
+from mlviz.settings.batches import batch_setting, batch_size_setting, examples_per_step
 from mlviz.settings.common import (
     OWN_FILE,
-    PageSettings,
     learning_rate,
     rate_schedule,
     read_schedule,
     step_count,
 )
-from mlviz.settings.controls import by_ratio, choice, integer
-from mlviz.settings.history import history_setting
+from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.starts import start_setting
 
 
-class Settings(PageSettings):
+class Settings(HomeworkSettings):
     alpha: float = learning_rate(0.1)
     steps: int = step_count(200)
-    batch: str = choice(
-        "all",
-        "Examples a step",
-        {"all": "Batch", "mini": "Mini-batch", "single": "Single"},
-        help="How many examples each step's gradient is taken over.",
-    )
-    batch_size: int = integer(
-        8, "Mini-batch size", 1, 10_000, by_ratio(1, 100), when=lambda s: s.batch == "mini"
-    )
+    batch: str = batch_setting()
+    batch_size: int = batch_size_setting()
     start: tuple[float, ...] = start_setting()
     schedule: str = rate_schedule()
-    history: str = history_setting()
 
     def ridge(self) -> Ridge:
         """The gradient's own view is of all the examples, and each of the three rates is fixed."""
-        size = {"all": 0, "mini": self.batch_size, "single": 1}[self.batch]
+        size = examples_per_step(self.batch, self.batch_size)
         return Ridge(
             scale=self.scale,
             optimizer="gd",

@@ -1,9 +1,9 @@
 """The settings of the linear-regression page."""
 
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.settings.common import OPTIMIZERS, PageSettings, penalty, polynomial_degree, step_count
+from mlviz.settings.common import OPTIMIZERS, penalty, polynomial_degree, step_count
 from mlviz.settings.controls import by_ratio, choice, flag, integer
-from mlviz.settings.history import history_setting
+from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.starts import automatic_rate, start_setting
 
 
@@ -12,7 +12,7 @@ def _descends(s: "Settings") -> bool:
     return s.solver == "descent" or s.view != "fit"
 
 
-class Settings(PageSettings):
+class Settings(HomeworkSettings):
     degree: int = polynomial_degree(1)
     solver: str = choice(
         "descent",
@@ -31,4 +31,3 @@ class Settings(PageSettings):
     rows: int = integer(
         10_000, "Rows m", 1, 10**9, by_ratio(10, 1e9, (1, 3)), help="The size of the imagined data."
     )
-    history: str = history_setting()

@@ -24,7 +24,7 @@ _of_one_run = partial(
     View[Settings],
     task="binary",
     controls=("optimizer", "alpha", "lam", "degree", "steps"),
-    more=("scale", "start", "schedule", "holdout", "axes"),
+    more=("batch", "batch_size", "scale", "start", "schedule", "holdout", "axes"),
     suit=[suiting.OPTIMISER],
     source=_trained,
 )
@@ -88,11 +88,12 @@ TOPIC = Topic(
             source=lambda s: [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)],
         ),
         **homework_view(
-            "logistic-regression",
             lambda s, data: assignment_of(model_of(s), data),
             task="binary",
             controls=("alpha", "lam", "degree", "scale"),
-            more=("steps", "optimizer", "start", "schedule", "holdout"),
+            more=("steps", "optimizer", "batch", "batch_size", "start", "schedule", "holdout"),
+            alternatives={"scale": (False, True), "batch": ("single",)},
+            sizes={"degree": range(1, 16)},
         ),
     },
     presets=(

@@ -3,9 +3,9 @@
 from mlviz.learn.optimizers import FIXED_RATE
 from mlviz.models.logistic import Logistic
 from mlviz.settings.along import axes_setting
+from mlviz.settings.batches import batch_setting, batch_size_setting, examples_per_step
 from mlviz.settings.common import (
     OPTIMIZERS,
-    PageSettings,
     learning_rate,
     penalty,
     polynomial_degree,
@@ -14,13 +14,13 @@ from mlviz.settings.common import (
     step_count,
 )
 from mlviz.settings.controls import choice, evenly, number
-from mlviz.settings.history import history_setting
+from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.starts import start_setting
 
 FAR = 6.8
 
 
-class Settings(PageSettings):
+class Settings(HomeworkSettings):
     alpha: float = learning_rate(
         0.7, when=lambda s: s.optimizer in FIXED_RATE or s.view == "basins"
     )
@@ -30,6 +30,8 @@ class Settings(PageSettings):
     optimizer: str = choice(
         "gd", "Optimiser", OPTIMIZERS, help="The last four choose their own step lengths."
     )
+    batch: str = batch_setting(when=lambda s: s.optimizer in FIXED_RATE)
+    batch_size: int = batch_size_setting(when=lambda s: s.optimizer in FIXED_RATE)
     start: tuple[float, ...] = start_setting()
     far: float = number(
         FAR,
@@ -41,7 +43,6 @@ class Settings(PageSettings):
     )
     schedule: str = rate_schedule(when=lambda s: s.optimizer in FIXED_RATE)
     axes: str = axes_setting()
-    history: str = history_setting()
 
 
 def model_of(s: Settings) -> Logistic:
@@ -54,4 +55,6 @@ def model_of(s: Settings) -> Logistic:
         steps=s.steps,
         start=s.start,
         schedule=read_schedule(s.schedule) if s.optimizer in FIXED_RATE else (),
+        batch_size=examples_per_step(s.batch, s.batch_size),
+        seed=s.seed,
     )

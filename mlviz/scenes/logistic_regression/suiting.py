@@ -23,7 +23,7 @@ def _optimiser(s: Settings, data: Dataset) -> Changes:
     train = data.train
     if train.n > MOST_TERMS:
         return {"optimizer": "lbfgs", "scale": raw_units(train.X)}
-    if _descends(replace(model_of(s), start=(), steps=max(s.steps, 200)), train):
+    if _descends(replace(model_of(s), start=(), batch_size=0, steps=max(s.steps, 200)), train):
         return {}
     return {"optimizer": "bfgs", "scale": raw_units(train.X)}
 

@@ -7,7 +7,6 @@ from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
 from mlviz.settings.along import axes_setting
 from mlviz.settings.common import (
     OPTIMIZERS,
-    PageSettings,
     learning_rate,
     penalty,
     polynomial_degree,
@@ -16,7 +15,7 @@ from mlviz.settings.common import (
     step_count,
 )
 from mlviz.settings.controls import by_ratio, choice, integer, numbers, several
-from mlviz.settings.history import history_setting
+from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
 
 MOST_LAYERS = 6
@@ -25,7 +24,7 @@ MOST_STEPS = 50_000
 FEATURE_COUNTS = sorted({int(n) for n in by_ratio(1, 10_000, (1, 1.5, 2, 2.5, 3, 4, 5, 7))})
 
 
-class Settings(PageSettings):
+class Settings(HomeworkSettings):
     alpha: float = learning_rate(
         0.03,
         help="The size of each step. Changing it keeps the same starting weights.",
@@ -97,7 +96,6 @@ class Settings(PageSettings):
         FEATURE_COUNTS,
         help="A grey picture of 50 by 50 pixels has 2,500.",
     )
-    history: str = history_setting()
 
 
 def network_of(s: Settings, keep: tuple[int, ...] = ()) -> Network:

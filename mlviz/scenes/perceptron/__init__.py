@@ -69,11 +69,12 @@ TOPIC = Topic(
             ],
         ),
         **homework_view(
-            "perceptron",
             lambda s, data: assignment_of(model_of(s), data),
             task="binary",
             controls=("eta", "algorithm", "order"),
             more=("steps", "scale", "start", "holdout"),
+            alternatives={"scale": (False, True), "algorithm": ("pocket",), "order": ("random",)},
+            rate="eta",
         ),
     },
     presets=(

@@ -2,9 +2,8 @@
 
 from mlviz.models.perceptron import Perceptron
 from mlviz.settings.along import axes_setting
-from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers
-from mlviz.settings.history import history_setting
+from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
 from mlviz.settings.starts import start_setting
 
@@ -12,7 +11,7 @@ MOST_UPDATES = 200_000
 WIDEST_BIAS = 2.0  # on the slider
 
 
-class Settings(PageSettings):
+class Settings(HomeworkSettings):
     algorithm: str = choice(
         "pla",
         "Algorithm",
@@ -61,7 +60,6 @@ class Settings(PageSettings):
     probe: tuple[float, ...] = numbers(
         (), "Point x", -1e50, 1e50, 2, help="The nearest example is the one shown.", placed=True
     )
-    history: str = history_setting()
 
 
 def model_of(s: Settings) -> Perceptron:

@@ -14,15 +14,15 @@ from mlviz.models.logistic import Logistic
 from mlviz.models.ridge import Ridge
 from mlviz.player.scene import Fix, Notice
 from mlviz.settings import common
-from mlviz.settings.common import PageSettings, polynomial_degree, step_count
+from mlviz.settings.common import polynomial_degree, step_count
 from mlviz.settings.controls import choice, numbers
-from mlviz.settings.history import history_setting
+from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.starts import automatic_rate, start_setting
 from mlviz.words import say
 from mlviz.words.numbers import theta_name
 
 
-class Settings(PageSettings):
+class Settings(HomeworkSettings):
     degree: int = polynomial_degree(9)
     lam: float = common.penalty(0.01)
     penalty: str = choice(
@@ -43,7 +43,6 @@ class Settings(PageSettings):
     alpha: float = automatic_rate()
     steps: int = step_count(30)
     start: tuple[float, ...] = start_setting()
-    history: str = history_setting()
 
     def exact(self, data: Dataset) -> Ridge | Lasso | Logistic:
         kind = Lasso if self.penalty == "l1" else Logistic if data.classes else Ridge
