@@ -14,7 +14,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import milliseconds, print_table
-from mlviz.data.own import Choice, OwnFile
+from mlviz.data.choice import Choice
+from mlviz.data.own import OwnFile
 from mlviz.data.reader import read
 
 Reader = Callable[[io.BytesIO], pd.DataFrame]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from mlviz.data import frames, parts
+from mlviz.data.choice import Choice, TableFile
 from mlviz.data.dataset import MOST_CLASSES, Dataset
 from mlviz.data.examples import TRUTH
 from mlviz.data.indexes import is_index
@@ -24,9 +25,6 @@ from mlviz.data.table import Column, Floats, Table
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION
 from mlviz.words import later, say, sentences
-
-if TYPE_CHECKING:
-    from mlviz.data.own import Choice, OwnFile
 
 MOST_LABELS = 100
 FEW_VALUES = 6  # so few different values may be classes, whatever they are
@@ -69,7 +67,7 @@ def outline(table: Table, choice: Choice) -> Outline:
     )
 
 
-def choose(file: OwnFile, choice: Choice) -> tuple[Dataset, list[Note]]:
+def choose(file: TableFile, choice: Choice) -> tuple[Dataset, list[Note]]:
     """The rows that have a value in every chosen column. Each keeps its place as its name."""
     table = file.read(choice.reading)
     known = file.outline(choice)
@@ -267,7 +265,7 @@ def _target(
     if isinstance(column, np.ndarray):
         distinct, codes = np.unique(column, return_inverse=True)
         fractions = bool((distinct % 1).any())
-        if choice.task == "any" and not _are_class_labels(distinct, len(column)):
+        if choice.task in ("any", "unlabelled") and not _are_class_labels(distinct, len(column)):
             return column, []
         classes = list(map(number_label, distinct))
     else:
@@ -286,7 +284,7 @@ def _target(
                 count=len(classes),
             )
         )
-    if len(unseen := np.setdiff1d(codes, codes[train])):
+    if choice.task != "unlabelled" and len(unseen := np.setdiff1d(codes, codes[train])):
         raise InputError(
             say(
                 "In {name}, the validation or test rows have classes that no training row has: "

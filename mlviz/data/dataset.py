@@ -14,17 +14,21 @@ from mlviz.data import examples
 from mlviz.data.errors import Offers, TooFew
 from mlviz.data.names import indicator, quoted
 from mlviz.data.shown import key_of, translated
-from mlviz.words import say
+from mlviz.words import later, say
 from mlviz.words.numbers import subscript
 
-Task = Literal["regression", "binary", "classes", "any"]
+Task = Literal["regression", "binary", "classes", "any", "unlabelled"]
 MOST_CLASSES = 26  # as many as have a colour and shape of their own
+ONE_CLASS = later("examples")  # the class of every example, in data that has no labels
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """m examples. For classification y holds indices into `classes`; of two, 1 is positive."""
+    """m examples. For classification y holds indices into `classes`; of two, 1 is positive.
+
+    Data with no labels has no `target`, and all its examples are in one class.
+    """
 
     X: NDArray[np.float64]  # (m, n)
     y: NDArray[Any]  # (m,)
@@ -83,6 +87,10 @@ class Dataset:
         return len(self.features)
 
     @property
+    def has_labels(self) -> bool:
+        return bool(self.target)
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """What the user gives for a new example. A column of words is several features."""
         source = {indicator(name, w): name for name, words in self.words.items() for w in words}
@@ -109,18 +117,45 @@ class Dataset:
             self, X=self.X[which], y=self.y[which], rows=self.rows[which], held=self.held[which]
         )
 
+    def without_labels(self) -> Dataset:
+        """Forget y, and put every example in one class."""
+        return replace(
+            self,
+            y=np.zeros(self.m, dtype=int),
+            target="",
+            classes=(translated(ONE_CLASS),),
+            codes=(0,),
+            extent=np.vstack([self.extent[:-1], [0, 0]]),
+            test=self.test and self.test.without_labels(),
+            removed=self.removed and self.removed.without_labels(),
+        )
+
+    def unlabelled(self) -> Dataset:
+        """Suit a task with no labels: a number to predict becomes a feature, and classes stay."""
+        if self.classes:
+            return self
+        return replace(
+            self,
+            X=np.column_stack([self.X, self.y]),
+            features=(*self.features, self.target),
+            extent=np.vstack([self.extent, self.extent[-1]]),
+            test=self.test and self.test.unlabelled(),
+            removed=self.removed and self.removed.unlabelled(),
+        ).without_labels()
+
     def translated(self) -> Dataset:
         """Built-in data, with its names in the visitor's language."""
         return replace(
             self,
             features=tuple(map(translated, self.features)),
-            target=translated(self.target),
-            classes=tuple(map(translated, self.classes)),
+            target=self.target and translated(self.target),
+            classes=tuple(translated(key_of(name)) for name in self.classes),
         )
 
     def inputs(self, rows: Any) -> NDArray[np.float64]:
         """New examples as rows of X: a DataFrame, one row or a list of rows, over `columns`."""
-        return examples.inputs(self, rows)
+        values = examples.features_of(rows, self.columns, self.words)
+        return np.column_stack([values[name] for name in self.features])
 
     def labels(self, indices: NDArray[Any]) -> NDArray[Any]:
         """Indices into `classes`, as the data's own labels: numbers, truth values or text."""
@@ -133,12 +168,12 @@ class Dataset:
             labels = [name == "True" for name in names]
         return np.take(labels, indices)
 
-    def check_trainable(self) -> None:
+    def check_trainable(self, uses_labels: bool = True) -> None:
         """Refuse data from which nothing can be learned."""
         y = self.y[~self.held]
         if not len(y):
             raise TooFew(say("Click in the picture to add points."))
-        if self.classes and y.min() == y.max():
+        if uses_labels and self.classes and y.min() == y.max():
             name = quoted(self.classes[y[0]])
             if self.drawn:
                 raise TooFew(say("Now add points of another class than {name}.", name=name))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,23 +15,23 @@ from mlviz.errors import InputError
 from mlviz.words import say, say_count
 from mlviz.words.numbers import as_typed
 
-if TYPE_CHECKING:
-    from mlviz.data.dataset import Dataset
-
 TRUTH = {"false": 0.0, "true": 1.0}
 
 
-def inputs(data: Dataset, rows: Any) -> NDArray[np.float64]:
+def features_of(
+    rows: Any, names: Sequence[str], words: Mapping[str, Sequence[str]]
+) -> dict[str, NDArray[np.float64]]:
+    """Turn the columns in `names` into features. Those that have `words` are one-hot encoded."""
     made: dict[str, NDArray[np.float64]] = {}
-    columns = _columns_of(rows, list(map(key_of, data.columns)))
-    for name, cells in zip(data.columns, columns, strict=True):
-        if name in data.words:
-            known = data.words[name]
+    columns = _columns_of(rows, list(map(key_of, names)))
+    for name, cells in zip(names, columns, strict=True):
+        if name in words:
+            known = words[name]
             said = np.array([_word(name, cell, known) for cell in cells], dtype=int)
             made |= {indicator(name, word): 1.0 * (said == k) for k, word in enumerate(known)}
         else:
             made[name] = _numbers(name, cells)
-    return np.column_stack([made[name] for name in data.features])
+    return made
 
 
 def _columns_of(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:

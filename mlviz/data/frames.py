@@ -76,6 +76,8 @@ def from_dataset(data: Dataset) -> Table:
             columns.append(pd.Series(np.take(words, np.argmax(ones, axis=0)), dtype="str"))
         else:
             columns.append(features[name])
+    if not data.has_labels:
+        return Table(dict(zip(unique(map(key_of, data.columns)), columns, strict=True)))
     y: Column = data.y
     if data.classes:
         y = pd.Series(np.take(list(map(key_of, data.classes)), data.y), dtype="str")

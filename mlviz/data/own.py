@@ -1,19 +1,20 @@
-"""The user's own files, by the names that links give them.
-
-Only the methods of OwnFile import pandas, and not for a file that holds a ready-made Dataset.
-"""
+"""The user's own files. pandas is imported only when one has to be read."""
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from mlviz.data.choice import Choice
 from mlviz.data.dataset import Dataset, Task
-from mlviz.data.errors import Misfit, Question
-from mlviz.data.names import ALL, quoted
+from mlviz.data.errors import Misfit, Offers, Question
+from mlviz.data.names import quoted
+from mlviz.data.notes import Note
 from mlviz.data.outline import Outline
 from mlviz.data.reading import UNTOLD, Reading
 from mlviz.errors import InputError
@@ -28,19 +29,6 @@ T = TypeVar("T")
 MOST_CACHED = 2  # tables, and choices of columns, for one file: the present and a pinned run
 
 
-@dataclass(frozen=True)
-class Choice:
-    """All that turns a file into a Dataset."""
-
-    task: Task
-    features: str = ALL
-    target: str = ""
-    part: str = ""
-    reading: Reading = UNTOLD
-    validation: OwnFile | None = None
-    test: OwnFile | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class OwnFile:
     """A file's bytes, a table, or a Dataset whose columns are chosen already. None ever changes."""
@@ -51,6 +39,13 @@ class OwnFile:
     _tables: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _outlines: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _chosen: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def identity(self) -> str:
+        """What tells this table from every other, whatever their files are called."""
+        if isinstance(self.content, bytes):
+            return hashlib.sha256(self.content).hexdigest()[:16]
+        return self.name  # given in Python or held by an export, where no other can take its name
 
     @property
     def size(self) -> int:
@@ -63,9 +58,11 @@ class OwnFile:
 
     @property
     def kind(self) -> str:
-        """text, workbook, mat, table or dataset."""
+        """One of text, workbook, mat, table and dataset."""
+        if isinstance(self.content, Dataset):
+            return "dataset"
         if not isinstance(self.content, bytes):
-            return "dataset" if isinstance(self.content, Dataset) else "table"
+            return "table"
         from mlviz.data.reader import kind_of
 
         return kind_of(self.content)
@@ -82,6 +79,7 @@ class OwnFile:
                 raise
 
     def read(self, reading: Reading = UNTOLD) -> Table:
+        """Read every row and column."""
         from mlviz.data import frames, reader
 
         content = self.content
@@ -90,10 +88,11 @@ class OwnFile:
         return _cached(self._tables, reading, lambda: reader.read(content, self.name, reading))
 
     def table(self, reading: Reading = UNTOLD) -> pd.DataFrame:
+        """Read every row and column, as a DataFrame of the caller's own."""
         return self.read(reading).frame()
 
     def outline(self, choice: Choice) -> Outline:
-        """Never fails: a file that cannot be read as told has no columns."""
+        """List what there is to choose from. A file that cannot be read as told has no columns."""
         if isinstance(self.content, Dataset):
             return Outline()
         from mlviz.data import columns, reader
@@ -107,33 +106,52 @@ class OwnFile:
         return _cached(self._outlines, (choice.reading, choice.target, choice.part), make)
 
     def dataset(self, choice: Choice) -> Dataset:
+        """Take the chosen columns as examples, with notes in the user's language."""
         if isinstance(self.content, Dataset):
-            if choice.task != "any" and bool(self.content.classes) == (choice.task == "regression"):
+            if not _suits(self.content, choice.task):
                 raise InputError(
                     say("The data in {file} does not suit this view.", file=quoted(self.name))
                 )
-            return self.content
-        from mlviz.data import columns
+            return self.content.unlabelled() if choice.task == "unlabelled" else self.content
+        from mlviz.data import columns, unlabelled
 
-        data, notes = _cached(self._chosen, choice, lambda: columns.choose(self, choice))
-        kept = choice.reading.keep
-        offers = {
-            label: {**changes, "keep": (*kept, changes["keep"])} if "keep" in changes else changes
-            for note in notes
-            for label, changes in note.offers()
-        }
-        said = tuple(note.text() for note in notes)
-        return replace(data, notes=said, offers=tuple(offers.items()))
+        choose = unlabelled.choose if choice.task == "unlabelled" else columns.choose
+        data, notes = _cached(self._chosen, choice, lambda: choose(self, choice))
+        texts = tuple(note.text() for note in notes)
+        return replace(data, notes=texts, offers=_offers(notes, choice.reading))
+
+
+def _suits(data: Dataset, task: Task) -> bool:
+    if task == "unlabelled":
+        return True
+    if not data.has_labels:
+        return False
+    return task == "any" or bool(data.classes) == (task != "regression")
+
+
+def _offers(notes: list[Note], reading: Reading) -> Offers:
+    """Gather what reverses each note. An offer to keep something adds to what is kept already."""
+    offers = {}
+    for note in notes:
+        for label, changes in note.offers():
+            if "keep" in changes:
+                changes = {**changes, "keep": (*reading.keep, changes["keep"])}
+            offers[label] = changes
+    return tuple(offers.items())
 
 
 def _cached(cache: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
-    """Unlike lru_cache on a method, this lets a file go as soon as its owner does."""
+    """Look up or make a value. Unlike lru_cache on a method, this lets a file go with its owner."""
     value: T | None = cache.pop(key, None)
-    cache[key] = value = make() if value is None else value
+    if value is None:
+        value = make()
+    cache[key] = value
     for old in list(cache)[:-MOST_CACHED]:
         cache.pop(old, None)
     return value
 
 
 Files = Mapping[str, OwnFile]
+"""Files by the names that links give them."""
+
 NO_FILES: Files = MappingProxyType({})

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from mlviz.data import frames, stand_ins
+from mlviz.data.choice import Choice, TableFile
 from mlviz.data.limits import check_shape
 from mlviz.data.names import folded, quoted, some
 from mlviz.data.notes import Note
@@ -20,9 +20,6 @@ from mlviz.data.table import Column, Table
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION
 from mlviz.words import say
-
-if TYPE_CHECKING:
-    from mlviz.data.own import Choice, OwnFile
 
 NAMES = ("train", "validation", "test")
 UNNAMED = -1
@@ -108,7 +105,7 @@ def joined(
     return columns, parts, rows, notes
 
 
-def _read_like(table: Table, file: OwnFile, told: Reading) -> Table:
+def _read_like(table: Table, file: TableFile, told: Reading) -> Table:
     """Another file, as the first was read. If it finds the same names, no lines are skipped."""
     decimal, keep = told.decimal or table.found.decimal, (*told.keep, "stand-ins")
     told = replace(told, sheet="", decimal=decimal, keep=keep)
@@ -128,7 +125,7 @@ def _rows_for(part: int, table: Table) -> Table:
 
 
 def _matched(
-    table: Table, other: Table, file: OwnFile, needed: list[str], part: str
+    table: Table, other: Table, file: TableFile, needed: list[str], part: str
 ) -> dict[str, Column]:
     """The other file's columns under the table's names: by name or, if it has none, by place."""
     names, theirs = [name for name in table.columns if name != part], other.columns

@@ -18,7 +18,13 @@ from mlviz.words import say
 MOST_ENTRIES = 16
 TARGETS_TRIED = 8
 FILE, DRAWING = "file:", "drawing:"
-_BLANK = {"regression": "line", "binary": "blobs", "classes": "clusters", "any": "blobs"}
+_BLANK = {
+    "regression": "line",
+    "binary": "blobs",
+    "classes": "clusters",
+    "any": "blobs",
+    "unlabelled": "blobs",
+}
 _IDENTITY = ("dataset", "file", "features", "target")  # other values of these are other data
 
 

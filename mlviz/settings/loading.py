@@ -7,10 +7,11 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from mlviz.data import edits
+from mlviz.data.choice import Choice
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset, Task
 from mlviz.data.names import listed, quoted, some
-from mlviz.data.own import NO_FILES, Choice, Files, OwnFile
+from mlviz.data.own import NO_FILES, Files, OwnFile
 from mlviz.data.reading import Reading
 from mlviz.data.sets import CATALOGUE
 from mlviz.data.split import hold_out
@@ -22,7 +23,7 @@ from mlviz.words import later, say
 
 def suits(name: str, task: Task) -> bool:
     """Whether a page with this task can use the named source."""
-    if name == OWN_FILE or task == "any":
+    if name == OWN_FILE or task in ("any", "unlabelled"):
         return True
     return (CATALOGUE[name].kind == "regression") == (task == "regression")
 
@@ -112,7 +113,10 @@ def original(s: PageSettings, task: Task, files: Files) -> Dataset:
     for name in PARTS:
         if getattr(s, name):
             raise SettingError(name, say("{setting} goes only with your own data.", setting=name))
-    return _narrowed(source(s), s).translated()
+    data = source(s)
+    if task == "unlabelled":
+        data = data.unlabelled()
+    return _narrowed(data, s).translated()
 
 
 def _narrowed(data: Dataset, s: PageSettings) -> Dataset:
@@ -157,5 +161,5 @@ def load(s: PageSettings, task: Task | None, files: Files = NO_FILES) -> Dataset
     if task is None:
         return Dataset.of([], [])
     data = edited(s, task, files)
-    data.check_trainable()
+    data.check_trainable(uses_labels=task != "unlabelled")
     return hold_out(data, s.holdout, s.seed)

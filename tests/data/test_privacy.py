@@ -5,8 +5,9 @@ import weakref
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
+from mlviz.data.choice import Choice
 from mlviz.data.limits import MOST_BYTES
-from mlviz.data.own import Choice, OwnFile
+from mlviz.data.own import OwnFile
 from tools.driver import ROOT
 
 

@@ -6,7 +6,8 @@ import openpyxl
 import xlwt
 from scipy.io import savemat
 
-from mlviz.data.own import Choice, OwnFile
+from mlviz.data.choice import Choice
+from mlviz.data.own import OwnFile
 from mlviz.settings.loading import told
 
 
