@@ -5,9 +5,9 @@ scene.result["theta"]
 scene.save("descent.html")
 """
 
-from mlviz.api import check, read_table, run
+from mlviz.api import check, exercise, read_table, run
 from mlviz.errors import InputError
 from mlviz.hosts import explore
 from mlviz.player.scene import Scene
 
-__all__ = ["InputError", "Scene", "check", "explore", "read_table", "run"]
+__all__ = ["InputError", "Scene", "check", "exercise", "explore", "read_table", "run"]

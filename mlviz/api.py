@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from mlviz.data.arguments import TableLike
     from mlviz.data.own import OwnFile
+    from mlviz.live.exercises import Problem
     from mlviz.player.scene import Scene
 
 
@@ -66,6 +67,18 @@ def check(
         scene = checked(link, None if data is None else file_of(data), functions, history)
     paths = (each for each in (data, history) if isinstance(each, str | PathLike))
     return replace(scene, data_files=tuple(os.path.abspath(os.path.expanduser(p)) for p in paths))
+
+
+def exercise(link: str) -> Problem:
+    """Set the exercise that `link` names, such as "gradient-descent?exercise=one-step&seed=7".
+
+    The result has the `question` that the app asks for that seed, its `answer`, and `mark(text)`,
+    which is true for a right answer.
+    """
+    from mlviz.live.exercises import problem_of
+
+    with speaking(language_of(link)):
+        return problem_of(link)
 
 
 def language_of(link: str) -> str:

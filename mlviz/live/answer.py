@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from mlviz.data.errors import Question, TooFew
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.run import Tick
-from mlviz.live import downloads, events, exercises, experiment, links, reply, runs, shelf, tabs
+from mlviz.live import downloads, events, experiment, links, reply, runs, shelf, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State, offer
@@ -95,7 +95,7 @@ def _answer(state: State, request: Request) -> bytes:
         return _export(state, request)
     if event.type == "open":
         s = state.settings
-        waits_at = exercises.named(state.topic, s.exercise).step if s.exercise else None
+        waits_at = state.topic.exercise(s.exercise).step if s.exercise else None
         state.memory.step = step
         state.replay(waits_at if step is None else step)
     elif event.type != "arrive":

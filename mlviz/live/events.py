@@ -103,8 +103,9 @@ def _whole(state: State, event: Event) -> Changes:
             queries |= {tabs.EXAMPLE + name: f"view={name}" for name in state.topic.views}
             _start_from(state, values_in(queries.get(event.name, "")))
         case "exercise" if event.name:
-            _start_from(state, state.topic.given({"exercise": event.name, "seed": s.seed}))
-            state.replay(next(e.step for e in state.topic.exercises if e.name == event.name))
+            seed = event.text or s.seed
+            _start_from(state, state.topic.given({"exercise": event.name, "seed": seed}))
+            state.replay(state.topic.exercise(event.name).step)
         case "exercise":
             state.drop("exercise")
         case "data" if task:

@@ -76,6 +76,7 @@ def link_of(topic: Topic[Any], settings: PageSettings) -> str:
 
 
 def address_of(topic: Topic[Any], values: Mapping[str, str]) -> str:
+    values = topic.without_drawn(values)
     lines = [name for name, each in topic.settings.controls().items() if each.kind == "lines"]
     bulky = {
         name: value

@@ -61,7 +61,7 @@ class State:
 
     def change(self, changes: Changes) -> None:
         """Raises SettingError, and changes nothing, if a value is not allowed."""
-        given = self.topic.given({**self.given, **changes})
+        given = self.topic.given({**self.topic.without_drawn(self.given), **changes})
         settings = self.topic.read(given)
         self.given = {name: written(getattr(settings, name)) for name in [*self.given, *given]}
 

@@ -82,7 +82,7 @@ class PageSettings(BaseModel):
         by_ratio(0.01, 0.5),
         **_knob("skew", "How rare they are."),
     )
-    seed: int = integer(0, "Seed", 0, 2**31, range(21), help="Fixes every random choice.")
+    seed: int = integer(0, "Seed", 0, 10**18 - 1, range(21), help="Fixes every random choice.")
     file: str = text("", "File", help="The name of your own data. Its rows are never in a link.")
     features: str = text(
         "all", "Features", 50_000, help="The columns to learn from. The picture shows the first."

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from mlviz.data.dataset import Dataset
 from mlviz.player.scene import Changes, Scene
 from mlviz.settings.common import PageSettings
@@ -13,7 +15,10 @@ S = TypeVar("S", bound=PageSettings)
 
 @dataclass(frozen=True)
 class WorkOut:
-    """Work out a number. An answer counts if it is right to `digits` significant digits."""
+    """Work out a number.
+
+    An answer must be right to `digits` significant digits, and exactly if `answer` is an int.
+    """
 
     text: str
     answer: float
@@ -49,10 +54,20 @@ class Reach(Generic[S]):
 
 @dataclass(frozen=True)
 class Exercise(Generic[S]):
-    """A link sets it with `exercise=NAME&seed=N`. Its numbers come from that seed."""
+    """A link sets it with `exercise=NAME&seed=N`. Its numbers come from that seed.
+
+    `draw` picks settings at random, on top of `query`. The picture is made with them and `pose`
+    reads them from the settings, so that the picture shows the question's own numbers.
+
+    Until a number or a choice is solved, the timeline goes no further than `step`. If the exercise
+    is `still`, the timeline and the controls do not move at all.
+    """
 
     name: str
     title: str
-    query: str  # the settings that it is set on, but for the seed
+    query: str  # the settings that are the same for every seed
     pose: Callable[[S, Dataset, Scene], WorkOut | Predict | Reach[S]]
-    step: float | None = None  # where the picture waits, so as not to show the answer
+    step: float | None = None
+    _: KW_ONLY
+    draw: Callable[[np.random.Generator], Changes] | None = None
+    still: bool = False

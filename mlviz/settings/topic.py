@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qsl
 
+import numpy as np
 from pydantic import ValidationError
 
 from mlviz.data.dataset import Dataset, Task
@@ -17,6 +18,7 @@ from mlviz.settings.exercises import Exercise
 from mlviz.words import say, sentences
 
 S = TypeVar("S", bound=PageSettings)
+EXERCISE_STREAM = 8  # which of the seed's streams of random numbers
 
 
 @dataclass(frozen=True)
@@ -89,9 +91,32 @@ class Topic(Generic[S]):
         chosen = values_in(values) if isinstance(values, str) else dict(values)
         if not (name := chosen.get("exercise")):
             return chosen
-        if name not in (queries := {each.name: each.query for each in self.exercises}):
-            raise _refusal("exercise", name, say("one of {names}", names=", ".join(queries)))
-        return values_in(queries[name]) | chosen
+        return values_in(self.exercise(name).query) | self.drawn(chosen) | chosen
+
+    def exercise(self, name: str) -> Exercise[S]:
+        """Find the exercise of this name."""
+        by_name = {each.name: each for each in self.exercises}
+        if name not in by_name:
+            raise _refusal("exercise", name, say("one of {names}", names=", ".join(by_name)))
+        return by_name[name]
+
+    def drawn(self, values: Mapping[str, Any]) -> dict[str, str]:
+        """Give the settings that the exercise named in `values` draws from their seed."""
+        if not values.get("exercise"):
+            return {}
+        exercise = self.exercise(values["exercise"])
+        if exercise.draw is None:
+            return {}
+        seeded = values_in(exercise.query)
+        if "seed" in values:
+            seeded["seed"] = values["seed"]
+        rng = np.random.default_rng([self.read(seeded).seed, EXERCISE_STREAM])
+        return {name: written(value) for name, value in exercise.draw(rng).items()}
+
+    def without_drawn(self, values: Mapping[str, str]) -> dict[str, str]:
+        """Leave out what an exercise drew, so that another seed draws it afresh."""
+        drawn = self.drawn(values)
+        return {name: text for name, text in values.items() if drawn.get(name) != text}
 
     def read(self, values: Mapping[str, Any] | str = "") -> S:
         """Settings from a query or from values by name; the rest take their defaults."""

@@ -1,4 +1,4 @@
-"""The controls, the exercises and presenting."""
+"""The controls and presenting."""
 
 import re
 from itertools import pairwise
@@ -7,9 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 import mlviz
-from mlviz.live import exercises
-from mlviz.scenes import topic_named
-from mlviz.settings.exercises import WorkOut
 
 THREE = "gradient-descent?dataset=three-points&steps=8"
 
@@ -88,23 +85,6 @@ def test_a_click_predicts(screen):
     screen.page.mouse.click(*screen.pixel(0, 2.5, 4))
     assert float(screen.given()["new"]) == pytest.approx(2.5, abs=0.03)
     assert "edits" not in screen.given()
-
-
-def test_an_exercise_is_marked_and_its_working_shown(screen):
-    topic = topic_named("gradient-descent")
-    posed = {e.name: exercises.posed(topic, e.name, topic.read().seed)[0] for e in topic.exercises}
-    name, question = next(pair for pair in posed.items() if isinstance(pair[1], WorkOut))
-    screen.open(topic.name).page.get_by_role("combobox", name="Exercises").select_option(name)
-    panel = screen.page.get_by_role("region", name="Exercise")
-    screen.type_in("Your answer", "123456")
-    expect(panel).to_contain_text(question.hint)
-    panel.get_by_role("button", name="Show the working").click()
-    screen.set("steps", "50")
-    expect(panel).to_contain_text(question.working[0])
-    screen.type_in("Your answer", f"{question.answer:.6g}")
-    expect(panel).to_contain_text("Right")
-    panel.get_by_role("button", name="Close").click()
-    expect(panel).to_be_hidden()
 
 
 def test_the_language_goes_along_to_other_pages(screen):

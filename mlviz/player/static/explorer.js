@@ -132,7 +132,9 @@ export class Explorer {
     this.#followTimeline();
     if (errand.event.type === "load") this.controls.unfoldDataOptions();
     this.lesson.show(reply);
-    if (!running) this.lesson.exercise.show(reply.exercise, errand.event.type);
+    if (!running) this.lesson.exercise.show(reply);
+    player.transport.limit = this.lesson.exercise.limit;
+    this.controls.root.inert = this.lesson.exercise.limit === "rest";
     this.collection.show();
     this.onTakesData(reply.takes_data);
     patch(player.parts.undo, { disabled: !session.canUndo });

@@ -5,7 +5,7 @@ const SECONDS = 5; // a long run plays in this time at normal speed
 const SLOWEST = 1.25; // frames a second, for a run of few frames
 
 export class Transport {
-  frame = 0;
+  #frame = 0;
   playing = false;
   speed = 1;
   /** @type {Scene["timeline"]} */
@@ -16,12 +16,31 @@ export class Transport {
    * @type {number | null}
    */
   place = null;
+  /**
+   * An open exercise keeps its answer out of sight: up to this place, or at rest, or null for free.
+   * @type {number | "rest" | null}
+   */
+  limit = null;
   #toRest = false;
   #request = 0;
 
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.onChange = onChange;
+  }
+
+  get frame() {
+    return this.limit === "rest" ? this.rest : Math.min(this.#frame, this.#furthest);
+  }
+
+  set frame(frame) {
+    this.#frame = frame;
+  }
+
+  /** The last frame that may be shown. */
+  get #furthest() {
+    if (this.limit === null) return this.last;
+    return this.limit === "rest" ? this.rest : this.frameOf(this.limit);
   }
 
   get last() {
@@ -55,7 +74,7 @@ export class Transport {
 
   /** @param {number} frame */
   seek(frame) {
-    this.frame = Math.max(0, Math.min(this.last, frame));
+    this.frame = Math.max(0, Math.min(this.#furthest, frame));
     this.#stop();
     this.onChange();
   }
@@ -84,7 +103,7 @@ export class Transport {
 
   /** @param {boolean} toRest whether to stop at the resting frame, and not the last */
   play(toRest = false) {
-    if (this.frame >= this.last) this.frame = 0;
+    if (this.frame >= this.#furthest) this.frame = 0;
     [this.playing, this.place, this.#toRest] = [true, null, toRest];
     let [then, owed] = [performance.now(), 0];
     const advance = (/** @type {number} */ now) => {
@@ -93,7 +112,7 @@ export class Transport {
       owed += (Math.max(0, Math.min(100, now - then)) / 1000) * rate;
       then = now;
       if (owed >= 1) {
-        const end = this.#toRest ? this.rest : this.last;
+        const end = Math.min(this.#toRest ? this.rest : this.last, this.#furthest);
         this.frame = Math.min(end, this.frame + Math.floor(owed));
         if (this.frame === end) this.#stop();
         owed %= 1;

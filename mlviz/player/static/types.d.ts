@@ -127,6 +127,9 @@ interface Control {
 }
 
 interface Exercise {
+  name: string;
+  seed: string;
+  limit: number | "rest" | null;
   title: string;
   text: string;
   kind: "number" | "choice" | "goal";

@@ -1,0 +1,41 @@
+"""An exercise from the menu to its tick."""
+
+from playwright.sync_api import expect
+
+import mlviz
+
+LINK = "gradient-descent?exercise=one-step&seed="
+STUDENT = "987654321098765433"
+
+
+def test_an_exercise_waits_for_an_attempt_and_keeps_its_tick(screen):
+    page, exercise = screen.page, mlviz.exercise(LINK + STUDENT)
+    menu = page.get_by_role("combobox", name="Exercises")
+    panel = page.get_by_role("region", name="Exercise")
+    scrubber = screen.part("scrubber")
+    screen.open("gradient-descent")
+    menu.select_option("one-step")
+    screen.type_in("Your number", STUDENT)
+    expect(panel).to_contain_text(exercise.question)
+    expect(panel.get_by_role("button", name="Show the working")).to_be_hidden()
+    scrubber.press("End")
+    expect(scrubber).to_have_value("0")
+
+    screen.type_in("Your answer", "123456")
+    expect(panel).to_contain_text(exercise.hint("123456"))
+    panel.get_by_role("button", name="Show the working").click()
+    expect(panel).to_contain_text(exercise.working[0])
+    scrubber.press("ArrowRight")
+    expect(scrubber).to_have_value("1")
+    screen.type_in("Your answer", f"θ₁ = {exercise.answer:.3g}")
+    expect(panel).to_contain_text("Right")
+
+    page.reload()
+    expect(panel).to_contain_text("✓")
+    panel.get_by_role("button", name="Next exercise").click()
+    expect(menu).to_have_value("stable-rate")
+    expect(menu).to_contain_text("✓")
+    expect(panel).not_to_contain_text("✓")
+    assert screen.given()["seed"] == STUDENT
+    panel.get_by_role("button", name="Close").click()
+    expect(panel).to_be_hidden()
