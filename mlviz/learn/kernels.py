@@ -1,6 +1,6 @@
 """Kernels: similarities that are inner products in some space of features.
 
-Each takes rows A, (p, n), and rows B, (q, n), and gives the (p, q) matrix of K(a, b).
+Each takes examples A, (p, n), and examples B, (q, n), and gives the (p, q) matrix of K(a, b).
 """
 
 from collections import Counter
@@ -24,12 +24,12 @@ def polynomial(A: Array, B: Array, degree: int, offset: float) -> Array:
 
 
 def gaussian(A: Array, B: Array, sigma: float) -> Array:
-    """K(a, b) = exp(−‖a − b‖²/2σ²). Its peak is 1, whatever σ is."""
+    """K(a, b) = exp(−‖a − b‖²/2σ²): the Gaussian (RBF) kernel, with γ = 1/2σ². Its peak is 1."""
     return np.asarray(np.exp(-(distance(A, B) ** 2) / (2 * sigma**2)))
 
 
 def normal_density(x: Array, sigma: float) -> Array:
-    """The Gaussian kernel's bell, divided by its area. Its area is 1, whatever σ is."""
+    """p(x) = exp(−x²/2σ²)/σ√(2π): the Gaussian kernel divided by its area, so its area is 1."""
     return np.asarray(np.exp(-(x**2) / (2 * sigma**2)) / (sigma * np.sqrt(2 * np.pi)))
 
 
@@ -45,30 +45,38 @@ def chi_square_terms(a: Array, b: Array) -> Array:
 
 def chi_square(A: Array, B: Array) -> Array:
     """K(a, b) = Σ 2aⱼbⱼ/(aⱼ + bⱼ), between histograms."""
-    return np.asarray(sum(map(chi_square_terms, A.T[:, :, None], B.T)))
+    K = np.zeros((len(A), len(B)))
+    for j in range(A.shape[1]):
+        K += chi_square_terms(A[:, j, None], B[:, j])
+    return K
 
 
 def intersection(A: Array, B: Array) -> Array:
     """K(a, b) = Σ min(aⱼ, bⱼ), between histograms."""
-    return np.asarray(sum(map(np.minimum, A.T[:, :, None], B.T)))
+    K = np.zeros((len(A), len(B)))
+    for j in range(A.shape[1]):
+        K += np.minimum(A[:, j, None], B[:, j])
+    return K
 
 
 def substrings(text: str, k: int) -> list[str]:
-    """The substring of length k that starts at each place."""
+    """List the substring of length k that starts at each place."""
     return [text[start : start + k] for start in range(len(text) - k + 1)]
 
 
 def spectrum(texts: Sequence[str], k: int) -> tuple[list[str], Array]:
-    """Every substring of length k, and its count in each text, (len(texts), substrings).
+    """List every substring of length k, and count it in each text: (len(texts), substrings).
 
     The string kernel counts shared substrings, so it is the linear kernel on these counts.
     """
     tallies = [Counter(substrings(text, k)) for text in texts]
-    column = {word: j for j, word in enumerate(sorted(set().union(*tallies)))}
-    counts = np.zeros((len(texts), len(column)))
-    for row, tally in zip(counts, tallies, strict=True):
-        row[[column[word] for word in tally]] = list(tally.values())
-    return list(column), counts
+    words = sorted(set().union(*tallies))
+    column_of = {word: j for j, word in enumerate(words)}
+    counts = np.zeros((len(texts), len(words)))
+    for i, tally in enumerate(tallies):
+        for word, count in tally.items():
+            counts[i, column_of[word]] = count
+    return words, counts
 
 
 def lift(X: Array) -> Array:

@@ -1,8 +1,8 @@
-"""Honest estimates of error: rows are dealt into parts, and a model is judged on rows it never saw.
+"""Honest estimates of error: the examples are split, and a model is judged on those it never saw.
 
-Every row draws a lot, and the parts are cut in the order of the lots. Random lots shuffle; the
-row numbers as lots keep the file's order. Each stratum (a class, or all of a regression's rows) is
-cut by itself, so that every part has the same mix of classes.
+Every example draws a lot, and the sets are cut in the order of the lots. Random lots shuffle the
+examples, and the row numbers as lots keep the file's order. The split is stratified: each stratum
+(a class, or all of a regression's examples) is cut by itself, so every set has the same mix.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,51 +15,65 @@ TRAIN, VALIDATION, TEST = range(3)
 
 
 def queues(strata: Array, lots: Array) -> Iterator[Array]:
-    """The row numbers of each stratum, in the order of their lots."""
+    """List the examples of each stratum, in the order of their lots."""
     for stratum in np.unique(strata):
         members = np.flatnonzero(strata == stratum)
         yield members[np.argsort(lots[members])]
 
 
 def split(strata: Array, lots: Array, shares: Sequence[float]) -> Array:
-    """Each row's part, (m,): part i + 1 takes `shares[i]` of each stratum, and TRAIN the rest.
+    """Give each example's set: set i + 1 takes `shares[i]` of each stratum, and TRAIN the rest.
 
-    The last part takes the highest lots. Every part gets at least one row of each stratum, so a
-    stratum needs more rows than there are shares.
+    The last set takes the highest lots. Every set gets at least one example of each stratum, so a
+    stratum needs more examples than there are shares.
     """
     parts = np.full(len(strata), TRAIN)
     for queue in queues(strata, lots):
         end = len(queue)
         for part in range(len(shares), TRAIN, -1):
-            aside = round(sum(shares[part - 1 :]) * len(queue))
-            start = min(max(len(queue) - aside, part), end - 1)
+            set_aside = round(sum(shares[part - 1 :]) * len(queue))
+            start = len(queue) - set_aside
+            start = max(start, part)  # leave an example for each earlier set
+            start = min(start, end - 1)  # and take at least one
             parts[queue[start:end]] = part
             end = start
     return parts
 
 
 def k_fold(strata: Array, lots: Array, k: int) -> Array:
-    """Each row's fold, 0 to k − 1, dealt like cards. Fold f is judged by a fit to the others."""
+    """Deal the examples like cards into folds 0 to k − 1. A fit to the others is judged on each."""
+    order = np.concatenate(list(queues(strata, lots)))
     folds = np.empty(len(strata), dtype=int)
-    folds[np.concatenate(list(queues(strata, lots)))] = np.arange(len(strata)) % k
+    folds[order] = np.arange(len(strata)) % k
     return folds
 
 
 def interleave(strata: Array, lots: Array) -> Array:
-    """An order of the rows that opens with one of each stratum, and then keeps their mix."""
-    place = np.empty(len(strata))
+    """Order the examples so that they open with one of each stratum, and then keep their mix."""
+    progress = np.empty(len(strata))
     for queue in queues(strata, lots):
-        place[queue] = np.arange(len(queue)) / len(queue)
-    return np.argsort(place, kind="stable")
+        progress[queue] = np.arange(len(queue)) / len(queue)
+    return np.argsort(progress, kind="stable")
 
 
 def bias_and_variance(predictions: Array, truth: Array) -> tuple[float, float]:
     """Split the mean squared error of R refits, (R, m), into bias² and variance.
 
-    The average h̄ of a few refits still wobbles, by variance/R. That is no bias, so it is taken off:
+    The average h̄ of only R refits has a variance of its own, which would be mistaken for bias:
 
     variance = Σ(h − h̄)²/(R − 1),   bias² = (h̄ − f)² − variance/R.
     """
-    R, average = len(predictions), predictions.mean(axis=0)
+    R = len(predictions)
+    average = predictions.mean(axis=0)
     variance = ((predictions - average) ** 2).mean() * R / max(R - 1, 1)
-    return float(((average - truth) ** 2).mean() - variance / R), float(variance)
+    bias_squared = ((average - truth) ** 2).mean() - variance / R
+    return float(bias_squared), float(variance)
+
+
+def standard_error_of_bias(predictions: Array, truth: Array) -> float:
+    """Give the standard error of bias², which is the mean product of two refits' errors."""
+    R = len(predictions)
+    errors = predictions - truth
+    mean_of_the_others = (errors.sum(axis=0) - errors) / (R - 1)
+    products = (errors * mean_of_the_others).mean(axis=1)
+    return float(2 * products.std() / np.sqrt(R))

@@ -30,6 +30,7 @@ class Polynomials:
 
     @staticmethod
     def of(terms: Terms, centre: Array, thetas: Array) -> "Polynomials":
+        """Work out the other two forms from θ as it was trained."""
         own = terms.to_own_units(thetas)
         local = own.copy()
         if centre.any():
@@ -39,17 +40,22 @@ class Polynomials:
 
     @staticmethod
     def joined(parts: Sequence["Polynomials"]) -> "Polynomials":
-        """Fits to the same rows, as one. A term that a fit lacks gets θⱼ = 0."""
+        """Join fits that share a centre into one. A term that a fit lacks gets θⱼ = 0."""
         widest = max(parts, key=lambda part: part.terms.degree)
-        ways = np.zeros((3, len(parts), widest.thetas.shape[1]))
+        thetas, own, local = np.zeros((3, len(parts), widest.thetas.shape[1]))
         for k, part in enumerate(parts):
-            ways[:, k, : part.thetas.shape[1]] = part.thetas[-1], part.own[-1], part.local[-1]
-        return replace(widest, thetas=ways[0], own=ways[1], local=ways[2])
+            width = part.thetas.shape[1]
+            thetas[k, :width] = part.thetas[-1]
+            own[k, :width] = part.own[-1]
+            local[k, :width] = part.local[-1]
+        return replace(widest, thetas=thetas, own=own, local=local)
 
     def local_terms(self, X: Array) -> Array:
+        """Give the powers of x − centre, with x₀ = 1 first."""
         return with_bias(polynomial(X - self.centre, self.terms.degree))
 
     def scores(self, X: Array, records: Array | slice = slice(None)) -> Array:
+        """Give the value of each polynomial at each example: (records, examples)."""
         return np.asarray(self.local[records] @ self.local_terms(X).T)
 
     def squared_errors(self, data: Dataset) -> Array:
@@ -62,6 +68,7 @@ class Polynomials:
 
 
 def centre_of(train: Dataset) -> Array:
-    """The middle of each feature that lies well to one side of 0, and 0 for the others."""
+    """Give the middle of each feature that lies well to one side of 0, and 0 for the others."""
     middle = (train.X.min(axis=0) + train.X.max(axis=0)) / 2
-    return np.where(np.abs(train.X.mean(axis=0)) > train.X.std(axis=0), middle, 0)
+    is_off_centre = np.abs(train.X.mean(axis=0)) > train.X.std(axis=0)
+    return np.where(is_off_centre, middle, 0)

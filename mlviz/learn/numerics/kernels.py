@@ -14,6 +14,8 @@ CHUNK = 100_000  # kernel values made at a time: they stay in the processor's ca
 
 
 class Factor(NamedTuple):
+    """A low-rank factor G of a Gram matrix, with K ≈ GGᵀ."""
+
     G: Array  # (m, rank)
     rows: list[int]  # those that span the rest
     error: float  # the largest, of any entry of GGᵀ
@@ -21,7 +23,8 @@ class Factor(NamedTuple):
 
 def polynomial(A: Array, B: Array, degree: int, offset: float) -> Array:
     """K(a, b) = (aᵀb + c)ᵈ."""
-    K = base = A @ B.T + offset
+    base = A @ B.T + offset
+    K = base
     for _ in range(degree - 1):  # many times faster than a general power
         K = K * base
     return np.asarray(K)
@@ -33,59 +36,61 @@ def gaussian(A: Array, B: Array, sigma: float) -> Array:
 
 
 def bump(squares: Array) -> Array:
-    """exp(−u/2) of squared distances u in units of σ, written over them."""
+    """Overwrite squared distances u, in units of σ, with exp(−u/2)."""
     squares *= -0.5
-    return np.asarray(np.exp(squares.clip(FAINTEST, 0, out=squares), out=squares))
+    squares.clip(FAINTEST, 0, out=squares)
+    return np.asarray(np.exp(squares, out=squares))
 
 
 def squared_distances(A: Array, B: Array, unit: float) -> Array:
-    """‖a − b‖²/unit², as ‖a‖² − 2aᵀb + ‖b‖² in one matrix product.
+    """Compute ‖a − b‖²/unit², as ‖a‖² − 2aᵀb + ‖b‖² in one matrix product.
 
     That loses digits for near pairs that are far from the origin, so those are done again.
     """
     if A.size <= 4:  # for one short row, plain differences are quicker
         return _summed_squares(A.T[:, :, None], B.T, unit)
-    a, b = (A - A[0]) / unit, (B - A[0]) / unit
-    aa, bb = np.einsum("ij,ij->i", a, a), np.einsum("ij,ij->i", b, b)
-    left, right = np.ones((len(a), a.shape[1] + 2)), np.ones((len(b), a.shape[1] + 2))
-    left[:, 2:], left[:, 0], right[:, 2:], right[:, 1] = -2 * a, aa, b, bb
+    a = (A - A[0]) / unit
+    b = (B - A[0]) / unit
+    a_squared = np.einsum("ij,ij->i", a, a)
+    b_squared = np.einsum("ij,ij->i", b, b)
+    left = np.column_stack([a_squared, np.ones(len(a)), -2 * a])
+    right = np.column_stack([np.ones(len(b)), b_squared, b])
     squares: Array = left @ right.T
-    if aa.max() > FAR:
-        doubtful = np.where(aa > FAR, 1e-12 * aa - 2 * FAINTEST, -np.inf)
+    if a_squared.max() > FAR:
+        doubtful = np.where(a_squared > FAR, 1e-12 * a_squared - 2 * FAINTEST, -np.inf)
         i, j = np.divmod(np.flatnonzero(squares < doubtful[:, None]), len(B))
         squares[i, j] = _summed_squares((x[i] for x in A.T), (x[j] for x in B.T), unit)
     return squares
 
 
 def _summed_squares(A: Iterable[Array], B: Iterable[Array], unit: float) -> Array:
-    """Σ((a − b)/unit)² over the features, given one feature at a time."""
+    """Sum ((a − b)/unit)² over the features, given one feature at a time."""
     return np.asarray(sum(((a - b) / unit) ** 2 for a, b in zip(A, B, strict=True)))
 
 
 def weighted_sum(kernel: Kernel, A: Array, X: Array, beta: Array, tick: Tick = quietly) -> Array:
-    """Σᵢ βᵢK(a, xᵢ) for each row a of A, without ever holding all of K. β is (m,) or (m, k)."""
+    """Sum βᵢK(a, xᵢ) for each row a of A, without ever holding all of K. β is (m,) or (m, k)."""
     if kernel is linear:
         return np.asarray(A @ (X.T @ beta))
     total = np.zeros((len(A), *beta.shape[1:]))
-    wide = max(CHUNK // max(len(A), 1), 256)
-    for left in range(0, len(X), wide):
-        part, weights = X[left : left + wide], beta[left : left + wide]
-        tall = CHUNK // len(part) + 1
-        for top in range(0, len(A), tall):
-            total[top : top + tall] += kernel(A[top : top + tall], part) @ weights
+    width = max(CHUNK // max(len(A), 1), 256)
+    for left in range(0, len(X), width):
+        columns = slice(left, left + width)
+        height = CHUNK // len(X[columns]) + 1
+        for top in range(0, len(A), height):
+            rows = slice(top, top + height)
+            total[rows] += kernel(A[rows], X[columns]) @ beta[columns]
         tick(left / len(X))
     return total
 
 
 def gaussian_sum_on_grid(x: Array, y: Array, X: Array, beta: Array, sigma: float) -> Array:
-    """Σᵢ βᵢK((x, y), xᵢ) on a grid, (len(y), len(x)), for X of two columns.
+    """Sum βᵢK((x, y), xᵢ) on a grid, (len(y), len(x)), for X of two columns.
 
     The Gaussian is a bump along x times a bump along y, so the sum is one matrix product.
     """
-    across, up = (
-        bump(((ticks[:, None] - centres) / sigma) ** 2)
-        for ticks, centres in zip((x, y), X.T, strict=True)
-    )
+    across = bump(((x[:, None] - X[:, 0]) / sigma) ** 2)
+    up = bump(((y[:, None] - X[:, 1]) / sigma) ** 2)
     return np.asarray((up * beta) @ across.T)
 
 
@@ -93,7 +98,9 @@ class Gram:
     """The Gram matrix Kᵢⱼ = K(xᵢ, xⱼ) of many rows, made a row at a time: gram[i]."""
 
     def __init__(self, kernel: Kernel, X: Array, rank: int = 0) -> None:
-        self.kernel, self.X, self.rank = kernel, X, rank  # 0: its rank is not known
+        self.kernel = kernel
+        self.X = X
+        self.rank = rank  # 0 if it is not known
         parts = np.split(X, range(64, len(X), 64))
         self._diagonal = np.concatenate([kernel(part, part).diagonal().copy() for part in parts])
 
@@ -110,20 +117,24 @@ class Gram:
         return float(5 + self.X.shape[1] * (2 if by_bin else 0.1))
 
     def work_of_sum(self, terms: int) -> float:
-        """The work of a `weighted_sum` of so many columns."""
+        """Estimate the work of a `weighted_sum` of so many columns."""
         return self.X.size if self.kernel is linear else len(self.X) * terms * self.price
 
 
 def factor(K: Array | Gram, error: float, most: int, tick: Tick = quietly) -> Factor:
-    """G with K ≈ GGᵀ, of at most `most` columns.
+    """Find G with K ≈ GGᵀ, of at most `most` columns.
 
     This is Cholesky's method, always taking next the row that is worst explained so far.
     """
-    left, taken = K.diagonal().copy(), list[int]()
-    columns = np.empty((most, len(left)))
-    while (rank := len(taken)) < most and left[i := int(left.argmax())] > error:
-        columns[rank] = (K[i] - columns[:rank, i] @ columns[:rank]) / np.sqrt(left[i])
-        left -= columns[rank] ** 2
+    unexplained = K.diagonal().copy()
+    columns = np.empty((most, len(unexplained)))
+    taken: list[int] = []
+    for rank in range(most):
+        i = int(unexplained.argmax())
+        if unexplained[i] <= error:
+            break
+        columns[rank] = (K[i] - columns[:rank, i] @ columns[:rank]) / np.sqrt(unexplained[i])
+        unexplained -= columns[rank] ** 2
         taken.append(i)
         tick(rank / most)
-    return Factor(columns[: len(taken)].T, taken, float(left.max()))
+    return Factor(columns[: len(taken)].T, taken, float(unexplained.max()))
