@@ -9,47 +9,60 @@ from mlviz.learn.run import Array
 
 
 def confusion(y: Array, predicted: Array, K: int = 2) -> Array:
-    """counts[actual, predicted], shape (K, K). For two classes: [[TN, FP], [FN, TP]]."""
-    return np.bincount(K * y.astype(int) + predicted, minlength=K * K).reshape(K, K)
+    """Return the confusion matrix, counts[actual, predicted]: [[TN, FP], [FN, TP]] if K = 2."""
+    cells = K * y.astype(int) + predicted
+    return np.bincount(cells, minlength=K * K).reshape(K, K)
 
 
 def confusions(y: Array, scores: Array, thresholds: Array) -> Array:
-    """The confusion matrix of "predict 1 when score ≥ t" for each threshold t: (T, 2, 2).
+    """Return the confusion matrix of "predict 1 when score ≥ t" for each threshold t: (T, 2, 2).
 
     Sorting each class's scores once makes every count a binary search.
     """
-    classes = [np.sort(scores[y == k]) for k in (0, 1)]
-    below = np.column_stack([np.searchsorted(own, thresholds) for own in classes])
-    return np.stack([below, np.array([len(own) for own in classes]) - below], axis=-1)
+    negatives = np.sort(scores[y == 0])
+    positives = np.sort(scores[y == 1])
+    tn = negatives.searchsorted(thresholds)
+    fn = positives.searchsorted(thresholds)
+    fp = len(negatives) - tn
+    tp = len(positives) - fn
+    return np.column_stack([tn, fp, fn, tp]).reshape(-1, 2, 2)
 
 
 def accuracy(counts: Array) -> Array:
-    """The share of examples on the diagonal: (..., K, K) -> (...)."""
-    return _ratio(np.trace(counts, axis1=-2, axis2=-1), counts.sum(axis=(-2, -1)))
+    """Return the share of examples that are classified rightly: (..., K, K) -> (...)."""
+    right = np.trace(counts, axis1=-2, axis2=-1)
+    return _ratio(right, counts.sum(axis=(-2, -1)))
 
 
 def precision(counts: Array, k: int = 1) -> Array:
-    """P = TP/(TP + FP): of the examples predicted to be in class k, the share that are."""
+    """Return P = TP/(TP + FP): of the examples predicted to be in class k, the share that are."""
     return _ratio(counts[..., k, k], counts[..., :, k].sum(axis=-1))
 
 
 def recall(counts: Array, k: int = 1) -> Array:
-    """R = TP/(TP + FN): of the examples in class k, the share that were found."""
+    """Return R = TP/(TP + FN): of the examples in class k, the share that were found."""
     return _ratio(counts[..., k, k], counts[..., k, :].sum(axis=-1))
 
 
 def f1(counts: Array, k: int = 1) -> Array:
-    """F₁ = 2PR/(P + R), written 2TP/(2TP + FP + FN) so that finding nothing scores 0."""
-    return _ratio(2 * counts[..., k, k], (counts[..., :, k] + counts[..., k, :]).sum(axis=-1))
+    """Return F₁ = 2PR/(P + R), written 2TP/(2TP + FP + FN) so that finding nothing scores 0."""
+    predicted = counts[..., :, k].sum(axis=-1)  # TP + FP
+    actual = counts[..., k, :].sum(axis=-1)  # TP + FN
+    return _ratio(2 * counts[..., k, k], predicted + actual)
+
+
+def precision_for_f1(score: Array, recall: Array) -> Array:
+    """Return the precision that gives this F₁ score at this recall: P = F₁R/(2R − F₁)."""
+    return _ratio(score * recall, 2 * recall - score)
 
 
 def false_positive_rate(counts: Array) -> Array:
-    """FP/(FP + TN): the share of negatives that raise a false alarm."""
+    """Return FP/(FP + TN): the share of negatives that raise a false alarm."""
     return _ratio(counts[..., 0, 1], counts[..., 0, :].sum(axis=-1))
 
 
 def curve(y: Array, scores: Array) -> tuple[Array, Array]:
-    """Every threshold that matters, falling from ∞ (always "no"), and the confusions at each.
+    """Return every threshold that matters, falling from ∞, and the confusion matrix at each.
 
     Precision against recall along it is the PR curve; recall against the false positive rate
     is the ROC curve.
@@ -59,12 +72,12 @@ def curve(y: Array, scores: Array) -> tuple[Array, Array]:
 
 
 def average_precision(counts: Array) -> float:
-    """The area under the steps of the PR curve, Σ(Rₜ − Rₜ₋₁)Pₜ, from the confusions of `curve`."""
+    """Return the area under the PR curve's steps, Σ(Rₜ − Rₜ₋₁)Pₜ, for the counts of `curve`."""
     return float(np.diff(recall(counts)) @ precision(counts[1:]))
 
 
 def roc_area(counts: Array) -> float:
-    """The area under the ROC curve: the chance that a positive outscores a negative."""
+    """Return the area under the ROC curve: the probability that a positive outscores a negative."""
     return float(np.trapezoid(recall(counts), false_positive_rate(counts)))
 
 

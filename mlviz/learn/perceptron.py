@@ -33,68 +33,59 @@ def pla(
     tick: Tick = quietly,
     eta: float = 1.0,
 ) -> Updates:
-    """While some example is a mistake, y·wᵀx ≤ 0, correct one: w := w + η·y·x.
+    """Run PLA: while some example is a mistake, y·wᵀx ≤ 0, correct one by w := w + η·y·x.
 
-    With `rng` it is any mistake, at random; without, the next one round the rows.
+    With `rng`, a mistake is chosen at random. Without it, the examples are visited in a cycle.
     """
     yx = y[:, None] * X
-    weights, mistakes, rows, i = [], [], list[int](), -1
+    weights = []
+    mistakes = []
+    corrected: list[int] = []
+    i = -1  # the example that was corrected last
     for t in range(steps + 1):
         (wrong,) = (yx.dot(w) <= 0).nonzero()
         weights.append(w)
         mistakes.append(len(wrong))
         if len(wrong) == 0 or t == steps:
             break
-        place = int(rng.random() * len(wrong)) if rng else wrong.searchsorted(i + 1)
-        i = wrong[place % len(wrong)]
+        if rng:
+            i = wrong[int(rng.random() * len(wrong))]
+        else:  # the first mistake after example i, or else the first of all
+            i = wrong[wrong.searchsorted(i + 1) % len(wrong)]
         w = w + eta * yx[i]
-        rows.append(i)
+        corrected.append(i)
         if t % 16 == 15:
             tick(t / steps)
-    return Updates(np.array(weights), np.array(mistakes), np.array(rows, dtype=int))
+    return Updates(np.array(weights), np.array(mistakes), np.array(corrected, dtype=int))
 
 
 def pocket(mistakes: Array) -> Array:
-    """After each update, the step whose w is in the pocket.
+    """Return, after each update, the step whose w is in the pocket.
 
-    PLA goes on regardless; its w replaces the pocket's only with strictly fewer mistakes.
+    PLA goes on regardless. Its w replaces the pocket's only with strictly fewer mistakes.
     """
-    better = np.r_[True, mistakes[1:] < np.minimum.accumulate(mistakes)[:-1]]
-    return np.maximum.accumulate(better * np.arange(len(mistakes)))
+    counts = mistakes.tolist()
+    best = 0
+    kept = []
+    for t, count in enumerate(counts):
+        if count < counts[best]:
+            best = t
+        kept.append(best)
+    return np.array(kept)
 
 
 def most_updates(radius: float, margin: float, ahead: float = 0.0, length: float = 0.0) -> float:
-    """The bound on PLA's updates: R²/ρ² from w = 0.
+    """Return the mistake bound, which is R²/ρ² updates from w = 0.
 
     Each update adds at least ρ to w*ᵀw and at most R² to ‖w‖², and w*ᵀw ≤ ‖w‖ for a unit w*.
-    From a start with w*ᵀw = `ahead` and ‖w‖ = `length`, (ahead + tρ)² ≤ length² + tR².
+    From a start with w*ᵀw = `ahead` and ‖w‖ = `length`, the bound is the larger root t of
+    (ahead + tρ)² = length² + tR².
     """
-    middle = (np.float64(radius) / margin) ** 2 / 2 - ahead / margin
-    return float(middle + np.hypot(middle, np.sqrt(max(length**2 - ahead**2, 0)) / margin))
+    between_roots = (np.float64(radius) / margin) ** 2 / 2 - ahead / margin
+    across = np.sqrt(max(length**2 - ahead**2, 0))  # the part of the start at right angles to w*
+    return float(between_roots + np.hypot(between_roots, across / margin))
 
 
 def count_mistakes(w: Array, X: Array, y: Array) -> int:
-    """How many examples have y·wᵀx ≤ 0: on the wrong side of the boundary, or on it."""
+    """Count the examples with y·wᵀx ≤ 0: on the wrong side of the boundary, or on it."""
     return int(np.count_nonzero(y * (X @ w) <= 0))
-
-
-def angle_from(w: Array, x: Array) -> Array:
-    """The turn a from w to each row x in a plane. wᵀx = ‖w‖‖x‖·cos a changes sign at 90°."""
-    return np.asarray(np.arctan2(x @ [-w[1], w[0]], x @ w))
-
-
-def mistakes_by_angle(X: Array, y: Array, angles: Array) -> Array:
-    """The mistakes of w = (cos a, sin a) at each angle a in 0 … 2π, for X of (m, 2) with no bias.
-
-    An example is wrong on the half turn that faces away from y·x, and always wrong at the origin.
-    """
-    away = X.any(axis=1)
-    first = np.sort(turning_points(X[away], y[away]))
-    first = np.r_[first - 2 * np.pi, first]
-    wrong = first.searchsorted(angles, "right") - first.searchsorted(angles - np.pi)
-    return np.asarray(wrong + (~away).sum())
-
-
-def turning_points(X: Array, y: Array) -> Array:
-    """The angle at which each example becomes a mistake. Half a turn later it is right again."""
-    return np.asarray((np.arctan2(y * X[:, 1], y * X[:, 0]) + np.pi / 2) % (2 * np.pi))

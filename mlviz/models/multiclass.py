@@ -21,9 +21,9 @@ from mlviz.words.numbers import num
 
 @dataclass(frozen=True)
 class Classifiers:
-    """They train one after another, and the records run through all of theirs in turn.
+    """The base classifiers. They train one after another, so their records follow in turn.
 
-    A class with no training rows has no classifier, and scores −∞.
+    A class with no training examples has no classifier, and scores −∞.
     """
 
     fits: list[Fit[Any]]
@@ -35,29 +35,35 @@ class Classifiers:
 
     @cached_property
     def firsts(self) -> Array:
-        """The record at which each classifier starts to train, and then the last record."""
+        """Return the record at which each classifier starts to train, and then the last record."""
         return np.cumsum([0, *(len(fit.steps) - 1 for fit in self.fits)])
 
     def reached(self, records: Array) -> Array:
-        """Each classifier's own record at each of these: (classifiers, records)."""
-        return np.asarray((records - self.firsts[:-1, None]).clip(0, np.diff(self.firsts)[:, None]))
+        """Return each classifier's own record at each of these: (classifiers, records)."""
+        starts = self.firsts[:-1, None]
+        ends = self.firsts[1:, None]
+        return np.asarray(np.clip(records, starts, ends) - starts)
 
     def each_score(self, X: Array, records: Array) -> Array:
-        """(records, classifiers, rows)."""
-        rows, reached = self.scaler(X), self.reached(records)
-        each = [fit.learned.scores(rows, own) for fit, own in zip(self.fits, reached, strict=True)]
+        """Return every classifier's scores: (records, classifiers, rows)."""
+        scaled = self.scaler(X)
+        each = []
+        for fit, own_records in zip(self.fits, self.reached(records), strict=True):
+            each.append(fit.learned.scores(scaled, own_records))
         return np.stack(each, axis=1)
 
     def tally(self, each: Array) -> multiclass.Tally:
-        """From scores of (..., classifiers, rows)."""
-        return (
-            multiclass.tally_pairs(each, self.sides) if self.pairs else multiclass.tally_all(each)
-        )
+        """Count the votes in scores of (..., classifiers, rows)."""
+        if self.pairs:
+            return multiclass.tally_pairs(each, self.sides)
+        return multiclass.tally_all(each)
 
     def scores(self, X: Array, records: Array) -> Array:
-        """Each class's own score; or its votes, plus under a third of one for its confidence."""
+        """Return each class's own score, or for one-vs-one its votes."""
         votes, confidence = self.tally(self.each_score(X, records))
-        merged = votes + confidence / (3 * (abs(confidence) + 1)) if self.pairs else confidence
+        merged = confidence
+        if self.pairs:  # confidence adds under a third of a vote, so it can only break a tie
+            merged = votes + confidence / (3 * (abs(confidence) + 1))
         scores = np.full((len(records), len(X), len(self.names)), -np.inf)
         scores[..., self.classes] = merged.swapaxes(1, 2)
         return scores
@@ -65,10 +71,12 @@ class Classifiers:
     @property
     def titles(self) -> list[str]:
         names = [self.names[k] for k in self.classes]
-        if self.pairs:
-            pairs = ((names[side.argmax()], names[side.argmin()]) for side in self.sides)
-            return [say("{one} vs {other}", one=one, other=other) for one, other in pairs]
-        return [say("{one} vs rest", one=name) for name in names]
+        if not self.pairs:
+            return [say("{one} vs rest", one=name) for name in names]
+        return [
+            say("{one} vs {other}", one=names[side.argmax()], other=names[side.argmin()])
+            for side in self.sides
+        ]
 
     def working(self, x: Array) -> list[str]:
         each = self.each_score(x[None], self.firsts[-1:])[0]
@@ -86,7 +94,7 @@ class Classifiers:
 
 @dataclass(frozen=True)
 class OneVsAll:
-    """`scale` standardises by all the training rows, once for all the classifiers."""
+    """One classifier for each class. `scale` standardises the features once, for all of them."""
 
     model: Model
     scale: bool = False
@@ -103,33 +111,42 @@ class OneVsAll:
 
 @dataclass(frozen=True)
 class OneVsOne:
+    """One classifier for each pair of classes, trained on those two classes alone."""
+
     model: Model
     scale: bool = False
 
     def work(self, m: int, n: int, k: int) -> float:
-        return k * (k - 1) / 2 * self.model.work(2 * m // k, n, 2)
+        pairs = k * (k - 1) / 2
+        return pairs * self.model.work(2 * m // k, n, 2)
 
     def fit(self, train: Dataset) -> Fit[Classifiers]:
         return _fit_each(self, train, pairs=True)
 
 
 def _shares(scores: Array) -> Array:
-    """Each class's sigmoid output, as a share of their sum."""
-    return softmax(-np.logaddexp(0, -scores))
+    """Return each class's sigmoid output, as a share of their sum."""
+    log_sigmoid = -np.logaddexp(0, -scores)
+    return softmax(log_sigmoid)
 
 
 def _fit_each(whole: OneVsAll | OneVsOne, train: Dataset, pairs: bool) -> Fit[Classifiers]:
+    """Train the base classifiers in turn. Steps and costs are summed over them."""
     classes, y = np.unique(train.y, return_inverse=True)
-    sides = (multiclass.one_vs_one if pairs else multiclass.one_vs_all)(len(classes))
+    K = len(classes)
+    sides = multiclass.one_vs_one(K) if pairs else multiclass.one_vs_all(K)
     scaler = fit_scaler(train.X, whole.scale)
     scaled = replace(train, X=scaler(train.X), classes=("−", "+"), codes=(0, 1))
 
     def fit_one(side: Array) -> Fit[Any]:
-        return whole.model.fit(replace(scaled, y=(side[y] > 0).astype(int)).take(side[y] != 0))
+        signs = side[y]
+        relabelled = replace(scaled, y=(signs > 0).astype(int))
+        return whole.model.fit(relabelled.take(signs != 0))
 
     fits = in_turn(list(sides), fit_one)
     learned = Classifiers(fits, scaler, pairs, sides, classes, train.classes)
-    reached = list(zip(fits, learned.reached(np.arange(learned.firsts[-1] + 1)), strict=True))
+    records = np.arange(learned.firsts[-1] + 1)
+    reached = list(zip(fits, learned.reached(records), strict=True))
     return Fit(
         whole,
         train,

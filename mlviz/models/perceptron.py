@@ -35,7 +35,7 @@ class Weights:
 
     @cached_property
     def own(self) -> Array:
-        """The answer at each record, in the data's own units."""
+        """Return the answer at each record, in the data's own units."""
         return self.scaler.to_own_units(self.run.weights[self.answers])
 
     @property
@@ -43,7 +43,8 @@ class Weights:
         return np.asarray(self.own[-1])
 
     def scores(self, X: Array, records: Array) -> Array:
-        return np.asarray(self.run.weights[self.answers[records]] @ with_bias(self.scaler(X)).T)
+        weights = self.run.weights[self.answers[records]]
+        return np.asarray(weights @ with_bias(self.scaler(X)).T)
 
     def working(self, x: Array) -> list[str]:
         row = np.append(1, x)
@@ -56,12 +57,13 @@ class Weights:
 
 
 def above_zero(scores: Array) -> Array:
+    """Predict class 1 for a score above 0. A score of exactly 0 gives class 0."""
     return (scores > 0).astype(int)
 
 
 @dataclass(frozen=True)
 class Perceptron:
-    """Its cost is the share of training rows that are mistakes."""
+    """PLA, or the pocket algorithm. The cost is the share of training examples that are wrong."""
 
     algorithm: str = "pla"  # or "pocket"
     order: str = "cyclic"  # or "random", any mistake; or "shuffled", one random cycle a run
@@ -75,14 +77,18 @@ class Perceptron:
     stream: int = 2  # which of the seed's streams of random numbers
 
     def work(self, m: int, n: int, k: int) -> float:
-        run = self.steps * max(update_work(m, n + 1), KEEPING * (n + 1))
-        proof = self.prove * _proof_work(m, n + 1)
-        return run + 20 * m * (n + 1) + (proof if proof <= MOST_PROOF_WORK else 0)
+        width = n + 1
+        work = 20 * m * width + self.steps * max(update_work(m, width), KEEPING * width)
+        if self.prove and _proof_work(m, width) <= MOST_PROOF_WORK:
+            work += _proof_work(m, width)
+        return work
 
     def fit(self, train: Dataset) -> Fit[Weights]:
         scaler = fit_scaler(train.X, self.scale)
-        X, y = with_bias(scaler(train.X)), 2.0 * train.y - 1
-        run = self._updates(X, y, scaler.to_scaled_units(start_of(self.start, train.n + 1)))
+        X = with_bias(scaler(train.X))
+        y = 2.0 * train.y - 1
+        start = scaler.to_scaled_units(start_of(self.start, train.n + 1))
+        run = self._updates(X, y, start)
         steps = np.arange(run.steps + 1)
         answers = pocket(run.mistakes) if self.algorithm == "pocket" else steps
         proof = _proof(X, y, run) if self.prove else None
@@ -101,6 +107,7 @@ class Perceptron:
         )
 
     def _updates(self, X: Array, y: Array, start: Array) -> Updates:
+        """Run PLA, taking the mistakes in the chosen order."""
         if self.order == "cyclic":
             return pla(X, y, start, self.steps, None, tick, self.eta)
         rng = np.random.default_rng([self.seed, self.stream, self.run])
@@ -112,12 +119,12 @@ class Perceptron:
 
 
 def work_of_run(fit: Fit[Weights]) -> float:
-    """What a fit took, which is much less than `work` if PLA halted early."""
+    """Return the work that a fit took, which is much less than `work` if PLA halted early."""
     return (fit.learned.run.steps + 20) * update_work(fit.train.m, fit.train.n + 1)
 
 
 def update_work(m: int, width: int) -> float:
-    """Roughly the operations in one update, which scores every row and lists the mistakes."""
+    """Estimate the operations in one update, which scores every row and lists the mistakes."""
     return m * (width + 2) / 2 + 4000
 
 
@@ -126,7 +133,10 @@ def _proof_work(m: int, width: int) -> float:
 
 
 def _proof(X: Array, y: Array, run: Updates) -> Separator | Overlap | None:
-    proof = separate(X, y, tick) if _proof_work(*X.shape) <= MOST_PROOF_WORK else None
+    """Prove whether the data is linearly separable. A run that halted is itself a proof."""
+    proof = None
+    if _proof_work(*X.shape) <= MOST_PROOF_WORK:
+        proof = separate(X, y, tick)
     if run.stop == "converged" and not isinstance(proof, Separator):
         return widest(X, y, run.weights[-1])
     return proof

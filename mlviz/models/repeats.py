@@ -1,4 +1,4 @@
-"""One model fitted many times to the same rows, each time with its own luck."""
+"""One model fitted many times to the same examples, each time with other random choices."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,23 +19,33 @@ def repeat(
     data: Dataset,
     spent: Callable[[Fit[Any]], float] | None = None,
 ) -> dict[str, Array]:
-    """One value a run of steps, cost, converged, train_error, and any other part's error.
+    """Fit `count` runs, and return each one's steps, cost, convergence and error on each set.
 
     For models that mostly stop long before their limit, `spent` is the work that a fit really
     took. The whole job is then judged by the runs so far, and so refused within the first few.
     """
-    train, remedy, works = data.train, say("Use fewer repeats, steps or rows."), [0.0]
-    parts = {"train_error": train, "validation_error": data.heldout, "test_error": data.test}
-    judged = {name: rows for name, rows in parts.items() if rows is not None and rows.m}
-    training.afford(training.work_of(model_of(0), train) * (1 if spent else count), remedy)
+    train = data.train
+    sets = {"train_error": train, "validation_error": data.heldout, "test_error": data.test}
+    remedy = say("Use fewer repeats, steps or examples.")
+    most_for_one = training.work_of(model_of(0), train)
+    training.afford(most_for_one if spent else count * most_for_one, remedy)
+    work_so_far = 0.0
 
-    def measure(run: int) -> list[Any]:
+    def measure(run: int) -> dict[str, Any]:
+        nonlocal work_so_far
         fit = model_of(run).fit(train)
         if spent:
-            works.append(works[-1] + spent(fit))
-            training.afford(works[-1] / (run + 1) * count, remedy)
-        errors = [fit.error(rows) for rows in judged.values()]
-        return [fit.steps[-1], fit.costs[-1], fit.stop == "converged", *errors]
+            work_so_far += spent(fit)
+            training.afford(work_so_far / (run + 1) * count, remedy)
+        measures = {
+            "steps": fit.steps[-1],
+            "cost": fit.costs[-1],
+            "converged": fit.stop == "converged",
+        }
+        for name, examples in sets.items():
+            if examples is not None and examples.m:
+                measures[name] = fit.error(examples)
+        return measures
 
-    columns = map(np.array, zip(*in_turn(range(count), measure), strict=True))
-    return dict(zip(["steps", "cost", "converged", *judged], columns, strict=True))
+    runs = in_turn(range(count), measure)
+    return {name: np.array([run[name] for run in runs]) for name in runs[0]}

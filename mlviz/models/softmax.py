@@ -23,7 +23,7 @@ from mlviz.words.numbers import num
 
 @dataclass(frozen=True)
 class ClassWeights:
-    """A class with no training rows has no weights, and scores −∞."""
+    """One θ for each class. A class with no training examples has none, and scores −∞."""
 
     own: Array  # (records, classes, n + 1), in the data's own units
     classes: Array  # those that have training rows
@@ -52,25 +52,32 @@ class ClassWeights:
 
 @dataclass(frozen=True)
 class Softmax:
+    """Multinomial logistic regression, with scikit-learn's C = 1/λ."""
+
     lam: float = 1.0
     scale: bool = False
     steps: int = EXACT_STEPS
 
     def work(self, m: int, n: int, k: int) -> float:
         steps = min(self.steps, 40 if self.lam < WEAK_PENALTY else 15)
-        margins = 0 if self.lam else 400 * m * k * k * (n + 1)  # priced to bound their memory
-        return max(margins, steps * (step_work("newton", m, k * (n + 1)) + 100 * m * k))
+        descent = steps * (step_work("newton", m, k * (n + 1)) + 100 * m * k)
+        if self.lam:
+            return descent
+        margins = 400 * m * k * k * (n + 1)  # those of `_has_no_optimum`, priced for their memory
+        return max(descent, margins)
 
     def fit(self, train: Dataset) -> Fit[ClassWeights]:
         classes, y = np.unique(train.y, return_inverse=True)
         scaler = fit_scaler(train.X, self.scale)
-        X, Y = with_bias(scaler(train.X)), np.eye(len(classes))[y]
-        W = round_units(X, self.lam)[1]
-        run = self._minimise(X @ W, Y, self.lam / train.m * W[1:].T @ W[1:])
+        X = with_bias(scaler(train.X))
+        Y = np.eye(len(classes))[y]
+        _, W = round_units(X, self.lam)  # θ = Wu, and over u the cost is nearly round
+        penalty = self.lam / train.m * W[1:].T @ W[1:]
+        run = self._minimise(X @ W, Y, penalty)
         thetas = run.thetas.reshape(run.steps + 1, len(classes), -1) @ W.T
-        free = slice(1 if self.lam else None)
+        unpenalised = slice(1 if self.lam else None)
         findings: set[Finding] = set()
-        if _endless(thetas[-1][:, free], X[:, free], Y):
+        if _has_no_optimum(thetas[-1][:, unpenalised], X[:, unpenalised], Y):
             findings.add("no-optimum")
         elif run.stop != "converged":
             findings.add("unfinished")
@@ -86,23 +93,28 @@ class Softmax:
         )
 
     def _minimise(self, Z: Array, Y: Array, P: Array) -> Run:
-        """Over the round units u of each class, in which the penalty is ½uᵀPu."""
-        K, width = Y.shape[1], Z.shape[1]
+        """Minimise J over each class's u, which scores Zu and has the penalty ½uᵀPu."""
+        K = Y.shape[1]
+        width = Z.shape[1]
+        penalty_curvature = np.kron(np.eye(K), P)
         # Adding one vector to every class's θ changes no h. Curving that way keeps their sum at 0.
-        extra = np.kron(np.eye(K), P) + np.kron(np.full((K, K), 1 / K), np.eye(width))
+        extra = penalty_curvature + np.kron(np.full((K, K), 1 / K), np.eye(width))
 
         def f(u: Array) -> tuple[float, Array]:
             U = u.reshape(K, width)
             cost, gradient = softmax.cost_and_gradient(U, Z, Y)
             return cost + (U @ P * U).sum() / 2, (gradient + U @ P).ravel()
 
-        problem = Problem(f, hessian=lambda u: softmax.hessian(u.reshape(K, width), Z) + extra)
+        def hessian(u: Array) -> Array:
+            return np.asarray(softmax.hessian(u.reshape(K, width), Z) + extra)
+
+        problem = Problem(f, hessian=hessian)
         steps = min(self.steps, EXACT_STEPS)
         return minimise(problem, np.zeros(K * width), "newton", steps, 1e-8, tick)
 
 
-def _endless(Theta: Array, X: Array, Y: Array) -> bool:
-    """Each row's own class must beat each other class, which is one margin in all of Θ."""
+def _has_no_optimum(Theta: Array, X: Array, Y: Array) -> bool:
+    """Say whether J falls for ever. An example has one margin against each rival class."""
     rows, rivals = (Y == 0).nonzero()
     signs = Y[rows] - np.eye(Y.shape[1])[rivals]
     margins = (signs[:, :, None] * X[rows, None, :]).reshape(len(rows), Theta.size)

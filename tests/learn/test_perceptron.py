@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
 from mlviz.learn.features import with_bias
-from mlviz.learn.perceptron import mistakes_by_angle, most_updates, pla, pocket
+from mlviz.learn.perceptron import most_updates, pla, pocket
 from mlviz.learn.separation import separate
+from mlviz.learn.turning import mistakes_by_angle
 
 seeds = st.integers(0, 10**6)
 

@@ -176,3 +176,14 @@ def test_more_updates_are_offered_only_if_they_are_enough():
         topic, settings, _ = links.parse(link)
         fixed = [topic.change(settings, fix.changes) for fix in mlviz.run(link).notice.fixes]
         assert {experiment.build(topic, each).result["stop"] for each in fixed} == {"converged"}
+
+
+def test_with_a_pocket_the_regions_are_those_of_its_predictions():
+    scene = mlviz.run(f"{PAGE}?algorithm=pocket&flip=0.2&steps=60&seed=5")
+    kept = scene.history["pocket_mistakes"]
+    assert scene.history["mistakes"][-1] > kept[-1]
+    (positive,) = (each for each in scene.panels[0].marks if each.color == "class1")
+    for frame in range(1, len(kept)):
+        w = weights(scene)[scene.history["mistakes"][: frame + 1].argmin()]
+        corners = with_bias(np.c_[at(positive.x, frame), at(positive.y, frame)])
+        assert (corners @ w)[:2] == pytest.approx(0, abs=1e-9) and (corners @ w)[2:].min() > 0

@@ -167,3 +167,29 @@ def test_tumours():
     scene = preset(PAGE, "Tumours")
     assert scene.history["actual"][0] == "malignant" and scene.history["h"][0] < 0.5
     assert "benign" in texts(scene)
+
+
+@pytest.mark.parametrize("query", ["skew=0.3&seed=4", "dataset=moons&lam=30"])
+def test_the_curves_of_equal_score_have_that_score_and_pass_through_the_point(query):
+    scene = mlviz.run(f"{PAGE}?view=f1&{query}")
+    same_f1, same_mean = (mark(scene.panels[1], label) for label in ("same F₁", "same mean"))
+    for frame in np.flatnonzero(scene.history["f1"] > 0):
+        p, r = scene.history["precision"][frame], scene.history["recall"][frame]
+        R, P = at(same_f1.x, frame), at(same_f1.y, frame)
+        harmonic_means = 2 / (1 / P + 1 / R)
+        assert harmonic_means == pytest.approx(2 * p * r / (p + r))
+        assert (P[0], R[-1]) == pytest.approx((1, 1))
+        assert abs(np.interp(r, R, P) - p) < 0.02 or abs(np.interp(p, P[::-1], R[::-1]) - r) < 0.02
+        assert at(same_mean.x, frame) + at(same_mean.y, frame) == pytest.approx(p + r)
+
+
+@pytest.mark.parametrize("query", ["skew=0.3&seed=4&size=300", "dataset=cancer"])
+def test_the_curves_drawn_are_scikit_learns(query):
+    link = f"{PAGE}?view=curves&{query}"
+    (held, h), (pr, roc, _) = reference(link), mlviz.run(link).panels
+    false_positive_rate, recall, _ = oracle.roc_curve(held.y, h, drop_intermediate=False)
+    assert roc.marks[1].x == pytest.approx(false_positive_rate)
+    assert roc.marks[1].y == pytest.approx(recall)
+    area = np.trapezoid(pr.marks[1].y, pr.marks[1].x)
+    assert area == pytest.approx(oracle.average_precision_score(held.y, h))
+    assert pr.marks[0].y == pytest.approx([held.y.mean()] * 2)

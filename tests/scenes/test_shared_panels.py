@@ -22,7 +22,14 @@ def test_along_w_every_row_is_on_the_side_of_its_score_in_every_frame():
 
 @pytest.mark.parametrize(
     "values",
-    [rng.integers(9, 90, 500), rng.integers(40, 60, 50) / 500, rng.random(40), np.zeros(5)],
+    [
+        rng.integers(9, 90, 500),
+        rng.integers(40, 60, 50) / 500,
+        rng.random(40),
+        np.zeros(5),
+        np.array([0.5, 0.45, 0.4, 0.575]),
+        *(rng.integers(10, 30, 4) / 40 for _ in range(30)),
+    ],
 )
 def test_the_bars_hold_every_run_and_a_click_opens_one_of_that_bar(values):
     panel = histogram_panel({"cost": values}, "cost", 0)

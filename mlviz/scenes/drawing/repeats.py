@@ -16,14 +16,15 @@ LABELS = {
     "steps": later("steps taken"),
     "cost": later("final cost"),
     "train_error": later("training error"),
-    "validation_error": later("held-out error"),
+    "validation_error": later("validation error"),
     "test_error": later("test error"),
 }
 
 
 def measured(measure: str, repeats: Mapping[str, Array], auto: str) -> str:
-    """The key of `repeats` that the setting `measure` means. `auto` is the page's own choice."""
-    measure = auto if measure == "auto" else measure
+    """Return the key of `repeats` that the setting `measure` means. `auto` is the page's choice."""
+    if measure == "auto":
+        measure = auto
     if measure != "unseen_error":
         return measure
     return next(key for key in ("test_error", "validation_error", "train_error") if key in repeats)
@@ -32,47 +33,47 @@ def measured(measure: str, repeats: Mapping[str, Array], auto: str) -> str:
 def histogram_panel(
     repeats: Mapping[str, Array], key: str, run: int, label: str = "", frames: Sequence[int] = ()
 ) -> Panel:
-    """`repeats` is what `models.repeats.repeat` gives. The run that is shown gets a marker.
+    """Draw one measure of what `models.repeats.repeat` gives, and mark the run that is shown.
 
     `frames` has each frame's run, where the timeline is over runs.
     """
     values = repeats[key]
-    (finite,) = np.isfinite(values).nonzero()
-    edges = _edges(values[finite])
-    bars = np.searchsorted(edges, values[finite], side="right") - 1
-    heights = np.bincount(bars, minlength=len(edges) - 1)
-    (full,), top = heights.nonzero(), 1.12 * max(heights.max(), 1)
-    mean, gap = values[finite].mean(), 0.06 * (edges[1] - edges[0])
+    finite_runs = np.flatnonzero(np.isfinite(values))
+    edges = _edges(values[finite_runs])
+    bar_of_run = np.searchsorted(edges, values[finite_runs], side="right") - 1
+    bars, heights = np.unique(bar_of_run, return_counts=True)
+    lefts = edges[bars]
+    rights = edges[bars + 1]
+    gap = 0.06 * (edges[1] - edges[0])
+    tallest = heights.max(initial=1)
+    top = 1.12 * tallest
+    mean = values[finite_runs].mean()
     marks: list[Mark] = [
         Boxes(
-            edges[full] + gap,
+            lefts + gap,
             0,
-            edges[full + 1] - gap,
-            heights[full],
+            rights - gap,
+            heights,
             color="model",
             opacity=0.6,
             hover=say("runs"),
-            value=heights[full],
+            value=heights,
         ),
-        Line([mean] * 2, [0, top], dash="dash", label=say("mean {mean}", mean=num(mean))),
+        Line([mean, mean], [0, top], dash="dash", label=say("mean {mean}", mean=num(mean))),
+        *_run_marker(values, run, frames, height=0.04 * top),
     ]
-    if frames:
-        places = np.append(values, np.nan)[np.minimum(frames, len(values))]
-        marker = Points(Each(places), 0.04 * top, shape="diamond", size=14, label=say("run shown"))
-        marks.append(marker)
-    elif run < len(values):
-        shown = say("run {run}", run=run)
-        marks.append(Points(values[run], 0.04 * top, shape="diamond", size=14, label=shown))
 
     def open_run(x: float, y: float, handle: int) -> Changes:
-        """The nearest bar's first run; or its next one, if a run of that bar is being shown."""
-        if not len(full):
+        """Choose the nearest bar's first run, or its next one if a run of that bar is shown."""
+        if not len(bars):
             return {}
-        bar = full[np.abs((edges[full] + edges[full + 1]) / 2 - x).argmin()]
-        runs = finite[bars == bar]
-        return {"run": int(runs[(runs.searchsorted(run) + 1) % len(runs) if run in runs else 0])}
+        bar = bars[np.abs((lefts + rights) / 2 - x).argmin()]
+        runs = finite_runs[bar_of_run == bar].tolist()
+        if run in runs[:-1]:
+            return {"run": runs[runs.index(run) + 1]}
+        return {"run": runs[0]}
 
-    ticks = [(float(k), str(k)) for k in range(heights.max() + 1)] if top < 7 else None
+    ticks = [(float(k), str(k)) for k in range(tallest + 1)] if tallest < 7 else None
     return Panel(
         say_count("{n:,} run", "{n:,} runs", len(values)),
         marks,
@@ -82,12 +83,30 @@ def histogram_panel(
     )
 
 
+def _run_marker(values: Array, run: int, frames: Sequence[int], height: float) -> list[Mark]:
+    """Mark the value of the run in sight, if it is one of the repeats."""
+    if frames:
+        places = [values[each] if each < len(values) else np.nan for each in frames]
+        x = Each(np.array(places, dtype=float))
+        return [Points(x, height, shape="diamond", size=14, label=say("run shown"))]
+    if run < len(values):
+        label = say("run {run}", run=run)
+        return [Points(values[run], height, shape="diamond", size=14, label=label)]
+    return []
+
+
 def _edges(values: Array) -> Array:
-    """Counts and shares come in even steps. Each bar takes as many of those as the next."""
+    """Return the edges of the bars, with every value strictly between the first and the last.
+
+    Counts and shares come in even steps, so each bar is given a whole number of those steps.
+    """
     levels = np.unique(values) if len(values) else np.zeros(1)
-    reach = levels[-1] - levels[0]
-    if reach <= 1e-4 * abs(levels[0]):
-        return np.asarray(levels[0] + (abs(levels[0]) / 10 or 0.01) * np.arange(-3.5, 4))
-    step = 1 if values.dtype.kind == "i" else max(np.diff(levels).min(), 1e-6 * reach)
-    width = step * np.ceil(reach / step / MOST_BARS)
-    return np.asarray(levels[0] - step / 2 + width * np.arange((reach + step / 2) // width + 2))
+    lowest = levels[0]
+    spread = levels[-1] - lowest
+    if spread <= 1e-4 * abs(lowest):  # all runs are alike: one bar, in the middle of seven places
+        width = abs(lowest) / 10 or 0.01
+        return np.asarray(lowest + width * np.arange(-3.5, 4))
+    step = 1 if values.dtype.kind == "i" else max(np.diff(levels).min(), 1e-6 * spread)
+    width = step * np.ceil(spread / step / MOST_BARS)
+    bars = np.ceil((spread + step) / width)
+    return np.asarray(lowest - step / 2 + width * np.arange(bars + 1))

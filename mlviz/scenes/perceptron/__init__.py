@@ -1,7 +1,7 @@
 """The perceptron learning algorithm, and the pocket."""
 
 from mlviz.homework.assignment import assignment_of
-from mlviz.learn import perceptron
+from mlviz.learn import perceptron, turning
 from mlviz.scenes.checking.view import homework_view
 from mlviz.scenes.perceptron import suiting, views
 from mlviz.scenes.perceptron.angle import angle
@@ -42,7 +42,7 @@ TOPIC = Topic(
             controls=("angle", "bias"),
             more=("probe", "scale", "holdout"),
             suit=suiting.TURNING,
-            source=lambda s: [Listing(perceptron.angle_from), Listing(perceptron.count_mistakes)],
+            source=lambda s: [Listing(turning.angle_from), Listing(perceptron.count_mistakes)],
         ),
         "bound": View(
             "Why it halts",
@@ -64,8 +64,8 @@ TOPIC = Topic(
             defaults="size=16",
             suit=suiting.TURNING,
             source=lambda s: [
-                Listing(perceptron.mistakes_by_angle),
-                Listing(perceptron.turning_points),
+                Listing(turning.mistakes_by_angle),
+                Listing(turning.turning_points),
             ],
         ),
         **homework_view(

@@ -7,8 +7,9 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
 from mlviz.learn.features import fit_scaler, with_bias
-from mlviz.learn.perceptron import angle_from, count_mistakes
+from mlviz.learn.perceptron import count_mistakes
 from mlviz.learn.run import Array
+from mlviz.learn.turning import angle_from
 from mlviz.player.marks import Each, Line, Mark, Notes, Points, Segments, Text
 from mlviz.player.scene import Action, Changes, Panel, Scene, Timeline
 from mlviz.scenes.drawing import halfplanes

@@ -23,21 +23,21 @@ def data_panel(t: Training, plane: Plane, under: Sequence[Mark] = ()) -> Panel:
     if along.wanted(t.s.axes, t.data):
         return _along_panel(t, note)
     now, before = t.weights(t.shown), t.weights(np.maximum(t.shown - 1, 0))
+    answer = t.fit.learned.own[t.shown]
     marks: list[Mark] = [
-        halfplanes.side(plane, -now, "class0"),
-        halfplanes.side(plane, now, "class1"),
+        halfplanes.side(plane, -answer, "class0"),
+        halfplanes.side(plane, answer, "class1"),
         *under,
         halfplanes.line(plane, before, color="muted", dash="dash", width=2, label=say("before")),
         halfplanes.line(plane, now, color="model", width=3.5, label=say("now"), pinnable=True),
     ]
     if t.s.algorithm == "pocket":
-        kept = t.fit.learned.own[t.shown]
-        marks.append(halfplanes.line(plane, kept, color="best", width=3.5, label=say("pocket")))
+        marks.append(halfplanes.line(plane, answer, color="best", width=3.5, label=say("pocket")))
     places = plane.places[~t.data.held]
     over = _rings(*places[t.run.rows[t.shown[1:] - 1]].T)
     if isinstance(t.proof, Overlap):
         over.append(_boxes(*places[t.proof.rows].T))
-    scores = Each(t.scores(t.data.X[plane.drawn]).astype(np.float32))
+    scores = Each(t.fit.learned.scores(t.data.X[plane.drawn], t.shown).astype(np.float32))
     return plane.panel(say("Data"), marks, over, note, hover=say("score wᵀx"), value=scores)
 
 

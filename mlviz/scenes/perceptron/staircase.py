@@ -4,9 +4,8 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import fit_scaler
-from mlviz.learn.logistic import margin_costs
-from mlviz.learn.perceptron import mistakes_by_angle, turning_points
 from mlviz.learn.run import Array
+from mlviz.learn.turning import jumps, log_loss_by_angle, mistakes_by_angle
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.progress import tick
@@ -36,9 +35,9 @@ def staircase(s: Settings, whole: Dataset) -> Scene:
     X, y = (train.X - centre) / unit, 2.0 * train.y - 1
     directions = np.c_[np.cos(angles), np.sin(angles)]
     weights = np.column_stack([-(directions / unit) @ centre, directions / unit])
-    wrong, (smooth, slopes) = mistakes_by_angle(X, y, angles), _log_loss(X, y, directions)
+    wrong, (smooth, slopes) = mistakes_by_angle(X, y, angles), log_loss_by_angle(X, y, angles, tick)
     edges, heights = _stairs(X, y)
-    jumps = (mistakes_by_angle(X, y, angles + e) != wrong for e in (-1e-9, 1e-9))
+    changes = (mistakes_by_angle(X, y, angles + e) != wrong for e in (-1e-9, 1e-9))
     captions = [
         sentences(
             say_count("{n:,} mistake.", "{n:,} mistakes.", k),
@@ -48,7 +47,7 @@ def staircase(s: Settings, whole: Dataset) -> Scene:
         )
         for k, jump, slope, held in zip(
             wrong,
-            np.logical_or(*jumps),
+            np.logical_or(*changes),
             slopes.tolist(),
             held_out_scores(weights, data),
             strict=True,
@@ -86,24 +85,11 @@ def staircase(s: Settings, whole: Dataset) -> Scene:
     )
 
 
-def _log_loss(X: Array, y: Array, directions: Array) -> tuple[Array, Array]:
-    """The mean of log(1 + e^(−y·wᵀx)) for each unit w, and its slope as w turns."""
-    both = []
-    for k, (cos, sin) in enumerate(directions.tolist()):
-        z, turning = X.dot([cos, sin]), X.dot([-sin, cos])
-        costs = margin_costs(z, y)
-        both.append([costs.sum(), np.expm1(-costs).dot(y * turning)])
-        tick(k / len(directions))
-    costs, slopes = np.array(both).T / len(y)
-    return costs, slopes
-
-
 def _stairs(X: Array, y: Array) -> tuple[Array, Array]:
     """The angles at which the error changes, with 0 and 2π, and its height between each two."""
     edges = np.linspace(0, 2 * np.pi, 2 * MOST_STAIRS + 1)
     if len(y) <= MOST_STAIRS:
-        turns = turning_points(X, y) % np.pi
-        edges = np.unique(np.r_[0, turns, turns + np.pi, 2 * np.pi])
+        edges = np.union1d(jumps(X, y), [0, 2 * np.pi])
     return edges, mistakes_by_angle(X, y, (edges[:-1] + edges[1:]) / 2)
 
 

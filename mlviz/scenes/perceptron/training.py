@@ -56,11 +56,6 @@ class Training:
         """PLA's own w after these numbers of updates, in the data's own units."""
         return self.fit.learned.scaler.to_own_units(self.run.weights[steps])
 
-    def scores(self, inputs: Array) -> Array:
-        """wᵀx of PLA's own w, for each frame and each row of raw inputs."""
-        X = with_bias(self.fit.learned.scaler(inputs))
-        return np.asarray(self.run.weights[self.shown] @ X.T)
-
     @cached_property
     def held_wrong(self) -> Array:
         """How many held-out rows each frame's answer gets wrong."""

@@ -1,6 +1,6 @@
 """Judging a classifier when one class is rare."""
 
-from mlviz.learn import metrics
+from mlviz.learn import error_analysis, metrics
 from mlviz.scenes.precision_recall import mistakes, views
 from mlviz.scenes.precision_recall.exercises import EXERCISES
 from mlviz.scenes.precision_recall.settings import Settings
@@ -54,7 +54,7 @@ TOPIC = Topic(
             controls=_CONTROLS,
             more=_MORE,
             defaults="dataset=cancer",
-            source=lambda s: [Listing(mistakes.misleading_features)],
+            source=lambda s: [Listing(error_analysis.misleading_features)],
         ),
     },
     exercises=EXERCISES,

@@ -4,10 +4,11 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.data.shown import key_of
+from mlviz.learn.error_analysis import class_means, misleading_features, worst_first
 from mlviz.learn.logistic import sigmoid
-from mlviz.learn.run import Array
 from mlviz.player.marks import Each, Notes, Points, Table
 from mlviz.player.scene import Panel, Scene, Timeline
+from mlviz.progress import tick
 from mlviz.scenes.precision_recall.points import Cloud
 from mlviz.scenes.precision_recall.scoring import Scored, log_odds, result_of, warning
 from mlviz.scenes.precision_recall.settings import Settings
@@ -20,10 +21,10 @@ MOST_LISTED, PAGE = 60, 12
 def mistakes(s: Settings, data: Dataset) -> Scene:
     scored = Scored.of(s, data)
     judged, scores = scored.judged, scored.scores
-    wrong = np.flatnonzero((scores >= log_odds(s.threshold)) != judged.y)
-    wrong = wrong[np.argsort((2 * judged.y[wrong] - 1) * scores[wrong], kind="stable")]
+    wrong = worst_first(judged.y, scores, float(log_odds(s.threshold)))
     listed, h = judged.take(wrong[:MOST_LISTED]), sigmoid(scores[wrong])
-    blamed, usual = misleading_features(scored, listed)
+    usual = class_means(data.train.X, data.train.y)
+    blamed = misleading_features(scored.score, listed.X, listed.y, usual, tick)
     cloud = Cloud(scored, int(np.bincount(blamed, minlength=1).argmax()), aspect=1.05)
     thresholds = np.array([s.threshold])
     rings = cloud.rings(np.isin(cloud.cells(thresholds)[0], (1, 2)), "alert", say("mistakes"))
@@ -77,21 +78,6 @@ def mistakes(s: Settings, data: Dataset) -> Scene:
         notice=warning(s, scored),
         fit=scored.at(s.threshold),
     )
-
-
-def misleading_features(scored: Scored, rows: Dataset) -> tuple[Array, Array]:
-    """For each row, the feature that would right its score most if it were average for its class.
-
-    Also gives those averages over the training rows, (2, n).
-    """
-    train = scored.data.train
-    usual = np.array([train.X[train.y == k].mean(axis=0) for k in (0, 1)])
-    one_at_a_time = np.eye(train.n, dtype=bool)
-    gains = [
-        (2 * k - 1) * scored.score(np.where(one_at_a_time, usual[k], x))
-        for x, k in zip(rows.X, rows.y, strict=True)
-    ]
-    return np.array([gain.argmax() for gain in gains], dtype=int), usual
 
 
 def _listing(rows: list[list[str]], total: int) -> Panel:

@@ -146,7 +146,9 @@ def _traced(thresholds: Array, values: Array, label: str, color: Color, **style:
 def _equal_scores(precision: Array, recall: Array, mean: Array, score: Array) -> Panel:
     """Every (R, P) that either average would rank level with the present one."""
     f = np.where(score > 0, score, np.nan)[:, None]
-    along = f / (2 - f) * ((2 - f) / f) ** np.linspace(0, 1, 33)
+    # The curve is its own mirror image in P = R, and bends most near that line.
+    beyond = f + (1 - f) * np.linspace(0, 1, 25) ** 2
+    along = np.hstack([metrics.precision_for_f1(f, beyond[:, :0:-1]), beyond])
     level = np.c_[np.maximum(2 * mean - 1, 0), np.minimum(2 * mean, 1)]
     marks = [
         Line(recall, precision, color="faint", width=2, hover=say("other thresholds")),
