@@ -27,6 +27,7 @@ class Choice:
     reading: Reading = UNTOLD
     validation: TableFile | None = None
     test: TableFile | None = None
+    classes: tuple[str, ...] = ()  # those that the user named, which the target must have
 
 
 class TableFile(Protocol):

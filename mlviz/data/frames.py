@@ -27,7 +27,12 @@ def from_frame(frame: pd.DataFrame) -> Table:
     names = unique(map(str, frame.columns))
     cells = (column for _, column in frame.items())
     columns = {name: _column(name, each) for name, each in zip(names, cells, strict=True)}
-    return Table(columns, found=Reading(header="" if frame.attrs.get("named", True) else "false"))
+    return Table(
+        columns,
+        found=Reading(header="" if frame.attrs.get("named", True) else "false"),
+        target=str(frame.attrs.get("target", "")),
+        ignored=tuple(frame.attrs.get("ignored", ())),
+    )
 
 
 def _column(name: str, values: pd.Series[Any]) -> Column:
@@ -63,6 +68,7 @@ def frame_of(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
     frame = pd.concat([pd.DataFrame(inputs), pd.Series(labels.ravel())], axis=1)
     frame = frame.set_axis([*names, getattr(y, "name", None) or "y"], axis=1)
     frame.attrs["named"] = isinstance(X, pd.DataFrame) and bool(getattr(y, "name", None))
+    frame.attrs["target"] = unique(map(str, frame.columns))[-1]
     return frame
 
 

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 FEWEST_COUNTED = 10  # in fewer rows, 1, 2, 3 is more likely a worked example
 _INDEX = re.compile(
-    r"(?i:index|idx|#|n[or]\.?|row ?(names?)?|unnamed: \d+|level_0|编号|序号|(.*[\W_])?id|id[\W_].*"
+    r"(?i:index|idx|#|n[or]\.?|row[ ._]?(names?)?|unnamed: \d+|level_0|编号|序号"
+    r"|(.*[\W_])?id|id[\W_].*"
     r"|(s|sl|sr|serial|sample|row|case|record|obs|patient|customer)"
     r"[\W_]*(code )?(no|num|number)\.?)"
     r"|.*[a-z]I[dD]"

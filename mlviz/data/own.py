@@ -103,7 +103,7 @@ class OwnFile:
             except InputError:
                 return Outline(sheets=reader.sheets_in(self.content))
 
-        return _cached(self._outlines, (choice.reading, choice.target, choice.part), make)
+        return _cached(self._outlines, replace(choice, validation=None, test=None), make)
 
     def dataset(self, choice: Choice) -> Dataset:
         """Take the chosen columns as examples, with notes in the user's language."""

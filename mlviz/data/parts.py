@@ -34,6 +34,21 @@ _WORDS = [
         r"test(ing|e|ow[ye])?|te|tst|holdout|heldout|prueba|тест\w*|测试|測試|テスト|테스트",
     )
 ]
+_FLAGS = {  # the names of a column of true and false, and the parts that the two then mean
+    "train": (TRAIN, TEST),
+    "istrain": (TRAIN, TEST),
+    "istraining": (TRAIN, TEST),
+    "istest": (TEST, TRAIN),
+}
+
+
+def _parts_of(name: str, words: list[str]) -> list[int]:
+    """Give the part that each of a column's different words stands for."""
+    truths = [word.lower() for word in words]
+    if folded(name) in _FLAGS and set(truths) <= {"t", "true", "f", "false"}:
+        if_true, if_false = _FLAGS[folded(name)]
+        return [if_true if truth.startswith("t") else if_false for truth in truths]
+    return [_part(word) for word in words]
 
 
 def _part(word: str) -> int:
@@ -45,7 +60,7 @@ def could_name(table: Table) -> list[str]:
     names = []
     for name, column in table.columns.items():
         if isinstance(column, pd.Series) and len(words := column.dropna().unique()) <= 12:
-            parts = list(map(_part, words))
+            parts = _parts_of(name, list(words))
             names += [name] if {TRAIN} < set(parts) - {UNNAMED} and parts.count(UNNAMED) < 2 else []
     return names
 
@@ -61,7 +76,7 @@ def named_in(table: Table, name: str) -> Parts:
     if not name:
         return np.full(len(table), TRAIN)
     codes, words = pd.factorize(frames.as_text(table.columns[name]))
-    parts = list(map(_part, words))
+    parts = _parts_of(name, list(words))
     if UNNAMED in parts:
         raise SettingError(
             "part",

@@ -23,6 +23,8 @@ class Table:
     found: Reading = field(default_factory=Reading)  # how it was read, where the file settles it
     sheets: tuple[str, ...] = ()  # of its workbook
     sparse: bool = False  # a column that it lacks is all zeros
+    target: str = ""  # the column that its source declares to be the target, if any
+    ignored: tuple[str, ...] = ()  # the columns that it declares to be no features
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -37,4 +39,6 @@ class Table:
         frame = pd.DataFrame(self.columns, copy=True)
         frame.attrs["notes"] = "\n".join(note.text() for note in self.notes)
         frame.attrs["named"] = self.named
+        frame.attrs["target"] = self.target
+        frame.attrs["ignored"] = self.ignored
         return frame

@@ -16,6 +16,7 @@ from mlviz.live import downloads, events, experiment, links, reply, runs, shelf,
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State, offer
+from mlviz.live.target import offer_other_targets
 from mlviz.live.visitor import Visitor
 from mlviz.live.wording import label_of
 from mlviz.player.encoding import with_header
@@ -153,7 +154,8 @@ def _remember(state: State) -> None:
 def _findings(state: State, shown: Shown) -> None:
     if shown.unpinned:
         state.note(shown.unpinned, [{"label": say("Unpin"), "event": {"type": "pin"}}])
-    if offers := shown.setup.data.offers:
+    other_targets = offer_other_targets(shown.setup.settings, state.task, state.visitor.files)
+    if offers := (*other_targets, *shown.setup.data.offers):
         state.note("", [offer(*each) for each in offers])
 
 

@@ -11,6 +11,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.data.own import NO_FILES, Files
 from mlviz.errors import InputError, SettingError
 from mlviz.live import links, pinning, predictions
+from mlviz.live.target import with_target_named
 from mlviz.live.wording import shown_values
 from mlviz.player.scene import Scene
 from mlviz.scenes import TITLES
@@ -94,6 +95,7 @@ def run(setup: Setup[Any]) -> Scene:
     name = preset.name if preset else view.label
     suited = shown_values(settings, setup.suited)
     suited = suited and say("Chosen to suit this data: {settings}.", settings=suited)
+    scene = with_target_named(scene, settings, view.task_for(settings), data)
     return replace(
         scene,
         title=say("{page}: {view}", page=say(TITLES[topic.name]), view=say(name)),

@@ -16,7 +16,6 @@ from mlviz.settings.controls import written
 from mlviz.words import say
 
 MOST_ENTRIES = 16
-TARGETS_TRIED = 8
 FILE, DRAWING = "file:", "drawing:"
 _BLANK = {
     "regression": "line",
@@ -156,7 +155,7 @@ def other_targets(state: State, task: Task) -> list[str]:
     own = {name: text for name, text in state.given.items() if name in OWN_DATA}
     if s.file not in files or _loads(state, own, task):
         return []
-    columns = files[s.file].outline(loading.choice_of(s, task)).columns[::-1][:TARGETS_TRIED]
+    columns = files[s.file].outline(loading.choice_of(s, task)).other_targets
     tried = ((name, {**own, **data_controls.changed(s, "target", name, files)}) for name in columns)
     return list(islice((name for name, values in tried if _loads(state, values, task)), 3))
 

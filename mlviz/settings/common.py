@@ -1,7 +1,7 @@
 """The settings that every page has, and those that several share."""
 
 from functools import cache
-from typing import Any, Unpack
+from typing import Any, ClassVar, Unpack
 
 from pydantic import BaseModel, ConfigDict
 
@@ -51,6 +51,8 @@ class PageSettings(BaseModel):
     """A page subclasses this. Its Topic may give any setting another default."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    # Whether the page, where its task is "any", makes two classes out of more.
+    pairs_classes: ClassVar[bool] = False
 
     view: str = text("", "View", help="The tab shown.")
     dataset: str = choice(

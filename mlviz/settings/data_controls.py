@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlviz.data import reading
+from mlviz.data.choice import NO_TARGET
 from mlviz.data.classes import in_use
 from mlviz.data.dataset import Task
 from mlviz.data.names import ALL, joined, listed
@@ -35,9 +36,8 @@ def data_controls(s: PageSettings, task: Task | None, files: Files) -> list[Row]
     if s.file not in files:
         return []
     known = files[s.file].outline(loading.choice_of(s, task))
-    columns = [name for name in known.columns if name != known.part]
     return [
-        *([_row(s, "target", _named(columns), known.target)] if columns else []),
+        *_target(s, known, task),
         *_features(s, known.features),
         *_classes(s, task, files),
         *_parts(s, known, files),
@@ -104,6 +104,16 @@ def _row(s: PageSettings, name: str, options: Mapping[str, str] | None, value: A
 
 def _named(names: Iterable[str]) -> dict[str, str]:
     return {key_of(name): str(name) for name in names}
+
+
+def _target(s: PageSettings, known: Outline, task: Task) -> list[Row]:
+    options = _named(name for name in known.columns if name != known.part)
+    if not options:
+        return []
+    if task == "unlabelled":
+        options = {"": say("Worked out"), NO_TARGET: say("None"), **options}
+        return [_row(s, "target", options, s.target)]
+    return [_row(s, "target", options, known.target)]
 
 
 def _features(s: PageSettings, names: tuple[str, ...]) -> list[Row]:

@@ -10,6 +10,7 @@ from mlviz.data import edits
 from mlviz.data.choice import Choice
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset, Task
+from mlviz.data.errors import TooFew
 from mlviz.data.names import listed, quoted, some
 from mlviz.data.own import NO_FILES, Files, OwnFile
 from mlviz.data.reading import Reading
@@ -18,7 +19,7 @@ from mlviz.data.split import hold_out
 from mlviz.errors import InputError, SettingError
 from mlviz.settings.common import KNOBS, OWN_FILE, PARTS, READING, PageSettings
 from mlviz.settings.controls import written
-from mlviz.words import later, say
+from mlviz.words import later, say, sentences
 
 
 def suits(name: str, task: Task) -> bool:
@@ -60,7 +61,8 @@ def told(**options: object) -> Reading:
 
 
 def choice_of(s: PageSettings, task: Task) -> Choice:
-    return Choice(task, s.features, s.target, s.part, reading_of(s))
+    classes = tuple(name for name in (s.positive, s.negative) if name)
+    return Choice(task, s.features, s.target, s.part, reading_of(s), classes=classes)
 
 
 def own(s: PageSettings, task: Task, files: Files) -> tuple[OwnFile, Choice]:
@@ -161,5 +163,11 @@ def load(s: PageSettings, task: Task | None, files: Files = NO_FILES) -> Dataset
     if task is None:
         return Dataset.of([], [])
     data = edited(s, task, files)
-    data.check_trainable(uses_labels=task != "unlabelled")
+    try:
+        data.check_trainable(uses_labels=task != "unlabelled")
+    except TooFew as error:
+        if s.dataset != OWN_FILE or s.edits:
+            raise
+        known = files[s.file].outline(choice_of(s, task))
+        raise TooFew(sentences(str(error), known.hint_at_targets())) from None
     return hold_out(data, s.holdout, s.seed)

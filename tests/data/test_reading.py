@@ -94,7 +94,7 @@ def test_an_accent_far_into_a_file():
         ("a;b\n1,234;0,5\n2,345;1", {"a": [1.234, 2.345], "b": [0.5, 1]}),
         ("a;b\n1.234;0,5\n950;1", {"a": [1234, 950], "b": [0.5, 1]}),
         ("a\tb\n1,234\t0.5\n950\t1", {"a": [1234, 950], "b": [0.5, 1]}),
-        ("@relation r\n@attribute c {0,1}\n@data\n5,0\n2,1", {"x": [5, 2], "y": [0, 1]}),
+        ("@relation r\n@attribute a real\n@attribute c {0,1}\n@data\n5,0", {"a": [5], "c": [0]}),
     ],
 )
 def test_forms_that_look_alike(text, expected):

@@ -17,6 +17,8 @@ HIGHEST_DEGREE = 15
 
 
 class Settings(PageSettings):
+    pairs_classes = True
+
     degree: int = polynomial_degree(3, HIGHEST_DEGREE)
     lam: float = penalty(0)
     rows: int = integer(

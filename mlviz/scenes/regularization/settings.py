@@ -23,6 +23,8 @@ from mlviz.words.numbers import theta_name
 
 
 class Settings(HomeworkSettings):
+    pairs_classes = True
+
     degree: int = polynomial_degree(9)
     lam: float = common.penalty(0.01)
     penalty: str = choice(
