@@ -179,3 +179,15 @@ def test_of_many_pairs_those_of_the_probes_winner_are_shown():
     scene = mlviz.run(f"{PAGE}?strategy=ovo&classes=6&probe=-1.5,-1")
     titles, winner = [panel.title for panel in scene.panels[1:-1]], scene.result["probe_class"]
     assert len(titles) == 5 and all(winner in title.split() for title in titles)
+
+
+@pytest.mark.parametrize("order", ["rows", "columns"])
+def test_ten_digits_open_on_scikit_learns_weights_as_upright_images(order):
+    data = data_of(f"{PAGE}?dataset=digits")
+    X, y = data.X[:300], data.y[:300]
+    stored = X if order == "rows" else X.reshape(-1, 8, 8).swapaxes(1, 2).reshape(-1, 64)
+    scene = mlviz.run(f"{PAGE}?lam=2" + "&images=columns" * (order == "columns"), data=(stored, y))
+    images = [each.grid.frames[-1] for each in scene.panels[0].marks if hasattr(each, "grid")]
+    fit = OneVsRestClassifier(ORACLES["logistic"]).fit(X, y)
+    for image, each in zip(images, fit.estimators_, strict=True):
+        assert image[::-1] == pytest.approx(each.coef_.reshape(8, 8), abs=1e-3)

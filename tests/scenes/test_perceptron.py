@@ -6,6 +6,7 @@ import pytest
 import mlviz
 from mlviz.learn.features import with_bias
 from mlviz.live import experiment, links
+from mlviz.words.numbers import vector
 from tests.support import at, data_of, mark, preset
 
 PAGE = "perceptron"
@@ -187,3 +188,13 @@ def test_with_a_pocket_the_regions_are_those_of_its_predictions():
         w = weights(scene)[scene.history["mistakes"][: frame + 1].argmin()]
         corners = with_bias(np.c_[at(positive.x, frame), at(positive.y, frame)])
         assert (corners @ w)[:2] == pytest.approx(0, abs=1e-9) and (corners @ w)[2:].min() > 0
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 10**18 - 1])
+def test_the_update_asked_for_is_the_one_that_the_picture_goes_on_to_make(seed):
+    link = f"{PAGE}?exercise=update&seed={seed}"
+    scene, exercise = mlviz.run(link), mlviz.exercise(link)
+    ring = mark(scene.panels[0], "mistake")
+    assert vector([1, *at(ring.x, 0), *at(ring.y, 0)]) in exercise.question
+    assert vector(weights(scene)[0]) in exercise.question
+    assert exercise.mark(f"{weights(scene)[1, 1]:.6f}")

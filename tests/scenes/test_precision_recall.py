@@ -193,3 +193,13 @@ def test_the_curves_drawn_are_scikit_learns(query):
     area = np.trapezoid(pr.marks[1].y, pr.marks[1].x)
     assert area == pytest.approx(oracle.average_precision_score(held.y, h))
     assert pr.marks[0].y == pytest.approx([held.y.mean()] * 2)
+
+
+@pytest.mark.parametrize("view", ["threshold", "curves", "f1", "mistakes"])
+def test_a_common_positive_class_is_said_and_the_rare_one_offered(view):
+    table = np.random.default_rng(0).normal(size=(100, 2)), ["fraud"] * 10 + ["honest"] * 90
+    notice = mlviz.run(f"{PAGE}?view={view}", data=table).notice
+    assert "“honest”, is the common one: 90%" in notice.text
+    swapped = mlviz.run(f"{PAGE}?view={view}&positive={notice.fixes[0].changes['positive']}", table)
+    assert swapped.result["confusion"].sum(axis=1).tolist() == [45, 5]
+    assert not swapped.notice or "common" not in swapped.notice.text

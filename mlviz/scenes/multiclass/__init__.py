@@ -4,6 +4,7 @@ from mlviz.learn import multiclass, softmax
 from mlviz.scenes.multiclass.classifiers import classifiers, suited_axes, suited_scale
 from mlviz.scenes.multiclass.exercises import EXERCISES
 from mlviz.scenes.multiclass.growth import growth
+from mlviz.scenes.multiclass.images import suited_images
 from mlviz.scenes.multiclass.settings import Settings
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
@@ -33,8 +34,12 @@ TOPIC = Topic(
             "The large panel is the small ones' joint answer. Drag the cross to ask them.",
             task="classes",
             controls=("strategy", "model", "lam", "c", "steps", "classes"),
-            more=("probe", "scale", "holdout", "axes"),
-            suit=[Suiting(("scale",), suited_scale), Suiting(("axes", "probe"), suited_axes)],
+            more=("probe", "scale", "holdout", "axes", "images"),
+            suit=[
+                Suiting(("scale",), suited_scale),
+                Suiting(("axes", "probe"), suited_axes),
+                Suiting(("images",), suited_images),
+            ],
             source=lambda s: _SOURCE[s.strategy],
         ),
         "count": View(

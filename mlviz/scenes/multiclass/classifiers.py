@@ -19,6 +19,7 @@ from mlviz.scenes.drawing.accuracy import accuracies
 from mlviz.scenes.drawing.charts import step_timeline
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.multiclass import panels
+from mlviz.scenes.multiclass.images import images_panel
 from mlviz.scenes.multiclass.settings import Settings
 from mlviz.scenes.multiclass.training import Training
 from mlviz.scenes.multiclass.window import Window
@@ -36,7 +37,16 @@ def classifiers(s: Settings, data: Dataset) -> Scene:
     scores = (t.weights @ row)[..., None]
     scores[np.abs(scores) < 1e-13 * (np.abs(t.weights) @ np.abs(row))[..., None]] = 0
     shown = panels.worth_showing(t, int(decide(t.tally(scores[-1]))[0][0]))
-    small, steps = panels.small_panels(t, window, probe, shown), t.fit.steps[t.records]
+    steps = t.fit.steps[t.records]
+    if s.images == "none":
+        small = panels.small_panels(t, window, probe, shown)
+        pictures = [panels.merged_panel(t, data, window, probe), *small, _probe_panel(t, scores)]
+        layout = _layout(len(small))
+    else:
+        weights = t.tally(t.weights).confidence[..., 1:]
+        note = say("Ink on an orange pixel counts for the class, and on a blue one against it.")
+        pictures = [images_panel(weights, t.names, s.images, note)]
+        layout = "0"
     accuracy = t.accuracy(data.train)
     result = _result(t, scores[-1]) | {"accuracy": float(accuracy[-1])}
     unseen = t.accuracy(data.heldout) if data.held.any() else None
@@ -44,8 +54,8 @@ def classifiers(s: Settings, data: Dataset) -> Scene:
         result["heldout_accuracy"] = float(unseen[-1])
     rights = accuracies(accuracy, unseen)
     return Scene(
-        [panels.merged_panel(t, data, window, probe), *small, _probe_panel(t, scores)],
-        _layout(len(small)),
+        pictures,
+        layout,
         step_timeline(steps),
         [sentences(*both) for both in zip(_doings(t), rights, strict=True)],
         result=result,

@@ -4,32 +4,36 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.data.shown import key_of
+from mlviz.learn.logistic import sigmoid
 from mlviz.learn.softmax import softmax
-from mlviz.player.scene import Scene
+from mlviz.player.scene import Changes, Scene
 from mlviz.scenes.multiclass.settings import Settings
-from mlviz.settings.exercises import Exercise, Predict, Reach, WorkOut
+from mlviz.settings.exercises import Exercise, Reach, WorkOut
 from mlviz.words import say
 from mlviz.words.numbers import num, vector
 from mlviz.words.sums import worked
 
 
-def _chance(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
-    rng = np.random.default_rng([s.seed, 5])
-    z = np.array([rng.integers(11, 19), rng.integers(2, 9), -rng.integers(1, 9)]) / 10
+def _draw_probe(rng: np.random.Generator) -> Changes:
+    """Put the probe among the classes, where none is certain."""
+    return {"probe": tuple(rng.uniform(-0.7, 0.7, size=2).round(2).tolist())}
+
+
+def _probability(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
+    """Ask for a softmax of the scores at the probe. SVMs give them, so no probability is shown."""
+    z = np.array([float(f"{score:.3g}") for score in scene.result["probe_outputs"]])
     powers = np.exp(z)
     return WorkOut(
         say(
-            "A point has the scores {scores} for A, B and C. What probability does softmax give A?",
+            "At the probe, the scores of A, B and C are {scores}. "
+            "What probability does the softmax of these scores give A?",
             scores=vector(z),
         ),
         float(softmax(z)[0]),
         [
-            (
-                1 / (1 + 1 / powers[0]),
-                say("That is one-vs-all's sigmoid. Softmax uses every score."),
-            ),
+            (float(sigmoid(z)[0]), say("That is one-vs-all's sigmoid. Softmax uses every score.")),
             (powers[0], say("Divide by the sum of exp(z) over all the classes.")),
-            (powers[0] / powers[1:].sum(), say("The sum underneath includes A's own exp(z).")),
+            (powers[0] / powers[1:].sum(), say("The denominator includes A's own exp(z).")),
         ],
         say("Take exp of each score, and find A's share of their sum."),
         [
@@ -39,27 +43,39 @@ def _chance(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
     )
 
 
-def _pairs(s: Settings, data: Dataset, scene: Scene) -> Predict:
-    K = 13 + s.seed % 18  # past the end of the picture's curve
-    counts = {"classes": K, "pairs": len(np.triu_indices(K, 1)[0]), "ordered": K * (K - 1)}
-    return Predict(
-        say("How many classifiers will one-vs-one need for {K} classes?", K=K),
-        {key: str(count) for key, count in counts.items()},
-        "pairs",
-        {
-            "classes": say(
-                "One for each class is one-vs-all. Count the lines between the classes."
-            ),
-            "ordered": say("That counts A against B and B against A, which are one classifier."),
-        },
-        [f"K(K − 1)/2 = {K} × {K - 1}/2 = {counts['pairs']}"],
-        {"most": K},
+def _draw_sizes(rng: np.random.Generator) -> Changes:
+    return {"most": int(rng.integers(4, 21)), "each": 5 * int(rng.integers(4, 100))}
+
+
+def _pairs(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
+    """Ask for the total size of one-vs-one's training sets, which the picture does not print."""
+    K = s.most
+    pairs = K * (K - 1) // 2
+    total = pairs * 2 * s.each
+    return WorkOut(
+        say(
+            "There are {K} classes of {each} examples each. Add up the training sets of all "
+            "one-vs-one's classifiers. How many examples is that?",
+            K=K,
+            each=s.each,
+        ),
+        total,
+        [
+            (pairs, say("That is the number of classifiers. How many examples does each see?")),
+            (pairs * s.each, say("Each classifier trains on two classes.")),
+            (2 * total, say("That counts A against B and B against A, which are one classifier.")),
+            (K * K * s.each, say("That is one-vs-all, whose K classifiers each see every class.")),
+        ],
+        say("Multiply the number of pairs by the number of examples in two classes."),
+        [f"K(K − 1)/2 = {K} × {K - 1}/2 = {pairs}", f"{pairs} × 2 × {s.each} = {total}"],
     )
 
 
 def _sure(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
+    """Ask for a place and a λ at which softmax is sure of one class."""
     k = s.seed % len(data.classes)
-    name, centre = data.classes[k], data.X[data.y == k].mean(axis=0).round(1).tolist()
+    name = data.classes[k]
+    centre = data.X[data.y == k].mean(axis=0).round(1).tolist()
 
     def miss(now: Settings, scene: Scene) -> str:
         if scene.result["probe_outputs"][k] >= 0.9:
@@ -84,7 +100,14 @@ def _sure(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
 
 
 EXERCISES = (
-    Exercise("chance", "Work out a softmax", "strategy=softmax&classes=3", _chance),
-    Exercise("pairs", "Count the pairs", "view=count&most=3", _pairs),
+    Exercise(
+        "chance",
+        "Work out a softmax",
+        "model=svm&classes=3",
+        _probability,
+        draw=_draw_probe,
+        still=True,
+    ),
+    Exercise("pairs", "Count one-vs-one's work", "view=count", _pairs, draw=_draw_sizes),
     Exercise("sure", "Make softmax sure", "strategy=softmax&lam=100", _sure),
 )

@@ -61,6 +61,13 @@ class Settings(PageSettings):
         {"along": "Along the weights", "features": "First two features"},
         help="Along the weights is the plane in which the classes' scores differ most.",
     )
+    images: str = choice(
+        "none",
+        "Weights as images",
+        {"none": "No", "rows": "Row by row", "columns": "Column by column"},
+        help="For features that are the pixels of a square picture: the order that they come in. "
+        "Octave and MATLAB store pictures column by column.",
+    )
 
     @property
     def underneath(self) -> str:

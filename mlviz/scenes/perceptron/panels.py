@@ -34,7 +34,7 @@ def data_panel(t: Training, plane: Plane, under: Sequence[Mark] = ()) -> Panel:
     if t.s.algorithm == "pocket":
         marks.append(halfplanes.line(plane, answer, color="best", width=3.5, label=say("pocket")))
     places = plane.places[~t.data.held]
-    over = _rings(*places[t.run.rows[t.shown[1:] - 1]].T)
+    over = _rings(*places[_ringed(t)].T)
     if isinstance(t.proof, Overlap):
         over.append(_boxes(*places[t.proof.rows].T))
     scores = Each(t.fit.learned.scores(t.data.X[plane.drawn], t.shown).astype(np.float32))
@@ -48,8 +48,8 @@ def _along_panel(t: Training, note: str) -> Panel:
     lengths[lengths == 0] = 1
     label = say("score wᵀx, over the length of w")
     seen = along.Along(t.data, lambda rows: learned.scores(rows, t.shown) / lengths, label)
-    across, up = seen.places(X[t.run.rows[t.shown[1:] - 1]])
-    over = _rings(across[1:].diagonal(), up)
+    across, up = seen.places(X[_ringed(t)])
+    over = _rings(across.diagonal(), up)
     if isinstance(t.proof, Overlap):
         across, up = seen.places(X[t.proof.rows])
         over.append(_boxes(Each(across), up))
@@ -58,9 +58,17 @@ def _along_panel(t: Training, note: str) -> Panel:
     return seen.panel(say("Data"), (), over, note, color="model", label=say("now"))
 
 
+def _ringed(t: Training) -> Array:
+    """Return the example that each frame's update corrected, and at the start the first mistake."""
+    if not t.run.steps:
+        return t.run.rows
+    return np.asarray(t.run.rows[np.maximum(t.shown - 1, 0)])
+
+
 def _rings(x: Array, y: Array) -> list[Mark]:
-    """Round the row that each update corrects. The first frame has none."""
-    across, up = (Each(np.append(np.nan, each)[:, None]) for each in (x, y))
+    if not len(x):
+        return []
+    across, up = Each(x[:, None]), Each(y[:, None])
     ring = Points(across, up, color="alert", size=30, hover=None)
     return [replace(ring, opacity=0.25), replace(ring, hollow=True, label=say("mistake"))]
 

@@ -1,5 +1,7 @@
 """The settings of the perceptron page, and the model that they name."""
 
+import numpy as np
+
 from mlviz.models.perceptron import Perceptron
 from mlviz.settings.along import axes_setting
 from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers
@@ -9,6 +11,8 @@ from mlviz.settings.starts import start_setting
 
 MOST_UPDATES = 200_000
 WIDEST_BIAS = 2.0  # on the slider
+BIASES = np.arange(-20, 21) / 10  # the stops of the slider for w₀
+TURNS = np.arange(0, 360, 3)  # and of the slider for the direction of w, in degrees
 
 
 class Settings(HomeworkSettings):

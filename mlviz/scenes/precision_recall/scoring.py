@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.data.shown import key_of
 from mlviz.learn import metrics
 from mlviz.learn.run import Array
 from mlviz.models import training
@@ -16,7 +17,7 @@ from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.precision_recall.settings import Settings
 from mlviz.words import say, say_count
-from mlviz.words.numbers import num
+from mlviz.words.numbers import num, percent
 
 MEASURES = {
     "accuracy": metrics.accuracy,
@@ -24,6 +25,7 @@ MEASURES = {
     "recall": metrics.recall,
     "f1": metrics.f1,
 }
+COMMON = 0.55  # a larger share of positives than this is not an even split
 
 
 @dataclass(frozen=True)
@@ -119,9 +121,26 @@ def warning(s: Settings, scored: Scored) -> Notice | None:
         return Notice(text, penalty)
     if "unfinished" in scored.fit.findings:
         return Notice(say("Training stopped short of the optimum."), penalty)
+    if scored.data.y.mean() > COMMON:
+        return _common_positive(s, scored.data)
     if not scored.data.held.any():
         text = say(
             "No rows are held out, so these figures are on the training rows, and may flatter."
         )
         return Notice(text, [Fix(say("Hold out half"), {"holdout": 0.5})], alert=False)
     return None
+
+
+def _common_positive(s: Settings, data: Dataset) -> Notice:
+    """Say that the positive class is the common one, and offer the other in its place."""
+    rare, common = data.classes
+    text = say(
+        "The positive class, “{name}”, is the common one: {share} of the examples. "
+        "Precision and recall are usually taken for the rare class.",
+        name=common,
+        share=percent(float(data.y.mean())),
+    )
+    if key_of(rare) == f"not {key_of(common)}":  # several classes together cannot be chosen
+        return Notice(text, alert=False)
+    swapped = {"positive": key_of(rare), "negative": key_of(common) if s.negative else ""}
+    return Notice(text, [Fix(say("Make “{name}” positive", name=rare), swapped)], alert=False)
