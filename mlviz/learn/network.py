@@ -29,12 +29,12 @@ class Output(NamedTuple):
 
 
 class Penalty(NamedTuple):
-    size: Callable[[Array], Array]
-    slope: Callable[[Array], Array]
+    size: Callable[[Array], Array]  # of the weights, before it is multiplied by λ/m
+    slope: Callable[[Array], Array]  # ∂size/∂Θ, for each weight
 
 
 def log_loss(z: Array, y: Array) -> Array:
-    """−[y log h + (1 − y) log(1 − h)] with h = g(z), written so that no z overflows."""
+    """Compute −[y log h + (1 − y) log(1 − h)] for h = g(z), in a form that cannot overflow."""
     return np.asarray(np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z))))
 
 
@@ -58,33 +58,46 @@ PENALTIES = {
 
 def with_bias_unit(a: Array) -> Array:
     """Put a₀ = 1 on top: (..., s, m) -> (..., s + 1, m)."""
-    layer = np.empty((*a.shape[:-2], a.shape[-2] + 1, a.shape[-1]), a.dtype)
+    *stack, units, m = a.shape
+    layer = np.empty((*stack, units + 1, m), a.dtype)
     layer[..., 0, :] = 1
     layer[..., 1:, :] = a
     return layer
 
 
 def forward(Thetas: list[Array], X: Array, activation: Activation) -> tuple[list[Array], Array]:
-    """z⁽ˡ⁺¹⁾ = Θ⁽ˡ⁾a⁽ˡ⁾ and a⁽ˡ⁺¹⁾ = g(z⁽ˡ⁺¹⁾). Gives a⁽¹⁾ = X … a⁽ᴸ⁻¹⁾, and z⁽ᴸ⁾."""
-    layers = [X]
+    """Propagate forwards: z⁽ˡ⁺¹⁾ = Θ⁽ˡ⁾a⁽ˡ⁾ and a⁽ˡ⁺¹⁾ = g(z⁽ˡ⁺¹⁾).
+
+    Returns the layers a⁽¹⁾ = X to a⁽ᴸ⁻¹⁾, and the output layer's z⁽ᴸ⁾.
+    """
+    a = X
+    layers = [a]
     for Theta in Thetas[:-1]:
-        layers.append(with_bias_unit(activation.g(Theta @ layers[-1])))
-    return layers, Thetas[-1] @ layers[-1]
+        z = Theta @ a
+        a = with_bias_unit(activation.g(z))
+        layers.append(a)
+    return layers, Thetas[-1] @ a
 
 
 def backward(
     Thetas: list[Array], layers: list[Array], delta: Array, activation: Activation
 ) -> list[Array]:
-    """δ⁽ˡ⁾ = (Θ⁽ˡ⁾ᵀδ⁽ˡ⁺¹⁾ without the bias entry) ⊙ g′(z⁽ˡ⁾), from δ⁽ᴸ⁾. Gives δ⁽²⁾ … δ⁽ᴸ⁾."""
+    """Propagate δ⁽ᴸ⁾ backwards: δ⁽ˡ⁾ = (Θ⁽ˡ⁾ᵀδ⁽ˡ⁺¹⁾ without the bias entry) ⊙ g′(z⁽ˡ⁾).
+
+    Returns δ⁽²⁾ to δ⁽ᴸ⁾.
+    """
     deltas = [delta]
-    for Theta, a in zip(Thetas[:0:-1], layers[:0:-1], strict=True):
-        deltas.append(Theta.T[1:].dot(deltas[-1]) * activation.slope(a[1:]))
-    return deltas[::-1]
+    for layer in reversed(range(1, len(Thetas))):
+        Theta = Thetas[layer][:, 1:]
+        a = layers[layer][1:]
+        delta = Theta.T.dot(delta) * activation.slope(a)
+        deltas.insert(0, delta)
+    return deltas
 
 
 @dataclass(frozen=True)
 class Architecture:
-    """`sizes` counts the units of each layer, inputs first, without the bias units."""
+    """The shape of a network. `sizes` counts each layer's units, inputs first, without biases."""
 
     sizes: tuple[int, ...]
     activation: Activation = ACTIVATIONS["sigmoid"]
@@ -94,42 +107,62 @@ class Architecture:
     @cached_property
     def blocks(self) -> list[tuple[slice, tuple[int, int]]]:
         """Where each Θ lies in θ, and its shape."""
-        shapes = [(after, before + 1) for before, after in pairwise(self.sizes)]
-        ends = np.cumsum([0, *(rows * columns for rows, columns in shapes)]).tolist()
-        return [(slice(*part), shape) for part, shape in zip(pairwise(ends), shapes, strict=True)]
+        blocks = []
+        start = 0
+        for before, after in pairwise(self.sizes):
+            end = start + after * (before + 1)
+            blocks.append((slice(start, end), (after, before + 1)))
+            start = end
+        return blocks
 
     @property
     def count(self) -> int:
-        """How many weights there are, biases included."""
-        return int(self.blocks[-1][0].stop)
+        """The number of weights, biases included."""
+        return sum(after * (before + 1) for before, after in pairwise(self.sizes))
 
     @cached_property
     def penalised(self) -> Array:
-        """Like θ: true for every weight but the biases."""
-        return np.concatenate([np.arange(r * c) % c > 0 for _, (r, c) in self.blocks])
+        """A mask like θ, which is true for every weight but the biases."""
+        mask = np.ones(self.count, dtype=bool)
+        for Theta in self.matrices(mask):
+            Theta[:, 0] = False
+        return mask
 
     def matrices(self, theta: Array) -> list[Array]:
-        """θ -> Θ⁽¹⁾ … Θ⁽ᴸ⁻¹⁾, as views of it. θ may be a stack of many."""
+        """Roll θ up into Θ⁽¹⁾ to Θ⁽ᴸ⁻¹⁾, which are views of it. θ may be a stack of many."""
         stack = theta.shape[:-1]
         return [theta[..., part].reshape(stack + shape) for part, shape in self.blocks]
 
     def forward(self, theta: Array, X: Array) -> tuple[list[Array], Array]:
+        """Propagate forwards with the weights θ."""
         return forward(self.matrices(theta), X, self.activation)
 
     def cost(self, theta: Array, X: Array, Y: Array, lam: float = 0.0) -> Array:
-        """J = (1/m)[ΣΣ loss + λ·penalty], at one θ or at each of a stack. Y is (outputs, m)."""
-        losses = self.output.loss(self.forward(theta, X)[1], Y).sum(axis=(-2, -1))
-        return np.asarray((losses + lam * self.penalty.size(theta * self.penalised)) / Y.shape[1])
+        """Compute J = (1/m)[ΣΣ loss + λ·penalty], at one θ or at each of a stack."""
+        m = Y.shape[1]
+        _, z = self.forward(theta, X)
+        loss = self.output.loss(z, Y).sum(axis=(-2, -1))
+        penalty = self.penalty.size(theta * self.penalised)
+        return np.asarray((loss + lam * penalty) / m)
 
     def cost_and_gradient(
         self, theta: Array, X: Array, Y: Array, lam: float = 0.0
     ) -> tuple[float, Array]:
-        """Δ⁽ˡ⁾ = Σ δ⁽ˡ⁺¹⁾a⁽ˡ⁾ᵀ over the examples; D = Δ/m + (λ/m)Θ off the bias column, for L2."""
-        m, Thetas = Y.shape[1], self.matrices(theta)
+        """Compute J, and its gradient D by backpropagation. Y is (outputs, m).
+
+        Δ⁽ˡ⁾ = Σ δ⁽ˡ⁺¹⁾a⁽ˡ⁾ᵀ over the examples. With the L2 penalty, D = Δ/m + (λ/m)Θ, but D = Δ/m
+        in the bias column.
+        """
+        m = Y.shape[1]
+        Thetas = self.matrices(theta)
         layers, z = forward(Thetas, X, self.activation)
-        deltas = backward(Thetas, layers, self.output.delta(self.output.h(z), Y), self.activation)
+        cost = float(self.output.loss(z, Y).sum())
+
+        h = self.output.h(z)
+        deltas = backward(Thetas, layers, self.output.delta(h, Y), self.activation)
         Deltas = [delta.dot(a.T) for delta, a in zip(deltas, layers, strict=True)]
-        cost, gradient = float(self.output.loss(z, Y).sum()), np.concatenate(Deltas, axis=None)
+        gradient = np.concatenate(Deltas, axis=None)
+
         if lam:
             weights = theta * self.penalised
             cost += lam * float(self.penalty.size(weights))
@@ -138,14 +171,12 @@ class Architecture:
 
 
 def random_start(network: Architecture, seed: int, run: int = 0) -> Array:
-    """Small random weights, of deviation 1/√(units feeding in), so that no two units are alike.
+    """Draw small random weights, of deviation 1/√(units feeding in), so that the units differ.
 
     Each layer has its own stream of numbers: resizing one leaves the start of far layers as it was.
     """
-    Thetas = [
-        np.random.default_rng([seed, 3, layer, run]).normal(
-            0, (columns - 1) ** -0.5, (rows, columns)
-        )
-        for layer, (_, (rows, columns)) in enumerate(network.blocks)
-    ]
+    Thetas = []
+    for layer, (before, after) in enumerate(pairwise(network.sizes)):
+        rng = np.random.default_rng([seed, 3, layer, run])
+        Thetas.append(rng.normal(0, before**-0.5, (after, before + 1)))
     return np.concatenate(Thetas, axis=None)

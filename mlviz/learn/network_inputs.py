@@ -27,10 +27,12 @@ PLAIN = ("x1", "x2")
 
 
 def terms_for(names: Sequence[str], n: int) -> list[Term]:
-    """Those of the named terms that can be made from n features."""
+    """Keep those of the named terms that can be made from n features."""
     return [TERMS[name] for name in names if TERMS[name].needs <= n]
 
 
 def inputs_of(X: Array, terms: Sequence[Term]) -> Array:
-    """The terms, then every feature after the second: (m, n) -> (m, inputs)."""
-    return np.vstack([*(term.of(X) for term in terms), X[:, 2:].T]).T
+    """Make the terms, followed by every feature after the second: (m, n) -> (m, inputs)."""
+    made = [term.of(X) for term in terms]
+    further = X[:, 2:].T
+    return np.vstack([*made, further]).T

@@ -13,26 +13,30 @@ from mlviz.learn.run import Array
 
 
 def missing_m(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
-    """D = Δ + (λ/m)Θ: the sum over the examples is not divided by m."""
+    """Forget to divide the sum over the examples by m: D = Δ + (λ/m)Θ."""
     m = Y.shape[1]
-    Delta = m * network.cost_and_gradient(theta, X, Y)[1]
-    return np.asarray(Delta + lam / m * theta * network.penalised)
+    _, mean_Delta = network.cost_and_gradient(theta, X, Y)
+    return np.asarray(m * mean_Delta + lam / m * theta * network.penalised)
 
 
 def penalised_bias(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
-    """D = Δ/m + (λ/m)Θ in every column, the bias column too."""
-    return np.asarray(network.cost_and_gradient(theta, X, Y)[1] + lam / Y.shape[1] * theta)
+    """Regularise the bias column too: D = Δ/m + (λ/m)Θ in every column."""
+    m = Y.shape[1]
+    _, mean_Delta = network.cost_and_gradient(theta, X, Y)
+    return np.asarray(mean_Delta + lam / m * theta)
 
 
 def missing_slope(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
-    """δ⁽ˡ⁾ = Θ⁽ˡ⁾ᵀδ⁽ˡ⁺¹⁾, with no factor g′(z⁽ˡ⁾)."""
-    careless = replace(network, activation=network.activation._replace(slope=np.ones_like))
-    return careless.cost_and_gradient(theta, X, Y, lam)[1]
+    """Leave the factor g′(z⁽ˡ⁾) out of backpropagation: δ⁽ˡ⁾ = Θ⁽ˡ⁾ᵀδ⁽ˡ⁺¹⁾."""
+    without_slope = network.activation._replace(slope=np.ones_like)
+    _, gradient = replace(network, activation=without_slope).cost_and_gradient(theta, X, Y, lam)
+    return gradient
 
 
 def whole_lambda(network: Architecture, theta: Array, X: Array, Y: Array, lam: float) -> Array:
-    """D = Δ/m + λΘ off the bias column: the penalty is not divided by m."""
-    return np.asarray(network.cost_and_gradient(theta, X, Y)[1] + lam * theta * network.penalised)
+    """Forget to divide the regularisation term by m: D = Δ/m + λΘ."""
+    _, mean_Delta = network.cost_and_gradient(theta, X, Y)
+    return np.asarray(mean_Delta + lam * theta * network.penalised)
 
 
 WRONG_GRADIENTS: dict[str, Callable[[Architecture, Array, Array, Array, float], Array]] = {

@@ -19,7 +19,7 @@ from mlviz.learn.network import (
 )
 from mlviz.learn.network_inputs import PLAIN, inputs_of, terms_for
 from mlviz.learn.optimizers import FIXED_RATE, TOLERANCE, Problem, minimise
-from mlviz.learn.run import Array
+from mlviz.learn.run import Array, Run
 from mlviz.models.contract import Fit
 from mlviz.models.network_faults import Evidence
 from mlviz.models.network_weights import Weights, Wired
@@ -54,51 +54,40 @@ class Network:
     diagnose: bool = True  # look for findings
 
     def architecture(self, n: int, k: int) -> Architecture:
-        """For n features and k classes, or none for a number."""
+        """Shape the network for n features and k classes. k is 0 for regression."""
         inputs = len(terms_for(self.inputs, n)) + max(n - 2, 0)
         if not inputs:
             message = say("Switch on at least one input that this data has, such as x₁.")
             raise SettingError("inputs", message)
+        outputs = k if k > 2 else 1
         return Architecture(
-            (inputs, *self.layers, k if k > 2 else 1),
+            (inputs, *self.layers, outputs),
             ACTIVATIONS[self.activation],
             OUTPUTS["logistic" if k else "linear"],
             PENALTIES[self.penalty],
         )
 
     def batch(self, m: int) -> int:
-        """How many of m rows each step looks at."""
+        """Count the examples that each step looks at, out of m."""
         return min(self.batch_size, m) if self.optimizer in FIXED_RATE else m
 
     def work(self, m: int, n: int, k: int) -> float:
         shape = self.architecture(n, k)
-        a_row = shape.count / 18 + 1.6 * sum(shape.sizes)
-        a_step = self.batch(m) * a_row + 8_000 * len(shape.sizes) + 8 * shape.count
+        per_example = shape.count / 18 + 1.6 * sum(shape.sizes)
+        per_step = self.batch(m) * per_example + 8_000 * len(shape.sizes) + 8 * shape.count
         if self.optimizer == "bfgs":
-            a_step += 1.5 * shape.count**2
-        a_step *= 1 if self.optimizer in FIXED_RATE else 2.5  # double precision, and several trials
-        return self.steps * a_step + (len(self.keep) + 3) * m * a_row
+            per_step += 1.5 * shape.count**2
+        if self.optimizer not in FIXED_RATE:
+            per_step *= 2.5  # a line search needs double precision, and several trials
+        measuring = (len(self.keep) + 3) * m * per_example
+        return self.steps * per_step + measuring
 
     def fit(self, train: Dataset) -> Fit[Weights]:
         wired = self._wire(train)
-        shape, X, Y = wired.shape, wired.feed(train.X), wired.targets(train.y)
-        if (size := self.batch(train.m)) == train.m:
-            objective, tolerance = training.full_objective(shape, X, Y, self.lam), TOLERANCE
-        else:
-            rng = np.random.default_rng([self.seed, 2, self.run])
-            objective, tolerance = training.batch_objective(shape, X, Y, self.lam, size, rng), 0
-        if self.init == "random":
-            start = random_start(shape, self.seed, self.run)
-        else:
-            start = np.full(shape.count, EQUAL_START if self.init == "equal" else 0.0)
-        problem = Problem(objective, self.alpha, schedule=self.schedule)
-        keep = {0, *self.keep}
-        every = bool(self.keep) and self.steps * shape.count <= MOST_RECORDED
-        run = minimise(
-            problem, start, self.optimizer, self.steps, tolerance, tick, None if every else keep
-        )
-        steps = np.array(sorted({min(step, run.steps) for step in (*keep, run.steps)}))
-        learned = Weights(wired, run, run.thetas[steps] if every else run.thetas, train, self.lam)
+        run = self._minimise(wired, train)
+        steps = np.unique(np.minimum([0, *self.keep, run.steps], run.steps))
+        thetas = run.thetas[steps] if run.kept is None else run.thetas
+        learned = Weights(wired, run, thetas, train, self.lam)
         with np.errstate(all="ignore"):
             costs = learned.costs
             findings = self.evidence(learned).findings if self.diagnose else frozenset()
@@ -107,43 +96,66 @@ class Network:
             self, train, learned, steps, costs, run.stop, findings=findings, probability=probability
         )
 
+    def _minimise(self, wired: Wired, train: Dataset) -> Run:
+        """Train from the starting weights, on the whole training set or on mini-batches."""
+        shape = wired.shape
+        X = wired.feed(train.X)
+        Y = wired.targets(train.y)
+        batch_size = self.batch(train.m)
+        if batch_size == train.m:
+            objective = training.full_objective(shape, X, Y, self.lam)
+            tolerance = TOLERANCE
+        else:
+            rng = np.random.default_rng([self.seed, 2, self.run])
+            objective = training.batch_objective(shape, X, Y, self.lam, batch_size, rng)
+            tolerance = 0  # one mini-batch cannot show that the run has converged
+        keeps_every_step = self.keep and self.steps * shape.count <= MOST_RECORDED
+        keep = None if keeps_every_step else {0, *self.keep}
+        problem = Problem(objective, self.alpha, schedule=self.schedule)
+        start = self._start(shape)
+        return minimise(problem, start, self.optimizer, self.steps, tolerance, tick, keep)
+
+    def _start(self, shape: Architecture) -> Array:
+        if self.init == "random":
+            return random_start(shape, self.seed, self.run)
+        return np.full(shape.count, EQUAL_START if self.init == "equal" else 0.0)
+
     def evidence(self, learned: Weights) -> Evidence:
-        """What the findings of a fit rest on."""
+        """Gather what the findings of a fit rest on."""
         rates = np.full(learned.run.steps if self.optimizer in FIXED_RATE else 0, self.alpha)
         for step, alpha in self.schedule:
             rates[step:] = alpha
-        return Evidence(
-            learned, self.optimizer, self.inputs, self.scale, rates, self.batch(learned.train.m)
-        )
+        batch_size = self.batch(learned.train.m)
+        return Evidence(learned, self.optimizer, self.inputs, self.scale, rates, batch_size)
 
     def _wire(self, train: Dataset) -> Wired:
-        classes, terms = len(train.classes), terms_for(self.inputs, train.n)
+        """Fit the scaling to the training set, and refuse what cannot be trained."""
+        classes = len(train.classes)
         shape = self.architecture(train.n, classes)
         if self.optimizer == "bfgs":
-            remedy = say("L-BFGS has no such limit.")
-            refuse_over(
-                shape.count,
-                MOST_BFGS_WEIGHTS,
-                later("Too large: {n} weights for BFGS, and the limit is {most}."),
-                remedy,
-            )
-        inputs, y = inputs_of(train.X, terms), train.y[:, None]
+            message = later("Too large: {n} weights for BFGS, and the limit is {most}.")
+            refuse_over(shape.count, MOST_BFGS_WEIGHTS, message, say("L-BFGS has no such limit."))
+
+        terms = terms_for(self.inputs, train.n)
+        inputs = inputs_of(train.X, terms)
+        y = train.y[:, None]
         largest = max(np.abs(inputs).max(), np.abs(y).max())
         if not largest < LARGEST_INPUT:
+            most = num(LARGEST_INPUT)
             raise InputError(
-                say(
-                    "The data or its inputs pass {most}. Use larger units.", most=num(LARGEST_INPUT)
-                )
+                say("The data or its inputs pass {most}. Use larger units.", most=most)
             )
+
         # A line search compares nearly equal costs, so it needs every digit.
         single = self.optimizer in FIXED_RATE and (self.scale or largest <= SINGLE_UP_TO)
-        scalers = fit_scaler(inputs, self.scale), fit_scaler(y, self.scale and not classes)
-        return Wired(shape, terms, *scalers, classes, np.float32 if single else np.float64)
+        scaler = fit_scaler(inputs, self.scale)
+        y_scaler = fit_scaler(y, self.scale and not classes)
+        return Wired(shape, terms, scaler, y_scaler, classes, np.float32 if single else np.float64)
 
 
 def chances(scores: Array) -> Array:
-    """Each class's probability. Separate sigmoid outputs are divided by their sum."""
+    """Turn scores into each class's probability: separate sigmoids, divided by their sum."""
     z = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    logs = -np.logaddexp(0, -z)
-    h = np.exp(logs - logs.max(axis=1, keepdims=True))
+    log_h = -np.logaddexp(0, -z)
+    h = np.exp(log_h - log_h.max(axis=1, keepdims=True))  # scaled, so that not all are 0
     return np.asarray(h / h.sum(axis=1, keepdims=True))

@@ -8,118 +8,40 @@ from functools import cached_property
 import numpy as np
 
 from mlviz.learn.neighbours import neighbours_error
-from mlviz.learn.network import backward
 from mlviz.learn.network_inputs import PLAIN, inputs_of
+from mlviz.learn.network_training import delta_ratio
 from mlviz.learn.run import Array
 from mlviz.models.contract import Finding
 from mlviz.models.network_weights import Weights
 
-FEW_ROWS = 10  # too few for neighbours to mean anything
-CLOSE = 0.05  # an error, as a share of the rows or of y's variance, that is no failure
-FAINT = 2e-3  # the share of the output's δ under which the first layer hardly learns
-FALLING = 0.04  # the share of the first cost that a run still loses in its last fifth
+FEW_ROWS = 10  # too few for nearest neighbours to mean anything
+CLOSE = 0.05  # an error, as a share of the examples or of y's variance, that is no failure
+VANISHING = 2e-3  # the share of the output's δ under which the first layer hardly learns
+FALLING = 0.04  # the share of the first cost that an unfinished run loses in its last fifth
 NARROW = 6  # units in a layer that can hold a network back
+HEAVY_PENALTY = 0.15  # as a share of the loss: enough to explain a failure
+NOTABLE_PENALTY = 0.04  # and enough to have a part in one
 FAIR_TRIAL = {"gd": 300, "momentum": 30, "adam": 3}  # the sum of α over the steps
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Errors are shares of the rows, or mean squared errors. Only training rows are looked at."""
+    """What a run shows on its training set. Errors are shares wrong, or mean squared errors."""
 
     learned: Weights
     optimizer: str
     inputs: tuple[str, ...]
     scale: bool
     rates: Array  # α at each step taken; none for a line search
-    batch: int
-
-    @cached_property
-    def error(self) -> float:
-        measures = self.learned.on_train
-        return float(1 - measures.accuracy[-1] if self._classes else 2 * measures.loss[-1])
-
-    @cached_property
-    def guess(self) -> float:
-        """The error of always saying the commonest class, or the mean."""
-        y = self.learned.train.y
-        return float(1 - np.bincount(y).max() / len(y) if self._classes else y.var())
-
-    @cached_property
-    def neighbours(self) -> float:
-        return self._neighbours(self.learned.train.X)
-
-    @cached_property
-    def beaten(self) -> bool:
-        """Whether nearest neighbours do better, by more than luck could explain."""
-        return self._clearly_above(self.error, 0) and self._clearly_above(
-            self.error, self.neighbours
-        )
-
-    @property
-    def idle(self) -> bool:
-        return self.error >= 0.9 * self.guess > 0
-
-    @property
-    def failed(self) -> bool:
-        return self.idle or self.beaten
-
-    @cached_property
-    def blind(self) -> bool:
-        """Whether the inputs that are switched on leave out what the features know."""
-        if set(PLAIN[: self.learned.train.n]) <= set(self.inputs):
-            return False
-        fed = inputs_of(self.learned.train.X, self.learned.wired.terms)
-        return self._clearly_above(self._neighbours(fed), self.neighbours)
-
-    @cached_property
-    def unscaled(self) -> bool:
-        """Whether raw units are far from those that small starting weights are made for."""
-        train = self.learned.train
-        sizes = np.abs(train.X if self._classes else np.c_[train.X, train.y]).max(axis=0)
-        return not self.scale and bool(((sizes > 30) | ((sizes < 0.05) & (sizes > 0))).any())
-
-    @cached_property
-    def reach(self) -> tuple[float, float]:
-        """‖δ‖ in the first hidden layer over ‖δ‖ at the output, at the start and at the end."""
-        wired, rows = self.learned.wired, self.learned.train.take(slice(2000))
-        shape, X, Y = wired.shape, wired.feed(rows.X), wired.targets(rows.y)
-
-        def at(theta: Array) -> float:
-            layers, z = shape.forward(theta, X)
-            last = shape.output.delta(shape.output.h(z), Y)
-            first = backward(shape.matrices(theta), layers, last, shape.activation)[0]
-            return float(np.linalg.norm(first) / (np.linalg.norm(last) or 1))
-
-        return at(self.learned.thetas[0]), at(self.learned.thetas[-1])
-
-    @cached_property
-    def rose(self) -> bool:
-        costs = self.learned.costs
-        return self.learned.run.stop == "diverged" or not costs[-1] <= 1.05 * costs[0]
-
-    @cached_property
-    def falling(self) -> bool:
-        run, costs = self.learned.run, self.learned.run.costs
-        if run.stop != "max-steps" or run.stalled:
-            return False
-        earlier = costs[int(0.7 * run.steps) : int(0.8 * run.steps) + 1]
-        now = costs[-len(earlier) :]
-        jitter = 3 * np.diff(costs[run.steps // 2 :]).std() / np.sqrt(len(now))
-        first = self.learned.costs[0] / self.learned.wired.cost_unit
-        return bool(earlier.mean() - now.mean() > max(FALLING * first, jitter))
-
-    @property
-    def brief(self) -> bool:
-        """Whether the steps were too few or too short for a flat cost to mean anything."""
-        run = self.learned.run
-        if run.stop != "max-steps" or run.stalled:
-            return False
-        return run.steps < 100 or bool(self.rates.sum() < FAIR_TRIAL.get(self.optimizer, 0))
+    batch_size: int
 
     @property
     def findings(self) -> frozenset[Finding]:
-        found: set[Finding] = self._causes() if self.failed or self.rose else set()
-        if not found and self.falling:
+        """Name what went wrong, if anything did."""
+        found: set[Finding] = set()
+        if self.failed or self.cost_rose:
+            found = self._causes()
+        if not found and self.still_falling:
             found.add("unfinished")
         if any(layer[-1].any() for layer in self.learned.dead):
             found.add("dead-units")
@@ -128,63 +50,175 @@ class Evidence:
         return frozenset(found)
 
     def _causes(self) -> set[Finding]:
-        """One cause where the run rules out the others, and else each that it leaves open."""
-        if len(self.rates) and self.rose:
-            return {"overshoot"}
-        if self.blind:
-            return {"too-small"}
+        """Name one cause where the run rules out the others, and else each that it leaves open."""
         hidden = self.learned.wired.shape.sizes[1:-1]
-        narrow = self.beaten and (len(hidden) < 2 or min(hidden) <= NARROW)
-        if (price := self._price) > 0.15:
-            return {"too-much-penalty"}
-        if self.reach[0] < FAINT or (self.unscaled and hidden):
-            return {"vanishing-gradient"}
-        if self._jumpy and price <= 0.04:
+        if len(self.rates) and self.cost_rose:
             return {"overshoot"}
-        if self.brief:
+        if self.lacks_inputs:
+            return {"too-small"}
+        if self._penalty_share > HEAVY_PENALTY:
+            return {"too-much-penalty"}
+        if self.first_delta_ratio < VANISHING or (self.needs_scaling and hidden):
+            return {"vanishing-gradient"}
+        if self._overshoots and self._penalty_share <= NOTABLE_PENALTY:
+            return {"overshoot"}
+        if self.too_brief:
             return {"unfinished"}
-        left: dict[Finding, bool] = {
-            "too-much-penalty": price > 0.04,
-            "overshoot": self._jumpy,
-            "too-small": narrow,
-            "unfinished": self.falling,
-        }
-        return {cause for cause, open_still in left.items() if open_still}
+
+        possible: set[Finding] = set()
+        if self._penalty_share > NOTABLE_PENALTY:
+            possible.add("too-much-penalty")
+        if self._overshoots:
+            possible.add("overshoot")
+        if self.worse_than_neighbours and (len(hidden) < 2 or min(hidden) <= NARROW):
+            possible.add("too-small")
+        if self.still_falling:
+            possible.add("unfinished")
+        return possible
 
     @property
-    def _price(self) -> float:
-        """The penalty on the first or the last weights, whichever is more, beside the last loss."""
-        learned, shape = self.learned, self.learned.wired.shape
-        size = shape.penalty.size(learned.thetas[[0, -1]] * shape.penalised).max()
-        penalty = learned.lam / learned.train.m * size * learned.wired.cost_unit
+    def failed(self) -> bool:
+        """Whether it hardly beats the baseline, or nearest neighbours clearly beat it."""
+        near_baseline = self.error >= 0.9 * self.baseline_error > 0
+        return near_baseline or self.worse_than_neighbours
+
+    @cached_property
+    def error(self) -> float:
+        """The training error at the last step."""
+        measures = self.learned.on_train
+        if self._classifies:
+            return float(1 - measures.accuracy[-1])
+        return float(2 * measures.loss[-1])
+
+    @cached_property
+    def baseline_error(self) -> float:
+        """The error of always predicting the commonest class, or the mean."""
+        y = self.learned.train.y
+        if self._classifies:
+            return float(1 - np.bincount(y).max() / len(y))
+        return float(y.var())
+
+    @cached_property
+    def neighbours_error(self) -> float:
+        """The error of predicting each example from its three nearest neighbours."""
+        return self._neighbours_error_on(self.learned.train.X)
+
+    @cached_property
+    def worse_than_neighbours(self) -> bool:
+        """Whether nearest neighbours do better, by more than luck could explain."""
+        if not self._clearly_above(self.error, 0):
+            return False  # and the neighbours need not be found
+        return self._clearly_above(self.error, self.neighbours_error)
+
+    @cached_property
+    def lacks_inputs(self) -> bool:
+        """Whether the inputs that are switched on leave out what the features say about y."""
+        train = self.learned.train
+        if set(PLAIN[: train.n]) <= set(self.inputs):
+            return False
+        inputs = inputs_of(train.X, self.learned.wired.terms)
+        return self._clearly_above(self._neighbours_error_on(inputs), self.neighbours_error)
+
+    @cached_property
+    def needs_scaling(self) -> bool:
+        """Whether the raw units are far from those that small starting weights are made for."""
+        if self.scale:
+            return False
+        train = self.learned.train
+        columns = train.X if self._classifies else np.column_stack([train.X, train.y])
+        sizes = np.abs(columns).max(axis=0)
+        sizes = sizes[sizes > 0]
+        return bool((sizes > 30).any() or (sizes < 0.05).any())
+
+    @cached_property
+    def first_delta_ratio(self) -> float:
+        """The share of the output's δ that reaches the first hidden layer, before any step."""
+        return self._delta_ratio_at(self.learned.thetas[0])
+
+    @cached_property
+    def cost_rose(self) -> bool:
+        """Whether the cost ended above its start."""
+        costs = self.learned.costs
+        return self.learned.run.stop == "diverged" or not costs[-1] <= 1.05 * costs[0]
+
+    @cached_property
+    def still_falling(self) -> bool:
+        """Whether the cost fell clearly in the last fifth of a run that used all its steps."""
+        if not self._ran_out_of_steps:
+            return False
+        steps = self.learned.run.steps
+        costs = self.learned.run.costs
+        earlier = costs[int(0.7 * steps) : int(0.8 * steps) + 1]
+        latest = costs[-len(earlier) :]
+        jitter = 3 * np.diff(costs[steps // 2 :]).std() / np.sqrt(len(latest))
+        first = self.learned.costs[0] / self.learned.wired.cost_unit
+        return bool(earlier.mean() - latest.mean() > max(FALLING * first, jitter))
+
+    @property
+    def too_brief(self) -> bool:
+        """Whether the steps were too few or too short for a flat cost to mean anything."""
+        if not self._ran_out_of_steps:
+            return False
+        too_short = self.rates.sum() < FAIR_TRIAL.get(self.optimizer, 0)
+        return self.learned.run.steps < 100 or bool(too_short)
+
+    @property
+    def _ran_out_of_steps(self) -> bool:
+        return self.learned.run.stop == "max-steps" and not self.learned.run.stalled
+
+    @cached_property
+    def _penalty_share(self) -> float:
+        """The penalty on the first or the last weights, whichever is more, over the last loss.
+
+        Steps that overshoot inflate the weights. That is not λ's fault, so only the first count.
+        """
+        learned = self.learned
+        first, last = learned.penalties[[0, -1]]
+        penalty = first if self._overshoots else max(first, last)
         return float(penalty / (learned.on_train.loss[-1] or 1))
 
     @cached_property
-    def _jumpy(self) -> bool:
+    def _overshoots(self) -> bool:
         """Whether the cost keeps bouncing, or long steps threw the units to where g is flat."""
         if not len(self.rates) or self.learned.run.steps < 4:
             return False
-        costs = self.learned.run.costs
-        long = self.rates.max() * (1 if self.optimizer == "adam" else 0.1)  # a weight's move
-        if long >= 0.5 or (long >= 0.1 and self.reach[1] < 0.01 * self.reach[0]):
+        move = self.rates.max()  # about how far one step of Adam moves a weight
+        if self.optimizer != "adam":
+            move *= 0.1
+        if move >= 0.5:
             return True
-        if long < 0.1 and self.brief:  # momentum swings at first, whatever α is
+        if move >= 0.1 and self._saturated():
+            return True
+        if move < 0.1 and self.too_brief:  # momentum swings at first, whatever α is
             return False
-        if self.batch < self.learned.train.m:  # the batches alone make such a cost bounce
-            return bool(long >= 0.2)
-        return bool(np.diff(costs[len(costs) // 2 :]).clip(0).mean() > 1e-3 * costs[0])
+        if self.batch_size < self.learned.train.m:  # mini-batches alone make the cost bounce
+            return bool(move >= 0.2)
+        costs = self.learned.run.costs
+        rises = np.diff(costs[len(costs) // 2 :]).clip(min=0)
+        return bool(rises.mean() > 1e-3 * costs[0])
+
+    def _saturated(self) -> bool:
+        """Tell whether far less of δ reaches the first layer at the end than at the start."""
+        return self._delta_ratio_at(self.learned.thetas[-1]) < 0.01 * self.first_delta_ratio
+
+    def _delta_ratio_at(self, theta: Array) -> float:
+        wired = self.learned.wired
+        sample = self.learned.train.take(slice(2000))
+        return delta_ratio(wired.shape, theta, wired.feed(sample.X), wired.targets(sample.y))
 
     @property
-    def _classes(self) -> bool:
+    def _classifies(self) -> bool:
         return bool(self.learned.train.classes)
 
-    def _neighbours(self, X: Array) -> float:
+    def _neighbours_error_on(self, X: Array) -> float:
         if len(X) < FEW_ROWS:
             return 0.0
-        return neighbours_error(X, self.learned.train.y, self._classes)
+        return neighbours_error(X, self.learned.train.y, self._classifies)
 
-    def _clearly_above(self, error: float, yardstick: float) -> bool:
-        if not self._classes:
-            return not error <= 1.3 * yardstick + CLOSE * self.guess
-        luck = 1.5 * np.sqrt(yardstick * (1 - yardstick) / min(self.learned.train.m, 300))
-        return bool(error > yardstick + max(CLOSE, luck))
+    def _clearly_above(self, error: float, other: float) -> bool:
+        """Tell whether one error is above another by more than luck could explain."""
+        if not self._classifies:
+            return not error <= 1.3 * other + CLOSE * self.baseline_error
+        examples = min(self.learned.train.m, 300)
+        luck = 1.5 * np.sqrt(other * (1 - other) / examples)
+        return bool(error > other + max(CLOSE, luck))

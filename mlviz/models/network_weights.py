@@ -41,17 +41,18 @@ class Wired:
     precision: type
 
     def feed(self, X: Array) -> Array:
-        """Raw rows, (m, n) -> the input layer, (inputs + 1, m)."""
-        return with_bias_unit(self.scaler(inputs_of(X, self.terms)).T.astype(self.precision))
+        """Turn raw rows, (m, n), into the input layer, (inputs + 1, m)."""
+        inputs = self.scaler(inputs_of(X, self.terms))
+        return with_bias_unit(inputs.T.astype(self.precision))
 
     def targets(self, y: Array) -> Array:
-        """(m,) -> (outputs, m): one row for each class, if there are more than two."""
+        """Turn y into Y, (outputs, m), which is one-hot if there are more than two classes."""
         if self.classes > 2:
             return np.asarray(np.arange(self.classes)[:, None] == y, self.precision)
         return self.y_scaler(y[None]).astype(self.precision)
 
     def predictions(self, z: Array) -> Array:
-        """Output scores, (..., outputs, m) -> classes, or numbers in the data's units, (..., m)."""
+        """Turn scores, (..., outputs, m), into classes or numbers in y's units, (..., m)."""
         if self.classes > 2:
             return np.asarray(z.argmax(axis=-2))
         if self.classes:
@@ -60,11 +61,11 @@ class Wired:
 
     @property
     def cost_unit(self) -> float:
-        """Turns a cost on a standardised target into one in the target's own units."""
+        """The factor that turns a cost on a standardised y into one in y's own units."""
         return float(self.y_scaler.deviation[0] ** 2)
 
     def to_own_units(self, theta: Array) -> Array:
-        """The θ, or stack of them, that gives the same predictions with no standardising."""
+        """Find the θ, or stack of them, that predicts the same with no standardising."""
         theta = theta.copy()
         Thetas = self.shape.matrices(theta)
         Thetas[0][:] = self.scaler.to_own_units(Thetas[0])
@@ -97,13 +98,14 @@ class Weights:
         return z[:, 0] if self.wired.classes else self.wired.predictions(z)
 
     def outputs(self, X: Array, records: Array | slice = slice(None)) -> Array:
-        """z of the output layer for raw rows, (records, outputs, rows)."""
-        shape, fed = self.wired.shape, self.wired.feed(X)
+        """Compute z of the output layer for raw rows: (records, outputs, rows)."""
+        shape = self.wired.shape
+        fed = self.wired.feed(X)
         stacks = self.in_stacks(len(X), records)
         return np.concatenate([training.output_scores(shape, thetas, fed) for thetas in stacks])
 
     def in_stacks(self, rows: int, records: Array | slice = slice(None)) -> Iterator[Array]:
-        """θ at the records, a few at a time, with a chance between them to abandon a long job."""
+        """Yield θ at the records, a few at a time, so that a long job can be abandoned."""
         thetas = self.thetas[records]
         size = max(1, AT_ONCE // max(1, rows * max(self.wired.shape.sizes)))
         for first in range(0, len(thetas), size):
@@ -111,8 +113,12 @@ class Weights:
             yield thetas[first : first + size]
 
     def measure(self, rows: Dataset) -> Measures:
-        wired, X, Y = self.wired, self.wired.feed(rows.X), self.wired.targets(rows.y)
-        losses, right = [], []
+        """Measure the loss and the accuracy on these examples, at each record."""
+        wired = self.wired
+        X = wired.feed(rows.X)
+        Y = wired.targets(rows.y)
+        losses = []
+        right = []
         for thetas in self.in_stacks(rows.m):
             z = training.output_scores(wired.shape, thetas, X)
             losses.append(wired.shape.output.loss(z, Y).sum(axis=(1, 2), dtype=float))
@@ -125,17 +131,22 @@ class Weights:
         return self.measure(self.train)
 
     @cached_property
-    def costs(self) -> Array:
-        """J over all the training rows at each record, penalty included."""
+    def penalties(self) -> Array:
+        """The regularisation term of J at each record."""
         if not self.lam:
-            return self.on_train.loss
-        penalties = self.wired.shape.penalty.size(self.thetas * self.wired.shape.penalised)
-        price = self.lam / self.train.m * self.wired.cost_unit
-        return np.asarray(self.on_train.loss + price * penalties)
+            return np.zeros(len(self.thetas))
+        shape = self.wired.shape
+        sizes = shape.penalty.size(self.thetas * shape.penalised)
+        return np.asarray(self.lam / self.train.m * self.wired.cost_unit * sizes)
+
+    @cached_property
+    def costs(self) -> Array:
+        """J over the whole training set at each record, penalty included."""
+        return np.asarray(self.on_train.loss + self.penalties)
 
     @cached_property
     def dead(self) -> list[Array]:
-        """For each hidden layer, (records, units): ReLU units off on every training row."""
+        """For each hidden layer, (records, units): ReLU units off on every training example."""
         shape = self.wired.shape
         if shape.activation != ACTIVATIONS["relu"]:
             return [np.zeros((len(self.thetas), size), bool) for size in shape.sizes[1:-1]]

@@ -239,3 +239,15 @@ def test_own_weights_go_on_to_the_check_and_are_reset_by_a_gate_that_they_do_not
     assert not tab.refused and tab.settings.weights == tuple(range(1, 10))
     tab = Tab(f"{PAGE}?view=gates&gate_weights=-3,2,2").set(gate="xor3")
     assert not tab.refused and tab.settings.gate_weights == () and "Weights" in tab.said
+
+
+@pytest.mark.parametrize("query", ["gate=xor3&gain=0.1", "gate=xor&gain=0.1", "gate_weights=1,1,1"])
+def test_the_fix_for_a_gate_gets_every_row_right(query):
+    assert fixed(run(f"view=gates&{query}")).result["accuracy"] == 1
+
+
+def test_the_error_of_the_check_comes_from_the_third_derivative():
+    result = run("view=check&layers=&x=2&y=0&weights=0.3,0.4&examples=1&epsilon=0.01").result
+    h = 1 / (1 + math.exp(-1.1))
+    third = h * (1 - h) * (1 - 2 * h) * np.array([1, 2**3])
+    assert_allclose(result["numerical"] - result["gradient"], 0.01**2 * third / 6, rtol=1e-3)

@@ -381,3 +381,14 @@ def test_the_history_ends_on_the_results_weights():
     scene = run("")
     theta = scene.result["theta"]
     assert_allclose([scene.history[f"theta{j}"][-1] for j in range(len(theta))], theta)
+
+
+@pytest.mark.parametrize(
+    ("query", "finding", "setting"),
+    [("alpha=1", "overshoot", "alpha"), ("lam=30", "too-much-penalty", "lam")],
+)
+def test_on_digits_the_setting_at_fault_is_blamed(query, finding, setting):
+    scene = run(f"view=digits&{query}")
+    assert scene.result["findings"] == [finding]
+    (fix,) = scene.notice.fixes
+    assert setting in fix.changes and fixed(scene).result["accuracy"] > 0.95

@@ -183,7 +183,8 @@ def _verdict(
             )
             if s.epsilon < best
             else say(
-                "The gradient is right, but J bends within a nudge as large as ε = {epsilon}.",
+                "The gradient is right, but ε = {epsilon} is so large that the third derivative "
+                "of J spoils the numerical gradient.",
                 epsilon=num(s.epsilon),
             )
         )

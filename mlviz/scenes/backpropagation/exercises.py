@@ -130,6 +130,6 @@ def _gate(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
 
 EXERCISES = (
     Exercise("delta", "A hidden unit's δ", "", _hidden_delta, step=9),
-    Exercise("slip", "Where a slip shows", "view=check", _slip),
+    Exercise("slip", "Where a slip shows", "view=check", _slip, still=True),
     Exercise("gate", "Build a gate", "view=gates", _gate),
 )

@@ -151,11 +151,11 @@ def _notice(s: Settings, wrong: int) -> Notice | None:
                 "One neuron draws one straight line, and no line puts (0, 1) and (1, 0) "
                 "on one side and the other two corners on the other."
             ),
-            [Fix(say("Use three neurons"), {"gate": "xor3", "gate_weights": ()})],
+            [Fix(say("Use three neurons"), {"gate": "xor3", "gate_weights": (), "gain": 1})],
         )
     if wrong and not s.exercise:
         text = say_count(
             "These weights get {n} row wrong.", "These weights get {n} rows wrong.", wrong
         )
-        return Notice(text, [Fix(say("Use the textbook's"), {"gate_weights": ()})])
+        return Notice(text, [Fix(say("Use the textbook's"), {"gate_weights": (), "gain": 1})])
     return None

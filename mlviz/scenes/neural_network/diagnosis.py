@@ -30,7 +30,7 @@ def diagnose(outcome: Outcome) -> Notice | None:
             "a layer of them can do no more than one unit."
         )
         return Notice(text, [Fix(say("Start at random"), {"init": "random"})])
-    if evidence.failed or evidence.rose:
+    if evidence.failed or evidence.cost_rose:
         return _failure(outcome, evidence)
     if unseen := _no_better_held_out(outcome, evidence) or _overfitted(outcome):
         return unseen
@@ -56,20 +56,22 @@ def _failure(outcome: Outcome, evidence: Evidence) -> Notice:
         why = _cause(next(iter(cures)), outcome, evidence)
     elif cures:
         why = sentences(say("This run cannot tell why."), *(say(SUSPECTS[c]) for c in cures))
-    elif not (evidence.beaten or evidence.rose):
+    elif not (evidence.worse_than_neighbours or evidence.cost_rose):
         why = say("Nearest neighbours do little better, so the features may say little about y.")
     else:
         why = _undecided(suspects, evidence)
         fixes = [fix for fix in [fresh_start(outcome)] if helps(fix, outcome, train)]
-    symptom = "" if evidence.rose and cures else _symptom(outcome, evidence)
+    symptom = "" if evidence.cost_rose and cures else _symptom(outcome, evidence)
     dead = _dead(outcome) if "dead-units" in found else ""
-    return Notice(sentences(symptom, why, dead), fixes, alert=evidence.beaten or bool(fixes))
+    return Notice(
+        sentences(symptom, why, dead), fixes, alert=evidence.worse_than_neighbours or bool(fixes)
+    )
 
 
 def _undecided(suspects: list[Finding], evidence: Evidence) -> str:
     if not suspects:
         return say("This run cannot tell why: it may have stuck in a poor valley.")
-    named = [say("There may be too few inputs.")] if evidence.blind else []
+    named = [say("There may be too few inputs.")] if evidence.lacks_inputs else []
     return sentences(
         *(named or (say(SUSPECTS[cause]) for cause in suspects)),
         say("No single change that was tried helps, so several settings may be at fault."),
@@ -77,7 +79,7 @@ def _undecided(suspects: list[Finding], evidence: Evidence) -> str:
 
 
 def _symptom(outcome: Outcome, evidence: Evidence) -> str:
-    if not evidence.beaten or outcome.fit.train.m < FEW_ROWS:
+    if not evidence.worse_than_neighbours or outcome.fit.train.m < FEW_ROWS:
         if outcome.data.classes:
             return say("It does little better than always saying the commonest class.")
         return say("It does little better than always saying the mean.")
@@ -85,12 +87,12 @@ def _symptom(outcome: Outcome, evidence: Evidence) -> str:
         return say(
             "It gets {ours} of the training rows wrong; nearest neighbours get {theirs}.",
             ours=percent(evidence.error),
-            theirs=percent(evidence.neighbours),
+            theirs=percent(evidence.neighbours_error),
         )
     return say(
         "Its squared error is {ours}; that of nearest neighbours is {theirs}.",
         ours=num(evidence.error, 3),
-        theirs=num(evidence.neighbours, 3),
+        theirs=num(evidence.neighbours_error, 3),
     )
 
 
@@ -101,7 +103,7 @@ def _cause(cause: Finding, outcome: Outcome, evidence: Evidence) -> str:
             alpha = num(evidence.rates.max(initial=0) or s.alpha)
             if outcome.fit.stop == "diverged":
                 return say("Overshooting: with steps of α = {alpha} the cost blew up.", alpha=alpha)
-            if evidence.rose:
+            if evidence.cost_rose:
                 return say(
                     "Overshooting: steps of α = {alpha} jump over the valleys, "
                     "and the cost ended higher than it began.",
@@ -110,7 +112,7 @@ def _cause(cause: Finding, outcome: Outcome, evidence: Evidence) -> str:
             return say("Overshooting: steps of α = {alpha} jump over the valleys.", alpha=alpha)
         case "too-much-penalty":
             return say("Too much penalty: λ = {lam} keeps the weights too small.", lam=num(s.lam))
-        case "vanishing-gradient" if evidence.unscaled:
+        case "vanishing-gradient" if evidence.needs_scaling:
             return say(
                 "Vanishing gradient: the data's raw units are so far from 1 "
                 "that the first layer hardly learns."
@@ -119,15 +121,15 @@ def _cause(cause: Finding, outcome: Outcome, evidence: Evidence) -> str:
             return say(
                 "Vanishing gradient: at the start, the δ that reaches the first layer "
                 "is only {share} times the output's.",
-                share=num(evidence.reach[0], 1),
+                share=num(evidence.first_delta_ratio, 1),
             )
-        case "too-small" if evidence.blind:
+        case "too-small" if evidence.lacks_inputs:
             return say("Too few inputs: those switched on hide what the answer depends on.")
         case "too-small" if not s.layers:
             return say("Too small: with no hidden layer, it can only be straight in its inputs.")
         case "too-small":
             return say("The cost has levelled off, so the network looks too small for this shape.")
-    if evidence.brief:
+    if evidence.too_brief:
         return say("Not finished: the steps were too few or too short to get far.")
     return say("Not finished: the cost is still falling.")
 
@@ -144,7 +146,7 @@ def _dead(outcome: Outcome) -> str:
 def _no_better_held_out(outcome: Outcome, evidence: Evidence) -> Notice | None:
     """For rows learned by heart, where neighbours find no pattern either."""
     held, train = outcome.data.heldout, outcome.fit.train
-    if held.m < FEW_ROWS or evidence.neighbours < 0.8 * evidence.guess:
+    if held.m < FEW_ROWS or evidence.neighbours_error < 0.8 * evidence.baseline_error:
         return None
     if train.classes:
         guess = np.mean(held.y != np.bincount(train.y).argmax())

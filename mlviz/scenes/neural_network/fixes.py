@@ -36,13 +36,13 @@ def further(outcome: Outcome, at_least: int = 0) -> list[Fix]:
 def fixes_for(cause: Finding, outcome: Outcome, evidence: Evidence) -> list[Fix]:
     s = outcome.s
     use_adam = Fix(say("Use Adam with α = {alpha}", alpha=num(USUAL_RATE)), ADAM)
-    if evidence.unscaled and cause != "too-much-penalty":
+    if evidence.needs_scaling and cause != "too-much-penalty":
         if cause == "overshoot" and evidence.rates.max(initial=0) > USUAL_RATE:
             label = say("Standardise, with α = {alpha}", alpha=num(USUAL_RATE))
             return [Fix(label, {"scale": True, "alpha": USUAL_RATE, "schedule": ""})]
         return [Fix(say("Standardise"), {"scale": True})]
     match cause:
-        case "overshoot" if s.optimizer == "adam" or evidence.rose:
+        case "overshoot" if s.optimizer == "adam" or evidence.cost_rose:
             alpha = _round(min(evidence.rates.max(initial=s.alpha) / 3, USUAL_RATE))
             label = say("Use α = {alpha}", alpha=num(alpha))
             return [Fix(label, {"alpha": alpha, "schedule": ""})]
@@ -59,7 +59,7 @@ def fixes_for(cause: Finding, outcome: Outcome, evidence: Evidence) -> list[Fix]
             return [Fix(say("Use tanh and Adam"), {"activation": "tanh", **ADAM})]
         case "vanishing-gradient":
             return [Fix(say("Use tanh"), {"activation": "tanh"})]
-        case "too-small" if evidence.blind:
+        case "too-small" if evidence.lacks_inputs:
             return [Fix(say("Feed in every feature"), {"inputs": _every_input(outcome)})]
         case "too-small":
             return [_larger(s)]

@@ -99,6 +99,8 @@ def _captions(outcome: Outcome) -> list[str]:
     size = say("{n:,} weights.", n=outcome.wired.shape.count)
     if outcome.s.scale:
         size = say("{n:,} weights, on standardised data.", n=outcome.wired.shape.count)
+    if outcome.s.exercise == "weights":  # it asks for this number
+        size = ""
     captions = [
         sentences(
             scored(ON_TRAINING, outcome.learned.on_train, frame),
