@@ -36,11 +36,13 @@ class Dual:
     def __mul__(u, v: Any) -> Dual:
         """(uv)′ = u′v + uv′"""
         if isinstance(v, Dual):
-            dx, dy = u.dx * v.value + u.value * v.dx, u.dy * v.value + u.value * v.dy
+            dx = u.dx * v.value + u.value * v.dx
+            dy = u.dy * v.value + u.value * v.dy
             return Dual(u.value * v.value, dx, dy)
         return Dual(u.value * v, u.dx * v, u.dy * v)
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __neg__(u) -> Dual:
         return Dual(-u.value, -u.dx, -u.dy)
@@ -75,7 +77,7 @@ def power(u: Any, v: Any) -> Any:
 
 
 def with_slope(f: Callable[[Any], Any], slope: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """f for Duals too, from its derivative."""
+    """Extend f to Duals, given its derivative."""
 
     def extended(u: Any) -> Any:
         return chain(u, extended(u.value), slope(u.value)) if isinstance(u, Dual) else f(u)
@@ -98,15 +100,43 @@ tanh: Callable[[Any], Any] = with_slope(np.tanh, lambda u: 1 - power(tanh(u), 2)
 sign = with_slope(np.sign, lambda u: 0.0)
 absolute = with_slope(np.abs, sign)
 
+# ln(1 + eᵘ) and 1/(1 + e⁻ᵘ), in forms that neither overflow nor round a tiny value to 0.
+softplus: Callable[[Any], Any] = with_slope(lambda u: np.logaddexp(0, u), lambda u: sigmoid(u))
+sigmoid: Callable[[Any], Any] = with_slope(
+    lambda u: np.exp(-np.logaddexp(0, -u)), lambda u: sigmoid(u) * sigmoid(-u)
+)
+
 
 def maximum(u: Any, v: Any) -> Any:
-    """The larger, with its slopes. Where the two are equal, the mean of their slopes."""
-    share = (1 + sign(u - v)) / 2
-    return share * u + (1 - share) * v
+    """Return the larger, with its slopes. Where the two are equal, take the mean of the slopes."""
+    u_value, v_value = value_of(u), value_of(v)
+    return where(u_value > v_value, u, where(u_value < v_value, v, 0.5 * (u + v)))
+
+
+def minimum(u: Any, v: Any) -> Any:
+    """Return the smaller, with its slopes."""
+    return -maximum(-u, -v)
+
+
+def value_of(u: Any) -> Any:
+    """Return the plain number, without its slopes."""
+    return value_of(u.value) if isinstance(u, Dual) else u
+
+
+def where(condition: Any, u: Any, v: Any) -> Any:
+    """Return u where the condition holds and v elsewhere. The other may be anything, even ∞."""
+    if not isinstance(u, Dual) and not isinstance(v, Dual):
+        return np.where(condition, u, v)[()]
+    if not isinstance(u, Dual):
+        u = Dual(u, 0.0, 0.0)
+    if not isinstance(v, Dual):
+        v = Dual(v, 0.0, 0.0)
+    value = where(condition, u.value, v.value)
+    return Dual(value, where(condition, u.dx, v.dx), where(condition, u.dy, v.dy))
 
 
 def gradient(J: Function, theta: Array) -> tuple[Any, Array]:
-    """J and ∇J at θ = (x, y). x has the slopes (1, 0), and y has (0, 1)."""
+    """Return J and ∇J at θ = (x, y). x has the slopes (1, 0), and y has (0, 1)."""
     x, y = theta
     zero = Dual(0 * x, 0 * x, 0 * x)  # gives a constant its slopes, and each part the shape of x
     found = zero + J(Dual(x, 1.0, 0.0), Dual(y, 0.0, 1.0))
@@ -114,9 +144,10 @@ def gradient(J: Function, theta: Array) -> tuple[Any, Array]:
 
 
 def hessian(J: Function, theta: Array) -> Array:
-    """The slopes of the slopes, from the same rules applied to Duals of Duals."""
+    """Return the slopes of the slopes, from the same rules applied to Duals of Duals."""
     x, y = theta
     zero = Dual(0 * x, 0 * x, 0 * x)
-    X, Y = Dual(Dual(x, 1.0, 0.0), 1.0, 0.0), Dual(Dual(y, 0.0, 1.0), 0.0, 1.0)
+    X = Dual(Dual(x, 1.0, 0.0), 1.0, 0.0)
+    Y = Dual(Dual(y, 0.0, 1.0), 0.0, 1.0)
     found = Dual(zero, zero, zero) + J(X, Y)
     return np.array([[found.dx.dx, found.dx.dy], [found.dy.dx, found.dy.dy]])

@@ -8,7 +8,7 @@ from mlviz.learn.run import Array
 
 
 def batches(m: int, size: int, rng: np.random.Generator) -> Iterator[Array]:
-    """Row numbers for each step, for ever: shuffle, deal out `size` at a time, shuffle again."""
+    """Yield the examples of each step, for ever. Every epoch deals them out in a new order."""
     while True:
         order = rng.permutation(m)
         for first in range(0, m, size):

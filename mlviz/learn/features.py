@@ -1,4 +1,4 @@
-"""Preparing inputs: the bias column, standardising and polynomial terms."""
+"""Preparing inputs: the bias column, feature scaling and polynomial terms."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,37 +25,39 @@ class Scaler:
         return np.asarray((X - self.mean) / self.deviation)
 
     def to_own_units(self, theta: Array) -> Array:
-        """θ on scaled inputs -> θ with the same θᵀx on raw inputs. Bias first; any leading axes."""
+        """Convert θ on scaled inputs to the θ with the same θᵀx on raw ones. Any leading axes."""
         weights = theta[..., 1:] / self.deviation
-        return np.concatenate([theta[..., :1] - (weights @ self.mean)[..., None], weights], axis=-1)
+        bias = theta[..., :1] - (weights @ self.mean)[..., None]
+        return np.concatenate([bias, weights], axis=-1)
 
     def to_scaled_units(self, theta: Array) -> Array:
-        """The inverse of `to_own_units`."""
+        """Undo `to_own_units`."""
         weights = theta[..., 1:]
         bias = theta[..., :1] + (weights @ self.mean)[..., None]
         return np.concatenate([bias, weights * self.deviation], axis=-1)
 
 
 def fit_scaler(X: Array, scale: bool = True) -> Scaler:
-    """The mean and sample deviation of the training rows X; with `scale` off, no change at all.
+    """Take the mean and sample standard deviation of X. With `scale` off, nothing is changed.
 
     A constant column is centred to exactly zero and not divided.
     """
     if not scale:
         return Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
     constant = np.ptp(X, axis=0) == 0
-    deviation = X.std(axis=0, ddof=min(1, len(X) - 1))
-    return Scaler(np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1.0, deviation))
+    mean = np.where(constant, X[0], X.mean(axis=0))
+    deviation = np.where(constant, 1.0, X.std(axis=0, ddof=min(1, len(X) - 1)))
+    return Scaler(mean, deviation)
 
 
 def monomials(n: int, degree: int) -> Iterator[tuple[int, ...]]:
-    """The columns multiplied in each term, by total degree: x₁, x₂, x₁², x₁x₂, x₂², …"""
+    """Yield the columns multiplied in each term, by total degree: x₁, x₂, x₁², x₁x₂, x₂², …"""
     for total in range(1, degree + 1):
         yield from combinations_with_replacement(range(n), total)
 
 
 def polynomial(X: Array, degree: int) -> Array:
-    """Every term of `monomials`, without the bias: (m, n) -> (m, C(n + degree, n) − 1)."""
+    """Compute every term of `monomials`, without the bias: (m, n) -> (m, C(n + degree, n) − 1)."""
     terms: dict[tuple[int, ...], Array] = {(): np.ones(len(X))}
     for columns in monomials(X.shape[1], degree):
         terms[columns] = terms[columns[:-1]] * X[:, columns[-1]]
@@ -63,16 +65,19 @@ def polynomial(X: Array, degree: int) -> Array:
 
 
 def recentring(centre: Array, degree: int) -> Array:
-    """M such that θ on the terms of x is the same polynomial as Mθ on the terms of x − centre.
+    """Find M such that θ on the terms of x is the polynomial that Mθ is on those of x − centre.
 
     Both include the bias. Each column multiplies an earlier one out by xⱼ = (xⱼ − cⱼ) + cⱼ.
     """
     place = {columns: k for k, columns in enumerate([(), *monomials(len(centre), degree)])}
     lower = [columns for columns in place if len(columns) < degree]
-    raised = [[place[tuple(sorted((*term, j)))] for term in lower] for j in range(len(centre))]
+    raised = []  # for each j, the place of each lower term once it is multiplied by xⱼ
+    for j in range(len(centre)):
+        raised.append([place[tuple(sorted((*term, j)))] for term in lower])
     M = np.eye(len(place))
     for columns in monomials(len(centre), degree):
-        earlier, j = M[:, place[columns[:-1]]], columns[-1]
+        earlier = M[:, place[columns[:-1]]]
+        j = columns[-1]
         M[:, place[columns]] = centre[j] * earlier
         M[raised[j], place[columns]] += earlier[: len(lower)]
     return M

@@ -16,12 +16,15 @@ def cost_and_gradient(theta: Array, X: Array, y: Array, lam: float = 0.0) -> tup
 
 
 def example_gradients(theta: Array, X: Array, y: Array) -> Array:
-    """(θᵀx − y)·x for each example, one a row. Their mean is ∇J."""
+    """Return (θᵀx − y)·x for each example, one a row. Their mean is ∇J."""
     return np.asarray((X @ theta - y)[:, None] * X)
 
 
 def one_at_a_time_step(f: Objective, theta: Array, alpha: float) -> Array:
-    """Not gradient descent: each θⱼ moves by the slope at a θ that has already changed."""
+    """Update each θⱼ in turn, by the slope at a θ that has already changed.
+
+    This is a common mistake: gradient descent updates every θⱼ simultaneously.
+    """
     theta = theta.copy()
     for j in range(len(theta)):
         _, gradient = f(theta)
@@ -32,7 +35,7 @@ def one_at_a_time_step(f: Objective, theta: Array, alpha: float) -> Array:
 def decay_step(
     theta: Array, slope: Array, alpha: float, lams: Array, m: int
 ) -> tuple[Array, Array]:
-    """A step of descent on the penalised cost, in two parts: θⱼ := θⱼ(1 − αλ/m) − α·slopeⱼ.
+    """Take a step on the regularised cost in two parts: θⱼ := θⱼ(1 − αλ/m) − α·slopeⱼ.
 
     The slope is that of the error alone. `lams` has a λ for each θⱼ, and 0 for the bias.
     """

@@ -1,4 +1,4 @@
-"""Seven ways downhill, behind one interface.
+"""Seven methods of minimising a cost function, behind one interface.
 
 Each method is a generator: it yields the start, then the state after each step, and returns if its
 line search finds nothing lower. `minimise` runs one, records it and decides when to stop.
@@ -6,7 +6,7 @@ line search finds nothing lower. `minimise` runs one, records it and decides whe
 
 import math
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import NamedTuple
@@ -34,8 +34,9 @@ class Problem:
     schedule: tuple[tuple[int, float], ...] = ()  # (t, α): the rate for the moves from step t on
 
     def rates(self) -> Iterator[float]:
-        """α for the move from step 0, for the move from step 1, and so on."""
-        alpha, changes = self.alpha, dict(self.schedule)
+        """Yield α for the move from step 0, for the move from step 1, and so on."""
+        alpha = self.alpha
+        changes = dict(self.schedule)
         for t in count():
             alpha = changes.get(t, alpha)
             yield alpha
@@ -72,13 +73,15 @@ def momentum(problem: Problem, theta: Array, beta: float = 0.9) -> Iterator[Step
 
 def adam(problem: Problem, theta: Array, b1: float = 0.9, b2: float = 0.999) -> Iterator[Step]:
     """θ := θ − α·m̂/(√v̂ + ε), with m̂ and v̂ the running means of ∇J and of its square."""
-    mean, square = np.zeros_like(theta), np.zeros_like(theta)
+    mean = np.zeros_like(theta)
+    square = np.zeros_like(theta)
     for t, alpha in enumerate(problem.rates(), 1):
         cost, gradient = problem.f(theta)
         yield Step(theta, cost, gradient)
         mean = b1 * mean + (1 - b1) * gradient
         square = b2 * square + (1 - b2) * gradient**2
-        m_hat, v_hat = mean / (1 - b1**t), square / (1 - b2**t)
+        m_hat = mean / (1 - b1**t)  # both means start at 0, and this corrects for that
+        v_hat = square / (1 - b2**t)
         theta = theta - alpha * m_hat / (np.sqrt(v_hat) + 1e-8)
 
 
@@ -88,30 +91,39 @@ def newton(problem: Problem, theta: Array) -> Iterator[Step]:
     step: Step | None = Step(theta, *problem.f(theta))
     while step:
         yield step
-        H = np.nan_to_num(problem.hessian(step.theta))
-        units = np.sqrt(np.where(H.diagonal() == 0, 1, np.abs(H.diagonal())))  # keeps digits
-        curvature, axes = np.linalg.eigh(H / units / units[:, None])
-        curvature = np.maximum(np.abs(curvature), 1e-13)
-        direction = -(axes @ (axes.T @ (step.gradient / units) / curvature)) / units
+        direction = -_solve_as_if_convex(problem.hessian(step.theta), step.gradient)
         step = _search(problem, step, direction, 1.0)
+
+
+def _solve_as_if_convex(H: Array, gradient: Array) -> Array:
+    """Return H⁻¹∇J, with each eigenvalue of H replaced by its size."""
+    H = np.nan_to_num(H)
+    units = np.sqrt(np.where(H.diagonal() == 0, 1, np.abs(H.diagonal())))  # keeps digits
+    curvatures, axes = np.linalg.eigh(H / units / units[:, None])
+    curvatures = np.maximum(np.abs(curvatures), 1e-13)
+    slopes = axes.T @ (gradient / units)
+    return np.asarray(axes @ (slopes / curvatures) / units)
 
 
 def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:
     """Go along d := −∇J + βd, with Polak and Ribière's β = max(0, gᵀ(g − g_old)/‖g_old‖²)."""
     step = Step(theta, *problem.f(theta))
     yield step
-    direction, length = -step.gradient, _first_length(step)
+    direction = -step.gradient
+    length = _first_length(step)
     while new := _search(problem, step, direction, length, FLATTER_CG):
         yield new
         g, g_old = new.gradient, step.gradient
-        direction = -g + max(0, g.dot(g - g_old) / g_old.dot(g_old)) * direction
-        if g.dot(direction) >= 0:
+        beta = max(0, g.dot(g - g_old) / g_old.dot(g_old))
+        direction = -g + beta * direction
+        if g.dot(direction) >= 0:  # uphill, so start afresh
             direction = -g
-        step, length = new, min(_same_fall(step, new, direction), 1000 * new.trials[-1].length)
+        length = min(_same_fall(step, new, direction), 1000 * new.trials[-1].length)
+        step = new
 
 
 def bfgs_update(B: Array, s: Array, y: Array) -> Array:
-    """The least change to B that makes By = s, for a step s that changed the gradient by y."""
+    """Change B as little as makes By = s, for a step s that changed the gradient by y."""
     rho = 1 / (y @ s)
     V = np.eye(len(s)) - rho * np.outer(y, s)
     return np.asarray(V.T @ B @ V + rho * np.outer(s, s))
@@ -124,14 +136,17 @@ def bfgs(
     B = np.eye(len(theta))
     step = Step(theta, *problem.f(theta), inverse_hessian=B)
     yield step
-    direction, length = -step.gradient, _first_length(step)
+    direction = -step.gradient
+    length = _first_length(step)
     while new := _search(problem, step, direction, length):
-        s, y = new.theta - step.theta, new.gradient - step.gradient
+        s = new.theta - step.theta
+        y = new.gradient - step.gradient
         if y.dot(s) > 0:
             B = update(B, s, y)
         yield new._replace(inverse_hessian=B)
         direction = -B.dot(new.gradient)
-        step, length = new, min(1.0, 1.01 * _same_fall(step, new, direction))
+        length = min(1.0, 1.01 * _same_fall(step, new, direction))
+        step = new
 
 
 def lbfgs(problem: Problem, theta: Array, memory: int = 10) -> Iterator[Step]:
@@ -139,30 +154,40 @@ def lbfgs(problem: Problem, theta: Array, memory: int = 10) -> Iterator[Step]:
     pairs: deque[tuple[Array, Array, float]] = deque(maxlen=memory)
     step = Step(theta, *problem.f(theta))
     yield step
-    direction, length = -step.gradient, _first_length(step)
+    direction = -step.gradient
+    length = _first_length(step)
     while new := _search(problem, step, direction, length):
         yield new
-        s, y = new.theta - step.theta, new.gradient - step.gradient
+        s = new.theta - step.theta
+        y = new.gradient - step.gradient
         if y.dot(s) > 0:
             pairs.append((s, y, 1 / y.dot(s)))
-        step, direction, length, shares = new, -new.gradient, 1.0, []
-        for s, y, rho in reversed(pairs):
-            shares.append(rho * s.dot(direction))
-            direction -= shares[-1] * y
-        if pairs:
-            s, y, rho = pairs[-1]
-            direction /= rho * y.dot(y)
-        for s, y, rho in pairs:
-            direction += (shares.pop() - rho * y.dot(direction)) * s
+        direction = _two_loops(pairs, -new.gradient)
+        length = 1.0
+        step = new
+
+
+def _two_loops(pairs: Sequence[tuple[Array, Array, float]], v: Array) -> Array:
+    """Return Bv, for the B that the pairs (s, y, ρ = 1/yᵀs) would give, without forming B."""
+    shares = []
+    for s, y, rho in reversed(pairs):
+        shares.append(rho * s.dot(v))
+        v = v - shares[-1] * y
+    if pairs:
+        _, y, rho = pairs[-1]
+        v = v / (rho * y.dot(y))
+    for s, y, rho in pairs:
+        v = v + (shares.pop() - rho * y.dot(v)) * s
+    return v
 
 
 def _first_length(step: Step) -> float:
-    """With nothing known of the curvature, first try a move of at most one unit."""
+    """Return a length that moves θ by at most 1, since nothing is known of the curvature yet."""
     return 1 / max(1.0, math.sqrt(step.gradient.dot(step.gradient)))
 
 
 def _same_fall(old: Step, new: Step, direction: Array) -> float:
-    """The length at which a parabola along `direction` would fall as far as the last step did."""
+    """Return the length at which a parabola along `direction` falls as far as the last step."""
     fall = max(old.cost - new.cost, -old.gradient.dot(new.theta - old.theta) / 100)
     length = float(2 * fall / -new.gradient.dot(direction))
     return length if 0 < length < math.inf else new.trials[-1].length
@@ -171,7 +196,7 @@ def _same_fall(old: Step, new: Step, direction: Array) -> float:
 def _search(
     problem: Problem, step: Step, direction: Array, length: float, flatter: float = FLATTER
 ) -> Step | None:
-    """One line-search step, or None if the direction leads no lower."""
+    """Take one line-search step, or return None if the direction leads no lower."""
     here = Trial(0.0, float(step.cost), float(step.gradient.dot(direction)), step.gradient)
     if not here.slope < 0:
         return None
@@ -197,14 +222,16 @@ METHODS = FIXED_RATE | LINE_SEARCH
 
 
 def walk(problem: Problem, start: Array, method: str) -> Iterator[Step]:
-    """A method's steps. One that gets stuck forgets what it had learned and tries again."""
+    """Yield a method's steps. If it gets stuck, it forgets what it had learned and tries again."""
     steps = METHODS[method](problem, start)
     step: Step | None = next(steps)
     while step:
         yield step
-        if not (new := next(steps, None)):
+        following = next(steps, None)
+        if following is None:
             steps = islice(METHODS[method](problem, step.theta), 1, None)
-        step = new or next(steps, None)
+            following = next(steps, None)
+        step = following
 
 
 def minimise(
@@ -236,8 +263,8 @@ def minimise(
     with np.errstate(all="ignore"):
         for t, step in enumerate(walk(replace(problem, f=counted), start, method)):
             theta, cost, gradient = step[:3]
-            steepness = gradient.dot(gradient)
-            finite = -math.inf < cost + steepness < math.inf
+            squared_norm = gradient.dot(gradient)
+            finite = -math.inf < cost + squared_norm < math.inf
             if t == 0:
                 arrived = arrival_test(problem.f, start, gradient)
             if finite or t == 0:  # the record ends on the last step that numbers can hold
@@ -246,22 +273,30 @@ def minimise(
                 last = theta, gradient
                 if keep is None or t in keep:
                     kept[t] = last
-            level = step.trials and finite and cost >= costs[-2]
+            searched_in_vain = step.trials and finite and cost >= costs[-2]
             if not finite or cost > BLOW_UP * (1 + abs(costs[0])):
                 stop = "diverged"
-            elif (steepness < tolerance**2 and arrived(theta, cost, gradient)) or (
-                level and only_rounding_left(counted, theta, gradient)
-            ):
+            elif squared_norm < tolerance**2 and arrived(theta, cost, gradient):
                 stop = "converged"
+            elif searched_in_vain and only_rounding_left(counted, theta, gradient):
+                stop = "converged"  # as nearly as floating point can
             elif t == steps:
                 stop = "diverged" if blown_up(costs) else "max-steps"
             if stop:
                 break
             if step.trials or t % 4 == 0:
                 tick(t / steps)
-        stalled = stop is None and not only_rounding_left(problem.f, theta, gradient)
+        stalled = False
+        if stop is None:  # the line search found nothing lower
+            stalled = not only_rounding_left(problem.f, theta, gradient)
+            stop = "max-steps" if stalled else "converged"
     kept[len(costs) - 1] = last
-    thetas, gradients = map(np.array, zip(*kept.values(), strict=True))
-    stop = stop or ("max-steps" if stalled else "converged")
-    which = None if keep is None else np.array(list(kept))
-    return Run(thetas, np.array(costs), gradients, np.array(evaluations), stop, stalled, which)
+    return Run(
+        thetas=np.array([theta for theta, _ in kept.values()]),
+        costs=np.array(costs),
+        gradients=np.array([gradient for _, gradient in kept.values()]),
+        evaluations=np.array(evaluations),
+        stop=stop,
+        stalled=stalled,
+        kept=None if keep is None else np.array(list(kept)),
+    )

@@ -17,7 +17,7 @@ Tick = Callable[[float], None]
 
 
 def quietly(done: float) -> None:
-    """The Tick of a caller who is not watching."""
+    """Do nothing: this is the Tick of a caller who is not watching."""
 
 
 @dataclass(frozen=True)

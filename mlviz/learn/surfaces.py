@@ -15,22 +15,25 @@ from mlviz.learn.run import Array
 def valley(theta: Array, ratio: float) -> tuple[Any, Array]:
     """J = ½(along² + ratio·across²): a tilted bowl, `ratio` times more curved across than along."""
     x, y = theta
-    along, across = 0.96 * x + 0.28 * y, 0.96 * y - 0.28 * x
+    along = 0.96 * x + 0.28 * y
+    across = 0.96 * y - 0.28 * x
     pull = ratio * across
     gradient = [0.96 * along - 0.28 * pull, 0.28 * along + 0.96 * pull]
     return (along * along + pull * across) / 2, np.array(gradient)
 
 
 def valley_hessian(theta: Array, ratio: float) -> Array:
-    """The same everywhere, with eigenvalues 1 and `ratio`."""
+    """Return the Hessian, which is the same everywhere, with eigenvalues 1 and `ratio`."""
     return valley(np.eye(2), ratio)[1]
 
 
 def rosenbrock(theta: Array) -> tuple[Any, Array]:
     """J = (1 − x)² + 100(y − x²)²: a curved valley with its minimum at (1, 1)."""
     x, y = theta
-    short, off = 1 - x, y - x * x
-    return short * short + 100 * off * off, np.array([-2 * short - 400 * x * off, 200 * off])
+    along = 1 - x
+    across = y - x * x
+    cost = along * along + 100 * across * across
+    return cost, np.array([-2 * along - 400 * x * across, 200 * across])
 
 
 def rosenbrock_hessian(theta: Array) -> Array:
@@ -52,14 +55,14 @@ def wells_hessian(theta: Array) -> Array:
 
 
 def linear_costs(thetas: Array, squares: SquaredError) -> tuple[Array, Array]:
-    """The squared error at each column of `thetas`."""
-    errors = squares.R @ thetas - squares.target[:, None]
-    return (errors * errors).sum(axis=0) / 2, squares.R.T @ errors
+    """Return the squared error and its gradient at each column of `thetas`."""
+    return squares.costs(thetas.T), squares.gradients(thetas.T).T
 
 
 def logistic_costs(thetas: Array, X: Array, y: Array, lam: float) -> tuple[Array, Array]:
-    """`logistic.cost_and_gradient` at each column of `thetas`."""
-    z, pull = X @ thetas, lam * thetas
-    pull[0] = 0
+    """Return `logistic.cost_and_gradient` at each column of `thetas`."""
+    z = X @ thetas
+    pull = lam * thetas
+    pull[0] = 0  # the bias is not penalised
     costs = label_costs(z, y[:, None]).sum(axis=0) + (pull * thetas).sum(axis=0) / 2
     return costs / len(y), (X.T @ (sigmoid(z) - y[:, None]) + pull) / len(y)

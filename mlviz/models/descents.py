@@ -27,7 +27,7 @@ APART = 2e-4  # final costs that differ by this share are not one answer
 
 @dataclass(frozen=True, kw_only=True)
 class Paths(Sigmoid):
-    """It predicts by the descent from the first start."""
+    """θ after every step, from every start. It predicts by the first start's descent."""
 
     paths: Array  # (records, starts, n + 1), as trained
 
@@ -47,11 +47,13 @@ class Descents:
         return self.steps * each_step + Logistic().work(m, n, k)
 
     def costs(self, thetas: Array, X: Array, y: Array) -> Array:
-        """J at each θ, for any leading axes."""
-        rows, sums = thetas.reshape(-1, X.shape[1]), []
+        """Return J at each θ, for any leading axes."""
+        losses, _ = LOSSES[self.loss]
+        rows = thetas.reshape(-1, X.shape[1])
+        sums = []
         blocks = np.array_split(rows, 1 + len(rows) * len(y) // CELLS_AT_ONCE)
         for k, some in enumerate(blocks):
-            sums.append(LOSSES[self.loss][0](some @ X.T, y).sum(axis=1))
+            sums.append(losses(some @ X.T, y).sum(axis=1))
             tick(k / len(blocks))
         penalties = self.lam / 2 * (rows[:, 1:] ** 2).sum(axis=1)
         return np.asarray((np.concatenate(sums) + penalties) / len(y)).reshape(thetas.shape[:-1])
@@ -59,31 +61,28 @@ class Descents:
     def fit(self, train: Dataset) -> Fit[Paths]:
         optimum = Logistic(lam=self.lam, scale=self.scale).fit(train)
         terms = optimum.learned.terms
-        X, y = terms(train.X), train.y.astype(float)
+        X = terms(train.X)
+        y = train.y.astype(float)
         first = terms.scaler.to_scaled_units(start_of(self.start, train.n + 1))
-        starts, slopes = np.array([first, *self.others]), LOSSES[self.loss][1]
-        with np.errstate(all="ignore"):  # overflow is a result
-            paths = logistic.descend_from(
-                starts, X, y, slopes, self.alpha, self.lam, self.steps, tick
-            )
-        within = (np.abs(paths) < BLOW_UP * (1 + np.abs(starts).max())).all(axis=(1, 2))
-        paths = paths if within.all() else paths[: max(within.argmin(), 1)]
-        last = self.costs(paths[-6:], X, y)
-        gradient = (paths[-1, 0] - paths[-2:][0, 0]) / self.alpha
-        endless = "no-optimum" in optimum.findings
-        # In tiny units, or on a saturated sigmoid, the gradient is small far from any minimum.
-        h = logistic.sigmoid(X @ paths[-1, 0])
-        sizes = np.abs(X).max(axis=0).clip(1e-100, 1) * 4 * np.mean(h * (1 - h))
-        level = (np.abs(gradient) < TOLERANCE * sizes).all()
-        stop: Stop = "converged" if level and self.steps and not endless else "max-steps"
-        stop = stop if within.all() else "diverged"
-        rises = np.diff(last, axis=0) > 1e-9 * last[1:] + 1e-12
-        found: dict[Finding, bool] = {
-            "no-optimum": endless,
-            "overshoot": stop == "diverged" or bool(rises.any()),
-            # Only log loss is sure to have one minimum, which all the descents should share.
-            "unfinished": self.loss == "log" and np.ptp(last[-1]) > APART * last[-1].min(),
-        }
+        paths, diverged = self._descend(np.array([first, *self.others]), X, y)
+
+        no_optimum = "no-optimum" in optimum.findings
+        stop: Stop = "max-steps"
+        if diverged:
+            stop = "diverged"
+        elif self.steps and not no_optimum and self._has_settled(paths[:, 0], X):
+            stop = "converged"
+
+        last_costs = self.costs(paths[-6:], X, y)
+        rises = np.diff(last_costs, axis=0) > 1e-9 * last_costs[1:] + 1e-12
+        findings: set[Finding] = set()
+        if no_optimum:
+            findings.add("no-optimum")
+        if diverged or rises.any():
+            findings.add("overshoot")
+        # Only log loss is sure to have one minimum, which all the descents should share.
+        if self.loss == "log" and np.ptp(last_costs[-1]) > APART * last_costs[-1].min():
+            findings.add("unfinished")
         return Fit(
             self,
             train,
@@ -91,6 +90,26 @@ class Descents:
             np.arange(len(paths)),
             self.costs(paths[:, 0], X, y),
             stop,
-            findings=frozenset(name for name, holds in found.items() if holds),
+            findings=frozenset(findings),
             probability=chances,
         )
+
+    def _descend(self, starts: Array, X: Array, y: Array) -> tuple[Array, bool]:
+        """Return the paths, cut off where the first of them blows up, and whether one did."""
+        _, slopes = LOSSES[self.loss]
+        with np.errstate(all="ignore"):  # overflow is a result
+            paths = logistic.descend_from(
+                starts, X, y, slopes, self.alpha, self.lam, self.steps, tick
+            )
+        bounded = (np.abs(paths) < BLOW_UP * (1 + np.abs(starts).max())).all(axis=(1, 2))
+        if bounded.all():
+            return paths, False
+        return paths[: max(bounded.argmin(), 1)], True
+
+    def _has_settled(self, path: Array, X: Array) -> bool:
+        """Tell whether the last step's gradient was as small as it is only at a minimum."""
+        gradient = (path[-1] - path[-2]) / self.alpha
+        # In tiny units, or on a saturated sigmoid, the gradient is small far from any minimum.
+        h = logistic.sigmoid(X @ path[-1])
+        sizes = np.abs(X).max(axis=0).clip(1e-100, 1) * 4 * np.mean(h * (1 - h))
+        return bool((np.abs(gradient) < TOLERANCE * sizes).all())

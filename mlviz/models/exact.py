@@ -1,6 +1,6 @@
 """The exact least-squares polynomial, at many degrees or penalties for one pass over the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, Protocol
@@ -9,13 +9,15 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import recentring
-from mlviz.learn.numerics.echelon import EPSILON, Triangle
+from mlviz.learn.numerics.echelon import EPSILON, Triangle, echelon_work
 from mlviz.learn.numerics.least_squares import Weights, ridge_weights, triangle_path
 from mlviz.learn.run import Array
 from mlviz.models.contract import Finding, Fit, Model
 from mlviz.models.polynomials import Polynomials, centre_of
 from mlviz.models.terms import MOST_TERMS, Terms, term_count
-from mlviz.progress import part
+from mlviz.models.training import afford
+from mlviz.progress import part, tick
+from mlviz.words import say
 
 NO_DOUBT = 1e-10  # relative errors in θ
 VISIBLE_DOUBT = 1e-5
@@ -34,58 +36,84 @@ class Penalised(Model, Protocol):
 
 
 def priced(penalised: Sequence[int], width: int) -> Array:
-    """The diagonal of L: the θⱼ named, or with none named all but the bias."""
-    return np.isin(np.arange(width), penalised) if penalised else np.arange(width) > 0
+    """Return the diagonal of L: true for the θⱼ named, or with none named for all but the bias."""
+    if penalised:
+        return np.isin(np.arange(width), penalised)
+    return np.arange(width) > 0
 
 
 def all_rows(train: Dataset) -> Dataset:
-    """A model fits every row that it is given, whatever part an earlier split put it in."""
+    """Make every row a training example, whatever part an earlier split put it in."""
     return replace(train, held=np.zeros(train.m, dtype=bool)) if train.held.any() else train
 
 
 def width_of(n: int, degree: int) -> int:
-    """How many θⱼ a fit works on. `Terms` refuses more before any work is done."""
+    """Count the θⱼ that a fit works on. `Terms` refuses more before any work is done."""
     return min(term_count(n, degree), max(n, MOST_TERMS)) + 1
 
 
 def exact_work(m: int, n: int, degree: int) -> float:
+    """Estimate the operations of one exact fit."""
     width = width_of(n, degree)
-    return 3e5 + m * width * (30 + width / 8) + width**3 / 2
+    rows = min(m, width)  # that are left once QR has reduced them
+    return 3e5 + m * width * (30 + rows / 8) + rows**2 * width / 2
 
 
 def exact_fits(
     models: Sequence[Penalised], train: Dataset, weights: Weights = ridge_weights
 ) -> list[Fit[Any]]:
-    """A Fit for each of some models that differ only in degree and λ."""
+    """Fit each of some models that differ only in degree and λ."""
     terms = Terms.of(all_rows(train), max(model.degree for model in models), models[0].scale)
-    X, lams = terms(train.X), np.array([float(model.lam) for model in models])
-    degrees, chosen = [model.degree for model in models], priced(models[0].penalised, X.shape[1])
-    widths = np.array([term_count(train.n, degree) + 1 for degree in degrees])
-    whole, thetas = Triangle.of(X, train.y), np.zeros((len(lams), X.shape[1]))
+    X = terms(train.X)
+    lams = np.array([float(model.lam) for model in models])
+    widths = np.array([term_count(train.n, model.degree) + 1 for model in models])
+    is_penalised = priced(models[0].penalised, X.shape[1])
+
+    whole = Triangle.of(X, train.y, tick)
     triangles = {width: whole.first(width) for width in widths.tolist()}
+    _afford_dependent_columns(triangles.values())
+    thetas = np.zeros((len(models), X.shape[1]))
     for k, (width, triangle) in enumerate(triangles.items()):
-        rows, tick = widths == width, part(k, len(triangles))
-        thetas[rows, :width] = triangle_path(triangle, lams[rows], chosen[:width], tick, weights)
+        same_degree = widths == width
+        thetas[same_degree, :width] = triangle_path(
+            triangle, lams[same_degree], is_penalised[:width], part(k, len(triangles)), weights
+        )
+
     found = Polynomials.of(terms, centre_of(train), thetas)
     doubts = np.array([triangles[width].doubt for width in widths.tolist()])
     if weights is ridge_weights:
-        _refine(found, train, whole, widths, lams, chosen, doubts)
+        _refine(found, train, whole, widths, lams, is_penalised, doubts)
     else:
         doubts[lams > 0] = 0
-    local = found.local_terms(train.X) if found.centre.any() else None
+
+    local_terms = found.local_terms(train.X) if found.centre.any() else None
     fits = []
     for k, (model, width) in enumerate(zip(models, widths.tolist(), strict=True)):
-        cut = np.s_[k : k + 1, :width]
-        ways = found.thetas[cut], found.own[cut], found.local[cut]
-        learned = Polynomials(terms.up_to(model.degree), *ways, found.centre, float(doubts[k]))
-        misses = (X @ thetas[k] if local is None else local @ found.local[k]) - train.y
-        cost = (misses @ misses / 2 + model.penalty(thetas[k, chosen])) / train.m
-        findings = _findings(
-            learned, train, triangles[width], not model.lam or bool(model.penalised)
+        own_part = np.s_[k : k + 1, :width]
+        learned = Polynomials(
+            terms.up_to(model.degree),
+            found.thetas[own_part],
+            found.own[own_part],
+            found.local[own_part],
+            found.centre,
+            float(doubts[k]),
         )
-        record = np.zeros(1, dtype=int), np.array([cost])
-        fits.append(Fit(model, train, learned, *record, "converged", findings=findings))
+        predictions = X @ thetas[k] if local_terms is None else local_terms @ found.local[k]
+        residuals = predictions - train.y
+        cost = (residuals @ residuals / 2 + model.penalty(thetas[k, is_penalised])) / train.m
+        some_are_free = not model.lam or bool(model.penalised)
+        findings = _findings(learned, train, triangles[width], some_are_free)
+        steps = np.zeros(1, dtype=int)
+        fits.append(
+            Fit(model, train, learned, steps, np.array([cost]), "converged", findings=findings)
+        )
     return fits
+
+
+def _afford_dependent_columns(triangles: Iterable[Triangle]) -> None:
+    """Refuse if setting dependent columns aside is too much work. No estimate foresees them."""
+    work = sum(echelon_work(*each.R.shape) for each in triangles if each.doubt == 1)
+    afford(work, say("Choose fewer features."))
 
 
 def _refine(
@@ -94,49 +122,53 @@ def _refine(
     whole: Triangle,
     widths: Array,
     lams: Array,
-    chosen: Array,
+    is_penalised: Array,
     doubts: Array,
 ) -> None:
     """Lower `doubts` by what λ removes, and solve the doubtful fits again, in place.
 
     They minimise the same cost over powers of x − centre, with the penalty carried across.
     """
-    terms, recentred = found.terms, found.centre.any() and found.terms.degree > 1
-    doubtful = np.flatnonzero(doubts > (NO_DOUBT if recentred else VISIBLE_DOUBT))
-    if not doubtful.size:
-        return
-    local = cache(lambda: Triangle.of(found.local_terms(train.X), train.y))
-    back = recentring(-found.centre, terms.degree)
-    to_trained = np.append(1, terms.scaler.deviation)[:, None] * back
-    redone = slice(int(terms.scaler.mean.any()), None)  # on centred terms θ₀ is ȳ, and stays
+    terms = found.terms
+    can_recentre = found.centre.any() and terms.degree > 1
+    doubtful = np.flatnonzero(doubts > (NO_DOUBT if can_recentre else VISIBLE_DOUBT))
+    centred_triangle = cache(lambda: Triangle.of(found.local_terms(train.X), train.y))
+    to_own = cache(lambda: recentring(-found.centre, terms.degree))
+    first_redone = 1 if terms.scaler.mean.any() else 0  # on centred terms θ₀ is ȳ, and stays
     for k in doubtful.tolist():
-        part(k, len(lams))(0)
-        width, root = widths[k], np.sqrt(lams[k])
-        paying = np.flatnonzero(chosen[:width] & (root > 0))
-        doubts[k] = whole.first(width).penalised(root * np.eye(width)[paying]).doubt
-        if doubts[k] > NO_DOUBT and recentred and width > train.n + 1:
-            better = local().first(width).penalised(root * to_trained[paying, :width])
-            if better.doubt < doubts[k] / 10:
-                phi = found.local[k]
-                phi[:width] = np.linalg.solve(better.R, better.target)
-                found.own[k] = back @ phi
-                found.thetas[k, redone] = (to_trained @ phi)[redone]
-                doubts[k] = max(better.doubt, _cancellation(to_trained[paying], phi))
+        tick(k / len(lams))
+        width = widths[k]
+        root = np.sqrt(lams[k])
+        paying = np.flatnonzero(is_penalised[:width] & (root > 0))
+        doubts[k] = whole.first(width).doubt_with_penalty(root, paying)
+        if doubts[k] <= NO_DOUBT or not can_recentre or width <= train.n + 1:
+            continue
+        to_trained = np.append(1, terms.scaler.deviation)[:, None] * to_own()
+        better = centred_triangle().first(width).penalised(root * to_trained[paying, :width])
+        if better.doubt < doubts[k] / 10:
+            phi = found.local[k]
+            phi[:width] = np.linalg.solve(better.R, better.target)
+            found.own[k] = to_own() @ phi
+            found.thetas[k, first_redone:] = (to_trained @ phi)[first_redone:]
+            doubts[k] = max(better.doubt, _cancellation(to_trained[paying], phi))
 
 
 def _cancellation(M: Array, phi: Array) -> float:
-    """The relative error that rounding leaves in Mφ."""
+    """Return the relative error that rounding leaves in Mφ."""
     size = np.linalg.norm(M @ phi)
-    return float(min(0.5, EPSILON * np.linalg.norm(np.abs(M) @ np.abs(phi)) / size)) if size else 0
+    if not size:
+        return 0
+    return float(min(0.5, EPSILON * np.linalg.norm(np.abs(M) @ np.abs(phi)) / size))
 
 
 def _findings(
-    learned: Polynomials, train: Dataset, triangle: Triangle, some_free: bool
+    learned: Polynomials, train: Dataset, triangle: Triangle, some_are_free: bool
 ) -> frozenset[Finding]:
-    """XᵀX is singular only if powers of x − centre, which keep their digits, agree that it is."""
+    """Tell a singular XᵀX from one that is merely too near it for the digits of θ to be sure."""
     if learned.doubt < VISIBLE_DOUBT:
         return frozenset()
-    singular = learned.doubt == 1 and some_free and (rank := triangle.rank) < len(triangle.rounding)
+    singular = learned.doubt == 1 and some_are_free and triangle.rank < len(triangle.rounding)
     if singular and learned.terms.degree > 1 and learned.centre.any():
-        singular = Triangle.of(learned.local_terms(train.X), train.y).rank <= rank
+        # Powers of x − centre keep their digits, so they have the last word.
+        singular = Triangle.of(learned.local_terms(train.X), train.y).rank <= triangle.rank
     return frozenset(["singular" if singular else "rounding"])

@@ -1,4 +1,4 @@
-"""A penalised squared error over θ, with its exact answer: the ground that a descent walks on."""
+"""The cost function of a linear regression over θ, with its exact minimum."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mlviz.learn.features import Scaler
-from mlviz.learn.numerics.echelon import Triangle
+from mlviz.learn.numerics.echelon import WIDE, Triangle
 from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.optimizers import TOLERANCE
 from mlviz.learn.run import Array
@@ -24,10 +24,12 @@ class Landscape:
 
     @property
     def optimum(self) -> Array:
+        """The θ that minimises J."""
         return np.asarray(self.exact.learned.thetas[0])
 
     @property
     def least(self) -> float:
+        """J at the optimum."""
         return float(self.exact.costs[0])
 
     @property
@@ -36,6 +38,7 @@ class Landscape:
 
     @cached_property
     def X(self) -> Array:
+        """The design matrix, with x₀ = 1 first."""
         return self.exact.learned.terms(self.exact.train.X)
 
     @property
@@ -49,24 +52,29 @@ class Landscape:
     @cached_property
     def condition(self) -> float:
         """The Hessian's largest eigenvalue over its smallest: ∞ if it is singular."""
-        return Triangle.of(self.X, self.y).penalised(np.diag(np.sqrt(self.prices))).condition
+        if len(self.start) > WIDE and self.prices[1:].all():
+            return self.cost.narrowness  # the same number, much sooner
+        paying = np.flatnonzero(self.prices)
+        penalty_rows = (paying[:, None] == np.arange(len(self.prices))) * np.sqrt(self.prices)
+        return Triangle.of(self.X, self.y).penalised(penalty_rows).condition
 
     @cached_property
     def tolerance(self) -> float:
-        """Data in tiny units has tiny gradients everywhere, so there the tolerance shrinks too."""
+        """The ‖∇J‖ that counts as 0. It shrinks for data in tiny units, where all slopes do."""
         steepness = float(np.linalg.norm(self.cost(0 * self.start)[1])) or 1.0
         return TOLERANCE * min(1, 100 * steepness)
 
     def short_of_it(self, cost: float, first: float) -> bool:
-        """Whether a run from the cost `first` has ended visibly above the least."""
+        """Tell whether a run from the cost `first` has ended visibly above the minimum."""
         spread = self.y.var() / 2 if np.ptp(self.y) else first
-        return bool(cost - self.least > 0.1 * max(self.least, 1e-3 * spread) > 0)
+        visible = 0.1 * max(self.least, 1e-3 * spread)
+        return bool(visible > 0 and cost - self.least > visible)
 
     def safe_rate(self, method: str = "gd", batch_size: int = 0) -> float:
-        """Half the stable limit. A few examples can curve the cost more sharply than all do."""
+        """Return half the largest stable α."""
         safe = self.cost.stable_rate / 2
         if method == "adam":  # its α is a distance in θ, not a multiple of the gradient
             safe *= float(np.abs(self.cost(self.start)[1]).max()) / 10 or 1
-        if 0 < batch_size < len(self.y) and method != "adam":
+        elif 0 < batch_size < len(self.y):  # a few examples can curve J more sharply than all do
             safe = 1 / (1 / safe + (self.X**2).sum(axis=1).max() / batch_size)
         return float(safe)

@@ -39,9 +39,11 @@ class Descent:
 
     @cached_property
     def own(self) -> Array:
+        """θ after every step, in the data's own units."""
         return self.land.scaler.to_own_units(self.thetas)
 
     def at(self, records: Array) -> Polynomials:
+        """Return the hypothesis after each of these numbers of steps."""
         best = self.land.exact.learned
         return Polynomials.of(best.terms, best.centre, self.thetas[records])
 
@@ -72,14 +74,15 @@ class Ridge:
     seed: int = 0
 
     def work(self, m: int, n: int, k: int) -> float:
+        solving = exact_work(m, n, self.degree)
         if not self.optimizer:
-            return exact_work(m, n, self.degree)
+            return solving
         width = width_of(n, self.degree)
-        return 1.5 * exact_work(m, n, self.degree) + self._most_steps(m, width) * self._step(
-            m, width
-        )
+        curvatures = solving / 2 + min(m, width) ** 2 * width
+        return solving + curvatures + self._most_steps(m, width) * self._step_work(m, width)
 
     def penalty(self, weights: Array) -> float:
+        """Return (λ/2)Σθⱼ². Taking √λ first keeps λ = 0 from meeting a square that overflows."""
         return float(((np.sqrt(self.lam) * weights) ** 2).sum() / 2)
 
     def fit(self, train: Dataset) -> Fit[Any]:
@@ -97,6 +100,7 @@ class Ridge:
         return None
 
     def landscape(self, train: Dataset) -> Landscape:
+        """Return the cost function on these examples, with its minimum and this model's start."""
         (exact,) = exact_fits([replace(self, optimizer="")], train)
         width = exact.learned.thetas.shape[1]
         start = exact.learned.terms.scaler.to_scaled_units(start_of(self.start, width))
@@ -105,61 +109,87 @@ class Ridge:
     def _in_batches(self, m: int) -> bool:
         return 0 < self.batch_size < m and self.optimizer in FIXED_RATE
 
-    def _step(self, m: int, width: int) -> float:
+    def _step_work(self, m: int, width: int) -> float:
+        evaluation = min(m, width) * width
+        if self.optimizer == "newton":
+            return 5e4 + 10 * width**2 + width**3 / 3
         if self.optimizer not in FIXED_RATE:
-            return 5e4 + width**2 * (10 + width / 3 * (self.optimizer == "newton"))
-        return 8e3 + width**2 / 2 + self._in_batches(m) * (1e4 + self.batch_size * (25 + 2 * width))
+            return 5e4 + 10 * width**2
+        if self._in_batches(m):
+            return 1.8e4 + evaluation + self.batch_size * (25 + 2 * width)
+        return 8e3 + evaluation
 
     def _most_steps(self, m: int, width: int) -> int:
         if self.optimizer in FIXED_RATE:
             return self.steps
-        return min(self.steps, int(SEARCH_WORK / self._step(m, width)))
+        affordable = int(SEARCH_WORK / self._step_work(m, width))
+        return min(self.steps, max(1, affordable))
 
-    def _descend(self, land: Landscape) -> Fit[Any]:
-        m, width = land.X.shape
-        steps, noisy = self._most_steps(m, width), self._in_batches(m)
-        remedy = say("Take fewer steps.")
+    def _descend(self, landscape: Landscape) -> Fit[Any]:
+        m, width = landscape.X.shape
+        steps = self._most_steps(m, width)
         refuse_over(
             steps * width,
             MOST_RECORDED,
             later("Too large: {n} steps × parameters, and the limit is {most}."),
-            remedy,
+            say("Take fewer steps."),
         )
-        alpha = self.alpha or land.safe_rate(self.optimizer, self.batch_size)
-        f = self._on_batches(land) if noisy else land.cost
-        problem = Problem(f, alpha, lambda _: land.cost.hessian, schedule=self.schedule)
-        tolerance = 0 if noisy else land.tolerance
-        run = minimise(problem, land.start, self.optimizer, steps, tolerance, tick)
-        rate = [alpha, *(rate for step, rate in self.schedule if step < run.steps)][-1]
-        run, findings = self._judged(land, run, rate)
-        learned, findings = Descent(land, run, alpha), findings | land.exact.findings
-        records = np.arange(run.steps + 1)
-        return Fit(self, land.exact.train, learned, records, run.costs, run.stop, findings=findings)
+        alpha = self.alpha or landscape.safe_rate(self.optimizer, self.batch_size)
+        if self._in_batches(m):
+            objective: Objective = self._on_batches(landscape)
+            tolerance = 0.0  # the gradient of one batch may be 0 anywhere
+        else:
+            objective = landscape.cost
+            tolerance = landscape.tolerance
+        problem = Problem(
+            objective, alpha, lambda _: landscape.cost.hessian, schedule=self.schedule
+        )
+        run = minimise(problem, landscape.start, self.optimizer, steps, tolerance, tick)
 
-    def _on_batches(self, land: Landscape) -> Objective:
-        m = len(land.y)
-        deal = batches(m, self.batch_size, np.random.default_rng([self.seed, 2]))
-        X, y, decay = np.ascontiguousarray(land.X), land.y, land.prices / m
+        last_alpha = [alpha, *(rate for step, rate in self.schedule if step < run.steps)][-1]
+        unstable = self.optimizer == "gd" and last_alpha > landscape.cost.stable_rate
+        if run.stop == "max-steps" and unstable and run.costs[-1] > run.costs[-2]:
+            run = replace(run, stop="diverged")  # only too slowly to blow up in these steps
+        findings = self._findings(landscape, run, unstable) | landscape.exact.findings
+        learned = Descent(landscape, run, alpha)
+        records = np.arange(run.steps + 1)
+        train = landscape.exact.train
+        return Fit(self, train, learned, records, run.costs, run.stop, findings=findings)
+
+    def _on_batches(self, landscape: Landscape) -> Objective:
+        """Return an objective with the cost of all the examples and the gradient of a batch."""
+        X = np.ascontiguousarray(landscape.X)
+        y = landscape.y
+        decay = landscape.prices / len(y)
+        upcoming = batches(len(y), self.batch_size, np.random.default_rng([self.seed, 2]))
 
         def on_a_batch(theta: Array) -> tuple[float, Array]:
-            rows = next(deal)
-            _, slope = linear.cost_and_gradient(theta, X.take(rows, axis=0), y.take(rows))
-            return land.cost(theta)[0], slope + decay * theta
+            rows = next(upcoming)
+            _, gradient = linear.cost_and_gradient(theta, X.take(rows, axis=0), y.take(rows))
+            return landscape.cost(theta)[0], gradient + decay * theta
 
         return on_a_batch
 
-    def _judged(self, land: Landscape, run: Run, rate: float) -> tuple[Run, frozenset[Finding]]:
-        """A cost that grows too slowly to blow up within the steps allowed has still diverged."""
-        if run.stop != "max-steps":
-            return run, frozenset(["overshoot"] if run.stop == "diverged" else [])
-        costs, late = run.costs, run.costs[len(run.costs) // 2 - 1 :]
-        unstable = self.optimizer == "gd" and rate > land.cost.stable_rate
-        if unstable and costs[-1] > costs[-2]:
-            return replace(run, stop="diverged"), frozenset(["overshoot"])
-        # Small batches always wander, and momentum ripples as it settles. Too much of it counts.
-        jumps = np.maximum(np.diff(late), 0).mean()
-        jumpy = run.steps >= 20 and jumps > 0.3 * max(late.min(), 0.01 * land.y.var()) > 0
-        if unstable or (jumpy and (self._in_batches(len(land.y)) or late.mean() > costs[0] / 2)):
-            return run, frozenset(["overshoot"])
-        short = land.short_of_it(late.min(), costs[0])
-        return run, frozenset(["unfinished"] if short else [])
+    def _findings(self, landscape: Landscape, run: Run, unstable: bool) -> frozenset[Finding]:
+        if run.stop == "converged":
+            return frozenset()
+        if run.stop == "diverged" or unstable or self._keeps_jumping(landscape, run):
+            return frozenset(["overshoot"])
+        if landscape.short_of_it(_second_half(run.costs).min(), run.costs[0]):
+            return frozenset(["unfinished"])
+        return frozenset()
+
+    def _keeps_jumping(self, landscape: Landscape, run: Run) -> bool:
+        """Tell whether the cost jumps by more than batches or momentum account for."""
+        if run.steps < 20:
+            return False
+        late = _second_half(run.costs)
+        mean_rise = np.maximum(np.diff(late), 0).mean()
+        tolerable = 0.3 * max(late.min(), 0.01 * landscape.y.var())
+        if not mean_rise > tolerable > 0:
+            return False
+        return self._in_batches(len(landscape.y)) or late.mean() > run.costs[0] / 2
+
+
+def _second_half(costs: Array) -> Array:
+    return costs[len(costs) // 2 - 1 :]

@@ -10,7 +10,7 @@ from mlviz.words import say_count
 
 
 def start_of(given: Sequence[float], width: int) -> Array:
-    """The first θ, in the data's own units: all 0 unless it is given in full."""
+    """Return the first θ, in the data's own units: all 0 unless it is given in full."""
     if given and len(given) != width:
         message = say_count(
             "start has {n:,} number, and this model needs {width:,}: the bias, "

@@ -18,9 +18,14 @@ def minimise_whitened(
     tolerance: float = TOLERANCE,
     tick: Tick = quietly,
 ) -> Run:
-    """Minimise J over u. The run's θ are in the units of X; its gradients are over u."""
+    """Minimise J over the whitened parameters u.
+
+    The run's θ are in the units of X; its gradients are over u.
+    """
     E, W = round_units(X, lam)
-    Z, P, first = X @ W, (lam / len(y) * W[1:].T) @ W[1:], E @ start
+    Z = X @ W  # θ = Wu, so Xθ = Zu
+    P = (lam / len(y) * W[1:].T) @ W[1:]  # and the penalty is ½uᵀPu
+    first = E @ start
 
     def f(u: Array) -> tuple[float, Array]:
         cost, gradient = cost_and_gradient(u, Z, y)

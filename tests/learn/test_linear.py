@@ -122,3 +122,19 @@ def test_one_at_a_time_takes_the_second_slope_at_the_new_first_parameter():
     f = SquaredError.of(with_bias(np.array([1.0, 2, 3])), np.array([3.0, 5, 7]))
     stepped = linear.one_at_a_time_step(f, np.zeros(2), 0.1)
     assert stepped == pytest.approx([0.5, 0.1 * (34 / 3 - 2 * 0.5)])
+
+
+@pytest.mark.parametrize("lam", [0, 2.5, np.r_[0, np.full(39, 2.5)], np.r_[7, np.zeros(39)]])
+def test_on_a_wide_table_the_curvatures_foretell_a_descent(lam):
+    rng = np.random.default_rng(1)
+    X, y, theta = with_bias(rng.normal(size=(6, 40))), rng.normal(size=6), rng.normal(size=41)
+    H = (X.T @ X + np.diag(np.append(0, lam * np.ones(40)))) / 6
+    curvatures = np.linalg.eigvalsh(H)
+    f = SquaredError.of(X, y, lam)
+    assert f.stable_rate == pytest.approx(2 / curvatures[-1])
+    assert f.narrowness == pytest.approx(curvatures[-1] / curvatures[curvatures > 1e-9][0])
+    foretold = f.excess_after(theta, 0.03, 9)
+    for _ in range(9):
+        theta = theta - 0.03 * (H @ theta - X.T @ y / 6)
+    away = theta - np.linalg.pinv(H) @ X.T @ y / 6
+    assert foretold == pytest.approx(away @ H @ away / 2)

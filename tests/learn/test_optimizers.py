@@ -193,7 +193,12 @@ def test_in_tiny_units_converged_means_the_minimum(method, units, bias, centre):
     X = with_bias(units * np.random.default_rng(0).normal(centre, size=(30, 2)))
     f = partial(linear.cost_and_gradient, X=X, y=X @ [bias, 1, 2])
     run = minimise(Problem(f, 0.1, lambda _: X.T @ X / 30), np.zeros(3), method, 400)
-    assert run.stop != "converged" or run.thetas[-1] == pytest.approx([bias, 1, 2], abs=0.03)
+    error = np.abs(run.thetas[-1] - [bias, 1, 2]).max()
+    if run.stop == "converged":
+        assert error < 0.03
+    else:
+        assert run.stop == "max-steps" and (run.steps == 400 or run.stalled)
+        assert error > 1e-3 or np.linalg.norm(run.gradients[-1]) > 1e-6
     assert run.stop == "converged" or method != "newton"
 
 

@@ -13,7 +13,7 @@ from mlviz.errors import SettingError
 from mlviz.learn import autodiff
 from mlviz.learn.optimizers import LINE_SEARCH, METHODS
 from mlviz.scenes.optimizers import TOPIC, cost
-from mlviz.scenes.optimizers.formula import OF_ONE, parse
+from mlviz.settings.formula import OF_ONE, parse
 from tests.support import check_scene, numerical_gradient, preset
 
 ROSENBROCK = "(1-x)^2 + 100*(y-x^2)^2"
@@ -53,6 +53,30 @@ def test_the_derivatives_match_finite_differences(formula):
     bend = numerical_gradient(lambda at: autodiff.gradient(J, at)[1], theta)
     assert autodiff.gradient(J, theta)[1] == pytest.approx(slope, abs=1e-7)
     assert autodiff.hessian(J, theta) == pytest.approx(bend, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("formula", "x", "value", "slope"),
+    [
+        ("-log(sigmoid(x))", -40, 40, -1),
+        ("-log(sigmoid(x))", -900, 900, -1),
+        ("-log(sigmoid(x))", 40, np.exp(-40), -np.exp(-40)),
+        ("-log(1-sigmoid(x))", 900, 900, 1),
+        ("-log(1/(1+exp(-x)))", -900, 900, -1),
+        ("log(exp(x)+1)", 900, 900, 1),
+        ("sigmoid(x)", -40, np.exp(-40), np.exp(-40)),
+        ("min(exp(x^2),5)", 30, 5, 0),
+        ("max(-exp(x^2),2*x)", 30, 60, 2),
+        ("max(log(x^2),-1)", 0, -1, 0),
+        ("max(x,3*x)", 0, 0, 2),
+    ],
+)
+def test_a_formula_keeps_its_value_and_slope_far_from_0(formula, x, value, slope):
+    J, theta = parse(formula).J, np.array([x, 0.0])
+    with np.errstate(all="ignore"):
+        found, gradient = autodiff.gradient(J, theta)
+        assert [J(*theta), found, *gradient] == pytest.approx([value, value, slope, 0], abs=0)
+        assert np.isfinite(autodiff.hessian(J, theta)).all()
 
 
 def test_the_derivatives_are_exact_at_many_places_at_once():

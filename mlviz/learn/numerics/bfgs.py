@@ -6,7 +6,8 @@ from mlviz.learn.run import Array
 
 
 def multiplied_out(B: Array, s: Array, y: Array) -> Array:
-    """`optimizers.bfgs_update`, as B plus a matrix of rank one and its transpose."""
-    rho, By = 1 / y.dot(s), B.dot(y)
+    """Compute `optimizers.bfgs_update`, as B plus a matrix of rank one and its transpose."""
+    rho = 1 / y.dot(s)
+    By = B.dot(y)
     half = s[:, None] * (rho * ((1 + rho * y.dot(By)) / 2 * s - By))
     return np.asarray(B + (half + half.T))

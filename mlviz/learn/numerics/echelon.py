@@ -9,9 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.learn.run import Array
+from mlviz.learn.run import Array, Tick, quietly
 
 EPSILON = np.finfo(float).eps
+WIDE = 501  # columns
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,11 @@ class Triangle:
     R: Array
     target: Array
     rounding: Array  # (n + 1,) how far each column may be off through rounding alone
+    tick: Tick = quietly  # told how far `echelon` has got
 
     @staticmethod
-    def of(X: Array, y: Array) -> "Triangle":
-        """The first column of X is x₀ = 1."""
+    def of(X: Array, y: Array, tick: Tick = quietly) -> "Triangle":
+        """Reduce the rows. The first column of X is x₀ = 1."""
         columns = np.column_stack([X, y]).astype(float, copy=False)
         # A constant column is centred by its own value, so that it becomes exactly zero.
         centre = np.where(np.ptp(columns, axis=0) == 0, columns[0], columns.mean(axis=0))
@@ -34,21 +36,23 @@ class Triangle:
         upper[0] += upper[0, 0] * centre  # centring kept digits; this undoes it
         R = upper[:, :-1]
         slack = EPSILON * (4 + np.sqrt(max(X.shape)))
-        return Triangle(R, upper[:, -1], slack * np.linalg.norm(R, axis=0))
+        return Triangle(R, upper[:, -1], slack * np.linalg.norm(R, axis=0), tick)
 
     def first(self, width: int) -> "Triangle":
-        """The problem that has only the first `width` columns."""
+        """Return the problem that has only the first `width` columns."""
         if width == len(self.rounding):
             return self
-        return Triangle(self.R[:width, :width], self.target[:width], self.rounding[:width])
+        R = self.R[:width, :width]
+        return Triangle(R, self.target[:width], self.rounding[:width], self.tick)
 
     def penalised(self, P: Array) -> "Triangle":
-        """The problem with ‖Pθ‖² added to its cost."""
+        """Return the problem with ‖Pθ‖² added to its cost."""
         rows = np.zeros((len(P) + len(self.R), P.shape[1] + 1))
-        rows[: len(P), :-1], rows[len(P) :, :-1], rows[len(P) :, -1] = P, self.R, self.target
+        rows[: len(P), :-1] = P
+        rows[len(P) :] = np.column_stack([self.R, self.target])
         upper = np.asarray(np.linalg.qr(rows, mode="r"))[: P.shape[1]]
         rounding = self.rounding + 4 * EPSILON * np.linalg.norm(P, axis=0)
-        return Triangle(upper[:, :-1], upper[:, -1], rounding)
+        return Triangle(upper[:, :-1], upper[:, -1], rounding, self.tick)
 
     @cached_property
     def doubt(self) -> float:
@@ -57,6 +61,17 @@ class Triangle:
             return 1.0
         return float(1 / max(1, np.linalg.svd(self.R / self.rounding, compute_uv=False)[-1]))
 
+    def doubt_with_penalty(self, root: float, paying: Array) -> float:
+        """Return the `doubt` once ‖root·θⱼ‖² is added to the cost for each j in `paying`."""
+        width = len(self.rounding)
+        if not len(paying):
+            return self.doubt
+        if width > WIDE and np.array_equal(paying, np.arange(1, width)):
+            # No singular value is much below `root`, and that bound spares a large decomposition.
+            rounding = self.rounding + 4 * EPSILON * root
+            return float(min(1, rounding[0] / abs(self.R[0, 0]) + np.linalg.norm(rounding) / root))
+        return self.penalised(root * (paying[:, None] == np.arange(width))).doubt
+
     @property
     def condition(self) -> float:
         """The largest eigenvalue of RᵀR over its smallest: ∞ if it is singular."""
@@ -64,29 +79,37 @@ class Triangle:
             return np.inf
         return float((np.linalg.norm(self.R, 2) * np.linalg.norm(np.linalg.inv(self.R), 2)) ** 2)
 
-    @cached_property
+    @property
     def rank(self) -> int:
         """How many columns are independent, as far as rounding lets one tell."""
-        width = len(self.rounding)
-        return width if self.doubt < 1 else len(echelon(self, [np.full(width, True)])[0])
+        return len(self.rounding) if self.doubt < 1 else len(self.independent_rows[0])
+
+    @cached_property
+    def independent_rows(self) -> tuple[Array, Array, Array]:
+        """The `echelon` of all the columns as one group."""
+        return echelon(self, [np.full(len(self.rounding), True)])
 
 
 def echelon(triangle: Triangle, groups: list[Array]) -> tuple[Array, Array, Array]:
-    """Rows E and a target t that pose the same problem, with no row for a dependent column.
+    """Return rows E and a target t that pose the same problem, with no row for a dependent column.
 
     Gram-Schmidt, a group of columns at a time, always on the longest column left. What remains of
     a column is set to zero once rounding could explain it. Also gives each column's turn:
     the row that it made, or infinity for a dependent one.
     """
     left = np.column_stack([triangle.R, triangle.target])
-    recipe = np.diag(triangle.rounding)  # how each remainder is made from the columns' errors
+    columns = left[:, :-1]
+    # Row k has how much of the rounding in the kth pivot column each remainder has taken on.
+    inherited = np.zeros(columns.shape)
     rows: list[Array] = []
-    turns = np.full(len(recipe), np.inf)
+    turns = np.full(columns.shape[1], np.inf)
     for group in groups:
-        while len(rows) < len(left):
-            lengths = np.linalg.norm(left[:, :-1], axis=0)
-            spent = lengths <= np.linalg.norm(recipe, axis=0)
-            left[:, :-1][:, spent] = 0
+        while (turn := len(rows)) < len(left):
+            triangle.tick(turn / len(left))
+            lengths = np.sqrt(_column_squares(columns))
+            errors = np.sqrt(triangle.rounding**2 + _column_squares(inherited[:turn]))
+            spent = lengths <= errors
+            columns[:, spent & (lengths > 0)] = 0
             if spent[group].all():
                 break
             j = int(np.where(group & ~spent, lengths, 0).argmax())
@@ -94,11 +117,21 @@ def echelon(triangle: Triangle, groups: list[Array]) -> tuple[Array, Array, Arra
             row = unit @ left
             left -= np.outer(unit, row)
             left[:, j] = 0
-            recipe -= np.outer(recipe[:, j], row[:-1] / lengths[j])
-            turns[j] = len(rows)
+            inherited[turn, j] = triangle.rounding[j]
+            inherited[: turn + 1] -= np.outer(inherited[: turn + 1, j], row[:-1] / lengths[j])
+            turns[j] = turn
             rows.append(row)
     table = np.array(rows)
     return table[:, :-1], table[:, -1], turns
+
+
+def echelon_work(rows: int, width: int) -> float:
+    """Estimate the operations of `echelon` on a triangle of this shape."""
+    return 3.0 * rows**2 * width
+
+
+def _column_squares(A: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->j", A, A))
 
 
 def row_space(E: Array, turns: Array) -> tuple[Array, Array]:

@@ -35,7 +35,10 @@ def ridge_path(
 
 def ridge_weights(A: Array, target: Array, lams: Array, turns: Array | None, tick: Tick) -> Array:
     """The `Weights` of the penalty λ‖w‖²."""
-    A, back = (A, np.eye(len(A))) if turns is None else row_space(A, turns)
+    if turns is None:
+        back = np.eye(len(A))
+    else:
+        A, back = row_space(A, turns)
     weights = np.zeros((len(lams), len(back)))
     at_once = max(1, NUMBERS_AT_ONCE // (2 * A.size + 1))
     for first in range(0, len(lams), at_once):
@@ -65,7 +68,7 @@ def triangle_path(
 def _unpenalised(triangle: Triangle) -> Array:
     if triangle.doubt < 1:
         return np.linalg.solve(triangle.R, triangle.target)
-    E, target, turns = echelon(triangle, [np.full(len(triangle.rounding), True)])
+    E, target, turns = triangle.independent_rows
     return shortest(E, turns, target)
 
 
@@ -73,7 +76,8 @@ def _penalised(
     triangle: Triangle, lams: Array, chosen: Array, tick: Tick, weights: Weights
 ) -> Array:
     """Fit the penalised θⱼ to what the free ones cannot explain, then the free ones to the rest."""
-    free, thetas = int((~chosen).sum()), np.zeros((len(lams), len(chosen)))
+    free = int((~chosen).sum())
+    thetas = np.zeros((len(lams), len(chosen)))
     if chosen[free:].all() and triangle.doubt < 1:
         R, target = triangle.R, triangle.target
         thetas[:, free:] = weights(R[free:, free:], target[free:], lams, None, tick)

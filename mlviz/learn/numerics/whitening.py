@@ -6,7 +6,7 @@ from mlviz.learn.run import Array
 
 
 def round_units(X: Array, lam: float | Array) -> tuple[Array, Array]:
-    """E and W, with u = Eθ and θ = Wu, such that the Hessian over u is the identity at θ = 0."""
+    """Find E and W, with u = Eθ and θ = Wu, so that the Hessian over u is I at θ = 0."""
     m, width = X.shape
     priced = np.diag(np.sqrt(lam) * np.ones(width - 1))
     rows = np.vstack([X / 2, np.column_stack([np.zeros(width - 1), priced])])

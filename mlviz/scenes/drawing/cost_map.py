@@ -34,7 +34,7 @@ class CostMap:
     ) -> None:
         self.land, self.pair = land, list(pair)
         self.centre, self.start = land.optimum[self.pair], land.start[self.pair]
-        self.curvature = land.cost.hessian[np.ix_(pair, pair)]
+        self.curvature = land.cost.curvature(pair)
         height, slope = land.cost(0 * land.optimum)
         height = height if 0 in pair else float(self.costs(*np.zeros(2)))
         held = np.array([[0, 0], self.centre, -zigzag * land.cost.stable_rate * slope[self.pair]])

@@ -85,11 +85,15 @@ def theta_columns(thetas: Array) -> dict[str, Array]:
 
 
 def cost_curves(fit: Fit[Descent], data: Dataset, shown: Array) -> list[Curve]:
-    """J on the training rows, and the error on any held-out ones."""
+    """Return J, or the training and held-out errors. Neither of those has a penalty in it."""
     if not data.held.any():
         return [Curve(fit.costs)]
-    held = fit.learned.at(shown).squared_errors(data.heldout)
-    return [Curve(fit.costs, say("training")), Curve(held, say("held out"), "heldout", x=shown)]
+    hypotheses = fit.learned.at(shown)
+    held = Curve(hypotheses.squared_errors(data.heldout), say("held out"), "heldout", x=shown)
+    if not fit.learned.land.prices.any():
+        return [Curve(fit.costs, say("training")), held]
+    training = Curve(hypotheses.squared_errors(data.train), say("training"), x=shown)
+    return [training, held, Curve(fit.costs, say("J, with the penalty"), "muted", dash="dot")]
 
 
 def cost_panel(

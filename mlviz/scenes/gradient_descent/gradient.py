@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import linear
-from mlviz.learn.run import Array
+from mlviz.learn.run import Array, Objective
 from mlviz.models import training
 from mlviz.models.landscape import Landscape
 from mlviz.player.marks import Each, Line, Mark, Points, Segments, Text
@@ -32,10 +32,10 @@ def gradient(s: Settings, data: Dataset) -> Scene:
     slopes = slopes_at(fit, shown)
     together = -alphas[:, None] * slopes
     in_turn = [
-        linear.one_at_a_time_step(land.cost, theta, alpha) - theta
+        linear.one_at_a_time_step(_over_first_two(land.cost, theta), theta[:2], alpha) - theta[:2]
         for theta, alpha in zip(thetas, alphas, strict=True)
     ]
-    apart = tidy(np.array(in_turn), land.X, land.y)
+    apart = tidy(np.array(in_turn), land.X[:, :2], land.y)
     close_up, means = _close_up(land, thetas, alphas, together[:, :2])
     panels = [
         close_up,
@@ -52,6 +52,16 @@ def gradient(s: Settings, data: Dataset) -> Scene:
     return replace(scene, timeline=replace(scene.timeline, rest=rest))
 
 
+def _over_first_two(cost: Objective, theta: Array) -> Objective:
+    """Return the cost as a function of θ₀ and θ₁, with the other θⱼ held as they are."""
+
+    def sliced(first_two: Array) -> tuple[float, Array]:
+        value, gradient = cost(np.append(first_two, theta[2:]))
+        return value, gradient[:2]
+
+    return sliced
+
+
 def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> tuple[Panel, Array]:
     """The panel, and the mean's length in each frame. θ is at 0, and the longest arrow is 1."""
     m, width = land.X.shape
@@ -66,7 +76,7 @@ def _close_up(land: Landscape, thetas: Array, alphas: Array, steps: Array) -> tu
     along = down[:, ::-1] * [-1, 1]
     corner = 0.14 * np.stack([down, down + along, along], axis=1)
     marks: list[Mark] = [
-        *_contours(land.cost.hessian[:2, :2], -steps / alphas[:, None], unit),
+        *_contours(land.cost.curvature([0, 1]), -steps / alphas[:, None], unit),
         Segments(0, 0, *_xy(1.15 * down), color="model", dash="dot", hover=say("downhill")),
         Line(*_xy(corner), width=1.5, hover=None),
         Segments(

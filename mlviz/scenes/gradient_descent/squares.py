@@ -80,8 +80,8 @@ def _squares_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
 def _halving_panel(s: Settings, fit: Fit[Descent], shown: Array) -> Panel:
     """The cost along θ₁, with the other θⱼ as they are at the frame."""
     land, thetas = fit.learned.land, fit.learned.thetas[shown]
-    bend, now, costs = land.cost.hessian[1, 1] or 1.0, thetas[:, 1], fit.costs[shown]
-    lowest = now - (thetas - land.optimum) @ land.cost.hessian[1] / bend
+    bend, now, costs = land.cost.curvature([1]).item() or 1.0, thetas[:, 1], fit.costs[shown]
+    lowest = now - land.cost.gradients(thetas)[:, 1] / bend
     floor = np.maximum(costs - bend * (now - lowest) ** 2 / 2, 0)
     top = 2.3 * max(costs[0], land.cost(0 * land.start)[0]) or 1.0
     away = np.linspace(-1, 1, 41) * np.sqrt(2 * top / bend)

@@ -92,9 +92,10 @@ def _surface_panel(
 ) -> Panel:
     grid = np.stack(np.meshgrid(*(np.linspace(*a.range, SIDE) for a in (x, y))), axis=-1)
     heights = _costs(grid.reshape(-1, 2), centres, bends, least).reshape(-1, SIDE, SIDE)
-    flattest = np.linalg.eigh(bends[0])[1][:, 0]
-    along = np.linspace(-0.5, 0.5, 41) * np.ptp(x.range) / np.abs(flattest).max()
-    floor = centres[:, None] + np.outer(along, flattest)
+    flattest = np.linalg.eigh(bends).eigenvectors[:, :, 0]  # λ may turn it
+    flattest /= np.abs(flattest).max(axis=1, keepdims=True)
+    along = np.linspace(-0.5, 0.5, 41) * np.ptp(x.range)
+    floor = centres[:, None] + along[:, None] * flattest[:, None]
     top = float(least[0] + rise)
     marks = [
         Surface(Each(heights), x.range, y.range, color="class0", high=top, opacity=0.8),

@@ -17,10 +17,10 @@ from mlviz.learn.run import Array
 from mlviz.models.objective import MAP_ROWS, Cost, data_cost, to_the_bottom
 from mlviz.models.starts import start_of
 from mlviz.progress import tick
-from mlviz.scenes.optimizers.formula import Formula, parse
 from mlviz.scenes.optimizers.settings import Settings, uses_data
 from mlviz.scenes.optimizers.window import start_in, window_for
 from mlviz.settings.common import OWN_FILE
+from mlviz.settings.formula import Formula, parse
 from mlviz.words import say, sentences
 
 MOST_MINIMA = 6  # of a formula: one for each colour

@@ -2,9 +2,9 @@
 
 from mlviz.data.dataset import Task
 from mlviz.learn.optimizers import FLATTER, FLATTER_CG
-from mlviz.scenes.optimizers.formula import LONGEST
 from mlviz.settings.common import OPTIMIZERS, OWN_FILE, PageSettings, penalty, step_count
 from mlviz.settings.controls import by_ratio, choice, evenly, flag, number, numbers, several, text
+from mlviz.settings.formula import LONGEST
 from mlviz.words import later
 
 SURFACES = {

@@ -22,7 +22,8 @@ from mlviz.learn.autodiff import Function
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import as_typed
 
-LONGEST, DEEPEST = 300, 30  # characters, and levels of brackets, signs and powers
+LONGEST = 300  # characters
+DEEPEST = 30  # levels of brackets, signs and powers
 
 CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}
 OF_ONE: dict[str, Callable[..., Any]] = {
@@ -45,11 +46,11 @@ OF_ONE: dict[str, Callable[..., Any]] = {
     "log10": lambda u: autodiff.log(u) / math.log(10),
     "sqrt": autodiff.sqrt,
     "abs": autodiff.absolute,
-    "sigmoid": lambda u: (1 + autodiff.tanh(u / 2)) / 2,
+    "sigmoid": autodiff.sigmoid,
 }
 OF_TWO: dict[str, Callable[..., Any]] = {
     "max": autodiff.maximum,
-    "min": lambda u, v: -autodiff.maximum(-u, -v),
+    "min": autodiff.minimum,
     "pow": autodiff.power,
 }
 FUNCTIONS = OF_ONE | OF_TWO
@@ -67,24 +68,69 @@ class Formula:
 
 
 def parse(text: str) -> Formula:
-    """Raises a SettingError that points at the first fault."""
+    """Read a formula, or raise a SettingError that points at the first fault."""
     reader = _Reader(text)
     J = reader.sum(0)
     reader.expect("")
     return Formula(J, len(reader.tokens))
 
 
+@dataclass(frozen=True)
+class Constant:
+    number: float
+
+    def __call__(self, x: Any, y: Any) -> Any:
+        return np.float64(self.number)  # so that 1/0 is ∞ and (−1)^0.5 undefined, with no exception
+
+
+@dataclass(frozen=True)
+class Unary:
+    operation: Callable[..., Any]
+    part: Function
+
+    def __call__(self, x: Any, y: Any) -> Any:
+        return self.operation(self.part(x, y))
+
+
+@dataclass(frozen=True)
+class Binary:
+    operation: Callable[..., Any]
+    left: Function
+    right: Function
+
+    def __call__(self, x: Any, y: Any) -> Any:
+        return self.operation(self.left(x, y), self.right(x, y))
+
+
 def _applied(operation: Callable[..., Any], *parts: Function) -> Function:
+    """Apply an operation to one or two parts of a formula."""
     if len(parts) == 1:
-        (only,) = parts
-        return lambda x, y: operation(only(x, y))
-    left, right = parts
-    return lambda x, y: operation(left(x, y), right(x, y))
+        return _keeping_digits(Unary(operation, *parts))
+    return _keeping_digits(Binary(operation, *parts))
 
 
-def _constant(number: float) -> Function:
-    value = np.float64(number)  # so that 1/0 is ∞ and (−1)^0.5 undefined, with no exception
-    return lambda x, y: value
+def _keeping_digits(J: Function) -> Function:
+    """Rewrite the usual spellings of log loss, which far from 0 would round to log(0) or log(∞)."""
+    match J:
+        case Binary(operator.sub, Constant(1), Unary(autodiff.sigmoid, u)):
+            return Unary(autodiff.sigmoid, Unary(operator.neg, u))
+        case Binary(operator.truediv, Constant(1), below) if power := _one_plus_exp_of(below):
+            return Unary(autodiff.sigmoid, Unary(operator.neg, power))
+        case Unary(autodiff.log, Unary(autodiff.sigmoid, u)):
+            return Unary(operator.neg, Unary(autodiff.softplus, Unary(operator.neg, u)))
+        case Unary(autodiff.log, inside) if power := _one_plus_exp_of(inside):
+            return Unary(autodiff.softplus, power)
+    return J
+
+
+def _one_plus_exp_of(J: Function) -> Function | None:
+    """Return u if J is 1 + exp(u) or exp(u) + 1."""
+    match J:
+        case Binary(operator.add, Constant(1), Unary(autodiff.exp, u)):
+            return u
+        case Binary(operator.add, Unary(autodiff.exp, u), Constant(1)):
+            return u
+    return None
 
 
 class _Reader:
@@ -92,7 +138,8 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         found = list(TOKEN.finditer(as_typed(text)))
-        self.text, self.at = text, 0
+        self.text = text
+        self.at = 0  # the index of the next token
         self.tokens = [*(SPELLINGS.get(match[0], match[0]) for match in found), ""]
         self.places = [*(match.start() for match in found), len(text)]
 
@@ -101,9 +148,11 @@ class _Reader:
         return self.tokens[self.at]
 
     def take(self, *wanted: str) -> str:
-        """The next token if it is one of these, and otherwise nothing."""
-        token = self.token if self.token in wanted else ""
-        self.at += bool(token)
+        """Move past the next token and return it, if it is one of these. Otherwise return ""."""
+        token = self.token
+        if token not in wanted:
+            return ""
+        self.at += 1
         return token
 
     def sum(self, depth: int) -> Function:
@@ -126,25 +175,30 @@ class _Reader:
             return _applied(operator.neg, J) if sign == "-" else J
         J = self.atom(depth)
         if raised := self.take(*RAISED):
-            return _applied(autodiff.power, J, _constant(RAISED[raised]))
-        return _applied(autodiff.power, J, self.signed(depth + 1)) if self.take("^") else J
+            return _applied(autodiff.power, J, Constant(RAISED[raised]))
+        if self.take("^"):
+            return _applied(autodiff.power, J, self.signed(depth + 1))
+        return J
 
     def atom(self, depth: int) -> Function:
-        if variable := self.take("x", "y"):
-            return (lambda x, y: x) if variable == "x" else (lambda x, y: y)
+        if self.take("x"):
+            return lambda x, y: x
+        if self.take("y"):
+            return lambda x, y: y
         if name := self.take(*CONSTANTS):
-            return _constant(CONSTANTS[name])
+            return Constant(CONSTANTS[name])
         if re.fullmatch(NUMBER, self.token):
             if math.isinf(float(self.token)):
                 self.refuse(say("This number is too large."))
-            return _constant(float(self.take(self.token)))
+            return Constant(float(self.take(self.token)))
         if self.token == "(":
             return self.bracketed(depth, 1)[0]
         if not (name := self.take(*FUNCTIONS)):
             self.refuse(self.unknown() or say("A number, x, y or an opening bracket is missing."))
         if self.token != "(":
             self.refuse(say("A function needs brackets, as in {name}(x).", name=name))
-        return _applied(FUNCTIONS[name], *self.bracketed(depth, 1 + (name in OF_TWO)))
+        count = 2 if name in OF_TWO else 1
+        return _applied(FUNCTIONS[name], *self.bracketed(depth, count))
 
     def bracketed(self, depth: int, count: int) -> Sequence[Function]:
         opening = self.at
@@ -165,7 +219,7 @@ class _Reader:
         return parts
 
     def expect(self, token: str) -> None:
-        """After a whole sum comes a closing bracket, or the end."""
+        """Move past what must follow a whole sum: a closing bracket, or the end."""
         if self.token == token:
             self.at += 1
         elif self.token == ")":
@@ -176,7 +230,7 @@ class _Reader:
             self.refuse(self.unknown() or self.missing_operator())
 
     def missing_operator(self) -> str:
-        """A + that is written as it is in a link arrives as a space."""
+        """Say that an operator is missing, which may be a + that a link made into a space."""
         if " " in self.text[self.places[self.at] - 1 :][:3] and "+" not in self.tokens:
             return say(
                 "An operator is missing. A + in a link arrives as a space: write it there as %2B."
@@ -184,8 +238,9 @@ class _Reader:
         return say("An operator is missing: write 2*x for 2x.")
 
     def unknown(self) -> str:
-        """What is wrong with the next token, if it is on no list."""
-        token, names = self.token, ["x", "y", *CONSTANTS, *FUNCTIONS]
+        """Say what is wrong with the next token, if it is on no list."""
+        token = self.token
+        names = ["x", "y", *CONSTANTS, *FUNCTIONS]
         if token in ["", *names, *OPERATORS, *RAISED, *"^(),"] or re.fullmatch(NUMBER, token):
             return ""
         fault = say("“{token}” is not known.", token=token[:30])
@@ -199,10 +254,13 @@ class _Reader:
     def refuse(self, fault: str, at: int | None = None) -> NoReturn:
         place = self.places[self.at if at is None else at]
         before, after = self.text[:place], self.text[place:]
-        pointed = "…" * (place > 20) + f"{before[-20:]}▶{after[:12]}" + "…" * (len(after) > 12)
+        if len(before) > 20:
+            before = "…" + before[-20:]
+        if len(after) > 12:
+            after = after[:12] + "…"
         where = say(
             "The formula has a fault at character {place}: “{pointed}”.",
             place=place + 1,
-            pointed=pointed,
+            pointed=f"{before}▶{after}",
         )
         raise SettingError("formula", sentences(where, fault))
