@@ -6,7 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
-from mlviz.ui import assets, guards, navigation, socket
+from mlviz.ui import assets, guards, navigation, socket, welcome
 
 # On matrices this small, BLAS threads only fight each other and the browser.
 threadpool_limits(1)
@@ -21,6 +21,7 @@ def main() -> None:
 
 app = st.App(
     main,
+    lifespan=welcome.greeting,
     routes=[socket.route(), *assets.routes()],
     middleware=[Middleware(guards.Guard), Middleware(assets.Preload)],
 )

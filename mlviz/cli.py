@@ -1,6 +1,7 @@
 """The `mlviz` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -42,6 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
         launch(arguments)
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected, it may not take every letter
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = parser.parse_args(arguments)
     try:
         with speaking(language_of(options.source)):

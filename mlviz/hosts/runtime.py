@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from threading import Lock
 
-from mlviz.hosts import archives, explaining, fetching, node
+from mlviz.hosts import archives, explaining, fetching, node, notices
 from mlviz.hosts.archives import Tree
 from mlviz.player.export import write_whole
 from mlviz.words import say
@@ -51,15 +51,10 @@ def parts() -> dict[str, bytes]:
 
 
 def licences() -> str:
-    texts = {
-        "": (HERE / "licences" / "notice.txt").read_bytes(),
-        fetching.PYODIDE.removesuffix(".tgz"): (HERE / "licences/pyodide-MPL-2.0.txt").read_bytes(),
-    }
-    texts |= archives.unpacked(_kept("licences", [json.dumps(fetching.SHA256).encode()], _licences))
-    return "\n\n".join(
-        f"===== {name} =====\n\n" * bool(name) + text.decode(errors="replace")
-        for name, text in texts.items()
-    )
+    """Give the notices and licences of all the software in the runtime."""
+    recipe = [json.dumps(fetching.SHA256).encode(), (HERE / "notices.py").read_bytes()]
+    of_wheels = _kept("licences", recipe, lambda: notices.in_wheels(_wheels()))
+    return notices.joined(archives.unpacked(of_wheels))
 
 
 def _kept(name: str, sources: Iterable[bytes], make: Callable[[], Tree]) -> bytes:
@@ -79,10 +74,6 @@ def _kept(name: str, sources: Iterable[bytes], make: Callable[[], Tree]) -> byte
 def _wheels() -> dict[str, bytes]:
     wheels = (path for path in fetching.downloads().values() if path.suffix == ".whl")
     return {k: v for wheel in wheels for k, v in archives.unzipped(wheel.read_bytes()).items()}
-
-
-def _licences() -> Tree:
-    return {path: text for path, text in _wheels().items() if ".dist-info/licenses/" in path}
 
 
 def _python() -> Tree:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
@@ -65,9 +66,14 @@ class Explorer(anywidget.AnyWidget):
         return str(proposal["value"])
 
     def _on_request(self, _: object, message: dict[str, Any], buffers: object) -> None:
-        view, text = message["view"], message["request"]  # None, when the view has gone
+        view = message["view"]
+        text = message["request"]  # None, when the view has gone
         self._latest[view] = text
-        if text:
+        if not text:
+            return
+        if "google.colab" in sys.modules:  # Colab drops what a background thread sends
+            self._answer(view, text)
+        else:
             self._thread.submit(self._answer, view, text)
 
     def _answer(self, view: str, text: str) -> None:

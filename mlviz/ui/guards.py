@@ -14,7 +14,7 @@ from streamlit import net_util
 LOOPBACK = ("localhost", "*.localhost", "127.0.0.1", "::1")
 FOREIGN_HOST = (
     "mlviz listens on localhost, and this request names another host. "
-    "A proxy must send a Via header, or the name must be in server.allowedHosts."
+    "Start it with --server.allowedHosts=THAT.NAME, or have the proxy send a Via header."
 )
 
 
@@ -25,7 +25,7 @@ def own_path(name: str) -> str:
 
 
 def keep_to_the_machine() -> None:
-    """Streamlit would ask a web service for the public address, and Starlette spool to disk."""
+    """Keep uploads off the disk, and the check of a socket's origin from asking a web service."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     MultiPartParser.spool_max_size = 0
 
@@ -48,16 +48,22 @@ class Guard:
 
 
 def _host_allowed(headers: Headers) -> bool:
-    """Another site can point its own name at 127.0.0.1, but its scripts cannot send Via."""
-    name, listed = _name(headers.get("host", "")), st.get_option("server.allowedHosts")
-    if listed:
-        return _among(name, *LOOPBACK, *listed)
-    local = _among(str(st.get_option("server.address")), *LOOPBACK, "127.*")
-    return not local or _among(name, *LOOPBACK, st.get_option("server.address")) or "via" in headers
+    """Say whether a request may name this host.
+
+    Another site can point its own name at 127.0.0.1, but its scripts cannot send Via.
+    """
+    name = _name(headers.get("host", ""))
+    if allowed := st.get_option("server.allowedHosts"):
+        return _among(name, *LOOPBACK, *allowed)
+    listening_on = str(st.get_option("server.address"))
+    if not _among(listening_on, *LOOPBACK, "127.*"):
+        return True
+    return _among(name, *LOOPBACK, listening_on) or "via" in headers
 
 
 def _origin_allowed(headers: Headers) -> bool:
-    origin, host = headers.get("origin"), headers.get("host", "")
+    origin = headers.get("origin")
+    host = headers.get("host", "")
     if origin is None:
         return True  # not a browser
     return (

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -24,16 +25,25 @@ MOST_WAITING = 16  # requests. The player sends one at a time, and a few more pa
 FORGETTING = 1.0  # seconds over which a visitor's past work stops counting against them
 REFUSED = 1008
 
+_LIVE_EXPORT = re.compile(r'"format":\s*"live"')
+
 _workers = ThreadPoolExecutor(64, "mlviz")
+# A live page is over 10 MB and cannot pause while it is made. So these are made one at a time,
+# and any other request waits for at most one of them.
+_exporter = ThreadPoolExecutor(1, "mlviz-export")
 
 
-class _Line:
+class _Connection:
     """One tab's connection. Its requests are answered in order."""
 
     def __init__(self, socket: WebSocket, visitor: Visitor) -> None:
-        self.socket, self.visitor, self.loop = socket, visitor, asyncio.get_running_loop()
+        self.socket = socket
+        self.visitor = visitor
+        self.loop = asyncio.get_running_loop()
         self.waiting: asyncio.Queue[str] = asyncio.Queue()
-        self.closed, self.work, self.worked_at = False, 0.0, 0.0
+        self.closed = False
+        self.work = 0.0  # seconds of processor time lately used
+        self.worked_at = 0.0
 
     async def listen(self) -> None:
         while (message := await self.socket.receive())["type"] == "websocket.receive":
@@ -44,8 +54,10 @@ class _Line:
     async def reply(self) -> None:
         while True:
             text = await self.waiting.get()
-            apart = Context().run  # a thread keeps nothing of one request for the next
-            await self.send(await self.loop.run_in_executor(_workers, apart, self._answer, text))
+            threads = _exporter if _LIVE_EXPORT.search(text) else _workers
+            afresh = Context().run  # a thread keeps nothing of one request for the next
+            reply = await self.loop.run_in_executor(threads, afresh, self._answer, text)
+            await self.send(reply)
 
     async def send(self, reply: bytes) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # the tab closed meanwhile
@@ -76,12 +88,12 @@ async def _serve(socket: WebSocket) -> None:
     await socket.accept()
     try:
         with visitors.present(socket.query_params.get("visitor", "")) as visitor:
-            line = _Line(socket, visitor)
-            replying = asyncio.create_task(line.reply())
+            connection = _Connection(socket, visitor)
+            replying = asyncio.create_task(connection.reply())
             try:
-                await line.listen()
+                await connection.listen()
             finally:
-                line.closed = True
+                connection.closed = True
                 replying.cancel()
     except InputError as error:
         with suppress(WebSocketDisconnect, RuntimeError):

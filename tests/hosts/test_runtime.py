@@ -64,3 +64,10 @@ def test_a_damaged_archive_is_made_again_and_old_ones_go(cache):
     for k in range(5):
         runtime._kept("part", [bytes(k)], lambda: tree)
     assert len(list(cache.iterdir())) == runtime.MOST_KEPT
+
+
+def test_the_libraries_compiled_into_the_runtime_have_their_notices():
+    text = runtime.licences()
+    for holder in ("Red Hat", "Stefan Krah", "Julian R Seward", "Wenzel Jakob", "Meta Platforms"):
+        assert holder in text
+    assert "ahash 0.8.12 (MIT OR Apache-2.0), by Tom Kaitchuck\n" in text

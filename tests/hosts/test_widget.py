@@ -2,6 +2,8 @@
 
 import json
 import queue
+import sys
+import threading
 
 import pytest
 
@@ -21,6 +23,15 @@ def test_its_scene_follows_its_link_with_no_browser(tmp_path):
     with pytest.raises(mlviz.InputError, match="c cannot be"):
         widget.link = "svm?c=lots"
     assert widget.link == "svm?c=10&step=2"
+
+
+def test_in_colab_the_reply_comes_from_the_thread_that_took_the_request(monkeypatch):
+    widget, senders = mlviz.explore("svm"), []
+    monkeypatch.setitem(sys.modules, "google.colab", object())
+    monkeypatch.setattr(widget, "send", lambda *_: senders.append(threading.current_thread()))
+    request = json.dumps({"id": 1, "link": "svm?c=3", "event": {"type": "open"}})
+    widget._handle_custom_msg({"view": "v", "request": request}, [])
+    assert set(senders) == {threading.current_thread()}
 
 
 def test_a_newer_request_abandons_a_long_run(monkeypatch):

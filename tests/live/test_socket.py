@@ -8,6 +8,7 @@ import time
 import urllib.error
 import urllib.request
 import weakref
+from contextlib import ExitStack
 
 import pytest
 import uvicorn
@@ -18,6 +19,7 @@ from streamlit.web.server import server_util
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from mlviz.live import downloads
 from mlviz.ui import guards, turns, visitors
 from mlviz.ui.socket import route
 from tests.live.browser import split
@@ -75,6 +77,43 @@ def test_a_foreign_origin_or_host_is_refused(port):
     with tab(port, host="class.example", **proxied) as line:
         ask(line, "svm")
         assert final(line)["scene"]
+
+
+def test_a_proxy_that_sends_no_via_works_once_its_name_is_allowed(port):
+    """As with JupyterHub. The list then takes the place of the rule about Via."""
+    hub = {"host": "hub.example", "origin": "https://hub.example"}
+    with pytest.raises(InvalidStatus, match="403"):
+        tab(port, **hub)
+    config.set_option("server.allowedHosts", ["hub.example"])
+    try:
+        with tab(port, **hub) as line:
+            ask(line, "svm")
+            assert final(line)["scene"]
+        with pytest.raises(InvalidStatus, match="403"):
+            tab(port, host="class.example", additional_headers={"Via": "1.1 nginx"})
+    finally:
+        config.set_option("server.allowedHosts", [])
+
+
+def test_twenty_live_exports_are_made_one_at_a_time_and_let_another_visitor_by(port, monkeypatch):
+    begun, may_end = [], threading.Event()
+
+    def slow_export(link, files):
+        begun.append(link)
+        may_end.wait(60)
+        return "svm-live.html", b""
+
+    monkeypatch.setitem(downloads.ADDED, "live", slow_export)
+    export = json.dumps({"id": 1, "link": "svm", "event": {"type": "export", "format": "live"}})
+    with ExitStack() as stack:
+        *exporting, other = (stack.enter_context(tab(port)) for _ in range(21))
+        stack.callback(may_end.set)
+        for line in exporting:
+            line.send(export)
+        ask(other, "svm")
+        assert final(other)["scene"] and len(begun) <= 1
+        may_end.set()
+        assert [final(line)["file"] for line in exporting] == ["svm-live.html"] * 20
 
 
 def test_streamlit_never_looks_up_the_public_address(monkeypatch):

@@ -1,6 +1,7 @@
 // @ts-check
 // The app's address bar. Streamlit's menu changes the page in it; all the rest is written here.
 
+import { writeHistory } from "./history.js";
 import { pageOf } from "./session.js";
 
 const OURS = { mlviz: true }; // the state of a history entry that holds a session's link
@@ -46,7 +47,7 @@ export class AddressBar {
   }
 
   claim() {
-    history.replaceState(OURS, "");
+    if (!this.claimed) writeHistory("replaceState", OURS, location.href);
   }
 
   read() {
@@ -63,9 +64,12 @@ export class AddressBar {
   push(link) {
     if (!this.claimed) return;
     const turns = pageOf(link) !== this.page;
-    history.pushState(OURS, "", this.#framed(link));
-    if (!turns) return;
-    this.#turning = true; // Streamlit shows the address's page on this event
+    writeHistory("pushState", OURS, this.#framed(link), turns ? () => this.#turnPage() : undefined);
+  }
+
+  /** Have Streamlit show the page that the address now names. */
+  #turnPage() {
+    this.#turning = true;
     dispatchEvent(new PopStateEvent("popstate", { state: OURS }));
     this.#turning = false;
   }
@@ -74,7 +78,7 @@ export class AddressBar {
   replace(link) {
     const href = this.#framed(link);
     if (this.claimed && pageOf(link) === this.page && href !== location.href)
-      history.replaceState(OURS, "", href);
+      writeHistory("replaceState", OURS, href);
   }
 
   /** @param {string} link */

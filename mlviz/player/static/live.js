@@ -5,6 +5,7 @@
 import { AddressBar } from "./address.js";
 import { Explorer } from "./explorer.js";
 import { exportFile } from "./exporting.js";
+import { writeHistory } from "./history.js";
 import { closeLikeMenu, dom, patch, setButtons } from "./markup.js";
 import { pageOf } from "./session.js";
 import { SocketCarrier } from "./socket.js";
@@ -21,6 +22,18 @@ function visitorToken() {
   const token = tabStorage.getItem("mlviz-visitor") ?? fresh;
   tabStorage.setItem("mlviz-visitor", token);
   return token;
+}
+
+/** Say why there is no picture. This leans on nothing of Streamlit's, not even its layout. */
+function sayUnsupported() {
+  if (document.getElementById("mlviz-unsupported")) return;
+  const textContent = say(
+    "mlviz cannot draw in this version of Streamlit. Install mlviz again, which brings a version that it has been tested with.",
+  );
+  const alert = dom("p", { id: "mlviz-unsupported", role: "alert", textContent });
+  alert.style.cssText =
+    "position:fixed;inset:40% 20% auto;z-index:9999999;padding:1em;border:2px solid;background:Canvas;color:CanvasText";
+  document.body.append(alert);
 }
 
 class App {
@@ -97,6 +110,7 @@ class App {
     this.#seat();
     if (data.place === "languages") this.#showLanguages(slot);
     if (!isPicture) return;
+    if (!this.#places.picture.isConnected) return sayUnsupported();
     const isNew = parentElement !== this.#slot?.parentElement;
     this.#slot = slot;
     this.#arrival.disconnect();
@@ -160,7 +174,7 @@ class App {
         textContent,
         ariaPressed: `${lang === language}`,
         onclick() {
-          history.replaceState(history.state, "", `?lang=${lang}`);
+          writeHistory("replaceState", history.state, `?lang=${lang}`);
           setTriggerValue("language", lang);
         },
       })),

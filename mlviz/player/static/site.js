@@ -2,6 +2,7 @@
 // A topic's page on a static site, at SITE/page/. See hosts/site.py.
 
 import { BrowserPage } from "./browsing.js";
+import { writeHistory } from "./history.js";
 import { dom, patch } from "./markup.js";
 import { contents } from "./page.js";
 import { pageOf } from "./session.js";
@@ -30,13 +31,13 @@ class SitePath {
 
   /** @param {string} link */
   push(link) {
-    history.pushState(null, "", this.href(link));
+    writeHistory("pushState", null, this.href(link));
   }
 
   /** @param {string} link */
   replace(link) {
     if (pageOf(link) === pageOf(this.read()) && link !== this.read())
-      history.replaceState(null, "", this.href(link));
+      writeHistory("replaceState", null, this.href(link));
   }
 }
 
