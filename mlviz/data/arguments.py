@@ -1,4 +1,4 @@
-"""What Python gives as data -> a file of the user's own."""
+"""Taking data from Python's arguments: a path, a DataFrame or (X, y)."""
 
 from os import PathLike
 from pathlib import Path
@@ -14,9 +14,29 @@ from mlviz.words import say
 
 TableLike = str | PathLike[str] | pd.DataFrame | tuple[ArrayLike, ArrayLike]
 
+_paths_read: set[str] = set()  # every file that data has been read from
+
+
+def paths_behind(*tables: object) -> tuple[str, ...]:
+    """List the files that these tables may have come from, so that no result is saved over one.
+
+    A DataFrame or an array does not say where it was read, so it may be from any file read so far.
+    """
+    paths = set()
+    for table in tables:
+        if isinstance(table, str | PathLike):
+            paths.add(_real(table))
+        elif table is not None:
+            paths |= _paths_read
+    return tuple(sorted(paths))
+
+
+def _real(path: str | PathLike[str]) -> str:
+    return str(Path(path).expanduser().resolve())
+
 
 def file_of(data: TableLike, argument: str = "data") -> OwnFile:
-    """Anything that `mlviz.run` takes as data. What is not a path is named after its argument."""
+    """Wrap what `mlviz.run` takes as data. What is not a path is named after its argument."""
     if isinstance(data, pd.DataFrame):
         return OwnFile(argument, data)
     if isinstance(data, tuple | list) and len(data) == 2:
@@ -31,6 +51,7 @@ def file_of(data: TableLike, argument: str = "data") -> OwnFile:
         )
     try:
         with Path(data).expanduser().open("rb") as file:
+            _paths_read.add(_real(data))
             return OwnFile(Path(data).name, file.read(MOST_BYTES + 1))
     except OSError as error:
         raise InputError(

@@ -18,6 +18,8 @@ from mlviz.data.table import Column, Table
 from mlviz.errors import InputError
 from mlviz.words import say
 
+CODE = "0[0-9]+|[0-9]{16,}"  # a postcode such as 01234, or an identifier with many digits
+
 
 def from_frame(frame: pd.DataFrame) -> Table:
     """The original is left as it is."""
@@ -25,14 +27,25 @@ def from_frame(frame: pd.DataFrame) -> Table:
     if frame.empty:
         raise InputError(say("The table is empty."))
     names = unique(map(str, frame.columns))
-    cells = (column for _, column in frame.items())
-    columns = {name: _column(name, each) for name, each in zip(names, cells, strict=True)}
+    columns = {}
+    codes = {}
+    for name, (_, cells) in zip(names, frame.items(), strict=True):
+        columns[name] = _column(name, cells)
+        if isinstance(columns[name], np.ndarray) and not is_numeric_dtype(cells):
+            codes |= codes_in(name, cells.astype("str"))
     return Table(
         columns,
         found=Reading(header="" if frame.attrs.get("named", True) else "false"),
         target=str(frame.attrs.get("target", "")),
         ignored=tuple(frame.attrs.get("ignored", ())),
+        codes=codes,
     )
+
+
+def codes_in(name: str, cells: pd.Series[str]) -> dict[str, pd.Series[str]]:
+    """Keep, for a download, the cells of a column of numbers that a float would write otherwise."""
+    is_code = cells.str.fullmatch(CODE)
+    return {name: cells.where(is_code).reset_index(drop=True)} if is_code.any() else {}
 
 
 def _column(name: str, values: pd.Series[Any]) -> Column:

@@ -38,6 +38,7 @@ class OwnFile:
     typed: bool = False  # pasted or edited in the app, and so on no disk
     _tables: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _outlines: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    _classes: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _chosen: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -120,6 +121,10 @@ class OwnFile:
         texts = tuple(note.text() for note in notes)
         return replace(data, notes=texts, offers=_offers(notes, choice.reading))
 
+    def classes(self, choice: Choice) -> tuple[str, ...]:
+        """List the classes of the chosen target. They are small, so many are cached."""
+        return _cached(self._classes, choice, lambda: self.dataset(choice).classes, most=30)
+
 
 def _suits(data: Dataset, task: Task) -> bool:
     if task == "unlabelled":
@@ -140,13 +145,15 @@ def _offers(notes: list[Note], reading: Reading) -> Offers:
     return tuple(offers.items())
 
 
-def _cached(cache: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
+def _cached(
+    cache: dict[Hashable, Any], key: Hashable, make: Callable[[], T], most: int = MOST_CACHED
+) -> T:
     """Look up or make a value. Unlike lru_cache on a method, this lets a file go with its owner."""
     value: T | None = cache.pop(key, None)
     if value is None:
         value = make()
     cache[key] = value
-    for old in list(cache)[:-MOST_CACHED]:
+    for old in list(cache)[:-most]:
         cache.pop(old, None)
     return value
 

@@ -22,6 +22,7 @@ class Table:
     notes: tuple[Note, ...] = ()
     found: Reading = field(default_factory=Reading)  # how it was read, where the file settles it
     sheets: tuple[str, ...] = ()  # of its workbook
+    codes: dict[str, pd.Series[str]] = field(default_factory=dict)  # see frames.codes_in
     sparse: bool = False  # a column that it lacks is all zeros
     target: str = ""  # the column that its source declares to be the target, if any
     ignored: tuple[str, ...] = ()  # the columns that it declares to be no features

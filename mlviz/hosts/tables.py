@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mlviz.data import edits
 from mlviz.data.dataset import Dataset
 from mlviz.data.own import Files, OwnFile
 from mlviz.hosts.opening import with_values
@@ -19,23 +20,29 @@ _ARRAYS = {"X": float, "y": None, "rows": int, "held": bool, "extent": float}
 
 
 def in_use(link: str, files: Files) -> tuple[str, dict[str, OwnFile]]:
-    """The files cut down to what the link and its pinned run use, and the link that uses those."""
+    """Cut the files down to what the link and its pinned run use, and give the link for those."""
     topic, s, _ = links.parse(link)
-    main, kept = _chosen(topic, s, files), {}
-    if main:
+    kept = {}
+    if main := _chosen(topic, s, files):
         kept[s.file] = main
+        if edits.names_columns(s.edits):
+            link = with_values(link, edits="")
     pinned = topic.read(s.pin) if s.pin else None
     if pinned and (other := _chosen(topic, pinned, files)):
         name = pinned.file
         if name in kept and as_json({name: other}) != as_json(kept):  # other columns of one file
             name = say("{file} (pinned)", file=other.name)
-            link = with_values(link, pin=links.query_of(topic.change(pinned, {"file": name})))
+        changes = {"file": name}
+        if edits.names_columns(pinned.edits):
+            changes["edits"] = ""
+        if (changed := topic.change(pinned, changes)) != pinned:
+            link = with_values(link, pin=links.query_of(changed))
         kept[name] = other
     return link, kept
 
 
 def notes(link: str, files: Files) -> list[str]:
-    """How the link's file was read. They are for whoever exports it, and stay out of the export."""
+    """Say how the link's file was read, to whoever exports it. This stays out of the export."""
     topic, s, _ = links.parse(link)
     task = topic.views[s.view].task_for(s)
     return list(loading.original(s, task, files).notes) if task and s.dataset == OWN_FILE else []
@@ -45,25 +52,29 @@ def _chosen(topic: Topic[Any], s: Any, files: Files) -> OwnFile | None:
     task = topic.views[s.view].task_for(s)
     if s.dataset != OWN_FILE or task is None:
         return None
-    data = _bare(loading.original(s, task, files))
-    return OwnFile(files[s.file].name, data)
+    if edits.names_columns(s.edits):  # the export will not have those columns, to replay them on
+        data = loading.edited(s, task, files, paired=False)
+    else:
+        data = loading.original(s, task, files)
+    return OwnFile(files[s.file].name, _bare(data))
 
 
 def _bare(data: Dataset) -> Dataset:
-    """The reader's notes go, as they quote columns and cells that are not in use."""
-    test, removed = (part and _bare(part) for part in (data.test, data.removed))
+    """Take out the reader's notes, as they quote columns and cells that are not in use."""
+    test = data.test and _bare(data.test)
+    removed = data.removed and _bare(data.removed)
     return replace(data, notes=(), offers=(), test=test, removed=removed)
 
 
 def statements(files: Files) -> list[str]:
-    """What an export says of the tables in it."""
+    """Say what an export holds of each table."""
     return [
         say_count(
             "This file holds {n:,} row of {file}, with only these columns: {columns}.",
             "This file holds {n:,} rows of {file}, with only these columns: {columns}.",
             data.m + (data.test.m if data.test else 0),
             file=file.name,
-            columns=", ".join([*data.columns, data.target]),
+            columns=", ".join(filter(None, [*data.columns, data.target])),
         )
         for file in files.values()
         if isinstance(data := file.content, Dataset)

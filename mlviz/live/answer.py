@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from mlviz.data.errors import Question, TooFew
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.run import Tick
-from mlviz.live import downloads, events, experiment, links, reply, runs, shelf, tabs
+from mlviz.live import downloads, events, experiment, links, reply, runs, shelf, tables, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State, offer
@@ -170,7 +170,7 @@ def _ways_out(state: State, before: PageSettings, refusal: InputError) -> None:
         if changed and not any(s.controls()[name].is_prose for name in changed):
             offers.append(offer(say("Go back"), changed))
         if s.dataset == OWN_FILE:
-            for name in shelf.other_targets(state, state.task) if state.task else ():
+            for name in tables.other_targets(state, state.task) if state.task else ():
                 offers.append(offer(say("Predict “{column}”", column=name[:40]), {"target": name}))
             example = {"type": "data", "name": state.usual.dataset}
             offers.append({"label": say("Use example data"), "event": example})

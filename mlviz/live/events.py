@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.data import edits
 from mlviz.errors import InputError, SettingError
-from mlviz.live import experiment, links, runs, shelf, tabs
+from mlviz.live import experiment, links, runs, shelf, tables, tabs
 from mlviz.live.request import Event, Request
 from mlviz.live.state import BOXED, State
 from mlviz.player.scene import Changes, Panel
@@ -31,13 +31,18 @@ def apply(state: State, request: Request) -> set[str]:
     else:
         changes = _whole(state, event)
     if changes.get("view", before.view) != before.view:
-        tabs.switch(state, changes["view"], *_setup(state))
+        _switch_tab(state, changes["view"])
     if changes:
         _set(state, changes)
     awaited = event.type == "load" and state.opening and state.memory.step is not None
     if event.type in ("set", "fix", "data", "load", "blank") and not awaited:
         shelf.after_change(state, before, set(changes))
     return set(changes)
+
+
+def _switch_tab(state: State, name: str) -> None:
+    tabs.switch(state, name, *_setup(state))
+    shelf.refresh(state)
 
 
 def _setup(state: State) -> tuple[experiment.Setup[Any], bool]:
@@ -97,7 +102,7 @@ def _whole(state: State, event: Event) -> Changes:
             shelf.after_change(state, before, set())
             state.replay()
         case "view" if event.name != s.view:
-            tabs.switch(state, event.name, *_setup(state))
+            _switch_tab(state, event.name)
         case "preset":
             queries = {str(k): preset.query for k, preset in enumerate(state.topic.presets)}
             queries |= {tabs.EXAMPLE + name: f"view={name}" for name in state.topic.views}
@@ -111,7 +116,7 @@ def _whole(state: State, event: Event) -> Changes:
         case "data" if task:
             shelf.choose(state, event.name, task)
         case "load" if task:
-            shelf.load(state, event, task)
+            tables.load(state, event, task)
         case "blank" if task:
             shelf.blank(state, task)
         case "clear":

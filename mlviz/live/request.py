@@ -12,6 +12,7 @@ Values = dict[str, str]
 
 class PageMemory(BaseModel):
     given: Values = {}  # as the page was left
+    shelved: str = ""  # the key on the shelf of the data that it shows
     implied: Values = {}  # what a preset or another tab put in the link, and not the user
     typed: Values = {}  # the last text in each box
     aside: dict[str, Values] = {}  # by tab: what it could not take over from the tab before
@@ -22,7 +23,7 @@ class Memory(BaseModel):
     """What must outlast the link. The browser keeps it, so that Python keeps nothing."""
 
     pages: dict[str, PageMemory] = {}
-    shelf: dict[str, Values] = {}  # each drawing, and the choice of each file's columns
+    shelf: dict[str, Values] = {}  # each drawing, and all that is chosen about each table
     following: str = ""  # the entry of the shelf that goes along to other pages
     lang: str = ""
     step: FiniteFloat | None = None  # of a link that waits for its file
@@ -38,7 +39,7 @@ class Event(BaseModel):
     changes: dict[str, str | list[str]] = {}
     from_here: bool = False
     name: str = ""
-    earlier: str | None = None
+    again: bool = False  # the server had the table already
     part: Literal["validation", "test"] | None = None
     panel: int = 0
     x: Annotated[float, Field(gt=-1e50, lt=1e50)] = 0

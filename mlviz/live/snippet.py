@@ -1,5 +1,7 @@
 """A few lines of Python that reproduce a scene's numbers."""
 
+from dataclasses import replace
+
 from mlviz.data.own import Files, OwnFile
 from mlviz.live import links
 from mlviz.player.scene import Scene
@@ -17,6 +19,8 @@ def python_for(scene: Scene, files: Files) -> str:
         for argument, name in named.items()
         if settings.dataset == OWN_FILE and takes_data and name in files
     }
+    if len({file.name for file in given.values()}) < len(given):  # one folder cannot hold both
+        given = {argument: replace(file, name=named[argument]) for argument, file in given.items()}
     parts = [_table(argument, file) for argument, file in given.items()]
     imports = sorted({line for needed, _ in parts for line in needed})
     arguments = "".join(f", {argument}={argument}" for argument in given)

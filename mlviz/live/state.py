@@ -12,6 +12,7 @@ from mlviz.live import links
 from mlviz.live.request import Json, Memory, PageMemory, Values
 from mlviz.live.visitor import Visitor
 from mlviz.player.scene import Changes
+from mlviz.settings.common import DATA, OWN_DATA, PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.topic import Topic, View
 from mlviz.words import later, say, sentences
@@ -64,6 +65,15 @@ class State:
         given = self.topic.given({**self.topic.without_drawn(self.given), **changes})
         settings = self.topic.read(given)
         self.given = {name: written(getattr(settings, name)) for name in [*self.given, *given]}
+
+    def use_data(self, values: Values) -> None:
+        """Show other data. Whatever was chosen about the data before goes."""
+        self.change(_no_data_chosen() | {name: values[name] for name in values if name in DATA})
+        self.tidy(*DATA)
+
+    def with_data(self, values: Changes) -> Changes:
+        """Give what the link would hold after `use_data`."""
+        return {**self.given, **_no_data_chosen(), **values}
 
     def drop(self, *names: str) -> None:
         """An exercise would bring its own settings back, so it ends with any of them."""
@@ -126,6 +136,10 @@ class State:
         """A link's faulty setting is named above the picture, and waits in its box."""
         self.note(sentences(str(error), say("It was left out.")), alert=True)
         self.reject(text, error)
+
+
+def _no_data_chosen() -> Values:
+    return {name: written(PageSettings.model_fields[name].default) for name in OWN_DATA}
 
 
 def offer(label: str, changes: Changes) -> Json:

@@ -1,23 +1,15 @@
 """All that a host holds for one user: their files, and a few scenes made from them."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import Any
 
 from mlviz.data.own import OwnFile
 from mlviz.live.recent import Recent
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from mlviz.data.dataset import Dataset
-    from mlviz.live.request import Json
-    from mlviz.live.runs import Shown
-    from mlviz.player.scene import Scene
-    from mlviz.settings.common import PageSettings
+from mlviz.live.request import Json
 
 MOST_FILES = 12
 MOST_BYTES = 200e6
@@ -26,40 +18,63 @@ LONGEST_NAME = 200
 
 @dataclass(eq=False)
 class Visitor:
+    """Links call each table by a name. Once given, that name never means another table."""
+
     files: dict[str, OwnFile] = field(default_factory=dict)  # replaced whole, never changed
-    shown: Recent[Shown] = field(default_factory=lambda: Recent(6))
-    pinned: Recent[tuple[Scene, PageSettings]] = field(default_factory=lambda: Recent(1))
+    in_use: Collection[str] = ()  # the names of those on screen, which are the last to be dropped
+    shown: Recent[Any] = field(default_factory=lambda: Recent(6))  # kept here by live.runs
+    pinned: Recent[Any] = field(default_factory=lambda: Recent(1))
+    _identities: dict[str, str] = field(default_factory=dict)  # by name, of dropped files too
 
-    def add(self, name: str, content: bytes | pd.DataFrame | Dataset, fresh: bool = False) -> Json:
-        """Keep a file, and give the event that uses it.
+    def add(self, name: str, content: bytes, typed: bool = False) -> Json:
+        """Keep a table, and give the event that uses it. A `typed` one was pasted or edited.
 
-        A file of the same name stays too, under another, as a pinned run may rest on it.
-        A `fresh` one, pasted or edited, takes another name itself.
+        If another table has had its file's name, it is numbered: data-2.csv.
         """
-        name = name[-LONGEST_NAME:]
-        file, files, earlier = OwnFile(name, content, typed=fresh), dict(self.files), None
+        file = OwnFile(name[-LONGEST_NAME:], content, typed)
         file.check()
-        if name in files and fresh:
-            file = replace(file, name=self._unused(name))
-        elif old := files.pop(name, None):
-            earlier = self._unused(name)
-            files[earlier] = replace(old, name=earlier)
-        files[file.name] = file
-        while len(files) > 1 and (
-            len(files) > MOST_FILES or sum(each.size for each in files.values()) > MOST_BYTES
-        ):
-            # An upload can be loaded again, so the oldest goes before anything made here.
-            uploads = [n for n in list(files)[:-1] if not files[n].typed]
-            del files[(uploads or list(files))[0]]
-        self.files = files
-        return {"type": "load", "name": file.name, "earlier": earlier}
+        name = self._name_for(file.name, file.identity)
+        self._identities[name] = file.identity
+        again = name in self.files
+        if not again:
+            self.files = self._within_limits({**self.files, name: file}, newest=name)
+        return {"type": "load", "name": name, "again": again}
+
+    def name_of(self, identity: str, former: str) -> str:
+        """Find what a table is called now. After a restart, another may have its `former` name."""
+        names = [name for name, file in self.files.items() if file.identity == identity]
+        if not identity or former in names:
+            return former
+        return names[0] if names else self._name_for(former, identity)
 
     def forget(self) -> None:
         self.files = {}
+        self._identities = {}
         self.shown.clear()
         self.pinned.clear()
 
-    def _unused(self, name: str) -> str:
-        path = PurePath(name)
-        names = (f"{path.stem}-{k}{path.suffix}" for k in count(2))
-        return next(each for each in names if each not in self.files)
+    def _name_for(self, file_name: str, identity: str) -> str:
+        path = PurePath(file_name)
+        name = file_name
+        numbers = count(2)
+        while self._identities.get(name, identity) != identity:
+            name = f"{path.stem}-{next(numbers)}{path.suffix}"
+        return name
+
+    def _within_limits(self, files: dict[str, OwnFile], newest: str) -> dict[str, OwnFile]:
+        """Drop old files. An upload can be loaded again, so it goes before anything typed."""
+        older = [name for name in files if name != newest]
+        older.sort(key=lambda name: (name in self.in_use, files[name].typed))
+        for name in older:
+            size = sum(file.size for file in files.values())
+            if len(files) <= MOST_FILES and size <= MOST_BYTES:
+                break
+            del files[name]
+        return files
+
+
+def could_be_called(file_name: str, name: str) -> bool:
+    """Say whether a link's `name` is that of this file, with or without a number."""
+    path = PurePath(file_name)
+    numbered = f"{re.escape(path.stem)}-[0-9]+{re.escape(path.suffix)}"
+    return name == file_name or bool(re.fullmatch(numbered, name))

@@ -8,10 +8,12 @@ import html
 import io
 import json
 import os
+import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +21,7 @@ from numpy.typing import NDArray
 from mlviz.errors import InputError
 from mlviz.player.bundle import script, styles
 from mlviz.player.encoding import encode
-from mlviz.words import language, player_sentences, say, speaking
+from mlviz.words import language, player_sentences, say, sentences, speaking
 
 if TYPE_CHECKING:
     from mlviz.player.scene import Scene
@@ -30,7 +32,16 @@ _POLICY = (
 
 
 def playable(scene: Scene) -> dict[str, Any]:
-    """A scene as a page holds it."""
+    """Pack a scene for a page that others will see.
+
+    The notes on how the user's file was read are left out. They name columns that are not in use,
+    and quote cells that were dropped.
+    """
+    lead = scene.lead.replace(sentences(*scene.data_notes), "").strip()
+    return _packed(replace(scene, lead=lead))
+
+
+def _packed(scene: Scene) -> dict[str, Any]:
     return {"scene": base64.b64encode(encode(scene, effort=7)).decode(), "at": scene.opens_at}
 
 
@@ -42,7 +53,7 @@ def page(
     policy: str = _POLICY,
     after: str = "",
 ) -> str:
-    """One HTML file that needs no network. The script static/`kind`.js reads its contents.
+    """Write one HTML file that needs no network. static/`kind`.js reads its contents.
 
     It starts without waiting for the HTML in `after`.
     """
@@ -63,35 +74,40 @@ def page(
 
 
 def scene_page(scene: Scene) -> str:
+    """Write a page that plays one scene offline."""
     with speaking(scene.language):
         return page(scene.title, "replay", playable(scene))
 
 
 def inline(scene: Scene) -> str:
-    """The page in a frame of its own, for a notebook."""
+    """Write the page in a frame, for a notebook. Its reader is the user, so the notes stay."""
+    with speaking(scene.language):
+        document = page(scene.title, "replay", _packed(scene))
     return (
         f'<iframe title="{html.escape(scene.title)}" allow="fullscreen" '
-        f'style="width:100%;height:600px;border:0" srcdoc="{html.escape(scene_page(scene))}">'
+        f'style="width:100%;height:600px;border:0" srcdoc="{html.escape(document)}">'
         "</iframe>"
     )
 
 
 def history_of(scene: Scene) -> dict[str, NDArray[Any]]:
-    """Every step of the run, not only the frames, as named columns."""
+    """Give every step of the run, not only the frames, as named columns."""
     history = scene.history or {scene.timeline.name: scene.timeline.values}
     return {name: np.asarray(values) for name, values in history.items()}
 
 
 def history_csv(scene: Scene) -> str:
-    """Text that looks like a formula is disarmed."""
+    """Write the history as a table, with a row for each step."""
     columns = [[name, *values.tolist()] for name, values in history_of(scene).items()]
     text = io.StringIO()
-    csv.writer(text).writerows(zip(*([csv_cell(v) for v in c] for c in columns), strict=True))
+    writer = csv.writer(text)
+    for row in zip(*columns, strict=True):
+        writer.writerow(map(csv_cell, row))
     return text.getvalue()
 
 
 def csv_cell(value: object) -> object:
-    """A value that a spreadsheet shows as it is: a gap for NaN, and no text run as a formula."""
+    """Write NaN as a gap, and text so that a spreadsheet does not run it as a formula."""
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return "" if value != value else value
@@ -123,12 +139,29 @@ def _save(scene: Scene, path: str | os.PathLike[str]) -> None:
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
-    """Replace a file in one move, so that a failure leaves the old one as it was."""
+    """Replace a file in one move, so that a failure leaves the old one as it was.
+
+    The file keeps its permissions, and a symbolic link goes on pointing at it.
+    """
     try:
-        with TemporaryDirectory(dir=Path(path).parent) as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(content)
-            draft.replace(path)
+        _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         message = say("Cannot write {path}: {reason}.", path=path, reason=error.strerror)
         raise InputError(message) from None
+
+
+def _replace(file: Path, content: bytes) -> None:
+    # The draft is not in a temporary folder: on Windows it would keep that folder's access list.
+    draft = file.with_name(f".mlviz-{uuid4().hex}")
+    mode = 0o666  # less the umask, as for any new file
+    if file.exists():
+        file.open("ab").close()  # fails for a file that is read-only, which a move would not
+        mode = file.stat().st_mode & 0o777
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            stream.write(content)
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -11,15 +12,17 @@ from mlviz.data.choice import Choice
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset, Task
 from mlviz.data.errors import TooFew
-from mlviz.data.names import listed, quoted, some
+from mlviz.data.names import joined, listed, quoted, some
 from mlviz.data.own import NO_FILES, Files, OwnFile
 from mlviz.data.reading import Reading
 from mlviz.data.sets import CATALOGUE
 from mlviz.data.split import hold_out
-from mlviz.errors import InputError, SettingError
+from mlviz.errors import InputError, SettingError, refuse_over
 from mlviz.settings.common import KNOBS, OWN_FILE, PARTS, READING, PageSettings
 from mlviz.settings.controls import written
 from mlviz.words import later, say, sentences
+
+MOST_AXES = 30  # different choices of columns that one table's edits were made on
 
 
 def suits(name: str, task: Task) -> bool:
@@ -154,8 +157,83 @@ def _narrowed(data: Dataset, s: PageSettings) -> Dataset:
 
 def edited(s: PageSettings, task: Task, files: Files, paired: bool = True) -> Dataset:
     """The points as the user sees them, which may be too few to train on."""
-    data = edits.apply(original(s, task, files), s.edits)
-    return two_of(data, s.positive, s.negative) if paired and task == "binary" else data
+    data = original(s, task, files)
+    if s.edits:
+        data = edits.apply(data, outcome_of_edits(s, task, files, data))
+    if paired and task == "binary":
+        return two_of(data, s.positive, s.negative)
+    return data
+
+
+def outcome_of_edits(s: PageSettings, task: Task, files: Files, data: Dataset) -> edits.Outcome:
+    """Work out what the edits do to the table that the `original` data is taken from."""
+    found: dict[tuple[int, ...], edits.Axes] = {}
+
+    def axes_on(numbers: Sequence[int]) -> edits.Axes:
+        key = tuple(numbers)
+        if key not in found:
+            refuse_over(
+                len(found) + 1,
+                MOST_AXES,
+                later("Too large: edits on {n} choices of columns, and the limit is {most}."),
+                "",
+            )
+            found[key] = _axes_on(numbers, s, task, files)
+        return found[key]
+
+    return edits.outcome_of(s.edits, data, axes_on)
+
+
+def _axes_on(numbers: Sequence[int], s: PageSettings, task: Task, files: Files) -> edits.Axes:
+    """Name the columns that an `on` among the edits gives by number."""
+    columns = _columns(s, task, files)
+    across, up, target = numbers
+    if across < 0 or not all(edits.NO_COLUMN <= number < len(columns) for number in numbers):
+        raise InputError(say("edits: they were made on columns that this data does not have."))
+    place = tuple(columns[number] for number in (across, up) if number != edits.NO_COLUMN)
+    if target == edits.NO_COLUMN:
+        return edits.Axes(place)
+    file, choice = own(s, task, files)
+    choice = replace(
+        choice, task="classes", features=joined(place), target=columns[target], classes=()
+    )
+    return edits.Axes(place, columns[target], file.classes(choice))
+
+
+def portable_edits(s: PageSettings, task: Task, files: Files) -> str:
+    """Write a table's edits so that they mean the same under any choice of its columns."""
+    if not s.edits or s.edits.rpartition(";")[2].startswith("on:"):
+        return s.edits
+    numbers = _axes_by_number(s, task, files)
+    return edits.extend(s.edits, "on", *numbers) if numbers else s.edits
+
+
+def edits_here(portable: str, s: PageSettings, task: Task, files: Files) -> str:
+    """Leave out the last `on` of `portable_edits`, if it names the columns that `s` chooses."""
+    numbers = portable and _axes_by_number(s, task, files)
+    if not numbers:
+        return portable
+    return portable.removesuffix(";" + edits.extend("", "on", *numbers))
+
+
+def _axes_by_number(s: PageSettings, task: Task, files: Files) -> list[int]:
+    """Find the table's columns that are drawn across, up and as the class, if it can be drawn."""
+    try:
+        axes = edits.Axes.of(original(s, task, files))
+    except InputError:
+        return []
+    numbers = {name: number for number, name in enumerate(_columns(s, task, files))}
+    if not numbers:
+        return []
+    across, up = (*axes.place, "")[:2]
+    return [numbers.get(name, edits.NO_COLUMN) for name in (across, up, axes.target)]
+
+
+def _columns(s: PageSettings, task: Task, files: Files) -> tuple[str, ...]:
+    if s.dataset != OWN_FILE:
+        return ()
+    file, choice = own(s, task, files)
+    return file.outline(choice).columns
 
 
 def load(s: PageSettings, task: Task | None, files: Files = NO_FILES) -> Dataset:

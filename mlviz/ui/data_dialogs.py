@@ -59,7 +59,7 @@ def _paste(visitor: Visitor) -> None:
         submitted = _submitted()
     if submitted:
         try:
-            slots.desk().hand(visitor.add(PASTED, text.encode(errors="replace"), fresh=True), text)
+            slots.desk().hand(visitor.add(PASTED, text.encode(errors="replace"), typed=True), text)
             _close()
         except InputError as error:
             preview.problem(str(error))
@@ -85,20 +85,20 @@ def _edit(visitor: Visitor, link: str) -> None:
         return
     with st.form("edit", border=False):
         st.caption(say("Double-click a cell to change it. Add rows at the bottom."))
-        edited = st.data_editor(table, num_rows="dynamic", hide_index=True, height=380)
+        texts = st.data_editor(
+            sheet.as_texts(table), num_rows="dynamic", hide_index=True, height=380
+        )
         if not _submitted():
             return
     stem = PurePath(s.file).stem if s.dataset == OWN_FILE else s.dataset
     name = f"{stem.partition('-edited')[0]}-edited.csv"
-    choices = {
-        key: getattr(s, key) for key in ("features", "target", "positive", "negative", "part")
-    }
-    choices |= sheet.choices_for(s, task, visitor.files)
     try:
-        event = visitor.add(name, edited.reset_index(drop=True), fresh=True)
+        content = sheet.csv_of(sheet.from_texts(texts, like=table))
+        event = visitor.add(name, content, typed=True)
     except InputError as error:
         preview.problem(str(error))
         return
-    changes = {key: written(value) for key, value in choices.items()}
-    slots.desk().hand(event | {"changes": changes}, sheet.csv_of(edited).decode("utf-8-sig"))
+    choices = sheet.choices_for(s, task, visitor.files)
+    changes = {setting: written(value) for setting, value in choices.items()}
+    slots.desk().hand(event | {"changes": changes}, content.decode())
     _close()

@@ -8,6 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlviz.errors import InputError
 from mlviz.live import links
+from mlviz.live.request import Json
 from mlviz.live.visitor import MOST_FILES, Visitor
 from mlviz.settings import loading
 from mlviz.settings.common import OWN_FILE
@@ -68,11 +69,17 @@ def _uploader(visitor: Visitor | None, label: str, part: str | None = None) -> s
     return desk.refused.pop(part, "")
 
 
-def restore(visitor: Visitor, tables: dict[str, str]) -> None:
-    """Take back the pasted and edited tables that the browser kept over a restart."""
-    for name, text in list(tables.items())[-MOST_FILES:]:
-        if name not in visitor.files:
-            with suppress(InputError):  # a link that needs it will ask for it
-                visitor.add(name, text.encode(errors="replace"), fresh=True)
-    slots.desk().hand(None)
+def restore(visitor: Visitor, offered: Json) -> None:
+    """Take back the pasted and edited tables that the browser kept over a restart.
+
+    The browser offers them with every run until it is answered, as any one run may be cut short.
+    """
+    desk = slots.desk()
+    if offered["id"] == desk.restored:
+        return
+    for name, text in list(offered["tables"].items())[-MOST_FILES:]:
+        with suppress(InputError):  # a link that needs it will ask for it
+            visitor.add(name, text.encode(errors="replace"), typed=True)
+    desk.restored = offered["id"]
+    desk.hand(None)
     st.rerun()

@@ -41,6 +41,7 @@ class Desk:
     uploads: int = 0
     refused: dict[str | None, str] = field(default_factory=dict)  # by uploader: why
     handed: Json | None = None
+    restored: float | None = None  # the id of the last offer of tables that was taken
 
     def hand(self, event: Json | None, text: str = "") -> None:
         """Have the browser send an event, or with None ask again. It keeps the table in `text`."""

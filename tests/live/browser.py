@@ -27,7 +27,7 @@ class Tab:
             return self
         self.scene = split(zlib.decompress(self.body))[0]
         if type != "open" and self.reply["link"] != self.link:
-            self.earlier.append(self.link)
+            self.earlier.append((self.link, self.memory))
         self.link, self.memory = self.reply["link"], self.reply["memory"]
         return self
 
@@ -42,11 +42,11 @@ class Tab:
         return self.send("arrive")
 
     def undo(self):
-        self.link = self.earlier.pop()
+        self.link, self.memory = self.earlier.pop()
         return self.send("open")
 
-    def upload(self, name, text, fresh=False, **more):
-        return self.send(**self.visitor.add(name, text.encode(), fresh), **more)
+    def upload(self, name, text, typed=False, **more):
+        return self.send(**self.visitor.add(name, text.encode(), typed), **more)
 
     def add(self, x, y, group=0):
         panel = next(k for k, panel in enumerate(self.scene["panels"]) if panel["editable"])

@@ -96,7 +96,7 @@ def test_a_pinned_run_keeps_its_own_table():
     tab = Tab("svm").upload("t.csv", TABLE).send("pin").choose("data", "moons")
     assert not tab.refused and "Data was t.csv" in tab.said
     tab.choose("data", "file:t.csv").upload("t.csv", TABLE.replace("yes", "no", 3))
-    assert "file=t-2.csv" in tab.settings.pin and tab.settings.file == "t.csv"
+    assert "file=t.csv" in tab.settings.pin and tab.settings.file == "t-2.csv"
 
 
 def test_a_link_keeps_its_step_and_choices_until_its_file_comes():
@@ -146,7 +146,7 @@ def test_nothing_of_a_visitors_enters_the_shared_cache():
     tab = Tab("svm?edits=add:1,1,0").upload("t.csv", TABLE).send("pin").choose("data", "moons")
     Tab("kernels?view=strings&motif=SECRET"), Tab("optimizers?surface=formula&formula=x^2%2By^4")
     assert not runs._shared._values
-    assert Tab(tab.earlier[0].replace("edits", "x") + "&dataset=file&file=t.csv").refused
+    assert Tab(tab.earlier[0][0].replace("edits", "x") + "&dataset=file&file=t.csv").refused
 
 
 @pytest.mark.parametrize(
@@ -250,7 +250,7 @@ def test_a_drawing_can_be_carried_on_with_on_every_view(page):
 
 
 def test_other_columns_say_that_the_points_are_gone():
-    tab = Tab("svm").upload("t.csv", TABLE).set(features="a,d").add(0, 0).set(features="a,b")
+    tab = Tab("svm?dataset=moons").add(0, 0).set(features="x₁")
     assert not tab.settings.edits and "Undo brings them back" in tab.said
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mlviz.data import indexes
+from mlviz.data import frames, indexes
 from mlviz.data.dataset import default_names
 from mlviz.data.files import decimals, layout, numerals, shape, summaries
 from mlviz.data.files.grid import Grid, Indices
@@ -49,7 +49,12 @@ def build(grid: Grid, told: Reading) -> Table:
         notes.append(Note(lambda: say("Remarks beside the table were skipped."), routine=True))
     skip = str(grid.lines[body[0] if header is None else header] - 1)
     found = Reading(decimal=mark, skip=skip, header=str(header is not None).lower())
-    return Table(columns, tuple(notes), found)
+    codes = {}
+    is_code = grid.texts.str.fullmatch(frames.CODE).to_numpy(bool)
+    for name, j in zip(names, kept, strict=True):
+        if isinstance(columns[name], np.ndarray) and is_code[grid.codes[body, j]].any():
+            codes |= frames.codes_in(name, grid.texts.iloc[grid.codes[body, j]])
+    return Table(columns, tuple(notes), found, codes=codes)
 
 
 def _columns_kept(cells: Numerals, body: Indices, names: list[str], headed: bool) -> list[int]:

@@ -228,12 +228,17 @@ class App {
       if (handed.text) this.#keep(handed.event.name, handed.text);
       else if (handed.event?.name in this.#tables) this.#keep(handed.event.name, null);
       if (handed.event) explorer.send(handed.event);
-      else explorer.session.refresh();
+      else {
+        this.#slot.setStateValue("restore", null);
+        explorer.session.refresh();
+      }
     }
     if (!files || connection !== carrier.connections || this.#restoredOn === connection) return;
     this.#restoredOn = connection;
     const lost = Object.entries(this.#tables).filter(([name]) => !files.includes(name));
-    if (lost.length) this.#slot.setTriggerValue("restore", Object.fromEntries(lost));
+    if (!lost.length) return;
+    // A trigger would reach only the next run, which a restarted Streamlit often cuts short.
+    this.#slot.setStateValue("restore", { id: Math.random(), tables: Object.fromEntries(lost) });
   }
 
   /** @param {string} name @param {string | null} text */
