@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mlviz.data.origins import paths_behind
 from mlviz.errors import InputError
 from mlviz.words import language, say, speaking
 
@@ -38,8 +37,7 @@ def run(
     with speaking(language_of(link)):
         files, overrides = files_for(link, data, validation, test)
         scene = experiment.scene_of(link, files, **overrides)
-    paths = (each for each in (data, validation, test) if isinstance(each, str | PathLike))
-    return replace(scene, data_files=tuple(str(Path(p).expanduser().resolve()) for p in paths))
+    return replace(scene, data_files=paths_behind(data, validation, test))
 
 
 def check(
@@ -65,8 +63,7 @@ def check(
     functions = {part: function for part, function in given.items() if function is not None}
     with speaking(language_of(link)):
         scene = checked(link, None if data is None else file_of(data), functions, history)
-    paths = (each for each in (data, history) if isinstance(each, str | PathLike))
-    return replace(scene, data_files=tuple(os.path.abspath(os.path.expanduser(p)) for p in paths))
+    return replace(scene, data_files=paths_behind(data, history))
 
 
 def exercise(link: str) -> Problem:

@@ -6,33 +6,13 @@ from pathlib import Path
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mlviz.data import frames
+from mlviz.data import frames, origins
 from mlviz.data.limits import MOST_BYTES
 from mlviz.data.own import OwnFile
 from mlviz.errors import InputError
 from mlviz.words import say
 
 TableLike = str | PathLike[str] | pd.DataFrame | tuple[ArrayLike, ArrayLike]
-
-_paths_read: set[str] = set()  # every file that data has been read from
-
-
-def paths_behind(*tables: object) -> tuple[str, ...]:
-    """List the files that these tables may have come from, so that no result is saved over one.
-
-    A DataFrame or an array does not say where it was read, so it may be from any file read so far.
-    """
-    paths = set()
-    for table in tables:
-        if isinstance(table, str | PathLike):
-            paths.add(_real(table))
-        elif table is not None:
-            paths |= _paths_read
-    return tuple(sorted(paths))
-
-
-def _real(path: str | PathLike[str]) -> str:
-    return str(Path(path).expanduser().resolve())
 
 
 def file_of(data: TableLike, argument: str = "data") -> OwnFile:
@@ -51,7 +31,7 @@ def file_of(data: TableLike, argument: str = "data") -> OwnFile:
         )
     try:
         with Path(data).expanduser().open("rb") as file:
-            _paths_read.add(_real(data))
+            origins.remember(data)
             return OwnFile(Path(data).name, file.read(MOST_BYTES + 1))
     except OSError as error:
         raise InputError(

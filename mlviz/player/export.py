@@ -37,7 +37,7 @@ def playable(scene: Scene) -> dict[str, Any]:
     The notes on how the user's file was read are left out. They name columns that are not in use,
     and quote cells that were dropped.
     """
-    lead = scene.lead.replace(sentences(*scene.data_notes), "").strip()
+    lead = scene.lead.replace(sentences(), "").strip()
     return _packed(replace(scene, lead=lead))
 
 
