@@ -28,7 +28,7 @@ def from_frame(frame: pd.DataFrame) -> Table:
         raise InputError(say("The table is empty."))
     names = unique(map(str, frame.columns))
     columns = {}
-    codes = {}
+    codes: dict[str, pd.Series[str]] = {}
     for name, (_, cells) in zip(names, frame.items(), strict=True):
         columns[name] = _column(name, cells)
         if isinstance(columns[name], np.ndarray) and not is_numeric_dtype(cells):

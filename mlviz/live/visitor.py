@@ -10,6 +10,7 @@ from typing import Any
 from mlviz.data.own import OwnFile
 from mlviz.live.recent import Recent
 from mlviz.live.request import Json
+from mlviz.player.scene import Scene
 
 MOST_FILES = 12
 MOST_BYTES = 200e6
@@ -23,7 +24,7 @@ class Visitor:
     files: dict[str, OwnFile] = field(default_factory=dict)  # replaced whole, never changed
     in_use: Collection[str] = ()  # the names of those on screen, which are the last to be dropped
     shown: Recent[Any] = field(default_factory=lambda: Recent(6))  # kept here by live.runs
-    pinned: Recent[Any] = field(default_factory=lambda: Recent(1))
+    pinned: Recent[tuple[Scene, Any]] = field(default_factory=lambda: Recent(1))
     _identities: dict[str, str] = field(default_factory=dict)  # by name, of dropped files too
 
     def add(self, name: str, content: bytes, typed: bool = False) -> Json:

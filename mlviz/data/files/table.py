@@ -49,7 +49,7 @@ def build(grid: Grid, told: Reading) -> Table:
         notes.append(Note(lambda: say("Remarks beside the table were skipped."), routine=True))
     skip = str(grid.lines[body[0] if header is None else header] - 1)
     found = Reading(decimal=mark, skip=skip, header=str(header is not None).lower())
-    codes = {}
+    codes: dict[str, pd.Series[str]] = {}
     is_code = grid.texts.str.fullmatch(frames.CODE).to_numpy(bool)
     for name, j in zip(names, kept, strict=True):
         if isinstance(columns[name], np.ndarray) and is_code[grid.codes[body, j]].any():
