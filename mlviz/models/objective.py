@@ -1,7 +1,7 @@
 """A cost to be minimised, with all that is known about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -23,6 +23,9 @@ MOST_CELLS = 8e6  # rows × parameters
 MAP_ROWS = 300  # the logistic cost is mapped from a sample of this many rows
 OFF_THE_MAP = 1e4  # map widths: a run on a formula that gets this far has run away
 NEWTON_STEPS = 40  # to find the minimum that every method is measured against
+NEARLY_0 = 0.003  # a log loss that stands for the minimum, where there is none
+
+Hessian = Callable[[Array], Array]
 
 Survey = Callable[[Array], tuple[Array, Array]]
 """θ in columns, (n, k) -> their costs (k,) and gradients (n, k)."""
@@ -30,16 +33,19 @@ Survey = Callable[[Array], tuple[Array, Array]]
 
 @dataclass(frozen=True)
 class Cost:
-    """All θ here are in the units descended in: scaled, if scaling is on."""
+    """All θ here are in the units descended in: scaled, if scaling is on.
+
+    Its map is over two of the θⱼ, with any others held as they are at the deepest minimum.
+    """
 
     f: Objective
-    hessian: Callable[[Array], Array]
+    hessian: Hessian
     survey: Survey
     minima: Array  # (k, n), the deepest first
     start: Array
-    middle: Array  # of the map, whose two axes are θⱼ for the j in `pair`
+    middle: Array  # of the map
     reach: Array  # from its middle to its edges
-    pair: tuple[int, int] = (0, 1)
+    pair: tuple[int, int] = (0, 1)  # the j of the map's two axes
     scaler: Scaler = field(default_factory=lambda: Scaler(np.zeros(1), np.ones(1)))
     rows: int = 1  # that one evaluation works through
     price: float = 0.0  # further operations in one evaluation: a formula's
@@ -57,67 +63,84 @@ class Cost:
             return None
         return 0.0 if self.endless else float(self.f(self.minima[0])[0])
 
+    @property
+    def depths(self) -> Array:
+        """J at each of the minima."""
+        return self.survey(self.minima.T)[0]
+
+    def on_the_map(self, x: Array, y: Array) -> Array:
+        """Return the whole θ of places on the map, in columns."""
+        thetas = np.repeat(self.minima[0][:, None], x.size, axis=1)
+        thetas[list(self.pair)] = x.ravel(), y.ravel()
+        return thetas
+
+    def is_defined_at(self, theta: Array) -> bool:
+        cost, gradient = self.f(theta)
+        return bool(np.isfinite(cost) and np.isfinite(gradient).all())
+
     def ran_away(self, theta: Array) -> bool:
         return bool(self.found and (np.abs(theta - self.middle) > OFF_THE_MAP * self.reach).any())
 
 
-def to_the_bottom(
-    f: Objective, hessian: Callable[[Array], Array], start: Array, tolerance: float = 0
-) -> Run:
+def to_the_bottom(f: Objective, hessian: Hessian, start: Array, tolerance: float = 0) -> Run:
+    """Run Newton's method as far as it goes."""
     return minimise(Problem(f, hessian=hessian), start, "newton", NEWTON_STEPS, tolerance, tick)
 
 
 def data_cost(data: Dataset, classes: bool, lam: float, scale: bool) -> Cost:
-    """The cost of logistic regression on the training rows, or of linear regression."""
+    """Return the cost of logistic regression on the training set, or of linear regression."""
     remedy = say("Choose fewer features.")
-    refuse_over(
-        data.n, MOST_FEATURES, later("Too large: {n} features, and the limit is {most}."), remedy
-    )
-    refuse_over(
-        data.m * (data.n + 1),
-        MOST_CELLS,
-        later("Too large: {n} rows × parameters, and the limit is {most}."),
-        remedy,
-    )
-    train, held, model = data.train, data.heldout, logistic if classes else linear
+    too_wide = later("Too large: {n} features, and the limit is {most}.")
+    too_large = later("Too large: {n} rows × parameters, and the limit is {most}.")
+    refuse_over(data.n, MOST_FEATURES, too_wide, remedy)
+    refuse_over(data.m * (data.n + 1), MOST_CELLS, too_large, remedy)
+
+    train = data.train
     scaler = fit_scaler(train.X, scale)
-    X, y, zero = with_bias(scaler(train.X)), train.y, np.zeros(data.n + 1)
-    if not np.isfinite((X**4).sum() + (y**4).sum()):
+    X = with_bias(scaler(train.X))
+    if not np.isfinite((X**4).sum() + (train.y**4).sum()):
         raise InputError(
             say("The data's values are too large to square. Standardise or rescale them.")
         )
-    f: Objective
-    sketch, endless = None, False
-    if classes:
-        f, rows = partial(logistic.cost_and_gradient, X=X, y=y, lam=lam), train.m
-        hessian = partial(logistic.hessian, X=X, lam=lam)
-        survey = partial(surfaces.logistic_costs, X=X, y=y, lam=lam)
-        way = to_the_bottom(f, hessian, zero)
-        endless = lam == 0 and logistic.separates(way.thetas[-1], X, y)
-        best = way.thetas[np.argmax(way.costs < 0.003) or -1 if endless else -1]
-        if rows > MAP_ROWS:
-            some = np.random.default_rng(0).choice(rows, MAP_ROWS, replace=False)
-            sketch = partial(survey, X=X[some], y=y[some], lam=lam * MAP_ROWS / rows)
-    else:
-        f = squares = SquaredError.of(X, y, lam)
-        hessian = partial(lambda theta: squares.hessian)
-        survey = partial(surfaces.linear_costs, squares=squares)
-        best, rows = least_squares(X, y, lam), 1
-    pair, bend = (1, 2) if data.n > 1 else (0, 1), hessian(zero).diagonal()
-    reach = np.maximum(np.abs(best), 0.4 * np.sqrt(2 * f(zero)[0] / np.where(bend > 0, bend, 1)))
-    unseen = partial(model.cost_and_gradient, X=with_bias(scaler(held.X)), y=held.y)
-    return Cost(
-        f,
-        hessian,
-        survey,
-        best[None],
-        zero,
-        0.7 * best[[*pair]],
-        np.where(reach > 0, reach, 1)[[*pair]],
-        pair,
-        scaler,
-        rows,
-        sketch=sketch,
-        endless=endless,
-        heldout=unseen if held.m else None,
-    )
+    J = _log_loss(X, train.y, lam) if classes else _squared_error(X, train.y, lam)
+    if data.held.any():
+        cost = logistic.cost_and_gradient if classes else linear.cost_and_gradient
+        held = data.heldout
+        J = replace(J, heldout=partial(cost, X=with_bias(scaler(held.X)), y=held.y))
+    return replace(J, scaler=scaler)
+
+
+def _squared_error(X: Array, y: Array, lam: float) -> Cost:
+    f = SquaredError.of(X, y, lam)
+    survey = partial(surfaces.linear_costs, squares=f)
+    return _from_zero(f, lambda theta: f.hessian, survey, least_squares(X, y, lam))
+
+
+def _log_loss(X: Array, y: Array, lam: float) -> Cost:
+    m, width = X.shape
+    f = partial(logistic.cost_and_gradient, X=X, y=y, lam=lam)
+    hessian = partial(logistic.hessian, X=X, lam=lam)
+    survey = partial(surfaces.logistic_costs, X=X, y=y, lam=lam)
+
+    run = to_the_bottom(f, hessian, np.zeros(width))
+    best = run.thetas[-1]
+    endless = lam == 0 and logistic.separates(best, X, y)
+    if endless and (run.costs < NEARLY_0).any():
+        best = run.thetas[np.argmax(run.costs < NEARLY_0)]
+
+    sketch = None
+    if m > MAP_ROWS:
+        some = np.random.default_rng(0).choice(m, MAP_ROWS, replace=False)
+        sketch = partial(survey, X=X[some], y=y[some], lam=lam * MAP_ROWS / m)
+    return replace(_from_zero(f, hessian, survey, best), rows=m, sketch=sketch, endless=endless)
+
+
+def _from_zero(f: Objective, hessian: Hessian, survey: Survey, best: Array) -> Cost:
+    """Make a Cost that starts at θ = 0, with a map that holds both 0 and `best`."""
+    zero = np.zeros(len(best))
+    pair = (1, 2) if len(best) > 2 else (0, 1)
+    curvatures = hessian(zero).diagonal()
+    bowl_widths = np.sqrt(2 * f(zero)[0] / np.where(curvatures > 0, curvatures, 1))
+    reach = np.maximum(np.abs(best), 0.4 * bowl_widths)[list(pair)]
+    middle = 0.7 * best[list(pair)]
+    return Cost(f, hessian, survey, best[None], zero, middle, np.where(reach > 0, reach, 1), pair)

@@ -12,7 +12,8 @@ import mlviz
 from mlviz.errors import SettingError
 from mlviz.learn import autodiff
 from mlviz.learn.optimizers import LINE_SEARCH, METHODS
-from mlviz.scenes.optimizers import TOPIC, cost
+from mlviz.models import surfaces
+from mlviz.scenes.optimizers import TOPIC
 from mlviz.settings.formula import OF_ONE, parse
 from tests.support import check_scene, numerical_gradient, preset
 
@@ -223,8 +224,8 @@ def test_a_chinese_keyboard_is_understood():
 
 
 def test_a_request_searches_once_and_shares_nothing_with_the_next(monkeypatch):
-    searches, search = [], cost.search
-    monkeypatch.setattr(cost, "search", lambda *args: searches.append(1) or search(*args))
+    searches, search = [], surfaces.search
+    monkeypatch.setattr(surfaces, "search", lambda *args: searches.append(1) or search(*args))
     for runs in (1, 2):
         mlviz.run("optimizers?surface=formula")
         assert len(searches) == runs

@@ -157,7 +157,7 @@ def test_a_table_in_raw_units_opens_well(view, surface):
 def test_dragging_sets_the_start_in_the_datas_own_units():
     link = f"{PAGE}?surface=linear&scale=true&methods=gd"
     start = mlviz.run(link).panels[0].action.apply(2.0, 1.0, 0)["start"]
-    drawn = mark(mlviz.run(f"{link}&start={start[0]},{start[1]}").panels[0], "Descent")
+    drawn = mark(mlviz.run(f"{link}&start={start[0]},{start[1]}").panels[0], "Gradient descent")
     assert (drawn.x[0], drawn.y[0]) == pytest.approx((2, 1))
 
 

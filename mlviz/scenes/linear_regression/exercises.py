@@ -1,6 +1,4 @@
-"""Exercises on scaling and the normal equation."""
-
-from dataclasses import replace
+"""Exercises on feature scaling and the normal equation."""
 
 import numpy as np
 
@@ -8,6 +6,8 @@ from mlviz.data.dataset import Dataset
 from mlviz.models import training
 from mlviz.models.ridge import Ridge
 from mlviz.player.scene import Scene
+from mlviz.scenes.drawing.equation import MOST_ROWS
+from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.settings.exercises import Exercise, Predict, Reach, WorkOut
 from mlviz.words import say
@@ -17,55 +17,60 @@ from mlviz.words.sums import worked
 
 def _standardise(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
     areas = data.train.X[:, 0]
-    mean, deviation, extent = (
-        float(round(v)) for v in (areas.mean(), areas.std(ddof=1), np.ptp(areas))
-    )
-    area = float(round(areas.max()))
+    mean = float(round(areas.mean()))
+    deviation = float(round(areas.std(ddof=1)))
+    extent = float(round(np.ptp(areas)))
+    row = int(np.abs(areas[:MOST_ROWS] - mean).argmax())  # of those in the picture
+    area = float(f"{areas[row]:.4g}")
     text = say(
-        "The areas have mean {mean}, deviation {deviation} and range {extent}. "
-        "What does an area of {area} become when it is standardised?",
+        "The areas x₁ have mean {mean}, standard deviation {deviation} and range {extent}. "
+        "What does the area in row {row} of X, {area}, become when it is standardised?",
         mean=num(mean),
         deviation=num(deviation),
         extent=num(extent),
+        row=row + 1,
         area=num(area),
     )
-    slips = [
+    mistakes = [
         (area / deviation, say("Subtract the mean first.")),
-        (area - mean, say("That is centred. Now divide by the deviation.")),
-        (
-            (area - mean) / extent,
-            say("That divides by the range. Standardising uses the deviation."),
-        ),
-        ((mean - area) / deviation, say("An area above the mean comes out positive.")),
+        (area - mean, say("That is centred. Now divide by the standard deviation.")),
+        ((area - mean) / extent, say("Divide by the standard deviation, not by the range.")),
+        ((mean - area) / deviation, say("Subtract the mean from the area, not the other way.")),
     ]
+    hint = say("Count how many standard deviations the area lies from the mean.")
     working = [worked("({} − {}) ÷ {}", lambda x, a, b: (x - a) / b, [area, mean, deviation])]
-    hint = say("Count how many deviations the area lies above the mean.")
-    return WorkOut(text, (area - mean) / deviation, slips, hint, working)
+    return WorkOut(text, (area - mean) / deviation, mistakes, hint, working)
 
 
 def _copied(s: Settings, data: Dataset, scene: Scene) -> Predict:
-    train, now = data.train, scene.result["theta"][1]
-    copied = replace(train, X=train.X[:, [0, 0, 1]], features=(train.features[0], *train.features))
-    then = training.fit(Ridge(), copied).learned.own[0, 1]
-    shares = {"same": 1, "half": 0.5, "double": 2}
-    answer = min(shares, key=lambda key: abs(then - shares[key] * now))
+    """Ask for the weight of the area or of the rooms, once the area's copy is added or removed."""
+    about_area = np.random.default_rng([s.seed, 1]).random() < 2 / 3
+    j = 1 if about_area else -1
+    changed = s.model_copy(update={"duplicate": not s.duplicate})
+    before = scene.result["theta"][j]
+    after = training.fit(Ridge(), solving.widened(changed, data).train).learned.own[0, j]
+    factors = {"same": 1, "half": 0.5, "double": 2}
+    answer = min(factors, key=lambda key: abs(after - factors[key] * before))
+
+    if s.duplicate:
+        change = say("The area is in X twice. One of the two columns is now removed.")
+    else:
+        change = say("The area's column is now copied, and the minimum-norm solution is taken.")
     text = say(
-        "The area has the weight {weight}. Its column is now copied, and the shortest best θ is "
-        "taken. What is the weight of each copy?",
-        weight=num(now),
+        "{change} The weight of “{feature}” was {weight}. What does it become?",
+        change=change,
+        feature=data.features[0 if about_area else 1],
+        weight=num(before),
     )
-    hints = {
-        "same": say("Then the area would count twice, and every prediction would change."),
-        "half": say("Add up what the two copies give."),
-        "double": say("The copies add up, so each needs less weight, not more."),
-    }
+    hint = say("A copy adds no information, so every prediction must stay as it was.")
+    hints = {key: hint for key in factors if key != answer}
     working = [
-        say("Any two weights that add up to {weight} give the same predictions.", weight=num(now)),
+        hint,
+        say("So two copies share the area's weight between them, and no other weight changes."),
         say("The sum of their squares is least when they are equal."),
     ]
-    del hints[answer]
-    options = {key: num(share * now) for key, share in shares.items()}
-    return Predict(text, options, answer, hints, working, {"duplicate": True})
+    options = {key: num(factor * before) for key, factor in factors.items()}
+    return Predict(text, options, answer, hints, working, {"duplicate": changed.duplicate})
 
 
 def _quickly(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
@@ -76,18 +81,33 @@ def _quickly(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
         if scene.result["stop"] == "converged" and scene.result["steps"] <= goal:
             return ""
         if not s.scale:
-            return say("On raw features the valley is too thin for any α. Change its shape.")
+            return say("The features differ so much in scale that no α is quick enough.")
         if s.alpha > 1:
-            return say("That α jumps across the bowl. Try a smaller one.")
-        return say("The bowl is nearly round now, so α can be much larger.")
+            return say("That α overshoots the minimum. Try a smaller one.")
+        return say("The contours are nearly circles now, so α can be much larger.")
 
     text = say("Make gradient descent converge in at most {steps} steps.", steps=goal)
-    working = [say("Standardised, the curvature is about 1 every way, so an α near 1 is best.")]
+    working = [
+        say("After feature scaling every curvature is about 1, so an α near 1 is the quickest.")
+    ]
     return Reach(text, ["scale", "alpha"], miss, working, {"scale": True, "alpha": 0.8})
 
 
 EXERCISES = (
-    Exercise("standardise", "Standardise a value", "view=scaling", _standardise),
-    Exercise("copied-column", "Copy a column", "solver=normal&scale=false", _copied),
+    Exercise(
+        "standardise",
+        "Standardise a value",
+        "view=normal&dataset=houses&optimizer=newton",
+        _standardise,
+        still=True,
+    ),
+    Exercise(
+        "copied-column",
+        "Copy a column",
+        "solver=normal&scale=false",
+        _copied,
+        draw=lambda rng: {"duplicate": bool(rng.integers(2))},
+        still=True,
+    ),
     Exercise("quickly", "Converge quickly", "scale=false&alpha=0.00001", _quickly),
 )

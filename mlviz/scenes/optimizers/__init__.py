@@ -6,7 +6,7 @@ from mlviz.scenes.optimizers.curvature import curvature
 from mlviz.scenes.optimizers.exercises import EXERCISES
 from mlviz.scenes.optimizers.race import race, surface
 from mlviz.scenes.optimizers.search import search
-from mlviz.scenes.optimizers.settings import Settings, runners, task_of
+from mlviz.scenes.optimizers.settings import Settings, methods_of, task_of
 from mlviz.scenes.optimizers.starts import starts
 from mlviz.scenes.optimizers.suiting import RATES, RATES_AND_STEPS
 from mlviz.settings.topic import Listing, Preset, Topic, View
@@ -18,8 +18,8 @@ _RACE_MORE = ("optimizer", "adam_alpha", "c2", "c2_cg", *_DATA, "start")
 
 
 def _source(s: Settings) -> list[Listing]:
-    listed = [Listing(METHODS[method]) for method in runners(s)]
-    if not LINE_SEARCH.keys().isdisjoint(runners(s)):
+    listed = [Listing(METHODS[method]) for method in methods_of(s)]
+    if not LINE_SEARCH.keys().isdisjoint(methods_of(s)):
         listed.insert(0 if s.view == "search" else len(listed), Listing(line_search.strong_wolfe))
     if s.surface == "formula":
         listed += [Listing(autodiff.gradient), Listing(autodiff.hessian)]

@@ -8,12 +8,12 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.minima import grid
 from mlviz.learn.run import Run
 from mlviz.models.objective import Cost
+from mlviz.models.rates import round_rate, safe_rate
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.drawing.descent_advice import TRIED_STEPS
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import optimiser_of
-from mlviz.scenes.optimizers.settings import SHORT, Settings, uses_data
-from mlviz.scenes.optimizers.suiting import round_rate, safe_rate
+from mlviz.scenes.optimizers.settings import NAMES, Settings, uses_data
 from mlviz.settings.common import OWN_FILE
 from mlviz.words import say
 from mlviz.words.numbers import num, vector
@@ -149,7 +149,7 @@ def _about_formula(J: Cost, runs: Mapping[str, Run]) -> str:
 
 
 def _names(methods: Iterable[str]) -> str:
-    return say(", ").join(say(SHORT[method]) for method in methods)
+    return say(", ").join(say(NAMES[method]) for method in methods)
 
 
 def _overshot(run: Run) -> bool:

@@ -11,12 +11,12 @@ SURFACES = {
     "rosenbrock": later("Rosenbrock"),
     "valley": later("Narrow valley"),
     "wells": later("Four wells"),
-    "linear": later("Linear cost"),
-    "logistic": later("Logistic cost"),
+    "linear": later("Squared error"),
+    "logistic": later("Log loss"),
     "formula": later("Your formula"),
 }
-SHORT = {
-    "gd": later("Descent"),
+NAMES = {
+    "gd": later("Gradient descent"),
     "momentum": later("Momentum"),
     "adam": later("Adam"),
     "newton": later("Newton"),
@@ -24,28 +24,34 @@ SHORT = {
     "bfgs": later("BFGS"),
     "lbfgs": later("L-BFGS"),
 }
-FEW = 3  # so many paths can share a map; of more, one is in front
-_SLOPES = [0.01, *evenly(0.05, 0.95, 0.05)]
+SHORT_NAMES = NAMES | {"gd": later("Descent")}
+C2_STOPS = [0.01, *evenly(0.05, 0.95, 0.05)]
 
 
 def uses_data(s: "Settings") -> bool:
     return s.surface in ("linear", "logistic")
 
 
-def runners(s: "Settings") -> tuple[str, ...]:
-    """The methods that the view runs."""
+def methods_of(s: "Settings") -> tuple[str, ...]:
+    """Return the methods that the view runs."""
     if s.view in ("race", "surface"):
         return s.methods
-    return ("bfgs",) if s.view == "curvature" else (s.optimizer,)
+    if s.view == "curvature":
+        return ("bfgs",)
+    return (s.optimizer,)
 
 
-def leader(s: "Settings") -> str:
-    """The runner that is drawn in front, and whose numbers are the result."""
-    return s.optimizer if s.optimizer in runners(s) else runners(s)[0]
+def uses_alpha(s: "Settings") -> bool:
+    return "gd" in methods_of(s) or "momentum" in methods_of(s)
+
+
+def in_front(s: "Settings") -> str:
+    """Return the method that is drawn in front, and whose numbers are the result."""
+    return s.optimizer if s.optimizer in methods_of(s) else methods_of(s)[0]
 
 
 def task_of(s: "Settings") -> Task | None:
-    """Either cost can be laid over any built-in data, so no choice of surface is refused."""
+    """Return the task that the data must suit. Either cost can be laid over any built-in data."""
     if not uses_data(s):
         return None
     if s.dataset != OWN_FILE:
@@ -56,9 +62,10 @@ def task_of(s: "Settings") -> Task | None:
 class Settings(PageSettings):
     surface: str = choice(
         "rosenbrock",
-        "Surface",
+        "Cost function",
         SURFACES,
-        help="The linear and logistic costs are those of the data; the others are made up.",
+        help="Squared error and log loss are the costs of linear and logistic regression. "
+        "The others need no data.",
     )
     formula: str = text(
         "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
@@ -67,9 +74,12 @@ class Settings(PageSettings):
         help="In x and y, with + - * / ^, pi, e, and functions such as sin, exp, log, sqrt, abs.",
         when=lambda s: s.surface == "formula",
     )
-    methods: tuple[str, ...] = several(tuple(SHORT), "Runners", SHORT)
+    methods: tuple[str, ...] = several(tuple(NAMES), "Methods", SHORT_NAMES)
     optimizer: str = choice(
-        "bfgs", "Optimiser", OPTIMIZERS, help="In a race, the one whose path is drawn in front."
+        "bfgs",
+        "Optimiser",
+        OPTIMIZERS,
+        help="Of several methods, the one whose path is drawn in front.",
     )
     alpha: float = number(
         0.001,
@@ -78,43 +88,43 @@ class Settings(PageSettings):
         1e6,
         by_ratio(1e-4, 3),
         help="For gradient descent and momentum.",
-        when=lambda s: not {"gd", "momentum"}.isdisjoint(runners(s)),
+        when=uses_alpha,
     )
     adam_alpha: float = number(
         0.2,
-        "Adam's α",
+        "Adam's learning rate",
         1e-30,
         1e6,
         by_ratio(1e-3, 3),
         help="Roughly how far Adam moves each θⱼ in a step, whatever the slope.",
-        when=lambda s: "adam" in runners(s),
+        when=lambda s: "adam" in methods_of(s),
     )
     steps: int = step_count(150, most=20_000)
     c2: float = number(
         FLATTER,
-        "Flatness asked, c₂",
+        "Wolfe constant c₂",
         0.001,
         0.999,
-        _SLOPES,
+        C2_STOPS,
         help="A length is accepted only if the slope there is at most c₂ times the slope at 0.",
-        when=lambda s: not {"newton", "bfgs", "lbfgs"}.isdisjoint(runners(s)),
+        when=lambda s: not {"newton", "bfgs", "lbfgs"}.isdisjoint(methods_of(s)),
     )
     c2_cg: float = number(
         FLATTER_CG,
-        "Flatness asked by CG, c₂",
+        "Wolfe constant c₂ for CG",
         0.001,
         0.999,
-        _SLOPES,
+        C2_STOPS,
         help="Conjugate directions need each line search to be nearly exact.",
-        when=lambda s: "cg" in runners(s),
+        when=lambda s: "cg" in methods_of(s),
     )
     ratio: float = number(
         25,
-        "Narrowness",
+        "Condition number",
         1,
         1e8,
         by_ratio(1, 1000),
-        help="The curvature across the valley over that along it: the condition number.",
+        help="The curvature across the valley, divided by the curvature along it.",
         when=lambda s: s.surface == "valley",
     )
     lam: float = penalty(0, when=uses_data)
@@ -127,6 +137,6 @@ class Settings(PageSettings):
         -1e12,
         1e12,
         501,
-        help="In the data's own units. Empty means all 0, or a made-up surface's usual start.",
+        help="In the data's own units. Empty means all 0, or a test function's usual start.",
         placed=True,
     )
