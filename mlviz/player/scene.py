@@ -76,6 +76,7 @@ class Timeline:
     labels: Sequence[str]  # beside the scrubber, such as "step 40 of 200"
     rest: int | None = None  # the frame on which the opening play stops; default: the last
     setting: str = ""  # if `values` are those of a setting, its name: the two then move together
+    autoplay: bool = True  # False: a page opens on the resting frame, and does not play to it
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,20 @@ class Control:
     def takes(self) -> str:
         return say(self.expects, **self.facts)
 
+    def bad_entry(self, value: Any) -> str:
+        """Name the first entry of a typed list that is not a number in range, if there is one."""
+        if not self.limits:
+            return ""
+        low, high, _ = self.limits
+        for place, entry in enumerate(_split(written(value)), 1):
+            try:
+                fits = low <= float(entry) <= high
+            except ValueError:
+                fits = False
+            if not fits:
+                return say("Check entry {place}, “{entry}”.", place=place, entry=entry[:20])
+        return ""
+
     @property
     def is_prose(self) -> bool:
         """Whether it holds the user's own text, and not a number, a choice or a list."""

@@ -131,7 +131,10 @@ class Topic(Generic[S]):
             name = str(error.errors()[0]["loc"][0])
         controls = self.settings.controls()
         if name in controls:
-            raise _refusal(name, merged[name], controls[name].takes())
+            refusal = _refusal(name, merged[name], controls[name].takes())
+            raise SettingError(
+                name, sentences(controls[name].bad_entry(merged[name]), str(refusal))
+            )
         unknown = say("The page {page} has no setting “{name}”.", page=self.name, name=name[:60])
         near = get_close_matches(name, controls, 1)
         hint = say("Did you mean {name}?", name=near[0]) if near else ""

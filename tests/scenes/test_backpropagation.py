@@ -251,3 +251,9 @@ def test_the_error_of_the_check_comes_from_the_third_derivative():
     h = 1 / (1 + math.exp(-1.1))
     third = h * (1 - h) * (1 - 2 * h) * np.array([1, 2**3])
     assert_allclose(result["numerical"] - result["gradient"], 0.01**2 * third / 6, rtol=1e-3)
+
+
+@pytest.mark.parametrize("typo", ["O.6", "0..6", "nan", "1e7"])
+def test_a_typo_in_the_weights_is_named(typo):
+    tab = Tab(PAGE).set(weights=f"0.1, 0.2, 0.3, 0.4, 0.5, {typo}, 0.7, 0.8, 0.9")
+    assert f"entry 6, “{typo}”" in tab.control("weights")["problem"]

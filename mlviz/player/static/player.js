@@ -124,6 +124,7 @@ export class Player {
     const { rest } = transport;
     if (!opening) this.#showFrame();
     else if (opening.at !== null) transport.openAt(opening.at);
+    else if (scene.timeline.autoplay === false) transport.seek(rest);
     else if (!rest || opening.still || matchMedia("(prefers-reduced-motion: reduce)").matches)
       transport.seek(rest);
     else ((transport.frame = 0), transport.play(true));

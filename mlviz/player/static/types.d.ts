@@ -33,6 +33,7 @@ interface Scene {
     values: number[];
     labels: string[];
     rest: number | null;
+    autoplay?: boolean;
     setting: string;
   };
   captions: string[];
