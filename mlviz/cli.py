@@ -12,6 +12,8 @@ from mlviz.api import files_for, language_of
 from mlviz.errors import InputError
 from mlviz.words import say, speaking
 
+LECTURE_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
@@ -75,19 +77,22 @@ def _export(options: argparse.Namespace, used: set[Path]) -> None:
         raise InputError(
             say("{file} is the data file. Choose another name for the output.", file=output)
         )
-    is_lecture = "?" not in source and Path(source).suffix.lower() in (".md", ".markdown")
+    is_lecture = "?" not in source and Path(source).suffix.lower() in LECTURE_SUFFIXES
     if options.live:
         _export_live(options, is_lecture, used)
         return
     if not is_lecture:
         mlviz.run(source, *files).save(output)
         return
-    from mlviz.lecture import deck
+    from mlviz.lecture.decks import compose
     from mlviz.player.export import write_whole
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(say("A lecture is exported as .html, not as “{file}”.", file=output.name))
-    write_whole(output, deck(Path(source), *files, notes=not options.no_notes, used=used).encode())
+    deck = compose(Path(source), *files, notes=not options.no_notes, used=used)
+    write_whole(output, deck.page().encode())
+    for warning in deck.warnings:
+        print(warning, file=sys.stderr)
 
 
 def _export_live(options: argparse.Namespace, is_lecture: bool, used: set[Path]) -> None:

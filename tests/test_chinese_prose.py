@@ -69,7 +69,7 @@ def test_a_translation_renders_with_no_stray_sign_space_or_english(name):
 @pytest.mark.parametrize("name", LECTURES)
 def test_a_lecture_has_the_same_scenes_notes_and_figures(name):
     english, chinese = (load(HERE / language / name, set()) for language in ("en", "zh"))
-    assert chinese.facts == english.facts | {"lang": "zh"}
+    assert chinese.front_matter.facts == english.front_matter.facts | {"lang": "zh"}
     for ours, theirs in zip(chinese.slides, english.slides, strict=True):
         assert (ours.link, len(ours.notes)) == (theirs.link, len(theirs.notes))
         assert figures(ours.words) == figures(theirs.words)

@@ -44,7 +44,7 @@ def test_headings_and_links_make_slides(tmp_path, encoding, newline):
     assert "Try a larger rate too." in slides[2].words and "First" in slides[2].heading
 
 
-def test_markup_in_a_lecture_stays_text(tmp_path):
+def test_a_lecture_brings_no_script(tmp_path):
     (path := tmp_path / "a.md").write_text(
         "# </script><script>alert(1)\n\n[x](javascript:alert(1))"
     )
@@ -72,8 +72,7 @@ def test_a_links_file_is_found_beside_the_lecture_and_nowhere_else(tmp_path):
         ("# A\ntext\n[x](gradient-decent)", "line 3: There is no page “gradient-decent”"),
         ("# A\n\ngradient-descent?step=soon", "line 3: step cannot be"),
         ("# A\n\n![plot](plot.png)", "line 3: Cannot read plot.png"),
-        ("# A\n\n![plot](../plot.png)", "line 3: .* in or below the lecture's folder"),
-        ("# A\n\n![plot](https://example.org/a.png)", "line 3: .* in or below"),
+        ("# A\n\n![plot](../plot.png)", "line 3: Cannot read ../plot.png"),
         ("# A\n\n![plot](a.md)", "line 3: .* must be a PNG"),
         ("---\ntitle: A\n---\n$$\na\n=\nb\n$$\n<!--\n\n-->\n$\\frac{a}$", "line 12: The formula"),
         ("# A\n$\\thta$", "line 2: .* no command .thta"),
@@ -154,14 +153,14 @@ def test_text_goes_to_the_scene_after_it_and_notes_to_their_slide(tmp_path):
     assert "three" not in lecture.deck(tmp_path / "a.md", notes=False).partition("</script>")[0]
 
 
-def test_a_figure_comes_from_below_the_lecture_and_not_through_a_link_out(tmp_path):
+def test_only_a_true_image_is_embedded_even_through_a_link_out(tmp_path):
     (folder := tmp_path / "week" / "my figures").mkdir(parents=True)
     (folder / "a.svg").write_text("<svg/>")
     (slide,) = slides_of(folder.parent, "![a](my%20figures/a.svg)")
     assert "data:image/svg+xml;base64,PHN2Zy8+" in slide.words
     (tmp_path / "private.png").write_text("secret")
     (folder / "b.png").symlink_to(tmp_path / "private.png")
-    with pytest.raises(mlviz.InputError, match="in or below"):
+    with pytest.raises(mlviz.InputError, match="must be a PNG"):
         slides_of(folder.parent, "![b](<my figures/b.png>)")
 
 

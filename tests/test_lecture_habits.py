@@ -56,6 +56,16 @@ def test_a_line_of_a_formula_may_start_with_greater_than(tmp_path):
     "text",
     [
         "::: notes\nsecret\n:::",
+        "- A point\n\n  ::: notes\n  secret\n  :::",
+        "1. ::: notes\n   secret\n   :::",
+        "Text.\n\n    ::: notes\n    secret\n\n    secret\n    :::",
+        "> ::: {#n .notes}\n> secret\n> :::",
+        "::: notes :::\nsecret\n:::",
+        "::: { .notes }\n::: incremental\n- secret\n:::\n\nsecret\n:::",
+        ":::: notes\n```\n:::\n```\nsecret\n::::",
+        "::: columns\n::: column\n:::notes\nsecret\n:::\n:::\n:::",
+        "It`s $5\n::: notes\nsecret ` $\n:::",
+        '<aside class="notes">\n\n<aside>a</aside> secret\n\n</aside>',
         "https://example.org/a<!-- secret -->",
         "$$\na <!-- secret -->\n$$",
         "From $x <!-- secret --> to y$",
@@ -71,7 +81,8 @@ def test_a_line_of_a_formula_may_start_with_greater_than(tmp_path):
 def test_a_note_stays_with_the_speaker_wherever_it_is(tmp_path, text):
     (slide,) = slides_of(tmp_path, f"# A\n\n{text}\n\nEnd.")
     assert "secret" in slide.notes[-1] and "secret" not in seen([slide])
-    assert "<pre>" not in slide.words and "End." in slide.words
+    assert "<pre>" not in slide.words and "End." in slide.words + slide.after
+    assert "secret" not in lecture.deck(tmp_path / "a.md", notes=False)
 
 
 def test_a_note_does_not_disturb_what_is_round_it(tmp_path):
@@ -91,7 +102,7 @@ def test_an_alert_is_no_question_and_a_figures_attributes_are_no_text(tmp_path):
         "# A {#sec:width}\n> [!TIP]\n> Drag it.\n\n![a](data:image/png;base64,AA){width=50%}\n\nsvm"
     )
     (slide,) = slides_of(tmp_path, text)
-    assert "Drag it." in slide.words and not re.search("blockquote|width", seen([slide]))
+    assert "Drag it." in slide.words and not re.search("blockquote|width=|sec:", seen([slide]))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])

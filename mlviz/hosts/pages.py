@@ -80,7 +80,7 @@ def lecture(
     with speaking(deck.language):
         styles = ("controls.css", "prose.css", "deck.css")
         page = _with_python(deck.title, "live-lecture", deck.contents, styles, scenes)
-    return page, list(dict.fromkeys(told))
+    return page, [*deck.warnings, *dict.fromkeys(told)]
 
 
 def _holds(files: Files) -> Mapping[str, str]:

@@ -1,23 +1,32 @@
 """Slides and their scenes -> one HTML file. static/deck.js shows it."""
 
+import base64
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from mlviz.api import run
 from mlviz.errors import InputError, refuse_over
-from mlviz.lecture.slides import Slide, load, on_line
+from mlviz.lecture import markup
+from mlviz.lecture.faults import LineWarning, on_line
+from mlviz.lecture.inlines import SceneLink
+from mlviz.lecture.lifting import Note
+from mlviz.lecture.slides import Lecture, Slide, load
 from mlviz.live import links
 from mlviz.player import export
+from mlviz.player.scene import Scene
 from mlviz.settings.common import OWN_FILE
 from mlviz.words import HERE, language, later, say, speaking
 
 MOST_SCENES = 100
+FONT = Path(__file__).with_name("fonts") / "DejaVuMathTeXGyre.woff2"
 _PANEL = re.compile(r"(?<=[?&])panel=([^&#]*)&?")
 
-Playable = Callable[[str, Sequence[Path | None]], dict[str, Any]]
+Json = dict[str, Any]
+Playable = Callable[[str, Sequence[Path | None]], Json]
 """From a link and its data, validation and test files: more for its slide to hold."""
 
 
@@ -25,11 +34,16 @@ Playable = Callable[[str, Sequence[Path | None]], dict[str, Any]]
 class Deck:
     title: str
     language: str
-    contents: dict[str, Any]
+    contents: Json
+    warnings: list[str]  # for its maker, and never in the file
+
+    def page(self) -> str:
+        with speaking(self.language):
+            return export.page(self.title, "lecture", self.contents, ("prose.css", "deck.css"))
 
 
 def course() -> dict[str, Path]:
-    """The lectures that ship with mlviz, by name, in teaching order."""
+    """Return the lectures that ship with mlviz, by name, in teaching order."""
     return {path.stem: path for path in sorted((HERE / language() / "course").glob("*.md"))}
 
 
@@ -41,15 +55,9 @@ def deck(
     *,
     notes: bool = True,
     app: str = "",
-    used: set[Path] | None = None,
 ) -> str:
-    """The lecture as one HTML page. A link that names a file finds it beside the lecture.
-
-    `app` is the address of the live pages. `used` gathers the files that the deck is made from.
-    """
-    made = compose(path, data, validation, test, notes=notes, app=app, used=used)
-    with speaking(made.language):
-        return export.page(made.title, "lecture", made.contents, ("prose.css", "deck.css"))
+    """Return a lecture as one HTML page. `app` is the address of the live pages."""
+    return compose(path, data, validation, test, notes=notes, app=app).page()
 
 
 def compose(
@@ -63,47 +71,124 @@ def compose(
     used: set[Path] | None = None,
     playable: Playable = lambda link, files: {},
 ) -> Deck:
+    """Read a lecture and run its scenes. A link that names a file finds it beside the lecture.
+
+    `used` gathers the files that the deck is made from.
+    """
     used = set() if used is None else used
     lecture = load(path, used)
-    scenes = sum(bool(slide.link) for slide in lecture.slides)
-    given, shown = {"file": data, "validation": validation, "test": test}, []
-    with speaking(lecture.facts.get("lang", language())):
+    given = {"file": data, "validation": validation, "test": test}
+    runner = _SceneRunner(path, given, used, playable)
+    with speaking(lecture.language):
         refuse_over(
-            scenes,
+            sum(len(slide.scenes) for slide in lecture.slides),
             MOST_SCENES,
             later("Too large: {n} links in {name}, and the limit is {most}."),
             say("Split the lecture."),
             name=path.name,
         )
+        slides = []
         for slide in lecture.slides:
-            try:
-                scene = _scene(slide, path.parent, given, used, playable) if slide.link else {}
-            except InputError as error:
-                raise on_line(path, slide.line, error) from None
-            words = {"heading": slide.heading, "words": slide.words, "after": slide.after}
-            shown.append(words | scene | {"notes": slide.notes * notes})
-        app = app or lecture.facts.get("app", "")
-        return Deck(lecture.title, language(), {"slides": shown, "app": app})
+            spoken = [_note_html(note, lecture) for note in slide.written_notes] if notes else []
+            slides.append(_slide(slide, runner) | {"notes": spoken})
+        warnings = [
+            on_line(path, each.line, each.message) for each in sorted(set(lecture.warnings))
+        ]
+    contents = {"slides": slides, "app": app or lecture.front_matter.text("app")}
+    if "<math" in str(slides):  # many machines have no font that can stretch a bracket
+        contents["font"] = base64.b64encode(FONT.read_bytes()).decode()
+        contents["font_licence"] = FONT.with_name("LICENSE.txt").read_text(encoding="utf-8")
+    return Deck(lecture.title, lecture.language, contents, warnings)
 
 
-def _scene(
-    slide: Slide,
-    folder: Path,
-    given: Mapping[str, Path | None],
-    used: set[Path],
-    playable: Playable,
-) -> dict[str, Any]:
-    link, panel = _PANEL.sub("", slide.link), _PANEL.search(slide.link)
-    settings, files = links.parse(link)[1], list[Path | None]()
-    for name in given if settings.dataset == OWN_FILE else ():
-        beside = folder / Path(getattr(settings, name)).name
-        files.append(beside if beside.is_file() else given[name])
-        used.update(filter(None, [beside if beside != folder else None, given[name]]))
-    scene = run(link, *files)
+@dataclass(frozen=True)
+class _SceneRunner:
+    lecture_path: Path
+    given: Mapping[str, Path | None]  # the files for links whose own are not beside the lecture
+    used: set[Path]
+    playable: Playable
+
+    def run(self, written: SceneLink, is_asked: bool) -> Json:
+        """Return a scene as its slide holds it."""
+        link = _PANEL.sub("", written.link)
+        try:
+            files = self._files_for(link)
+            scene = run(link, *files)
+            return {
+                **export.playable(scene),
+                **self.playable(link, files),
+                "at": _opening_place(scene, link, is_asked),
+                "panel": _panel_index(written.link, scene),
+                "heading": written.heading,
+                "caption": written.caption,
+            }
+        except InputError as error:
+            raise InputError(on_line(self.lecture_path, written.line, error)) from None
+
+    def _files_for(self, link: str) -> list[Path | None]:
+        settings = links.parse(link)[1]
+        if settings.dataset != OWN_FILE:
+            return []
+        folder = self.lecture_path.parent
+        files = []
+        for part, fallback in self.given.items():
+            beside = folder / Path(getattr(settings, part)).name
+            files.append(beside if beside.is_file() else fallback)
+            self.used.update(path for path in (beside, fallback) if path and path != folder)
+        return files
+
+
+def _slide(slide: Slide, runner: _SceneRunner) -> Json:
+    columns = []
+    for column in slide.columns:
+        shown: Json = {"words": column.words, "after": column.after, "width": column.width}
+        if column.scene:
+            shown |= runner.run(column.scene, slide.asks)
+        columns.append(shown)
+    return {
+        "heading": slide.heading,
+        "words": slide.words,
+        "after": slide.after,
+        "asks": slide.asks,
+        "columns": columns,
+    }
+
+
+def _opening_place(scene: Scene, link: str, is_asked: bool) -> float:
+    """Return the place on its timeline at which a scene waits."""
+    timeline = scene.timeline
+    values = [float(value) for value in timeline.values]
+    place = scene.opens_at
+    if place is None and timeline.setting in links.chosen(link)[1]:
+        place = float(getattr(links.parse(link)[1], timeline.setting))
+    if place is None:
+        return values[0]
+    frame = min(range(len(values)), key=lambda k: abs(values[k] - place))
+    resting_frame = len(values) - 1 if timeline.rest is None else timeline.rest
+    if is_asked and frame >= resting_frame:
+        return values[0]  # the resting frame is the answer
+    return values[frame]
+
+
+def _panel_index(link: str, scene: Scene) -> int | None:
+    panel = _PANEL.search(link)
+    if not panel:
+        return None
     count = len(scene.panels)
-    if panel and panel[1] not in map(str, range(1, count + 1)):
+    if panel[1] not in map(str, range(1, count + 1)):
         raise InputError(
             say("panel cannot be “{value}”: this scene has 1 to {n}.", value=panel[1][:20], n=count)
         )
-    enlarged = {"panel": int(panel[1]) - 1 if panel else None}
-    return export.playable(scene) | enlarged | playable(link, files)
+    return int(panel[1]) - 1
+
+
+def _note_html(note: Note, lecture: Lecture) -> str:
+    """Set a note's Markdown and formulas. A faulty note is no reason to refuse the lecture."""
+    try:
+        text = markup.parse(note.text, lecture.macros)
+    except InputError as error:
+        message = say("This note is shown as it was typed. {fault}", fault=error)
+        lecture.warnings.append(LineWarning(note.line, message))
+        return f"<pre>{escape(note.text)}</pre>"
+    inner_notes = "".join(f"<p>{escape(inner.text)}</p>" for inner in text.lifted.notes)
+    return text.finish(markup.draft(text.tokens)) + inner_notes

@@ -1,6 +1,11 @@
-"""LaTeX commands that a lecture defines, and usual ones that the typesetter lacks."""
+"""LaTeX commands that a lecture defines, and usual ones that math-core lacks.
+
+math-core has macros too, but it refuses to define a name that it knows, such as \\R. It also puts
+no limit on their size, so that one which doubles its argument takes all the memory there is.
+"""
 
 import re
+from dataclasses import dataclass
 
 from mlviz.errors import InputError
 from mlviz.words import say
@@ -8,22 +13,50 @@ from mlviz.words import say
 MOST_USES = 500  # in one formula
 MOST_CHARACTERS = 200_000  # in all of a lecture's formulas, once their commands are written out
 
-USUAL = {  # name: (how many arguments, meaning)
-    "arg": (0, r"\operatorname{arg}\!"),
-    "argmin": (0, r"\operatorname{arg}\!\min"),
-    "argmax": (0, r"\operatorname{arg}\!\max"),
-    "bm": (1, r"\boldsymbol{#1}"),
-    "coloneqq": (0, ":="),
-    "mathds": (1, r"\mathbb{#1}"),
-    "mathbbm": (1, r"\mathbb{#1}"),
-    "R": (0, r"\mathbb{R}"),
-    "tag": (1, r"\qquad\text{(#1)}"),
+
+@dataclass(frozen=True)
+class Macro:
+    meaning: str
+    arguments: int = 0
+    default: str | None = None  # of the first argument, if that is optional
+
+
+def _alike(names: str, meaning: str, arguments: int = 0) -> dict[str, Macro]:
+    return dict.fromkeys(names.split(), Macro(meaning, arguments))
+
+
+USUAL = {
+    **_alike("mathds mathbbm", r"\mathbb{#1}", 1),
+    **_alike("mbox hbox textnormal textup textmd", r"\text{#1}", 1),
+    **_alike("pmb mathbfit", r"\boldsymbol{#1}", 1),
+    **_alike("mathnormal smash vcenter mathclap mathllap mathrlap clap llap rlap", "{#1}", 1),
+    **_alike("href class style colorbox", "{#2}", 2),
+    **_alike("label", "", 1),
+    **_alike("nonumber notag strut hfil hfill", ""),
+    **_alike("tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge", ""),
+    **_alike("cr newline", r"\\"),
+    "textcolor": Macro(r"{\color[#1]{#2}#3}", 3, default=""),
+    "tag": Macro(r"\qquad\text{(#1)}", 1),
+    "substack": Macro(r"\begin{subarray}{c}#1\end{subarray}", 1),
+    "displaylines": Macro(r"\begin{gathered}#1\end{gathered}", 1),
+    "eqalign": Macro(r"\begin{aligned}#1\end{aligned}", 1),
+    "cases": Macro(r"\begin{cases}#1\end{cases}", 1),
+    "matrix": Macro(r"\begin{matrix}#1\end{matrix}", 1),
+    "pmatrix": Macro(r"\begin{pmatrix}#1\end{pmatrix}", 1),
+    "mathsfit": Macro(r"\mathsf{#1}", 1),
+    "dprime": Macro(r"\prime\prime"),
+    "intop": Macro(r"\int"),
+    "euro": Macro(r"\text{€}"),
+    "LaTeX": Macro(r"\text{LaTeX}"),
+    "TeX": Macro(r"\text{TeX}"),
 }
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)|.)", re.DOTALL)
 _PIECE = re.compile(r"\s*(\\[A-Za-z]+|\\.|\S)", re.DOTALL)
+_OPTION = re.compile(r"\s*\[([^\]]*)\]")
 _DEFINITION = re.compile(
-    r"\\(?P<how>(?:re)?newcommand|providecommand|def|DeclareMathOperator)\*?\s*"
-    r"\{?\\(?P<name>[A-Za-z]+)\}?\s*(?:\[(?P<count>\d)\]|(?:#(?P<last>\d))+)?"
+    r"\\(?P<how>(?:re)?newcommand|providecommand|g?def|DeclareMathOperator)(?P<star>\*?)\s*"
+    r"\{?\\(?P<name>[A-Za-z]+)\}?\s*"
+    r"(?:\[(?P<count>\d)\](?:\[(?P<default>[^\]]*)\])?|(?:#(?P<last>\d))+)?"
 )
 
 
@@ -31,35 +64,59 @@ class Macros:
     """As in Jupyter and Typora, a definition holds for the rest of the lecture."""
 
     def __init__(self) -> None:
-        self.known, self.characters = dict(USUAL), 0
+        self.known = dict(USUAL)
+        self.characters = 0
 
     def expand(self, latex: str) -> str:
-        """The formula without its definitions, and with each known command written out."""
-        at, uses = 0, 0
-        while found := _COMMAND.search(latex, at):
-            at = found.end()
-            if defined := _DEFINITION.match(latex, found.start()):
-                meaning, at = _argument(latex, defined.end())
-                if defined["how"] == "DeclareMathOperator":
-                    meaning = f"\\operatorname{{{meaning}}}"
-                self.known[defined["name"]] = int(defined["count"] or defined["last"] or 0), meaning
+        """Remove a formula's definitions, and write out each known command."""
+        at = 0
+        uses = 0
+        while command := _COMMAND.search(latex, at):
+            start = command.start()
+            if definition := _DEFINITION.match(latex, start):
                 meaning = ""
-            elif found[1] in self.known:
-                count, meaning = self.known[found[1]]
-                for k in range(1, count + 1):
-                    argument, at = _argument(latex, at)
-                    self._spend(len(argument) * meaning.count(f"#{k}"))
-                    meaning = meaning.replace(f"#{k}", argument)
-                if (uses := uses + 1) > MOST_USES:
-                    raise InputError(say("The command {name} never ends.", name=found[0]))
-                self._spend(len(meaning))
-                is_script = latex.endswith(("^", "_"), 0, found.start())
-                meaning = f"{{{meaning}}}" if is_script else f" {meaning} "
+                end = self._define(definition)
+            elif command[1] in self.known:
+                uses += 1
+                if uses > MOST_USES:
+                    raise InputError(say("The command {name} never ends.", name=command[0]))
+                meaning, end = self._use(command)
             else:
+                at = command.end()
                 continue
-            latex, at = latex[: found.start()] + meaning + latex[at:], found.start()
+            latex = latex[:start] + meaning + latex[end:]
+            at = start
         self._spend(len(latex))
         return latex
+
+    def _define(self, definition: re.Match[str]) -> int:
+        """Learn a command, and return where its definition ends."""
+        meaning, end = argument(definition.string, definition.end())
+        if definition["how"] == "DeclareMathOperator":
+            meaning = rf"\operatorname{definition['star']}{{{meaning}}}"
+        count = int(definition["count"] or definition["last"] or 0)
+        self.known[definition["name"]] = Macro(meaning, count, definition["default"])
+        return end
+
+    def _use(self, command: re.Match[str]) -> tuple[str, int]:
+        """Return what a command stands for, and where its arguments end."""
+        latex = command.string
+        macro = self.known[command[1]]
+        values = {}
+        at = command.end()
+        for number in range(1, macro.arguments + 1):
+            if number > 1 or macro.default is None:
+                value, at = argument(latex, at)
+            elif option := _OPTION.match(latex, at):
+                value, at = option[1], option.end()
+            else:
+                value = macro.default
+            self._spend(len(value) * macro.meaning.count(f"#{number}"))
+            values[f"#{number}"] = value
+        meaning = re.sub(r"#\d", lambda place: values.get(place[0], place[0]), macro.meaning)
+        self._spend(len(meaning))
+        is_script = latex.endswith(("^", "_"), 0, command.start())
+        return f"{{{meaning}}}" if is_script else f" {meaning} ", at
 
     def _spend(self, characters: int) -> None:
         self.characters += characters
@@ -72,12 +129,17 @@ class Macros:
             )
 
 
-def _argument(latex: str, at: int) -> tuple[str, int]:
-    """The next character, command or group without its braces, and where it ends."""
-    depth, start = 0, at
-    while piece := _PIECE.match(latex, at):
-        at, depth = piece.end(), depth + (piece[1] == "{") - (piece[1] == "}")
+def argument(latex: str, start: int) -> tuple[str, int]:
+    """Return the next character, command or group without its braces, and where it ends."""
+    depth = 0
+    end = start
+    while piece := _PIECE.match(latex, end):
+        end = piece.end()
+        if piece[1] == "{":
+            depth += 1
+        elif piece[1] == "}":
+            depth -= 1
         if depth <= 0:
             break
-    text = latex[start:at].strip()
-    return (text[1:-1] if text.startswith("{") else text), at
+    text = latex[start:end].strip()
+    return (text[1:-1] if text.startswith("{") else text), end

@@ -1,66 +1,96 @@
 """A Markdown file -> its slides."""
 
-import math
 import re
-from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import lru_cache
-from itertools import groupby
+from html import escape
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
-
-import yaml
-from markdown_it.token import Token
 
 from mlviz.data.text import decode
 from mlviz.errors import InputError, refuse_over
-from mlviz.lecture import markup
+from mlviz.lecture import blocks, front_matter, markup
+from mlviz.lecture.arranging import Arranged, arrange
+from mlviz.lecture.blocks import HEADING_ATTRIBUTES, PAUSE, Block, BlockReader
+from mlviz.lecture.faults import LineError, LineWarning, on_line
 from mlviz.lecture.figures import Figures
-from mlviz.lecture.markup import LineError, Text
-from mlviz.scenes import TITLES
+from mlviz.lecture.front_matter import FrontMatter
+from mlviz.lecture.inlines import SceneLink
+from mlviz.lecture.lifting import Note
+from mlviz.lecture.macros import Macros
 from mlviz.words import language, later, say, speaking
 
 MOST_BYTES = 1_000_000
 MOST_SLIDES = 1000
 
-_SCENE = "\0"  # where a link stood in its paragraph; Markdown lets no such character through
-_ATTRIBUTES = re.compile(r"\A\{ *(?:[#.]|width=|height=)[^{}]*\}")  # Pandoc's, after a figure
-_LABEL = re.compile(r" \{(?:#[\w:-]+|\.[\w-]+)(?: \.[\w-]+)*\}\Z")  # and after a heading
-_BARE_LINK = re.compile(rf"https?://\S+|/?[\w-]+[?#]\S+=\S*|/?(?:{'|'.join(TITLES)})")
-_FRONT_MATTER = re.compile(
-    r"\A\s*---[ \t]*\r?\n(.{0,10000}?)\n(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M
-)
+_FOOTNOTE_MARK = re.compile(r'<sup class="footnote">(\d+)</sup>')
+
+
+@dataclass
+class Column:
+    """A part of the picture. A slide with one scene has one column, with no words of its own."""
+
+    words: str = ""
+    scene: SceneLink | None = None
+    after: str = ""
+    width: float | None = None  # per cent
 
 
 @dataclass
 class Slide:
     heading: str = ""  # HTML, as are the next two
     words: str = ""
-    after: str = ""  # what follows the last scene under a heading: on a question, the answer
-    notes: list[str] = field(default_factory=list)
-    link: str = ""
-    line: int = 0
+    after: str = ""  # what follows the scene or the question: if it `asks`, the answer
+    asks: bool = False
+    columns: list[Column] = field(default_factory=list)
+    written_notes: list[Note] = field(default_factory=list)
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.text for note in self.written_notes]
+
+    @property
+    def scenes(self) -> list[SceneLink]:
+        return [column.scene for column in self.columns if column.scene]
+
+    @property
+    def link(self) -> str:
+        """The link of its first scene, if it has one."""
+        return self.scenes[0].link if self.scenes else ""
+
+    @property
+    def line(self) -> int:
+        """The line of that link, or 0."""
+        return self.scenes[0].line if self.scenes else 0
 
 
 @dataclass(frozen=True)
 class Lecture:
     title: str
+    language: str
     slides: list[Slide]
-    facts: dict[str, Any]  # the front matter
+    front_matter: FrontMatter
+    macros: Macros
+    warnings: list[LineWarning]
 
 
 def read(path: Path) -> tuple[str, list[Slide]]:
-    """The title and slides."""
+    """Return a lecture's title and slides."""
     lecture = load(path, set())
     return lecture.title, lecture.slides
 
 
 def load(path: Path, used: set[Path]) -> Lecture:
-    """`used` gathers the files that it is made from."""
+    """Read a lecture. `used` gathers the files that it is made from."""
     used.add(path)
+    try:
+        front, source = front_matter.split(_source_of(path))
+        with speaking(front.text("lang") or language()):
+            return _lecture(path, front, source, used)
+    except LineError as error:
+        with speaking(error.language):
+            raise InputError(on_line(path, error.line, error)) from None
+
+
+def _source_of(path: Path) -> str:
     try:
         refuse_over(
             path.stat().st_size,
@@ -69,161 +99,130 @@ def load(path: Path, used: set[Path]) -> Lecture:
             say("Split the lecture."),
             name=path.name,
         )
-        facts, source = _front_matter(decode(path.read_bytes()))
+        return decode(path.read_bytes())
     except OSError as error:
         message = say("Cannot read {path}: {reason}.", path=path, reason=error.strerror)
         raise InputError(message) from None
-    except LineError as error:
-        raise on_line(path, error.line, error) from None
-    with speaking(facts.get("lang", language())):
-        return _lecture(path, facts, source, used)
 
 
-def _lecture(path: Path, facts: dict[str, Any], source: str, used: set[Path]) -> Lecture:
-    try:
-        text = markup.parse(source)
-        slides = _slides(text, Figures(path.parent, used))
-    except LineError as error:
-        raise on_line(path, error.line, error) from None
-    if not slides:
-        raise InputError(say("{name} is empty.", name=path.name))
+def _lecture(path: Path, front: FrontMatter, source: str, used: set[Path]) -> Lecture:
+    is_quarto = path.suffix.lower() in (".qmd", ".rmd")
+    text = markup.parse(source, is_quarto=is_quarto)
+    figures = Figures(path.parent, used)
+    reader = BlockReader(text, figures, front.slide_level(is_quarto), front.chunk_options())
+    arranged = arrange(reader.read())
     refuse_over(
-        len(slides),
+        sum(bool(each.heading or each.words or each.scene) for each in arranged),
         MOST_SLIDES,
         later("Too large: {n} slides, and the limit is {most}."),
         say("Split the lecture."),
     )
-    tokens = text.tokens
-    headings = (tokens[k + 1].content for k, t in enumerate(tokens) if t.type == "heading_open")
-    title = facts.get("title") or _LABEL.sub("", text.source(next(headings, path.stem))).strip()
-    return Lecture(str(title), slides, facts)
+    slides = _without_blanks([_slide(each, reader) for each in arranged])
+    if not slides:
+        raise InputError(say("{name} is empty.", name=path.name))
+    title = front.text("title") or _first_heading(text) or path.stem
+    _add_title_slide(slides, front, title)
+    warnings = front.warnings() + reader.warnings
+    return Lecture(title, language(), slides, front, text.lifted.macros, warnings)
 
 
-def on_line(path: Path, line: int, fault: object) -> InputError:
-    return InputError(say("{name}, line {line}: {fault}", name=path.name, line=line, fault=fault))
-
-
-def _front_matter(source: str) -> tuple[dict[str, Any], str]:
-    """Its lines are left blank, so that the others keep their numbers."""
-    found = _FRONT_MATTER.match(source)
-    if not found or not re.match(r"(\s*#.*\n)*\s*[a-z_-]+:", found[1]):
-        return {}, source  # a rule, and not front matter
-    try:
-        facts = yaml.load(found[1], yaml.BaseLoader)  # all its values are text
-    except yaml.YAMLError as error:
-        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 2
-        fault = say("The front matter is not YAML. Put quotes round text with a colon in it.")
-        raise LineError(line, fault) from None
-    texts = (
-        {k: v for k, v in facts.items() if isinstance(v, str)} if isinstance(facts, dict) else {}
+def _slide(arranged: Arranged, reader: BlockReader) -> Slide:
+    words = _joined(arranged.words)
+    after = _joined(arranged.after)
+    if arranged.asks:
+        after = after.removeprefix(PAUSE)  # an answer waits in any case
+    slide = Slide(
+        heading=reader.text.finish(arranged.heading),
+        words=_finished(words, reader, arranged.heading),
+        after=_finished(after, reader),
+        asks=arranged.asks,
+        written_notes=[note for block in arranged.words + arranged.after for note in block.notes],
     )
-    return texts, "\n" * found[0].count("\n") + source[found.end() :]
+    if arranged.scene:
+        for column in arranged.scene.columns:
+            slide.columns += _columns(column, reader)
+    return slide
 
 
-def _slides(text: Text, figures: Figures) -> list[Slide]:
-    """A heading starts a slide, and so does each further scene, with the text that leads to it."""
-    slides = [Slide()]
-    notes_since_scene: list[str] = []
-    for block, notes in _blocks(text):
-        if block[0].type == "heading_open" and block[1].children:
-            last = block[1].children[-1]
-            last.content = _LABEL.sub("", last.content)
-        found = [pair for token in block for pair in _take_links(token, text, figures)]
-        (words, after), slide = _round_scene(text.html(block)), slides[-1]
-        if block[0].type == "heading_open":
-            slide.notes += notes_since_scene
-            slides.append(slide := Slide(heading=words))
-            words, notes_since_scene = "", []
-        elif found and slide.link:
-            slides.append(Slide(slide.heading, slide.after, notes=notes_since_scene))
-            slide.after, notes_since_scene, slide = "", [], slides[-1]
-        if slide.link:
-            slide.after += words
-            (notes_since_scene if slide.after else slide.notes).extend(notes)
+def _columns(written: blocks.Column, reader: BlockReader) -> list[Column]:
+    """Part a column's words into those before and after its scene or question.
+
+    Each further scene in it gets a column of its own.
+    """
+    columns = [Column(width=written.width)]
+    is_asked = False
+    for block in written.blocks:
+        if block.link and columns[-1].scene:
+            columns.append(Column(width=written.width))
+        column = columns[-1]
+        if block.link or (block.kind == "question" and not is_asked):
+            column.words += column.after + block.html
+            column.after = ""
+            column.scene = block.link or column.scene
+            is_asked = is_asked or block.kind == "question"
+        elif column.scene or is_asked:
+            column.after += block.html
         else:
-            slide.words += words
-            slide.notes += notes
-        for line, link in found:
-            if slides[-1].link:
-                slides.append(Slide(slide.heading))
-            slides[-1].link, slides[-1].line = link, line
-        slides[-1].after += after
-    slides[-1].notes += notes_since_scene
-    first = slides[0]
-    if not (first.words or first.link) and slides[1:]:
-        slides[1].notes[:0] = first.notes
-    return slides if first.words or first.link else slides[1:]
+            column.words += block.html
+    for column in columns:
+        column.words = _finished(column.words, reader)
+        column.after = _finished(column.after, reader)
+    return columns
 
 
-def _blocks(text: Text) -> Iterator[tuple[list[Token], list[str]]]:
-    """Each top-level heading, paragraph, list or quotation, with the notes up to the next."""
-    tokens, waiting, first = text.tokens, deque(text.notes), 0
-    for k, token in enumerate(tokens, 1):
-        if token.level == 0 and token.nesting <= 0:
-            end = text.lines[(tokens[k].map or [0])[0]] if k < len(tokens) else math.inf
+def _joined(some: list[Block]) -> str:
+    return "".join(block.html for block in some)
+
+
+def _finished(draft: str, reader: BlockReader, heading: str = "") -> str:
+    """Return the HTML of some words, followed by their footnotes and those of their heading."""
+    html = reader.text.finish(draft)
+    for number in dict.fromkeys(map(int, _FOOTNOTE_MARK.findall(heading + draft))):
+        footnote = f'<div class="footnotes"><sup>{number}</sup>{reader.footnotes.get(number, "")}'
+        html += reader.text.finish(footnote)
+    return html
+
+
+def _without_blanks(slides: list[Slide]) -> list[Slide]:
+    """Drop the slides that show nothing. Their notes go to the next slide, or else to the last."""
+    kept: list[Slide] = []
+    notes: list[Note] = []
+    for slide in slides:
+        notes += slide.written_notes
+        if slide.heading or slide.words or slide.columns:
+            slide.written_notes = notes
             notes = []
-            while waiting and waiting[0][0] < end:
-                notes.append(waiting.popleft()[1])
-            yield tokens[first:k], notes
-            first = k
+            kept.append(slide)
+    if kept:
+        kept[-1].written_notes += notes
+    return kept
 
 
-def _round_scene(html: str) -> tuple[str, str]:
-    """A block's words before and after its scene. Only a paragraph can be cut in two."""
-    before, _, after = html.rpartition(_SCENE)
-    if not before.startswith("<p>"):
-        return re.sub(rf"<(p|li)>[\s{_SCENE}]*</\1>\n?|{_SCENE}", "", html), ""
-    halves = before.replace(_SCENE, "") + "</p>\n", "<p>" + after
-    before, after = (re.sub(r"<p>(?:\s|<br />)*</p>\n?", "", half) for half in halves)
-    return before, after
+def _first_heading(text: markup.Text) -> str:
+    for k, token in enumerate(text.tokens):
+        if token.type == "heading_open":
+            written = re.sub(r"</?[A-Za-z][^<>]*>", "", text.tokens[k + 1].content)
+            return HEADING_ATTRIBUTES.sub("", text.source(written)).strip()
+    return ""
 
 
-def _take_links(token: Token, text: Text, figures: Figures) -> Iterator[tuple[int, str]]:
-    """Each mlviz link with its line. One on a line of its own is removed; others become text."""
-    if not token.children:
+def _add_title_slide(slides: list[Slide], front: FrontMatter, title: str) -> None:
+    """Name the author under the lecture's own title, or on a new first slide if it has none."""
+    if not (front.authors() or front.text("subtitle")):
         return
-    first, row, kept = (token.map or [0])[0], -1, list[Token]()
-    sources = [text.source(line).strip() for line in token.content.split("\n")]
-    for is_break, group in groupby(token.children, lambda child: child.type.endswith("break")):
-        pieces, row = list(group), min(row + (not is_break), len(sources) - 1)
-        line = text.lines[first + row]
-        for image, following in zip(pieces, [*pieces[1:], None], strict=True):
-            if image.type != "image":
-                continue
-            if following:
-                following.content = _ATTRIBUTES.sub("", following.content)
-            try:
-                image.attrSet("src", figures.embedded(str(image.attrGet("src"))))
-            except InputError as error:
-                raise LineError(line, error) from None
-        if not is_break and _BARE_LINK.fullmatch(sources[row]) and _is_ours(sources[row]):
-            yield line, sources[row]
-            kept.append(Token("text", "", 0, content=_SCENE))
-            continue
-        opened = [k for k, piece in enumerate(pieces) if _is_ours(str(piece.attrGet("href") or ""))]
-        for start in opened:
-            yield line, str(pieces[start].attrGet("href"))
-            rest = (pieces[k] for k in range(start, len(pieces)))
-            end = next((p for p in rest if p.type == "link_close"), pieces[start])
-            pieces[start].hidden = end.hidden = True
-        last = next(
-            (p for p in pieces[::-1] if p.type != "text" or text.source(p.content).strip()), None
+    lines = [
+        front.text("subtitle"),
+        ", ".join(front.authors()),
+        front.text("institute"),
+        front.text("date"),
+    ]
+    byline = "".join(f"<p>{escape(line)}</p>" for line in lines if line)
+    first = slides[0]
+    if first.heading.startswith("<h1>") and escape(title, quote=False) in first.heading:
+        first.words = byline + first.words
+    elif first.words.startswith("<h1>"):  # Marp's own title slide
+        first.words += "".join(
+            f"<p>{escape(line)}</p>" for line in lines if line not in first.words
         )
-        alone = opened == [0] and last and last.hidden
-        kept += [Token("text", "", 0, content=_SCENE)] if alone else pieces
-    token.children = kept
-
-
-@lru_cache(maxsize=256)
-def _is_ours(link: str) -> bool:
-    """A near miss counts, so that a mistyped page is an error, and not a dead link."""
-    try:
-        url = urlsplit(link)
-    except ValueError:
-        return False
-    page = url.path.rstrip("/").rpartition("/")[2]
-    if (url.scheme or url.netloc) and url.hostname not in ("localhost", "127.0.0.1"):
-        return page in TITLES and "=" in url.query + url.fragment
-    if not re.fullmatch(r"[\w-]+", page):
-        return False
-    return "=" in url.query or bool(get_close_matches(page, TITLES, cutoff=0.8))
+    else:
+        slides.insert(0, Slide(f"<h1>{escape(title)}</h1>", byline))

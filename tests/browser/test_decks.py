@@ -72,7 +72,7 @@ def deck(tmp_path_factory):
 @pytest.mark.parametrize("key", ["ArrowRight", " ", "Enter", "PageDown"])
 def test_any_forward_key_leaves_a_title_slide(screen, deck, key):
     screen.page.goto(deck)
-    expect(screen.page.get_by_role("heading")).to_have_text("Week <b>one</b>")
+    expect(screen.page.get_by_role("heading")).to_have_text("Week one")
     screen.page.keyboard.press(key)
     expect(screen.page.get_by_role("heading")).to_have_text("A step too far")
 

@@ -144,7 +144,10 @@ def test_a_lecture_has_controls_keeps_its_answers_and_says_what_it_holds(tab, tm
     expect(tab.part("caption")).to_have_text(last_caption("gradient-descent?alpha=0.5&steps=12"))
 
     page.keyboard.press("PageDown")
+    assert holds not in page.inner_text("body")
+    page.get_by_role("button", name="Data", exact=True).click()
     expect(page.get_by_text(holds)).to_be_visible()
+    page.keyboard.press("Escape")
     tab.set("alpha", "0.001").seek(-1)
     link = "gradient-descent?features=area&steps=9&alpha=0.001"
     link += "&scale=" + str(tab.field("scale").get_by_role("switch").is_checked()).lower()

@@ -4,4 +4,4 @@
 import { showDeck } from "./deck.js";
 import { offlinePlayer } from "./page.js";
 
-showDeck((parent) => ({ player: offlinePlayer(parent) }));
+showDeck({ player: offlinePlayer(document.createElement("div")) });

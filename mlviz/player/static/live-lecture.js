@@ -8,6 +8,7 @@ import { dom } from "./markup.js";
 import { contents } from "./page.js";
 import { PythonCarrier, embeddedArchives } from "./python.js";
 import { pageOf } from "./session.js";
+import { scenesOf } from "./slides.js";
 import { say } from "./words.js";
 
 /** A reply with no body: the deck shows the picture itself. @param {Reply} header */
@@ -19,26 +20,38 @@ function headerAlone(header) {
   return bytes;
 }
 
-const first = contents.slides.find((/** @type {any} */ slide) => slide.reply)?.reply.link ?? "";
+/** @type {import("./slides.js").Column[]} */
+const scenes = contents.slides.flatMap(scenesOf);
+const first = scenes[0]?.reply?.link ?? "";
 const carrier = new PythonCarrier(contents.worker, embeddedArchives(), pageOf(first));
 const explorer = new Explorer({ carrier });
-const holds = dom("p", { className: "holds" });
 const scheme = matchMedia("(prefers-color-scheme: dark)");
 scheme.onchange = () => explorer.setDark(scheme.matches);
 explorer.setDark(scheme.matches);
 explorer.dock(true);
 explorer.player.root.classList.add("in-browser");
-explorer.player.parts.above.append(holds);
 
-showDeck((parent) => {
-  parent.append(explorer.player.root);
-  return {
-    player: explorer.player,
-    buttons: [dom("button", { textContent: say("Licences"), onclick: showLicences })],
-    onSlide({ reply, number = 0, holds: statement = "" }) {
-      if (!reply) return;
-      [carrier.scene, carrier.page, holds.textContent] = [number, pageOf(reply.link), statement];
-      explorer.session.begin(headerAlone(reply));
-    },
-  };
+/** Say which rows of the author's tables are in this file. It is not for the hall to read. */
+function showHeld() {
+  const statements = new Set(scenes.map(({ holds }) => holds).filter(Boolean));
+  const paragraphs = [...statements].map((textContent) => dom("p", { textContent }));
+  const close = dom("button", { textContent: say("Close"), onclick: () => dialog.close() });
+  const dialog = document.body.appendChild(dom("dialog", {}, ...paragraphs, close));
+  dialog.onclose = () => dialog.remove();
+  dialog.showModal();
+}
+
+const hidden = !scenes.some(({ holds }) => holds);
+showDeck({
+  player: explorer.player,
+  buttons: [
+    dom("button", { textContent: say("Data"), onclick: showHeld, hidden }),
+    dom("button", { textContent: say("Licences"), onclick: showLicences }),
+  ],
+  onScene({ reply, number = 0 }) {
+    if (!reply) return;
+    carrier.scene = number;
+    carrier.page = pageOf(reply.link);
+    explorer.session.begin(headerAlone(reply));
+  },
 });

@@ -1,6 +1,7 @@
 // @ts-check
 // The speaker's own window: the notes, the next slide and a clock.
 
+import { addMathsFont } from "./fitting.js";
 import { dom } from "./markup.js";
 import { still } from "./slides.js";
 import { say } from "./words.js";
@@ -13,7 +14,7 @@ export class Presenter {
   /** @type {Window | null} */
   #window = null;
   #parts = {
-    notes: dom("div", { className: "notes" }),
+    notes: dom("div", { className: "notes prose" }),
     next: dom("aside", {}),
     count: dom("b", {}),
   };
@@ -42,6 +43,7 @@ export class Presenter {
     };
     opened.document.title = say("Speaker notes");
     head.append(...[...document.querySelectorAll("style")].map((style) => style.cloneNode(true)));
+    addMathsFont(opened);
     const bar = dom("footer", {});
     bar.append(count, clock);
     body.className = "presenter";
@@ -58,8 +60,7 @@ export class Presenter {
     const { notes, next, count } = this.#parts;
     const { heading, notes: texts } = this.slides[index];
     const following = this.slides[index + 1];
-    notes.innerHTML = heading;
-    notes.append(...texts.map((textContent) => dom("p", { textContent })));
+    notes.innerHTML = heading + texts.join("");
     next.replaceChildren(dom("b", { textContent: following ? say("Next") : say("The end") }));
     if (following) next.append(still(following, 900));
     count.textContent = `${index + 1} / ${this.slides.length}`;

@@ -1,46 +1,93 @@
 // @ts-check
-// A deck's slides away from the player: small in the overview, and one to a page in print.
+// The parts of a slide, and slides away from the player: in the overview, and in print.
 
+import { fit } from "./fitting.js";
 import { dom } from "./markup.js";
 import { snapshots } from "./snapshot.js";
 import { Stage } from "./stage.js";
 import { veiled } from "./veil.js";
 
 /**
- * `heading`, `words` and `after` are HTML that Python made from Markdown, with raw markup escaped.
- * @typedef {{heading: string, words: string, after: string, notes: string[], scene?: string,
- *   at?: number | null, panel?: number | null, decoded?: Scene, reply?: Reply, number?: number,
- *   holds?: string}} Slide
+ * The texts are HTML that Python made from Markdown, and cleaned. A column with no scene has only
+ * `words`, `after` and `width`. `heading` and `caption` of a column are plain text.
+ * @typedef {{words: string, after: string, width: number | null, scene: string, decoded: Scene,
+ *   at: number, panel: number | null, heading: string | null, caption: string | null,
+ *   reply?: Reply, number?: number, holds?: string}} Column
+ * @typedef {{heading: string, words: string, after: string, asks: boolean, notes: string[],
+ *   columns: Column[]}} Slide
  */
 
-const PICTURE = "position:fixed;left:-9999px;top:0;width:1050px;height:580px;visibility:hidden";
+const OFF_SCREEN = "position:fixed;left:-9999px;top:0;height:580px;visibility:hidden;display:block";
+const PICTURE_WIDTH = 1050;
 
 /** @param {Slide} slide */
-export const asks = (slide) => !!slide.scene && slide.words.includes("<blockquote>");
+export const scenesOf = (slide) => slide.columns.filter((column) => column.scene);
 
 /** @param {Scene} scene */
 export const restOf = ({ timeline }) => timeline.rest ?? timeline.values.length - 1;
+
+/**
+ * A column's scene with its author's own heading and caption. A caption may be the answer.
+ * @param {Column} column @param {boolean} unanswered @returns {Scene}
+ */
+export function asWritten({ decoded, heading, caption }, unanswered) {
+  const scene = unanswered ? veiled(decoded) : decoded;
+  const own = unanswered ? "" : caption;
+  return {
+    ...scene,
+    lead: heading ?? scene.lead,
+    captions: caption === null ? scene.captions : scene.captions.map(() => `${own}`),
+  };
+}
+
+/** @param {Slide} slide */
+export function wordsOf({ heading, words, after }) {
+  const { childNodes } = dom("div", { innerHTML: heading + words });
+  return [...childNodes, dom("div", { className: "after", innerHTML: after })];
+}
+
+/** @param {Column} column @param {Slide} slide @param {HTMLElement} [picture] */
+export function columnOf({ words, after, width }, slide, picture) {
+  const column = dom("div", { className: "column" });
+  column.style.flexGrow = `${width ?? 100 / slide.columns.length}`;
+  if (words) column.append(dom("div", { className: "prose", innerHTML: words }));
+  if (picture) column.append(dom("div", { className: "picture" }, picture));
+  if (after) column.append(dom("div", { className: "prose after", innerHTML: after }));
+  return column;
+}
+
+/**
+ * A column's scene as a picture, at the frame that its words are about.
+ * @param {Column} column @param {boolean} unanswered
+ * @param {number} share of the slide's width @param {number} width of the slide, in pixels
+ */
+function pictureOf(column, unanswered, share, width) {
+  const scene = asWritten(column, unanswered);
+  const room = document.body.appendChild(dom("div"));
+  room.style.cssText = `${OFF_SCREEN};width:${PICTURE_WIDTH * Math.max(0.6, share)}px`;
+  const stage = new Stage(room.appendChild(dom("div")), () => {});
+  stage.element.style.minHeight = "100%";
+  stage.enlarged = column.panel;
+  stage.arrange(scene, { dark: false, stacked: false, live: false });
+  const picture = snapshots(stage, scene, [unanswered ? 0 : restOf(scene)], width)(0);
+  room.remove();
+  return picture;
+}
 
 /**
  * A slide as it ends or, with `unanswered`, as a question opens.
  * @param {Slide} slide @param {number} width of its picture, in pixels
  */
 export function still(slide, width, unanswered = false) {
-  const hidden = unanswered && asks(slide);
-  const words = slide.heading + slide.words + (hidden ? "" : slide.after);
-  const sheet = dom("section", { className: "still" });
-  sheet.append(dom("div", { className: "prose", innerHTML: words }));
-  sheet.classList.toggle("words-only", !slide.decoded);
-  if (!slide.decoded) return sheet;
-  const scene = hidden ? veiled(slide.decoded) : slide.decoded;
-  const room = document.body.appendChild(dom("div", {}));
-  room.style.cssText = `${PICTURE};display:block`;
-  const stage = new Stage(room.appendChild(dom("div", {})), () => {});
-  stage.element.style.minHeight = "100%";
-  stage.enlarged = slide.panel ?? null;
-  stage.arrange(scene, { dark: false, stacked: false, live: false });
-  sheet.append(snapshots(stage, scene, [hidden ? 0 : restOf(scene)], width)(0));
-  room.remove();
+  const asking = unanswered && slide.asks;
+  const columns = slide.columns.map((column) => {
+    if (!column.scene) return columnOf(column, slide);
+    return columnOf(column, slide, pictureOf(column, asking, 1 / slide.columns.length, width));
+  });
+  const words = dom("div", { className: "prose" }, ...wordsOf(slide));
+  const sheet = dom("section", { className: "still" }, words, dom("main", {}, ...columns));
+  sheet.classList.toggle("words-only", !columns.length);
+  if (asking) sheet.querySelectorAll(".after").forEach((answer) => answer.remove());
   return sheet;
 }
 
@@ -85,35 +132,4 @@ export function printAsHandout(slides) {
   addEventListener("afterprint", () => ((underWay = false), follow()));
   printing.onchange = follow;
   follow();
-}
-
-/**
- * A formula cannot wrap, so one that is too wide gets smaller type.
- * @param {HTMLElement} formula
- */
-function narrow(formula) {
-  const share = (formula.parentElement?.clientWidth ?? 0) / formula.scrollWidth;
-  if (share < 1) formula.style.fontSize = `${Math.max(0.5, 0.96 * share)}em`;
-}
-
-/**
- * Many words go beside the picture, or in two columns, and shrink until they fit.
- * @param {HTMLElement} sheet @param {HTMLElement} words
- */
-export function fit(sheet, words = /** @type {HTMLElement} */ (sheet.firstElementChild)) {
-  const { classList, clientWidth: width, clientHeight: height } = sheet;
-  classList.remove("beside", "columns");
-  words.style.removeProperty("--shrink");
-  const formulas = /** @type {HTMLElement[]} */ ([...words.querySelectorAll("[display=block]")]);
-  for (const formula of formulas) formula.style.fontSize = "";
-  if (width <= height) return formulas.forEach(narrow); // an upright phone scrolls
-  const alone = classList.contains("words-only");
-  classList.toggle("beside", !alone && words.scrollHeight > 0.3 * height);
-  classList.toggle("columns", alone && words.scrollHeight > 2 * height);
-  formulas.forEach(narrow);
-  const least = classList.contains("still") ? 0.15 : 0.5; // paper cannot scroll
-  const spills = () =>
-    words.scrollHeight > words.clientHeight + 1 || words.scrollWidth > words.clientWidth + 1;
-  for (let size = 0.95; size > least && spills(); size -= 0.05)
-    words.style.setProperty("--shrink", `${size}`);
 }
