@@ -111,6 +111,10 @@ CLAIMS = {
         r["variance"] > 5 * r["rival_variance"] and r["rival_bias_squared"] > 5 * r["bias_squared"]
     ),
     "A straight line": lambda r, h: r["train_error"] > 2 * r["goal"],
+    "Five times the data": lambda r, h: (
+        r["after"]["validation_error"] - r["after"]["train_error"]
+        < (r["validation_error"] - r["train_error"]) / 5
+    ),
     "A validation curve": lambda r, h: (
         np.argmin(h["train_error"]) == 0 and round(h["validation_error"][0], 2) == 0.23
     ),

@@ -59,7 +59,7 @@ def diagnose(
     bias = training.error - baseline
     variance = validation.error - training.error
 
-    if max(training.error, validation.error) <= baseline + tolerance:
+    if max(bias, variance, bias + variance) <= tolerance:
         is_precise = validation.high <= baseline + 3 * tolerance
         return "good" if is_precise else "unclear"
 

@@ -6,16 +6,16 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import mlviz
 from mlviz.live import links
+from mlviz.scenes import bias_variance
 from mlviz.scenes.bias_variance import TOPIC
 from mlviz.scenes.bias_variance.settings import REMEDIES
-from mlviz.scenes.bias_variance.study import Study
-from tests.support import check_scene, data_of, mark, preset, preset_link
+from tests.support import at, check_scene, data_of, mark, preset, preset_link
 
 PAGE = "bias-variance"
 
 
 def study_of(link):
-    return Study.of(links.parse(link)[1], data_of(link))
+    return bias_variance.study.study_of(links.parse(link)[1], data_of(link))
 
 
 def reference(train, degree, lam, *parts):
@@ -75,13 +75,16 @@ def test_the_goal_is_the_noise_or_the_best_tried_or_the_users():
     whole = data_of(link)
     own = mlviz.run(link, data=(whole.X, whole.y))
     assert own.result["goal"] == pytest.approx(noise, rel=0.25)
-    assert own.result["diagnosis"] == "bias" and mark(own.panels[1], "best of other models")
+    assert own.result["diagnosis"] == "bias" and mark(own.panels[1], "baseline (other models)")
     assert mlviz.run(f"{link}&goal=0.25").result["diagnosis"] == "good"
 
 
 @pytest.mark.parametrize(
     ("name", "helping"),
-    [("Data helps", {"data", "fewer", "up"}), ("Data does not", {"more", "terms"})],
+    [
+        ("More data lowers variance", {"data", "fewer", "up"}),
+        ("More data leaves bias", {"more", "terms"}),
+    ],
 )
 def test_each_remedy_is_really_tried_and_only_the_right_ones_help(name, helping):
     topic, settings, _ = links.parse(preset_link(PAGE, name))
@@ -91,7 +94,7 @@ def test_each_remedy_is_really_tried_and_only_the_right_ones_help(name, helping)
         tried = topic.change(settings, fix.changes)
         scene = mlviz.run(links.link_of(topic, tried))
         result, text = scene.result, scene.notice.text
-        assert (result["outcome"] == "helps") == (tried.remedy in helping) == ("” helps." in text)
+        assert (result["outcome"] == "helps") == (tried.remedy in helping) == ("” lowers " in text)
         kept = mlviz.run(links.link_of(topic, topic.change(tried, result["changes"]))).result
         assert result["after"]["validation_error"] == pytest.approx(kept["validation_error"])
 
@@ -99,9 +102,9 @@ def test_each_remedy_is_really_tried_and_only_the_right_ones_help(name, helping)
 @pytest.mark.parametrize(
     ("query", "reason"),
     [
-        ("remedy=data&rows=1000", "Every training row"),
+        ("remedy=data&rows=1000", "Every training example"),
         ("remedy=more&spare=0", "Every feature"),
-        ("remedy=fewer&degree=1", "earns its place"),
+        ("remedy=fewer&degree=1", "is useful"),
         ("remedy=down&lam=0", "λ is 0"),
         ("remedy=terms&dataset=digits&degree=1&lam=1", "Too large"),
     ],
@@ -123,7 +126,7 @@ def test_a_lines_bias_and_variance_match_the_theory():
 def test_without_a_true_function_the_refits_say_what_bias_is_measured_against(query):
     scene = mlviz.run(f"{PAGE}?view=refits&refits=4&{query}")
     check_scene(scene)
-    assert "no true function" in scene.notice.text and "bias² + noise" in scene.captions[-1]
+    assert "function is unknown" in scene.notice.text and "bias² + noise" in scene.captions[-1]
 
 
 def test_an_unshuffled_split_of_sorted_rows_has_to_extrapolate():
@@ -140,7 +143,7 @@ def test_an_unshuffled_split_of_sorted_rows_has_to_extrapolate():
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("holdout=0", "held-out rows"),
+        ("holdout=0", "needs a validation set"),
         ("dataset=skewed&skew=0.01", "“positive” has only 2 rows"),
         ("dataset=moons&size=50000&degree=15", "Too large"),
         ("view=refits&size=200000&rows=200000&refits=100", "Too large"),
@@ -165,14 +168,16 @@ def test_high_variance():
 
 
 def test_two_bundles():
-    result = preset(PAGE, "Two bundles").result
+    result = preset(PAGE, "Bias against variance").result
     assert result["rival_bias_squared"] > 10 * result["bias_squared"]
     assert result["variance"] > 10 * result["rival_variance"]
 
 
 def test_data_helps_variance_and_not_bias():
-    helped, unmoved = (preset(PAGE, name).result for name in ("Data helps", "Data does not"))
-    assert (helped["diagnosis"], unmoved["diagnosis"]) == ("both", "bias")
+    helped, unmoved = (
+        preset(PAGE, name).result for name in ("More data lowers variance", "More data leaves bias")
+    )
+    assert (helped["diagnosis"], unmoved["diagnosis"]) == ("variance", "bias")
     assert all(result["after"]["rows"] == 5 * result["rows"] for result in (helped, unmoved))
     old, new = (r["validation_error"] - r["train_error"] for r in (helped, helped["after"]))
     assert abs(new) < old / 2 and unmoved["outcome"] == "same"
@@ -232,15 +237,15 @@ def test_a_wide_table_opens_on_every_view(view, table):
 
 
 def test_two_classes():
-    scene = preset(PAGE, "Two classes")
+    scene = preset(PAGE, "A classifier's degree")
     assert scene.history["validation_error"][0] > 0.4 and scene.result["best"] == 2
     assert scene.result["validation_error"] < 0.1
 
 
 def test_sorted_file():
-    scene = preset(PAGE, "Sorted file")
+    scene = preset(PAGE, "Why to shuffle")
     assert scene.result["unshuffled_test_error"] == 1 and scene.result["test_error"] < 0.25
-    assert "every training row is “negative”" in scene.notice.text
+    assert "every training example is “negative”" in scene.notice.text
 
 
 @pytest.mark.parametrize("view", ["degree", "penalty"])
@@ -256,3 +261,33 @@ def test_given_test_rows_score_the_model_that_is_shown(view):
 
 def test_remedies_open_on_one_that_can_be_tried():
     assert mlviz.run(f"{PAGE}?view=remedies&rows=1000").result["outcome"] != "untried"
+
+
+def test_the_refits_average_and_true_function_are_drawn_where_they_are():
+    scene = mlviz.run(f"{PAGE}?view=refits&rival=2&degree=4&rows=25&refits=5&seed=3")
+    for panel, degree in ((scene.panels[0], 2), (scene.panels[2], 4)):
+        sets, average = mark(panel, "latest training set"), mark(panel, "average fit")
+        fits = [Polynomial.fit(at(sets.x, r), at(sets.y, r), degree)(average.x) for r in range(5)]
+        assert mark(panel, "refits").y.reshape(5, -1)[:, :-1] == pytest.approx(np.array(fits))
+        assert at(average.y, 2) == pytest.approx(np.mean(fits[:3], axis=0))
+        truth = mark(panel, "true function")
+        assert truth.y == pytest.approx(np.sin(np.pi * truth.x))
+
+
+def test_the_arrows_join_the_three_errors():
+    scene = mlviz.run(f"{PAGE}?degree=2&rows=12&noise=0.1&seed=5")
+    arrows = [each for each in scene.panels[2].marks if getattr(each, "arrow", False)]
+    errors = [scene.result[name] for name in ("goal", "train_error", "validation_error")]
+    assert [at(arrow.x, -1) for arrow in arrows] == pytest.approx(errors[:2])
+    assert [at(arrow.x2, -1) for arrow in arrows] == pytest.approx(errors[1:])
+
+
+def test_the_bias_exercise_reads_its_numbers_from_the_picture():
+    link = f"{PAGE}?exercise=bias&seed=12"
+    panel = mlviz.run(link).panels[0]
+    *_, predictions, truth = panel.marks
+    lines = mark(panel, "refits")
+    rows = zip(lines.x.reshape(4, -1)[:, :-1], lines.y.reshape(4, -1)[:, :-1], strict=True)
+    assert predictions.y == pytest.approx([np.interp(truth.x, *row) for row in rows], abs=0.005)
+    assert truth.y == pytest.approx(np.sin(np.pi * truth.x), abs=0.005)
+    assert mlviz.exercise(link).mark(f"{(predictions.y.mean() - truth.y) ** 2:.4g}")

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from mlviz.data.sets import CATALOGUE
-from mlviz.learn import linear, logistic, validation
+from mlviz.learn import diagnosis, linear, logistic, validation
 from mlviz.learn.numerics.learning_curve import growing_fits
 from mlviz.learn.numerics.least_squares import triangle_path
 from mlviz.learn.numerics.refitting import refitted
-from mlviz.scenes.bias_variance import curves, diagnosis, prescriptions, refits, remedies, splitting
+from mlviz.models.diagnosis.remedies import changes_for
+from mlviz.scenes.bias_variance import curves, refits, remedies, splitting
 from mlviz.scenes.bias_variance.exercises import EXERCISES
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.suiting import REMEDY, SUIT
@@ -19,7 +20,7 @@ _MORE = ("holdout", "scale", "spare", "dropped")
 
 
 def _fitting(s: Settings) -> list[Listing]:
-    """How the fits are made. A table's settings do not tell whether it holds classes."""
+    """List the source that makes the fits. For a user's table, the settings do not tell."""
     source = CATALOGUE.get(s.dataset)
     if source is None:
         return []
@@ -34,20 +35,24 @@ def _fitting(s: Settings) -> list[Listing]:
 
 
 def _judging(s: Settings) -> list[Listing]:
-    remedy = [Listing(prescriptions.prescription)] * (s.view == "remedies")
-    return [*_fitting(s), Listing(diagnosis.diagnose), *remedy]
+    """List the source that makes the fits, diagnoses them and chooses a remedy."""
+    listings = [*_fitting(s), Listing(diagnosis.diagnose)]
+    if s.view == "remedies":
+        listings.append(Listing(changes_for))
+    return listings
 
 
 TOPIC = Topic(
     "bias-variance",
-    "Is a model too simple or too flexible? Its errors say which, and what to try next.",
+    "Does a model underfit or overfit? Its errors say which, and what to try next.",
     Settings,
     defaults="dataset=curve&size=200&noise=0.3&seed=8&holdout=0.5&scale=true",
     views={
         "learning": View(
             "Learning curve",
             curves.learning,
-            "One model, fitted to more and more rows. A gap means variance; a high floor, bias.",
+            "A training error far above the baseline means high bias. A validation error far above "
+            "the training error means high variance.",
             task="any",
             suit=SUIT,
             controls=_MODEL,
@@ -56,8 +61,9 @@ TOPIC = Topic(
         ),
         "degree": View(
             "Degree",
-            curves.degree,
-            "A higher degree follows the training rows more closely. Validation says when to stop.",
+            curves.over_degree,
+            "A higher degree fits the training set more closely. The validation error shows where "
+            "overfitting begins.",
             task="any",
             suit=SUIT,
             controls=(*_MODEL, "rows"),
@@ -66,9 +72,9 @@ TOPIC = Topic(
             defaults="rows=20&degree=9",
         ),
         "penalty": View(
-            "Penalty",
-            curves.penalty,
-            "A larger λ trades variance for bias. The errors drawn leave the penalty out.",
+            "Regularisation",
+            curves.over_lambda,
+            "A larger λ lowers the variance and raises the bias. The errors leave out the penalty.",
             task="any",
             suit=SUIT,
             controls=("lam", "degree", "rows"),
@@ -77,9 +83,10 @@ TOPIC = Topic(
             defaults="rows=20&degree=10&lam=0.1",
         ),
         "refits": View(
-            "Refits",
+            "Many training sets",
             refits.refits,
-            "Bias is how far the average fit is from the truth; variance, how far fits spread.",
+            "Bias is how far the average fit is from the true function. Variance is how much the "
+            "fits differ from each other.",
             task="any",
             suit=SUIT,
             controls=("degree", "rival", "lam", "rows"),
@@ -99,9 +106,10 @@ TOPIC = Topic(
             defaults="dataset=two-causes&noise=0.2&seed=6&spare=1&rows=20&degree=9&lam=0.001",
         ),
         "split": View(
-            "Split",
+            "Train, validate, test",
             splitting.splitting,
-            "The same rows, dealt into three parts: at random on the left, in order on the right.",
+            "The same examples are split into three sets: at random on the left, and in order on "
+            "the right.",
             task="any",
             suit=SUIT,
             controls=(*_MODEL, "holdout", "sort"),
@@ -115,27 +123,27 @@ TOPIC = Topic(
         Preset(
             "High bias",
             "degree=1",
-            "A line cannot bend: its two errors meet far above the noise, and stay there.",
+            "A line underfits: its two errors meet far above the baseline, and stay there.",
         ),
         Preset(
             "High variance",
             "degree=12&lam=0.0001&rows=30&seed=9",
-            "Degree 12 on 30 rows: training error below the noise, validation error far above.",
+            "Degree 12 overfits 30 examples: the validation error is far above the training error.",
         ),
         Preset(
-            "Two bundles",
+            "Bias against variance",
             "view=refits",
             "The lines agree and are all wrong. The curves scatter, but their average is close.",
         ),
         Preset(
-            "Data helps",
+            "More data lowers variance",
             "view=remedies",
-            "The gap between the errors is variance. Five times the rows close over half of it.",
+            "The gap between the errors is variance. Five times the data closes over half.",
         ),
         Preset(
-            "Data does not",
+            "More data leaves bias",
             "view=remedies&degree=1&rows=50&size=500&lam=0",
-            "High bias: five times the rows change almost nothing. Now try polynomial terms.",
+            "With high bias, five times the data changes little. Now try polynomial features.",
         ),
         Preset(
             "Useless features",
@@ -143,14 +151,15 @@ TOPIC = Topic(
             "Ten of the twelve features are noise. Dropping them cuts the validation error.",
         ),
         Preset(
-            "Two classes",
+            "A classifier's degree",
             "view=degree&dataset=circles&noise=0.35&size=300&rows=40&degree=2&lam=0.01",
-            "No line can part two rings. Degree 2 can, and higher degrees gain nothing.",
+            "No line can separate two rings. Degree 2 can, and higher degrees gain nothing.",
         ),
         Preset(
-            "Sorted file",
+            "Why to shuffle",
             "view=split&dataset=blobs&noise=0.3&holdout=0.5&degree=1&lam=1",
-            "Sorted and not shuffled, training sees one class, and every test row is wrong.",
+            "Without a shuffle the training set has one class, and every test example is "
+            "misclassified.",
         ),
     ),
 )

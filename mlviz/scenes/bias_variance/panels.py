@@ -9,11 +9,12 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
+from mlviz.models.diagnosis.baseline import Baseline
+from mlviz.models.diagnosis.curves import ErrorCurves, Fits, scores
+from mlviz.models.diagnosis.study import Study, joined
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Axis, Panel
-from mlviz.scenes.bias_variance.evidence import Evidence
-from mlviz.scenes.bias_variance.fits import Fits, Sweep, scores
-from mlviz.scenes.bias_variance.study import Study, joined
+from mlviz.scenes.bias_variance.report import error_name
 from mlviz.scenes.drawing.along import Along
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
@@ -31,7 +32,7 @@ def plane_of(*parts: Dataset) -> Plane:
 def sample_note(plane: Plane, among: int) -> str:
     """`among` is the number of rows that those on the plane stand for."""
     drawn = plane.data.m
-    return say("{some} of {all:,} rows are drawn.", some=drawn, all=among) * (drawn < among)
+    return say("{some} of {all:,} examples are drawn.", some=drawn, all=among) * (drawn < among)
 
 
 def fit_panel(
@@ -68,7 +69,7 @@ def fit_panel(
         x, y = along.places(data.X)
         ground = [mark for mark in panel.marks if not isinstance(mark, Points)]
         return replace(panel, marks=[*ground, *points(at=(_framed(x), y))])
-    if data.n > 1 and study.whole.n > 2 and not data.classes:
+    if data.n > 1 and study.data.n > 2 and not data.classes:
         window = span(data.extent[-1], pad=0.1)
         heights = _framed(np.clip(said(data.X), *span(data.extent[-1], pad=0.085)))
         exact = Line(window, window, color="best", dash="dash", width=2, label=say("perfect"))
@@ -95,11 +96,11 @@ def data_panel(
     title: str | Each, study: Study, plane: Plane, marks: Sequence[Mark], note: str
 ) -> Panel:
     def row_at(x: float, y: float) -> list[float]:
-        row = study.whole.train.X.mean(axis=0)
-        row[study.kept] = plane.inputs_at(np.array([x]), np.array([y]))[0]
+        row = study.data.train.X.mean(axis=0)
+        row[study.features] = plane.inputs_at(np.array([x]), np.array([y]))[0]
         return [float(value) for value in row]
 
-    editable = study.whole.drawable and len(study.kept) == study.whole.n
+    editable = study.data.drawable and len(study.features) == study.data.n
     note = sentences(note, plane.note)
     return Panel(title, marks, plane.x, plane.y, note=note, editable=editable, row_at=row_at)
 
@@ -114,28 +115,23 @@ def sweep_panel(title: str | Each, study: Study, fits: Fits, note: str = "") -> 
     return fit_panel(title, study, fits, plane, seen, note)
 
 
-def error_axis(study: Study, evidence: Evidence, *sweeps: Sweep) -> Axis:
-    """From 0 to a height at which the gap shows. A wild validation error runs off the top.
+def error_axis(study: Study, baseline: Baseline, *curves: ErrorCurves) -> Axis:
+    """Choose an axis from 0 to a height at which the gap shows. Wild errors run off the top.
 
-    The height is the error of guessing times a power of 2, so it holds still through most changes.
+    The height is a constant's error times a power of 2, so it holds still through most changes.
     """
-    train, validation = (
-        np.concatenate([getattr(sweep, name) for sweep in sweeps])
-        for name in ("train", "validation")
-    )
-    floors = max(sweep.validation.min() for sweep in sweeps)
-    enough = max(2 * validation.min(), 1.2 * floors, 1.1 * train.max(), 2 * evidence.goal)
-    unit = 0.5 if study.whole.classes else 1.2 * float(evidence.guesses.mean()) or 1.0
-    needed = max(min(enough, max(validation.max(), train.max())), evidence.goal, 1e-6 * unit)
-    top = unit * 2.0 ** np.ceil(np.log2(min(needed, 1e300) / unit))
-    return Axis(study.measure, (-0.03 * float(top), 1.06 * float(top)))
+    training = np.concatenate([each.training_errors for each in curves])
+    validation = np.concatenate([each.validation_errors for each in curves])
+    floor = max(each.validation_errors.min() for each in curves)
+    enough = max(2 * validation.min(), 1.2 * floor, 1.1 * training.max(), 2 * baseline.error)
+    largest = max(validation.max(), training.max())
+    unit = 0.5 if study.data.classes else 1.2 * baseline.constant_error or 1.0
+    needed = max(min(enough, largest), baseline.error + baseline.tolerance, 1e-6 * unit)
+    top = float(unit * 2.0 ** np.ceil(np.log2(min(needed, 1e300) / unit)))
+    return Axis(error_name(study), (-0.03 * top, 1.06 * top))
 
 
-def goal_line(evidence: Evidence, x: Axis) -> Line:
-    heights = [evidence.goal] * 2
-    return Line(x.range, heights, color="best", dash="dash", width=2, label=evidence.name)
-
-
-def off_the_top(y: Axis, *sweeps: Sweep) -> str:
-    wild = any((sweep.validation > y.range[1]).any() for sweep in sweeps)
-    return say("Larger errors run off the top.") * wild
+def off_the_top(y: Axis, *curves: ErrorCurves) -> str:
+    if any(each.validation_errors.max() > y.range[1] for each in curves):
+        return say("Larger errors run off the top.")
+    return ""

@@ -1,165 +1,201 @@
 """The six remedies, each tried for real and drawn before and after."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
+from mlviz.learn.diagnosis import Diagnosis
 from mlviz.learn.run import Array
+from mlviz.models.diagnosis import curves
+from mlviz.models.diagnosis.baseline import Baseline
+from mlviz.models.diagnosis.curves import ErrorCurves
+from mlviz.models.diagnosis.remedies import TREATS, Changes, changes_for, outcome_of
+from mlviz.models.diagnosis.study import Study
+from mlviz.models.diagnosis.verdicts import verdicts_of
 from mlviz.player.marks import Color, Each, Line, Mark, Points
-from mlviz.player.scene import Changes, Fix, Notice, Panel, Scene
-from mlviz.scenes.bias_variance import fits
+from mlviz.player.scene import Fix, Notice, Panel, Scene
+from mlviz.scenes.bias_variance import report, verdict
 from mlviz.scenes.bias_variance.curves import result_of, size_timeline
-from mlviz.scenes.bias_variance.diagnosis import NAMES, NEGLIGIBLE, Part, examine
-from mlviz.scenes.bias_variance.evidence import Evidence, evidence_of
-from mlviz.scenes.bias_variance.fits import Sweep
-from mlviz.scenes.bias_variance.panels import error_axis, goal_line, off_the_top, sweep_panel
-from mlviz.scenes.bias_variance.prescriptions import NOTICEABLE, gain, prescription
+from mlviz.scenes.bias_variance.panels import error_axis, off_the_top, sweep_panel
 from mlviz.scenes.bias_variance.settings import REMEDIES, Settings
-from mlviz.scenes.bias_variance.study import Study
+from mlviz.scenes.bias_variance.study import baseline_of, reference_examples, study_of
 from mlviz.scenes.drawing.charts import Curve, count_axis, curve_marks
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num
 
-SIZES = 10
-TREATS = {"data": "variance", "fewer": "variance", "up": "variance"}  # the others treat bias
+SIZES = 10  # points on a learning curve
 OUTCOMES = {
-    "helps": later("“{remedy}” helps."),
-    "hurts": later("“{remedy}” makes it worse."),
-    "same": later("“{remedy}” hardly changes it."),
-    "unclear": later(
-        "Whether “{remedy}” helps is unclear: the unseen rows are too few, or disagree."
-    ),
+    "helps": later("“{remedy}” lowers the final validation error."),
+    "hurts": later("“{remedy}” raises the final validation error."),
+    "same": later("“{remedy}” hardly changes the final validation error."),
+    "unclear": later("“{remedy}” changes the final validation error by no more than chance could."),
     "untried": later("“{remedy}” cannot be tried."),
 }
 PURPOSES = {
-    "bias": later("It is a remedy for bias."),
-    "variance": later("It is a remedy for variance."),
+    "bias": later("It is a remedy for high bias."),
+    "variance": later("It is a remedy for high variance."),
+}
+OBSTACLES = {
+    "data": later("Every training example is in use already."),
+    "fewer": later("Every feature in use is useful, and the degree is 1."),
+    "more": later("Every feature is in use already."),
+    "terms": later("The degree is at its highest."),
+    "down": later("λ is 0 already."),
 }
 
 
+@dataclass(frozen=True)
+class Trial:
+    """A study and its learning curve, with the changes that led to it."""
+
+    study: Study
+    errors: ErrorCurves
+    changes: Changes
+
+
 def remedies(s: Settings, data: Dataset) -> Scene:
-    study = Study.of(s, data)
-    before = fits.over_sizes(s, study, fits.sizes_up_to(study, SIZES))
-    evidence, fit = evidence_of(s, study), before.fits[-1]
-    (found,) = examine(study, evidence, [fit], "lam")
-    changes: Changes = {}
-    treated, changed, after = study, s, before
+    """Show a model and its learning curve, before and after one remedy."""
+    study = study_of(s, data)
+    errors = curves.learning_curve(study, curves.training_sizes(study, SIZES))
+    before = Trial(study, errors, {})
+    baseline = baseline_of(s, study)
+    verdicts = verdicts_of(errors, baseline)
+    result = result_of(study, errors.fits[-1], baseline, verdicts[-1])
+
+    outcome: str
     try:
-        wanted = prescription(s, study, evidence)
-        trial = s.model_copy(update=wanted)
-        given = study.under(trial)
-        after = _after(trial, given, before)
-        changes, treated, changed = wanted, given, trial
-        gained = gain(evidence, (study, fit), (treated, after.fits[-1]))
-        outcome = _outcome(study, before.validation[-1], after.validation[-1], gained)
-        why = sentences(_dropped(study, treated), _why(s.remedy, outcome, found.kind))
+        after = _try_remedy(s, before)
     except InputError as error:
-        outcome, why = "untried", str(error)
-    verdict = say(OUTCOMES[outcome], remedy=say(REMEDIES[s.remedy]))
+        after = before
+        outcome = "untried"
+        why = str(error)
+    else:
+        outcome = outcome_of(study, errors.fits[-1], after.study, after.errors.fits[-1], baseline)
+        why = sentences(_dropped(study, after.study), _why(s.remedy, outcome, result["diagnosis"]))
+    text = sentences(say(OUTCOMES[outcome], remedy=say(REMEDIES[s.remedy])), why)
     buttons = [Fix(say(label), {"remedy": name}) for name, label in REMEDIES.items()]
-    buttons += [Fix(say("Keep the change"), changes)] * (outcome == "helps")
-    sizes = after.values
-    reached = np.minimum(np.arange(len(sizes)), len(before.values) - 1)
-    panels = [
-        _fit(later("Before: {model}"), s, study, before, reached),
-        _fit(later("After: {model}"), changed, treated, after, np.arange(len(sizes))),
-        _curves(study, before, after, evidence),
-    ]
+    if outcome == "helps":
+        buttons.append(Fix(say("Keep the change"), after.changes))
+
+    # With more data the timeline runs on, while the old model waits at its last size.
+    sizes = after.errors.values
+    frames = np.arange(len(sizes))
+    reached = np.minimum(frames, len(errors.values) - 1)
+    curves_panel = _curves_panel(before, after, baseline)
+    diagnosis_panel = verdict.diagnosis_panel(
+        study,
+        baseline,
+        [verdicts[k] for k in reached],
+        curves_panel.y,
+        title=later("Before: {diagnosis}"),
+    )
     return Scene(
-        panels,
-        "0022/1122",
+        [
+            _fit_panel(later("Before: {model}"), before, reached),
+            _fit_panel(later("After: {model}"), after, frames),
+            curves_panel,
+            diagnosis_panel,
+        ],
+        "03/12",
         size_timeline(sizes),
-        [_caption(study, before, after, j, k) for k, j in enumerate(reached.tolist())],
-        result=result_of(study, fit, evidence, found)
-        | {"changes": changes, "outcome": outcome}
-        | {"after": fits.result_of(treated, after.fits[-1])},
+        [_caption(before, after, reached[k], k) for k in frames],
+        result=result
+        | {
+            "changes": after.changes,
+            "outcome": outcome,
+            "after": report.result_of(after.study, after.errors.fits[-1]),
+        },
         history={
             "m": sizes,
-            "train_error_before": before.train[reached],
-            "validation_error_before": before.validation[reached],
-            "train_error_after": after.train,
-            "validation_error_after": after.validation,
+            "train_error_before": errors.training_errors[reached],
+            "validation_error_before": errors.validation_errors[reached],
+            "train_error_after": after.errors.training_errors,
+            "validation_error_after": after.errors.validation_errors,
         },
-        notice=Notice(sentences(say(NAMES[found.kind]), verdict, why), buttons, alert=False),
-        fit=fits.on_all_features(study, fit),
+        notice=Notice(text, buttons, alert=False),
+        fit=study.on_all_features(errors.fits[-1]),
     )
 
 
-def _after(s: Settings, study: Study, before: Sweep) -> Sweep:
-    """At the old sizes and, with more rows, at further ones."""
-    further = np.linspace(before.values[-1], study.train.m, SIZES).astype(int)
-    return fits.over_sizes(s, study, np.union1d(before.values, further))
+def _try_remedy(s: Settings, before: Trial) -> Trial:
+    """Apply the chosen remedy. Raises an InputError that says why, if it cannot be applied."""
+    examples, _ = reference_examples(s, before.study)
+    changes = changes_for(s.remedy, before.study, examples)
+    if not changes:
+        raise InputError(say(OBSTACLES[s.remedy]))
+    study = replace(before.study, **changes)
+    further_sizes = np.linspace(before.study.train.m, study.train.m, SIZES).astype(int)
+    sizes = np.union1d(before.errors.values, further_sizes)
+    return Trial(study, curves.learning_curve(study, sizes), changes)
 
 
-def _outcome(study: Study, old: float, new: float, gained: Part) -> str:
-    """What the validation rows show, provided that the wider evidence bears it out."""
-    rows = study.validation
-    slight = max(1.5 / rows.m, 0.01) if rows.classes else NEGLIGIBLE * rows.y.var()
-    if abs(new - old) <= max(NOTICEABLE * old, slight + 1e-20 * np.abs(rows.y).max() ** 2):
-        others_differ = gained.least > 2 * NOTICEABLE or gained.most < -2 * NOTICEABLE
-        one_of_few = rows.classes and abs(new - old) > NOTICEABLE / 2
-        return "unclear" if others_differ or one_of_few else "same"
-    if new < old:
-        return "helps" if gained.size > NOTICEABLE / 2 else "unclear"
-    return "hurts" if gained.size < -NOTICEABLE / 2 else "unclear"
-
-
-def _why(remedy: str, outcome: str, kind: str) -> str:
-    treats = TREATS.get(remedy, "bias")
-    if outcome in ("helps", "unclear") or kind in (treats, "both", "unclear"):
+def _why(remedy: str, outcome: str, diagnosis: Diagnosis) -> str:
+    """Explain a remedy that did no good, if the diagnosis foretold that."""
+    if outcome in ("helps", "unclear") or diagnosis in (TREATS[remedy], "both", "unclear"):
         return ""
-    return say("There was little to mend.") if kind == "good" else say(PURPOSES[treats])
+    if diagnosis == "good":
+        return say("The fit was good already.")
+    return say(PURPOSES[TREATS[remedy]])
 
 
 def _dropped(study: Study, treated: Study) -> str:
-    names = [study.whole.features[j][:20] for j in study.kept if j not in treated.kept]
-    text = say_count(
+    names = [study.data.features[j][:20] for j in study.features if j not in treated.features]
+    if not names:
+        return ""
+    return say_count(
         "It drops {n} feature that explains no more than chance: {names}.",
         "It drops {n} features that explain no more than chance, such as {names}.",
         len(names),
         names=say(", ").join(names[:3]),
     )
-    return text * bool(names)
 
 
-def _fit(title: str, s: Settings, study: Study, sweep: Sweep, frames: Array) -> Panel:
-    def model(m: int) -> str:
-        listed = [say_count("{n:,} row", "{n:,} rows", m)]
-        listed += [say_count("{n} feature", "{n} features", study.train.n)] * (study.whole.n > 1)
-        listed += [say("degree {degree}", degree=s.degree), f"λ = {num(s.lam)}"]
-        return say(", ").join(listed)
-
-    titles = [say(title, model=model(m)) for m in sweep.values[frames].tolist()]
-    panel = sweep_panel(Each(titles), study, [sweep.fits[k] for k in frames])
+def _fit_panel(title: str, trial: Trial, frames: Array) -> Panel:
+    study = trial.study
+    titles = [say(title, model=_model_name(study, m)) for m in trial.errors.values[frames]]
+    panel = sweep_panel(Each(titles), study, [trial.errors.fits[k] for k in frames])
     return replace(panel, marks=[replace(mark, label="") for mark in panel.marks])
 
 
-def _curves(study: Study, before: Sweep, after: Sweep, evidence: Evidence) -> Panel:
-    sizes = after.values
-    x, y = count_axis(say("training rows m"), sizes[-1]), error_axis(study, evidence, before, after)
-    marks: list[Mark] = []
-    pairs: list[tuple[str, Color, Array, Array]] = [
-        (say("training"), "model", before.train, after.train),
-        (say("validation"), "heldout", before.validation, after.validation),
-    ]
-    for label, color, earlier, later_on in pairs:
-        marks += [
-            Line(before.values, earlier, color=color, dash="dot", width=2, hover=say("before")),
-            Points(before.values[-1], earlier[-1], color=color, hollow=True, size=14),
-            *curve_marks(Curve(later_on, label, color, sizes), sizes),
+def _model_name(study: Study, m: int) -> str:
+    facts = [f"m = {m:,}"]
+    if study.data.n > 1:
+        facts.append(say_count("{n} feature", "{n} features", study.train.n))
+    facts.append(say("degree {degree}", degree=study.degree))
+    facts.append(f"λ = {num(study.lam)}")
+    return say(", ").join(facts)
+
+
+def _curves_panel(before: Trial, after: Trial, baseline: Baseline) -> Panel:
+    old = before.errors
+    new = after.errors
+    x = count_axis(say("training examples m"), new.values[-1])
+    y = error_axis(before.study, baseline, old, new)
+
+    def pair(label: str, color: Color, old_errors: Array, new_errors: Array) -> list[Mark]:
+        return [
+            Line(old.values, old_errors, color=color, dash="dot", width=2, hover=say("before")),
+            Points(old.values[-1], old_errors[-1], color=color, hollow=True, size=14),
+            *curve_marks(Curve(new_errors, label, color, new.values), new.values),
         ]
-    marks.append(Points([], [], color="muted", hollow=True, size=14, label=say("before")))
-    note = off_the_top(y, before, after)
-    return Panel(say("Learning curves"), [goal_line(evidence, x), *marks], x, y, note=note)
+
+    marks = [
+        verdict.baseline_line(baseline, x),
+        *pair(say("training"), "model", old.training_errors, new.training_errors),
+        *pair(say("validation"), "heldout", old.validation_errors, new.validation_errors),
+        Points([], [], color="muted", hollow=True, size=14, label=say("before")),
+    ]
+    return Panel(say("Learning curves"), marks, x, y, note=off_the_top(y, old, new))
 
 
-def _caption(study: Study, before: Sweep, after: Sweep, j: int, k: int) -> str:
+def _caption(before: Trial, after: Trial, old_frame: int, new_frame: int) -> str:
+    study = before.study
     return say(
         "The training error goes from {a} to {b}, and the validation error from {c} to {d}.",
-        a=study.written(before.train[j]),
-        b=study.written(after.train[k]),
-        c=study.written(before.validation[j]),
-        d=study.written(after.validation[k]),
+        a=report.written(study, before.errors.training[old_frame].error),
+        b=report.written(study, after.errors.training[new_frame].error),
+        c=report.written(study, before.errors.validation[old_frame].error),
+        d=report.written(study, after.errors.validation[new_frame].error),
     )

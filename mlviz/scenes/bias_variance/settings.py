@@ -1,5 +1,6 @@
 """The settings of the bias-variance page."""
 
+from mlviz.models.diagnosis.remedies import HIGHEST_DEGREE
 from mlviz.settings.common import PageSettings, penalty, polynomial_degree
 from mlviz.settings.controls import by_ratio, choice, flag, integer, number, numbers
 from mlviz.words import later
@@ -9,11 +10,10 @@ REMEDIES = {
     "data": later("More data"),
     "fewer": later("Fewer features"),
     "more": later("More features"),
-    "terms": later("Polynomial terms"),
-    "down": later("λ down"),
-    "up": later("λ up"),
+    "terms": later("Polynomial features"),
+    "down": later("Decrease λ"),
+    "up": later("Increase λ"),
 }
-HIGHEST_DEGREE = 15
 
 
 class Settings(PageSettings):
@@ -23,11 +23,11 @@ class Settings(PageSettings):
     lam: float = penalty(0)
     rows: int = integer(
         ALL_ROWS,
-        "Training rows, at most",
+        "Training examples m",
         2,
         ALL_ROWS,
         [*by_ratio(5, 1000), ALL_ROWS],
-        help="Any further training rows are kept in reserve.",
+        help="The model is trained on at most this many. Any others are kept in reserve.",
     )
     spare: int = integer(
         0,
@@ -48,7 +48,7 @@ class Settings(PageSettings):
     )
     goal: float = number(
         0,
-        "Error within reach",
+        "Baseline error",
         0,
         1e30,
         [0, *by_ratio(0.001, 1)],
@@ -56,12 +56,14 @@ class Settings(PageSettings):
         placed=True,
     )
     remedy: str = choice("data", "Remedy", REMEDIES, help="The change that is tried.")
-    rival: int = integer(1, "Rival's degree", 1, HIGHEST_DEGREE, help="The model on the left.")
+    rival: int = integer(
+        1, "Degree to compare", 1, HIGHEST_DEGREE, help="The degree of the model on the left."
+    )
     refits: int = integer(
         20, "Refits", 2, 100, by_ratio(2, 100), help="How many training sets are drawn."
     )
     sort: bool = flag(
         True,
-        "Sort the rows first",
-        help="By class, or by the first feature. Off: in the order in which they came.",
+        "Sort the data first",
+        help="Sorts by class, or by the first feature. Otherwise the examples keep their order.",
     )

@@ -1,4 +1,4 @@
-"""The split made visible: the same rows dealt after a shuffle, and in the order they came."""
+"""The split made visible: the same examples dealt after a shuffle, and in the order they came."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,161 +9,190 @@ from mlviz.data import split
 from mlviz.data.dataset import Dataset
 from mlviz.learn import validation
 from mlviz.learn.run import Array
+from mlviz.learn.validation import TRAIN, VALIDATION
 from mlviz.models.contract import Fit
+from mlviz.models.diagnosis.study import Split, Study
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Segments, Text
 from mlviz.player.scene import Axis, Notice, Panel, Scene, Timeline
-from mlviz.scenes.bias_variance import fits
+from mlviz.scenes.bias_variance import report
 from mlviz.scenes.bias_variance.panels import fit_panel, plane_of, sample_note
 from mlviz.scenes.bias_variance.settings import Settings
-from mlviz.scenes.bias_variance.study import Study
+from mlviz.scenes.bias_variance.study import study_of
 from mlviz.words import later, say, say_count, sentences
 
+# Each of these has an entry for the training, the validation and the test set.
 PARTS = (later("training"), later("validation"), later("test"))
-STAGES = (later("the training rows"), later("the validation rows"), later("the test rows"))
-COMPARED = (
+SETS = (later("the training set"), later("the validation set"), later("the test set"))
+ERRORS = ("train_error", "validation_error", "test_error")
+COMPARISONS = (
     later("The training error is {left} on the left, and {right} on the right."),
     later("The validation error is {left} on the left, and {right} on the right."),
     later("The test error is {left} on the left, and {right} on the right."),
 )
-FRAMES_A_PART = (16, 8, 8)
+FRAME_COUNTS = (16, 8, 8)
+LANES = np.array([2, 1, 0])
+
+WAITING_LANE = 3
 MOST_TICKS = 300
 
 
 @dataclass(frozen=True)
 class Deal:
-    """One way of splitting. `frames` is the frame in which each row of `whole` is dealt."""
+    """One way of splitting the data, and the fit that it leads to."""
 
     study: Study
-    frames: Array
+    dealt_in: Array  # for each example, the frame in which it is dealt
     fit: Fit[Any]
-    errors: list[float]
+    errors: list[float]  # on each set that has examples
 
     @staticmethod
-    def of(s: Settings, study: Study, lots: Array) -> "Deal":
-        frames, first = np.zeros(study.whole.m, dtype=int), 1
-        for queue, length in zip(validation.queues(study.parts, lots), FRAMES_A_PART, strict=False):
-            frames[queue] = first + np.arange(len(queue)) * length // len(queue)
-            first += length
-        fit = fits.single(s, study)
-        parts = (study.train, study.validation, study.test)
-        return Deal(study, frames, fit, [fit.error(part) for part in parts if part.m])
+    def of(study: Study, lots: Array) -> "Deal":
+        dealt_in = np.zeros(study.data.m, dtype=int)
+        first = 1
+        queues = validation.queues(study.split.parts, lots)
+        for queue, count in zip(queues, FRAME_COUNTS, strict=False):
+            dealt_in[queue] = first + np.arange(len(queue)) * count // len(queue)
+            first += count
+        fit = study.fit()
+        errors = [fit.error(part) for part in (study.train, study.validation, study.test) if part.m]
+        return Deal(study, dealt_in, fit, errors)
 
 
 def splitting(s: Settings, data: Dataset) -> Scene:
+    """Show the three sets being dealt, with a shuffle on the left and none on the right."""
     if s.sort:
-        data = data.take(np.argsort(data.y if data.classes else data.X[:, 0], kind="stable"))
-    study = Study.of(s, data)
-    whole, order = study.whole, np.arange(study.whole.m)
-    given = whole.parts_given or whole.test is not None
-    in_order = validation.split(np.zeros(whole.m), order, [s.holdout / 2] * 2)
-    if given:
-        in_order = np.sort(study.parts)
-    deals = [
-        Deal.of(s, study, split.lots(whole, s.seed)),
-        Deal.of(s, Study.dealt(s, whole, in_order), order),
-    ]
-    ends = np.cumsum(FRAMES_A_PART[: len(deals[0].errors)])
+        key = data.y if data.classes else data.X[:, 0]
+        data = data.take(np.argsort(key, kind="stable"))
+    study = study_of(s, data)
+    shuffled = Deal.of(study, split.lots(study.data, s.seed))
+    unshuffled = Deal.of(_unshuffled(s, study), np.arange(study.data.m))
+
+    ends = np.cumsum(FRAME_COUNTS[: len(shuffled.errors)])  # the last frame of each set
     frames = np.arange(ends[-1] + 1)
-    stages = np.searchsorted(ends, frames).tolist()
-    shuffled = say("Shuffled, class by class") if data.classes else say("Shuffled")
-    titles = say("Your own parts") if whole.parts_given else shuffled, say("Not shuffled")
-    by = data.target if data.classes else data.features[0]
-    axis = say("row, sorted by {name}", name=by) if s.sort else say("row, in the order given")
-    panels = [
-        *(
-            _picture(title, deal, frames, ends[0])
-            for title, deal in zip(titles, deals, strict=True)
-        ),
-        *(_lanes(deal, frames, ends, axis) for deal in deals),
-    ]
-    numbers = {
-        f"{way}{part}_error": error
-        for way, deal in zip(("", "unshuffled_"), deals, strict=True)
-        for part, error in zip(("train", *PARTS[1:]), deal.errors, strict=False)
-    }
-    names = np.array(PARTS)
+    parts = np.searchsorted(ends, frames).tolist()  # the set that each frame is dealing
+    captions = [_dealing(study, part) for part in parts]
+    for part, end in enumerate(ends):
+        captions[end] = say(
+            COMPARISONS[part],
+            left=report.written(study, shuffled.errors[part]),
+            right=report.written(study, unshuffled.errors[part]),
+        )
+
+    result = report.result_of(study, shuffled.fit)
+    for part, name in enumerate(ERRORS[: len(ends)]):
+        result[name] = shuffled.errors[part]
+        result[f"unshuffled_{name}"] = unshuffled.errors[part]
+
+    order = say("row, in the order given")
+    if s.sort:
+        order = say("row, sorted by {name}", name=data.target if data.classes else data.features[0])
     return Scene(
-        panels,
+        [
+            _picture(_shuffled_title(study.data), shuffled, frames, ends[TRAIN]),
+            _picture(say("Not shuffled"), unshuffled, frames, ends[TRAIN]),
+            _lanes_panel(shuffled, frames, ends, order),
+            _lanes_panel(unshuffled, frames, ends, order),
+        ],
         "01/01/23",
-        Timeline("frame", frames.tolist(), [say(STAGES[stage]) for stage in stages]),
-        [_caption(deals, stage, f == ends[stage]) for f, stage in enumerate(stages)],
-        result=fits.result_of(study, deals[0].fit) | numbers,
-        history={"row": whole.rows, "shuffled": names[study.parts], "unshuffled": names[in_order]},
-        notice=_notice(deals[1].study),
-        fit=fits.on_all_features(study, deals[0].fit),
+        Timeline("frame", frames.tolist(), [say(SETS[part]) for part in parts]),
+        captions,
+        result=result,
+        history={
+            "row": study.data.rows,
+            "shuffled": np.take(PARTS, study.split.parts),
+            "unshuffled": np.take(PARTS, unshuffled.study.split.parts),
+        },
+        notice=_one_class_notice(unshuffled.study.train),
+        fit=study.on_all_features(shuffled.fit),
     )
 
 
-def _picture(title: str, deal: Deal, frames: Array, trained: int) -> Panel:
-    study = deal.study
-    parts = (study.train, study.validation, study.test)
-    plane = plane_of(*parts)
-    by_name = np.argsort(study.whole.rows)
-    dealt = deal.frames[by_name[np.searchsorted(study.whole.rows, plane.data.rows, sorter=by_name)]]
-    seen = Each(np.where(frames[:, None] >= dealt, 1, 0.12))
-    note = sentences(study.reserves, sample_note(plane, sum(part.m for part in parts)))
-    shown = Each(frames >= trained)
-    panel = fit_panel(title, study, [deal.fit], plane, seen, note, shown, say("held out"))
-    return replace(panel, editable=panel.editable and study.whole.test is None)
-
-
-def _lanes(deal: Deal, frames: Array, ends: Array, axis: str) -> Panel:
-    """A tick for each row, which drops from the file into the lane of its part."""
-    study, m = deal.study, deal.study.whole.m
-    drawn = np.unique(np.linspace(0, m - 1, MOST_TICKS).astype(int))
-    lane = np.where(frames[:, None] >= deal.frames[drawn], 2 - study.parts[drawn], 3)
-    ticks = Segments(
-        drawn + 1, Each(lane - 0.38), drawn + 1, Each(lane + 0.38), width=max(1, 220 / len(drawn))
-    )
-    if study.whole.classes:
-        ticks = replace(ticks, color=CLASS_COLORS, group=study.whole.y[drawn])
+def _unshuffled(s: Settings, study: Study) -> Study:
+    """Cut the examples into three sets in the order in which they stand."""
+    data = study.data
+    if data.parts_given or data.test is not None:
+        parts = np.sort(study.split.parts)
     else:
-        ticks = replace(ticks, color=("ink", "heldout"), group=Each(lane < 2))
+        shares = [s.holdout / 2, s.holdout / 2]
+        parts = validation.split(np.zeros(data.m), np.arange(data.m), shares)
+    return replace(study, split=Split.into(data, parts, s.seed))
+
+
+def _shuffled_title(data: Dataset) -> str:
+    if data.parts_given:
+        return say("Your own split")
+    return say("Shuffled and stratified") if data.classes else say("Shuffled")
+
+
+def _picture(title: str, deal: Deal, frames: Array, trained_in: int) -> Panel:
+    """Draw the examples as they are dealt, and the fit once the training set is whole."""
+    study = deal.study
+    plane = plane_of(study.train, study.validation, study.test)
+    frame_of = dict(zip(study.data.rows.tolist(), deal.dealt_in.tolist(), strict=True))
+    dealt_in = [frame_of[row] for row in plane.data.rows.tolist()]
+    opacity = Each(np.where(frames[:, None] >= dealt_in, 1, 0.12))
+    total = study.train.m + study.validation.m + study.test.m
+    note = sentences(report.in_reserve(study), sample_note(plane, total))
+    shown = Each(frames >= trained_in)
+    others = say("validation or test")
+    panel = fit_panel(title, study, [deal.fit], plane, opacity, note, shown, others)
+    return replace(panel, editable=panel.editable and study.data.test is None)
+
+
+def _lanes_panel(deal: Deal, frames: Array, ends: Array, order: str) -> Panel:
+    """Draw a tick for each example, which drops from the file into the lane of its set."""
+    study = deal.study
+    m = study.data.m
+    drawn = np.unique(np.linspace(0, m - 1, MOST_TICKS).astype(int))
+    is_dealt = frames[:, None] >= deal.dealt_in[drawn]
+    lanes = np.where(is_dealt, LANES[study.split.parts[drawn]], WAITING_LANE)
+    width = max(1, 220 / len(drawn))
+    ticks = Segments(drawn + 1, Each(lanes - 0.38), drawn + 1, Each(lanes + 0.38), width=width)
+    if study.data.classes:
+        ticks = replace(ticks, color=CLASS_COLORS, group=study.data.y[drawn])
+    else:
+        ticks = replace(ticks, color=("ink", "heldout"), group=Each(lanes < LANES[TRAIN]))
+
     marks: list[Mark] = [ticks]
     for part, error in enumerate(deal.errors):
-        text, shown = say("error {error}", error=study.written(error)), Each(frames >= ends[part])
-        marks.append(Text(1.03 * m + 0.5, 2 - part, text, align="left", bold=True, shown=shown))
-    lanes = [(2.0 - part, say(name)) for part, name in enumerate(PARTS)]
-    x = Axis(axis, (-0.02 * m, 1.4 * m + 1), ticks=[(1.0, "1"), (float(m), f"{m:,}")])
-    y = Axis("", (-0.6, 3.6), ticks=[(3.0, say("not dealt")), *lanes])
-    return Panel(
-        "",
-        marks,
-        x,
-        y,
-        note=say("{some} of {all:,} rows are drawn.", some=len(drawn), all=m) * (len(drawn) < m),
+        text = say("error {error}", error=report.written(study, error))
+        shown = Each(frames >= ends[part])
+        marks.append(Text(1.03 * m + 0.5, LANES[part], text, align="left", bold=True, shown=shown))
+    names = [(float(lane), say(name)) for lane, name in zip(LANES, PARTS, strict=True)]
+    x = Axis(order, (-0.02 * m, 1.4 * m + 1), ticks=[(1.0, "1"), (float(m), f"{m:,}")])
+    y = Axis("", (-0.6, 3.6), ticks=[(WAITING_LANE, say("not yet used")), *names])
+    note = ""
+    if len(drawn) < m:
+        note = say("{some} of {all:,} examples are drawn.", some=len(drawn), all=m)
+    return Panel("", marks, x, y, note=note)
+
+
+def _dealing(study: Study, part: int) -> str:
+    count = int((study.split.parts == part).sum())
+    if part == TRAIN:
+        return say_count(
+            "The training set, of {n:,} example, is used to fit θ.",
+            "The training set, of {n:,} examples, is used to fit θ.",
+            count,
+        )
+    if part == VALIDATION:
+        return say_count(
+            "The validation set, of {n:,} example, is used to choose the hyperparameters.",
+            "The validation set, of {n:,} examples, is used to choose the hyperparameters.",
+            count,
+        )
+    return say_count(
+        "The test set, of {n:,} example, is used once, to estimate the generalisation error.",
+        "The test set, of {n:,} examples, is used once, to estimate the generalisation error.",
+        count,
     )
 
 
-def _caption(deals: list[Deal], stage: int, complete: bool) -> str:
-    if complete:
-        left, right = (deal.study.written(deal.errors[stage]) for deal in deals)
-        return say(COMPARED[stage], left=left, right=right)
-    n = int((deals[0].study.parts == stage).sum())
-    return (
-        say_count(
-            "Dealing {n:,} training row, to fit θ.", "Dealing {n:,} training rows, to fit θ.", n
-        ),
-        say_count(
-            "Dealing {n:,} validation row, to choose the degree and λ.",
-            "Dealing {n:,} validation rows, to choose the degree and λ.",
-            n,
-        ),
-        say_count(
-            "Dealing {n:,} test row, for one last, unbiased measurement.",
-            "Dealing {n:,} test rows, for one last, unbiased measurement.",
-            n,
-        ),
-    )[stage]
-
-
-def _notice(study: Study) -> Notice | None:
-    present = np.unique(study.train.y)
-    if study.train.classes and len(present) == 1:
-        name = study.train.classes[present[0]]
-        text = say(
-            "Without shuffling, every training row is “{name}”, and so is every prediction.",
-            name=name,
-        )
-        return Notice(text, alert=False)
-    return None
+def _one_class_notice(train: Dataset) -> Notice | None:
+    if not train.classes or train.y.min() < train.y.max():
+        return None
+    text = say(
+        "Without shuffling, every training example is “{name}”, and so is every prediction.",
+        name=train.classes[train.y[0]],
+    )
+    return Notice(text, alert=False)

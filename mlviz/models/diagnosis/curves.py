@@ -1,0 +1,139 @@
+"""Learning curves and validation curves: a series of fits, with their errors.
+
+Every fit scales the features by its own training examples alone.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.diagnosis import Estimate, mean_squared_error, share_misclassified
+from mlviz.learn.features import polynomial, recentring, with_bias
+from mlviz.learn.numerics.learning_curve import growing_fits
+from mlviz.learn.run import Array
+from mlviz.models import training
+from mlviz.models.contract import Fit
+from mlviz.models.diagnosis.study import Study
+from mlviz.models.polynomials import Polynomials
+from mlviz.models.terms import Terms, term_count
+from mlviz.progress import tick
+
+MOST_CLASSIFIERS = 12  # on a learning curve, as each is a fit of its own
+HIGHEST_DEGREE = 12  # a curve over the degree stops here,
+MOST_TERMS = 45  # or at this many terms, but not before degree 2
+Fits = Sequence[Fit[Any]]
+
+
+@dataclass(frozen=True)
+class ErrorCurves:
+    """A fit for each of some values, with its training and validation errors."""
+
+    values: Array
+    fits: Fits
+    training: Sequence[Estimate]
+    validation: Sequence[Estimate]
+
+    @staticmethod
+    def of(values: Array, fits: Fits, study: Study) -> "ErrorCurves":
+        """Measure each fit. Its training error is on the examples that it was fitted to."""
+        estimate = share_misclassified if study.data.classes else mean_squared_error
+        on_training = losses(fits, study.train)
+        on_validation = losses(fits, study.validation)
+        return ErrorCurves(
+            values,
+            fits,
+            [estimate(row[: fit.train.m]) for row, fit in zip(on_training, fits, strict=True)],
+            [estimate(row) for row in on_validation],
+        )
+
+    @property
+    def training_errors(self) -> Array:
+        return np.array([estimate.error for estimate in self.training])
+
+    @property
+    def validation_errors(self) -> Array:
+        return np.array([estimate.error for estimate in self.validation])
+
+
+def scores(fits: Fits, X: Array) -> Array:
+    """Give θᵀx for each fit and each example: (fits, examples)."""
+    if fits[0].train.classes:
+        return np.array([fit.scores(X) for fit in fits])
+    return Polynomials.joined([fit.learned for fit in fits]).scores(X)
+
+
+def losses(fits: Fits, examples: Dataset) -> Array:
+    """Give each fit's squared error on each example, or 1 where it misclassifies one."""
+    predictions = scores(fits, examples.X)
+    if examples.classes:
+        return np.asarray((predictions >= 0) != examples.y, dtype=float)
+    return np.asarray((predictions - examples.y) ** 2)
+
+
+def training_sizes(study: Study, count: int) -> Array:
+    """Choose about `count` sizes from 2 to all the examples in use, closest together at first."""
+    m = study.train.m
+    if m <= 2:
+        return np.arange(1, m + 1)
+    if study.data.classes:
+        count = min(count, MOST_CLASSIFIERS)
+    skipped = max(m - 1 - count, 0) * np.linspace(0, 1, count) ** 2
+    sizes = 2 + np.arange(count) + np.round(skipped)
+    return np.unique(np.minimum(sizes, m)).astype(int)
+
+
+def learning_curve(study: Study, sizes: Array) -> ErrorCurves:
+    """Fit the model to the first m training examples, for each m of the rising `sizes`."""
+    _check_limits(study, [study.degree], sizes)
+    if study.data.classes:
+        jobs = [(study.model, study.train.take(slice(m))) for m in sizes]
+        return ErrorCurves.of(sizes, training.fit_each(jobs), study)
+    return ErrorCurves.of(sizes, _least_squares_fits(study, sizes), study)
+
+
+def _least_squares_fits(study: Study, sizes: Array) -> Fits:
+    """Fit the last size as usual, and all the others in one pass. Those serve only to predict."""
+    train = study.train.take(slice(sizes[-1]))
+    last = training.fit(study.model, train)
+    learned: Polynomials = last.learned
+    if study.lam == 0 and study.degree > 1:
+        # Without a penalty, powers of x − centre give the same fit and keep their digits.
+        terms = learned.local_terms(train.X)
+        thetas = growing_fits(terms, train.y, sizes[:-1], 0, study.scale, tick)
+    else:
+        terms = with_bias(polynomial(train.X, study.degree))
+        thetas = growing_fits(terms, train.y, sizes[:-1], study.lam, study.scale, tick)
+        if learned.centre.any():
+            thetas = thetas @ recentring(learned.centre, study.degree).T
+    earlier = [
+        replace(last, train=train.take(slice(m)), learned=replace(learned, local=theta[None]))
+        for m, theta in zip(sizes[:-1], thetas, strict=True)
+    ]
+    return [*earlier, last]
+
+
+def validation_curve(study: Study, setting: str, values: Array) -> ErrorCurves:
+    """Fit the model at each value of `degree` or `lam`."""
+    degrees = values.tolist() if setting == "degree" else [study.degree]
+    _check_limits(study, degrees, np.array([study.train.m]))
+    fits = training.over(study.model, setting, values.tolist(), study.train)
+    return ErrorCurves.of(values, fits, study)
+
+
+def _check_limits(study: Study, degrees: Sequence[int], sizes: Array) -> None:
+    """Refuse too much work, or terms that are too many or too large on any example."""
+    Terms.of(study.narrowed(study.data), max(degrees), scale=False)
+    models = [replace(study.model, degree=degree) for degree in degrees]
+    training.afford(sum(model.work(m, study.train.n, 2) for model in models for m in sizes))
+
+
+def degrees_to_try(study: Study) -> Array:
+    """List the degrees from 1 to the highest that is worth trying, and at least to the study's."""
+    for highest in range(HIGHEST_DEGREE, study.degree, -1):
+        is_small = highest == 2 or term_count(study.train.n, highest) <= MOST_TERMS
+        if is_small and replace(study, degree=highest).is_affordable(0.2):
+            return np.arange(1, highest + 1)
+    return np.arange(1, study.degree + 1)

@@ -1,0 +1,160 @@
+"""A polynomial model, and the training, validation and test sets on which it is studied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlviz.data import split
+from mlviz.data.dataset import Dataset
+from mlviz.errors import InputError
+from mlviz.learn.run import Array
+from mlviz.learn.validation import TEST, TRAIN, VALIDATION, interleave
+from mlviz.models import training
+from mlviz.models.contract import Fit, Learned
+from mlviz.models.logistic import Logistic
+from mlviz.models.ridge import Ridge
+from mlviz.models.terms import Terms
+
+
+@dataclass(frozen=True)
+class Split:
+    """Every example, and the set that it belongs to."""
+
+    data: Dataset
+    parts: Array  # TRAIN, VALIDATION or TEST, for each example
+    shuffled: Sequence[Array]  # for each set, the indices of its examples in a random order
+
+    @staticmethod
+    def of(data: Dataset, holdout: float, seed: int) -> "Split":
+        """Use the user's own sets, or else halve the held-out examples for validation and test."""
+        if not data.parts_given and data.test is None:
+            parts = split.three_parts(data, [holdout / 2, holdout / 2], seed)
+            return Split.into(data, parts, seed)
+        data = split.hold_out(data, holdout, seed)
+        parts = np.where(data.held, VALIDATION, TRAIN)
+        if data.test:
+            test = replace(data.test, rows=data.rows.max() + 1 + np.arange(data.test.m))
+            data = joined(data, test)
+            parts = np.append(parts, np.full(test.m, TEST))
+        return Split.into(data, parts, seed)
+
+    @staticmethod
+    def into(data: Dataset, parts: Array, seed: int) -> "Split":
+        """Shuffle each of the given sets, so that its first few examples are a fair sample."""
+        data = replace(data, held=parts != TRAIN)
+        strata = split.strata(data)
+        lots = split.lots(data, seed)
+        shuffled = []
+        for part in (TRAIN, VALIDATION, TEST):
+            members = np.flatnonzero(parts == part)
+            shuffled.append(members[interleave(strata[members], lots[members])])
+        return Split(data, parts, shuffled)
+
+
+@dataclass(frozen=True)
+class Study:
+    """Least squares for a number, or logistic regression for two classes, on part of the data.
+
+    The fields are named as the page's settings are, so a remedy is `replace(study, **changes)`.
+    """
+
+    split: Split
+    degree: int
+    lam: float
+    scale: bool
+    rows: int  # the most training examples to use
+    spare: int  # how many of the last features to go without
+    dropped: tuple[int, ...]  # other features to go without, counted from 1
+
+    @property
+    def data(self) -> Dataset:
+        """Every example, with every feature."""
+        return self.split.data
+
+    @property
+    def model(self) -> Ridge | Logistic:
+        kind = Logistic if self.data.classes else Ridge
+        return kind(degree=self.degree, lam=self.lam, scale=self.scale)
+
+    @cached_property
+    def features(self) -> list[int]:
+        """The columns in use. There is always at least one."""
+        dropped = set(self.dropped)
+        kept = [j for j in range(self.data.n) if j + 1 not in dropped]
+        return kept[: max(1, len(kept) - self.spare)]
+
+    @cached_property
+    def pool(self) -> Dataset:
+        """Every training example, in the order in which they are taken up."""
+        return self._part(TRAIN)
+
+    @cached_property
+    def train(self) -> Dataset:
+        return self.pool.take(slice(self.rows))
+
+    @cached_property
+    def validation(self) -> Dataset:
+        return self._part(VALIDATION)
+
+    @cached_property
+    def test(self) -> Dataset:
+        """The test set. It is empty if the user gave a validation set and no test set."""
+        return self._part(TEST)
+
+    def _part(self, part: int) -> Dataset:
+        return self.narrowed(self.data.take(self.split.shuffled[part]))
+
+    def narrowed(self, data: Dataset) -> Dataset:
+        """Keep only the features in use."""
+        kept = self.features
+        if len(kept) == data.n:
+            return data
+        names = tuple(data.features[j] for j in kept)
+        return replace(data, X=data.X[:, kept], features=names, extent=data.extent[[*kept, -1]])
+
+    def fit(self) -> Fit[Any]:
+        return training.fit(self.model, self.train)
+
+    def is_affordable(self, share: float) -> bool:
+        """Say whether a fit to all the data is allowed, and takes at most `share` of the work."""
+        data = self.narrowed(self.data)
+        try:
+            Terms.of(data, self.degree, scale=False)
+        except InputError:
+            return False
+        return training.work_of(self.model, data) <= share * training.MOST_WORK
+
+    def on_all_features(self, fit: Fit[Any]) -> Fit[Any]:
+        """Let a fit take examples that have every feature."""
+        if len(self.features) == self.data.n:
+            return fit
+        train = self.data.take(self.split.shuffled[TRAIN][: fit.train.m])
+        return replace(fit, train=train, learned=OfSomeFeatures(fit.learned, self.features))
+
+
+@dataclass(frozen=True)
+class OfSomeFeatures:
+    """What was learned from some of the features, taking examples that have them all."""
+
+    learned: Learned
+    kept: list[int]
+
+    def scores(self, X: Array, records: Array) -> Array:
+        return self.learned.scores(X[:, self.kept], records)
+
+    def working(self, x: Array) -> Sequence[str]:
+        return self.learned.working(x[self.kept])
+
+
+def joined(*parts: Dataset) -> Dataset:
+    """Put the examples of several datasets into one."""
+    return replace(
+        parts[0],
+        X=np.concatenate([part.X for part in parts]),
+        y=np.concatenate([part.y for part in parts]),
+        rows=np.concatenate([part.rows for part in parts]),
+        held=np.concatenate([part.held for part in parts]),
+    )
