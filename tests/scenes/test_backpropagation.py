@@ -11,9 +11,10 @@ from numpy.testing import assert_allclose
 import mlviz
 from mlviz.errors import SettingError
 from mlviz.live import links
+from mlviz.player.marks import Line
 from mlviz.words.numbers import num
 from tests.live.browser import Tab
-from tests.support import check_scene, preset, texts
+from tests.support import check_scene, mark, preset, texts
 
 PAGE = "backpropagation"
 SIGNS = {"−": "-", "×": "*", "[": "(", "]": ")", "²": "**2", "½": "0.5*"}
@@ -126,11 +127,11 @@ def test_a_click_offers_the_very_weights_shown():
 
 
 def test_the_example_presets():
-    result = preset(PAGE, "By hand").result
+    result = preset(PAGE, "One step by hand").result
     assert len(result["theta"]) == 9 and result["cost"] < result["start_cost"]
     table = preset(PAGE, "Two outputs").history
     assert (table["D"] == table["Delta"]).tolist() == [True, False, False] * 4
-    sizes = [np.abs(delta).max() for delta in preset(PAGE, "Vanishing δ").result["delta"]]
+    sizes = [np.abs(delta).max() for delta in preset(PAGE, "Vanishing gradient").result["delta"]]
     assert len(sizes) == 4 and (np.diff(sizes) > 0).all()
 
 
@@ -150,9 +151,12 @@ def test_each_gate_has_its_truth_table(gate, truth):
 
 
 def test_the_gate_presets():
-    assert preset(PAGE, "AND").history["z"].tolist() == [-30, -10, -10, 10]
-    one = preset(PAGE, "XOR: one")
-    assert one.result["accuracy"] == 0.75 and fixed(one).link == preset(PAGE, "XOR: three").link
+    assert preset(PAGE, "AND gate").history["z"].tolist() == [-30, -10, -10, 10]
+    one = preset(PAGE, "XOR with one neuron")
+    assert (
+        one.result["accuracy"] == 0.75
+        and fixed(one).link == preset(PAGE, "XOR with a hidden layer").link
+    )
     for weights in product((-1, 0, 2), repeat=3):
         typed = ",".join(map(str, weights))
         assert run(f"view=gates&gate=xor&gate_weights={typed}").result["accuracy"] <= 0.75
@@ -176,8 +180,8 @@ def test_the_check_locates_each_slip(slip, wrong, words):
 
 
 def test_the_check_presets():
-    assert preset(PAGE, "Find the slip").result["wrong"].tolist() == [True] * 9 + [False] * 4
-    hidden = preset(PAGE, "Hidden at λ = 0")
+    assert preset(PAGE, "Find the mistake").result["wrong"].any()
+    hidden = preset(PAGE, "A mistake that λ = 0 hides")
     assert not hidden.result["wrong"].any() and "only biases" in fixed(hidden).notice.text
 
 
@@ -185,7 +189,8 @@ def test_the_error_against_epsilon_is_a_v_and_a_bad_epsilon_is_named():
     scene = run("view=check&epsilon=0.5")
     errors = scene.history["error"]
     assert min(errors[0], errors[-1]) > 1e4 * errors.min()
-    assert "gradient is right" in scene.notice.text and fixed(scene).notice is None
+    assert "rounding" in scene.captions[0] and "too large" in scene.captions[scene.timeline.rest]
+    assert "All 13" in scene.captions[errors.argmin()] and scene.notice is None
 
 
 @pytest.mark.parametrize(
@@ -257,3 +262,35 @@ def test_the_error_of_the_check_comes_from_the_third_derivative():
 def test_a_typo_in_the_weights_is_named(typo):
     tab = Tab(PAGE).set(weights=f"0.1, 0.2, 0.3, 0.4, 0.5, {typo}, 0.7, 0.8, 0.9")
     assert f"entry 6, “{typo}”" in tab.control("weights")["problem"]
+
+
+def test_a_mystery_mistake_is_named_only_when_asked():
+    named = set()
+    for seed in range(12):
+        scene = run(f"view=check&slip=mystery&seed={seed}")
+        assert not re.search("g′|1/m|egularised bias|λΘ", " ".join(texts(scene)))
+        assert (fixed(scene).result["gradient"] == scene.result["gradient"]).all()
+        named.add(scene.notice.fixes[0].changes["slip"])
+    assert len(named) == 4
+
+
+def test_the_diamonds_are_central_differences_and_the_bars_the_derivatives():
+    scene = run("view=check&layers=&x=2&y=0&weights=0.3,0.4&examples=1&lam=0.7")
+    epsilon = np.array(scene.timeline.values)
+
+    def cost(bias, weight):
+        return np.log1p(np.exp(bias + 2 * weight)) + 0.7 / 2 * weight**2
+
+    slopes = (cost(0.3, 0.4 + epsilon) - cost(0.3, 0.4 - epsilon)) / (2 * epsilon)
+    diamonds = mark(scene.panels[0], "numerical gradient").y.frames[:, 1]
+    assert_allclose(diamonds[epsilon > 1e-8], slopes[epsilon > 1e-8], rtol=1e-6)
+    h = 1 / (1 + math.exp(-1.1))
+    assert_allclose(mark(scene.panels[0], ("by backpropagation", "")).y2, [h, 2 * h + 0.7 * 0.4])
+
+
+def test_a_gates_boundary_is_where_z_is_zero():
+    panel = run("view=gates&gate_weights=-1,3,-2&gain=0.7").panels[2]
+    (line,) = (each for each in panel.marks if isinstance(each, Line))
+    drawn = np.isfinite(line.x)
+    assert drawn.sum() > 1
+    assert_allclose(-1 + 3 * line.x[drawn] - 2 * line.y[drawn], 0, atol=0.02)

@@ -10,12 +10,12 @@ from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _PASSES = [Listing(network.forward), Listing(network.backward)]
 _GRADIENT = [*_PASSES, Listing(network.Architecture.cost_and_gradient)]
-_NUDGING = [Listing(gradient_check.numerical_gradient), Listing(gradient_check.relative_error)]
+_NUMERICAL = [Listing(gradient_check.numerical_gradient), Listing(gradient_check.relative_error)]
 
 
 def _checking(s: Settings) -> list[Listing]:
     planted = [Listing(WRONG_GRADIENTS[s.slip])] if s.slip in WRONG_GRADIENTS else []
-    return [*_NUDGING, *planted, *_GRADIENT]
+    return [*_NUMERICAL, *planted, *_GRADIENT]
 
 
 TOPIC = Topic(
@@ -26,7 +26,7 @@ TOPIC = Topic(
         "example": View(
             "One example",
             example.example,
-            "Step with the arrow keys: z and a go right, δ comes back, then each weight moves.",
+            "Step with the arrow keys: z and a go forwards, δ goes back, then each weight moves.",
             task=None,
             controls=("alpha", "x", "y", "layers", "weights"),
             more=("activation", "output", "lam", "seed"),
@@ -40,7 +40,7 @@ TOPIC = Topic(
             controls=("alpha", "examples", "steps", "layers", "lam"),
             more=("activation", "output", "x", "y", "weights", "seed"),
             defaults="examples=4&lam=0.01&alpha=1",
-            source=lambda s: [*_GRADIENT, *_NUDGING, Listing(optimizers.gradient_descent)],
+            source=lambda s: [*_GRADIENT, *_NUMERICAL, Listing(optimizers.gradient_descent)],
         ),
         "gates": View(
             "Logic gates",
@@ -52,8 +52,8 @@ TOPIC = Topic(
         ),
         "check": View(
             "Gradient check",
-            check.check,
-            "Nudge each weight by ±ε and see how J changes. That slope should match the bar.",
+            check.gradient_check,
+            "Moving a weight by ±ε gives its numerical derivative, which should match its bar.",
             task=None,
             controls=("slip", "lam", "examples", "epsilon", "layers"),
             more=("activation", "output", "x", "y", "weights", "seed"),
@@ -74,7 +74,7 @@ TOPIC = Topic(
     exercises=EXERCISES,
     presets=(
         Preset(
-            "By hand",
+            "One step by hand",
             "",
             "Nine weights and one example: follow it on paper. One step lowers the cost.",
         ),
@@ -84,34 +84,34 @@ TOPIC = Topic(
             "A hidden δ gathers the errors of both outputs. With λ > 0, only a bias has D = Δ.",
         ),
         Preset(
-            "Vanishing δ",
+            "Vanishing gradient",
             "layers=2,2,2",
             "A sigmoid's g′ is at most ¼, so here δ shrinks at every layer on its way back.",
         ),
         Preset(
-            "AND",
+            "AND gate",
             "view=gates",
             "Only with both inputs on does 20 + 20 outweigh the bias of −30.",
         ),
         Preset(
-            "XOR: one",
+            "XOR with one neuron",
             "view=gates&gate=xor",
             "Try any three weights: one neuron gets at most three of XOR's four rows right.",
         ),
         Preset(
-            "XOR: three",
+            "XOR with a hidden layer",
             "view=gates&gate=xor3",
             "XOR is OR and NAND together: two lines make a band, and all four rows are right.",
         ),
         Preset(
-            "Find the slip",
-            "view=check&slip=missing-slope",
-            "With g′ left out, the last layer's slopes are right and all the earlier ones wrong.",
+            "Find the mistake",
+            "view=check&slip=mystery",
+            "This backpropagation has one mistake. Can you tell which from where the check fails?",
         ),
         Preset(
-            "Hidden at λ = 0",
+            "A mistake that λ = 0 hides",
             "view=check&slip=penalised-bias&lam=0",
-            "A penalised bias passes the check at λ = 0. Raise λ, and only the biases fail.",
+            "A regularised bias passes the check at λ = 0. Raise λ, and only the biases fail.",
         ),
     ),
 )

@@ -7,12 +7,14 @@ from mlviz.errors import SettingError
 from mlviz.homework.assignment import Assignment, targets_of
 from mlviz.learn.network import ACTIVATIONS, OUTPUTS, Architecture, random_start, with_bias_unit
 from mlviz.learn.run import Array
+from mlviz.learn.wrong_gradients import WRONG_GRADIENTS
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
 from mlviz.settings.common import learning_rate, penalty, step_count
 from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
 from mlviz.settings.history import HomeworkSettings
 from mlviz.words import say, say_count
 
+LARGEST = 1e6  # of any typed number
 MOST_UNITS = 4
 MOST_LAYERS = 3
 MOST_WEIGHTS = (MOST_LAYERS + 1) * MOST_UNITS * (MOST_UNITS + 1)
@@ -22,10 +24,15 @@ class Settings(HomeworkSettings):
     alpha: float = learning_rate(0.5)
     steps: int = step_count(200, 5000)
     x: tuple[float, ...] = numbers(
-        (1.0, 0.5), "Inputs x", -1e6, 1e6, MOST_UNITS, help="One number for each input unit."
+        (1.0, 0.5),
+        "Inputs x",
+        -LARGEST,
+        LARGEST,
+        MOST_UNITS,
+        help="One number for each input unit.",
     )
     y: tuple[float, ...] = numbers(
-        (1.0,), "Targets y", -1e6, 1e6, MOST_UNITS, help="One number for each output unit."
+        (1.0,), "Targets y", -LARGEST, LARGEST, MOST_UNITS, help="One number for each output unit."
     )
     layers: tuple[int, ...] = numbers(
         (2,),
@@ -39,18 +46,18 @@ class Settings(HomeworkSettings):
     weights: tuple[float, ...] = numbers(
         (),
         "Weights",
-        -1e6,
-        1e6,
+        -LARGEST,
+        LARGEST,
         MOST_WEIGHTS,
         help="Layer by layer, then unit by unit from the top: its bias, then its other weights. "
         "If empty, the seed picks them.",
     )
-    activation: str = choice("sigmoid", "Hidden activation", ACTIVATION_NAMES)
+    activation: str = choice("sigmoid", "Activation function", ACTIVATION_NAMES)
     output: str = choice(
         "logistic",
-        "Output and cost",
+        "Output and cost function",
         {
-            "logistic": "Sigmoid, log loss",
+            "logistic": "Sigmoid, log loss (cross-entropy)",
             "squared": "Sigmoid, squared error",
             "linear": "Linear, squared error",
         },
@@ -70,8 +77,8 @@ class Settings(HomeworkSettings):
     gate_weights: tuple[float, ...] = numbers(
         (),
         "Weights",
-        -1e6,
-        1e6,
+        -LARGEST,
+        LARGEST,
         9,
         help="Neuron by neuron: its bias, then its other weights. If empty, the textbook's.",
     )
@@ -85,26 +92,32 @@ class Settings(HomeworkSettings):
     )
     slip: str = choice(
         "none",
-        "Planted slip",
+        "Planted mistake",
         {
             "none": "None",
             "missing-m": "Missing 1/m",
-            "penalised-bias": "Penalised bias",
+            "penalised-bias": "Regularised bias",
             "missing-slope": "Missing g′",
             "whole-lambda": "λΘ for (λ/m)Θ",
+            "mystery": "A mystery mistake",
         },
-        help="A common mistake, put into a copy of backpropagation.",
+        help="A common mistake, put into a copy of backpropagation. The seed picks the mystery.",
     )
     examples: int = integer(
-        5, "Examples m", 1, 20, help="The first is x and y; the seed picks the others."
+        5, "Training examples m", 1, 20, help="The first is x and y; the seed picks the others."
     )
     epsilon: float = number(
-        1e-4, "Nudge ε", 1e-12, 1, by_ratio(1e-12, 1, (1,)), help="How far each weight is moved."
+        1e-4,
+        "Perturbation ε",
+        1e-12,
+        1,
+        by_ratio(1e-12, 1, (1,)),
+        help="How far each weight is moved.",
     )
 
 
 def network_of(s: Settings) -> tuple[Architecture, Array]:
-    """The network, and its weights: those typed, or seeded ones with one decimal."""
+    """Build the network, with the typed weights or with random ones of one decimal."""
     for name in ("x", "y"):
         if not getattr(s, name):
             raise SettingError(
@@ -123,7 +136,7 @@ def network_of(s: Settings) -> tuple[Architecture, Array]:
 
 
 def typed(name: str, weights: tuple[float, ...], network: Architecture) -> Array:
-    """The setting `name` as θ, if it is of the right length."""
+    """Take the setting `name` as θ, if it is of the right length."""
     if len(weights) != network.count:
         message = say_count(
             "{n} weight was given, and a {shape} network needs {needed}, biases included.",
@@ -136,18 +149,28 @@ def typed(name: str, weights: tuple[float, ...], network: Architecture) -> Array
     return np.array(weights, dtype=float)
 
 
+def mistake_of(s: Settings) -> str | None:
+    """Name the planted mistake, if there is one. The seed picks the mystery."""
+    if s.slip == "mystery":
+        names = list(WRONG_GRADIENTS)
+        return names[np.random.default_rng([s.seed, 9]).integers(len(names))]
+    return None if s.slip == "none" else s.slip
+
+
 def examples_of(s: Settings) -> tuple[Array, Array]:
-    """The typed example, then seeded ones, as columns."""
+    """Make X and Y, with an example a column: the typed one, then random ones."""
     rng = np.random.default_rng([s.seed, 4])
-    X = np.vstack([s.x, rng.standard_normal((s.examples - 1, len(s.x)))])
-    Y = np.vstack([s.y, rng.integers(0, 2, (s.examples - 1, len(s.y)))])
+    others = s.examples - 1
+    X = np.vstack([s.x, rng.standard_normal((others, len(s.x)))])
+    Y = np.vstack([s.y, rng.integers(0, 2, (others, len(s.y)))])
     return with_bias_unit(X.T), Y.T
 
 
 def training_set(s: Settings) -> tuple[Array, Array]:
-    """The same examples, with targets that take turns, so that both occur."""
+    """Make the same examples, with targets that take turns at 0 and 1, so that both occur."""
     X, Y = examples_of(s)
-    Y[:, 1:] = np.add.outer(range(len(Y)), range(s.examples - 1)) % 2
+    for output in range(len(Y)):
+        Y[output, 1:] = (output + np.arange(s.examples - 1)) % 2
     return X, Y
 
 

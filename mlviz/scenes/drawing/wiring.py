@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlviz.learn.run import Array
 from mlviz.player.marks import Color, Each, Mark, Points, Segments, Text
@@ -19,9 +21,18 @@ BIAS_ROW = 0.6  # the room of a bias unit, as a share of another unit's
 
 
 def in_layer(symbol: str, layer: int, *indices: int) -> str:
-    """Such as a₂⁽³⁾ or Θ₁₀⁽²⁾. Layers count from 1 and units from 1; unit 0 is the bias."""
-    below = ("," if any(index > 9 for index in indices) else "").join(map(subscript, indices))
+    """Write a name such as a₂⁽³⁾ or Θ₁₀⁽²⁾. Layers and units count from 1; unit 0 is the bias."""
+    separator = "," if max(indices) > 9 else ""
+    below = separator.join(map(subscript, indices))
     return f"{symbol}{below}⁽{'⁰¹²³⁴⁵⁶⁷⁸⁹'[layer]}⁾"
+
+
+class Edge(NamedTuple):
+    """The weight from unit `source` of a layer to unit `target` of the next."""
+
+    layer: int  # 0 is the inputs
+    target: int  # from 1
+    source: int  # 0 is the bias unit
 
 
 @dataclass(frozen=True)
@@ -48,25 +59,29 @@ class Wiring:
     def ys(self) -> list[Array]:
         """For each column, the height of its bias unit and then of its units, going down."""
         middle = (self.height + self.foot - BIAS_ROW * self.pitch) / 2
-        rows = [np.append((1 - BIAS_ROW) / 2, np.arange(1, size + 1)) for size in self.sizes]
-        return [middle + self.pitch * (len(row) / 2 - row) for row in rows]
+        columns = []
+        for size in self.sizes:
+            rows = np.append((1 - BIAS_ROW) / 2, np.arange(1, size + 1))
+            columns.append(middle + self.pitch * (len(rows) / 2 - rows))
+        return columns
 
     @cached_property
-    def edges(self) -> list[tuple[int, int, int]]:
-        """(column left, unit reached, unit left) for each weight, in the order of θ."""
-        return [
-            (column, i, j)
-            for column in range(len(self.sizes) - 1)
-            for i in range(1, self.sizes[column + 1] + 1)
-            for j in range(self.sizes[column] + 1)
-        ]
+    def edges(self) -> list[Edge]:
+        """An edge for each weight, in the order of θ."""
+        edges = []
+        for layer, (before, after) in enumerate(pairwise(self.sizes)):
+            for target in range(1, after + 1):
+                edges += [Edge(layer, target, source) for source in range(before + 1)]
+        return edges
 
     @cached_property
     def names(self) -> list[str]:
-        return [in_layer("Θ", column + 1, i, j) for column, i, j in self.edges]
+        return [in_layer("Θ", edge.layer + 1, edge.target, edge.source) for edge in self.edges]
 
     def bias_units(self, gap: float = 0.0) -> list[Mark]:
-        x, y = self.xs[:-1] + gap, [ys[0] for ys in self.ys[:-1]]
+        """Draw a small "+1" above each column but the last, `gap` to the right of its middle."""
+        x = self.xs[:-1] + gap
+        y = [column[0] for column in self.ys[:-1]]
         return [
             Points(x, y, size=27, color="muted", hover=say("bias unit: always 1")),
             Points(x, y, size=23, color="paper", hover=None),
@@ -74,31 +89,41 @@ class Wiring:
         ]
 
     def ends(self, gap: float = 0.0) -> Array:
-        """x, y, x2, y2 of the edges, (4, weights), stopping `gap` short of each column's middle."""
-        xs, ys = self.xs, self.ys
-        return np.array(
-            [(xs[c] + gap, ys[c][j], xs[c + 1] - gap, ys[c + 1][i]) for c, i, j in self.edges]
-        ).T
+        """Give x, y, x2 and y2 of the edges, which stop `gap` short of each column's middle."""
+        ends = []
+        for layer, target, source in self.edges:
+            start = (self.xs[layer] + gap, self.ys[layer][source])
+            end = (self.xs[layer + 1] - gap, self.ys[layer + 1][target])
+            ends.append((*start, *end))
+        return np.array(ends).T
+
+    def along_edges(self, share: ArrayLike, gap: float = 0.0) -> Array:
+        """Give x and y of the place that is this share of the way along each edge."""
+        start, end = np.split(self.ends(gap), 2)
+        return np.asarray(start + np.asarray(share) * (end - start))
 
     def weights(
         self, thetas: Array, gap: float = 0.0, heavy: float = 3.0, **style: Any
     ) -> Segments:
-        """Edges by sign and size, widest from about `heavy` on. One θ, or one a frame."""
+        """Draw edges by sign and size, widest from about `heavy` on. One θ, or one a frame."""
         strength = np.round(16 * np.tanh(np.abs(thetas) / heavy)) / 16
         sparse = len(self.edges) < 80
-        look = {
+        look: dict[str, Any] = {
             "value": thetas,
             "group": (thetas >= 0).astype(int),
             "width": 1 + 5 * strength if sparse else 0.5 + 4 * strength,
             "opacity": np.minimum((0.5 if sparse else 0.25) + 1.25 * strength, 0.875),
         }
-        moving = {name: Each(v) if thetas.ndim == 2 else v for name, v in look.items()}
-        return Segments(*self.ends(gap), **{"color": SIGNS, "hover": self.names, **moving, **style})
+        if thetas.ndim == 2:
+            look = {name: Each(values) for name, values in look.items()}
+        look |= {"color": SIGNS, "hover": self.names, **style}
+        return Segments(*self.ends(gap), **look)
 
     def panel(
         self, title: str | Each, marks: Sequence[Mark], note: str = "", action: Action | None = None
     ) -> Panel:
-        x, y = Axis("", (0, self.width)), Axis("", (0, self.height))
+        x = Axis("", (0, self.width))
+        y = Axis("", (0, self.height))
         return Panel(title, marks, x, y, axes=False, equal=True, note=note, action=action)
 
 
