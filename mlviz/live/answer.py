@@ -1,6 +1,5 @@
 """The one function that answers every event, for every host. See docs/protocol.md."""
 
-import math
 import re
 import time
 import traceback
@@ -19,6 +18,7 @@ from mlviz.live.state import State, offer
 from mlviz.live.target import offer_other_targets
 from mlviz.live.visitor import Visitor
 from mlviz.live.wording import label_of
+from mlviz.models.in_sight import Sight
 from mlviz.player.encoding import with_header
 from mlviz.progress import watched_by
 from mlviz.settings.common import DATA, OWN_FILE, PageSettings
@@ -94,6 +94,9 @@ def _answer(state: State, request: Request) -> bytes:
     event, step = request.event, state.open(request.link)
     if event.type == "export":
         return _export(state, request)
+    if event.type == "complete":
+        whole = runs.current(state)
+        return _alone(request.id, whole.payload, scene=whole.name)
     if event.type == "open":
         s = state.settings
         waits_at = state.topic.exercise(s.exercise).step if s.exercise else None
@@ -121,10 +124,9 @@ def _answer(state: State, request: Request) -> bytes:
 
 def _mended(state: State, request: Request, just_set: set[str]) -> Shown:
     """The picture, once every setting that no longer fits is reset."""
-    seen = None if request.done else math.inf if request.at is None else request.at
     while True:
         try:
-            return runs.shown_for(state, seen)
+            return runs.shown_for(state, _sight(state, request))
         except InputError as error:
             if not isinstance(error, SettingError) or error.name in DATA:
                 return runs.refused(state, error)
@@ -133,6 +135,18 @@ def _mended(state: State, request: Request, just_set: set[str]) -> Shown:
             if error.name not in state.given:
                 return runs.refused(state, error)
             _reset(state, error, of_a_link=request.event.type == "open")
+
+
+def _sight(state: State, request: Request) -> Sight | None:
+    """Return what a draft must show, or None if the whole scene is wanted at once."""
+    if not request.draft or request.event.type in ("open", "arrive"):
+        return None
+    place = request.at
+    if state.opening:
+        place = state.opening["at"]
+        if place is None:  # it is about to play from the start
+            return None
+    return Sight(place, held=not request.done)
 
 
 def _reset(state: State, error: SettingError, of_a_link: bool) -> None:
@@ -196,7 +210,7 @@ def _reporter(
     state: State, request: Request, tell: Callable[[bytes], object], superseded: Callable[[], bool]
 ) -> Tick:
     """The first report brings the new link and controls, so that the next event builds on them."""
-    due, told = time.monotonic() + PATIENCE, request.event.type == "export"
+    due, told = time.monotonic() + PATIENCE, request.event.type in ("export", "complete")
 
     def report(done: float) -> None:
         nonlocal due, told

@@ -58,7 +58,8 @@ def _setup(state: State) -> tuple[experiment.Setup[Any], bool]:
 def take_timeline(state: State, at: float | None) -> None:
     """A timeline over a setting and that setting are one value."""
     if at is not None and (shown := runs.known(state)) and (name := shown.scene.timeline.setting):
-        values = np.asarray(shown.scene.timeline.values, dtype=float)
+        timeline = shown.scene.whole_timeline or shown.scene.timeline
+        values = np.asarray(timeline.values, dtype=float)
         _set(state, {name: written(float(values[np.abs(values - at).argmin()]))})
 
 

@@ -13,11 +13,12 @@ from mlviz.errors import InputError, SettingError
 from mlviz.live import links, pinning, predictions
 from mlviz.live.target import with_target_named
 from mlviz.live.wording import shown_values
-from mlviz.player.scene import Scene
+from mlviz.player.scene import Notice, Scene
 from mlviz.scenes import TITLES
 from mlviz.settings import loading
-from mlviz.settings.common import PageSettings
-from mlviz.settings.topic import Preset, S, Topic
+from mlviz.settings.common import DATA, PageSettings
+from mlviz.settings.controls import written
+from mlviz.settings.topic import Preset, S, Topic, View
 from mlviz.words import language, say, sentences, speaking
 
 
@@ -90,20 +91,56 @@ def run(setup: Setup[Any]) -> Scene:
     with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
         scene = predictions.with_model(view.build(settings, data), data)
         scene = replace(scene, lead=say(preset.watch if preset else view.watch))
-        if settings.new and scene.fit:
+        if settings.new and scene.frames:
             scene = predictions.with_example(scene, settings.new)
     name = preset.name if preset else view.label
     suited = shown_values(settings, setup.suited)
     suited = suited and say("Chosen to suit this data: {settings}.", settings=suited)
     scene = with_target_named(scene, settings, view.task_for(settings), data)
-    return replace(
-        scene,
+    scene = replace(
+        _with_visible_fixes(scene, view, settings),
         title=say("{page}: {view}", page=say(TITLES[topic.name]), view=say(name)),
         link=links.link_of(topic, settings),
         language=language(),
         lead=sentences(scene.lead, suited, *data.notes),
         classes=data.classes,
     )
+    if preset and scene.timeline.setting:
+        return _with_preset_at_rest(scene, say(preset.watch), say(view.watch))
+    return scene
+
+
+def _with_preset_at_rest(scene: Scene, of_preset: str, of_view: str) -> Scene:
+    """Head the other frames with the tab's words, since an example speaks of one value only."""
+    leads = [scene.lead.replace(of_preset, of_view)] * len(scene.captions)
+    leads[-1 if scene.timeline.rest is None else scene.timeline.rest] = scene.lead
+    return replace(scene, leads=leads)
+
+
+def _with_visible_fixes(scene: Scene, view: View[Any], settings: PageSettings) -> Scene:
+    """Leave out any remedy that would change a setting for which the view has no control."""
+
+    def is_visible(name: str) -> bool:
+        return view.shows(name) or name in DATA
+
+    def has_effect(name: str, value: Any) -> bool:
+        return written(value) != written(getattr(settings, name, ""))
+
+    def visible_only(notice: Notice | None) -> Notice | None:
+        if notice is None:
+            return None
+        fixes = []
+        for fix in notice.fixes:
+            unseen = [name for name in fix.changes if not is_visible(name)]
+            if "view" in fix.changes:
+                fixes.append(fix)
+            elif not any(has_effect(name, fix.changes[name]) for name in unseen):
+                changes = {name: new for name, new in fix.changes.items() if name not in unseen}
+                fixes.append(replace(fix, changes=changes))
+        return replace(notice, fixes=fixes)
+
+    notices = [visible_only(notice) for notice in scene.notices]
+    return replace(scene, notice=visible_only(scene.notice), notices=notices)
 
 
 def preset_of(topic: Topic[S], settings: S) -> Preset | None:

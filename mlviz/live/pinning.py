@@ -13,12 +13,25 @@ from mlviz.words import say
 
 
 def with_pinned(scene: Scene, settings: PageSettings, pinned: Scene, then: PageSettings) -> Scene:
-    """Both runs in one scene, and what differs between them above it."""
-    names = [name for name in settings.controls() if name not in ("pin", "lang", "new", "exercise")]
-    lead = say("This run is pinned. Change a setting to see both.")
-    if changed := differences(then, settings, names):
-        lead = say("Against the pinned run (grey, dashed): {changes}.", changes=changed)
-    return replace(_overlay(scene, pinned), lead=scene.lead if settings.new else lead)
+    """Put both runs in one scene, and say above it what differs between them."""
+    leads = []
+    if setting := scene.timeline.setting:
+        kind = type(getattr(settings, setting))
+        for value in scene.timeline.values:
+            leads.append(_comparison(then, settings.model_copy(update={setting: kind(value)})))
+    return replace(_overlay(scene, pinned), lead=_comparison(then, settings), leads=leads)
+
+
+def _comparison(then: PageSettings, now: PageSettings) -> str:
+    names = [
+        name
+        for name in now.controls()
+        if name not in ("pin", "lang", "new", "exercise")
+        and getattr(then, name) != getattr(now, name)
+    ]
+    if changed := differences(then, now, ["dataset", *(n for n in names if n != "dataset")]):
+        return say("Against the pinned run (grey, dashed): {changes}.", changes=changed)
+    return say("This run is pinned. Change a setting to see both.")
 
 
 def _overlay(scene: Scene, pinned: Scene) -> Scene:

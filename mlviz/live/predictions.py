@@ -10,16 +10,18 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
+from mlviz.models.frames import Frames, of_fits
 from mlviz.models.predictor import Predictor
-from mlviz.player.marks import Points
+from mlviz.player.marks import Each, Numbers, Points
 from mlviz.player.scene import Panel, Scene
+from mlviz.scenes.workings import working
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import as_typed, num, percent
 
 
 def with_model(scene: Scene, data: Dataset) -> Scene:
     fit: Fit[Any] | None = scene.fit
-    if fit is None:
+    if fit is None or scene.frames:
         return scene
     errors, captions = {}, list(scene.captions)
     if fit.train.features == data.features and fit.train.classes == data.classes:
@@ -35,6 +37,7 @@ def with_model(scene: Scene, data: Dataset) -> Scene:
         captions=captions,
         result={**errors, **scene.result},
         model=Predictor(fit),
+        frames=of_fits([fit], "step", [0], data).take([0] * len(captions)),
     )
 
 
@@ -55,23 +58,25 @@ def _test_score(test: Dataset, error: float) -> str:
 
 
 def with_example(scene: Scene, typed: str) -> Scene:
-    """The scene with a new example marked, and its prediction worked out above the picture."""
-    fit: Fit[Any] = scene.fit
+    """Mark a new example, and work out its prediction at every frame."""
+    frames: Frames = scene.frames
+    fit = frames.fit
     x = _row(fit.train, typed)
-    prediction = scene.model.fit.predict(x[None])[0]
-    result = {
-        "prediction": fit.train.labels(np.array([prediction]))[0]
-        if fit.train.classes
-        else prediction
-    }
+    scores = frames.scores(x[None])[frames.rest]
+    prediction = fit.decide(scores)
+    if fit.train.classes and not fit.clusters:
+        prediction = fit.train.labels(prediction)
+    result = {"prediction": prediction[0]}
     if fit.probability:
-        result["probabilities"] = fit.probability(fit.scores(x[None]))[0]
+        result["probabilities"] = fit.probability(scores)[0]
+    workings = []
+    for each, record in zip(frames.fits, frames.records.tolist(), strict=True):
+        lines = working(each.learned, each, x, record)
+        workings.append(sentences(say("The new example, ★:"), *map(_closed, lines)))
     return replace(
         scene,
-        panels=[_marked(panel, fit.train, x, float(prediction)) for panel in scene.panels],
-        lead=sentences(
-            say("The new example, ★:"), *(_closed(line) for line in fit.learned.working(x))
-        ),
+        panels=[_marked(panel, frames, x) for panel in scene.panels],
+        workings=workings,
         result={**result, **scene.result},
     )
 
@@ -103,11 +108,25 @@ def _row(train: Dataset, typed: str) -> Array:
     )
 
 
-def _marked(panel: Panel, train: Dataset, x: Array, prediction: float) -> Panel:
-    place = dict(zip(train.features, x.tolist(), strict=True)) | {train.target: prediction}
-    if not panel.predicts or panel.z or not {panel.x.label, panel.y.label} <= place.keys():
+def _marked(panel: Panel, frames: Frames, x: Array) -> Panel:
+    """Add a star for the new example, if the panel has a place for it."""
+    place = _place_in(panel, frames, x)
+    if place is None:
         return panel
-    at = [place[panel.x.label]], [place[panel.y.label]]
-    halo = Points(*at, shape="star", size=26, color="paper", hover=None)
-    star = Points(*at, shape="star", size=19, label=say("new example"))
+    halo = Points(*place, shape="star", size=26, color="paper", hover=None)
+    star = Points(*place, shape="star", size=19, label=say("new example"))
     return replace(panel, marks=[*panel.marks, halo, star])
+
+
+def _place_in(panel: Panel, frames: Frames, x: Array) -> tuple[Numbers, Numbers] | None:
+    train = frames.fit.train
+    if panel.place_of:
+        return panel.place_of(x[None])
+    if not panel.predicts or panel.z or panel.x.label not in train.features:
+        return None
+    across = [x[train.features.index(panel.x.label)]]
+    if panel.y.label in train.features:
+        return across, [x[train.features.index(panel.y.label)]]
+    if panel.y.label == train.target:
+        return across, Each(frames.predict(x[None]).astype(float))
+    return None

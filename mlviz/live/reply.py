@@ -38,7 +38,9 @@ def header(state: State, request: Request, shown: Shown | None) -> Json:
     if event.type in ("open", "arrive") or "lang" in event.changes:
         reply["words"] = player_sentences()
     if shown:
-        reply |= {"scene": shown.name} | ({"opening": state.opening} if state.opening else {})
+        reply |= {"scene": shown.name, "draft": shown.is_draft}
+        if state.opening:
+            reply["opening"] = state.opening
     return reply
 
 

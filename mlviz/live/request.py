@@ -34,7 +34,7 @@ class Event(BaseModel):
 
     type: Literal[
         "open", "arrive", "set", "view", "preset", "data", "exercise", "load", "blank", "clear",
-        "pin", "add", "move", "remove", "act", "predict", "fix", "answer", "export",
+        "pin", "add", "move", "remove", "act", "predict", "fix", "answer", "export", "complete",
     ]  # fmt: skip
     changes: dict[str, str | list[str]] = {}
     from_here: bool = False
@@ -70,6 +70,7 @@ class Request(BaseModel):
     memory: Memory = Field(default_factory=Memory)
     at: FiniteFloat | None = None
     done: bool = True
+    draft: bool = False
     has: int | None = None
     language: str = "en"
 

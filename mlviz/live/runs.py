@@ -15,9 +15,11 @@ from mlviz.live import experiment, links, pinning
 from mlviz.live.experiment import Setup
 from mlviz.live.recent import Recent
 from mlviz.live.state import State
+from mlviz.models import training
+from mlviz.models.in_sight import Sight, drafting
 from mlviz.player.encoding import encode
 from mlviz.player.scene import Notice, Panel, Scene, Timeline
-from mlviz.scenes import TITLES, in_sight
+from mlviz.scenes import TITLES
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.settings import loading
 from mlviz.settings.common import KNOBS, OWN_FILE, PageSettings
@@ -40,19 +42,38 @@ class Shown:
     predicts: bool
     refusal: InputError | None = None
     unpinned: str = ""  # why the pinned run cannot be drawn
+    is_draft: bool = False
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A picture with only the frame in sight, and the fits from which the rest are drawn."""
+
+    shown: Shown
+    finished: list[training.FinishedJob]
 
 
 def known(state: State) -> Shown | None:
-    return _cache(state).get(_key(state))
+    """Return the picture, or a draft of it, if one has been made."""
+    if whole := _cache(state).get(_key(state)):
+        return whole
+    draft = state.visitor.draft.get(_key(state))
+    return draft.shown if draft else None
 
 
-def shown_for(state: State, seen: float | None = None) -> Shown:
-    """Raises InputError for a run that is refused. `seen` is the one place that is needed."""
-    if found := known(state):
-        return found
-    setup = experiment.set_up(state.topic, state.given, state.visitor.files)
-    with in_sight.seen_at(seen) as sight:
-        scene = experiment.run(setup)
+def shown_for(state: State, sight: Sight | None = None) -> Shown:
+    """Make the picture, or for a `sight` a draft of it. Raises InputError if the run is refused."""
+    if whole := _cache(state).get(_key(state)):
+        return whole
+    draft = state.visitor.draft.get(_key(state))
+    finished = draft.finished if draft else []
+    with training.remembering(finished):
+        if draft:
+            setup = draft.shown.setup
+        else:
+            setup = experiment.set_up(state.topic, state.given, state.visitor.files)
+        with drafting(None if setup.settings.exercise else sight):
+            scene = experiment.run(setup)
     unpinned = ""
     if setup.settings.pin:
         try:
@@ -60,7 +81,13 @@ def shown_for(state: State, seen: float | None = None) -> Shown:
         except SettingError as error:
             unpinned = sentences(say("The pinned run cannot be drawn."), str(error))
     shown = replace(_packed(setup, _drawable(scene, setup.data)), unpinned=unpinned)
-    return shown if sight.skipped else _cache(state).put(_key(state), shown)
+    if sight and sight.skipped:
+        shown = replace(shown, is_draft=True)
+        state.visitor.draft.put(_key(state), Draft(shown, finished))
+        return shown
+    if draft:
+        state.visitor.draft.clear()
+    return _cache(state).put(_key(state), shown)
 
 
 def current(state: State) -> Shown:
@@ -152,10 +179,18 @@ def _pinned(state: State, pin: str) -> tuple[Scene, Any]:
 
 
 def _packed(setup: Setup[Any], scene: Scene) -> Shown:
-    payload, predicts = encode(scene), scene.fit is not None
+    payload = encode(scene)
+    predicts = scene.model is not None
     if not setup.settings.exercise:  # a goal is judged by the whole scene
         panels = [replace(panel, marks=()) for panel in scene.panels]
         scene = replace(
-            scene, panels=panels, captions=(), history={}, result={}, fit=None, model=None
+            scene,
+            panels=panels,
+            captions=(),
+            history={},
+            result={},
+            fit=None,
+            frames=None,
+            model=None,
         )
     return Shown(setup, scene, payload, zlib.crc32(payload), predicts)

@@ -24,6 +24,7 @@ class Visitor:
     files: dict[str, OwnFile] = field(default_factory=dict)  # replaced whole, never changed
     in_use: Collection[str] = ()  # the names of those on screen, which are the last to be dropped
     shown: Recent[Any] = field(default_factory=lambda: Recent(6))  # kept here by live.runs
+    draft: Recent[Any] = field(default_factory=lambda: Recent(1))
     pinned: Recent[tuple[Scene, Any]] = field(default_factory=lambda: Recent(1))
     _identities: dict[str, str] = field(default_factory=dict)  # by name, of dropped files too
 
@@ -52,6 +53,7 @@ class Visitor:
         self.files = {}
         self._identities = {}
         self.shown.clear()
+        self.draft.clear()
         self.pinned.clear()
 
     def _name_for(self, file_name: str, identity: str) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 import numpy as np
@@ -12,80 +12,117 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array, Stop
 
 Finding = Literal[
-    "no-optimum",  # separable classes and no penalty: θ grows without end. `stop` is "max-steps"
     "overshoot",  # the steps are too long, and the cost grows or keeps jumping
-    "unfinished",  # it stopped well short of what more steps would reach
+    "no-optimum",  # separable classes and no penalty: θ grows without end. `stop` is "max-steps"
+    "not-separable",  # no line classifies every example correctly
+    "no-boundary",  # the best weights are all 0, so every example gets the same class
     "singular",  # many θ fit equally well
     "rounding",  # rounding shows in the answer
-    "not-separable",  # no line gets every row right
     "dead-units",
     "twin-units",
     "vanishing-gradient",
     "too-small",  # the model cannot take the data's shape
     "too-much-penalty",
+    "unfinished",  # it stopped well short of what more steps would reach
 ]
+
+Changes = Mapping[str, Any]
+"""New values for some of a model's hyperparameters."""
 
 
 class Model(Protocol):
     """A frozen dataclass of hyperparameters, named as the pages' settings are.
 
-    It makes its own terms and does its own scaling, from the training rows alone. It reports to
-    `progress.tick`. Pages fit it through `training.fit` or `training.over`, which bound its work.
-    A model that can share work between fits also has
-    `path(setting, values, train) -> list[Fit] | None`, with None for a setting where it cannot.
+    It makes its own terms and does its own scaling, from the training set alone. It reports to
+    `progress.tick`. Pages fit it through `frames` or `training`, which bound its work.
+
+    A model may also have these methods:
+
+    - `path(setting, values, train) -> list[Fit] | None` shares work between the fits at several
+      values of a setting. It returns None for a setting where it cannot.
+    - `remedies(fit, finding) -> Iterator[Changes]` suggests changes that may cure a finding, the
+      best first. `trials.working_remedies` tries them.
     """
 
     def work(self, m: int, n: int, k: int) -> float:
-        """The most operations, of about a nanosecond, on m rows, n features and k classes."""
+        """Bound the operations, of about a nanosecond, on m examples, n features and k classes."""
 
-    def fit(self, train: Dataset) -> Fit[Any]: ...
+    def fit(self, train: Dataset) -> Fit[Any]:
+        """Learn from the training set."""
 
 
 class Learned(Protocol):
-    """A model's parameters at each recorded step."""
+    """A model's parameters at each recorded step.
+
+    It may also have these methods, which `Frames` uses where it finds them:
+
+    - `parameters(records) -> Array | None` gives θ in the data's own units, a row a record.
+    - `joined(parts) -> Learned | None` turns the last records of several fits to one training
+      set into the records of one, so that they are all scored at once.
+    - `grid_scores(x, y, row, records) -> Array | None` scores a regular grid over the first two
+      features faster than `scores` does. The other features are those of `row`.
+    """
 
     def scores(self, X: Array, records: Array) -> Array:
-        """For rows in the data's own units: (records, rows), or (records, rows, K) for K outputs.
+        """Score examples in the data's units: (records, examples), or (records, examples, K).
 
-        A score is the prediction itself for regression, and θᵀx or its like for classes.
+        A score is the prediction itself for regression, and θᵀx or its like for classes. If a
+        two-class model gives probabilities, its score is the log odds.
         """
-
-    def working(self, x: Array) -> Sequence[str]:
-        """How the last parameters predict one row, as a few lines that are true as printed."""
 
 
 L = TypeVar("L", bound=Learned, covariant=True)
 
 
 def highest(scores: Array) -> Array:
-    """One score a row is class 1 from 0 up. Of several, the highest wins."""
-    return (scores >= 0).astype(int) if scores.ndim == 1 else np.asarray(scores.argmax(axis=1))
+    """Turn scores into classes: one score is class 1 from 0 up, and of several the highest wins."""
+    if scores.ndim == 1:
+        return (scores >= 0).astype(int)
+    return np.asarray(scores.argmax(axis=1))
 
 
 @dataclass(frozen=True)
 class Fit(Generic[L]):
-    """Record r is the state after `steps[r]` steps. An exact solve has one record."""
+    """A trained model. Record r is its state after `steps[r]` steps.
+
+    A model that takes no steps has one record, and one that minimises nothing has no costs.
+    """
 
     model: Model
     train: Dataset
     learned: L
-    steps: Array
-    costs: Array  # the objective at each record, penalty included
-    stop: Stop
+    steps: Array = field(default_factory=lambda: np.zeros(1, dtype=int))
+    costs: Array = field(default_factory=lambda: np.empty(0))  # J at each record, with any penalty
+    stop: Stop = "converged"
     _: KW_ONLY
     findings: frozenset[Finding] = frozenset()
+    # Numbers that back the findings, such as "least_cost". scenes/drawing/findings.py lists them.
+    evidence: Mapping[str, float] = field(default_factory=dict)
     classify: Callable[[Array], Array] = highest  # one record's scores -> indices of classes
-    probability: Callable[[Array], Array] | None = None  # one record's scores -> (rows, classes)
+    threshold: float = 0.0  # of two classes: the score at which the positive one begins
+    probability: Callable[[Array], Array] | None = None  # one record's scores -> (examples, K)
+    # (scores, y) -> the cost without its penalty, a value a record. It is J's scale.
+    loss: Callable[[Array, Array], Array] | None = None
+    clusters: int = 0  # with no labels: how many groups the examples are sorted into
 
     def scores(self, X: Array, record: int = -1) -> Array:
-        return np.asarray(self.learned.scores(X, np.array([record % len(self.steps)]))[0])
+        """Score examples at one record."""
+        records = np.array([record % len(self.steps)])
+        return np.asarray(self.learned.scores(X, records)[0])
+
+    def decide(self, scores: Array) -> Array:
+        """Turn one record's scores into numbers, or into indices of classes or clusters."""
+        if self.train.classes or self.clusters:
+            return self.classify(scores - self.threshold)
+        return scores
 
     def predict(self, X: Array, record: int = -1) -> Array:
-        """Numbers, or indices into `train.classes`."""
-        scores = self.scores(X, record)
-        return self.classify(scores) if self.train.classes else scores
+        """Predict numbers, or indices into `train.classes`."""
+        return self.decide(self.scores(X, record))
 
-    def error(self, rows: Dataset, record: int = -1) -> float:
-        """The share wrong, or the mean squared error, with no ½ and no penalty."""
-        said = self.predict(rows.X, record)
-        return float(np.mean(said != rows.y if rows.classes else (said - rows.y) ** 2))
+    def error(self, examples: Dataset, record: int = -1) -> float:
+        """Return the share misclassified, or the mean squared error with no ½ and no penalty."""
+        predictions = self.predict(examples.X, record)
+        if examples.classes:
+            return float(np.mean(predictions != examples.y))
+        return float(np.mean((predictions - examples.y) ** 2))

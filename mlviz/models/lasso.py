@@ -14,7 +14,8 @@ from mlviz.learn.separation import grows_without_end
 from mlviz.models.contract import Finding, Fit
 from mlviz.models.exact import all_rows, exact_fits, exact_work, priced, width_of
 from mlviz.models.logistic import Logistic
-from mlviz.models.sigmoid import Sigmoid, chances
+from mlviz.models.metrics import binary_log_loss
+from mlviz.models.sigmoid import Sigmoid, class_probabilities
 from mlviz.models.terms import Terms
 from mlviz.progress import in_turn, tick
 
@@ -68,7 +69,9 @@ def _fits(models: list[Lasso], train: Dataset) -> list[Fit[Any]]:
         learned = Sigmoid(own, theta[None], np.zeros(train.n), train.classes)
         record = np.zeros(1, dtype=int), np.array([cost])
         fit = Fit(model, train, learned, *record, "max-steps" if findings else "converged")
-        return replace(fit, findings=findings, probability=chances)
+        return replace(
+            fit, findings=findings, probability=class_probabilities, loss=binary_log_loss
+        )
 
     ordered = sorted(set(models), key=lambda model: (model.degree, -model.lam))
     fits = dict(zip(ordered, in_turn(ordered, classify), strict=True))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -17,8 +17,9 @@ from mlviz.learn.numerics.penalised_newton import penalised_newton
 from mlviz.learn.optimizers import FIXED_RATE, LINE_SEARCH, TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run
 from mlviz.learn.separation import grows_without_end
-from mlviz.models.contract import Finding, Fit
-from mlviz.models.sigmoid import Sigmoid, chances
+from mlviz.models.contract import Changes, Finding, Fit
+from mlviz.models.metrics import binary_log_loss
+from mlviz.models.sigmoid import Sigmoid, class_probabilities
 from mlviz.models.starts import start_of
 from mlviz.models.terms import MOST_TERMS, Terms, term_count
 from mlviz.models.whitened import minimise_whitened
@@ -83,6 +84,31 @@ class Logistic:
 
         in_turn(sorted(set(values), reverse=setting == "lam"), solve)
         return [fits[value] for value in values]
+
+    def remedies(self, fit: Fit[Sigmoid], finding: Finding) -> Iterator[Changes]:
+        """Suggest regularisation where there is no optimum, and else a better way down."""
+        if finding == "no-optimum" or not self.optimizer:
+            yield {"lam": 0.1}
+            yield {"lam": 1.0, "penalised": (), "scale": True}
+            return
+        if self.optimizer in FIXED_RATE:
+            yield from self._better_descents(fit, finding)
+            yield {"optimizer": "bfgs"}
+        elif self.optimizer != "newton":
+            yield {"optimizer": "newton"}
+        if finding == "unfinished" and (self.steps < 20 or self.optimizer == "newton"):
+            yield {"steps": max(200, min(10 * self.steps, 200_000))}
+
+    def _better_descents(self, fit: Fit[Sigmoid], finding: Finding) -> Iterator[Changes]:
+        X = fit.learned.terms(fit.train.X)
+        m, width = X.shape
+        if not self.scale and self.ill_conditioned(X):
+            sharpest = width / 4 + self.lam / m  # no standardised curvature is greater
+            yield {"scale": True, "alpha": float(f"{1 / sharpest:.1g}"), "schedule": ()}
+        if finding == "overshoot":
+            safe = min(fit.evidence["stable_rate"] / 2, self.alpha / 10)
+            for alpha in (safe, safe / 10):
+                yield {"alpha": float(f"{np.clip(alpha, 1e-30, 1e6):.2g}"), "schedule": ()}
 
     def prices(self, width: int) -> Array:
         """The λ on each of θ₁ … θₙ."""
@@ -179,7 +205,8 @@ class Logistic:
             np.array([cost]),
             "max-steps" if findings else "converged",
             findings=frozenset(findings),
-            probability=chances,
+            probability=class_probabilities,
+            loss=binary_log_loss,
         )
 
     def _descend(self, train: Dataset) -> Fit[Sigmoid]:
@@ -210,11 +237,15 @@ class Logistic:
             bounces = run.steps >= 20 and bool(late_costs.mean() > run.costs[0])
         else:
             bounces = self._bounces(run.costs)
-        found: dict[Finding, bool] = {
-            "no-optimum": endless,
-            "overshoot": stop == "diverged" or (stop != "converged" and bounces),
-            "unfinished": stop == "max-steps" and excess > FAR,
-        }
+        findings: set[Finding] = set()
+        evidence = {} if least is None else {"least_cost": least}
+        if endless:
+            findings.add("no-optimum")
+        if stop == "max-steps" and excess > FAR:
+            findings.add("unfinished")
+        if stop == "diverged" or (stop != "converged" and bounces):
+            findings.add("overshoot")
+            evidence["stable_rate"] = 2 / self.curvatures(X)[-1]
         return Fit(
             self,
             train,
@@ -222,8 +253,10 @@ class Logistic:
             np.arange(run.steps + 1),
             run.costs,
             stop,
-            findings=frozenset(name for name, holds in found.items() if holds),
-            probability=chances,
+            findings=frozenset(findings),
+            evidence=evidence,
+            probability=class_probabilities,
+            loss=binary_log_loss,
         )
 
     def _least(self, run: Run, X: Array, y: Array, whitened: bool) -> tuple[float | None, bool]:

@@ -9,7 +9,6 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.features import polynomial, recentring, with_bias
 from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.run import Array
-from mlviz.models.sums import written_sum
 from mlviz.models.terms import Terms
 
 
@@ -62,9 +61,8 @@ class Polynomials:
         """(1/2m)Σ(h − y)² of each polynomial, with no penalty."""
         return SquaredError.of(self.local_terms(data.X), data.y).costs(self.local)
 
-    def working(self, x: Array) -> list[str]:
-        row = np.append(1, polynomial(x[None], self.terms.degree))
-        return [f"h(x) = θᵀx = {written_sum(self.own[-1], row)}"]
+    def parameters(self, records: Array) -> Array:
+        return np.asarray(self.own[records])
 
 
 def centre_of(train: Dataset) -> Array:

@@ -50,8 +50,8 @@ class Descent:
     def scores(self, X: Array, records: Array) -> Array:
         return self.at(records).scores(X)
 
-    def working(self, x: Array) -> list[str]:
-        return self.at(np.array([-1])).working(x)
+    def parameters(self, records: Array) -> Array:
+        return np.asarray(self.own[records])
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,14 @@
 """What logistic regression learns: a sigmoid of a weighted sum of terms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from mlviz.learn.features import polynomial, recentring
+from mlviz.learn.features import recentring
 from mlviz.learn.run import Array
-from mlviz.models.sums import tidy_sum, written_sum
 from mlviz.models.terms import Terms
-from mlviz.words import say
-from mlviz.words.numbers import factor, num
 
 
 @dataclass(frozen=True)
@@ -39,25 +36,24 @@ class Sigmoid:
     def scores(self, X: Array, records: Array) -> Array:
         return np.asarray(self.trained[records] @ self.terms(X - self.centre).T)
 
-    def working(self, x: Array) -> list[str]:
-        theta = self.terms.to_own_units(self.trained[-1])
-        row = np.append(1, polynomial((x - self.centre)[None], self.terms.degree))
-        z = tidy_sum(theta, row)
-        h = float(chances(np.array([float(f"{z:.4g}")]))[0, 1])
-        verdict = (
-            say("h is at least 0.5, so it predicts {name}.", name=self.classes[1])
-            if z >= 0
-            else say("h is under 0.5, so it predicts {name}.", name=self.classes[0])
-        )
-        digits = next((d for d in range(3, 6) if num(h, d) not in ("0.5", "1")), 3)
-        sign = "≈" if z and num(h, digits) in ("0", "0.5", "1") else "="
-        return [
-            f"z = θᵀx = {written_sum(theta, row)}",
-            f"h = 1/(1 + exp(−{factor(z)})) {sign} {num(h, digits)}",
-            verdict,
-        ]
+    def parameters(self, records: Array) -> Array:
+        return np.asarray(self.own[records])
+
+    @staticmethod
+    def joined(parts: Sequence["Sigmoid"]) -> "Sigmoid | None":
+        """Join fits whose terms are the first ones of the widest fit's. The rest get θⱼ = 0."""
+        if any(part.centre.any() for part in parts):
+            return None
+        widest = max(parts, key=lambda part: part.terms.degree)
+        trained = np.zeros((len(parts), widest.trained.shape[1]))
+        for k, part in enumerate(parts):
+            trained[k, : part.trained.shape[1]] = part.theta
+        return replace(widest, trained=widest.terms.scaler.to_scaled_units(trained))
 
 
-def chances(z: Array) -> Array:
-    """The probability of each class, (rows, 2). A small one keeps its digits."""
+def class_probabilities(z: Array) -> Array:
+    """Return the probability of each class, (examples, 2). A small one keeps its digits."""
     return np.asarray(np.exp(-np.logaddexp(0, np.column_stack([z, -z]))))
+
+
+chances = class_probabilities

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import comb
@@ -19,12 +19,9 @@ from mlviz.learn.numerics import kernels as fast
 from mlviz.learn.numerics import svm, ties
 from mlviz.learn.numerics.svm import Solution
 from mlviz.learn.run import Array
-from mlviz.models.contract import Finding, Fit
-from mlviz.models.sums import written_sum
+from mlviz.models.contract import Changes, Finding, Fit
 from mlviz.progress import in_turn, tick
-from mlviz.words import say, say_count
-from mlviz.words.numbers import num
-from mlviz.words.sums import total, worked
+from mlviz.words import say
 
 LARGEST_KERNEL_VALUE = 1e100
 LAST = np.array([-1])  # as a list of records
@@ -85,6 +82,16 @@ class SVM:
 
         return in_turn(values, solve)
 
+    def remedies(self, fit: Fit[Machine], finding: Finding) -> Iterator[Changes]:
+        """Suggest more steps if they were cut short, and else an easier problem."""
+        if finding == "no-boundary":
+            return
+        if finding == "unfinished" and fit.steps[-1] == self.steps < SVM.steps:
+            yield {"steps": SVM.steps}
+            return
+        yield {"scale": True}
+        yield {"c": float(f"{max(self.c / 100, 1e-6):.3g}")}
+
     def check_magnitude(self, X: Array) -> None:
         largest = np.einsum("ij,ij->i", X, X).max()
         if self.kernel == "polynomial":
@@ -113,7 +120,12 @@ class SVM:
             K, y, self.c, start=start, steps=self.steps, record=self.record, work=work, tick=tick
         )
         converged = solved.stop == "converged"
-        finding: Finding = "rounding" if solved.rounded else "unfinished"
+        last = solved.solutions[-1]
+        findings: set[Finding] = set()
+        if last.flat:
+            findings.add("no-boundary")
+        if not converged:
+            findings.add("rounding" if solved.rounded else "unfinished")
         return Fit(
             self,
             train,
@@ -121,7 +133,8 @@ class SVM:
             np.arange(solved.steps + 1) if self.record else np.array([solved.steps]),
             np.array([solution.cost for solution in solved.solutions]),
             solved.stop,
-            findings=frozenset(() if converged else [finding]),
+            findings=frozenset(findings),
+            evidence={} if converged else {"duality_gap": last.gap},
         )
 
 
@@ -192,32 +205,36 @@ class Machine:
         """The same in the data's own units."""
         return self.scaler.to_own_units(self.weights(records))
 
-    def working(self, x: Array) -> Sequence[str]:
-        positive = self.scores(x[None], LAST)[0, 0] >= 0
-        verdict = (
-            say("That is 0 or more, so it predicts {name}.", name=self.classes[1])
-            if positive
-            else say("That is below 0, so it predicts {name}.", name=self.classes[0])
-        )
-        return [*self._sum(x), verdict]
+    def parameters(self, records: Array) -> Array | None:
+        return self.thetas(records) if self.model.kernel == "linear" else None
 
-    def _sum(self, x: Array) -> list[str]:
-        if self.model.kernel == "linear":
-            theta = self.thetas(LAST)[0]
-            return [f"f(x) = b + wᵀx = {written_sum(theta, np.r_[1, x])}"]
-        if self.flat:
-            return [say("w = 0, so f(x) = b = {bias} for every x.", bias=num(self.last.bias))]
-        support, beta = self.last.support, self.last.beta
-        terms = beta * self.model.function(self.scaler(x[None]), self.X[support])[0]
-        parts = [self.last.bias, terms[beta > 0].sum(), terms[beta < 0].sum()]
-        return [
-            say_count(
-                "{n:,} support vector adds α·y·K, where K is its similarity to x.",
-                "Each of the {n:,} support vectors adds α·y·K, where K is its similarity to x.",
-                len(support),
-            ),
-            say(
-                "f(x) = b + the positive ones + the negative ones = {sum}",
-                sum=worked("{} + {} + {}", total, parts),
-            ),
-        ]
+    def solution(self, record: int) -> Solution:
+        """Return the solver's state at a record. The last one has its ties settled."""
+        return self.last if record == len(self.solutions) - 1 else self.solutions[record]
+
+    def joined(self, parts: Sequence[Machine]) -> Machine | None:
+        """Join fits that have the same kernel, as those at several values of C do."""
+        kernels_used = {
+            (p.model.kernel, p.model.sigma, p.model.degree, p.model.offset) for p in parts
+        }
+        if len(kernels_used) > 1 or len({part.model.scale for part in parts}) > 1:
+            return None
+        return replace(self, solutions=[part.solutions[-1] for part in parts])
+
+    def grid_scores(self, x: Array, y: Array, row: Array, records: Array) -> Array | None:
+        """A Gaussian is a product of one factor in x and one in y, which makes a grid quick."""
+        if self.model.kernel != "gaussian":
+            return None
+        sigma = self.model.sigma
+        across = (x - self.scaler.mean[0]) / self.scaler.deviation[0]
+        up = (y - self.scaler.mean[1]) / self.scaler.deviation[1]
+        others = self.scaler(row[None])[0, 2:]
+        grids = np.empty((len(records), len(y) * len(x)))
+        for grid, record in zip(grids, records, strict=True):
+            solution = self.solutions[record]
+            vectors = self.X[solution.support]
+            nearness = fast.bump((((vectors[:, 2:] - others) / sigma) ** 2).sum(axis=1))
+            weights = np.zeros(len(vectors)) if solution.flat else solution.beta * nearness
+            bumps = fast.gaussian_sum_on_grid(across, up, vectors[:, :2], weights, sigma)
+            grid[:] = bumps.ravel() + solution.bias
+        return grids

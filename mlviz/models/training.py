@@ -1,8 +1,12 @@
 """Fitting models, within the one limit on work."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import refuse_over
@@ -13,7 +17,30 @@ from mlviz.words import later, say
 MOST_WORK = 1e10  # operations of about a nanosecond, for all the fits behind one picture
 
 
+@dataclass(frozen=True)
+class FinishedJob:
+    """Fits that a draft made, which the whole scene need not make again."""
+
+    models: Sequence[Model]
+    train: Dataset
+    fits: list[Fit[Any]]
+
+
+_finished: ContextVar[list[FinishedJob] | None] = ContextVar("finished", default=None)
+
+
+@contextmanager
+def remembering(finished: list[FinishedJob]) -> Iterator[None]:
+    """Within the block, reuse the fits in this list, and add new ones to it."""
+    token = _finished.set(finished)
+    try:
+        yield
+    finally:
+        _finished.reset(token)
+
+
 def work_of(model: Model, train: Dataset) -> float:
+    """Bound the operations of one fit."""
     return model.work(train.m, train.n, len(train.classes))
 
 
@@ -25,22 +52,54 @@ def afford(work: float, remedy: str = "") -> None:
     )
 
 
+def changed(model: Model, **changes: Any) -> Model:
+    """Return the model with other values for some hyperparameters."""
+    return replace(model, **changes)  # type: ignore[type-var]
+
+
 def fit(model: Model, train: Dataset, remedy: str = "") -> Fit[Any]:
+    """Fit one model. `remedy` tells the user what to do if that is too much work."""
     afford(work_of(model, train), remedy)
-    return model.fit(train)
+    return _once([model], train, lambda: [model.fit(train)])[0]
 
 
 def fit_each(jobs: Sequence[tuple[Model, Dataset]], remedy: str = "") -> list[Fit[Any]]:
-    """Several fits that share the limit and the progress bar: folds, refits or rivals."""
-    afford(sum(work_of(*job) for job in jobs), remedy)
-    return in_turn(jobs, lambda job: job[0].fit(job[1]))
+    """Make several fits that share the limit and the progress bar: folds, refits or rivals."""
+    afford(sum(work_of(model, train) for model, train in jobs), remedy)
+    return in_turn(jobs, lambda job: fit(*job))
 
 
 def over(
     model: Model, setting: str, values: Sequence[Any], train: Dataset, remedy: str = ""
 ) -> list[Fit[Any]]:
-    """The model fitted at each value of one of its settings."""
-    models: list[Model] = [replace(model, **{setting: value}) for value in values]  # type: ignore[type-var]
+    """Fit the model at each value of one of its settings."""
+    models = [changed(model, **{setting: value}) for value in values]
     afford(sum(work_of(each, train) for each in models), remedy)
-    shared = model.path(setting, values, train) if hasattr(model, "path") else None
-    return shared or in_turn(models, lambda each: each.fit(train))
+
+    def fit_all() -> list[Fit[Any]]:
+        shared = model.path(setting, values, train) if hasattr(model, "path") else None
+        return shared or in_turn(models, lambda each: each.fit(train))
+
+    return _once(models, train, fit_all)
+
+
+def _once(
+    models: Sequence[Model], train: Dataset, fit_all: Callable[[], list[Fit[Any]]]
+) -> list[Fit[Any]]:
+    """Call `fit_all`, unless these models have already been fitted to this training set."""
+    finished = _finished.get()
+    if finished is None:
+        return fit_all()
+    for job in finished:
+        if _same_examples(job.train, train) and job.models == models:
+            return list(job.fits)
+    fits = fit_all()
+    finished.append(FinishedJob(models, train, list(fits)))
+    return fits
+
+
+def _same_examples(one: Dataset, other: Dataset) -> bool:
+    if (one.m, one.features, one.classes) != (other.m, other.features, other.classes):
+        return False
+    same_rows = np.array_equal(one.rows, other.rows)
+    return same_rows and np.array_equal(one.y, other.y) and np.array_equal(one.X, other.X)

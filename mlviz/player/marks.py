@@ -69,6 +69,7 @@ class Mark:
     hover: Words | None = ""  # said on hover, for all elements or for each; None: no hover
     value: Numbers | None = None  # a number for each element, said on hover after `hover`
     pinnable: bool = False  # stays on, muted, when the run is pinned
+    spoiler: bool = False  # it gives away how the run ends, so a question hides it
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Axis:
     _: KW_ONLY
     log: bool = False
     ticks: Sequence[tuple[float, str]] | None = None  # (place, text), instead of automatic ones
+    spoiler: bool = False  # its scale gives away how the run ends, so a question hides its ticks
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ class Panel:
     # On a picture of the data: the row of features at a place, so that a click can be predicted.
     row_at: Callable[[float, float], Sequence[float]] | None = field(
         default=None, metadata=PYTHON_ONLY
+    )
+    # If its axes are not features: where examples are drawn, across and up.
+    place_of: Callable[[Any], tuple[Any, Any]] | None = field(default=None, metadata=PYTHON_ONLY)
+    spoiler: bool = (
+        False  # all of it gives away how the run ends, so a question shows only its data
     )
     predicts: bool = False  # filled in for every page: it has `row_at`, and the scene a model
 
@@ -108,7 +114,10 @@ class Scene:
     _: KW_ONLY
     result: Mapping[str, Any] = field(default_factory=dict, metadata=PYTHON_ONLY)
     history: Mapping[str, ArrayLike] = field(default_factory=dict, metadata=PYTHON_ONLY)
-    notice: Notice | None = None
+    notice: Notice | None = None  # of the frame on which the timeline rests
+    notices: Sequence[Notice | None] = ()  # one a frame, where they differ
+    whole_timeline: Timeline | None = None  # in a draft, whose `timeline` has only a few frames
+    frames: Any = field(default=None, metadata=PYTHON_ONLY)  # the Frames that it was drawn from
     fit: Any = field(default=None, metadata=PYTHON_ONLY)  # the mlviz.models Fit that it rests on
     # The rest is filled in for every page by mlviz.live.experiment.
     model: Any = field(default=None, metadata=PYTHON_ONLY)  # predicts, as in scikit-learn
@@ -117,6 +126,8 @@ class Scene:
     link: str = ""
     language: str = field(default="en", metadata=PYTHON_ONLY)
     lead: str = ""  # above the picture: what to watch, or how it differs from a pinned run
+    leads: Sequence[str] = ()  # one a frame, where they differ
+    workings: Sequence[str] = ()  # at each frame, how the new example is predicted
     classes: Sequence[str] = ()  # what a click can add on an editable panel
     opens_at: float | None = field(default=None, metadata=PYTHON_ONLY)
 

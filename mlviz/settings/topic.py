@@ -53,6 +53,7 @@ class View(Generic[S]):
     )  # None: it needs no dataset, and gets an empty one
     controls: Sequence[str]  # in sight; the first slider is the main hyperparameter
     more: Sequence[str] = ()  # folded away
+    advanced: bool = False  # listed under “More”, and not among the page's first tabs
     defaults: str = ""  # a query, on top of the Topic's
     own: Sequence[str] = ()  # settings that it cannot share with the other tabs
     suit: Sequence[Suiting[S]] = ()  # applied in turn

@@ -45,9 +45,28 @@ def later(sentence: str) -> str:
     return sentence
 
 
+class Spoiler(str):
+    """Text that gives away how a run ends. Under a question, `safe` is shown in its place."""
+
+    safe: str
+
+    def __new__(cls, text: str, safe: str = "") -> "Spoiler":
+        spoiler = super().__new__(cls, text)
+        spoiler.safe = safe
+        return spoiler
+
+
+def unspoilt(text: str) -> str:
+    """Return the text without whatever in it gives the outcome away."""
+    return text.safe if isinstance(text, Spoiler) else text
+
+
 def sentences(*parts: str) -> str:
-    """Whole sentences in a row. Empty ones are left out."""
-    return " ".join(filter(None, parts)).replace("。 ", "。")
+    """Join whole sentences, leaving out empty ones. Those that are spoilers stay so."""
+    joined = " ".join(filter(None, parts)).replace("。 ", "。")
+    if any(isinstance(part, Spoiler) for part in parts):
+        return Spoiler(joined, sentences(*map(unspoilt, parts)))
+    return joined
 
 
 def prose(name: str) -> str:

@@ -18,9 +18,10 @@ class Tab:
         self.visitor, self.memory, self.link, self.earlier = visitor or Visitor(), {}, link, []
         self.send("open")
 
-    def send(self, type, at=None, done=True, **event):
+    def send(self, type, at=None, done=True, draft=False, **event):
         request = {"id": 1, "link": self.link, "memory": self.memory, "at": at, "done": done}
-        reply = answer(json.dumps(request | {"event": {"type": type, **event}}), self.visitor)
+        request |= {"draft": draft, "event": {"type": type, **event}}
+        reply = answer(json.dumps(request), self.visitor)
         self.reply, self.body = split(reply)
         assert "error" not in self.reply, self.reply
         if "file" in self.reply:
@@ -30,6 +31,12 @@ class Tab:
             self.earlier.append((self.link, self.memory))
         self.link, self.memory = self.reply["link"], self.reply["memory"]
         return self
+
+    def complete(self):
+        """The whole scene, after a draft."""
+        request = {"id": 1, "link": self.link, "memory": self.memory, "event": {"type": "complete"}}
+        _, body = split(answer(json.dumps(request), self.visitor))
+        return split(zlib.decompress(body))[0]
 
     def set(self, at=None, **changes):
         return self.send("set", at, changes={k: str(v) for k, v in changes.items()})

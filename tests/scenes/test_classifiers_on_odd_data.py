@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlviz
-from mlviz.scenes import in_sight, topic_named
+from mlviz.scenes import topic_named
 from mlviz.settings.common import OPTIMIZERS
 from tests.support import check_scene
 
@@ -67,13 +67,3 @@ def test_a_scene_or_a_refusal(page, data, choices):
     else:
         check_scene(scene)
         assert 0 <= scene.result.get("accuracy", 0) <= 1
-
-
-@pytest.mark.parametrize(
-    "link", ["logistic-regression", "logistic-regression?view=formula", "multiclass?strategy=ovo"]
-)
-def test_under_the_hand_only_the_frames_in_sight_are_built(link):
-    whole = mlviz.run(link)
-    with in_sight.seen_at(whole.timeline.values[3]):
-        draft = mlviz.run(link)
-    assert list(draft.captions) == [whole.captions[k] for k in (0, 3, -1)]

@@ -22,7 +22,7 @@ each_view = pytest.mark.parametrize(("page", "name"), VIEWS)
 
 
 def picture(scene):
-    return encode(replace(scene, link="", lead="", title=""))
+    return encode(replace(scene, link="", lead="", leads=(), title=""))
 
 
 @each_page
@@ -77,7 +77,8 @@ def test_nothing_acts_unseen(page, name):
 
 
 def words_of(scene, frame):
-    words = [scene.captions[frame], scene.notice and scene.notice.text]
+    notice = scene.notices[frame] if scene.notices else scene.notice
+    words = [scene.captions[frame], notice and (notice.text, notice.fixes)]
     for panel in scene.panels:
         title = panel.title.frames[frame] if isinstance(panel.title, Each) else panel.title
         words += [title, panel.note, *(mark.label for mark in panel.marks)]

@@ -59,7 +59,7 @@ def test_scaling_is_of_the_training_rows_terms_and_theta_is_in_the_datas_units()
 
 def test_the_drawn_boundary_is_where_the_score_is_zero():
     scene = mlviz.run(PAGE)
-    line, theta = mark(scene.panels[0], "h = 0.5"), scene.result["theta"]
+    line, theta = mark(scene.panels[0], "decision boundary"), scene.result["theta"]
     scores = theta[0] + theta[1] * at(line.x, -1) + theta[2] * at(line.y, -1)
     assert np.nanmax(abs(scores)) < 0.005
 
@@ -67,7 +67,7 @@ def test_the_drawn_boundary_is_where_the_score_is_zero():
 def test_no_finite_optimum_is_said_even_before_the_run_has_separated_the_data():
     link = f"{PAGE}?dataset=separable&margin=0.02&steps=1"
     scene = mlviz.run(link)
-    assert scene.result["accuracy"] < 1 and "no finite optimum" in scene.notice.text
+    assert scene.result["accuracy"] < 1 and "no minimum" in scene.notice.text
     assert mended(link, scene.notice.fixes[0]).result["finite_optimum"]
     assert mlviz.run(f"{link}&flip=0.1").result["finite_optimum"]
 
@@ -83,7 +83,7 @@ def test_tiny_units_are_not_called_converged():
 def test_every_fix_for_overshooting_goes_steadily_down(query):
     link = f"{PAGE}?{query}&optimizer=gd"
     notice = mlviz.run(link).notice
-    assert "overshoots" in notice.text
+    assert "overshoot the minimum" in notice.text
     for fix in notice.fixes:
         assert (np.diff(mended(link, fix).history["cost"]) < 1e-12).all()
 
@@ -124,7 +124,7 @@ def test_preset_circles():
 
 def test_presets_overfit_and_penalised():
     overfit, penalised = preset(PAGE, "Overfit"), preset(PAGE, "Penalised").result
-    assert overfit.result["accuracy"] == 1 and mark(overfit.panels[2], "held out").y[-1] > 10
+    assert overfit.result["accuracy"] == 1 and mark(overfit.panels[2], "validation").y[-1] > 10
     assert 0.85 < penalised["accuracy"] < 1
     assert penalised["heldout_accuracy"] > overfit.result["heldout_accuracy"] + 0.1
 
@@ -185,14 +185,16 @@ def test_no_preset_is_changed_to_suit_its_data():
 
 def test_a_new_example_is_worked_out():
     theta = "start=-25.16133,0.2062317,0.2014716&alpha=1e-30"
-    score, chance, verdict = mlviz.run(f"{PAGE}?{theta}").fit.learned.working(np.array([45, 85]))
+    score, chance, verdict = mlviz.run(f"{PAGE}?{theta}&new=45,85").workings[-1].split("; ")
     assert score.endswith("× 85 = 1.244") and chance.endswith("= 0.776") and "passed" in verdict
 
 
 def test_a_schedule_keeps_the_earlier_steps_and_can_end_an_overshoot():
     before, after = (mlviz.run(f"{PAGE}?alpha=5{more}") for more in ("", "&schedule=150:0.3"))
     assert (before.history["cost"][:151] == after.history["cost"][:151]).all()
-    assert "overshoot" in before.fit.findings and "overshoot" not in after.fit.findings
+    assert (
+        "overshoot" in before.frames.fit.findings and "overshoot" not in after.frames.fit.findings
+    )
 
 
 @pytest.mark.parametrize("handle", range(3))

@@ -21,9 +21,9 @@ def test_a_regression_rests_on_the_settings_and_reports_errors_without_the_penal
     same = "linear-regression?dataset=curve&size=30&holdout=0.5&degree=4&lam=0.37&solver=normal"
     for key in ("theta", "cost"):
         assert result[key] == pytest.approx(mlviz.run(same).result[key], rel=1e-10)
-    halves = (np.polyval(result["theta"][::-1], data.X[:, 0]) - data.y) ** 2 / 2
-    assert result["error"] == pytest.approx(halves[~data.held].mean())
-    assert result["heldout_error"] == pytest.approx(halves[data.held].mean())
+    squares = (np.polyval(result["theta"][::-1], data.X[:, 0]) - data.y) ** 2
+    assert result["error"] == pytest.approx(squares[~data.held].mean())
+    assert result["heldout_error"] == pytest.approx(squares[data.held].mean())
 
 
 @pytest.mark.parametrize("over", ["lam", "degree"])
@@ -42,8 +42,8 @@ def test_a_classification_is_scikit_learns(over):
 def test_separable_rows_have_no_optimum_without_a_penalty():
     link = f"{PAGE}?view=classification&dataset=separable&degree=2"
     scene = mlviz.run(f"{link}&lam=0")
-    assert "no optimum" in scene.notice.text and scene.result["stop"] == "max-steps"
-    assert "unpenalised" in mlviz.run(f"{link}&lam=1&penalised=5").notice.text
+    assert "no minimum" in scene.notice.text and scene.result["stop"] == "max-steps"
+    assert "not regularised" in mlviz.run(f"{link}&lam=1&penalised=5").notice.text
     assert mlviz.run(f"{link}&lam=1").notice is None
 
 
@@ -72,7 +72,7 @@ def test_preset_just_right():
 
 def test_preset_overfit():
     result = preset(PAGE, "Overfit").result
-    assert result["error"] < 0.3**2 / 2 / 5 and result["heldout_error"] > 1000 * result["error"]
+    assert result["error"] < 0.3**2 / 5 and result["heldout_error"] > 1000 * result["error"]
 
 
 def test_preset_underfit():
@@ -101,7 +101,7 @@ def test_preset_drop_the_two_highest_terms():
     assert np.abs(theta[3:]).max() < 0.005 < abs(scene.history["theta4"][0]) / 50
     quadratic = np.polyfit(x, data.y, 2)
     assert np.polyval(theta[::-1], x) == pytest.approx(np.polyval(quadratic, x), abs=0.02)
-    limit = mark(scene.panels[0], "without them")
+    limit = mark(scene.panels[0], "without those terms")
     assert limit.y == pytest.approx(np.polyval(quadratic, limit.x))
 
 
@@ -134,7 +134,9 @@ def test_the_lasso_is_scikit_learns():
     X = PolynomialFeatures(4, include_bias=False).fit_transform(train.X)
     fit = Lasso(0.2 / train.m, tol=1e-13, max_iter=100_000).fit(X, train.y)
     assert result["theta"] == pytest.approx([fit.intercept_, *fit.coef_], rel=1e-7, abs=0)
-    assert result["cost"] == pytest.approx(result["error"] + fit.alpha * np.abs(fit.coef_).sum())
+    assert result["cost"] == pytest.approx(
+        result["error"] / 2 + fit.alpha * np.abs(fit.coef_).sum()
+    )
     assert result["zeros"] == (fit.coef_ == 0).sum() > 0
 
 

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 import mlviz
 from mlviz.learn.features import fit_scaler
-from mlviz.scenes.in_sight import seen_at
+from mlviz.models.in_sight import Sight, drafting
 from mlviz.scenes.svm import TOPIC
 from mlviz.scenes.svm.picture import Picture
 from mlviz.scenes.svm.series import over_sigma, over_steps
@@ -181,7 +181,7 @@ def test_a_tie_and_w_zero_are_explained():
 @pytest.mark.parametrize(("view", "name"), [("c", "c"), ("hinge", "c"), ("sigma", "sigma")])
 @pytest.mark.parametrize("seen", [None, 0.37, 500])
 def test_a_timeline_rests_on_its_setting(view, name, seen):
-    with seen_at(seen):
+    with drafting(Sight(seen, held=True)):
         timeline = mlviz.run(f"{PAGE}?view={view}&{name}=0.37").timeline
     assert timeline.setting == name and timeline.values[timeline.rest] == 0.37
 

@@ -63,7 +63,33 @@ export async function inflate(bytes) {
 /** @param {Uint8Array} bytes @returns {Promise<Scene>} */
 export async function decodeScene(bytes) {
   const [header, arrays] = splitHeader(await inflate(bytes));
-  return revive(header, arrays);
+  const scene = revive(header, arrays);
+  return scene.whole_timeline ? spreadOverTimeline(scene) : scene;
+}
+
+/**
+ * Give a draft its whole timeline. Each frame shows the nearest of those that were computed.
+ * @param {Scene} draft @returns {Scene}
+ */
+function spreadOverTimeline(draft) {
+  const timeline = draft.whole_timeline ?? draft.timeline;
+  const nearest = timeline.values.map((value) => {
+    const gaps = draft.timeline.values.map((computed) => Math.abs(computed - value));
+    return gaps.indexOf(Math.min(...gaps));
+  });
+  /** @param {ArrayLike<any>} frames */
+  const spread = (frames) => (frames.length ? nearest.map((k) => frames[k]) : []);
+  for (const record of draft.panels.flatMap((panel) => [panel, ...panel.marks]))
+    for (const [name, value] of Object.entries(record))
+      if (value instanceof Each) Reflect.set(record, name, new Each(spread(value.frames)));
+  return {
+    ...draft,
+    timeline,
+    captions: spread(draft.captions),
+    notices: spread(draft.notices),
+    leads: spread(draft.leads),
+    workings: spread(draft.workings),
+  };
 }
 
 /** @param {any} value @param {Uint8Array} arrays @returns {any} */

@@ -11,6 +11,7 @@ import { Player } from "./player.js";
 import { Session, pageOf, withStep } from "./session.js";
 import { say, translations } from "./words.js";
 
+const COMPLETE_DELAY = 90; // ms of calm after a draft, before its other frames are asked for
 const ADDRESS_DELAY = 200; // ms: Safari refuses an address that changes too often
 
 export class Explorer {
@@ -28,11 +29,14 @@ export class Explorer {
   onTakesData = () => {};
   /** @type {Reply | null} the last reply that the address and the host were told of */
   #told = null;
-  /** @type {{body: Uint8Array | null, opening: Opening | null} | null} */
+  /** @type {{body: Uint8Array | null, opening: Opening | null, completes?: boolean} | null} */
   #undrawn = null;
   #drawing = false;
   #held = false;
   #timer = 0;
+  /** Whether the picture has only the frame in sight so far. */
+  #isDraft = false;
+  #completeTimer = 0;
   #gone = new AbortController();
 
   /** @param {Host} host */
@@ -95,6 +99,7 @@ export class Explorer {
   /** Take the last page's picture and controls away, until the next page's come. */
   blank() {
     this.#undrawn = null;
+    this.#isDraft = false;
     this.session.has = null;
     this.player.blank();
     this.lesson.showNotes([]);
@@ -104,6 +109,7 @@ export class Explorer {
   destroy() {
     this.#gone.abort();
     clearTimeout(this.#timer);
+    clearTimeout(this.#completeTimer);
     this.player.destroy();
   }
 
@@ -111,6 +117,19 @@ export class Explorer {
   place(event) {
     const { transport } = this.player;
     return event?.from_here ? transport.value : transport.place;
+  }
+
+  /** @returns {boolean} */
+  get playing() {
+    return this.player.transport.playing;
+  }
+
+  /** @type {SessionListener["onCompleted"]} */
+  onCompleted(body) {
+    this.#isDraft = false;
+    const opening = this.#undrawn?.opening ?? null;
+    if (body.length) this.#undrawn = { body, opening, completes: !this.#undrawn };
+    this.#draw();
   }
 
   /** @type {SessionListener["onReply"]} */
@@ -141,6 +160,9 @@ export class Explorer {
     patch(player.parts.pin, { textContent: reply.pinned ? say("Unpin") : say("Pin") });
     patch(player.parts.table, { hidden: !reply.takes_data });
     if (running) return;
+    this.#isDraft = !!reply.draft;
+    clearTimeout(this.#completeTimer);
+    this.#completeTimer = 0;
     player.predicts = reply.predicts;
     player.offers = reply.notes.flatMap(({ text, offers }) => (text ? [] : offers));
     const opening = this.#openingFor(reply, errand, samePage) ?? this.#undrawn?.opening ?? null;
@@ -160,7 +182,7 @@ export class Explorer {
 
   /** @type {SessionListener["onBusy"]} */
   onBusy() {
-    const busy = this.session.busy || this.#drawing || !!this.#undrawn;
+    const busy = this.session.busy || this.#drawing || !!this.#undrawn || this.#isDraft;
     patch(this.player.root, { ariaBusy: `${busy}` });
   }
 
@@ -205,7 +227,7 @@ export class Explorer {
         const scene = next.body ? await decodeScene(next.body) : player.latest;
         const letGo = !this.#held && !session.busy && !this.#undrawn;
         if (letGo) Object.assign(player.stage, { grip: null, held: false });
-        if (scene && (next.body || next.opening)) player.show(scene, next.opening);
+        if (scene && (next.body || next.opening)) player.show(scene, next.opening, next.completes);
         else player.refresh();
       }
     } finally {
@@ -219,11 +241,23 @@ export class Explorer {
     this.onBusy();
     clearTimeout(this.#timer);
     if (this.#held || this.#drawing) return;
+    this.#completeSoon();
     const settle = () => (this.session.keepPlace(), this.onSettled());
     if (this.player.transport.playing && this.#told === this.reply) return;
     if (this.#told === this.reply) this.#timer = setTimeout(settle, ADDRESS_DELAY);
     else settle();
     this.#told = this.reply;
+  }
+
+  /** Ask for a draft's other frames, unless another change comes first. */
+  #completeSoon() {
+    if (!this.#isDraft || this.#completeTimer) return;
+    this.#completeTimer = setTimeout(() => {
+      this.#completeTimer = 0;
+      if (!this.#isDraft || this.#held) return;
+      this.session.complete();
+      this.#completeSoon(); // in case it had to wait, or is overtaken by an export
+    }, COMPLETE_DELAY);
   }
 
   /** A timeline over a setting moves that setting's control. */

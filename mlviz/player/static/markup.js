@@ -11,6 +11,7 @@ export const MARKUP = `
 <div data-part="above"></div>
 <div class="top">
   <p data-part="lead"></p>
+  <p data-part="working" role="status" hidden></p>
   <button data-part="unzoom" hidden></button>
   <div data-part="tools" role="group" hidden>
     <span data-part="brushes"></span>

@@ -3,6 +3,7 @@
 
 import { describeScene } from "./description.js";
 import { exportFile } from "./exporting.js";
+import { FrameWords } from "./frame-words.js";
 import { MARKUP, closeLikeMenu, dom, markupWords, patch, setButtons, wantsKey } from "./markup.js";
 import { classColor, classShape, FONTS } from "./palette.js";
 import { watchPointer } from "./pointer.js";
@@ -59,6 +60,7 @@ export class Player {
     const parts = (this.parts = {});
     for (const part of root.querySelectorAll("[data-part]"))
       parts[`${part.getAttribute("data-part")}`] = part;
+    this.words = new FrameWords(parts, send);
     const stage = (this.stage = new Stage(parts.stage, () => this.#showStageButtons()));
     const transport = (this.transport = new Transport(() => this.#showFrame()));
     watchPointer(stage, send, () => this.brush);
@@ -103,8 +105,9 @@ export class Player {
    * Show a scene. `opening` starts it afresh: at a place on its timeline, or playing once.
    * Without it, the place is kept.
    * @param {Scene} scene @param {Opening | null} opening
+   * @param {boolean} completes it has all the frames of the draft that is showing
    */
-  show(scene, opening) {
+  show(scene, opening, completes = false) {
     const { transport, stage, root, scene: old } = this;
     opening ??= this.#unseen?.[1] ?? null;
     this.#unseen = root.clientWidth ? null : [scene, opening];
@@ -128,7 +131,8 @@ export class Player {
     else if (!rest || opening.still || matchMedia("(prefers-reduced-motion: reduce)").matches)
       transport.seek(rest);
     else ((transport.frame = 0), transport.play(true));
-    Object.assign(root.dataset, { frames: transport.last + 1, scene: ++this.#shown });
+    if (!completes) this.#shown++;
+    Object.assign(root.dataset, { frames: transport.last + 1, scene: this.#shown });
   }
 
   /** The scene that shows, or that will once the player is in sight. */
@@ -233,29 +237,9 @@ export class Player {
 
   /** @param {Scene} scene */
   #showSceneWords(scene) {
-    const { lead, captions, timeline, notice, panels } = scene;
-    const { parts, send } = this;
-    const longest = (/** @type {string[]} */ texts) =>
-      texts.reduce((a, b) => (b.length > a.length ? b : a));
-    patch(parts.lead, { textContent: lead });
-    patch(parts.longest, { textContent: `${longest(captions)} ……` }); // holds the height steady
-    parts.label.style.minWidth = `${0.9 * longest(timeline.labels).length}ch`;
-    this.root.classList.toggle("blank", !panels.some((panel) => panel.marks.length));
-    const fixes = (notice?.fixes ?? []).map(({ label }, index) => ({
-      label,
-      event: { type: "fix", index },
-    }));
-    const offers = send ? [...fixes, ...this.offers] : [];
-    patch(parts.notice, {
-      hidden: !notice && !offers.length,
-      className: notice?.alert ? "alert" : "",
-    });
-    patch(parts.finding, { textContent: notice?.text ?? "" });
-    setButtons(
-      parts.fixes,
-      offers.map(({ label, event }) => ({ textContent: label, onclick: () => send?.(event) })),
-    );
+    this.root.classList.toggle("blank", !scene.panels.some((panel) => panel.marks.length));
     this.#showBrushes(scene);
+    this.words.makeRoom(scene, this.transport.frame, this.offers);
   }
 
   /** @param {Scene} scene */
@@ -308,6 +292,7 @@ export class Player {
     patch(parts.label, { textContent: label });
     patch(parts.caption, { ariaLive: playing ? "off" : "polite" });
     patch(parts.caption, { textContent: scene.captions[frame] });
+    this.words.showFrame(scene, frame, this.offers);
     patch(parts.play, { ariaLabel: playing ? say("Pause") : say("Play") });
     root.dataset.frame = `${frame}`;
     root.classList.toggle("playing", playing);

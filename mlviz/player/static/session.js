@@ -70,7 +70,9 @@ export class Session {
 
   /** Whether any event is unanswered. */
   get busy() {
-    return [this.#sent, ...this.#waiting].some((errand) => errand && !errand.resolve);
+    return [this.#sent, ...this.#waiting].some(
+      (errand) => errand && !errand.resolve && !errand.completes,
+    );
   }
 
   /** The events that have not yet changed the state. */
@@ -122,6 +124,16 @@ export class Session {
    */
   request = (event) => new Promise((resolve) => this.#post({ event, done: true, resolve }));
 
+  /** Ask for the frames that a draft left out. Any event overtakes this. */
+  complete() {
+    if (this.#sent || this.#waiting.length || this.status !== "ready") return;
+    const event = { type: "complete" };
+    const id = ++this.#count;
+    this.#sent = { event, id, done: true, completes: true, applied: true };
+    const { link, memory } = this.state;
+    this.carrier.send(JSON.stringify({ id, link, memory, event, language: navigator.language }));
+  }
+
   /** Put the place on the timeline in the address, so that a reload shows the same frame. */
   keepPlace() {
     if (this.#settled.link && !this.busy)
@@ -147,7 +159,7 @@ export class Session {
   #sendNext() {
     const [errand, sent] = [this.#waiting[0], this.#sent];
     if (!errand || this.status !== "ready") return;
-    if (sent && (errand.resolve || !sent.applied)) return; // only a slow run is overtaken
+    if (sent && !sent.completes && (errand.resolve || !sent.applied)) return; // only a slow run is overtaken
     const sameGesture = !!errand.gesture && errand.gesture === this.#gesture?.name;
     this.#waiting.shift();
     if (errand.undo) {
@@ -162,8 +174,19 @@ export class Session {
     const { id, event, done } = errand;
     if (errand.again) errand.link = withStep(link, this.listener.place());
     const [has, language] = [this.has, navigator.language];
+    const draft = !done || !this.listener.playing;
     this.carrier.send(
-      JSON.stringify({ id, link: errand.link ?? link, memory, event, at, done, has, language }),
+      JSON.stringify({
+        id,
+        link: errand.link ?? link,
+        memory,
+        event,
+        at,
+        done,
+        draft,
+        has,
+        language,
+      }),
     );
   }
 
@@ -181,6 +204,11 @@ export class Session {
     if (!errand || (header.id ?? errand.id) !== errand.id) return;
     const finished = !("progress" in header);
     if (finished) this.#sent = null;
+    if (errand.completes) {
+      if (!finished) return;
+      this.has = header.scene ?? null;
+      return this.listener.onCompleted(body);
+    }
     if (errand.undo && !errand.applied) this.#undoable.pop(); // even one that is refused
     if (errand.resolve) {
       if (finished) errand.resolve({ header, body });

@@ -25,6 +25,12 @@ interface Panel {
   camera: Pair;
 }
 
+interface Notice {
+  text: string;
+  fixes: { label: string }[];
+  alert: boolean;
+}
+
 interface Scene {
   panels: Panel[];
   layout: string;
@@ -37,7 +43,13 @@ interface Scene {
     setting: string;
   };
   captions: string[];
-  notice: { text: string; fixes: { label: string }[]; alert: boolean } | null;
+  notice: Notice | null;
+  /** These three have an entry for each frame, or none. */
+  notices: (Notice | null)[];
+  leads: string[];
+  workings: string[];
+  /** It is a draft, in which most frames show the nearest one that was computed. */
+  whole_timeline: Scene["timeline"] | null;
   title: string;
   link: string;
   lead: string;
@@ -142,6 +154,8 @@ interface Exercise {
 }
 
 interface Reply extends State {
+  /** The scene has only the frame in sight so far. */
+  draft?: boolean;
   share: string;
   scene?: number;
   opening?: Opening;
@@ -210,6 +224,8 @@ interface Errand {
   undo?: boolean;
   /** It asks again for what is shown. */
   again?: boolean;
+  /** It asks for the frames that a draft left out. */
+  completes?: boolean;
   resolve?: (reply: { header: any; body: Uint8Array }) => void;
   id?: number;
   at?: number | null;
@@ -222,6 +238,10 @@ interface SessionListener {
   /** The protocol's `at`. */
   place(event?: Record<string, any>): number | null;
   onReply(reply: Reply, body: Uint8Array, errand: Errand): void;
+  /** The whole scene, of which the last reply was a draft. */
+  onCompleted(body: Uint8Array): void;
+  /** Whether the timeline is playing, so that a draft of one frame would not do. */
+  readonly playing: boolean;
   onRefusal(text: string, ofAVisit?: boolean): void;
   /** `busy` may have changed. */
   onBusy(): void;

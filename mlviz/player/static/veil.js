@@ -139,5 +139,7 @@ export function veiled(scene) {
     title: "",
     lead: "",
     notice: null,
+    leads: [],
+    notices: [],
   };
 }

@@ -1,35 +1,34 @@
 """Pieces that most pages use: the timeline, axis ranges and curves over the timeline."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlviz.learn.run import Array
+from mlviz.models.frames import thin
 from mlviz.player.marks import Color, Each, Line, Mark, Segments, Text
 from mlviz.player.scene import Axis, Panel, Timeline
-from mlviz.words import later, say
+from mlviz.words import Spoiler, later, say
 from mlviz.words.numbers import num
 
-FRAMES = 100
 CURVE_POINTS = 600
 STEP_OF = later("step {step:,} of {last:,}")
 
 
-def thin(steps: int, most: int = FRAMES) -> Array:
-    """At most `most` of the steps 0 … `steps`, with both ends, densest at the start."""
-    if steps < most:
-        return np.arange(steps + 1)
-    spare = (steps - most + 1) * np.linspace(0, 1, most) ** 3
-    return np.asarray(np.arange(most) + np.round(spare), dtype=int)
-
-
 def step_timeline(shown: Array, name: str = "step", label: str = STEP_OF) -> Timeline:
     """Frames at the steps `shown`. `label` is a `later` sentence with {step} and {last}."""
-    steps, said = shown.tolist(), say(label)
-    return Timeline(name, steps, [said.format(step=step, last=steps[-1]) for step in steps])
+    steps = shown.tolist()
+    form = say(label)
+    safe_form = re.sub(r"\{last[^}]*\}", "?", form)
+    labels = [
+        Spoiler(form.format(step=step, last=steps[-1]), safe_form.format(step=step))
+        for step in steps
+    ]
+    return Timeline(name, steps, labels)
 
 
 def value_timeline(
@@ -105,7 +104,9 @@ def curve_marks(curve: Curve, shown: Array, whole: bool = False) -> list[Mark]:
     x, y = curve.places[kept], np.asarray(curve.values, dtype=float)[kept]
     opacity, width = (0.8, 2.0) if whole else (0.3, 1.5)
     return [
-        Line(x, y, color=curve.color, opacity=opacity, width=width, hover=curve.label),
+        Line(
+            x, y, color=curve.color, opacity=opacity, width=width, hover=curve.label, spoiler=True
+        ),
         Line(x, y, color=curve.color, dash=curve.dash, upto=upto, label=curve.label, pinnable=True),
     ]
 
@@ -129,6 +130,9 @@ def curves_panel(
         x = count_axis(x or say("step"), max(curve.places[-1] for curve in curves))
     if isinstance(y, str):
         y = axis_for(y, *(curve.values for curve in curves), log=None, zero=True)
+    y = replace(y, spoiler=True)  # it tells how far the curves go
+    if not whole:
+        x = replace(x, spoiler=True)  # it tells how long the run lasts
     marks = [mark for curve in curves for mark in curve_marks(curve, shown, whole)]
     return Panel(title, [*under, *schedule_marks(schedule, x, y), *marks], x, y, note=note)
 

@@ -15,9 +15,11 @@ from mlviz.scenes.drawing.contours import level_lines, moving_level_lines
 from mlviz.words import say, say_count, sentences
 
 MOST_DRAWN = 600
+GOLDEN_RATIO = 0.6180339887498949
 
 
-def _short(name: str, most: int) -> str:
+def shortened(name: str, most: int) -> str:
+    """Cut a name to at most so many characters."""
     return name if len(name) <= most else f"{name[: most - 1]}…"
 
 
@@ -37,7 +39,8 @@ class Plane:
         aspect: float = 1.25,
         include: tuple[float, float] | None = None,
     ) -> None:
-        self.data, self.resolution = data, resolution
+        self.data = data
+        self.resolution = resolution
         self.two_features = bool(data.classes) and data.n >= 2
         self.places = np.column_stack([data.X[:, 0], data.X[:, 1] if self.two_features else data.y])
         # The window is that of the unedited data, so that it holds still under a drag.
@@ -53,7 +56,7 @@ class Plane:
             half = max(sizes[0] / aspect, sizes[1]) / 2 * np.array([[aspect], [1]])
             window = window.mean(axis=1, keepdims=True) + half * [-1, 1]
         self.x = Axis(data.features[0], span(window[0], self.places[:, 0], pad=0))
-        named = [(float(k), _short(name, 14)) for k, name in enumerate(data.classes)]
+        named = [(float(k), shortened(name, 14)) for k, name in enumerate(data.classes)]
         self.y = Axis(
             data.features[1] if self.two_features else data.target,
             span(window[1], self.places[:, 1], pad=0),
@@ -66,10 +69,12 @@ class Plane:
         data = self.data
         if data.m <= MOST_DRAWN:
             return np.arange(data.m)
-        lots = np.where(data.rows < 0, -1, (data.rows * 0.6180339887498949) % 1)
+        # Multiples of the golden ratio spread evenly, and an example's does not change with edits.
+        priority = (data.rows * GOLDEN_RATIO) % 1
+        priority[data.rows < 0] = -1
         if data.classes:  # no class vanishes from the picture, however rare
-            lots[np.unique(data.y, return_index=True)[1]] = -1
-        return np.sort(np.argpartition(lots, MOST_DRAWN)[:MOST_DRAWN])
+            priority[np.unique(data.y, return_index=True)[1]] = -1
+        return np.sort(np.argpartition(priority, MOST_DRAWN)[:MOST_DRAWN])
 
     @property
     def note(self) -> str:
@@ -79,13 +84,15 @@ class Plane:
             "The model is drawn with the other {n} features at their means.",
             hidden,
         )
-        return sentences(sliced * (hidden > 0), self.sampling)
+        if hidden > 0:
+            return sentences(sliced, self.sampling)
+        return self.sampling
 
     @property
     def sampling(self) -> str:
         if self.data.m <= MOST_DRAWN:
             return ""
-        return say("A sample of {some} of the {m:,} rows is drawn.", some=MOST_DRAWN, m=self.data.m)
+        return say("{some} of the {m:,} examples are drawn.", some=MOST_DRAWN, m=self.data.m)
 
     @cached_property
     def _mean(self) -> Array:
@@ -140,12 +147,12 @@ class Plane:
         look: dict[str, Any] = {"size": 9.5 if len(drawn) <= 250 else 7, "rows": data.rows[drawn]}
         if data.classes:
             look |= {"color": CLASS_COLORS, "shape": CLASS_SHAPES, "group": data.y[drawn]}
-            look["label"] = tuple(_short(name, 24) for name in data.classes) if legend else ""
+            look["label"] = tuple(shortened(name, 24) for name in data.classes) if legend else ""
         x, y = at or self.places[drawn].T
         height = None if z is None else z[drawn]
         marks: list[Mark] = [Points(x, y, height, hollow=data.held[drawn], **look | style)]
         if legend and data.held.any():
-            marks.append(Points([], [], color="muted", hollow=True, label=say("held out")))
+            marks.append(Points([], [], color="muted", hollow=True, label=say("validation")))
         return marks
 
     def panel(

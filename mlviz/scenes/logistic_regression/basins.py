@@ -19,12 +19,12 @@ from mlviz.player.scene import Action, Axis, Changes, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.accuracy import on_held_out
 from mlviz.scenes.drawing.charts import span, step_timeline, thin
 from mlviz.scenes.drawing.contours import level_lines
+from mlviz.scenes.drawing.findings import explain
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.logistic_regression.one_feature import on_first_feature, with_points
-from mlviz.scenes.logistic_regression.panels import CHANCES
+from mlviz.scenes.logistic_regression.panels import PROBABILITY_TICKS
 from mlviz.scenes.logistic_regression.settings import Settings
 from mlviz.scenes.logistic_regression.suiting import swift
-from mlviz.scenes.logistic_regression.training import no_optimum
 from mlviz.words import later, say, sentences
 from mlviz.words.numbers import num
 
@@ -172,7 +172,9 @@ def _curves(plane: Plane, thetas: Array) -> Panel:
         for (_, name, color), curves in zip(LOOKS.values(), h, strict=True)
         for k in range(h.shape[2])
     ]
-    return replace(plane.panel(say("The fits"), under), y=Axis("h", (-0.15, 1.15), ticks=CHANCES))
+    return replace(
+        plane.panel(say("The fits"), under), y=Axis("h", (-0.15, 1.15), ticks=PROBABILITY_TICKS)
+    )
 
 
 def _notice(s: Settings, fits: list[Fit[Paths]], X: Array) -> Notice | None:
@@ -184,7 +186,9 @@ def _notice(s: Settings, fits: list[Fit[Paths]], X: Array) -> Notice | None:
             [Fix(say("Use α = {alpha}", alpha=num(safe)), {"alpha": safe})],
         )
     if "no-optimum" in findings:
-        return no_optimum()
+        return Notice(
+            explain("no-optimum", {}), [Fix(say("Use λ = 0.1"), {"lam": 0.1})], alert=False
+        )
     if "unfinished" not in findings:
         return None
     faster = swift(fits[0].train.X, s.lam)

@@ -14,15 +14,15 @@ from mlviz.models.logistic import Logistic
 from mlviz.models.narrowed import first_features, on_whole_rows
 from mlviz.models.sigmoid import Sigmoid
 from mlviz.player.marks import Color, Each, Line, Mark, Points
-from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
 from mlviz.progress import in_turn
 from mlviz.scenes.drawing.accuracy import on_held_out
 from mlviz.scenes.drawing.charts import span
+from mlviz.scenes.drawing.findings import explain
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.logistic_regression.one_feature import on_first_feature, with_points
-from mlviz.scenes.logistic_regression.panels import CHANCES, MOST_MOVING, examples
+from mlviz.scenes.logistic_regression.panels import MOST_MOVING, PROBABILITY_TICKS, examples
 from mlviz.scenes.logistic_regression.settings import FAR, Settings
-from mlviz.scenes.logistic_regression.training import no_optimum
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
 
@@ -69,7 +69,11 @@ def far_point(s: Settings, full: Dataset) -> Scene:
             "least squares threshold": cuts[0],
             "logistic threshold": cuts[1],
         },
-        notice=no_optimum() if "no-optimum" in fits[rest].findings else None,
+        notice=Notice(
+            explain("no-optimum", {}), [Fix(say("Use λ = 0.1"), {"lam": 0.1})], alert=False
+        )
+        if "no-optimum" in fits[rest].findings
+        else None,
         fit=on_whole_rows(fits[rest], full.train),
     )
 
@@ -132,7 +136,7 @@ def _fit_panel(plane: Plane, places: Array, lines: Array, thetas: Array, cuts: A
     far = Points(
         at, 1, color="class1", shape="star", size=18, label=say("far point"), pinnable=True
     )
-    y = Axis("h", (-0.2, 1.3), ticks=CHANCES)
+    y = Axis("h", (-0.2, 1.3), ticks=PROBABILITY_TICKS)
     return replace(plane.panel(say("Two fits"), under, [far]), y=y)
 
 
@@ -142,7 +146,7 @@ def _three_outputs(plane: Plane, thetas: Array) -> list[Panel]:
     scores = thetas @ with_bias(plane.data.X[rows]).T
     reach = float(max(np.abs(scores).max(), 2))
     z = np.union1d(np.linspace(-reach, reach, 100), [-1e-9 * reach, 1e-9 * reach])
-    x, unit = Axis("z = θᵀx", span(z)), Axis("h", (-0.12, 1.12), ticks=CHANCES)
+    x, unit = Axis("z = θᵀx", span(z)), Axis("h", (-0.12, 1.12), ticks=PROBABILITY_TICKS)
     outputs = [
         (say("Identity: linear regression"), z, scores, Axis("h", span(z))),
         (say("Step: the perceptron"), 1.0 * (z > 0), 1.0 * (scores > 0), unit),

@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import logistic
+from mlviz.learn.logistic import cost_and_gradient
 from mlviz.learn.run import Array
 from mlviz.models import training
+from mlviz.models.frames import over_steps
 from mlviz.models.logistic import Logistic
 from mlviz.models.ridge import Ridge
 from mlviz.player.marks import Boxes, Each, Line, Mark, Text
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import span
+from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.logistic_regression import panels
 from mlviz.scenes.logistic_regression.settings import Settings
-from mlviz.scenes.logistic_regression.training import Training
+from mlviz.scenes.logistic_regression.views import about_the_optimum
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, theta_name
 
@@ -31,27 +33,33 @@ def no_formula(s: Settings, data: Dataset) -> Scene:
     as_numbers = replace(train, y=train.y.astype(float), classes=(), codes=())
     start = training.fit(Ridge(s.degree, s.lam, s.scale), as_numbers).learned.own[-1]
     model = Logistic(s.degree, s.lam, s.scale, (), "newton", steps=NEWTON_STEPS, start=(*start,))
-    t = Training.of(s, data, model)
-    slopes = np.array(
-        [logistic.cost_and_gradient(theta, t.X, train.y, s.lam)[1] for theta in t.thetas]
+    frames = over_steps(model, data)
+    learned = frames.fit.learned
+    X = learned.terms(train.X)
+    thetas = learned.trained[frames.records]
+    gradients = np.array([cost_and_gradient(theta, X, train.y, s.lam)[1] for theta in thetas])
+    gradients[np.abs(gradients) < LEVEL * np.abs(X).max(axis=0)] = 0
+    lengths = [num(length, 3) for length in np.linalg.norm(gradients, axis=1).tolist()]
+    at_start = say(
+        "At the normal equation's θ, the gradient of log loss has length {length}.",
+        length=lengths[0],
     )
-    slopes[np.abs(slopes) < LEVEL * np.abs(t.X).max(axis=0)] = 0
-    pictures = [_slope_panel(slopes), panels.data_panel(t, 1.6), panels.cost_panel(t)]
-    scene = t.scene(pictures, "00011/00022", least_squares=start, least_squares_slope=slopes[0])
-    sizes = [num(size, 3) for size in np.linalg.norm(slopes, axis=1).tolist()]
-    first = say("At the normal equation's θ, log loss has a slope of {size}.", size=sizes[0])
-    said = [
-        say_count(
-            "After {n} step of Newton's method it is {size}.",
-            "After {n} steps of Newton's method it is {size}.",
+    captions = [sentences(at_start, say("That of the squared error is 0 there."))]
+    for step, length in zip(frames.places.tolist()[1:], lengths[1:], strict=True):
+        later_on = say_count(
+            "After {n} step of Newton's method it is {length}.",
+            "After {n} steps of Newton's method it is {length}.",
             step,
-            size=size,
+            length=length,
         )
-        for step, size in zip(t.shown.tolist(), sizes, strict=True)
+        captions.append(sentences(at_start, later_on))
+    shown = [
+        _slope_panel(gradients),
+        panels.probability_panel(s, frames, aspect=1.6),
+        panels.log_loss_panel(frames),
     ]
-    captions = [sentences(first, *both) for both in zip(said, t.rights, strict=True)]
-    captions[0] = sentences(first, say("Squared error is level there."))
-    return replace(scene, captions=captions)
+    result = {"least_squares": start, "least_squares_slope": gradients[0]}
+    return scene_of(frames, shown, captions=captions, result=about_the_optimum(frames) | result)
 
 
 def _slope_panel(slopes: Array) -> Panel:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.run import Array
-from mlviz.models import training
 from mlviz.models.logistic import FAR, Logistic
 from mlviz.models.terms import MOST_TERMS
+from mlviz.models.trials import trial
 from mlviz.models.units import raw_units
 from mlviz.player.scene import Changes
 from mlviz.scenes.logistic_regression.settings import Settings, model_of
@@ -15,7 +15,6 @@ from mlviz.settings.common import OWN_FILE
 from mlviz.settings.topic import Suiting
 
 HOPELESS = 100  # α × the sharpest curvature; descent is sure to go down below 2
-MOST_TRIAL = 3e8  # operations, to find out whether descent gets there
 SLIGHT = 0.03  # of the rows
 
 
@@ -33,10 +32,10 @@ def _descends(model: Logistic, train: Dataset) -> bool:
     flattest, sharpest = model.alpha * model.curvatures(model.terms(train)(train.X))[[0, -1]]
     if sharpest < 2 and flattest * model.steps > 2:
         return True
-    if sharpest > HOPELESS or training.work_of(model, train) > MOST_TRIAL:
+    if sharpest > HOPELESS:
         return False
-    fit = replace(model, prove=False).fit(train)
-    if "overshoot" in fit.findings:
+    fit = trial(model, train)
+    if fit is None or "overshoot" in fit.findings:
         return False
     if (error := fit.error(train)) <= SLIGHT:
         return True

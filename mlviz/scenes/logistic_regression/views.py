@@ -1,95 +1,123 @@
 """Three views of one training run."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.logistic import label_costs, margin_costs, sigmoid
-from mlviz.player.marks import CLASS_COLORS, Each, Line, Mark, Table
+from mlviz.learn.run import Array
+from mlviz.models.frames import Frames, over_steps
+from mlviz.player.marks import Each, Line, Table
 from mlviz.player.scene import Axis, Panel, Scene
+from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.logistic_regression import panels
 from mlviz.scenes.logistic_regression.settings import Settings, model_of
-from mlviz.scenes.logistic_regression.training import Training
 from mlviz.words import say, sentences
 from mlviz.words.numbers import num
 
-DEAREST = 4.0  # the top of the cost axes
+HIGHEST_COST = 4.0  # the top of the cost axes
+WIDEST_MARGIN = 6.0
 
 
 def boundary(s: Settings, data: Dataset) -> Scene:
-    t = Training.of(s, data, model_of(s))
-    main = panels.data_panel(t, aspect=1.2, by_hand=True)
-    return t.scene([main, panels.sigmoid_panel(t), panels.cost_panel(t)], "00011/00022")
+    """Show the decision boundary moving as the cost falls."""
+    frames = _train(s, data)
+    shown = [
+        panels.probability_panel(s, frames, aspect=1.2, by_hand=True),
+        panels.sigmoid_panel(frames),
+        panels.log_loss_panel(frames),
+    ]
+    return scene_of(frames, shown, result=about_the_optimum(frames))
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
-    t = Training.of(s, data, model_of(s))
-    flat = panels.data_panel(t, 1.6)
-    if data.n < 2:
+    """Show the probability as a surface over the data."""
+    frames = _train(s, data)
+    flat = panels.probability_panel(s, frames, aspect=1.6)
+    if data.n == 1:
         note = sentences(say("With one feature the surface is a curve."), flat.note)
-        return t.scene([replace(flat, note=note), panels.cost_panel(t)], "00011")
-    return t.scene([panels.surface_panel(t), flat, panels.cost_panel(t)], "00011/00022")
+        shown = [replace(flat, note=note), panels.log_loss_panel(frames)]
+    else:
+        shown = [panels.surface_panel(s, frames), flat, panels.log_loss_panel(frames)]
+    return scene_of(frames, shown, result=about_the_optimum(frames))
 
 
 def labels(s: Settings, data: Dataset) -> Scene:
-    """What each example costs, written for labels 0 and 1 and for labels −1 and +1."""
-    t = Training.of(s, data, model_of(s))
-    y = t.fit.train.y
-    scores = (t.X @ theta for theta in t.thetas)
-    means = [(label_costs(z, y).mean(), margin_costs(z, 2 * y - 1).mean()) for z in scores]
-    pictures = [*_cost_curves(t), panels.data_panel(t, 2.0), _both_forms(t, means)]
+    """Show what each example costs, written for labels 0 and 1 and for labels −1 and +1."""
+    frames = _train(s, data)
+    y = frames.fit.train.y
+    scores = frames.scores(frames.fit.train.X)
+    means = np.column_stack(
+        [label_costs(scores, y).mean(axis=1), margin_costs(scores, 2 * y - 1).mean(axis=1)]
+    )
+    shown = [
+        *_cost_curves(frames),
+        panels.probability_panel(s, frames, aspect=2.0),
+        _both_forms(scores, y, means),
+    ]
     layout = "/".join(["00011"] * 5 + ["00022"] * 2 + ["33322"] * 3)
-    return t.scene(pictures, layout, both_forms=np.array(means[-1]))
+    result = {**about_the_optimum(frames), "both_forms": means[-1]}
+    return scene_of(frames, shown, layout, result=result)
 
 
-def _cost_curves(t: Training) -> list[Panel]:
-    rows, note = panels.moving_rows(t)
-    y = t.data.y[rows]
-    signs, scores = 2 * y - 1, t.scores(t.data.X[rows])
-    if (signs * scores < -DEAREST).any():
-        note = sentences(note, say("Costs over 4 sit at the top."))
-    margins = (signs * scores).clip(-DEAREST, 30)
-    z, costs = signs * margins, margin_costs(margins, np.ones(1))
-    line = np.linspace(-8, 8, 161)
-    formulas = ("y = 0: −log(1 − h)", "y = 1: −log h")
-    by_label: list[Mark] = [
-        Line(
-            sigmoid(line), label_costs(line, np.array(k)), color=CLASS_COLORS[k], label=formulas[k]
-        )
-        for k in (1, 0)
+def about_the_optimum(frames: Frames) -> dict[str, Any]:
+    """Return the results that say whether there is a best θ, and what it costs."""
+    return {
+        "least_cost": frames.fit.evidence.get("least_cost"),
+        "finite_optimum": "no-optimum" not in frames.fit.findings,
+    }
+
+
+def _train(s: Settings, data: Dataset) -> Frames:
+    remedy = say("Use fewer steps or features, or a lower degree.")
+    return over_steps(model_of(s), data, remedy=remedy)
+
+
+def _cost_curves(frames: Frames) -> list[Panel]:
+    """Draw one example's cost against h, and against its margin y·z."""
+    chosen, note = panels.moving_examples(frames)
+    y = frames.data.y[chosen]
+    signs = 2 * y - 1
+    margins = signs * frames.scores(frames.data.X[chosen])
+    note = sentences(note, say("Costs over 4 are drawn at the top."))
+    margins = margins.clip(-HIGHEST_COST, 30)
+    costs = margin_costs(margins, np.ones(1))
+    z = np.linspace(-8, 8, 161)
+    cost_axis = Axis(say("cost"), (-0.2, HIGHEST_COST + 0.25))
+    by_label = [
+        Line(sigmoid(z), label_costs(z, np.array(1)), color="class1", label="y = 1: −log h"),
+        Line(sigmoid(z), label_costs(z, np.array(0)), color="class0", label="y = 0: −log(1 − h)"),
+        panels.examples(sigmoid(signs * margins), costs, y, size=10),
     ]
-    step = say("0/1 error")
-    as_one: list[Mark] = [
-        Line([-9, 0, 0, 9], [1, 1, 0, 0], color="muted", dash="dash", width=2, label=step),
-        Line(line, margin_costs(line, np.ones(1)), width=2, label="log(1 + exp(−yz))"),
+    step = Line([-9, 0, 0, 9], [1, 1, 0, 0], color="muted", dash="dash", label=say("0/1 error"))
+    by_margin = [
+        step,
+        Line(z, margin_costs(z, np.ones(1)), width=2, label="log(1 + exp(−yz))"),
+        panels.examples(margins.clip(None, WIDEST_MARGIN), costs, y),
     ]
-    by_label.append(panels.examples(sigmoid(z), costs, y, 10))
-    as_one.append(panels.examples(margins.clip(None, 6), costs, y))
-    cost = Axis(say("cost"), (-0.2, DEAREST + 0.25))
-    edge = say("Past 6, points sit at the edge.") if (margins > 6).any() else ""
-    h, yz = Axis("h = g(z)", (-0.03, 1.03)), Axis("y·z", (-DEAREST - 0.2, 6.2))
+    ticks = [(-4.0, "−4"), (-2.0, "−2"), (0.0, "0"), (2.0, "2"), (4.0, "4"), (WIDEST_MARGIN, "≥ 6")]
+    margin_axis = Axis("y·z", (-HIGHEST_COST - 0.2, WIDEST_MARGIN + 0.3), ticks=ticks)
+    h_axis = Axis("h = g(z)", (-0.03, 1.03))
     return [
-        Panel(say("Labels 0 and 1"), by_label, h, cost, note=note),
-        Panel(say("Labels −1 and +1"), as_one, yz, cost, note=edge),
+        Panel(say("Labels 0 and 1"), by_label, h_axis, cost_axis, note=note),
+        Panel(say("Labels −1 and +1"), by_margin, margin_axis, cost_axis),
     ]
 
 
-def _both_forms(t: Training, means: list[tuple[float, float]]) -> Panel:
-    """The example of each class that ends up the dearest, and then the mean of all."""
-    y = t.fit.train.y
-    last = label_costs(t.X @ t.thetas[-1], y)
-    picked = [np.where(y == k, last, -1).argmax() for k in (1, 0)]
-    z, y = t.thetas @ t.X[picked].T, y[picked]
-    columns = np.stack([z, sigmoid(z), label_costs(z, y), margin_costs(z, 2 * y - 1)], axis=-1)
-    names = [say("worst positive"), say("worst negative")]
-    header, every = ["", "z", "h", say("0/1 form"), say("±1 form")], say("mean of all")
-    tables = [
-        [
-            header,
-            *([name, *map(num, row)] for name, row in zip(names, frame, strict=True)),
-            [every, "", "", *(num(round(v, 6)) for v in mean)],
-        ]
-        for frame, mean in zip(columns.round(6).tolist(), means, strict=True)
-    ]
+def _both_forms(scores: Array, y: Array, means: Array) -> Panel:
+    """Tabulate each class's costliest example at each frame, and the mean of all, in both forms."""
+    header = ["", "z", "h", say("0/1 form"), say("±1 form")]
+    names = {1: say("worst positive"), 0: say("worst negative")}
+    worst = {1: scores[:, y == 1].min(axis=1), 0: scores[:, y == 0].max(axis=1)}
+    tables = [[header] for _ in scores]
+    for label, z in worst.items():
+        in_0_1_form = label_costs(z, np.array(label))
+        in_signed_form = margin_costs(z, np.array(2 * label - 1))
+        rows = np.column_stack([z, sigmoid(z), in_0_1_form, in_signed_form]).round(6).tolist()
+        for table, row in zip(tables, rows, strict=True):
+            table.append([names[label], *map(num, row)])
+    for table, row in zip(tables, means.round(6).tolist(), strict=True):
+        table.append([say("mean of all"), "", "", *map(num, row)])
     return Panel(say("The two forms agree"), [Table(Each(tables), lit=[(3, -1)])], axes=False)

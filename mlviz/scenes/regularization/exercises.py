@@ -45,7 +45,7 @@ def _decay_step(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
 def _training_error(s: Settings, data: Dataset, scene: Scene) -> Predict:
     lam = float(np.random.default_rng(s.seed).choice([0.001, 0.01, 0.03, 10, 30, 100]))
     now = scene.result["error"]
-    then = training.fit(replace(s.exact(data), lam=lam), data.train).error(data.train) / 2
+    then = training.fit(replace(s.exact(data), lam=lam), data.train).error(data.train)
     answer = "rises" if then > now else "falls"
     text = say(
         "The training error is {error} at λ = {now}. What happens to it at λ = {then}?",

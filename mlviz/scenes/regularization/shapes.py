@@ -1,26 +1,28 @@
 """Why the lasso gives zeros: a contour of the error often meets a diamond at its corner."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
+from mlviz.models.frames import Frames, of_fits, over_values
 from mlviz.models.lasso import Lasso
 from mlviz.models.ridge import Ridge
 from mlviz.models.terms import Terms
 from mlviz.player.marks import Color, Each, Line, Mark, Points, Segments
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
+from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.cost_map import ellipses, theta_label
+from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.descent_report import tidy
 from mlviz.scenes.drawing.penalties import clearing_penalty, halving_penalty, penalties
-from mlviz.scenes.regularization.paths import scene_of, zeros_said
+from mlviz.scenes.drawing.scene import result_of as standard_result
+from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.regularization.paths import columns_of, result_of, zeros_sentence
 from mlviz.scenes.regularization.settings import Settings
-from mlviz.scenes.regularization.sweep import Sweep
+from mlviz.scenes.regularization.sweep import penalised_thetas
 from mlviz.words import say, sentences
-from mlviz.words.numbers import vector
+from mlviz.words.numbers import theta_name, vector
 
 ASPECT = 1.6
 COLORS: tuple[Color, Color] = ("class0", "model")
@@ -32,34 +34,48 @@ def shapes(s: Settings, data: Dataset) -> Scene:
     X = Terms.of(data, degree, s.scale)(train.X)
     ridge, lasso = Ridge(degree, s.lam, s.scale), Lasso(degree, s.lam, s.scale)
     lams = _timeline(lasso, train, X)
-    sweeps = [
-        Sweep(data, model, "lam", lams, training.over(model, "lam", lams.tolist(), train))
-        for model in (ridge, lasso)
-    ]
-    thetas = [tidy(swept.thetas, X, train.y) for swept in sweeps]
-    pair = np.sort(np.argsort(-np.abs(thetas[1][:, 1:]).sum(axis=0), kind="stable")[:2]) + 1
-    x, y = _window(np.vstack(thetas)[:, pair], pair, s.scale)
-    note = sentences(
-        say("Two weights are needed, so x² is added.") * (degree > s.degree),
-        say("The other weights are held at their fitted values.") * (X.shape[1] > 3),
+    lassos = over_values(lasso, "lam", lams.tolist(), data)
+    lams = lassos.whole.places
+    ridges = of_fits(
+        training.over(ridge, "lam", lams.tolist(), train), "lam", lams, data, lassos.whole.rest
     )
-    titles = say("Ridge: a circle"), say("Lasso: a diamond")
-    panels = [
-        Panel(titles[k], _touching(X, train.y, thetas[k], pair, k), x, y, equal=True, note=note)
-        for k in range(2)
-    ]
-    form = say("Ridge has the weights {ridge}, and the lasso {lasso}.")
+    sweeps = [ridges, lassos]
+    paths = [tidy(penalised_thetas(frames.whole, s.scale), X, train.y) for frames in sweeps]
+    pair = np.sort(np.argsort(-np.abs(paths[1][:, 1:]).sum(axis=0), kind="stable")[:2]) + 1
+    x, y = _window(np.vstack(paths)[:, pair], pair, s.scale)
+    notes = []
+    if degree > s.degree:
+        notes.append(say("Two weights are needed, so x² is added."))
+    if X.shape[1] > 3:
+        notes.append(say("The other weights are held at their fitted values."))
+    titles = [say("Ridge: a circle"), say("Lasso: a diamond")]
+    panels = []
+    for k, frames in enumerate(sweeps):
+        marks = _touching(X, train.y, frames.own_part(paths[k]), paths[k], pair, k)
+        panels.append(Panel(titles[k], marks, x, y, equal=True, note=sentences(*notes)))
+    panels += [_weights_panel(sweeps[k], paths, pair, k, s.scale) for k in range(2)]
+    if s.scale:
+        form = say("Ridge has the standardised weights {ridge}, and the lasso {lasso}.")
+    else:
+        form = say("Ridge has the weights {ridge}, and the lasso {lasso}.")
     captions = [
         sentences(
-            form.format(ridge=vector(a[pair], 3), lasso=vector(b[pair], 3)),
-            zeros_said(int((b[1:] == 0).sum())),
+            form.format(ridge=vector(a[pair], 3), lasso=vector(b[pair], 3)), zeros_sentence(b)
         )
-        for a, b in zip(*thetas, strict=True)
+        for a, b in zip(sweeps[0].own_part(paths[0]), sweeps[1].own_part(paths[1]), strict=True)
     ]
-    weights = [_weights_panel(sweeps[k], thetas, pair, k) for k in range(2)]
-    scene = scene_of(sweeps[s.penalty == "l1"], [*panels, *weights], "01/01/23", captions)
-    both = {"ridge": sweeps[0].result, "lasso": sweeps[1].result}
-    return replace(scene, result={**scene.result, **both}, notice=None)
+    results = [standard_result(each) | result_of(each, columns_of(each)) for each in sweeps]
+    chosen = 1 if s.penalty == "l1" else 0
+    return scene_of(
+        sweeps[chosen],
+        panels,
+        "01/01/23",
+        captions=captions,
+        with_scores=False,
+        result={**results[chosen], "ridge": results[0], "lasso": results[1]},
+        history=columns_of(sweeps[chosen]),
+        notice=lambda fit: None,
+    )
 
 
 def _timeline(lasso: Lasso, train: Dataset, X: Array) -> Array:
@@ -87,7 +103,9 @@ def _window(weights: Array, pair: Array, scaled: bool) -> tuple[Axis, Axis]:
     return x, y
 
 
-def _touching(X: Array, y: Array, thetas: Array, pair: Array, lasso: int) -> list[Mark]:
+def _touching(
+    X: Array, y: Array, thetas: Array, path: Array, pair: Array, lasso: int
+) -> list[Mark]:
     """The weights of no higher price than the answer, and the contour of the error through it."""
     columns = X[:, pair] - X[:, pair].mean(axis=0)  # the bias follows the weights, at its best
     curvature, now = columns.T @ columns, thetas[:, pair]
@@ -97,13 +115,13 @@ def _touching(X: Array, y: Array, thetas: Array, pair: Array, lasso: int) -> lis
     turn = np.linspace(0, 2 * np.pi, 5 if lasso else 91)
     radius = np.linalg.norm(now, 1 if lasso else 2, axis=1, keepdims=True)
     outline, color = (Each(radius * np.cos(turn)), Each(radius * np.sin(turn))), COLORS[lasso]
-    far, best = 9 * np.abs(now).max(), now - away
+    far, best = 9 * np.abs(path[:, pair]).max(), now - away
     return [
         Segments([-far, 0], [0, -far], [far, 0], [0, far], color="muted", width=1, hover=None),
         Line(*outline, color=color, fill="tint", label=say("same penalty"), hover=None),
         Line(Each(inner[0]), Each(inner[1]), color="muted", width=1, hover=None),
         Line(Each(touching[0]), Each(touching[1]), width=2, label=say("same error"), hover=None),
-        Line(now[:, 0], now[:, 1], color=color, dash="dot", width=2, hover=None),
+        Line(*path[:, pair].T, color=color, dash="dot", width=2, hover=None, spoiler=True),
         Points(
             Each(best[:, 0]),
             Each(best[:, 1]),
@@ -116,13 +134,14 @@ def _touching(X: Array, y: Array, thetas: Array, pair: Array, lasso: int) -> lis
     ]
 
 
-def _weights_panel(swept: Sweep, thetas: list[Array], pair: Array, k: int) -> Panel:
-    x, places = swept.axis
-    first, second = (theta_label(j, False) for j in pair.tolist())
+def _weights_panel(frames: Frames, paths: list[Array], pair: Array, k: int, scaled: bool) -> Panel:
+    """Draw the two weights of ridge (k = 0) or the lasso (k = 1) over λ, on a shared axis."""
+    first, second = pair.tolist()
     curves = [
-        Curve(thetas[k][:, pair[0]], first, COLORS[k], places),
-        Curve(thetas[k][:, pair[1]], second, "class1", places),
+        Curve(paths[k][:, first], theta_name(first), COLORS[k]),
+        Curve(paths[k][:, second], theta_name(second), "class1"),
     ]
-    y = axis_for("θⱼ", *(each[:, pair] for each in thetas), zero=True)
+    label = say("θⱼ (standardised)") if scaled else "θⱼ"
+    y = axis_for(label, *(path[:, pair] for path in paths), zero=True)
     title = say("The lasso's weights") if k else say("Ridge's weights")
-    return curves_panel(title, curves, places, x, y, whole=True)
+    return timeline_panel(frames, title, curves, y)

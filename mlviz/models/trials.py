@@ -1,0 +1,48 @@
+"""Trial fits, which find out whether a default or a remedy works before it is offered."""
+
+from typing import Any
+
+from mlviz.data.dataset import Dataset
+from mlviz.errors import InputError
+from mlviz.models import training
+from mlviz.models.contract import Changes, Finding, Fit, Model
+
+TRIAL_BUDGET = 5e8  # operations that one trial may take, or one calculation in its place
+
+
+def trial(model: Model, train: Dataset) -> Fit[Any] | None:
+    """Fit the model, or return None if that would be over the budget for trials."""
+    if training.work_of(model, train) > TRIAL_BUDGET:
+        return None
+    return training.fit(model, train)
+
+
+def working_remedies(fit: Fit[Any], finding: Finding) -> list[Changes]:
+    """Try the remedies that the model suggests for a finding, and return those that work.
+
+    Remedies that begin with the same hyperparameter are alternatives, and only the first that
+    works is kept.
+    """
+    if not hasattr(fit.model, "remedies"):
+        return []
+    working: dict[str, Changes] = {}
+    for changes in fit.model.remedies(fit, finding):
+        hyperparameter = next(iter(changes))
+        if hyperparameter not in working and cures(fit, finding, changes):
+            working[hyperparameter] = changes
+    return list(working.values())
+
+
+def cures(fit: Fit[Any], finding: Finding, changes: Changes) -> bool:
+    """Say whether the changed model is rid of the finding, and does not overshoot instead.
+
+    Where a trial is over the budget, the model's own reasoning is trusted.
+    """
+    model = training.changed(fit.model, **changes)
+    if model == fit.model or training.work_of(model, fit.train) > training.MOST_WORK:
+        return False
+    try:
+        tried = trial(model, fit.train)
+    except InputError:
+        return False
+    return tried is None or tried.findings.isdisjoint([finding, "overshoot"])

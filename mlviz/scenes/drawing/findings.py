@@ -1,0 +1,109 @@
+"""The one sentence for each thing that a fit can find, and the buttons that cure it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlviz.models.contract import Changes, Finding, Fit
+from mlviz.models.trials import working_remedies
+from mlviz.player.scene import Fix, Notice
+from mlviz.scenes.drawing.timelines import symbol_of
+from mlviz.settings.common import OPTIMIZERS
+from mlviz.words import later, say, sentences
+from mlviz.words.numbers import num
+
+
+@dataclass(frozen=True)
+class Explanation:
+    sentence: str
+    evidence: Sequence[str] = ()  # the keys of `EVIDENCE` that back it, where the fit has them
+    alert: bool = False  # a failure, and not only something to know
+
+
+# A fit with several findings is told the first of these.
+EXPLANATIONS: Mapping[Finding, Explanation] = {
+    "overshoot": Explanation(
+        later("The learning rate is too large: steps overshoot the minimum, so the cost goes up."),
+        ["stable_rate"],
+        alert=True,
+    ),
+    "no-optimum": Explanation(
+        later(
+            "The cost has no minimum: weights that are not regularised can separate the classes, "
+            "so J keeps falling as they grow."
+        )
+    ),
+    "not-separable": Explanation(
+        later("The classes are not linearly separable, so every line misclassifies some example.")
+    ),
+    "no-boundary": Explanation(
+        later(
+            "The best weights are all 0, so there is no decision boundary, and every example is "
+            "given the same class."
+        )
+    ),
+    "singular": Explanation(
+        later("XᵀX is singular, so many θ fit equally well. The shortest of them is shown."),
+        ["missing_rank"],
+    ),
+    "rounding": Explanation(
+        later("The numbers differ so much in size that rounding errors may show in the result."),
+        ["duality_gap"],
+    ),
+    "dead-units": Explanation(
+        later("Some ReLU units are dead: they give 0 on every example, so they cannot learn.")
+    ),
+    "twin-units": Explanation(
+        later("Hidden units that start with equal weights stay equal, and act as a single unit.")
+    ),
+    "vanishing-gradient": Explanation(
+        later("The gradient vanishes on its way back, so the first layers hardly learn.")
+    ),
+    "too-small": Explanation(later("The model underfits: it is too simple for this data.")),
+    "too-much-penalty": Explanation(
+        later("The regularisation is so strong that the weights stay near 0, and it underfits.")
+    ),
+    "unfinished": Explanation(
+        later("Training stopped before it converged."), ["least_cost", "duality_gap"]
+    ),
+}
+
+EVIDENCE = {
+    "stable_rate": later("Gradient descent is sure to go down here only for α < {value}."),
+    "least_cost": later("The minimum of J is {value}."),
+    "duality_gap": later("The cost may be up to {value} above its minimum."),
+    "missing_rank": later("Its rank is {value} less than the number of parameters."),
+}
+
+
+def notice_of(fit: Fit[Any]) -> Notice | None:
+    """Explain the fit's most important finding, with the remedies that are found to work."""
+    for finding, explanation in EXPLANATIONS.items():
+        if finding in fit.findings:
+            fixes = [fix_for(changes) for changes in working_remedies(fit, finding)]
+            return Notice(explain(finding, fit.evidence), fixes, explanation.alert)
+    return None
+
+
+def explain(finding: Finding, evidence: Mapping[str, float]) -> str:
+    """Return a finding's sentence, followed by the numbers that back it."""
+    explanation = EXPLANATIONS[finding]
+    backing = [
+        say(EVIDENCE[name], value=num(evidence[name]))
+        for name in explanation.evidence
+        if name in evidence
+    ]
+    return sentences(say(explanation.sentence), *backing)
+
+
+def fix_for(changes: Changes) -> Fix:
+    """Make the button for a remedy. It is named after the first hyperparameter that changes."""
+    name, value = next(iter(changes.items()))
+    if name == "scale":
+        return Fix(say("Standardise the features"), changes)
+    if name == "optimizer":
+        return Fix(say("Use {method}", method=say(OPTIMIZERS[value])), changes)
+    if name == "steps":
+        return Fix(say("Allow {steps:,} steps", steps=value), changes)
+    shown = value if isinstance(value, str) else num(value)
+    return Fix(say("Use {setting} = {value}", setting=symbol_of(name), value=shown), changes)
