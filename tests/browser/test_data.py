@@ -134,3 +134,45 @@ def test_the_source_follows_an_optimiser_chosen_to_suit_the_data(screen):
     pick(screen, "dataset", "penguins")
     expect(below).to_contain_text("def bfgs")
     expect(below).not_to_contain_text("def gradient_descent")
+
+
+def test_a_test_file_of_the_same_name_holds_on_every_page_until_it_is_undone(screen):
+    def rows(m):
+        return "\n".join(["a,b,y", *(f"{k / m},{k * k % 7},{k % 2}" for k in range(m))]).encode()
+
+    with screen.open("logistic-regression").on("logistic-regression").new_scene():
+        screen.upload("data.csv", rows(30))
+    screen.go("linear-regression").page.get_by_text("Validation and test files").click()
+    with screen.new_scene():
+        screen.upload("data.csv", rows(10), uploader=2)
+    expect(screen.go("logistic-regression").player).to_contain_text("30 training, 10 test")
+    for _ in range(2):  # the change of page, and then the upload
+        screen.part("undo").click()
+        screen.on("linear-regression")
+    assert screen.given() == {"dataset": "file", "file": "data.csv"}
+    assert len(table_of(screen)["y"]) == 30
+
+
+def test_what_is_typed_in_a_dialog_outlasts_back_and_a_typo(screen):
+    page = screen.open("svm").on("svm").go("gradient-descent").page
+    dialog = page.get_by_role("dialog")
+    screen.data_menu("Paste a table")
+    dialog.get_by_role("textbox").fill("hours\tscore\n1\t3\n2\t5")
+    page.go_back()
+    use_table(screen)
+    assert "/gradient-descent?" in page.url
+
+    def type_in_a_cell(text):
+        dialog.locator(".dvn-scroller").dblclick(position={"x": 200, "y": 50})
+        page.locator(".gdg-input").fill(text)
+        page.keyboard.press("Enter")
+        expect(page.get_by_test_id("glide-cell-1-0")).to_have_text(text)
+
+    screen.data_menu("Edit in a table")
+    type_in_a_cell("4,5x")
+    page.get_by_role("button", name="Use this table").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("“4,5x” in row 1 of “hours”")
+    expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("4,5x")
+    type_in_a_cell("4,5")
+    use_table(screen)
+    assert table_of(screen) == {"hours": [4.5, 2], "score": [3, 5]}
