@@ -5,14 +5,13 @@ from __future__ import annotations
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import anywidget
 import traitlets
 
 from mlviz.api import files_for
+from mlviz.data.origins import paths_behind
 from mlviz.hosts import explaining, opening, pages
 from mlviz.live import downloads, experiment
 from mlviz.live.answer import answer, failure
@@ -39,8 +38,7 @@ class Explorer(anywidget.AnyWidget):
         link = opening.with_values(link, **overrides)
         first = {"link": link, "openings": opening.openings(link, files)}
         super().__init__(link=link, _first=first)
-        paths = (Path(each) for each in tables if isinstance(each, str | PathLike))
-        self._data_files = tuple(str(path.expanduser().resolve()) for path in paths)
+        self._data_files = paths_behind(*tables)
         self._visitor = Visitor(files)
         self._latest: dict[str, str | None] = {}  # the newest request of each view of the widget
         self._scene: tuple[str, Scene] | None = None

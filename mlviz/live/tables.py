@@ -96,13 +96,17 @@ def load(state: State, event: Event, task: Task) -> None:
         _load_new(state, event, task)
 
 
-def carry_edits(state: State, before: PageSettings, task: Task) -> None:
+def carry_edits(state: State, before: PageSettings) -> None:
     """Keep the edits of a table when only the choice of its columns has changed."""
     s = state.settings
+    task = state.task
+    task_before = state.topic.views[before.view].task_for(before)
+    if s.dataset != OWN_FILE or not (task and task_before):
+        return
     same_rows = all(getattr(s, name) == getattr(before, name) for name in SHARED)
-    same_columns = (s.features, s.target) == (before.features, before.target)
-    if s.dataset == OWN_FILE and same_rows and not same_columns and s.edits in ("", before.edits):
-        _put_edits(state, loading.portable_edits(before, task, state.visitor.files), task)
+    same_columns = (s.features, s.target, task) == (before.features, before.target, task_before)
+    if same_rows and not same_columns and s.edits in ("", before.edits):
+        _put_edits(state, loading.portable_edits(before, task_before, state.visitor.files), task)
 
 
 def other_targets(state: State, task: Task) -> list[str]:

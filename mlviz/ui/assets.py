@@ -38,7 +38,8 @@ class Preload:
         self.app = app
         styles = (f'<link rel="stylesheet" href="mlviz/{name}">' for name in STYLES)
         hints = (f'<link rel="modulepreload" href="mlviz/{name}">' for name in _modules("live.js"))
-        self.head = "".join([*styles, *hints])
+        dialogs = (STATIC / "dialogs.js").read_text(encoding="utf-8")
+        self.head = "".join([*styles, *hints, f"<script>{dialogs}</script>"])
         # Last, so that it prevails over Streamlit's styles; st.html would come after the picture.
         self.foot = b"<style>%b</style></body>" % Path(__file__).with_name("app.css").read_bytes()
 

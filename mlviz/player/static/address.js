@@ -10,28 +10,16 @@ const FRAME_OPTIONS = /^embed(_options)?=/; // Streamlit's own, for an app in an
 /** @param {string} search */
 const pairsOf = (search) => search.slice(1).split("&").filter(Boolean);
 
-const hasDialog = () => !!document.querySelector('[data-testid="stDialog"]');
-
 /** @implements {Address} */
 export class AddressBar {
   onpop = () => {};
   #turning = false;
-  /** The address as it was last written. */
-  #here = location.href;
   /** From a move through the history until the user next touches something of Streamlit's. */
   #moved = false;
 
   /** @param {URL} root the app's, ending in a slash */
   constructor(root) {
     this.root = root;
-    // What is typed in a dialog would go with its page, so the page stays until it is closed.
-    const stay = (/** @type {Event} */ event) => {
-      if (!hasDialog() || this.#turning) return;
-      event.stopImmediatePropagation();
-      writeHistory("pushState", OURS, this.#here);
-    };
-    addEventListener("popstate", stay, true);
-    addEventListener("beforeunload", (event) => hasDialog() && event.preventDefault());
     addEventListener("popstate", () => {
       this.#moved = true;
       if (this.#turning || !this.page) return;
@@ -60,7 +48,6 @@ export class AddressBar {
 
   claim() {
     if (!this.claimed) writeHistory("replaceState", OURS, location.href);
-    this.#here = location.href;
   }
 
   read() {
@@ -77,8 +64,7 @@ export class AddressBar {
   push(link) {
     if (!this.claimed) return;
     const turns = pageOf(link) !== this.page;
-    this.#here = this.#framed(link);
-    writeHistory("pushState", OURS, this.#here, turns ? () => this.#turnPage() : undefined);
+    writeHistory("pushState", OURS, this.#framed(link), turns ? () => this.#turnPage() : undefined);
   }
 
   /** Have Streamlit show the page that the address now names. */
@@ -91,9 +77,8 @@ export class AddressBar {
   /** @param {string} link */
   replace(link) {
     const href = this.#framed(link);
-    if (!this.claimed || pageOf(link) !== this.page || href === location.href) return;
-    this.#here = href;
-    writeHistory("replaceState", OURS, href);
+    if (this.claimed && pageOf(link) === this.page && href !== location.href)
+      writeHistory("replaceState", OURS, href);
   }
 
   /** @param {string} link */
