@@ -25,7 +25,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     commands = parser.add_subparsers()
     export = commands.add_parser("export", help="write a scene or a lecture to a file")
     export.add_argument("source", metavar="LINK | LECTURE.md")
-    export.add_argument("-o", "--output", type=Path, required=True, help="a .html or .csv file")
+    export.add_argument(
+        "-o", "--output", type=Path, required=True, help="a .html, .csv, .pdf, .svg or .png file"
+    )
+    export.add_argument("--panel", type=int, help="for a figure: only this panel, counted from 1")
+    export.add_argument("--step", type=float, help="for a figure: the place on the timeline")
     export.add_argument("--data", type=Path, help="a data file, in place of the link's dataset")
     export.add_argument("--validation", type=Path, help="a file of rows for making choices")
     export.add_argument("--test", type=Path, help="a file of rows for the final score")
@@ -78,11 +82,13 @@ def _export(options: argparse.Namespace, used: set[Path]) -> None:
             say("{file} is the data file. Choose another name for the output.", file=output)
         )
     is_lecture = "?" not in source and Path(source).suffix.lower() in LECTURE_SUFFIXES
+    if (options.live or is_lecture) and (options.panel, options.step) != (None, None):
+        raise InputError(say("Only a .pdf, .svg or .png file can be of one panel or one step."))
     if options.live:
         _export_live(options, is_lecture, used)
         return
     if not is_lecture:
-        mlviz.run(source, *files).save(output)
+        _export_scene(options)
         return
     from mlviz.lecture.decks import compose
     from mlviz.player.export import write_whole
@@ -93,6 +99,15 @@ def _export(options: argparse.Namespace, used: set[Path]) -> None:
     write_whole(output, deck.page().encode())
     for warning in deck.warnings:
         print(warning, file=sys.stderr)
+
+
+def _export_scene(options: argparse.Namespace) -> None:
+    from mlviz.player.export import save
+    from mlviz.player.panel_numbers import without_panel
+
+    link, panel = without_panel(options.source)
+    scene = mlviz.run(link, options.data, options.validation, options.test)
+    save(scene, options.output, panel if options.panel is None else options.panel, options.step)
 
 
 def _export_live(options: argparse.Namespace, is_lecture: bool, used: set[Path]) -> None:

@@ -1,7 +1,6 @@
 """Slides and their scenes -> one HTML file. static/deck.js shows it."""
 
 import base64
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -17,13 +16,13 @@ from mlviz.lecture.lifting import Note
 from mlviz.lecture.slides import Lecture, Slide, load
 from mlviz.live import links
 from mlviz.player import export
+from mlviz.player.panel_numbers import panel_index, without_panel
 from mlviz.player.scene import Scene
 from mlviz.settings.common import OWN_FILE
 from mlviz.words import HERE, language, later, say, speaking
 
 MOST_SCENES = 100
 FONT = Path(__file__).with_name("fonts") / "DejaVuMathTeXGyre.woff2"
-_PANEL = re.compile(r"(?<=[?&])panel=([^&#]*)&?")
 
 Json = dict[str, Any]
 Playable = Callable[[str, Sequence[Path | None]], Json]
@@ -94,7 +93,8 @@ def compose(
         warnings = [
             on_line(path, each.line, each.message) for each in sorted(set(lecture.warnings))
         ]
-    contents = {"slides": slides, "app": app or lecture.front_matter.text("app")}
+    contents: Json = {"slides": slides, "app": app or lecture.front_matter.text("app")}
+    contents["from"] = None  # the app or site that hands the deck out fills in its own address
     if "<math" in str(slides):  # many machines have no font that can stretch a bracket
         contents["font"] = base64.b64encode(FONT.read_bytes()).decode()
         contents["font_licence"] = FONT.with_name("LICENSE.txt").read_text(encoding="utf-8")
@@ -110,7 +110,7 @@ class _SceneRunner:
 
     def run(self, written: SceneLink, is_asked: bool) -> Json:
         """Return a scene as its slide holds it."""
-        link = _PANEL.sub("", written.link)
+        link, panel = without_panel(written.link)
         try:
             files = self._files_for(link)
             scene = run(link, *files)
@@ -118,7 +118,7 @@ class _SceneRunner:
                 **export.playable(scene),
                 **self.playable(link, files),
                 "at": _opening_place(scene, link, is_asked),
-                "panel": _panel_index(written.link, scene),
+                "panel": None if panel is None else panel_index(panel, len(scene.panels)),
                 "heading": written.heading,
                 "caption": written.caption,
             }
@@ -144,6 +144,8 @@ def _slide(slide: Slide, runner: _SceneRunner) -> Json:
         shown: Json = {"words": column.words, "after": column.after, "width": column.width}
         if column.scene:
             shown |= runner.run(column.scene, slide.asks)
+            if len(slide.scenes) > 1 and column.scene.heading is None and not column.words:
+                shown["heading"] = column.scene.text or None  # so that the hall can tell them apart
         columns.append(shown)
     return {
         "heading": slide.heading,
@@ -168,18 +170,6 @@ def _opening_place(scene: Scene, link: str, is_asked: bool) -> float:
     if is_asked and frame >= resting_frame:
         return values[0]  # the resting frame is the answer
     return values[frame]
-
-
-def _panel_index(link: str, scene: Scene) -> int | None:
-    panel = _PANEL.search(link)
-    if not panel:
-        return None
-    count = len(scene.panels)
-    if panel[1] not in map(str, range(1, count + 1)):
-        raise InputError(
-            say("panel cannot be “{value}”: this scene has 1 to {n}.", value=panel[1][:20], n=count)
-        )
-    return int(panel[1]) - 1
 
 
 def _note_html(note: Note, lecture: Lecture) -> str:

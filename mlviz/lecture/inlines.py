@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from html import escape
 from html.parser import HTMLParser
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from urllib.parse import urlsplit
 
 from markdown_it.token import Token
@@ -30,6 +30,7 @@ _BARE_LINK = re.compile(r"https?://\S+|/?[\w-]+[?#]\S+=\S*")
 class SceneLink:
     link: str
     line: int
+    text: str = ""  # of the link
     heading: str | None = None  # the author's own, in place of the scene's
     caption: str | None = None
 
@@ -77,10 +78,13 @@ class InlineReader:
                 continue
             heading = self._attribute(piece, "heading")
             caption = self._attribute(piece, "caption")
-            scenes.append(SceneLink(link, line, heading, caption))
+            inside = list(takewhile(lambda later: later.type != "link_close", pieces[k + 1 :]))
+            text = self.text.source("".join(part.content for part in inside if part.type == "text"))
+            scenes.append(SceneLink(link, line, "" if text == link else text, heading, caption))
             piece.hidden = True
-            closings = (later for later in pieces[k:] if later.type == "link_close")
-            next(closings, piece).hidden = True
+            end = k + 1 + len(inside)
+            if end < len(pieces):  # or the link's text runs on to the next line
+                pieces[end].hidden = True
         return scenes
 
     def _attribute(self, link: Token, name: str) -> str | None:

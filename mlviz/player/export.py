@@ -113,12 +113,19 @@ def csv_cell(value: object) -> object:
     return "" if value != value else value
 
 
-def save(scene: Scene, path: str | os.PathLike[str]) -> None:
+def save(
+    scene: Scene,
+    path: str | os.PathLike[str],
+    panel: int | str | None = None,
+    step: float | None = None,
+) -> None:
     with speaking(scene.language):
-        _save(scene, path)
+        _save(scene, path, panel, step)
 
 
-def _save(scene: Scene, path: str | os.PathLike[str]) -> None:
+def _save(
+    scene: Scene, path: str | os.PathLike[str], panel: int | str | None, step: float | None
+) -> None:
     name, suffix = Path(path).name, Path(path).suffix.lower()
     sources = filter(os.path.exists, scene.data_files)
     if os.path.exists(path) and any(os.path.samefile(path, source) for source in sources):
@@ -128,13 +135,22 @@ def _save(scene: Scene, path: str | os.PathLike[str]) -> None:
                 name=name,
             )
         )
-    if suffix == ".csv":
+    if suffix in (".pdf", ".svg", ".png"):
+        from mlviz.player.printing import printed  # Plotly is slow to import
+
+        write_whole(path, printed(scene, suffix[1:], panel, step))
+    elif panel is not None or step is not None:
+        raise InputError(say("Only a .pdf, .svg or .png file can be of one panel or one step."))
+    elif suffix == ".csv":
         write_whole(path, history_csv(scene).encode("utf-8-sig"))
     elif suffix in (".html", ".htm"):
         write_whole(path, scene_page(scene).encode())
     else:
         raise InputError(
-            say("Cannot save as “{name}”: the name must end in .html or .csv.", name=name)
+            say(
+                "Cannot save as “{name}”: the name must end in .html, .csv, .pdf, .svg or .png.",
+                name=name,
+            )
         )
 
 

@@ -20,7 +20,9 @@ from mlviz.words import say, speaking
 if TYPE_CHECKING:
     from mlviz.player.scene import Axis, Panel, Scene
 
-WIDTH, HEIGHT = 1100, 600  # of the panels; the caption goes under them
+Size = tuple[int, int]  # of the panels, in pixels; the caption goes under them
+
+ON_SCREEN: Size = (1100, 600)
 MARGIN = 10
 LINE = 20  # the height of a line of text
 LEGEND_LINE = 24
@@ -30,17 +32,25 @@ LETTER = 0.5 * TYPE_SIZE  # the width of an average letter
 
 @dataclass(frozen=True)
 class Box:
-    """Pixels from the top left of the panels."""
+    """Pixels from the top left of the panels, which together have the size `whole`."""
 
     x: float
     y: float
     w: float
     h: float
+    whole: Size
+
+    @property
+    def corner(self) -> dict[str, Any]:
+        """Its top left corner, as Plotly places a legend or an annotation."""
+        width, height = self.whole
+        return {"x": self.x / width, "y": 1 - self.y / height, "xanchor": "left", "yanchor": "top"}
 
     @property
     def domain(self) -> dict[str, list[float]]:
-        x = np.array([self.x, self.x + self.w]) / WIDTH
-        y = 1 - np.array([self.y + self.h, self.y]) / HEIGHT
+        width, height = self.whole
+        x = np.array([self.x, self.x + self.w]) / width
+        y = 1 - np.array([self.y + self.h, self.y]) / height
         return {"x": x.clip(0, 1).tolist(), "y": y.clip(0, 1).tolist()}
 
 
@@ -50,26 +60,30 @@ def figure(scene: Scene, step: float | None = None, *, dark: bool = False) -> go
         return go.Figure(*parts(scene, frame_at(scene, step), dark))
 
 
-def parts(scene: Scene, frame: int, dark: bool = False) -> tuple[list[Trace], dict[str, Any]]:
+def parts(
+    scene: Scene, frame: int, dark: bool = False, size: Size = ON_SCREEN
+) -> tuple[list[Trace], dict[str, Any]]:
     """The figure's data and layout, as plain values."""
     colors = palette.colors(dark)
-    caption = _wrapped(scene.captions[frame], WIDTH)
+    width, height = size
+    caption = _wrapped(scene.captions[frame], width)
     below = 2 * MARGIN + LINE * len(caption)
     layout: dict[str, Any] = {
         "template": "none",
-        "width": WIDTH + 2 * MARGIN,
-        "height": HEIGHT + MARGIN + below,
+        "width": width + 2 * MARGIN,
+        "height": height + MARGIN + below,
         "margin": {"l": MARGIN, "r": MARGIN, "t": MARGIN, "b": below, "autoexpand": False},
         "paper_bgcolor": colors["paper"],
         "plot_bgcolor": "rgba(0,0,0,0)",
         "font": {"family": "Arial, sans-serif", "size": TYPE_SIZE - 1, "color": colors["ink"]},
         "showlegend": True,
         "hovermode": "closest",
-        "annotations": [_words(caption, 0, HEIGHT + 4, size=TYPE_SIZE)],
+        "annotations": [_words(caption, Box(0, height + 4, width, below, size), size=TYPE_SIZE)],
     }
     data: list[Trace] = []
     for index, panel in enumerate(scene.panels):
-        data += _add_panel(layout, panel, _cell(scene.layout, index), index, frame, colors)
+        cell = _cell(scene.layout, index, size)
+        data += _add_panel(layout, panel, cell, index, frame, colors)
     return data, layout
 
 
@@ -85,13 +99,18 @@ def frame_at(scene: Scene, step: float | None) -> int:
     return int(np.abs(values - np.clip(float(step), values[0], values[-1])).argmin())
 
 
-def _cell(layout: str, index: int) -> Box:
+def _cell(layout: str, index: int, size: Size) -> Box:
     rows = layout.split("/")
     name = np.base_repr(index, 36).lower()
     mine = [row for row in rows if name in row]
-    w, h = WIDTH / len(mine[0]), HEIGHT / len(rows)
+    column_width = size[0] / len(mine[0])
+    row_height = size[1] / len(rows)
     return Box(
-        mine[0].index(name) * w, rows.index(mine[0]) * h, mine[0].count(name) * w, len(mine) * h
+        x=mine[0].index(name) * column_width,
+        y=rows.index(mine[0]) * row_height,
+        w=mine[0].count(name) * column_width,
+        h=len(mine) * row_height,
+        whole=size,
     )
 
 
@@ -142,9 +161,9 @@ def _add_headings(
     note = _wrapped(panel.note, cell.w)
     y = cell.y + LINE * len(title)
     if title:
-        layout["annotations"].append(_words(title, cell.x, cell.y, size=TYPE_SIZE, weight=650))
+        layout["annotations"].append(_words(title, cell, size=TYPE_SIZE, weight=650))
     if note:
-        layout["annotations"].append(_words(note, cell.x, y, color=colors["muted"]))
+        layout["annotations"].append(_words(note, replace(cell, y=y), color=colors["muted"]))
     y += LINE * len(note)
     legends, row, x = {}, -1, math.inf
     for label in dict.fromkeys(t for mark in panel.marks for t in np.atleast_1d(mark.label) if t):
@@ -155,16 +174,13 @@ def _add_headings(
         name = legends[inert(label)] = f"legend{100 * row + int(n or 1)}" if row else f"legend{n}"
         x += width
         layout[name] = {
-            "x": cell.x / WIDTH,
-            "y": 1 - (y + row * LEGEND_LINE) / HEIGHT,
-            "xanchor": "left",
-            "yanchor": "top",
+            **replace(cell, y=y + row * LEGEND_LINE).corner,
             "orientation": "h",
             "bgcolor": "rgba(0,0,0,0)",
             "traceorder": "normal",
         }
     y += LEGEND_LINE * (row + 1) + 6
-    return Box(cell.x, y, cell.w - 12, max(20, cell.y + cell.h - y - 4)), legends
+    return replace(cell, y=y, w=cell.w - 12, h=max(20, cell.y + cell.h - y - 4)), legends
 
 
 def _plot_in(room: Box, panel: Panel) -> Box:
@@ -174,7 +190,7 @@ def _plot_in(room: Box, panel: Panel) -> Box:
         named = max((_width(text) for _, text in panel.y.ticks or ()), default=0)
         left = min(room.w / 2, max(44, named + 10) + 22 * bool(panel.y.label))
         bottom = 26 + 20 * bool(panel.x.label)
-        room = Box(room.x + left, room.y, room.w - left, max(20, room.h - bottom))
+        room = replace(room, x=room.x + left, w=room.w - left, h=max(20, room.h - bottom))
     if not panel.equal:
         return room
     aspect = abs(_span(panel.x) / _span(panel.y))
@@ -281,14 +297,13 @@ def _notes(mark: SimpleNamespace, room: Box) -> dict[str, Any]:
         for k, paragraph in enumerate(paragraphs)
         for line in paragraph
     ]
-    return _words(lines, room.x, room.y, size=size)
+    return _words(lines, room, size=size)
 
 
-def _words(lines: list[str], x: float, y: float, **font: Any) -> dict[str, Any]:
-    """An annotation with its top left corner at a pixel."""
-    place = {"x": x / WIDTH, "y": 1 - y / HEIGHT, "xanchor": "left", "yanchor": "top"}
+def _words(lines: list[str], box: Box, **font: Any) -> dict[str, Any]:
+    """An annotation with its top left corner at that of a box."""
     style = {"xref": "paper", "yref": "paper", "showarrow": False, "align": "left", "font": font}
-    return place | style | {"text": "<br>".join(lines)}
+    return box.corner | style | {"text": "<br>".join(lines)}
 
 
 def _width(text: str) -> float:

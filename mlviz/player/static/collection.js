@@ -2,7 +2,7 @@
 // The Export menu's lecture: scenes collected from any page, saved as the Markdown of a deck.
 
 import { button, patch } from "./markup.js";
-import { withStep } from "./session.js";
+import { pageOf, withStep } from "./session.js";
 import { saveFile } from "./snapshot.js";
 import { stored } from "./storage.js";
 import { say } from "./words.js";
@@ -55,12 +55,22 @@ export class Collection {
     this.show();
   }
 
+  /** The deck speaks this page's language, and links back to this app or site. */
+  #frontMatter() {
+    const { reply, session } = this.explorer;
+    if (!reply) return [];
+    const page = pageOf(reply.link);
+    const root = session.address?.href(page).match(`^(https?://.*/)${page}/?$`)?.[1];
+    const app = root ? `app: ${JSON.stringify(root)}\n` : "";
+    return [`---\nlang: ${reply.language}\n${app}---\n`];
+  }
+
   #download() {
     const slides = this.#scenes.map(({ title, link }) => {
       const text = plainMarkdown(title);
       return `## ${text}\n\n[${text}](<${link}>)\n`;
     });
-    const markdown = [`# ${say("Lecture")}\n`, ...slides].join("\n");
+    const markdown = [...this.#frontMatter(), `# ${say("Lecture")}\n`, ...slides].join("\n");
     saveFile(new Blob([markdown], { type: "text/markdown" }), "lecture.md");
   }
 }
