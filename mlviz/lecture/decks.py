@@ -18,6 +18,7 @@ from mlviz.live import links
 from mlviz.player import export
 from mlviz.player.panel_numbers import panel_index, without_panel
 from mlviz.player.scene import Scene
+from mlviz.player.veil import veiled
 from mlviz.settings.common import OWN_FILE
 from mlviz.words import HERE, language, later, say, speaking
 
@@ -117,6 +118,7 @@ class _SceneRunner:
             return {
                 **export.playable(scene),
                 **self.playable(link, files),
+                "veiled": export.playable(veiled(scene))["scene"] if is_asked else None,
                 "at": _opening_place(scene, link, is_asked),
                 "panel": None if panel is None else panel_index(panel, len(scene.panels)),
                 "heading": written.heading,

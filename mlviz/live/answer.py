@@ -19,7 +19,8 @@ from mlviz.live.target import offer_other_targets
 from mlviz.live.visitor import Visitor
 from mlviz.live.wording import label_of
 from mlviz.models.in_sight import Sight
-from mlviz.player.encoding import with_header
+from mlviz.player.encoding import encode, with_header
+from mlviz.player.veil import veiled
 from mlviz.progress import watched_by
 from mlviz.settings.common import DATA, OWN_FILE, PageSettings
 from mlviz.words import say, sentences, speaking
@@ -97,6 +98,8 @@ def _answer(state: State, request: Request) -> bytes:
     if event.type == "complete":
         whole = runs.current(state)
         return _alone(request.id, whole.payload, scene=whole.name)
+    if event.type == "veiled":
+        return _alone(request.id, encode(veiled(runs.current(state).scene)))
     if event.type == "open":
         s = state.settings
         waits_at = state.topic.exercise(s.exercise).step if s.exercise else None

@@ -35,6 +35,7 @@ class Event(BaseModel):
     type: Literal[
         "open", "arrive", "set", "view", "preset", "data", "exercise", "load", "blank", "clear",
         "pin", "add", "move", "remove", "act", "predict", "fix", "answer", "export", "complete",
+        "veiled",
     ]  # fmt: skip
     changes: dict[str, str | list[str]] = {}
     from_here: bool = False

@@ -11,6 +11,7 @@ from mlviz.errors import SettingError, refuse_over
 from mlviz.live import links
 from mlviz.live.request import Json, Memory, PageMemory, Values
 from mlviz.live.visitor import Visitor
+from mlviz.player.panel_numbers import without_panel
 from mlviz.player.scene import Changes
 from mlviz.settings.common import DATA, OWN_DATA, PageSettings
 from mlviz.settings.controls import written
@@ -110,7 +111,7 @@ class State:
 
     def open(self, link: str) -> float | None:
         """Take a link, and give its step. Each bad setting is named and left out."""
-        self.topic, pairs = links.split(link)
+        self.topic, pairs = links.split(without_panel(link)[0])  # the player enlarges it
         refuse_over(
             len(pairs),
             MOST_SETTINGS,

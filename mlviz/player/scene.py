@@ -131,9 +131,15 @@ class Scene:
     classes: Sequence[str] = ()  # what a click can add on an editable panel
     opens_at: float | None = field(default=None, metadata=PYTHON_ONLY)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write a .html file that plays offline, or the history as a .csv file."""
-        export.save(self, path)
+    def save(
+        self, path: str | PathLike[str], panel: int | None = None, step: float | None = None
+    ) -> None:
+        """Write a .html file that plays offline, the history as .csv, or a figure for print.
+
+        A figure is a .pdf, .svg or .png file. It may be of one `panel`, counted from 1, and of the
+        frame nearest to `step`.
+        """
+        export.save(self, path, panel, step)
 
     def figure(self, step: float | None = None) -> Figure:
         """The frame nearest to `step` as a Plotly figure; by default, the link's own."""

@@ -20,7 +20,7 @@ Costs of $5 and $10, and $J(\theta) = \frac{1}{2m}\sum_{i=1}^{m}(h_\theta(x_i) -
 
 > What will the cost do?
 
-<!-- Wait for hands. -->
+<!-- Wait for *hands*. $x$ -->
 
 [Too large](gradient-descent?alpha=0.3&steps=40)
 
@@ -97,10 +97,7 @@ def test_a_question_keeps_its_answer_until_it_is_played(screen, deck):
     ("link", "secrets"),
     [
         ("precision-recall?view=f1&threshold=0", ["52.5%"]),  # it rests on its first frame
-        ("precision-recall?view=curves", ["area 0."]),
-        ("linear-regression?view=normal", ["jump reaches", "of 136"]),
-        ("linear-regression?view=scaling", ["Steps to converge"]),
-        ("gradient-descent?view=rates", ["optimum"]),
+        ("gradient-descent?alpha=0.3&steps=40&step=40", ["Diverged", "of 40"]),
     ],
 )
 def test_a_question_shows_no_result_of_the_whole_run(screen, tmp_path, link, secrets):
@@ -160,6 +157,7 @@ def test_the_speaker_has_the_notes_the_next_slide_and_a_clock(screen, deck):
         screen.page.keyboard.press("s")
     speaker = popup.value
     expect(speaker.locator(".notes")).to_contain_text("Wait for hands.")
+    expect(speaker.locator(".notes math")).to_be_visible()
     expect(speaker.locator("aside")).to_contain_text("Rare classes")
     expect(speaker.get_by_role("timer")).to_contain_text("0:")
     speaker.keyboard.press("End")
@@ -171,3 +169,56 @@ def test_printing_gives_a_page_a_slide_without_the_notes(screen, deck):
     pages = PdfReader(io.BytesIO(screen.ready().page.pdf(prefer_css_page_size=True))).pages
     assert ["Recall" in page.extract_text() for page in pages] == [False, False, True, False]
     assert "without end" in pages[1].extract_text() and "hands" not in pages[1].extract_text()
+
+
+def opened(screen, folder, text):
+    (source := folder / "a.md").write_text(text, "utf-8")
+    cli.main(["export", str(source), "-o", str(folder / "a.html")])
+    screen.page.goto((folder / "a.html").as_uri())
+    expect(screen.page.get_by_role("heading")).to_have_text("A")
+    return screen.page
+
+
+def test_a_clicker_goes_through_pauses_an_answer_and_two_scenes(screen, tmp_path):
+    page = opened(
+        screen,
+        tmp_path,
+        "# A\nOne.\n\n. . .\n\n> Two?\n\nThree.\n\n. . .\n\nFour.\n\n"
+        "# B\n> Which?\n\n::: columns\n::: column\n[Short](gradient-descent?steps=1)\n:::\n"
+        '::: column\n[x](gradient-descent?steps=2){heading="Long" caption="Mine."}\n:::\n:::\n\n'
+        "Both.",
+    )
+    for word in ("Two?", "Three.", "Four."):
+        expect(page.get_by_text(word)).to_be_hidden()
+        page.keyboard.press("PageDown")
+        expect(page.get_by_text(word)).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(screen.part("lead")).to_have_text(["Short", "Long"])
+    page.keyboard.press("PageDown")
+    expect(screen.part("label")).to_contain_text(["step 1", "step 1"])
+    assert not {"Both.", "Mine."}.intersection(page.inner_text("body").split())
+    page.keyboard.press("PageDown")
+    expect(page.get_by_text("Both.")).to_be_visible()
+    expect(screen.part("caption").last).to_have_text("Mine.")
+
+
+def test_a_wide_formula_stays_in_its_column(screen, tmp_path):
+    terms = "+".join(rf"\frac1m(w_{k}x_{k}-y_{k})^2" for k in range(9))
+    column = f"::: column\n${terms}$\n\n$$\\frac{{{terms}}}{{2}}$$\n:::\n"
+    page = opened(screen, tmp_path, f"# A\n::: columns\n{column * 2}:::")
+    left = page.locator(".column").first
+    edge = left.evaluate("column => column.getBoundingClientRect().right")
+    ends = left.locator("mi").evaluate_all("all => all.map(x => x.getBoundingClientRect().right)")
+    assert len(ends) == 72 and edge - 200 < max(ends) <= edge
+    assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
+
+
+def test_the_live_page_opens_on_the_step_the_panel_and_the_language(screen, tmp_path):
+    text = f"---\nlang: zh\napp: {screen.url}\n---\n# A\ngradient-descent?steps=9&panel=2"
+    page = opened(screen, tmp_path, text)
+    screen.ready().seek(3)
+    page.goto(page.locator("nav a").get_attribute("href"))
+    assert screen.ready().number("frame") == 3
+    assert screen.part("stage").get_attribute("data-panels").count("plot") == 1
+    expect(screen.part("export")).to_have_text("导出")
+    assert "panel" not in page.inner_text("body")

@@ -1,6 +1,7 @@
 // @ts-check
 // A lecture's deck: one slide at a time, under a clicker or the keys. See lecture/decks.py.
 
+import { Exhibit } from "./exhibit.js";
 import { addMathsFont } from "./fitting.js";
 import { dom, wantsKey } from "./markup.js";
 import { contents, sceneFrom } from "./page.js";
@@ -13,13 +14,15 @@ const LOCAL_APP = "http://localhost:8501/";
 
 /**
  * `player` shows the scene of a slide that has one, and `onScene` is told before it does.
+ * Where controls can change that scene, `veiledScene` fetches it as a question shows it.
  * @param {{player: import("./player.js").Player, buttons?: HTMLElement[],
- *   onScene?: (column: import("./slides.js").Column) => void}} equipment
+ *   onScene?: (column: import("./slides.js").Column) => void,
+ *   veiledScene?: () => Promise<Scene | null>}} equipment
  */
-export async function showDeck({ player, buttons = [], onScene }) {
+export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
   /** @type {import("./slides.js").Slide[]} */
   const slides = contents.slides;
-  const sheet = new Sheet(player);
+  const sheet = new Sheet(new Exhibit(player, veiledScene));
   const presenter = new Presenter(slides, onKey);
   const counter = dom("button", { onclick: overview, title: say("All slides (O)") });
   const liveLink = dom("a", { target: "_blank", textContent: say("Open the live page") });
@@ -129,6 +132,7 @@ export async function showDeck({ player, buttons = [], onScene }) {
   await Promise.all(
     slides.flatMap(scenesOf).map(async (column) => {
       column.decoded = await sceneFrom(column.scene);
+      if (column.veiled) column.unanswered = await sceneFrom(column.veiled);
     }),
   );
   const addressed = () => (parseInt(location.hash.slice(1)) || 1) - 1;

@@ -2,7 +2,6 @@
 // One scene on a slide: how a clicker moves it, and how it keeps the answer to a question.
 
 import { asWritten, restOf } from "./slides.js";
-import { veiled } from "./veil.js";
 
 const FEW_FRAMES = 30; // a clicker steps through this many, and plays more
 
@@ -14,25 +13,45 @@ export class Exhibit {
   /** @type {Scene | undefined} the newest scene in full; the controls may have changed it */
   #whole;
   #askedAt = 0; // the frame on which the question was put
+  #slidesOpened = 0;
+  #changesToVeil = 0;
   #draw;
+  #veiledScene;
 
-  /** @param {import("./player.js").Player} player */
-  constructor(player) {
+  /**
+   * @param {import("./player.js").Player} player
+   * @param {() => Promise<Scene | null>} veiledScene the scene that the controls have brought
+   */
+  constructor(player, veiledScene = async () => null) {
     this.player = player;
     this.#draw = player.show.bind(player);
+    this.#veiledScene = veiledScene;
     const onFrame = player.onFrame;
     player.onFrame = () => (onFrame(), this.onFrame());
-    // A scene that the controls bring under a question keeps the answer too, and waits at its start.
-    player.show = (scene, opening) => {
-      if (scene === player.latest) return this.#draw(scene, opening);
-      this.#whole = scene;
-      if (this.asking) this.#ask(veiled(scene), scene.timeline.values[0]);
-      else this.#draw(scene, opening);
+    player.show = (scene, opening, completes) => {
+      const isNew = scene !== player.latest;
+      if (isNew) this.#whole = scene;
+      if (!this.asking || !isNew) this.#draw(scene, opening, completes);
+      else if (!completes) this.#askAgain();
     };
+  }
+
+  /** A scene that the controls bring under a question keeps the answer too, and waits at its start. */
+  async #askAgain() {
+    const slide = this.#slidesOpened;
+    if (this.#changesToVeil++) return; // the request under way will be repeated
+    for (let veiledUpTo = 0; veiledUpTo < this.#changesToVeil; ) {
+      veiledUpTo = this.#changesToVeil;
+      const scene = await this.#veiledScene();
+      if (scene && this.asking && slide === this.#slidesOpened)
+        this.#ask(scene, scene.timeline.values[0]);
+    }
+    this.#changesToVeil = 0;
   }
 
   /** @param {import("./slides.js").Column} column @param {boolean} asks */
   open(column, asks) {
+    this.#slidesOpened += 1;
     this.#whole = asWritten(column, false);
     if (asks) this.#ask(asWritten(column, true), column.at);
     else this.#draw(this.#whole, { at: column.at });

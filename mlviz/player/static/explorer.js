@@ -206,14 +206,15 @@ export class Explorer {
    * Where on its timeline the reply's scene starts; null keeps the place.
    * @param {Reply} reply @param {Errand} errand @param {boolean} samePage @returns {Opening | null}
    */
-  #openingFor({ opening }, { at, again, undo, visit }, samePage) {
+  #openingFor({ opening }, { at, again, undo, visit, link }, samePage) {
     const { transport, scene } = this.player;
     if (again) return null;
     // Python has taken the place as the setting, so the new scene rests there.
     if (transport.timeline.setting && (undo || at === transport.place) && !transport.playing)
       transport.release();
     if (undo && samePage) return null;
-    return opening ? { ...opening, still: !!(visit && samePage && scene) } : null;
+    const panel = Number(link?.match(/[?&]panel=(\d+)/)?.[1] ?? 0) - 1; // as a deck links to it
+    return opening ? { ...opening, panel, still: !!(visit && samePage && scene) } : null;
   }
 
   /** Draw the newest scene. One that was overtaken while another was being drawn is skipped. */

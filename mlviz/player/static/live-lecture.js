@@ -2,6 +2,7 @@
 // A lecture with its scenes' main controls on the slides. See hosts/pages.py.
 
 import { showDeck } from "./deck.js";
+import { decodeScene } from "./decode.js";
 import { Explorer } from "./explorer.js";
 import { showLicences } from "./licences.js";
 import { dom } from "./markup.js";
@@ -48,6 +49,10 @@ showDeck({
     dom("button", { textContent: say("Data"), onclick: showHeld, hidden }),
     dom("button", { textContent: say("Licences"), onclick: showLicences }),
   ],
+  async veiledScene() {
+    const { body } = await explorer.session.request({ type: "veiled" });
+    return body.length ? decodeScene(body) : null;
+  },
   onScene({ reply, number = 0 }) {
     if (!reply) return;
     carrier.scene = number;

@@ -117,6 +117,7 @@ export class Player {
     if (scene.timeline.name !== transport.timeline.name && !waits) opening ??= { at: null };
     if (opening) stage.adjusted.clear();
     if (viewOf(scene) !== viewOf(old)) stage.enlarged = null;
+    if (opening?.panel !== undefined && scene.panels[opening.panel]) stage.enlarged = opening.panel;
     if (`${scene.classes}` !== `${old?.classes}`) this.brush = 0;
     this.scene = scene;
     transport.carryOver(scene.timeline);

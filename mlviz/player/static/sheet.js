@@ -25,9 +25,9 @@ export class Sheet {
   #spares = [];
   #main;
 
-  /** @param {import("./player.js").Player} player for a slide with one scene */
-  constructor(player) {
-    this.#main = this.#exhibitOf(player);
+  /** @param {Exhibit} main for a slide with one scene */
+  constructor(main) {
+    this.#main = this.#adopt(main);
     this.element.append(this.#words, this.#picture);
     this.element.addEventListener("load", () => this.fit(), true);
   }
@@ -115,12 +115,12 @@ export class Sheet {
 
   /** @param {number} index */
   #spare(index) {
-    return (this.#spares[index] ??= this.#exhibitOf(offlinePlayer(dom("div"))));
+    return (this.#spares[index] ??= this.#adopt(new Exhibit(offlinePlayer(dom("div")))));
   }
 
-  /** @param {import("./player.js").Player} player */
-  #exhibitOf(player) {
-    const exhibit = new Exhibit(player);
+  /** @param {Exhibit} exhibit */
+  #adopt(exhibit) {
+    const { player } = exhibit;
     player.transport.toggle = () => this.toggle();
     player.present = toggleFullScreen;
     exhibit.onFrame = () => {

@@ -5,13 +5,12 @@ import { fit } from "./fitting.js";
 import { dom } from "./markup.js";
 import { snapshots } from "./snapshot.js";
 import { Stage } from "./stage.js";
-import { veiled } from "./veil.js";
 
 /**
  * The texts are HTML that Python made from Markdown, and cleaned. A column with no scene has only
  * `words`, `after` and `width`. `heading` and `caption` of a column are plain text.
  * @typedef {{words: string, after: string, width: number | null, scene: string, decoded: Scene,
- *   at: number, panel: number | null, heading: string | null, caption: string | null,
+ *   veiled: string | null, unanswered: Scene, at: number, panel: number | null, heading: string | null, caption: string | null,
  *   reply?: Reply, number?: number, holds?: string}} Column
  * @typedef {{heading: string, words: string, after: string, asks: boolean, notes: string[],
  *   columns: Column[]}} Slide
@@ -28,14 +27,16 @@ export const restOf = ({ timeline }) => timeline.rest ?? timeline.values.length 
 
 /**
  * A column's scene with its author's own heading and caption. A caption may be the answer.
- * @param {Column} column @param {boolean} unanswered @returns {Scene}
+ * @param {Column} column @param {boolean} asking @returns {Scene}
  */
-export function asWritten({ decoded, heading, caption }, unanswered) {
-  const scene = unanswered ? veiled(decoded) : decoded;
-  const own = unanswered ? "" : caption;
+export function asWritten(column, asking) {
+  const { heading, caption } = column;
+  const scene = asking ? column.unanswered : column.decoded;
+  const own = asking ? "" : caption;
   return {
     ...scene,
     lead: heading ?? scene.lead,
+    leads: heading === null ? scene.leads : [],
     captions: caption === null ? scene.captions : scene.captions.map(() => `${own}`),
   };
 }

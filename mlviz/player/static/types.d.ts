@@ -118,7 +118,7 @@ type Choice = { name: string; label: string; help: string; chosen: boolean };
 type Offer = { label: string; event: Record<string, any> };
 type Note = { text: string; alert: boolean; offers: Offer[] };
 /** `still`: with no place given, rest at once instead of playing. */
-type Opening = { at: number | null; still?: boolean };
+type Opening = { at: number | null; still?: boolean; panel?: number };
 type State = { link: string; memory: unknown };
 
 interface Control {
