@@ -80,7 +80,11 @@ def leaked_marks(scene, shown):
                 continue
             name = f"panel {number}: {type(mark).__name__} {mark.label or mark.color}"
             x = np.asarray(getattr(mark, "x", ()), float).ravel()
-            if (mark.color in ("best", "alert") and x.size) or (isinstance(mark, Field) and mark.scale == "regions") or (isinstance(mark, Line) and len(x) > 2 and np.array_equal(x, places)):
+            if (
+                (mark.color in ("best", "alert") and x.size)
+                or (isinstance(mark, Field) and mark.scale == "regions")
+                or (isinstance(mark, Line) and len(x) > 2 and np.array_equal(x, places))
+            ):
                 yield name
 
 
