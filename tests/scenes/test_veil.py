@@ -24,6 +24,11 @@ VERDICT = re.compile(
     r"|high (bias|variance)|(over|under)fit",
     re.IGNORECASE,
 )
+# What looks like an outcome, but belongs to the question.
+GIVEN = {
+    "perceptron?view=bound": {"Why it halts"},
+    "bias-variance?view=refits": {"panel 1: Line true function", "panel 3: Line true function"},
+}
 DECIMAL = re.compile(r"\d+\.\d+")
 
 
@@ -99,7 +104,8 @@ def test_no_view_opens_on_its_answer(link):
     shown = veiled(scene)
     assert not (shown.notice or shown.notices or shown.leads or shown.workings)
     if len(scene.captions) > 1:
-        assert [*leaked_words(scene, shown), *leaked_marks(scene, shown)] == []
+        leaks = {*leaked_words(scene, shown), *leaked_marks(scene, shown)}
+        assert leaks - GIVEN.get(link, set()) == set()
 
 
 def test_the_checks_find_what_is_not_veiled():
