@@ -15,7 +15,7 @@ from mlviz.learn.run import Array
 from mlviz.models import in_sight, training
 from mlviz.models.contract import Fit, Learned, Model
 from mlviz.models.metrics import METRICS, predictions_from
-from mlviz.progress import tick
+from mlviz.progress import in_turn, tick
 
 MOST_FRAMES = 60
 SCORES_AT_ONCE = 2_000_000  # frames × examples, which bounds the memory
@@ -195,17 +195,33 @@ def of_run(fit: Fit[Any], data: Dataset, most: int = MOST_FRAMES) -> Frames:
 
 
 def over_values(
-    model: Model, setting: str, values: Sequence[float], data: Dataset, remedy: str = ""
+    model: Model,
+    setting: str,
+    values: Sequence[float],
+    data: Dataset,
+    remedy: str = "",
+    cheaper: Model | None = None,
 ) -> Frames:
-    """Fit the model at each value of a setting. Its own value is added, and is where they rest."""
+    """Fit the model at each value of a setting. Its own value is added, and is where they rest.
+
+    A `cheaper` form of the model, if one is given, is used for all the other values.
+    """
     train = data.train
     chosen = getattr(model, setting)
     tried = sorted({*values, chosen})
     needed = in_sight.values_to_fit(np.array(tried), tried.index(chosen))
     if len(needed) < len(tried) and _is_slow(model, len(tried), train):
         tried = [tried[k] for k in needed]
-    fits = training.over(model, setting, tried, train, remedy)
-    return of_fits(fits, setting, tried, data, tried.index(chosen))
+    rest = tried.index(chosen)
+    if cheaper is None:
+        fits = training.over(model, setting, tried, train, remedy)
+    else:
+        jobs = [(model, [chosen]), (cheaper, tried[:rest] + tried[rest + 1 :])]
+        own, others = in_turn(
+            jobs, lambda job: training.over(job[0], setting, job[1], train, remedy)
+        )
+        fits = others[:rest] + own + others[rest:]
+    return of_fits(fits, setting, tried, data, rest)
 
 
 def of_fits(

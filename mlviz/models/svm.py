@@ -212,6 +212,10 @@ class Machine:
         """Return the solver's state at a record. The last one has its ties settled."""
         return self.last if record == len(self.solutions) - 1 else self.solutions[record]
 
+    def dual_weights(self, record: int) -> Array:
+        """Return each training example's α at a record."""
+        return np.asarray(np.abs(self.solution(record).weights(len(self.y))))
+
     def joined(self, parts: Sequence[Machine]) -> Machine | None:
         """Join fits that have the same kernel, as those at several values of C do."""
         kernels_used = {

@@ -137,7 +137,7 @@ def test_a_rate_changes_from_the_step_in_sight():
 def test_a_new_example_is_worked_out():
     scene = mlviz.run("logistic-regression?new=0.5,-1")
     chance = scene.model.predict_proba([[0.5, -1]])[0, 1]
-    assert scene.result["probabilities"][1] == chance and f"{chance:.2f}"[:3] in scene.lead
+    assert scene.result["probabilities"][1] == chance and f"{chance:.2f}"[:3] in scene.workings[-1]
     assert Tab("logistic-regression").set(new="1").control("new")["problem"]
 
 

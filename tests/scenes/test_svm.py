@@ -8,20 +8,43 @@ import mlviz
 from mlviz.learn.features import fit_scaler
 from mlviz.models.in_sight import Sight, drafting
 from mlviz.scenes.svm import TOPIC
-from mlviz.scenes.svm.picture import Picture
+from mlviz.scenes.svm.picture import MarginPicture
 from mlviz.scenes.svm.series import over_sigma, over_steps
 from tests.support import at, check_scene, data_of, mark, preset, preset_link
 
 PAGE = "svm"
 FIXED = ("widest", "lambda", "sigma")  # views with a kernel of their own
-ROLES = ("support vector on the edge", "support vector inside")
+
+
+def rings_of(scene):
+    (rings,) = (each for each in scene.panels[0].marks if "inside the margin" in each.label)
+    return rings
 
 
 def roles(scene):
     """Which points the last frame marks as on the margin, and as inside it."""
-    rings = mark(scene.panels[0], ROLES)
-    ringed, inside = at(rings.size, -1) > 0, at(rings.group, -1) == 1
-    return ringed & ~inside, ringed & inside
+    rings = rings_of(scene)
+    ringed, role = at(rings.size, -1) > 0, at(rings.group, -1)
+    return ringed & (role == 0), ringed & (role == 1)
+
+
+@pytest.mark.parametrize("query", ["steps=10&view=dual", "c=3&seed=4", "view=c&steps=7&seed=2"])
+def test_a_ring_says_truly_where_its_example_stands_at_every_frame(query):
+    link = f"{PAGE}?dataset=moons&size=60&noise=0.25&kernel=gaussian&sigma=0.7&{query}"
+    scene, data = mlviz.run(link), data_of(link)
+    rings, y, seen = rings_of(scene), 2 * data.y - 1, set()
+    kernel = np.exp(-((data.X[:, None] - data.X) ** 2).sum(axis=2) / (2 * 0.7**2))
+    for frame, (fit, record) in enumerate(
+        zip(scene.frames.fits, scene.frames.records, strict=True)
+    ):
+        solution = fit.learned.solution(record)
+        margins = y * (kernel @ solution.weights(data.m) + solution.bias)
+        for example in np.flatnonzero(at(rings.size, frame)):
+            label = rings.label[at(rings.group, frame)[example]]
+            assert ("on the margin" in label) == (abs(margins[example] - 1) <= 1e-4)
+            assert ("inside" in label) == (margins[example] < 1 - 1e-4)
+            seen.add(label)
+    assert "α > 0, but outside" in seen
 
 
 @pytest.mark.parametrize("scale", [False, True])
@@ -57,8 +80,8 @@ def test_the_predictor_is_scikit_learns(query, theirs):
 def test_the_fast_grid_is_the_model_on_a_slice(over):
     query = "dataset=iris&kernel=gaussian&scale=true"
     series = over(TOPIC.read(query), data_of(f"{PAGE}?{query}"))
-    picture = Picture(series, "features", resolution=9)
-    assert picture.grid == pytest.approx(series.scores(picture.plane.grid), abs=1e-5)
+    picture = MarginPicture(series, "features", resolution=9).picture
+    assert picture.grid_scores == pytest.approx(series.scores(picture.plane.grid), abs=1e-5)
 
 
 @pytest.mark.parametrize("name", ["c", "sigma"])
@@ -124,7 +147,7 @@ def test_cut_short_shows_its_gap_and_its_fix_finishes():
     scene = preset(PAGE, "Cut short")
     result = scene.result
     assert (result["steps"], result["stop"], result["accuracy"]) == (10, "max-steps", 1)
-    assert f"up to {result['gap']:.3g} too high" in scene.notice.text
+    assert f"up to {result['gap']:.4g} above its minimum" in scene.notice.text
     fixed = TOPIC.change(TOPIC.read(scene.link.partition("?")[2]), scene.notice.fixes[0].changes)
     best = mlviz.run(scene.link.replace("steps=10", f"steps={fixed.steps}")).result
     assert best["stop"] == "converged"
@@ -162,7 +185,7 @@ def test_count_and_rings_agree_on_every_route(query):
     counts = set()
     for view in ("training", "c"):
         scene = mlviz.run(f"{PAGE}?view={view}&{query}")
-        rings, rest = mark(scene.panels[0], ROLES).size.frames > 0, scene.timeline.rest
+        rings, rest = rings_of(scene).size.frames > 0, scene.timeline.rest
         count, frame = scene.result["support_vectors"], -1 if rest is None else rest
         assert rings[frame].sum() == count and f"{count} support vectors" in scene.captions[frame]
         counts.add(count)
@@ -172,9 +195,12 @@ def test_count_and_rings_agree_on_every_route(query):
 
 
 def test_a_tie_and_w_zero_are_explained():
-    assert "2 more points tie" in mlviz.run(f"{PAGE}?dataset=outlier&c=100").captions[-1]
+    assert (
+        "2 more examples lie on the margin"
+        in mlviz.run(f"{PAGE}?dataset=outlier&c=100").captions[-1]
+    )
     scene = mlviz.run(f"{PAGE}?dataset=skewed&size=1000")
-    assert "w = 0" in scene.notice.text and not scene.result["theta"][1:].any()
+    assert "weights are all 0" in scene.notice.text and not scene.result["theta"][1:].any()
     assert scene.result["support_vectors"] < 120
 
 
@@ -260,7 +286,7 @@ def test_degenerate_data_gives_a_scene_unless_a_known_limit_refuses_it(
 def test_along_w_the_rings_on_the_edge_stand_on_their_own_margin():
     link = f"{PAGE}?dataset=cancer&holdout=0.3&scale=true"
     scene, data = mlviz.run(link), data_of(link)
-    rings, points = mark(scene.panels[0], ROLES), mark(scene.panels[0], data.classes)
+    rings, points = rings_of(scene), mark(scene.panels[0], data.classes)
     on = roles(scene)[0]
     assert on.sum() > 5 and (at(rings.x, -1) == at(points.x, -1)).all()
     assert at(rings.x, -1)[on] == pytest.approx(2 * data.y[on] - 1, abs=0.02)

@@ -98,6 +98,8 @@ def explain(finding: Finding, evidence: Mapping[str, float]) -> str:
 
 def fix_for(changes: Changes) -> Fix:
     """Make the button for a remedy. It is named after the first hyperparameter that changes."""
+    if changes.get("schedule") == ():  # a model holds it as pairs, and a page as text
+        changes = {**changes, "schedule": ""}
     name, value = next(iter(changes.items()))
     if name == "scale":
         return Fix(say("Standardise the features"), changes)

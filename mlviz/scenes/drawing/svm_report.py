@@ -10,6 +10,17 @@ from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent
 
 
+def margin_results(fit: Fit[Machine]) -> dict[str, Any]:
+    """Return the results that only an SVM has."""
+    last = fit.learned.last
+    return {
+        "cost": last.cost,
+        "support_vectors": len(last.support),
+        "gap": last.gap,
+        "margin_width": last.width,
+    }
+
+
 def result_of(fit: Fit[Machine], data: Dataset) -> dict[str, Any]:
     """`data` has the features that were trained on."""
     last = fit.learned.last

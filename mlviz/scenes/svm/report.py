@@ -1,91 +1,71 @@
-"""A series as a Scene: its results, its history and the sentences under its frames."""
+"""What the svm page adds to a scene: its results, its history and its captions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from mlviz.data.dataset import Dataset
 from mlviz.models.contract import Fit
-from mlviz.models.svm import LAST, Machine
+from mlviz.models.frames import Frames
+from mlviz.models.svm import Machine
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes.drawing import svm_report
-from mlviz.scenes.svm.picture import Picture
-from mlviz.words import say, say_count, sentences
+from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.svm_report import margin_results
+from mlviz.scenes.svm.series import solutions_of
+from mlviz.words import say_count, sentences
 from mlviz.words.numbers import num
 
-COLUMNS = ("cost", "loss", "norm", "dual", "gap", "support_vectors", "errors")
 
-
-def scene_of(picture: Picture, panels: list[Panel], layout: str, captions: Sequence[str]) -> Scene:
-    """Each caption gains the score on held-out rows. Over steps, only the last does."""
-    series = picture.series
-    fit, result = series.fit, result_of(series.fit, series.data)
-    if series.fits:
-        name, values, solutions = series.timeline.setting, series.values, series.solutions
+def svm_scene(
+    frames: Frames,
+    panels: list[Panel],
+    layout: str,
+    captions: Sequence[str],
+    result: Mapping[str, Any] | None = None,
+) -> Scene:
+    """Make the scene, with the solver's own numbers in its result and history."""
+    machine = frames.fit.learned
+    if frames.is_one_run:
+        solutions = [machine.solution(record) for record in range(len(machine.solutions))]
     else:
-        name, values, solutions = "step", fit.steps, [*fit.learned.solutions[:-1], fit.learned.last]
-    rows = [(s.cost, s.loss, s.norm, s.bound, s.gap, len(s.support), s.errors) for s in solutions]
-    history = {name: values, **dict(zip(COLUMNS, np.array(rows).T, strict=True))}
-    held: list[Any] = [None] * (len(captions) - 1) + [result.get("heldout_accuracy")]
-    if series.fits:
-        history |= {f"{rows}_accuracy": shares for rows, shares in picture.accuracies.items()}
-        held = list(history.get("heldout_accuracy", held))
-    return Scene(
-        panels,
-        layout,
-        series.timeline,
-        [
-            sentences(said, svm_report.held_out(share))
-            for said, share in zip(captions, held, strict=True)
-        ],
-        result=result,
-        history=history,
-        notice=svm_report.notice_of(fit),
-        fit=fit,
-    )
-
-
-def result_of(fit: Fit[Machine], data: Dataset) -> dict[str, Any]:
-    result = svm_report.result_of(fit, data)
-    if fit.learned.model.kernel == "linear":
-        result["theta"] = fit.learned.thetas(LAST)[0]
-    return result
+        solutions = solutions_of(frames)
+    history: dict[str, Any] = {
+        "cost": np.array([solution.cost for solution in solutions]),
+        "loss": np.array([solution.loss for solution in solutions]),
+        "norm": np.array([solution.norm for solution in solutions]),
+        "dual": np.array([solution.bound for solution in solutions]),
+        "gap": np.array([solution.gap for solution in solutions]),
+        "support_vectors": np.array([len(solution.support) for solution in solutions]),
+        "errors": np.array([solution.errors for solution in solutions]),
+    }
+    if not frames.is_one_run:
+        history["training_accuracy"] = frames.training("accuracy")
+    result = {**margin_results(frames.fit), **(result or {})}
+    return scene_of(frames, panels, layout, captions=captions, result=result, history=history)
 
 
 def summary(fit: Fit[Machine]) -> str:
-    machine, last = fit.learned, fit.learned.last
-    vectors = len(last.support)
+    """Say how many support vectors there are, and how wide a margin they hold."""
+    machine = fit.learned
+    count = len(machine.last.support)
     if machine.flat:
         margin = say_count(
             "The pull of {n:,} support vector cancels, so w = 0.",
             "The pulls of {n:,} support vectors cancel, so w = 0.",
-            vectors,
+            count,
         )
     else:
         margin = say_count(
             "{n:,} support vector holds a margin {width} wide.",
             "{n:,} support vectors hold a margin {width} wide.",
-            vectors,
-            width=num(last.width, 3),
+            count,
+            width=num(machine.last.width, 3),
         )
-    tie = say_count(
-        "{n:,} more point ties on its edge, but gets no weight.",
-        "{n:,} more points tie on its edge, but get no weight.",
+    if not machine.spare:
+        return margin
+    ties = say_count(
+        "{n:,} more example lies on the margin, but has α = 0.",
+        "{n:,} more examples lie on the margin, but have α = 0.",
         machine.spare,
     )
-    if machine.flat:
-        tie = say_count(
-            "{n:,} more point ties with them.", "{n:,} more points tie with them.", machine.spare
-        )
-    return sentences(margin, tie * bool(machine.spare), mistakes(last.errors), early(fit))
-
-
-def mistakes(errors: int) -> str:
-    if not errors:
-        return say("No training point is wrong.")
-    return say_count("{n:,} training point is wrong.", "{n:,} training points are wrong.", errors)
-
-
-def early(fit: Fit[Machine]) -> str:
-    return "" if fit.stop == "converged" else say("The solver stopped early.")
+    return sentences(margin, ties)

@@ -5,12 +5,15 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.numerics.svm import Solution
 from mlviz.learn.run import Array
+from mlviz.models.frames import Frames
 from mlviz.player.marks import Each, Line, Mark, Points
-from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
-from mlviz.scenes.svm import panels, report
-from mlviz.scenes.svm.picture import Picture
-from mlviz.scenes.svm.series import Series, over_c, over_sigma, over_steps
+from mlviz.player.scene import Panel, Scene
+from mlviz.scenes.drawing.charts import Curve, axis_for
+from mlviz.scenes.drawing.curves import cost_panel, metric_panel, timeline_panel
+from mlviz.scenes.svm import panels
+from mlviz.scenes.svm.picture import MarginPicture
+from mlviz.scenes.svm.report import summary, svm_scene
+from mlviz.scenes.svm.series import over_c, over_sigma, over_steps, solutions_of
 from mlviz.scenes.svm.settings import Settings
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num, subscript
@@ -21,140 +24,132 @@ MOVES = {
     "start": later("Every α starts at 0."),
     "exact": later("All the α between 0 and C move at once."),
     "warm": later("Newton's method places nearly every α at once."),
-    "block": later("SMO works on the rows most likely to move."),
+    "block": later("SMO works on the examples whose α is most likely to move."),
 }
 
 
 def training(s: Settings, data: Dataset) -> Scene:
-    series = over_steps(s, data)
-    picture = Picture(series, s.axes)
-    beside = [panels.roles_panel(picture), panels.cost_panel(series)]
-    return report.scene_of(picture, [picture.panel(), *beside], MAIN_AND_TWO, _progress(series))
+    """Show the margin settling as the solver works."""
+    frames = over_steps(s, data)
+    shown = [MarginPicture(frames, s.axes).panel(), panels.roles_panel(frames), cost_panel(frames)]
+    return svm_scene(frames, shown, MAIN_AND_TWO, _progress(frames))
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
-    series = over_steps(s, data, frames=20)
-    picture = Picture(series, s.axes, aspect=1.0, resolution=41)
-    both = [panels.surface_panel(picture), picture.panel()]
-    return report.scene_of(picture, both, "00011", _progress(series))
+    """Show the score as a surface over the data."""
+    frames = over_steps(s, data, most=20)
+    picture = MarginPicture(frames, s.axes, aspect=1.0, resolution=41)
+    shown = [panels.surface_panel(picture), picture.panel()]
+    return svm_scene(frames, shown, "00011", _progress(frames))
 
 
 def dual(s: Settings, data: Dataset) -> Scene:
-    series = over_steps(s, data)
-    picture = Picture(series, s.axes)
+    """Show the dual weights that each step of SMO changes, and the duality gap closing."""
+    frames = over_steps(s, data)
+    picture = MarginPicture(frames, s.axes)
     shares = picture.alphas / np.maximum(picture.alphas.max(axis=1, keepdims=True), 1e-300)
-    sizes = np.ceil(picture.size * (0.8 + 0.6 * np.sqrt(shares))).astype(np.uint8)
-    main = picture.panel(_pair(picture), sizes, say("A point's size shows its weight α."))
-    names = np.flatnonzero(~data.held) + 1
-    captions = [sentences(_move(one, names), _gap(one)) for one in series.solutions[:-1]]
-    last, done = series.solutions[-1], series.fit.stop == "converged"
-    met = say("The cost has met its dual at {cost}, so nothing is better.", cost=num(last.cost))
-    captions.append(met if done else sentences(report.early(series.fit), _gap(last)))
-    beside = [panels.gap_panel(series), panels.weights_panel(picture)]
-    return report.scene_of(picture, [main, *beside], MAIN_AND_TWO, captions)
+    sizes = np.ceil(picture.point_size * (0.8 + 0.6 * np.sqrt(shares))).astype(np.uint8)
+    main = picture.panel(_pair(picture), sizes, say("An example's size shows its weight α."))
+    numbers = np.flatnonzero(~data.held) + 1
+    *on_the_way, last = solutions_of(frames)
+    captions = [sentences(_move(solution, numbers), _gap(solution)) for solution in on_the_way]
+    shown = [main, panels.gap_panel(frames), panels.weights_panel(picture)]
+    return svm_scene(frames, shown, MAIN_AND_TWO, [*captions, _gap(last)])
 
 
 def by_c(s: Settings, data: Dataset) -> Scene:
-    series = over_c(s, data)
-    width = Curve(series.each("width"), x=series.values)
-    chart = _chart(series, say("Margin width"), "2/‖w‖", width)
-    return _path_scene(Picture(series, s.axes), chart)
+    """Show the margin narrowing as C grows."""
+    frames = over_c(s, data)
+    widths = Curve([solution.width for solution in solutions_of(frames.whole)])
+    chart = timeline_panel(frames, say("Margin width"), [widths], "2/‖w‖")
+    return _beside_accuracy(MarginPicture(frames, s.axes), chart)
 
 
 def by_sigma(s: Settings, data: Dataset) -> Scene:
-    series = over_sigma(s, data)
-    vectors = Curve([len(solution.support) for solution in series.solutions], x=series.values)
-    rows = axis_for(say("number of rows"), [series.fit.train.m], zero=True)
-    chart = _chart(series, say("Support vectors"), rows, vectors)
-    return _path_scene(Picture(series, s.axes, resolution=48), chart)
+    """Show the decision boundary smoothing out as σ grows."""
+    frames = over_sigma(s, data)
+    counts = Curve([len(solution.support) for solution in solutions_of(frames.whole)])
+    y = axis_for(say("examples"), [frames.fit.train.m], zero=True)
+    chart = timeline_panel(frames, say("Support vectors"), [counts], y)
+    return _beside_accuracy(MarginPicture(frames, s.axes, resolution=48), chart)
 
 
 def hinge(s: Settings, data: Dataset) -> Scene:
-    series = over_c(s, data)
-    picture, cost = Picture(series, s.axes, aspect=1.04), series.each("cost")
+    """Show how C trades the hinge loss against the width of the margin."""
+    frames = over_c(s, data)
+    picture = MarginPicture(frames, s.axes, aspect=1.04)
+    losses, norms = np.array([(each.loss, each.norm) for each in solutions_of(frames.whole)]).T
+    costs = losses + norms
     parts = [
-        Curve(series.each("loss"), say("C × slack"), "alert", series.values),
-        Curve(series.each("norm"), "½‖w‖²", "ink", series.values),
-        Curve(cost, say("sum"), "model", series.values),
+        Curve(losses, say("C × slack"), "alert"),
+        Curve(norms, "½‖w‖²", "ink"),
+        Curve(costs, say("sum")),
     ]
-    y = axis_for(say("cost"), cost, series.each("norm").clip(cost.min() / 30), log=True)
-    beside = [panels.hinge_panel(picture), _chart(series, say("Total cost"), y, *parts)]
-    captions = [
-        sentences(
-            say(
-                "C × slack + ½‖w‖² = {sum}.",
-                sum=worked("{} × {} + {}", lambda c, a, b: c * a + b, (C, one.loss / C, one.norm)),
-            ),
-            report.early(fit),
-        )
-        for C, one, fit in zip(series.values, series.solutions, series.fits, strict=True)
+    y = axis_for(say("cost"), costs, norms.clip(costs.min() / 30), log=True)
+    captions = []
+    for C, solution in zip(frames.places.tolist(), solutions_of(frames), strict=True):
+        operands = (C, solution.loss / C, solution.norm)
+        total = worked("{} × {} + {}", lambda c, slack, norm: c * slack + norm, operands)
+        captions.append(say("C × slack + ½‖w‖² = {sum}.", sum=total))
+    shown = [
+        picture.panel(),
+        panels.hinge_panel(picture),
+        timeline_panel(frames, say("Total cost"), parts, y),
     ]
-    return report.scene_of(picture, [picture.panel(), *beside], "01/01/01/02/02", captions)
+    return svm_scene(frames, shown, "01/01/01/02/02", captions)
 
 
-def _path_scene(picture: Picture, chart: Panel) -> Scene:
-    series, right = picture.series, picture.accuracies
-    curves = [Curve(100 * right["training"], say("training"), x=series.values)]
-    if "heldout" in right:
-        curves.append(Curve(100 * right["heldout"], say("held out"), "heldout", series.values))
-    lowest = min(80, 100 * min(shares.min() for shares in right.values()))
-    y = Axis(say("% right"), (lowest // 10 * 10 - 2, 102))
-    beside = [_chart(series, say("Accuracy"), y, *curves), chart]
-    captions = [report.summary(fit) for fit in series.fits]
-    return report.scene_of(picture, [picture.panel(), *beside], MAIN_AND_TWO, captions)
+def _beside_accuracy(picture: MarginPicture, chart: Panel) -> Scene:
+    frames = picture.frames
+    shown = [picture.panel(), metric_panel(frames), chart]
+    return svm_scene(frames, shown, MAIN_AND_TWO, [summary(fit) for fit in frames.fits])
 
 
-def _chart(series: Series, title: str, y: str | Axis, *curves: Curve) -> Panel:
-    x = axis_for(series.timeline.name, series.stops, log=True)
-    return curves_panel(title, curves, series.values, x, y, whole=True)
-
-
-def _progress(series: Series) -> list[str]:
-    def searching(one: Solution) -> str:
-        if not len(one.support):
-            return say("At the start no point has any weight, so there is no boundary yet.")
-        return say_count(
-            "Still searching: {n:,} point has a weight so far, and the cost is {cost}.",
-            "Still searching: {n:,} points have a weight so far, and the cost is {cost}.",
-            len(one.support),
-            cost=num(one.cost),
+def _progress(frames: Frames) -> list[str]:
+    """Say at each step how far the solver has come."""
+    captions = []
+    for solution in solutions_of(frames)[:-1]:
+        if not len(solution.support):
+            captions.append(say("At the start every α is 0, so there is no boundary yet."))
+            continue
+        so_far = say_count(
+            "So far {n:,} example has α > 0, and the cost is {cost}.",
+            "So far {n:,} examples have α > 0, and the cost is {cost}.",
+            len(solution.support),
+            cost=num(solution.cost),
         )
+        captions.append(so_far)
+    return [*captions, summary(frames.fit)]
 
-    return [*map(searching, series.solutions[:-1]), report.summary(series.fit)]
 
-
-def _pair(picture: Picture) -> tuple[Mark, ...]:
-    """The two points whose weights the step changed. The last frame is left clear."""
-    places = picture.plane.places[~picture.data.held]
-    ends: Array = np.full((len(picture.series.solutions), 2, 2), np.nan)
-    for end, solution in zip(ends[:-1], picture.series.solutions, strict=False):
+def _pair(picture: MarginPicture) -> list[Mark]:
+    """Mark the two examples whose weights each step changed. The last frame is left clear."""
+    frames = picture.frames
+    places = picture.plane.places[~frames.data.held]
+    ends: Array = np.full((len(frames), 2, 2), np.nan)
+    for k, solution in enumerate(solutions_of(frames)[:-1]):
         if solution.move.rows:
-            end[:] = places[list(solution.move.rows)]
-    x, y = Each(ends[..., 0]), Each(ends[..., 1])
-    return (
+            ends[k] = places[list(solution.move.rows)]
+    x = Each(ends[..., 0])
+    y = Each(ends[..., 1])
+    label = say("pair")
+    return [
         Line(x, y, color="model", width=2, dash="dot", hover=None),
-        Points(
-            x,
-            y,
-            color="model",
-            hollow=True,
-            shape="diamond",
-            size=28,
-            label=say("pair"),
-            hover=None,
-        ),
-    )
+        Points(x, y, color="model", hollow=True, shape="diamond", size=28, label=label, hover=None),
+    ]
 
 
-def _move(solution: Solution, names: Array) -> str:
+def _move(solution: Solution, numbers: Array) -> str:
     if solution.move.kind != "pair":
         return say(MOVES[solution.move.kind])
-    i, j = (subscript(names[row]) for row in solution.move.rows)
+    i, j = (subscript(numbers[row]) for row in solution.move.rows)
     return say("The pair α{i}, α{j} moves.", i=i, j=j)
 
 
-def _gap(one: Solution) -> str:
-    if one.gap <= 1e-7 * one.cost:
-        return say("The cost and its dual agree, at {cost}.", cost=num(one.cost))
-    gap = worked("{} − {}", lambda cost, bound: cost - bound, (one.cost, one.bound), 3)
+def _gap(solution: Solution) -> str:
+    if solution.gap <= 1e-7 * solution.cost:
+        return say(
+            "The cost has met its dual at {cost}, so nothing is better.", cost=num(solution.cost)
+        )
+    gap = worked("{} − {}", lambda cost, bound: cost - bound, (solution.cost, solution.bound), 3)
     return say("Cost − dual = {gap}.", gap=gap)

@@ -16,7 +16,6 @@ from mlviz.player.marks import Boxes, Color, Each, Line, Points, Text
 from mlviz.player.scene import Axis, Changes, Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.drawing import along, halfplanes, svm_report
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.svm import report
 from mlviz.scenes.svm.picture import margin_plane
 from mlviz.scenes.svm.settings import Settings
 from mlviz.settings.kernels import BUDGET, svm_of
@@ -44,7 +43,10 @@ def suit_updates(s: Settings, data: Dataset) -> Changes:
 
 def widest(s: Settings, data: Dataset) -> Scene:
     fit = training.fit(svm_of(s, kernel="linear", steps=s.steps, budget=BUDGET / 2), data.train)
-    rivals, result = _rivals(s, fit), report.result_of(fit, data)
+    rivals, result = (
+        _rivals(s, fit),
+        svm_report.result_of(fit, data) | {"theta": fit.learned.thetas(LAST)[0]},
+    )
     numbers, widths = np.arange(len(rivals)) + 1, np.array([rival.width for rival in rivals])
     captions = [_caption(rival) for rival in rivals]
     captions[-1] = sentences(captions[-1], svm_report.held_out(result.get("heldout_accuracy")))
