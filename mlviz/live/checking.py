@@ -74,6 +74,7 @@ def _marked(
         link=links.link_of(topic, s),
         language=language(),
         lead=sentences(*data.notes),
+        data_notes=data.notes,
     )
 
 

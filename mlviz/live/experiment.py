@@ -103,6 +103,7 @@ def run(setup: Setup[Any]) -> Scene:
         link=links.link_of(topic, settings),
         language=language(),
         lead=sentences(scene.lead, suited, *data.notes),
+        data_notes=data.notes,
         classes=data.classes,
     )
     if preset and scene.timeline.setting:

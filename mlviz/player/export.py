@@ -37,8 +37,9 @@ def playable(scene: Scene) -> dict[str, Any]:
     The notes on how the user's file was read are left out. They name columns that are not in use,
     and quote cells that were dropped.
     """
-    lead = scene.lead.replace(sentences(), "").strip()
-    return _packed(replace(scene, lead=lead))
+    notes = sentences(*scene.data_notes)
+    lead, *leads = (text.replace(notes, "").strip() for text in (scene.lead, *scene.leads))
+    return _packed(replace(scene, lead=lead, leads=leads))
 
 
 def _packed(scene: Scene) -> dict[str, Any]:

@@ -122,6 +122,7 @@ class Scene:
     # The rest is filled in for every page by mlviz.live.experiment.
     model: Any = field(default=None, metadata=PYTHON_ONLY)  # predicts, as in scikit-learn
     data_files: Sequence[str] = field(default=(), metadata=PYTHON_ONLY)  # never saved over
+    data_notes: Sequence[str] = field(default=(), metadata=PYTHON_ONLY)  # in `lead`, not in exports
     title: str = ""
     link: str = ""
     language: str = field(default="en", metadata=PYTHON_ONLY)

@@ -163,19 +163,19 @@ def test_what_is_typed_in_a_dialog_outlasts_back_and_a_typo(screen):
     assert "/gradient-descent?" in page.url
 
     def type_in_a_cell(text):
+        for y in (85, 50):  # the grid takes the focus with the first click
+            dialog.locator(".dvn-scroller").click(position={"x": 200, "y": y}, delay=600)
+        expect(page.get_by_test_id("glide-cell-1-0")).to_have_attribute("aria-selected", "true")
+        page.keyboard.press("Enter")
         page.locator(".gdg-input").fill(text)
         page.keyboard.press("Enter")
         expect(page.get_by_test_id("glide-cell-1-0")).to_have_text(text)
 
     screen.data_menu("Edit in a table")
-    dialog.locator(".dvn-scroller").dblclick(position={"x": 200, "y": 50})
     type_in_a_cell("4,5x")
     page.get_by_role("button", name="Use this table").click()
     expect(dialog.get_by_role("alert")).to_contain_text("“4,5x” in row 1 of “hours”")
     expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("4,5x")
-    dialog.get_by_test_id("data-grid-canvas").press("ArrowUp")
-    expect(page.get_by_test_id("glide-cell-1-0")).to_have_attribute("aria-selected", "true")
-    page.keyboard.press("Enter")
     type_in_a_cell("4,5")
     use_table(screen)
     assert table_of(screen) == {"hours": [4.5, 2], "score": [3, 5]}

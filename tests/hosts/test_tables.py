@@ -15,6 +15,7 @@ from mlviz.api import files_for
 from mlviz.hosts import archives, opening, pages, tables
 from mlviz.live import experiment, links
 from tests.hosts.outcome import plain, split
+from tests.live.browser import Tab
 
 rng = np.random.default_rng(0)
 TABLE = pd.DataFrame(
@@ -104,3 +105,32 @@ def test_the_source_listed_is_that_of_the_optimiser_chosen_for_the_table():
     assert links.parse(link)[1].optimizer == "gd"
     (first,) = opening.openings(f"{link}&lang=en", files).values()
     assert ">bfgs<" in first["explanation"] and ">gradient_descent<" not in first["explanation"]
+
+
+PRIVATE = "hours,sleep,pupil,salary,passed\n" + "".join(
+    f"{'Confidential' if k == 7 else k / 3},{k * k % 11},Pupil{k},{k % 9 or ''},{k % 2}\n"
+    for k in range(40)
+)
+
+
+def words_of(page):
+    """All that a plain export holds, with its scenes unpacked."""
+    contents = re.search('id="contents">(.*?)</script>', page)[1]
+    scenes = re.findall('"scene": "([^"]+)"', contents)
+    return contents + "".join(str(split(zlib.decompress(base64.b64decode(s)))[0]) for s in scenes)
+
+
+@pytest.mark.parametrize("page", ["logistic-regression", "linear-regression", "precision-recall"])
+def test_a_plain_export_and_a_deck_name_no_unused_column_and_quote_no_cell(page, tmp_path):
+    (data := tmp_path / "marks.csv").write_text(PRIVATE)
+    link = f"{page}?dataset=file&file=marks.csv"
+    scene = mlviz.run(link, data=data)
+    assert "pupil" in scene.lead and "Confidential" in scene.lead
+
+    scene.save(tmp_path / "scene.html")
+    (lecture := tmp_path / "week.md").write_text(f"# Marks\n\n[Marks]({link})\n")
+    cli.main(["export", str(lecture), "-o", str(tmp_path / "deck.html")])
+    menu = Tab(link).upload("marks.csv", PRIVATE).send("export", format="html").body.decode()
+    files = [(tmp_path / name).read_text(encoding="utf-8") for name in ("scene.html", "deck.html")]
+    for words in map(words_of, [*files, menu]):
+        assert "passed" in words and not re.search("Confidential|[Pp]upil", words)
