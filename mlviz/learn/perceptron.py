@@ -74,10 +74,20 @@ def pocket(mistakes: Array) -> Array:
     return np.array(kept)
 
 
+def least_progress(t: Array, margin: float, ahead: float = 0.0) -> Array:
+    """Return the least w*ᵀw after t updates. Each adds y·w*ᵀx, which is at least ρ."""
+    return ahead + t * margin
+
+
+def most_length(t: Array, radius: float, length: float = 0.0) -> Array:
+    """Return the greatest ‖w‖ after t updates. A mistake has y·wᵀx ≤ 0, so ‖w‖² gains ≤ R²."""
+    return np.sqrt(length**2 + t * radius**2)
+
+
 def most_updates(radius: float, margin: float, ahead: float = 0.0, length: float = 0.0) -> float:
     """Return the mistake bound, which is R²/ρ² updates from w = 0.
 
-    Each update adds at least ρ to w*ᵀw and at most R² to ‖w‖², and w*ᵀw ≤ ‖w‖ for a unit w*.
+    For a unit w*, w*ᵀw ≤ ‖w‖, so the updates end before `least_progress` passes `most_length`.
     From a start with w*ᵀw = `ahead` and ‖w‖ = `length`, the bound is the larger root t of
     (ahead + tρ)² = length² + tR².
     """

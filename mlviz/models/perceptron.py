@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,50 +10,64 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
-from mlviz.learn.perceptron import Updates, pla, pocket
+from mlviz.learn.perceptron import Updates, most_updates, pla, pocket
 from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap, Separator, separate, widest
-from mlviz.models.contract import Finding, Fit
+from mlviz.models.contract import Changes, Finding, Fit
 from mlviz.models.starts import start_of
-from mlviz.models.sums import tidy_sum, written_sum
+from mlviz.models.training import changed, work_of
+from mlviz.models.trials import TRIAL_BUDGET
 from mlviz.progress import tick
-from mlviz.words import say
 
-MOST_PROOF_WORK = 5e8  # past this, whether the data can be separated is left open
 KEEPING = 2500  # the work charged for each weight recorded, which bounds the memory
+LARGE_RADIUS = 10  # with a longer x than this, feature scaling may let PLA halt sooner
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Record t is the answer after t updates. The run is in the units trained in."""
+    """Record t is the answer after t updates. The run and its proof are in the units trained in."""
 
     scaler: Scaler
     run: Updates
     answers: Array  # after each update, the step whose w is the answer: itself, or the pocket's
-    classes: Sequence[str]
-    proof: Separator | Overlap | None  # that a line can separate the rows, or that none can
+    proof: Separator | Overlap | None  # that the data is linearly separable, or that it is not
+    radius: float  # R, the length of the longest x, with its x₀ = 1
+    bound: float | None  # the most updates that PLA can take, if there is a margin
 
     @cached_property
-    def own(self) -> Array:
-        """Return the answer at each record, in the data's own units."""
-        return self.scaler.to_own_units(self.run.weights[self.answers])
+    def of_pla(self) -> Array:
+        """PLA's own w after each update, in the data's units."""
+        return self.scaler.to_own_units(self.run.weights)
 
     @property
     def theta(self) -> Array:
-        return np.asarray(self.own[-1])
+        """The last answer, in the data's units."""
+        return np.asarray(self.of_pla[self.answers[-1]])
+
+    @cached_property
+    def mistakes(self) -> Array:
+        """The number of mistakes that each record's answer makes in training."""
+        return np.asarray(self.run.mistakes[self.answers])
+
+    def parameters(self, records: Array) -> Array:
+        return np.asarray(self.of_pla[self.answers[records]])
 
     def scores(self, X: Array, records: Array) -> Array:
         weights = self.run.weights[self.answers[records]]
         return np.asarray(weights @ with_bias(self.scaler(X)).T)
 
-    def working(self, x: Array) -> list[str]:
-        row = np.append(1, x)
-        verdict = (
-            say("The score is above 0, so it predicts {name}.", name=self.classes[1])
-            if tidy_sum(self.theta, row) > 0
-            else say("The score is not above 0, so it predicts {name}.", name=self.classes[0])
-        )
-        return [f"wᵀx = {written_sum(self.theta, row)}", verdict]
+
+@dataclass(frozen=True)
+class GivenWeights:
+    """Weights that were chosen by hand, a row a record, in the data's units."""
+
+    weights: Array
+
+    def parameters(self, records: Array) -> Array:
+        return np.asarray(self.weights[records])
+
+    def scores(self, X: Array, records: Array) -> Array:
+        return np.asarray(self.weights[records] @ with_bias(X).T)
 
 
 def above_zero(scores: Array) -> Array:
@@ -73,13 +87,13 @@ class Perceptron:
     scale: bool = False
     seed: int = 0
     run: int = 0  # which of the seed's repeated runs
-    prove: bool = True  # settle whether a line can separate the rows
+    prove: bool = True  # settle whether a line can separate the examples
     stream: int = 2  # which of the seed's streams of random numbers
 
     def work(self, m: int, n: int, k: int) -> float:
         width = n + 1
         work = 20 * m * width + self.steps * max(update_work(m, width), KEEPING * width)
-        if self.prove and _proof_work(m, width) <= MOST_PROOF_WORK:
+        if self.prove and _proof_work(m, width) <= TRIAL_BUDGET:
             work += _proof_work(m, width)
         return work
 
@@ -92,19 +106,40 @@ class Perceptron:
         steps = np.arange(run.steps + 1)
         answers = pocket(run.mistakes) if self.algorithm == "pocket" else steps
         proof = _proof(X, y, run) if self.prove else None
+        radius = float(np.sqrt(np.einsum("ij,ij->i", X, X).max()))
+        learned = Weights(scaler, run, answers, proof, radius, self._bound(proof, radius, start))
         findings: set[Finding] = set()
         if run.stop != "converged":
             findings.add("not-separable" if isinstance(proof, Overlap) else "unfinished")
         return Fit(
             self,
             train,
-            Weights(scaler, run, answers, train.classes, proof),
+            learned,
             steps,
-            run.mistakes[answers] / train.m,
+            learned.mistakes / train.m,
             run.stop,
             findings=frozenset(findings),
             classify=above_zero,
         )
+
+    def remedies(self, fit: Fit[Weights], finding: Finding) -> Iterator[Changes]:
+        """Suggest more updates, or feature scaling, where a trial can tell whether PLA halts."""
+        if finding != "unfinished":
+            return
+        suggestions: list[Changes] = [{"steps": 10 * self.steps}, {"steps": 100 * self.steps}]
+        if not self.scale and fit.learned.radius > LARGE_RADIUS:
+            suggestions.append({"scale": True})
+        for changes in suggestions:
+            if work_of(changed(self, **changes), fit.train) <= TRIAL_BUDGET:
+                yield changes
+
+    def _bound(self, proof: Separator | Overlap | None, radius: float, w: Array) -> float | None:
+        """Return the mistake bound from the start w. A learning rate η is like a start of w/η."""
+        if not isinstance(proof, Separator):
+            return None
+        start = w / self.eta
+        length = float(np.linalg.norm(start))
+        return most_updates(radius, proof.margin, float(proof.w @ start), length)
 
     def _updates(self, X: Array, y: Array, start: Array) -> Updates:
         """Run PLA, taking the mistakes in the chosen order."""
@@ -116,6 +151,12 @@ class Perceptron:
         cycle = rng.permutation(len(y))
         run = pla(X.take(cycle, axis=0), y[cycle], start, self.steps, None, tick, self.eta)
         return Updates(run.weights, run.mistakes, cycle[run.rows])
+
+
+def with_weights(weights: Array, train: Dataset) -> Fit[GivenWeights]:
+    """Return an untrained perceptron that has each row of `weights` as a record."""
+    no_steps = np.zeros(len(weights), dtype=int)
+    return Fit(Perceptron(steps=0), train, GivenWeights(weights), no_steps, classify=above_zero)
 
 
 def work_of_run(fit: Fit[Weights]) -> float:
@@ -135,7 +176,7 @@ def _proof_work(m: int, width: int) -> float:
 def _proof(X: Array, y: Array, run: Updates) -> Separator | Overlap | None:
     """Prove whether the data is linearly separable. A run that halted is itself a proof."""
     proof = None
-    if _proof_work(*X.shape) <= MOST_PROOF_WORK:
+    if _proof_work(*X.shape) <= TRIAL_BUDGET:
         proof = separate(X, y, tick)
     if run.stop == "converged" and not isinstance(proof, Separator):
         return widest(X, y, run.weights[-1])

@@ -2,10 +2,12 @@ import re
 
 import numpy as np
 import pytest
+from scipy.optimize import LinearConstraint, minimize
 
 import mlviz
 from mlviz.learn.features import with_bias
 from mlviz.live import experiment, links
+from mlviz.words import unspoilt
 from mlviz.words.numbers import vector
 from tests.support import at, data_of, mark, preset
 
@@ -63,20 +65,20 @@ def test_too_much_work_is_refused():
 
 
 def test_preset_one_by_one():
-    mistakes = preset(PAGE, "One by one").history["mistakes"]
+    mistakes = preset(PAGE, "Linearly separable data").history["mistakes"]
     assert (np.diff(mistakes) > 0).any() and mistakes[-1] == 0
 
 
 def test_presets_wide_and_thin_margin():
-    wide, thin = (preset(PAGE, name).result for name in ("Wide margin", "Thin margin"))
+    wide, thin = (preset(PAGE, name).result for name in ("A wide margin", "A thin margin"))
     assert wide["stop"] == thin["stop"] == "converged"
     assert wide["steps"] <= 3 and thin["steps"] > 50
 
 
 def test_presets_noise_and_pocket():
-    noise, pocket = preset(PAGE, "Noise"), preset(PAGE, "Pocket")
+    noise, pocket = preset(PAGE, "Noisy labels"), preset(PAGE, "The pocket algorithm")
     assert (data_of(noise.link).y != data_of(PAGE).y).sum() == 4
-    assert noise.result["separable"] is False and "cannot be separated" in noise.notice.text
+    assert noise.result["separable"] is False and "not linearly separable" in noise.notice.text
     assert (weights(noise) == weights(pocket)).all()
     mistakes = noise.history["mistakes"]
     assert noise.result["mistakes"] > pocket.result["mistakes"] == mistakes.min()
@@ -85,7 +87,7 @@ def test_presets_noise_and_pocket():
 
 
 def test_preset_the_bound():
-    scene = preset(PAGE, "The bound")
+    scene = preset(PAGE, "The mistake bound")
     R, rho, bound = (scene.result[key] for key in ("radius", "margin", "bound"))
     assert bound == pytest.approx(R**2 / rho**2) and bound > 10 * scene.result["steps"]
     along, length = (mark(scene.panels[1], label) for label in ("w*ᵀw", "‖w‖"))
@@ -94,10 +96,10 @@ def test_preset_the_bound():
 
 
 def test_preset_staircase():
-    scene = preset(PAGE, "Staircase")
+    scene = preset(PAGE, "No slope to follow")
     stairs = scene.panels[1].marks[0]
     assert (np.diff(stairs.x) * np.diff(stairs.y) == 0).all()
-    ringed = (mark(scene.panels[0], "wrong").size.frames > 0).sum(axis=1)
+    ringed = (mark(scene.panels[0], "mistake").size.frames > 0).sum(axis=1)
     assert (ringed == scene.history["mistakes"]).all()
     loss = scene.history["log_loss"]
     slope = (loss[41] - loss[39]) / np.radians(6)
@@ -157,9 +159,9 @@ def test_the_angle_is_under_90_just_when_the_score_is_positive(bias, angle):
 def test_presets_a_mistake_and_many_runs():
     assert (
         "positive, so it is a mistake"
-        in at(preset(PAGE, "A mistake").panels[1].marks[0].lines, 20)[2]
+        in at(preset(PAGE, "A misclassified example").panels[1].marks[0].lines, 20)[2]
     )
-    runs = preset(PAGE, "Many runs").result["repeats"]
+    runs = preset(PAGE, "The order matters").result["repeats"]
     assert runs["converged"].all() and runs["steps"].max() > 3 * runs["steps"].min()
 
 
@@ -198,3 +200,62 @@ def test_the_update_asked_for_is_the_one_that_the_picture_goes_on_to_make(seed):
     assert vector([1, *at(ring.x, 0), *at(ring.y, 0)]) in exercise.question
     assert vector(weights(scene)[0]) in exercise.question
     assert exercise.mark(f"{weights(scene)[1, 1]:.6f}")
+
+
+def test_drawn_points_are_written_without_rounding_errors():
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        table = rng.uniform(-2, 2, (12, 2)).round(3), np.arange(12) % 2
+        captions = mlviz.run(f"{PAGE}?algorithm=pla&steps=100", data=table).captions
+        assert not re.search(r"\.\d{4}", " ".join(captions))
+
+
+@pytest.mark.parametrize("query", ["eta=0.3&start=1,-2,0.5", "dataset=blobs&noise=0&scale=true"])
+def test_the_proof_is_drawn_with_the_true_margin_and_radius(query):
+    link = f"{PAGE}?view=bound&seed=8&steps=5000&{query}"
+    scene, data = mlviz.run(link), data_of(link)
+    scaled, eta = "scale" in query, 0.3 if "eta" in query else 1
+    centre, unit = (data.X.mean(axis=0), data.X.std(axis=0, ddof=1)) if scaled else (0, 1)
+    X, y = with_bias((data.X - centre) / unit), 2 * data.y - 1
+    margins = LinearConstraint(y[:, None] * X, lb=1)
+    best = minimize(lambda w: w @ w, np.zeros(3), constraints=margins, tol=1e-12).x
+    rho, radius = 1 / np.linalg.norm(best), np.linalg.norm(X, axis=1).max()
+    edge = mark(scene.panels[0], "w*ᵀx = ±ρ")
+    on_edge = with_bias((np.c_[edge.x, edge.y] - centre) / unit)
+    assert on_edge @ best * rho == pytest.approx(rho, abs=1e-4)
+    ceiling, floor, star = scene.panels[1].marks[:3]
+    start = np.zeros(3) if scaled else np.array([1, -2, 0.5])
+    assert ceiling.y**2 == pytest.approx(start @ start + ceiling.x * (eta * radius) ** 2)
+    assert floor.y == pytest.approx(rho * start @ best + floor.x * eta * rho, abs=1e-3, rel=1e-4)
+    assert star.y**2 == pytest.approx(start @ start + star.x * (eta * radius) ** 2)
+
+
+@pytest.mark.parametrize("query", ["angle=200&bias=0.7", "angle=33&bias=-1.2&probe=-1,1"])
+def test_the_arrow_w_stands_on_the_boundary_and_the_angle_written_is_the_one_drawn(query):
+    scene = mlviz.run(f"{PAGE}?view=angle&seed=1&{query}")
+    rest, theta = scene.timeline.rest, scene.result["theta"]
+    arrows = [mark(scene.panels[0], label) for label in ("w", "x")]
+    tail, w_head, x_head = (
+        np.r_[at(x, rest), at(y, rest)]
+        for x, y in [(arrows[0].x, arrows[0].y), *((each.x2, each.y2) for each in arrows)]
+    )
+    w, x = ((head - tail) / np.linalg.norm(head - tail) for head in (w_head, x_head))
+    assert theta @ [1, *tail] == pytest.approx(0, abs=1e-9) and w == pytest.approx(theta[1:])
+    assert np.degrees(np.arccos(w @ x)) == pytest.approx(scene.result["angle"])
+
+
+def test_the_staircase_is_the_mistakes_counted_one_by_one():
+    link = f"{PAGE}?view=staircase&flip=0.2&size=30&seed=9"
+    stairs, data = mlviz.run(link).panels[1].marks[0], data_of(link)
+    angles = np.radians(stairs.x.reshape(-1, 2).mean(axis=1))
+    scores = np.c_[np.cos(angles), np.sin(angles)] @ (data.X - data.X.mean(axis=0)).T
+    assert (stairs.y[::2] == ((scores > 0) != data.y).sum(axis=1)).all()
+
+
+@pytest.mark.parametrize("view", ["updates", "bound"])
+def test_that_xor_has_no_margin_is_kept_from_a_question(view):
+    scene = mlviz.run(f"{PAGE}?dataset=xor&view={view}")
+    note = scene.panels[-1].note
+    assert "no margin" in note and not unspoilt(note)
+    (boxes,) = (each for each in scene.panels[0].marks if getattr(each, "shape", "") == "square")
+    assert boxes.spoiler

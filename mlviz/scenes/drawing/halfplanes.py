@@ -11,75 +11,98 @@ from mlviz.player.marks import Color, Each, Line, Points
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import say
 
-REACH = 6.0  # in half-widths of the window
-GRIP_CIRCLE = 0.7
+REACH = 6.0  # how far lines and tints go, in half-widths of the window
+GRIP_CIRCLE = 0.7  # the radius on which the turning handles lie, likewise
 
 
 def in_plane(plane: Plane, weights: Array) -> Array:
-    """w in the data's units -> (c, a, b), where the score is c + au + bv.
+    """Turn w in the data's units into (c, a, b), such that the score is c + au + bv.
 
-    u and v run from −1 to 1 across the window.
+    u and v run from −1 to 1 across and up the window.
     """
-    (left, right), (low, high) = plane.x.range, plane.y.range
-    x, y = (left + right) / 2, (low + high) / 2
-    inputs = with_bias(plane.inputs_at(np.array([x, right, x]), np.array([y, y, high])))
-    inputs[1:] -= inputs[0]
-    return np.asarray(weights @ inputs.T)
+    x, y = from_window(plane, np.array([0, 1, 0]), np.array([0, 0, 1]))
+    middle, right, top = with_bias(plane.inputs_at(x, y))
+    return np.asarray(weights @ np.column_stack([middle, right - middle, top - middle]))
+
+
+def from_window(plane: Plane, u: Array, v: Array) -> tuple[Array, Array]:
+    """Turn the window's u and v into the plane's own x and y."""
+    left, right = plane.x.range
+    low, high = plane.y.range
+    return left + (right - left) / 2 * (1 + u), low + (high - low) / 2 * (1 + v)
 
 
 def line(plane: Plane, weights: Array, **style: Any) -> Line:
-    """Where the score is 0, for one w or for one a frame. Nothing is drawn for w = 0."""
-    x, y = (part[..., :2] for part in _corners(plane, weights))
+    """Draw where the score is 0, for one w or for one a frame. Nothing is drawn for w = 0."""
+    x, y = _corners(plane, weights)
     if x.ndim == 1:
-        return Line(x, y, hover=None, **style)
-    return Line(Each(x), Each(y), hover=None, **style)
+        return Line(x[:2], y[:2], hover=None, **style)
+    return Line(Each(x[:, :2]), Each(y[:, :2]), hover=None, **style)
 
 
 def side(plane: Plane, weights: Array, color: Color) -> Line:
-    """A tint where the score is above 0, for one w a frame."""
+    """Tint where the score is above 0, for one w a frame."""
     x, y = _corners(plane, weights)
     return Line(Each(x), Each(y), color=color, fill="tint", width=0, hover=None)
 
 
+def sides(plane: Plane, weights: Array) -> list[Line]:
+    """Tint each side of the boundary in the colour of its class, for one w a frame."""
+    return [side(plane, -weights, "class0"), side(plane, weights, "class1")]
+
+
 def _corners(plane: Plane, weights: Array) -> tuple[Array, Array]:
-    """A rectangle on the positive side, larger than the window. Its first edge is the boundary."""
+    """Return a large rectangle on the positive side, whose first edge is the boundary."""
     c, a, b = in_plane(plane, weights).T[..., None]
-    length = np.hypot(a, b)
-    a, b = np.where(length > 0, a / length, 1), np.where(length > 0, b / length, 0)
-    edge = np.clip(-c / length, -REACH, REACH)
-    across = edge + 2 * REACH * np.array([0, 0, 1, 1])
-    along = REACH * np.array([-1, 1, 1, -1])
-    (left, right), (low, high) = plane.x.range, plane.y.range
-    return (
-        left + (right - left) / 2 * (1 + across * a - along * b),
-        low + (high - low) / 2 * (1 + across * b + along * a),
-    )
+    steepness = np.hypot(a, b)
+    normal_u = np.where(steepness > 0, a / steepness, 1)
+    normal_v = np.where(steepness > 0, b / steepness, 0)
+    offset = np.clip(-c / steepness, -REACH, REACH)  # of the boundary from the window's middle
+    outwards = offset + 2 * REACH * np.array([0, 0, 1, 1])
+    sideways = REACH * np.array([-1, 1, 1, -1])
+    u = outwards * normal_u - sideways * normal_v
+    v = outwards * normal_v + sideways * normal_u
+    return from_window(plane, u, v)
 
 
 def grips(plane: Plane, w: Array) -> tuple[Points, Callable[[float, float, int], list[float]]]:
-    """Handles on the boundary of w, and the w that a drag of one to a place gives.
+    """Return handles on the boundary of w, and a function that gives the w after a drag.
 
-    The middle one slides the line. The other two lie on a circle, so that while one turns the
-    line, the other stays where it is. For one or two features.
+    The middle handle slides the line. The other two lie on a circle, so that while one turns the
+    line, the other stays where it is. Places are u + iv, so that times i is a quarter turn.
     """
-    (left, right), (low, high) = plane.x.range, plane.y.range
-    middle, half = complex(left + right, low + high) / 2, complex(right - left, high - low) / 2
+    left, right = plane.x.range
+    low, high = plane.y.range
+    half_width = (right - left) / 2
+    half_height = (high - low) / 2
     c, a, b = in_plane(plane, w).tolist()
     steepness = abs(complex(a, b))
     normal = complex(a, b) / steepness if steepness else 1 + 0j
     offset = float(np.clip(-c / steepness, -0.95, 0.95)) if steepness else 0.0
-    reach = np.sqrt(max(GRIP_CIRCLE**2 - offset**2, 0.2**2))
-    held = (offset + 1j * reach * np.array([0, 1, -1] if plane.two_features else [0])) * normal
+    spacing = np.sqrt(max(GRIP_CIRCLE**2 - offset**2, 0.2**2))
+    sideways = spacing * np.array([0, 1, -1] if plane.two_features else [0])
+    handles = (offset + 1j * sideways) * normal
 
     def moved(x: float, y: float, handle: int) -> list[float]:
-        at = complex((x - middle.real) / half.real, (y - middle.imag) / half.imag)
-        way = normal
-        if 0 < handle < len(held) and (along := at - held[3 - handle]):
-            way = along / abs(along) * (-1j if handle == 1 else 1j)
-        slopes = (steepness or 1) * np.array([way.real / half.real, way.imag / half.imag])
+        new_normal = normal
+        if 0 < handle < len(handles):
+            pointer = complex((x - left) / half_width - 1, (y - low) / half_height - 1)
+            from_other = pointer - handles[3 - handle]
+            if from_other:
+                quarter_turn = -1j if handle == 1 else 1j
+                new_normal = quarter_turn * from_other / abs(from_other)
+        direction = np.array([new_normal.real / half_width, new_normal.imag / half_height])
+        slopes = (steepness or 1) * direction
         theta = np.append(-slopes @ [x, y], slopes)[: len(w)]
         return [float(f"{value:.6g}") for value in theta]
 
-    x, y = middle.real + half.real * held.real, middle.imag + half.imag * held.imag
-    look: dict[str, Any] = {"color": "model", "shape": "square", "size": 12, "hollow": True}
-    return Points(x, y, handles=True, hover=say("Drag the boundary."), **look), moved
+    marks = Points(
+        *from_window(plane, handles.real, handles.imag),
+        color="model",
+        shape="square",
+        size=12,
+        hollow=True,
+        handles=True,
+        hover=say("Drag the boundary."),
+    )
+    return marks, moved

@@ -3,16 +3,25 @@
 from mlviz.homework.assignment import assignment_of
 from mlviz.learn import perceptron, turning
 from mlviz.scenes.checking.view import homework_view
-from mlviz.scenes.perceptron import suiting, views
+from mlviz.scenes.perceptron import suiting
 from mlviz.scenes.perceptron.angle import angle
+from mlviz.scenes.perceptron.bound import bound
 from mlviz.scenes.perceptron.exercises import EXERCISES
 from mlviz.scenes.perceptron.settings import Settings, model_of
 from mlviz.scenes.perceptron.staircase import staircase
+from mlviz.scenes.perceptron.updates import updates
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 
-def _trained(s: Settings) -> list[Listing]:
-    return [Listing(perceptron.pla), *[Listing(perceptron.pocket)] * (s.algorithm == "pocket")]
+def _algorithm(s: Settings) -> list[Listing]:
+    if s.algorithm == "pocket":
+        return [Listing(perceptron.pla), Listing(perceptron.pocket)]
+    return [Listing(perceptron.pla)]
+
+
+def _theorem(s: Settings) -> list[Listing]:
+    proof = [perceptron.least_progress, perceptron.most_length, perceptron.most_updates]
+    return [*_algorithm(s), *map(Listing, proof)]
 
 
 _CONTROLS = ("algorithm", "order", "margin", "flip", "steps")
@@ -26,43 +35,43 @@ TOPIC = Topic(
     views={
         "updates": View(
             "Updates",
-            views.updates,
-            "Each update adds y·x of one mistaken point to w, which turns the boundary its way.",
+            updates,
+            "Each update adds y·x of one misclassified example to w, and moves the boundary.",
             task="binary",
-            controls=(*_CONTROLS, "repeats"),
-            more=("measure", *_MORE),
+            controls=_CONTROLS,
+            more=("repeats", "measure", *_MORE),
             suit=suiting.TRAINING,
-            source=_trained,
+            source=_algorithm,
         ),
         "angle": View(
-            "Angle and w₀",
+            "Weights and bias",
             angle,
-            "A point scores above 0 when it lies within 90° of w. w₀ slides the boundary along w.",
+            "w is at right angles to the decision boundary, and the bias w₀ slides it along w.",
             task="binary",
             controls=("angle", "bias"),
             more=("probe", "scale", "holdout"),
-            suit=suiting.TURNING,
+            suit=suiting.BY_HAND,
             source=lambda s: [Listing(turning.angle_from), Listing(perceptron.count_mistakes)],
         ),
         "bound": View(
-            "Why it halts",
-            views.bound,
-            "With a margin, w*ᵀw rises like t. It cannot pass ‖w‖, which rises at most like √t.",
+            "Convergence",
+            bound,
+            "If there is a margin, w*ᵀw rises like t, yet stays under ‖w‖, which rises like √t.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
             suit=suiting.TRAINING,
-            source=_trained,
+            source=_theorem,
         ),
         "staircase": View(
-            "Staircase",
+            "0/1 error",
             staircase,
-            "As the boundary turns, the error changes only when it crosses a point.",
+            "As the boundary turns, the 0/1 error changes only when it crosses an example.",
             task="binary",
             controls=("margin", "flip", "size"),
             more=("scale", "holdout"),
             defaults="size=16",
-            suit=suiting.TURNING,
+            suit=suiting.BY_HAND,
             source=lambda s: [
                 Listing(turning.mistakes_by_angle),
                 Listing(turning.turning_points),
@@ -79,49 +88,49 @@ TOPIC = Topic(
     },
     presets=(
         Preset(
-            "One by one",
+            "Linearly separable data",
             "",
-            "Each update helps the ringed point and may harm others, yet it ends with no mistakes.",
+            "Each update helps the ringed example and may harm others, yet no mistake is left.",
         ),
         Preset(
-            "Wide margin",
+            "A wide margin",
             "margin=0.8",
-            "With a wide gap almost any line will do, and PLA halts within three updates.",
+            "With a wide margin almost any line will do, and PLA halts within three updates.",
         ),
         Preset(
-            "Thin margin",
+            "A thin margin",
             "margin=0.02&size=150&seed=0",
-            "With a thin gap the boundary swings to and fro for over 50 updates before it fits.",
+            "With a thin margin the boundary swings to and fro for over 50 updates before it fits.",
         ),
         Preset(
-            "Noise",
+            "Noisy labels",
             "flip=0.1&steps=100",
             "Four labels are swapped. PLA never halts, and its last line is not its best.",
         ),
         Preset(
-            "Pocket",
+            "The pocket algorithm",
             "flip=0.1&steps=100&algorithm=pocket",
-            "The same updates, but the green line changes only for one with fewer mistakes.",
+            "The updates are PLA's, but the green line changes only to one with fewer mistakes.",
         ),
         Preset(
-            "Many runs",
+            "The order matters",
             "order=shuffled&repeats=50",
-            "The same points in 50 orders. Every run halts, but some take several times as long.",
+            "The same examples in 50 orders. Every run halts, but some take several times as long.",
         ),
         Preset(
-            "A mistake",
+            "A misclassified example",
             "view=angle&angle=120",
             "The ringed positive is over 90° from w, so it scores below 0. Turn w to mend it.",
         ),
         Preset(
-            "The bound",
+            "The mistake bound",
             "view=bound&margin=0.02&size=150&seed=0",
             "Both curves stay between the two lines, which meet at R²/ρ². PLA halts long before.",
         ),
         Preset(
-            "Staircase",
+            "No slope to follow",
             "view=staircase",
-            "The error is flat between jumps, so descent cannot go down it. Log loss has a slope.",
+            "Gradient descent cannot follow the 0/1 error, which is flat. Log loss has a slope.",
         ),
     ),
     exercises=EXERCISES,

@@ -1,4 +1,4 @@
-"""A mistake as an angle: x is called positive when it lies within 90° of w. w₀ slides the line."""
+"""What the weights mean: x is called positive when it lies within 90° of w, and w₀ shifts that."""
 
 from dataclasses import replace
 
@@ -6,163 +6,170 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
-from mlviz.learn.features import fit_scaler, with_bias
+from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.perceptron import count_mistakes
 from mlviz.learn.run import Array
 from mlviz.learn.turning import angle_from
+from mlviz.models.frames import Frames
 from mlviz.player.marks import Each, Line, Mark, Notes, Points, Segments, Text
 from mlviz.player.scene import Action, Changes, Panel, Scene, Timeline
 from mlviz.scenes.drawing import halfplanes
-from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
+from mlviz.scenes.drawing.charts import Curve, axis_for, value_timeline
+from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.perceptron.settings import WIDEST_BIAS, Settings
-from mlviz.scenes.perceptron.turned import (
-    as_drawn,
-    fit_of,
-    held_out_scores,
-    in_a_plane,
-    wrong_rings,
-)
+from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.perceptron.by_hand import for_all_features, frames_of, in_a_plane, mistake_rings
+from mlviz.scenes.perceptron.settings import BIASES, Settings
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
 from mlviz.words.sums import products, worked
 
-FRAMES = 41
+FIRST_PROBE = (1.2, -0.8)  # in standard deviations from the mean
 
 
 def angle(s: Settings, data: Dataset) -> Scene:
-    """w has length 1. With scaling on, the picture itself is of the standardised features."""
+    """Slide the boundary of a unit w. With feature scaling, the picture is of scaled features."""
     own = in_a_plane(data)
     scaler = fit_scaler(own.train.X, s.scale)
-    flat = _standardised(own, scaler(own.X), scaler(own.extent[:2].T).T) if s.scale else own
-    biases = np.union1d(np.linspace(-WIDEST_BIAS, WIDEST_BIAS, FRAMES).round(6) + 0.0, [s.bias])
-    rest, turn = int(biases.searchsorted(s.bias)), np.radians(s.angle)
-    w = np.array([np.cos(turn), np.sin(turn)]).round(12)
-    weights = np.column_stack([biases, np.tile(w, (len(biases), 1))])
-    train, y = flat.train, 2 * flat.train.y - 1
+    drawn = _standardised(own, scaler) if s.scale else own
+    train = drawn.train
     X = with_bias(train.X)
-    wrong = np.array([count_mistakes(each, X, y) for each in weights])
-    i = _chosen(s.probe, own.train)
-    x, label = train.X[i], data.classes[train.y[i]]
-    arms = x + biases[:, None] * w  # from the foot of the boundary, −w₀·w, to x
-    turns = angle_from(w, arms)
+    y = 2 * train.y - 1
 
-    def point_at(across: float, up: float, handle: int) -> Changes:
+    turn = np.radians(s.angle)
+    w = np.array([np.cos(turn), np.sin(turn)]).round(12)
+    biases = np.union1d(BIASES, [s.bias])
+    all_weights = np.column_stack([biases, np.tile(w, (len(biases), 1))])
+    all_mistakes = np.array([count_mistakes(each, X, y) for each in all_weights])
+    rest = int(biases.searchsorted(s.bias))
+    frames = frames_of(scaler.to_own_units(all_weights), data, "bias", biases, rest)
+    weights = frames.own_part(all_weights)
+
+    ringed = _nearest_example(s.probe, own.train)
+    x = train.X[ringed]
+    feet = -weights[:, :1] * w  # the point of each boundary that is nearest the origin
+    turns = angle_from(w, x - feet)
+
+    def ring_at(across: float, up: float, handle: int) -> Changes:
         place = np.array([across, up]) * scaler.deviation + scaler.mean
-        return {"probe": own.train.X[_chosen((*place,), own.train)].tolist()}
+        return {"probe": own.train.X[_nearest_example(tuple(place), own.train)].tolist()}
 
-    main = _picture(flat, weights, x, turns, Action(say("Drag the large ring."), point_at))
-    main = as_drawn(replace(main, editable=False, row_at=None) if s.scale else main, data)
-    working = [
-        _working(each, x, y[i], label, np.degrees(abs(a)))
-        for each, a in zip(weights, turns, strict=True)
+    picture = _picture(drawn, weights, x, turns, Action(say("Drag the large ring."), ring_at))
+    if s.scale:
+        picture = replace(picture, editable=False, row_at=None)
+    name = data.classes[train.y[ringed]]
+    workings = [
+        _working(each, x, y[ringed], name, degrees)
+        for each, degrees in zip(weights, np.degrees(abs(turns)), strict=True)
     ]
-    mistakes = curves_panel(
-        say("Mistakes"),
-        [Curve(wrong, x=biases)],
-        biases,
-        axis_for("w₀", biases),
-        axis_for(say("wrong"), [0, train.m]),
-        whole=True,
-    )
-    captions = [
-        sentences(
-            say(
-                "w₀ = {bias} puts the boundary {away} from the origin.",
-                bias=num(b),
-                away=num(abs(b)),
-            )
-            if b
-            else say("With w₀ = 0 the boundary goes through the origin."),
-            say_count("{n:,} mistake.", "{n:,} mistakes.", k),
-            held,
-        )
-        for b, k, held in zip(biases.tolist(), wrong, held_out_scores(weights, flat), strict=True)
+    counts = axis_for(say("mistakes"), [0, train.m])
+    panels = [
+        for_all_features(picture, data),
+        Panel(say("The ringed example"), [Notes(Each(workings), lit=2, size=1.2)], axes=False),
+        timeline_panel(frames, say("Mistakes"), [Curve(all_mistakes)], counts, x="w₀"),
     ]
-    fit = fit_of(scaler.to_own_units(weights[rest]), data)
-    return Scene(
-        [
-            main,
-            Panel(say("The ringed point"), [Notes(Each(working), lit=2, size=1.2)], axes=False),
-            mistakes,
-        ],
-        "00011/00022",
-        Timeline("w₀", biases.tolist(), [f"w₀ = {num(b)}" for b in biases], rest, "bias"),
-        captions,
+    return scene_of(
+        frames,
+        panels,
+        captions=list(map(_caption, frames.places, frames.own_part(all_mistakes))),
+        with_scores=frames.has_validation,
         result={
-            "theta": fit.learned.theta,
-            "mistakes": int(wrong[rest]),
+            "mistakes": int(all_mistakes[rest]),
             "score": float(s.bias + w @ x),
-            "angle": float(np.degrees(abs(turns[rest]))),
+            "angle": float(np.degrees(abs(turns[frames.rest]))),
         },
-        history={"w0": biases, "mistakes": wrong},
-        fit=fit,
+        history={"w0": biases, "mistakes": all_mistakes},
+        timeline=_timeline,
     )
 
 
-def _standardised(data: Dataset, X: Array, extent: Array) -> Dataset:
+def _timeline(frames: Frames) -> Timeline:
+    return value_timeline("w₀", frames.places, frames.places[frames.rest], "bias")
+
+
+def _caption(bias: float, mistakes: int) -> str:
+    if bias == 0:
+        place = say("With w₀ = 0 the decision boundary goes through the origin.")
+    else:
+        place = say(
+            "w₀ = {bias} puts the decision boundary {away} from the origin.",
+            bias=num(bias),
+            away=num(abs(bias)),
+        )
+    return sentences(place, say_count("{n:,} mistake.", "{n:,} mistakes.", mistakes))
+
+
+def _standardised(data: Dataset, scaler: Scaler) -> Dataset:
     names = tuple(name and say("{name} (scaled)", name=name) for name in data.features)
-    return replace(data, X=X, features=names, extent=np.vstack([extent, data.extent[-1]]))
+    extent = np.vstack([scaler(data.extent[:2].T).T, data.extent[-1]])
+    return replace(data, X=scaler(data.X), features=names, extent=extent)
 
 
-def _chosen(probe: tuple[float, ...], train: Dataset) -> int:
-    """The row nearest the probe; with none, a positive one well out from the middle."""
-    spread = fit_scaler(train.X)
+def _nearest_example(probe: tuple[float, ...], train: Dataset) -> int:
+    """Find the example nearest the probe, or with no probe a positive one far from the middle."""
     if len(probe) == 1:
         raise SettingError(
             "probe", say("probe has 1 number, and needs 2: its place across and up.")
         )
-    if probe:
-        return int(np.linalg.norm(spread(train.X) - spread(np.array(probe)), axis=1).argmin())
-    return int(
-        (np.linalg.norm(spread(train.X) - [1.2, -0.8], axis=1) + 1e3 * (1 - train.y)).argmin()
-    )
+    scaler = fit_scaler(train.X)
+    place = scaler(np.array(probe)) if probe else FIRST_PROBE
+    distances = np.linalg.norm(scaler(train.X) - place, axis=1)
+    if not probe:
+        distances[train.y == 0] = np.inf
+    return int(distances.argmin())
 
 
-def _working(w: Array, x: Array, y: int, label: str, degrees: float) -> list[str]:
-    score = y * (w[0] + w[1:] @ x)
-    shown = num(degrees, 3 if abs(degrees - 90) > 0.1 else 6)
-    if degrees < 90 and score:
-        side = say("x is {angle}° from w, under 90°, so its score is positive.", angle=shown)
-    elif score:
-        side = say("x is {angle}° from w, over 90°, so its score is negative.", angle=shown)
+def _working(w: Array, x: Array, y: int, name: str, degrees: float) -> list[str]:
+    """Explain one example's score by its angle, work it out, and say whether it is a mistake."""
+    score = w[0] + w[1:] @ x
+    angle = num(degrees, 3 if abs(degrees - 90) > 0.1 else 6)
+    if score > 0:
+        side = say("x is {angle}° from w, under 90°, so its score is positive.", angle=angle)
+    elif score < 0:
+        side = say("x is {angle}° from w, over 90°, so its score is negative.", angle=angle)
     else:
         side = say("x is on the boundary, so its score is 0.")
-    verdict = (
-        say("Its class is {name}, so it is right.", name=label)
-        if score > 0
-        else say("Its class is {name}, so it is a mistake.", name=label)
-    )
-    terms = [w[0], 1, w[1], x[0], w[2], x[1]]
-    total = worked("{} × {} + {} × {} + {} × {}", products, terms, 3)
-    return [side, f"wᵀx = {total}", verdict]
+    if y * score > 0:
+        verdict = say("Its class is {name}, so it is right.", name=name)
+    else:
+        verdict = say("Its class is {name}, so it is a mistake.", name=name)
+    operands = [w[0], 1, w[1], x[0], w[2], x[1]]
+    return [side, f"wᵀx = {worked('{} × {} + {} × {} + {} × {}', products, operands, 3)}", verdict]
 
 
-def _picture(flat: Dataset, weights: Array, x: Array, turns: Array, action: Action) -> Panel:
-    plane = Plane(flat, equal=True, aspect=1.2, include=(0, 0))
-    reach, w = np.ptp(plane.y.range) / 4, weights[0, 1:]
-    foot = -weights[:, :1] * complex(*w)
-    tip, start = foot + reach * complex(*w), (Each(foot.real), Each(foot.imag))
-    sweep = complex(*w) * np.exp(1j * turns[:, None] * np.linspace(0, 1, 16))
-    wedge = np.hstack([foot, foot + 0.45 * reach * sweep])
-    middle = foot + 0.75 * reach * sweep[:, 7:8]
-    degrees = Each([f"{num(abs(turn), 3)}°" for turn in np.degrees(turns).tolist()])
+def _picture(data: Dataset, weights: Array, x: Array, turns: Array, action: Action) -> Panel:
+    plane = Plane(data, equal=True, aspect=1.2, include=(0, 0))
     under: list[Mark] = [
-        halfplanes.side(plane, -weights, "class0"),
-        halfplanes.side(plane, weights, "class1"),
+        *halfplanes.sides(plane, weights),
         halfplanes.line(plane, weights, color="model", width=2.5, pinnable=True),
         Points(0, 0, color="muted", shape="plus", size=12, label=say("origin")),
+        *mistake_rings(plane, weights),
     ]
-    scores = (weights @ with_bias(flat.X[plane.drawn]).T).astype(np.float32)
-    over: list[Mark] = [
-        Line(Each(wedge.real), Each(wedge.imag), fill="tint", width=1.5, hover=None),
-        Segments(
-            *start, Each(tip.real), Each(tip.imag), arrow=True, width=4, color="model", label="w"
-        ),
-        Segments(*start, x[0], x[1], arrow=True, width=3, label="x"),
-        Text(Each(middle.real), Each(middle.imag), degrees, bold=True, size=1.3),
+    over = _angle_marks(weights, x, turns, length=float(np.ptp(plane.y.range)) / 4)
+    scores = Each((weights @ with_bias(data.X[plane.drawn]).T).astype(np.float32))
+    return plane.panel(say("Data"), under, over, "", action, hover=say("score wᵀx"), value=scores)
+
+
+def _angle_marks(weights: Array, x: Array, turns: Array, length: float) -> list[Mark]:
+    """Draw arrows from the boundary along w and to x, and the angle between them.
+
+    Places are complex numbers here, so that multiplying by e^(ia) turns one through the angle a.
+    """
+    w = complex(*weights[0, 1:])
+    foot = -weights[:, :1] * w
+    tip = foot + length * w
+    arc = foot + 0.45 * length * w * np.exp(1j * np.outer(turns, np.linspace(0, 1, 16)))
+    wedge = np.hstack([foot, arc])
+    middle = foot + 0.75 * length * w * np.exp(0.5j * turns[:, None])
+    degrees = Each([f"{num(abs(turn), 3)}°" for turn in np.degrees(turns).tolist()])
+    return [
+        Line(*_places(wedge), fill="tint", width=1.5, hover=None),
+        Segments(*_places(foot), *_places(tip), arrow=True, width=4, color="model", label="w"),
+        Segments(*_places(foot), x[0], x[1], arrow=True, width=3, label="x"),
+        Text(*_places(middle), degrees, bold=True, size=1.3),
         Points(x[0], x[1], size=28, hollow=True, handles=True, hover=None),
     ]
-    under += wrong_rings(plane, weights)
-    look = {"hover": say("score wᵀx"), "value": Each(scores)}
-    return plane.panel(say("Data"), under, over, "", action, **look)
+
+
+def _places(numbers: Array) -> tuple[Each, Each]:
+    return Each(numbers.real), Each(numbers.imag)

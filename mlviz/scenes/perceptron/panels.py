@@ -1,4 +1,4 @@
-"""The pictures of the perceptron's updates."""
+"""The pictures of a run: the boundary on the data, the vector w, and the count of mistakes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,110 +7,148 @@ import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap
+from mlviz.models.frames import Frames
+from mlviz.models.perceptron import Weights
 from mlviz.player.marks import Color, Each, Mark, Numbers, Points, Segments
 from mlviz.player.scene import Axis, Panel
-from mlviz.scenes.drawing import along, halfplanes
-from mlviz.scenes.drawing.charts import Curve, axis_for, count_axis, curves_panel, span
-from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.perceptron.training import Training
-from mlviz.words import say, sentences
+from mlviz.scenes.drawing import halfplanes
+from mlviz.scenes.drawing.charts import Curve, axis_for, count_axis, span
+from mlviz.scenes.drawing.curves import timeline_panel
+from mlviz.scenes.drawing.data_panel import DataPicture
+from mlviz.scenes.perceptron.run import bound_sentence
+from mlviz.scenes.perceptron.settings import Settings
+from mlviz.words import Spoiler, say, sentences
 from mlviz.words.numbers import subscript
 
+ARROWS_ASPECT = 1.7
 
-def data_panel(t: Training, plane: Plane, under: Sequence[Mark] = ()) -> Panel:
-    """Each frame's boundary, the one before it, and the mistake that led from one to the other."""
-    note = say("Not every update has a frame.") * (len(t.shown) <= t.run.steps)
-    if along.wanted(t.s.axes, t.data):
-        return _along_panel(t, note)
-    now, before = t.weights(t.shown), t.weights(np.maximum(t.shown - 1, 0))
-    answer = t.fit.learned.own[t.shown]
+
+def picture_of(s: Settings, frames: Frames, aspect: float) -> DataPicture:
+    """Set up the standard picture of the data."""
+    return DataPicture(frames, s.axes, aspect=aspect, score_name=say("score wᵀx"))
+
+
+def update_panel(s: Settings, picture: DataPicture, under: Sequence[Mark] = ()) -> Panel:
+    """Draw each frame's boundary, the one before it, and the mistake that led from one to it."""
+    frames = picture.frames
+    learned: Weights = frames.fit.learned
+    over = _corrected_rings(picture)
+    if isinstance(learned.proof, Overlap):
+        boxed = Points(*_places_of(picture, learned.proof.rows), shape="square", size=19)
+        over.append(replace(boxed, hollow=True, hover=None, spoiler=True))
+    note = ""
+    if len(frames.whole) <= learned.run.steps:
+        note = Spoiler(say("Not every update has a frame."))
+    return picture.panel(
+        say("Data"),
+        under,
+        over,
+        note,
+        model=None if picture.projection else _boundaries(s, picture),
+        hover=picture.score_name,
+        value=Each(picture.drawn_scores.astype(np.float32)),
+    )
+
+
+def _boundaries(s: Settings, picture: DataPicture) -> list[Mark]:
+    """Tint the sides of the w that predicts, and draw PLA's line before and after the update."""
+    plane = picture.plane
+    records = picture.frames.records
+    learned: Weights = picture.frames.fit.learned
+    answer = learned.parameters(records)
+    now = learned.of_pla[records]
+    before = learned.of_pla[_previous(records)]
     marks: list[Mark] = [
-        halfplanes.side(plane, -answer, "class0"),
-        halfplanes.side(plane, answer, "class1"),
-        *under,
+        *halfplanes.sides(plane, answer),
         halfplanes.line(plane, before, color="muted", dash="dash", width=2, label=say("before")),
         halfplanes.line(plane, now, color="model", width=3.5, label=say("now"), pinnable=True),
     ]
-    if t.s.algorithm == "pocket":
+    if s.algorithm == "pocket":
         marks.append(halfplanes.line(plane, answer, color="best", width=3.5, label=say("pocket")))
-    places = plane.places[~t.data.held]
-    over = _rings(*places[_ringed(t)].T)
-    if isinstance(t.proof, Overlap):
-        over.append(_boxes(*places[t.proof.rows].T))
-    scores = Each(t.fit.learned.scores(t.data.X[plane.drawn], t.shown).astype(np.float32))
-    return plane.panel(say("Data"), marks, over, note, hover=say("score wᵀx"), value=scores)
+    return marks
 
 
-def _along_panel(t: Training, note: str) -> Panel:
-    """Each row at its distance from the boundary, which is the pocket's if there is one."""
-    learned, X = t.fit.learned, t.fit.train.X
-    lengths = np.linalg.norm(t.run.weights[learned.answers[t.shown]], axis=1, keepdims=True)
-    lengths[lengths == 0] = 1
-    label = say("score wᵀx, over the length of w")
-    seen = along.Along(t.data, lambda rows: learned.scores(rows, t.shown) / lengths, label)
-    across, up = seen.places(X[_ringed(t)])
-    over = _rings(across.diagonal(), up)
-    if isinstance(t.proof, Overlap):
-        across, up = seen.places(X[t.proof.rows])
-        over.append(_boxes(Each(across), up))
-    if t.s.algorithm == "pocket":
-        return seen.panel(say("Data"), (), over, note, color="best", label=say("pocket"))
-    return seen.panel(say("Data"), (), over, note, color="model", label=say("now"))
+def _previous(records: Array) -> Array:
+    return np.asarray(np.maximum(records - 1, 0))
 
 
-def _ringed(t: Training) -> Array:
-    """Return the example that each frame's update corrected, and at the start the first mistake."""
-    if not t.run.steps:
-        return t.run.rows
-    return np.asarray(t.run.rows[np.maximum(t.shown - 1, 0)])
+def _places_of(picture: DataPicture, examples: Array) -> tuple[Numbers, Array]:
+    """Return where these training examples are drawn."""
+    if picture.projection:
+        return picture.projection.places(picture.frames.fit.train.X[examples])
+    x, y = picture.plane.places[~picture.data.held][examples].T
+    return x, y
 
 
-def _rings(x: Array, y: Array) -> list[Mark]:
-    if not len(x):
+def _corrected_rings(picture: DataPicture) -> list[Mark]:
+    """Ring the example that each frame's update corrected, and at the start the first mistake."""
+    frames = picture.frames
+    corrected = frames.fit.learned.run.rows
+    if not len(corrected):
         return []
-    across, up = Each(x[:, None]), Each(y[:, None])
-    ring = Points(across, up, color="alert", size=30, hover=None)
+    x, y = _places_of(picture, corrected[_previous(frames.records)])
+    if isinstance(x, Each):  # every frame places every example, and needs only its own
+        x = np.diagonal(x.frames)
+    ring = Points(Each(np.c_[x]), Each(np.c_[y]), color="alert", size=30, hover=None)
     return [replace(ring, opacity=0.25), replace(ring, hollow=True, label=say("mistake"))]
 
 
-def _boxes(x: Numbers, y: Numbers) -> Points:
-    return Points(x, y, shape="square", size=19, hollow=True, hover=None)
-
-
-def arrows_panel(t: Training, aspect: float) -> Panel:
-    """w and y·x head to tail, in two of their coordinates."""
-    run, axes = t.run, [1, 2] if t.data.n >= 2 else [1, 0]
-    now, before = run.weights[t.shown][:, axes], run.weights[np.maximum(t.shown - 1, 0)][:, axes]
-    window = np.array([span([0], now[:, j], before[:, j], pad=0.08) for j in (0, 1)])
-    half = max(np.ptp(window[0]) / aspect, np.ptp(window[1])) / 2 * np.array([[aspect], [1]])
-    x, y = (
-        Axis(f"w{subscript(j)}", (low, high))
-        for j, (low, high) in zip(axes, window.mean(axis=1)[:, None] + half * [-1, 1], strict=True)
-    )
+def arrows_panel(s: Settings, frames: Frames) -> Panel:
+    """Draw w and y·x head to tail, in two of their coordinates."""
+    n = frames.data.n
+    coordinates = [1, 2] if n >= 2 else [1, 0]
+    path = frames.fit.learned.run.weights[:, coordinates]
+    now = path[frames.records]
+    before = path[_previous(frames.records)]
+    origin = np.zeros_like(now)
     marks = [
-        _arrow(0 * now, before, "muted", say("before")),
-        _arrow(before, now, "alert", "y·x" if t.s.eta == 1 else "η·y·x"),
-        _arrow(0 * now, now, "model", say("now")),
+        _arrow(origin, before, "muted", say("before")),
+        _arrow(before, now, "alert", "y·x" if s.eta == 1 else "η·y·x"),
+        _arrow(origin, now, "model", say("now")),
     ]
-    note = sentences(
-        say("In scaled units.") * t.s.scale,
-        say("2 of its {n} numbers.", n=t.data.n + 1) * (t.data.n > 2),
+    ranges = np.array([span([0], column, pad=0.08) for column in path.T])
+    height = max(np.ptp(ranges[0]) / ARROWS_ASPECT, np.ptp(ranges[1]))
+    x = _axis_around(coordinates[0], ranges[0].mean(), height * ARROWS_ASPECT)
+    y = _axis_around(coordinates[1], ranges[1].mean(), height)
+    notes = []
+    if s.scale:
+        notes.append(say("On standardised features."))
+    if n > 2:
+        notes.append(say("2 of its {n} weights.", n=n + 1))
+    return Panel(say("Weight vector w"), marks, x, y, equal=True, note=sentences(*notes))
+
+
+def _axis_around(j: int, middle: float, length: float) -> Axis:
+    return Axis(f"w{subscript(j)}", (middle - length / 2, middle + length / 2))
+
+
+def _arrow(tails: Array, heads: Array, color: Color, label: str) -> Segments:
+    return Segments(
+        Each(tails[:, :1]),
+        Each(tails[:, 1:]),
+        Each(heads[:, :1]),
+        Each(heads[:, 1:]),
+        arrow=True,
+        width=3,
+        color=color,
+        label=label,
     )
-    return Panel(say("The vector w"), marks, x, y, equal=True, note=note)
 
 
-def _arrow(tail: Array, head: Array, color: Color, label: str) -> Segments:
-    x, y, x2, y2 = (Each(column[:, None]) for column in np.hstack([tail, head]).T)
-    return Segments(x, y, x2, y2, arrow=True, width=3, color=color, label=label)
-
-
-def mistakes_panel(t: Training) -> Panel:
-    pocketed, held = t.s.algorithm == "pocket", t.data.held.any()
-    curves = [Curve(t.run.mistakes, "PLA" if pocketed or held else "")]
-    if pocketed:
-        curves.append(Curve(t.run.mistakes[t.fit.learned.answers], say("pocket"), "best"))
-    if held:
-        curves.append(Curve(t.held_wrong, say("held out"), "heldout", t.shown))
-    most, label = max(np.max(curve.values) for curve in curves), say("wrong")
+def mistakes_panel(s: Settings, frames: Frames) -> Panel:
+    """Draw the number of mistakes after each update."""
+    learned: Weights = frames.fit.learned
+    steps = frames.fit.steps
+    curves = [Curve(learned.run.mistakes, x=steps)]
+    if s.algorithm == "pocket":
+        curves.append(Curve(learned.mistakes, say("pocket"), "best", steps))
+    if frames.has_validation:
+        wrong = np.round(frames.whole.validation("error") * frames.data.held.sum())
+        curves.append(Curve(wrong, say("validation"), "heldout"))
+    if len(curves) > 1:
+        curves[0] = replace(curves[0], label="PLA")
+    most = max(np.max(curve.values) for curve in curves)
+    label = say("mistakes")
     y = count_axis(label, most) if most < 7 else axis_for(label, [0, most])
-    return curves_panel(say("Mistakes"), curves, t.shown, say("update"), y, note=t.bound_in_words)
+    note = bound_sentence(learned)
+    return timeline_panel(frames, say("Mistakes"), curves, y, x=say("update"), note=note)

@@ -4,13 +4,12 @@ import numpy as np
 
 from mlviz.models.perceptron import Perceptron
 from mlviz.settings.along import axes_setting
-from mlviz.settings.controls import by_ratio, choice, evenly, integer, number, numbers
+from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
 from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
 from mlviz.settings.starts import start_setting
 
 MOST_UPDATES = 200_000
-WIDEST_BIAS = 2.0  # on the slider
 BIASES = np.arange(-20, 21) / 10  # the stops of the slider for w₀
 TURNS = np.arange(0, 360, 3)  # and of the slider for the direction of w, in degrees
 
@@ -20,14 +19,15 @@ class Settings(HomeworkSettings):
         "pla",
         "Algorithm",
         {"pla": "PLA", "pocket": "Pocket"},
-        help="The pocket runs PLA, and answers with the best w that it has seen.",
+        help="PLA is the perceptron learning algorithm. The pocket algorithm runs it, and keeps "
+        "the w that has made the fewest mistakes.",
     )
     order: str = choice(
         "cyclic",
         "Next mistake",
         {"cyclic": "Cyclic", "random": "Random", "shuffled": "Random cycle"},
-        help="The next one round the rows; any one at random; or the next one round the rows "
-        "after they have been shuffled once.",
+        help="Cyclic visits the examples in order, again and again. Random picks any mistake. "
+        "Random cycle shuffles the examples once, and then visits them in that order.",
     )
     steps: int = integer(
         200,
@@ -40,7 +40,7 @@ class Settings(HomeworkSettings):
     start: tuple[float, ...] = start_setting("w")
     eta: float = number(
         1,
-        "Step size η",
+        "Learning rate η",
         1e-9,
         1e6,
         by_ratio(0.01, 10),
@@ -51,18 +51,29 @@ class Settings(HomeworkSettings):
     measure: str = measure_setting()
     axes: str = axes_setting()
     angle: float = number(
-        60, "Direction of w", 0, 360, evenly(0, 360, 3), help="In degrees, from the first axis."
+        60,
+        "Direction of w",
+        0,
+        360,
+        [*TURNS.tolist(), 360],
+        help="In degrees, from the first axis.",
     )
     bias: float = number(
         0,
         "Bias w₀",
         -1e30,
         1e30,
-        evenly(-WIDEST_BIAS, WIDEST_BIAS, 0.1),
-        help="It slides the boundary along w, and does not turn it.",
+        BIASES.tolist(),
+        help="It slides the decision boundary along w, and does not turn it.",
     )
     probe: tuple[float, ...] = numbers(
-        (), "Point x", -1e50, 1e50, 2, help="The nearest example is the one shown.", placed=True
+        (),
+        "Ringed example",
+        -1e50,
+        1e50,
+        2,
+        help="The example nearest to this place is ringed.",
+        placed=True,
     )
 
 
