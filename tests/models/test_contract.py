@@ -13,6 +13,7 @@ from mlviz.errors import InputError
 from mlviz.models import training
 from mlviz.models.predictor import Predictor
 from mlviz.progress import watched_by
+from mlviz.scenes.workings import working
 
 MODULES = [path.stem for path in sorted(Path(__file__).parent.glob("test_*.py"))]
 CASES = [
@@ -60,7 +61,8 @@ def test_a_fit_scores_every_record_and_is_the_same_each_time(case):
     assert np.allclose(scores[-1], fit.scores(new.X), rtol=1e-4, atol=1e-5)
     assert np.array_equal(fit.scores(new.X), training.fit(case.model, train).scores(new.X))
     assert np.allclose(fit.scores(new.X[:1]), fit.scores(new.X)[:1], rtol=1e-4, atol=1e-5)
-    assert all(fit.learned.working(new.X[0])) and fit.learned.working(new.X[0])
+    lines = working(fit.learned, fit, new.X[0], len(fit.steps) - 1)
+    assert lines and all(lines)
     guess = 1 - np.bincount(train.y).max() / train.m if train.classes else train.y.var()
     assert fit.error(train) < 0.8 * guess
 

@@ -26,7 +26,6 @@ VERDICT = re.compile(
 )
 # What looks like an outcome, but belongs to the question.
 GIVEN = {
-    "perceptron?view=bound": {"Why it halts"},
     "bias-variance?view=refits": {"panel 1: Line true function", "panel 3: Line true function"},
 }
 DECIMAL = re.compile(r"\d+\.\d+")

@@ -46,11 +46,12 @@ def _length_sentences(frames: Frames) -> list[str]:
     learned: Weights = frames.fit.learned
     formulas = []
     for w in learned.run.weights[frames.records]:
-        formula = f"‖w‖ = {num(float(np.linalg.norm(w)), 3)}"
+        length = say("{formula}.", formula=f"‖w‖ = {num(float(np.linalg.norm(w)), 3)}")
         if isinstance(learned.proof, Separator):
             constants = f"R = {num(learned.radius, 3)}, ρ = {num(learned.proof.margin, 3)}"
-            formula = f"{constants}, w*ᵀw = {num(w @ learned.proof.w, 3)}, {formula}"
-        formulas.append(say("{formula}.", formula=formula))
+            progress = f"w*ᵀw = {num(w @ learned.proof.w, 3)}"
+            length = Spoiler(f"{constants}, {progress}, {length}", safe=length)
+        formulas.append(length)
     return formulas
 
 
@@ -76,7 +77,7 @@ def _proof_panel(s: Settings, frames: Frames) -> Panel:
         meeting = least_progress(np.array(learned.bound), gain, progress[0])
         star = Points(learned.bound, meeting, color="best", shape="star", size=16)
         marks.append(Line(t, floor, dash="dot", label="ρt" if is_textbook else say("lower bound")))
-        marks.append(replace(star, label=say("mistake bound")))
+        marks.append(replace(star, label=say("mistake bound"), spoiler=True))
         curves.append(Curve(progress[first:], "w*ᵀw", "ink", steps))
         heights.append(floor)
 
