@@ -2,12 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
 from mlviz.models import training
 from mlviz.models.contract import Changes, Finding, Fit, Model
 
 TRIAL_BUDGET = 5e8  # operations that one trial may take, or one calculation in its place
+ENOUGH = 0.95  # of the loss, at most, is left by a change that lowers it
 
 
 def trial(model: Model, train: Dataset) -> Fit[Any] | None:
@@ -46,3 +49,22 @@ def cures(fit: Fit[Any], finding: Finding, changes: Changes) -> bool:
     except InputError:
         return False
     return tried is None or tried.findings.isdisjoint([finding, "overshoot"])
+
+
+def lowers_loss(fit: Fit[Any], changes: Changes, examples: Dataset) -> bool:
+    """Say whether the changed model has a clearly lower loss on these examples.
+
+    This judges a remedy for a model that seldom converges, and may have several faults at once.
+    """
+    model = training.changed(fit.model, **changes)
+    if model == fit.model or training.work_of(model, fit.train) > training.MOST_WORK:
+        return False
+    try:
+        tried = trial(model, fit.train)
+    except InputError:
+        return False
+    if tried is None or fit.loss is None:
+        return True
+    before = fit.loss(fit.scores(examples.X)[None], examples.y)[0]
+    after = fit.loss(tried.scores(examples.X)[None], examples.y)[0]
+    return bool(np.isfinite(after) and not after > ENOUGH * before)

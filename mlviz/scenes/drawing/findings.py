@@ -107,5 +107,13 @@ def fix_for(changes: Changes) -> Fix:
         return Fix(say("Use {method}", method=say(OPTIMIZERS[value])), changes)
     if name == "steps":
         return Fix(say("Allow {steps:,} steps", steps=value), changes)
+    if name == "layers":
+        return Fix(say("Use layers of {sizes}", sizes=", ".join(map(str, value))), changes)
+    if name == "inputs":
+        return Fix(say("Use every feature as an input"), changes)
+    if name == "activation":
+        return Fix(say("Use {method}", method=value), changes)
+    if name == "init":
+        return Fix(say("Initialise at random"), changes)
     shown = value if isinstance(value, str) else num(value)
     return Fix(say("Use {setting} = {value}", setting=symbol_of(name), value=shown), changes)
