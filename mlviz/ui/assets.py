@@ -1,5 +1,6 @@
 """The routes beside Streamlit's: the player, thumbnails and the course's decks."""
 
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -90,7 +91,10 @@ def _course(request: Request) -> Response:
 
     with speaking(request.query_params.get("lang", "en")):
         path = lecture.course().get(request.path_params["name"])
-    return HTMLResponse(_deck(path)) if path else Response("No such lecture", 404)
+    if not path:
+        return Response("No such lecture", 404)
+    address = json.dumps(str(request.url)).replace("<", "\\u003c")  # for a deck that is saved
+    return HTMLResponse(_deck(path).replace(b'"from": null', f'"from": {address}'.encode(), 1))
 
 
 @cache
