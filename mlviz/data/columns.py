@@ -183,8 +183,8 @@ def _labels(
 ) -> tuple[NDArray[Any], list[str], list[Note]]:
     """Give y, the classes and notes. Classes are in order: numbers by size, text by alphabet."""
     if choice.task == "regression":
-        y = targets.numbers_in(column)
-        if y is None:
+        numbers = targets.numbers_in(column)
+        if numbers is None:
             raise InputError(
                 say(
                     "The target {name} holds text, and this view predicts a number. "
@@ -192,7 +192,7 @@ def _labels(
                     name=quoted(name),
                 )
             )
-        return y, [], []
+        return numbers, [], []
     notes: list[Note] = []
     if isinstance(column, np.ndarray):
         values, y = np.unique(column, return_inverse=True)

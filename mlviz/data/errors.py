@@ -22,10 +22,13 @@ class Question(InputError):
     """A file can be read in several ways. `text` asks which, and the message adds the arguments."""
 
     def __init__(self, text: str, offers: Offers) -> None:
-        answers = (f"{name}={value!r}" for _, told in offers for name, value in told.items())
+        answers = []
+        for _, changes in offers:
+            answers += [f"{name}={value!r}" for name, value in changes.items()]
         how = say(
             "Give one of these to read_table, or in the link: {arguments}",
             arguments="  ".join(answers),
         )
         super().__init__(sentences(text, how))
-        self.text, self.offers = text, offers
+        self.text = text
+        self.offers = offers

@@ -22,20 +22,21 @@ def features_of(
     rows: Any, names: Sequence[str], words: Mapping[str, Sequence[str]]
 ) -> dict[str, NDArray[np.float64]]:
     """Turn the columns in `names` into features. Those that have `words` are one-hot encoded."""
-    made: dict[str, NDArray[np.float64]] = {}
+    features: dict[str, NDArray[np.float64]] = {}
     columns = _columns_of(rows, list(map(key_of, names)))
     for name, cells in zip(names, columns, strict=True):
         if name in words:
             known = words[name]
-            said = np.array([_word(name, cell, known) for cell in cells], dtype=int)
-            made |= {indicator(name, word): 1.0 * (said == k) for k, word in enumerate(known)}
+            codes = np.array([_code_of_word(name, cell, known) for cell in cells], dtype=int)
+            for code, word in enumerate(known):
+                features[indicator(name, word)] = (codes == code).astype(float)
         else:
-            made[name] = _numbers(name, cells)
-    return made
+            features[name] = _numbers(name, cells)
+    return features
 
 
 def _columns_of(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:
-    """The cells under each name. Rows without names give them in order."""
+    """Give the cells under each name. Rows that come without names have them in order."""
     if isinstance(rows, list | tuple) and rows and all(isinstance(row, Mapping) for row in rows):
         rows = {key: [row.get(key) for row in rows] for key in rows[0]}
     labels = list(rows.keys()) if hasattr(rows, "keys") else []
@@ -48,6 +49,11 @@ def _columns_of(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:
         return columns
     if isinstance(rows, Mapping) or any(isinstance(label, str) for label in labels):
         raise InputError(say("The new examples have no column {name}.", name=quoted(missing[0])))
+    return _columns_in_order(rows, names)
+
+
+def _columns_in_order(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:
+    """Take a flat list as one example or, if there is only one column, as that column."""
     cells = np.asarray(rows, dtype=None if isinstance(rows, np.ndarray) else object)
     if cells.ndim < 2:
         cells = cells.reshape((-1, 1) if len(names) == 1 else (1, -1))
@@ -63,7 +69,8 @@ def _columns_of(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:
     return list(cells.T)
 
 
-def _word(name: str, cell: object, known: Sequence[str]) -> int:
+def _code_of_word(name: str, cell: object, known: Sequence[str]) -> int:
+    """Find a cell among the known words, in any spelling."""
     text = number_label(cell) if isinstance(cell, float) else str(cell).strip()
     if text in known:
         return known.index(text)
@@ -81,8 +88,12 @@ def _word(name: str, cell: object, known: Sequence[str]) -> int:
 
 
 def _numbers(name: str, cells: NDArray[Any]) -> NDArray[np.float64]:
-    values = np.asarray(cells if cells.dtype.kind in "fiub" else list(map(_number, cells)), float)
-    if len(bad := cells[~np.isfinite(values)]):
+    if cells.dtype.kind in "fiub":
+        values = cells.astype(float)
+    else:
+        values = np.array([_number(cell) for cell in cells], dtype=float)
+    bad = cells[~np.isfinite(values)]
+    if len(bad):
         raise InputError(
             say(
                 "{name} must be a number, and is {value}.",

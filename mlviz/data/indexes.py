@@ -17,13 +17,15 @@ _MEASURE = re.compile(r"(?i:[xt][\d₀-₉]*|(time|year|month|week|day|hour|age|
 
 
 def counts_rows(values: NDArray[np.float64]) -> bool:
+    """Say whether the values run 0, 1, 2, … or 1, 2, 3, … for long enough."""
     if len(values) < FEWEST_COUNTED or values[0] not in (0, 1):
         return False
     return np.array_equal(values, values[0] + np.arange(len(values)))
 
 
 def is_index(name: str, values: NDArray[np.float64], first: bool) -> bool:
-    """Whole numbers under a name such as id, or a first column that counts the rows."""
+    """Say whether these are whole numbers named like id, or a first column that counts rows."""
     if _INDEX.fullmatch(name):
-        return not (np.isfinite(values) & (values != np.floor(values))).any()
+        is_fraction = np.isfinite(values) & (values != np.floor(values))
+        return not is_fraction.any()
     return first and not _MEASURE.fullmatch(name) and counts_rows(values)

@@ -8,7 +8,9 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 5000
 MOST_CELLS = MOST_BYTES // 2  # all that a text file of that size can hold
 SPARE_ROWS = 1000  # for the titles, headers and footers around a table of MOST_ROWS
-LARGEST, SMALLEST = 1e50, 1e-50  # past these, the products that training takes leave float64
+# Past these two, the products that training takes leave float64.
+LARGEST = 1e50
+SMALLEST = 1e-50
 
 
 def check_bytes(size: int) -> None:
@@ -27,7 +29,10 @@ def check_unpacked(size: int, most: int = MOST_BYTES) -> None:
 
 
 def check_shape(rows: int, columns: int, spare: int = 0) -> None:
-    """With `spare`, the table has not been found yet among the rows, nor counted to its end."""
+    """Refuse a table past the limits.
+
+    `spare` rows are allowed besides, while the table has yet to be found among titles and footers.
+    """
     if spare and rows > MOST_ROWS + spare:
         raise InputError(
             say("Too large: more rows than the limit of {most:,}. Use a sample.", most=MOST_ROWS)

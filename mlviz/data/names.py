@@ -9,14 +9,18 @@ from mlviz.words import say
 
 ALL = "all"
 LONGEST_NAME = 120
+_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d_])[-_ ](?=[^\W\d_])")
+_ANSWERS = {"y", "yes", "n", "no", "t", "true", "f", "false"}
 
 
 def unique(names: Iterable[str]) -> list[str]:
-    """Each name on one line, none empty and no two alike."""
-    taken: dict[str, None] = {}
-    for place, raw in enumerate(names, 1):
-        line = " ".join(unicodedata.normalize("NFC", raw).split())
-        name = stem = line[:LONGEST_NAME].strip() or ("index" if place == 1 else f"column {place}")
+    """Put each name on one line, name the empty ones, and number any that repeat."""
+    taken: dict[str, None] = {}  # a set that keeps its order
+    for place, written in enumerate(names, 1):
+        stem = _one_line(unicodedata.normalize("NFC", written))[:LONGEST_NAME].strip()
+        if not stem:
+            stem = "index" if place == 1 else f"column {place}"
+        name = stem
         copies = 1
         while name in taken:
             copies += 1
@@ -26,59 +30,74 @@ def unique(names: Iterable[str]) -> list[str]:
 
 
 def joined(names: Iterable[str]) -> str:
-    """The `features` setting. A name is quoted as in CSV where it could be mistaken."""
-    return ",".join(
-        '"' + name.replace('"', '""') + '"' if name == ALL or re.search('[,"]', name) else name
-        for name in names
-    )
+    """Write the `features` setting. A name is quoted as in CSV where it could be mistaken."""
+    cells = []
+    for name in names:
+        if name == ALL or "," in name or '"' in name:
+            name = '"' + name.replace('"', '""') + '"'
+        cells.append(name)
+    return ",".join(cells)
 
 
 def listed(setting: str, known: Sequence[str]) -> tuple[str, ...] | None:
-    """The names in a `features` setting, each once. None means all."""
+    """Read the names in a `features` setting, each once. None means all."""
     if setting == ALL:
         return None
     if setting in known:
         return (setting,)
-    (cells,) = csv.reader([" ".join(setting.split())], skipinitialspace=True)
-    return tuple(dict.fromkeys(filter(None, map(str.strip, cells))))
+    (cells,) = csv.reader([_one_line(setting)], skipinitialspace=True)
+    names = [cell.strip() for cell in cells if cell.strip()]
+    return tuple(dict.fromkeys(names))
 
 
 def quoted(text: str, most: int = 40) -> str:
-    line = " ".join(text.split())
-    return f"“{line if len(line) <= most else line[: most - 1] + '…'}”"
+    """Quote a user's text in a message, on one line of at most so many characters."""
+    line = _one_line(text)
+    if len(line) > most:
+        line = line[: most - 1] + "…"
+    return f"“{line}”"
 
 
 def some(names: Sequence[str], most: int = 8) -> str:
-    shown = ", ".join(map(quoted, names[:most]))
-    more = len(names) - most
-    return say("{names} and {more:,} more", names=shown, more=more) if more > 0 else shown
+    """Quote the first names, and count the rest."""
+    return _and_more(", ".join(map(quoted, names[:most])), len(names) - most)
 
 
 def lines_listed(shown: Sequence[tuple[int, str]], count: int) -> str:
-    """The first of `count` lines, each by its number and its text."""
-    lines = "; ".join(say("line {line:,}, {text}", line=n, text=quoted(t, 24)) for n, t in shown)
-    more = count - len(shown)
-    return say("{names} and {more:,} more", names=lines, more=more) if more else lines
+    """Quote the first of `count` lines, each with its number, and count the rest."""
+    lines = [say("line {line:,}, {text}", line=n, text=quoted(text, 24)) for n, text in shown]
+    return _and_more("; ".join(lines), count - len(shown))
 
 
 def folded(label: str) -> str:
-    """What two spellings of one label share."""
-    text = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
-    return re.sub(r"(?<=[^\W\d_])[-_ ](?=[^\W\d_])", "", text)
+    """Reduce a label to what its spellings share, such as “Not-spam.” and “not spam”."""
+    text = _one_line(unicodedata.normalize("NFKC", label).casefold()).removesuffix(".")
+    return _BETWEEN_LETTERS.sub("", text)
 
 
 def spelling_keys(labels: Iterable[str]) -> list[str]:
-    """Each label folded. Among nothing but answers, Y is also yes."""
-    keys = list(map(folded, labels))
-    answers = set(keys) <= {"y", "yes", "n", "no", "t", "true", "f", "false"}
-    return [key[0] for key in keys] if answers else keys
+    """Fold each label. Among nothing but answers, Y is also yes."""
+    keys = [folded(label) for label in labels]
+    if set(keys) <= _ANSWERS:
+        return [key[0] for key in keys]
+    return keys
 
 
 def indicator(column: str, word: str) -> str:
-    """The name of the feature that is 1 where a column holds this word."""
+    """Name the feature that is 1 where a column holds this word."""
     return f"{column} = {word}"
 
 
 def number_label(value: float) -> str:
-    """A number as a class or a cell: 1, not 1.0."""
+    """Write a number as a class or a cell: 1, not 1.0."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _and_more(shown: str, more: int) -> str:
+    if more <= 0:
+        return shown
+    return say("{names} and {more:,} more", names=shown, more=more)

@@ -16,5 +16,5 @@ class Note:
 
 
 def offer(label: str, **changes: object) -> Callable[[], Offers]:
-    """One choice. `label` is marked with `later`; a `keep` adds to what is kept already."""
+    """Offer one choice. `label` is marked with `later`, and a `keep` adds to what is kept."""
     return lambda: ((say(label), changes),)

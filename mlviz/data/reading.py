@@ -67,7 +67,10 @@ UNTOLD = Reading()
 
 
 def check_separator(text: str) -> str:
-    if text and text not in SEPARATORS and (len(text) > 1 or text.isalnum() or text in '"\r\n\0'):
+    """Accept a separator's name, or one character that could stand between cells."""
+    if not text or text in SEPARATORS:
+        return text
+    if len(text) > 1 or text.isalnum() or text in '"\r\n\0':
         raise ValueError(text)
     return text
 
@@ -83,6 +86,7 @@ def check_encoding(text: str) -> str:
 
 
 def check_skip(text: str) -> int:
-    if (lines := int(text or 0)) not in range(10**6):
+    lines = int(text or 0)
+    if not 0 <= lines < 1_000_000:
         raise ValueError(text)
     return lines

@@ -11,42 +11,79 @@ from mlviz.words import later, say
 
 _NINES = [float("9" * k + end) for k in range(2, 10) for end in ("", ".9", ".99", ".999")]
 _OTHERS = (-888, -8888, -998, -999.25, -9999.25, -32768, -1e30, 1e30, -3.4e38)
-STAND_INS = frozenset([*(-n for n in _NINES), *(n for n in _NINES if n > 100), *_OTHERS])
+_NEGATIVE = [-nines for nines in _NINES]
+_POSITIVE = [nines for nines in _NINES if nines > 100]  # 99 is too often a true value
+STAND_INS = frozenset([*_NEGATIVE, *_POSITIVE, *_OTHERS])
 
 
 def as_gaps(table: Table, start: int = 0) -> Table:
-    """The rows before `start` stay as they are."""
-    columns, notes = dict(table.columns), list(table.notes)
+    """Turn the stand-ins into gaps, from the row `start` on."""
+    columns = dict(table.columns)
+    notes = list(table.notes)
     for name, column in table.columns.items():
-        if isinstance(column, np.ndarray) and (found := _far_outside(column)):
-            gaps = np.isin(column, found) & (np.arange(len(column)) >= start)
+        if not isinstance(column, np.ndarray):
+            continue
+        stand_ins = _stand_ins_in(column)
+        if not stand_ins:
+            continue
+        gaps = np.isin(column, stand_ins)
+        gaps[:start] = False
+        if gaps.any():
             columns[name] = np.where(gaps, np.nan, column)
-            notes += [_note(name, found, int(gaps.sum()))] if gaps.any() else []
+            notes.append(_note(name, stand_ins, int(gaps.sum())))
     return replace(table, columns=columns, notes=tuple(notes))
 
 
-def _far_outside(column: Floats) -> list[float]:
-    """Those of the usual stand-ins that the other values come nowhere near."""
-    if not {np.fmin.reduce(column), np.fmax.reduce(column)} & STAND_INS:
+def _stand_ins_in(column: Floats) -> list[float]:
+    """Find those of the usual stand-ins that the column's other values come nowhere near."""
+    extremes = {np.fmin.reduce(column), np.fmax.reduce(column)}
+    if extremes.isdisjoint(STAND_INS):
         return []
-    suspect = np.isin(column, list(STAND_INS))
-    rest = column[~suspect & np.isfinite(column)]
-    if len(rest) < 3:
+    is_suspect = np.isin(column, list(STAND_INS))
+    others = column[~is_suspect & np.isfinite(column)]
+    if len(others) < 3:
         return []
-    low, lower, upper, high = np.percentile(rest, [0, 25, 75, 100]).tolist()
+    values, counts = np.unique(column[is_suspect], return_counts=True)
+    found = []
+    for value, count in zip(values.tolist(), counts.tolist(), strict=True):
+        if others.min() == others.max():
+            is_far = value < 0 and count < len(others)
+        elif value < 0:
+            is_far = _is_far_below(value, count, others)
+        else:
+            is_far = _is_far_above(value, others)
+        if is_far:
+            found.append(value)
+    return found
 
-    def is_far(value: float, count: int) -> bool:
-        if low == high:
-            return value < 0 and count < len(rest)
-        if value < 0:  # where nothing else is negative, less is enough
-            odd = count > 1 or len(rest) >= 30 or 2 * (low - value) > upper - lower
-            return value < low - 2 * (high - low) or (low >= 0 and len(rest) >= 5 and odd)
-        long_tail = high > 0 and value / high < high / np.median(rest[rest > 0])
-        prices = ((rest % 10 == 9) | np.isclose(rest % 1, 0.99)).mean() > 0.6  # 49, 19.99
-        return value > high + 3 * (high - low) and not (prices or (long_tail and value < 20 * high))
 
-    values, counts = np.unique(column[suspect], return_counts=True)
-    return [v for v, count in zip(values.tolist(), counts, strict=True) if is_far(v, count)]
+def _is_far_below(value: float, count: int, others: Floats) -> bool:
+    """Judge a negative value that occurs `count` times."""
+    lowest, first_quartile, third_quartile, highest = np.percentile(
+        others, [0, 25, 75, 100]
+    ).tolist()
+    if value < lowest - 2 * (highest - lowest):
+        return True
+    if lowest < 0 or len(others) < 5:
+        return False
+    # Nothing else is negative, so less is enough.
+    stands_apart = 2 * (lowest - value) > third_quartile - first_quartile
+    return bool(count > 1 or len(others) >= 30 or stands_apart)
+
+
+def _is_far_above(value: float, others: Floats) -> bool:
+    """Judge a value such as 999, which may also be a price or the end of a long tail."""
+    lowest = float(others.min())
+    highest = float(others.max())
+    if value <= highest + 3 * (highest - lowest):
+        return False
+    is_like_a_price = (others % 10 == 9) | np.isclose(others % 1, 0.99)  # 49, 19.99
+    if is_like_a_price.mean() > 0.6:
+        return False
+    if highest <= 0 or value >= 20 * highest:
+        return True
+    ends_a_long_tail = value / highest < highest / np.median(others[others > 0])
+    return not ends_a_long_tail
 
 
 def _note(name: str, values: list[float], cells: int) -> Note:

@@ -15,7 +15,9 @@ def label_of(settings: PageSettings, name: str) -> str:
 
 
 def shown_value(settings: PageSettings, name: str) -> str:
-    control, value = settings.controls()[name], getattr(settings, name)
+    """Write a setting's value as its control shows it, cut short if it is long."""
+    control = settings.controls()[name]
+    value = getattr(settings, name)
     if name == "dataset":
         return loading.name_of(settings)
     if control.kind == "flag":
@@ -24,11 +26,13 @@ def shown_value(settings: PageSettings, name: str) -> str:
         chosen = [value] if control.kind == "choice" else value
         return say(", ").join(say(control.options[option]) for option in chosen)
     text = " ".join(written(value).split())
-    return text[:LONGEST_VALUE] + "…" * (len(text) > LONGEST_VALUE) or say("none")
+    if len(text) > LONGEST_VALUE:
+        return text[:LONGEST_VALUE] + "…"
+    return text or say("none")
 
 
 def shown_values(settings: PageSettings, names: Iterable[str]) -> str:
-    """Such as "Steps = 50; Standardise features = on"."""
+    """List settings with their values, such as "Steps = 50; Standardise features = on"."""
     return say("; ").join(
         say("{setting} = {value}", setting=label_of(settings, n), value=shown_value(settings, n))
         for n in names
@@ -36,13 +40,14 @@ def shown_values(settings: PageSettings, names: Iterable[str]) -> str:
 
 
 def differences(before: PageSettings, after: PageSettings, names: Iterable[str]) -> str:
-    """Those of the named settings that differ, such as "Steps was 20, now 50"."""
-    said = []
+    """List those of the named settings that differ, such as "Steps was 20, now 50"."""
+    phrases = []
     for name in names:
-        old, new = shown_value(before, name), shown_value(after, name)
+        old = shown_value(before, name)
+        new = shown_value(after, name)
         if name == "edits" and before.edits != after.edits:
-            said.append(say("the hand-placed points differ"))
+            phrases.append(say("the hand-placed points differ"))
         elif name != "file" and (old != new or getattr(before, name) != getattr(after, name)):
             label = label_of(after, name)
-            said.append(say("{setting} was {old}, now {new}", setting=label, old=old, new=new))
-    return say("; ").join(said)
+            phrases.append(say("{setting} was {old}, now {new}", setting=label, old=old, new=new))
+    return say("; ").join(phrases)

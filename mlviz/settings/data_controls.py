@@ -27,7 +27,7 @@ EVERY = ""  # among the features, the option that stands for all; no column has 
 
 
 def data_controls(s: PageSettings, task: Task | None, files: Files) -> list[Row]:
-    """Those that apply now. It never fails, so that a bad choice can always be mended."""
+    """List the controls that apply now. This never fails, so a bad choice can be mended."""
     if task is None:
         return []
     if s.dataset != OWN_FILE:
@@ -46,12 +46,14 @@ def data_controls(s: PageSettings, task: Task | None, files: Files) -> list[Row]
 
 
 def changed(s: PageSettings, name: str, value: Any, files: Files) -> Changes:
-    """The new value of a setting, with whatever that leaves unfit set back."""
+    """Give the change to one setting, and reset the others that it would leave unfit."""
     if name == "features":
-        return {"features": value if isinstance(value, str) else _listed(s, value), "edits": ""}
+        features = value if isinstance(value, str) else _features_ticked(s, value)
+        return {"features": features, "edits": ""}
     if name == "target":
         known = files[s.file].outline(loading.choice_of(s, "any")) if s.file in files else Outline()
-        features = joined(each for each in listed(s.features, known.columns) or () if each != value)
+        chosen = listed(s.features, known.columns) or ()
+        features = joined(feature for feature in chosen if feature != value)
         return {
             "target": value,
             "features": features or ALL,
@@ -62,36 +64,45 @@ def changed(s: PageSettings, name: str, value: Any, files: Files) -> Changes:
     if name == "positive" and s.negative and value in ("", s.negative):
         return {"positive": value, "negative": ""}
     if name in READING and s.file in files:
-        value = tuple(value) if name == "keep" and not isinstance(value, str) else value
-        return {name: value, **_unfit(s, name, value, files[s.file])}
+        if name == "keep" and not isinstance(value, str):
+            value = tuple(value)
+        return {name: value, **_resets_on_rereading(s, name, value, files[s.file])}
     return {name: value}
 
 
-def _listed(s: PageSettings, names: Iterable[str]) -> str:
-    """Ticking a column leaves “all” behind, and ticking “all” leaves the columns behind."""
+def _features_ticked(s: PageSettings, names: Iterable[str]) -> str:
+    """Turn ticks into the setting. A new tick on a column unticks “all”, and the reverse."""
     names = list(names)
     if EVERY in names and s.features != ALL:
         return ALL
     return joined(name for name in names if name != EVERY) or ALL
 
 
-def _unfit(s: PageSettings, name: str, value: Any, file: OwnFile) -> Changes:
-    """The choices that name a row or a column which the file, read anew, may not have."""
+def _resets_on_rereading(s: PageSettings, name: str, value: Any, file: OwnFile) -> Changes:
+    """Reset the choices that name a row or a column which the file, read anew, may not have."""
     try:
         after = s.model_validate({**dict(s), name: value})
     except ValueError:
         return {}  # it is refused when it is set
-    before, known = (file.outline(loading.choice_of(each, "any")) for each in (s, after))
-    if not (before.columns and known.columns) and name != "sheet":
+    old_columns = file.outline(loading.choice_of(s, "any")).columns
+    new_columns = file.outline(loading.choice_of(after, "any")).columns
+    if not (old_columns and new_columns) and name != "sheet":
         return {}
-    named = {*(listed(s.features, before.columns) or ()), s.target, s.part} - {"", reading.NO_PART}
-    changes = {} if named <= set(known.columns) else {"features": ALL, "target": "", "part": ""}
-    if changes or name in ("sheet", "encoding"):
-        changes |= {"positive": "", "negative": ""}
-    return changes if name == "encoding" else changes | {"edits": ""}
+    features = listed(s.features, old_columns) or ()
+    named = {*features, s.target, s.part} - {"", reading.NO_PART}
+    loses_a_column = not named <= set(new_columns)
+    resets = {}
+    if loses_a_column:
+        resets |= {"features": ALL, "target": "", "part": ""}
+    if loses_a_column or name in ("sheet", "encoding"):
+        resets |= {"positive": "", "negative": ""}
+    if name != "encoding":  # which alone moves no row
+        resets["edits"] = ""
+    return resets
 
 
 def _row(s: PageSettings, name: str, options: Mapping[str, str] | None, value: Any) -> Row:
+    """Make a setting's control: a box with no `options`, ticks for a list, and else a menu."""
     declared = s.controls()[name]
     control = replace(declared, label=say(declared.label), help=say(declared.help), when=None)
     if options is None:
@@ -133,11 +144,14 @@ def _classes(s: PageSettings, task: Task, files: Files) -> list[Row]:
     if task == "classes" or len(data.classes) < 2:
         return []
     last = [name for name in map(key_of, in_use(data)) if name != s.negative][-1]
-    paired = task == "binary" or len(data.classes) == 2
-    options = ({} if paired else {"": say("Not chosen")}) | _named(data.classes)
-    rows = [_row(s, "positive", options, s.positive or (last if paired else ""))]
+    positive = s.positive or last
+    options = _named(data.classes)
+    if task == "binary" or len(data.classes) == 2 or s.pairs_classes:
+        rows = [_row(s, "positive", options, positive)]
+    else:
+        rows = [_row(s, "positive", {"": say("Not chosen"), **options}, s.positive)]
     if len(data.classes) > 2 or s.negative:
-        others = _named(name for name in data.classes if key_of(name) != (s.positive or last))
+        others = _named(name for name in data.classes if key_of(name) != positive)
         rows.append(_row(s, "negative", {"": say("All the others"), **others}, s.negative))
     return rows
 
@@ -150,33 +164,35 @@ def _parts(s: PageSettings, known: Outline, files: Files) -> list[Row]:
         options = {reading.NO_PART: say("None"), **_named(known.parts)}
         rows.append(_row(s, "part", options, known.part or reading.NO_PART))
     options = {"": say("None"), **_named(name for name in files if name != s.file)}
-    return rows + [
-        _row(s, name, options, getattr(s, name))
-        for name in ("validation", "test")
-        if len(options) > 1 or getattr(s, name)
-    ]
+    for part in ("validation", "test"):
+        if len(options) > 1 or getattr(s, part):
+            rows.append(_row(s, part, options, getattr(s, part)))
+    return rows
 
 
 def _reader(s: PageSettings, known: Outline, file: OwnFile) -> list[Row]:
     def menu(name: str, options: Mapping[str, str]) -> Row:
-        found, value = getattr(known.found, name), getattr(s, name)
+        found = getattr(known.found, name)
+        value = getattr(s, name)
         label = say("Worked out")
         if found and not value:
             label = say("Worked out: {found}", found=options.get(found, found))
         return _row(s, name, {"": label, **options}, value)
 
-    def said(options: Mapping[str, str]) -> dict[str, str]:
+    def translated(options: Mapping[str, str]) -> dict[str, str]:
         return {value: say(label) for value, label in options.items()}
 
-    kind, rows = file.kind, []
-    if kind == "workbook":
+    rows = []
+    if file.kind == "workbook":
         rows.append(menu("sheet", _named(known.sheets)))
-    if kind == "text":
-        rows += [menu("separator", said(reading.SEPARATORS))]
-        rows += [menu("encoding", said(reading.ENCODINGS))]
-    if kind in ("text", "workbook"):
-        rows += [menu("decimal", said(reading.DECIMALS)), menu("header", said(reading.HEADERS))]
+    if file.kind == "text":
+        rows.append(menu("separator", translated(reading.SEPARATORS)))
+        rows.append(menu("encoding", translated(reading.ENCODINGS)))
+    if file.kind in ("text", "workbook"):
+        rows.append(menu("decimal", translated(reading.DECIMALS)))
+        rows.append(menu("header", translated(reading.HEADERS)))
         rows.append(_row(s, "skip", None, s.skip))
     if s.keep:  # each is first offered above the picture, beside what it reverses
-        rows.append(_row(s, "keep", said({k: reading.KEEPS[k] for k in s.keep}), list(s.keep)))
+        kept = {name: reading.KEEPS[name] for name in s.keep}
+        rows.append(_row(s, "keep", translated(kept), list(s.keep)))
     return rows

@@ -48,7 +48,8 @@ class Preload:
         if not _asks_for_a_page(scope):
             await self.app(scope, receive, send)
             return
-        topic = " data-topic" * (scope["path"].rpartition("/")[2] in TITLES)
+        page = scope["path"].rpartition("/")[2]
+        topic = " data-topic" if page in TITLES else ""
         head = f'{self.head}<script type="module" async src="mlviz/live.js"{topic}></script></head>'
         start: Message = {}
         chunks: list[bytes] = []

@@ -20,35 +20,38 @@ def turn(delay: float) -> Iterator[Callable[[], None]]:
 
     The block calls the function given now and then, which lets others go first.
     """
-    me, began = threading.get_ident(), time.monotonic()
+    thread = threading.get_ident()
+    began = time.monotonic()
 
     def give_way() -> None:
-        if _waiting and time.monotonic() - _running[me] > SLICE:
-            _leave(me)
-            _enter(me, time.monotonic() - began)
+        if _waiting and time.monotonic() - _running[thread] > SLICE:
+            _leave(thread)
+            _enter(thread, time.monotonic() - began)
 
-    _enter(me, delay)
+    _enter(thread, delay)
     try:
         yield give_way
     finally:
-        _leave(me)
+        _leave(thread)
 
 
-def _enter(me: int, delay: float) -> None:
+def _enter(thread: int, delay: float) -> None:
     with _changed:
-        _waiting[me] = time.monotonic() + min(delay, LONGEST_DELAY)
-        while min(_waiting, key=_waiting.__getitem__) != me or _held() > 0:
+        _waiting[thread] = time.monotonic() + min(delay, LONGEST_DELAY)
+        while min(_waiting, key=_waiting.__getitem__) != thread or _held() > 0:
             _changed.wait(_held() or LONGEST_HOLD)
-        del _waiting[me]
-        _running[me] = time.monotonic()
+        del _waiting[thread]
+        _running[thread] = time.monotonic()
 
 
 def _held() -> float:
-    """For how much longer the newest run may keep the others waiting."""
-    return max(0, max(_running.values(), default=-1e9) + LONGEST_HOLD - time.monotonic())
+    """Give the seconds for which the newest run may still keep the others waiting."""
+    if not _running:
+        return 0
+    return max(0, max(_running.values()) + LONGEST_HOLD - time.monotonic())
 
 
-def _leave(me: int) -> None:
+def _leave(thread: int) -> None:
     with _changed:
-        del _running[me]
+        del _running[thread]
         _changed.notify_all()

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import mlviz
+from mlviz.api import files_for
+from mlviz.live import experiment, links
 from mlviz.scenes import TITLES, topic_named
 from tests.live.browser import Tab
 
@@ -25,8 +27,14 @@ VOYAGE = pd.DataFrame(
 )
 
 
+def examples_for(link, data):
+    files, overrides = files_for(link, data)
+    topic, given, _ = links.chosen(link, **overrides)
+    return experiment.set_up(topic, given, files).data
+
+
 def learned(link, **columns):
-    train = mlviz.run(link, data=pd.DataFrame(columns)).fit.train
+    train = examples_for(link, pd.DataFrame(columns))
     return train.target, train.features
 
 
@@ -63,7 +71,7 @@ def test_a_name_is_passed_over_where_it_cannot_be_meant(link, columns, target):
 def test_y_is_the_target_whatever_the_columns_of_x_are_called():
     X = pd.DataFrame({"class": THREE, "y": 1 - TWO, "a": A})
     for y in (TWO, pd.Series(TWO, name="ill")):
-        train = mlviz.run("svm", data=(X, y)).fit.train
+        train = examples_for("svm", (X, y))
         assert train.features == ("class", "y", "a") and train.y.tolist() == TWO.tolist()
 
 
@@ -145,7 +153,7 @@ def test_oranges_types_and_roles_are_no_rows_and_declare_the_target(tmp_path, ty
     )
     table = table_of(tmp_path, f"kind\ta\tb\tbatch\n{types}\nclass\t\t\tmeta\n{rows}")
     assert table.a.tolist() == A.tolist()
-    train = mlviz.run("svm", data=table).fit.train
+    train = examples_for("svm", table)
     assert (train.target, train.features) == ("kind", ("a", "b"))
 
 

@@ -3,12 +3,15 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from xml.etree import ElementTree
 
 import xlrd
 
 Place = tuple[int, int]  # row and column, from 0
+_SHEET_COLUMNS = 2**14
 _CELL = re.compile(
     rb"<(?:\w+:)?c\s([^<>]*)(?<!/)>(<(?:\w+:)?f[\s/>][^<]*(?:</(?:\w+:)?f>)?)?(<[^<>/]*>[^<])?"
 )
@@ -24,50 +27,43 @@ class Formats:
 
 
 def column_number(letters: bytes) -> int:
-    """A is 1."""
-    return sum((letter - 64) * 26**k for k, letter in enumerate(letters[:9].upper()[::-1]))
+    """Turn a column's letters into its number. A is 1."""
+    number = 0
+    for letter in letters[:9].upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
-def _is_percent(code: str) -> bool:
-    return "%" in re.sub(r'"[^"]*"|\\.', "", code)
+def column_letters(column: int) -> str:
+    """Turn a column's place into its letters. 0 is A."""
+    higher, last = divmod(column, 26)
+    before = column_letters(higher - 1) if higher else ""
+    return before + chr(ord("A") + last)
 
 
 def of_xlsx(content: bytes, name: str) -> Formats:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-
-        def elements(path: str, tag: str) -> list[dict[str, str]]:
-            found = ElementTree.fromstring(
-                archive.read(path) if path in archive.NameToInfo else "<a/>"
-            )
-            return [
-                {key.rpartition("}")[2]: value for key, value in each.items()}
-                for each in found.iterfind(tag)
-            ]
-
-        ids = {each["name"]: each["id"] for each in elements("xl/workbook.xml", "*/{*}sheet")}
-        paths = {each["Id"]: each["Target"] for each in elements("xl/_rels/workbook.xml.rels", "*")}
-        sheet = archive.read("xl/" + paths[ids[name]].removeprefix("/").removeprefix("xl/"))
-        codes = {"9": "0%", "10": "0.00%"} | {
-            each["numFmtId"]: each["formatCode"]
-            for each in elements("xl/styles.xml", "{*}numFmts/*")
-        }
-        styles = [each.get("numFmtId", "") for each in elements("xl/styles.xml", "{*}cellXfs/*")]
-    percent = {
-        str(k).encode() for k, style in enumerate(styles) if _is_percent(codes.get(style, ""))
-    }
-    formats = Formats([], [], [])
-    for column in (dict(_ATTRIBUTE.findall(each)) for each in _COLUMN.findall(sheet)):
-        if column.get(b"hidden") in (b"1", b"true"):
-            formats.hidden.extend(range(int(column[b"min"]) - 1, min(int(column[b"max"]), 2**14)))
-    if percent or re.search(rb"[<:]f[\s/>]", sheet):
-        for written, formula, value in _CELL.findall(sheet):
-            cell = dict(_ATTRIBUTE.findall(written))
-            if at := re.fullmatch(rb"([A-Z]+)(\d+)", cell.get(b"r", b"")):
-                place = int(at[2]) - 1, column_number(at[1]) - 1
-                if cell.get(b"s") in percent:
-                    formats.percent.append(place)
-                if formula and not value and cell.get(b"t") != b"str":
-                    formats.unsaved.append(place)
+        sheet = archive.read(_path_of_sheet(archive, name))
+        percent_styles = _percent_styles(archive)
+    formats = Formats(hidden=[], percent=[], unsaved=[])
+    for attributes in _COLUMN.findall(sheet):
+        columns = dict(_ATTRIBUTE.findall(attributes))
+        if columns.get(b"hidden") in (b"1", b"true"):
+            last = min(int(columns[b"max"]), _SHEET_COLUMNS)
+            formats.hidden.extend(range(int(columns[b"min"]) - 1, last))
+    has_formulas = re.search(rb"[<:]f[\s/>]", sheet)
+    if not (percent_styles or has_formulas):
+        return formats
+    for attributes, formula, value in _CELL.findall(sheet):
+        cell = dict(_ATTRIBUTE.findall(attributes))
+        address = re.fullmatch(rb"([A-Z]+)(\d+)", cell.get(b"r", b""))
+        if not address:
+            continue
+        place = (int(address[2]) - 1, column_number(address[1]) - 1)
+        if cell.get(b"s") in percent_styles:
+            formats.percent.append(place)
+        if formula and not value and cell.get(b"t") != b"str":
+            formats.unsaved.append(place)
     return formats
 
 
@@ -76,11 +72,46 @@ def of_xls(content: bytes, name: str) -> Formats:
         file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
     )
     sheet = book.sheet_by_name(name)
-    codes = {key: each.format_str or "" for key, each in book.format_map.items()}
-    percent = {k for k, xf in enumerate(book.xf_list) if _is_percent(codes.get(xf.format_key, ""))}
-    places = ((i, j) for i in range(sheet.nrows if percent else 0) for j in range(sheet.ncols))
-    return Formats(
-        [j for j, column in sheet.colinfo_map.items() if column.hidden],
-        [place for place in places if sheet.cell_xf_index(*place) in percent],
-        [],
-    )
+    codes = {key: format.format_str or "" for key, format in book.format_map.items()}
+    percent_styles = {
+        k for k, style in enumerate(book.xf_list) if _is_percent(codes.get(style.format_key, ""))
+    }
+    hidden = [j for j, column in sheet.colinfo_map.items() if column.hidden]
+    percent = []
+    if percent_styles:
+        places = product(range(sheet.nrows), range(sheet.ncols))
+        percent = [place for place in places if sheet.cell_xf_index(*place) in percent_styles]
+    return Formats(hidden, percent, unsaved=[])
+
+
+def _elements(archive: zipfile.ZipFile, path: str, pattern: str) -> Iterator[dict[str, str]]:
+    """Give the attributes, without namespaces, of each matching element in a part of an .xlsx."""
+    if path not in archive.NameToInfo:
+        return
+    for element in ElementTree.fromstring(archive.read(path)).iterfind(pattern):
+        yield {key.rpartition("}")[2]: value for key, value in element.items()}
+
+
+def _path_of_sheet(archive: zipfile.ZipFile, name: str) -> str:
+    sheets = _elements(archive, "xl/workbook.xml", "*/{*}sheet")
+    ids = {sheet["name"]: sheet["id"] for sheet in sheets}
+    relations = _elements(archive, "xl/_rels/workbook.xml.rels", "*")
+    paths = {relation["Id"]: relation["Target"] for relation in relations}
+    return "xl/" + paths[ids[name]].removeprefix("/").removeprefix("xl/")
+
+
+def _percent_styles(archive: zipfile.ZipFile) -> set[bytes]:
+    """Give the numbers, as cells write them, of the styles that show a percentage."""
+    codes = {"9": "0%", "10": "0.00%"}  # built into Excel
+    for format in _elements(archive, "xl/styles.xml", "{*}numFmts/*"):
+        codes[format["numFmtId"]] = format["formatCode"]
+    found = set()
+    for k, style in enumerate(_elements(archive, "xl/styles.xml", "{*}cellXfs/*")):
+        if _is_percent(codes.get(style.get("numFmtId", ""), "")):
+            found.add(str(k).encode())
+    return found
+
+
+def _is_percent(code: str) -> bool:
+    """Say whether a format has a % that is neither quoted nor escaped."""
+    return "%" in re.sub(r'"[^"]*"|\\.', "", code)

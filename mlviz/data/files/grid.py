@@ -16,44 +16,53 @@ Record = tuple[int, list[str]]  # a line's number and its cells
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-SPACES, SHEET = " ", ""  # the separators of a whitespace table and of a workbook
-_BATCH = 500
+SPACES = " "  # the separator of a whitespace table
+SHEET = ""  # the separator of a workbook
 PADDING = " \t\n\0\xa0\u3000\u200b\ufeff"
+_BATCH = 500  # rows
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Each distinct text is kept, and later examined, once."""
+    """The cells, coded so that each distinct text is kept, and later examined, only once."""
 
     texts: "pd.Series[str]"  # the first is the empty one
     codes: NDArray[np.int32]  # (rows, columns): indices into `texts`
     lines: Indices  # where each row is in the file
-    counts: Indices  # how many cells it was written with
+    widths: Indices  # how many cells each row was written with
     separator: str
+
+    def __len__(self) -> int:
+        return len(self.lines)
 
     def row(self, index: int) -> list[str]:
         return list(self.texts.iloc[self.codes[index]])
 
 
 def gather(records: Iterable[Record], separator: str) -> Grid:
-    """The grid of the records that hold anything. Stops as soon as a limit is passed."""
-    parts, lines, counts = [pd.Series([""], dtype="str")], list[int](), list[int]()
-    width, filled = 0, _filled(records)
+    """Make a grid of the records that hold anything. Stop as soon as a limit is passed."""
+    batches = [pd.Series([""], dtype="str")]  # so that the empty text has the code 0
+    lines: list[int] = []
+    widths: list[int] = []
+    widest = 0
+    filled = _filled(records)
     while batch := list(islice(filled, _BATCH)):
-        numbers, rows = zip(*batch, strict=True)
-        lines += numbers
-        counts += map(len, rows)
-        width = max(width, *map(len, rows))
-        check_shape(len(lines), width, SPARE_ROWS)
-        parts.append(pd.Series(list(chain.from_iterable(rows)), dtype="str").str.strip(PADDING))
+        batch_lines, rows = zip(*batch, strict=True)
+        lines += batch_lines
+        widths += map(len, rows)
+        widest = max(widest, *map(len, rows))
+        check_shape(len(lines), widest, SPARE_ROWS)
+        cells = pd.Series(list(chain.from_iterable(rows)), dtype="str")
+        batches.append(cells.str.strip(PADDING))
     if not lines:
         raise InputError(say("It is empty."))
-    flat, texts = pd.factorize(pd.concat(parts, ignore_index=True))
-    codes = np.zeros((len(lines), width), dtype=np.int32)
-    codes[np.arange(width) < np.array(counts)[:, None]] = flat[1:]
-    kept = codes.any(axis=1)
+    cell_codes, texts = pd.factorize(pd.concat(batches, ignore_index=True))
+    codes = np.zeros((len(lines), widest), dtype=np.int32)
+    is_written = np.arange(widest) < np.array(widths)[:, None]
+    codes[is_written] = cell_codes[1:]
+    kept = codes.any(axis=1)  # a row of nothing but padding is empty too
     return Grid(
-        pd.Series(texts), codes[kept], np.array(lines)[kept], np.array(counts)[kept], separator
+        pd.Series(texts), codes[kept], np.array(lines)[kept], np.array(widths)[kept], separator
     )
 
 

@@ -18,22 +18,23 @@ _ROW = re.compile(rf"({_NUMBER})(?:\s+qid:[0-9]+)?((?:\s+[0-9]{{1,9}}:{_NUMBER})
 _PAIRS = re.compile(rf"\S+(?:\s+[1-9][0-9]*+:{_NUMBER}){{2,}}+")  # after a label of any kind
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
-    lines = (line.partition("#")[0].strip() for line in text.split("\n"))
-    return [(number, line) for number, line in enumerate(lines, 1) if line]
-
-
 def is_one(text: str) -> bool:
-    lines = [line for _, line in _lines("\n".join(text[: 10**6].split("\n", 200)[:200]))[:20]]
+    """Say whether most of the first lines have a label and then index:value pairs."""
+    head = text[:1_000_000].split("\n", 200)[:200]
+    lines = [line for _, line in _filled_lines(head)][:20]
     sound = [line for line in lines if _ROW.fullmatch(line) or _PAIRS.fullmatch(line)]
-    return sum(":" in line for line in sound) > len(lines) - len(sound)
+    with_pairs = [line for line in sound if ":" in line]
+    return len(with_pairs) > len(lines) - len(sound)
 
 
 def read(text: str) -> Table:
-    lines, y, pairs = _lines(text), [], []
+    lines = _filled_lines(text.split("\n"))
     check_shape(len(lines), 1)
+    y = []
+    pairs_of_row = []
     for number, line in lines:
-        if not (row := _ROW.fullmatch(line)):
+        row = _ROW.fullmatch(line)
+        if not row:
             raise InputError(
                 say(
                     "Line {line:,}, {text}, is not one number followed by index:value pairs.",
@@ -42,12 +43,25 @@ def read(text: str) -> Table:
                 )
             )
         y.append(float(row[1]))
-        pairs.append(np.array(row[2].replace(":", " ").split(), dtype=float).reshape(-1, 2))
-    places, values = np.concatenate(pairs).T
-    first, last = min(int(places.min()), 1), int(places.max())
-    check_shape(len(y), last - first + 2)
-    X = np.zeros((last - first + 1, len(y)))
-    X[places.astype(int) - first, np.repeat(np.arange(len(y)), list(map(len, pairs)))] = values
-    columns: dict[str, Column] = {f"x{subscript(j)}": x for j, x in enumerate(X, first)}
+        numbers = np.array(row[2].replace(":", " ").split(), dtype=float)
+        pairs_of_row.append(numbers.reshape(-1, 2))
+
+    indices, values = np.concatenate(pairs_of_row).T
+    first_index = min(int(indices.min()), 1)  # some files count from 0
+    n = int(indices.max()) - first_index + 1
+    check_shape(len(y), n + 1)
+    rows = np.repeat(np.arange(len(y)), [len(pairs) for pairs in pairs_of_row])
+    features = np.zeros((n, len(y)))
+    features[indices.astype(int) - first_index, rows] = values
+    columns: dict[str, Column] = {
+        f"x{subscript(index)}": feature for index, feature in enumerate(features, first_index)
+    }
+    columns["y"] = np.array(y)
     note = Note(lambda: say("It is in LIBSVM's format: what a row leaves out is 0."), routine=True)
-    return Table({**columns, "y": np.array(y)}, (note,), Reading(header="false"), sparse=True)
+    return Table(columns, (note,), Reading(header="false"), sparse=True)
+
+
+def _filled_lines(lines: list[str]) -> list[tuple[int, str]]:
+    """Number the lines, take off their comments, and keep those that still hold anything."""
+    bare = (line.partition("#")[0].strip() for line in lines)
+    return [(number, line) for number, line in enumerate(bare, 1) if line]

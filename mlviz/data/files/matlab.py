@@ -16,7 +16,8 @@ from mlviz.errors import InputError
 from mlviz.words import say
 
 MOST_UNPACKED = 5 * MOST_BYTES  # enough for the most cells, at eight bytes each
-_HEADER, _COMPRESSED = 128, 15
+_HEADER = 128  # bytes
+_COMPRESSED = 15  # the kind of a deflated variable
 
 
 def read(content: bytes) -> Table:
@@ -40,7 +41,9 @@ def _table(content: bytes) -> Table:
             return None
         check_shape(max(size), min(size))
         matrix = loadmat(io.BytesIO(content), variable_names=[name])[name]
-        return None if np.iscomplexobj(matrix) else matrix.toarray() if issparse(matrix) else matrix
+        if np.iscomplexobj(matrix):
+            return None
+        return np.asarray(matrix.toarray() if issparse(matrix) else matrix)
 
     return variables.table(list(found), load)
 
@@ -48,10 +51,13 @@ def _table(content: bytes) -> Table:
 def _check_unpacked_size(content: bytes) -> None:
     """Walk the file's variables, inflating each no further than the limit."""
     order = "<" if content[_HEADER - 2 : _HEADER] == b"IM" else ">"
-    view, at, total = memoryview(content), _HEADER, 0
+    view = memoryview(content)
+    at = _HEADER
+    total = 0
     while at + 8 <= len(content):
         kind, size = struct.unpack_from(f"{order}II", content, at)
-        variable, at = view[at + 8 : at + 8 + size], at + 8 + size
+        variable = view[at + 8 : at + 8 + size]
+        at += 8 + size
         if kind == _COMPRESSED:
             variable = memoryview(zlib.decompressobj().decompress(variable, MOST_UNPACKED + 1))
         total += len(variable)

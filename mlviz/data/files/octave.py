@@ -21,38 +21,47 @@ def is_one(text: str) -> bool:
 
 
 def matrices(text: str) -> dict[str, Floats | None]:
-    """Each variable by name; None for one that is not a matrix of real numbers."""
-    _, *pieces = _START.split(text)
-    found: dict[str, Floats | None] = {}
-    fields = 0  # of a struct, which are written as if they were variables
-    for name, kind, heading, body in zip(*[iter(pieces)] * 4, strict=True):
+    """Give each variable by name, with None for one that is not a matrix of real numbers."""
+    pieces = _START.split(text)[1:]  # four for each variable
+    variables: dict[str, Floats | None] = {}
+    fields_to_come = 0  # those of a struct are written as if they were variables
+    for start in range(0, len(pieces), 4):
+        name, kind, heading, body = pieces[start : start + 4]
         sizes = dict(re.findall(r"(\w+): (\d{1,9})", heading + body[:100]))
-        inside, fields = fields > 0, max(fields - 1, 0)
-        fields += int(sizes.get("length", 0)) if "struct" in kind else 0
+        is_field = fields_to_come > 0
+        if is_field:
+            fields_to_come -= 1
+        if "struct" in kind:
+            fields_to_come += int(sizes.get("length", 0))
+        if is_field:
+            continue
         try:
-            if not inside:
-                found[name] = _matrix(kind, sizes, body) if _NUMERIC.fullmatch(kind) else None
+            variables[name] = _matrix(kind, sizes, body)
         except InputError:
             raise
         except (ValueError, LookupError, ArithmeticError):
             raise InputError(say("The variable {name} is damaged.", name=quoted(name))) from None
-    return found
+    return variables
 
 
 def _matrix(kind: str, sizes: dict[str, str], body: str) -> Floats | None:
+    if not _NUMERIC.fullmatch(kind):
+        return None
     if "range" in kind:
         first, last, step = map(float, body.split()[-3:])
         count = int((last - first) / step + 1e-9) + 1
         check_shape(count, 1)
         return first + step * np.arange(count, dtype=float)[:, None]
-    values = np.array(body.replace("NA", "NaN").split(), dtype=float)
+    numbers = np.array(body.replace("NA", "NaN").split(), dtype=float)
     if "ndims" in sizes:  # the shape, and then the values column by column
-        shape = values[:2].astype(int)
-        return values[2:].reshape(shape, order="F") if sizes["ndims"] == "2" else None
-    rows, columns = int(sizes.get("rows", 1)), int(sizes.get("columns", 1))
+        if sizes["ndims"] != "2":
+            return None
+        return numbers[2:].reshape(numbers[:2].astype(int), order="F")
+    shape = (int(sizes.get("rows", 1)), int(sizes.get("columns", 1)))
     if "sparse" not in kind:
-        return values.reshape(rows, columns)
-    check_shape(max(rows, columns), min(rows, columns))
-    matrix, (i, j, value) = np.zeros((rows, columns)), values.reshape(-1, 3).T
-    matrix[i.astype(int) - 1, j.astype(int) - 1] = value
+        return numbers.reshape(shape)
+    check_shape(max(shape), min(shape))
+    rows, columns, values = numbers.reshape(-1, 3).T
+    matrix = np.zeros(shape)
+    matrix[rows.astype(int) - 1, columns.astype(int) - 1] = values
     return matrix

@@ -11,60 +11,82 @@ from mlviz.data.files import summaries
 from mlviz.data.files.grid import PADDING
 from mlviz.data.files.table import labels
 from mlviz.data.limits import check_shape
-from mlviz.data.table import Column, Table
+from mlviz.data.table import Column, Floats, Table
 
 _GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?"]
 
 
 def read(text: str, head: Table, separator: str) -> Table | None:
-    """None if anything in the file needs a closer look."""
-    found, names = head.found, list(head.columns)
+    """Read the text like its `head`, or give None if anything in it needs a closer look."""
+    lines_above = int(head.found.skip) + (1 if head.named else 0)
     start = 0
-    for _ in range(int(found.skip) + head.named):
+    for _ in range(lines_above):
         start = text.index("\n", start) + 1
-    unsettled = not found.decimal and separator != "," and text.find(".", start) >= 0
-    if (
-        unsettled
-        or len(separator) != 1
-        or not separator.isascii()
-        or not all(note.routine for note in head.notes)
-    ):
+    if len(separator) != 1 or not separator.isascii():
         return None
-    numeric = [isinstance(column, np.ndarray) for column in head.columns.values()]
-    types = {
-        n: pa.float64() if is_one else pa.string() for n, is_one in zip(names, numeric, strict=True)
-    }
+    if not all(note.routine for note in head.notes):
+        return None
+    if not head.found.decimal and separator != "," and text.find(".", start) >= 0:
+        return None  # a point further down may group thousands
     try:
-        cells = csv.read_csv(
-            pa.py_buffer(text.encode())[len(text[:start].encode()) :],
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=2**20),
-            csv.ParseOptions(delimiter=separator),
-            csv.ConvertOptions(
-                column_types=types, null_values=_GAPS, decimal_point=found.decimal or "."
-            ),
-        )
+        cells = _parse(text, start, head, separator)
     except ValueError:
         return None
+
     columns: dict[str, Column] = {}
-    for name, is_one, column in zip(names, numeric, cells.columns, strict=True):
-        if is_one:
-            columns[name] = values = column.to_numpy()
-            with np.errstate(all="ignore"):
-                if values[-1] and abs(np.nansum(values[:-1]) / values[-1] - 1) < 1e-3:
-                    return None  # a total, under any name
-            continue
-        coded = column.combine_chunks().dictionary_encode()
-        codes = coded.indices.to_numpy()
-        texts = pd.Series(coded.dictionary, dtype="str").str.strip(PADDING)
-        numbers = texts.str.fullmatch(r"[-+.,0-9eE]+").to_numpy(bool)[codes].mean() > 0.5
-        rare = np.bincount(codes) <= summaries.MOST_NAMED
-        odd = texts.str.contains("^(?:#|%|//)|\n|(?i:subtotal)") | (
-            texts.str.contains(summaries.NAMED) & rare
-        )
-        if numbers or odd.any() or not texts[codes[-1]]:
+    for name, cells_of_column in zip(head.columns, cells.columns, strict=True):
+        if isinstance(head.columns[name], np.ndarray):
+            column: Column | None = _numbers(cells_of_column)
+        else:
+            column = _labels(cells_of_column)
+        if column is None:
             return None
-        columns[name] = labels(texts, codes)
-    if np.all([pd.isna(column) for column in columns.values()], axis=0).any():
+        columns[name] = column
+    is_empty_row = np.all([pd.isna(column) for column in columns.values()], axis=0)
+    if is_empty_row.any():
         return None
-    check_shape(cells.num_rows, len(names))
+    check_shape(cells.num_rows, len(columns))
     return replace(head, columns=columns)
+
+
+def _parse(text: str, start: int, head: Table, separator: str) -> pa.Table:
+    types = {
+        name: pa.float64() if isinstance(column, np.ndarray) else pa.string()
+        for name, column in head.columns.items()
+    }
+    first_byte = len(text[:start].encode())
+    return csv.read_csv(
+        pa.py_buffer(text.encode())[first_byte:],
+        csv.ReadOptions(column_names=list(types), use_threads=False, block_size=2**20),
+        csv.ParseOptions(delimiter=separator),
+        csv.ConvertOptions(
+            column_types=types, null_values=_GAPS, decimal_point=head.found.decimal or "."
+        ),
+    )
+
+
+def _numbers(cells: pa.ChunkedArray) -> Floats | None:
+    """Give a column of numbers, or None if it ends in its own total."""
+    values: Floats = cells.to_numpy()
+    last = values[-1]
+    with np.errstate(all="ignore"):
+        is_total = last != 0 and abs(np.nansum(values[:-1]) / last - 1) < 1e-3
+    return None if is_total else values
+
+
+def _labels(cells: pa.ChunkedArray) -> "pd.Series[str] | None":
+    """Give a column of text, or None if it may hold numbers, comments or summaries."""
+    coded = cells.combine_chunks().dictionary_encode()
+    codes = coded.indices.to_numpy()
+    texts = pd.Series(coded.dictionary, dtype="str").str.strip(PADDING)
+    is_number = texts.str.fullmatch(r"[-+.,0-9eE]+").to_numpy(bool)
+    if is_number[codes].mean() > 0.5:
+        return None
+    is_rare = np.bincount(codes) <= summaries.MOST_NAMED
+    if (texts.str.contains(summaries.NAMED) & is_rare).any():
+        return None
+    if texts.str.contains("^(?:#|%|//)|\n|(?i:subtotal)").any():
+        return None
+    if not texts[codes[-1]]:  # a closing total may have no label
+        return None
+    return labels(texts, codes)

@@ -1,7 +1,9 @@
 """Named matrices -> a Table: X and y, with Xval, yval, Xtest and ytest as its other parts."""
 
+import math
 import re
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -16,71 +18,113 @@ from mlviz.data.table import Column, Floats, Table
 from mlviz.errors import InputError
 from mlviz.words import say
 
-_ENDINGS = ("|train|tr", "val|valid|validation|cv|dev", "test|te")
+Load = Callable[[str], Floats | None]
+"""Gives a variable, or None if it is not a matrix of real numbers."""
+
+_PART_NAMES = ("|train|tr", "val|valid|validation|cv|dev", "test|te")  # as in Xval and val_X
+_MOST_EXAMINED = 50  # variables, where none is called X
 
 
-def table(names: list[str], load: Callable[[str], Floats | None]) -> Table:
-    """`load` gives a variable, or None if it is not a matrix of real numbers."""
-
-    def matrix(name: str) -> Floats:
-        if (found := load(name)) is None or not found.size:
-            raise InputError(say("{name} must be a matrix of numbers.", name=name))
-        return found
-
-    used, blocks = list[str](), dict[str, Floats]()
-    for part, ending in zip(NAMES, _ENDINGS, strict=True):
-        forms = (f"(?i){v}_?({ending})|({ending})_?{v}" for v in "xy")
-        X, y = ([name for name in names if re.fullmatch(form, name)][:1] for form in forms)
-        if X and y:
-            used += X + y
-            blocks[part] = _beside(X[0], matrix(X[0]), y[0], matrix(y[0]))
-    guessed = not blocks
-    if guessed:  # a lone matrix, or a matrix and a vector, among any scalars
-        sizes = {n: found.size for n in names[:50] if (found := load(n)) is not None}
-        used = sorted((n for n in sizes if sizes[n] > 1), key=lambda n: -sizes[n])
-        if len(used) == 1:
-            blocks[NAMES[0]] = matrix(used[0])
-        elif len(used) == 2 and 1 in matrix(used[1]).shape:
-            blocks[NAMES[0]] = _beside(used[0], matrix(used[0]), used[1], matrix(used[1]))
-    if not blocks:
+def table(names: list[str], load: Load) -> Table:
+    """Join the variables into one table, with a column `part` if they hold several parts."""
+    sources = _by_name(names)
+    is_guess = not sources
+    if is_guess:
+        sources = _by_size(names, load)
+    if not sources:
         raise InputError(
             say("It needs variables X and y, and has {names}.", names=some(names) or "—")
         )
-    widths = [block.shape[1] - 1 for block in blocks.values()]
-    for name, width in zip(used[::2], widths, strict=True):
-        if width != widths[0]:
+    blocks = [_block(variables, load) for variables in sources.values()]
+    _check_alike([variables[0] for variables in sources.values()], blocks)
+    n = blocks[0].shape[1] - 1
+    sizes = [len(block) for block in blocks]
+    check_shape(sum(sizes), n + 1)
+    cells = np.empty((n + 1, sum(sizes)))
+    np.concatenate([block.T for block in blocks], axis=1, out=cells)
+    columns: dict[str, Column] = dict(zip([*default_names(n), "y"], cells, strict=True))
+    if len(blocks) > 1:
+        columns["part"] = pd.Series(np.repeat(list(sources), sizes), dtype="str")
+
+    used = list(chain.from_iterable(sources.values()))
+    unused = [name for name in names if name not in used]
+    notes = [
+        Note(
+            lambda: say("The columns are those of {names}.", names=some(used)), routine=not is_guess
+        )
+    ]
+    if unused:
+        notes.append(Note(lambda: say("Variables not used: {names}.", names=some(unused))))
+    return Table(columns, tuple(notes), Reading(header="false"))
+
+
+def _by_name(names: list[str]) -> dict[str, list[str]]:
+    """Find the X and the y of each part that has both."""
+
+    def first_named(letter: str, part_name: str) -> str:
+        pattern = f"(?i){letter}_?({part_name})|({part_name})_?{letter}"
+        return next((name for name in names if re.fullmatch(pattern, name)), "")
+
+    sources = {}
+    for part, part_name in zip(NAMES, _PART_NAMES, strict=True):
+        X = first_named("x", part_name)
+        y = first_named("y", part_name)
+        if X and y:
+            sources[part] = [X, y]
+    return sources
+
+
+def _by_size(names: list[str], load: Load) -> dict[str, list[str]]:
+    """Find a lone matrix, or a matrix and a vector, among any scalars."""
+    shapes = {}
+    for name in names[:_MOST_EXAMINED]:
+        matrix = load(name)
+        if matrix is not None and matrix.size > 1:
+            shapes[name] = matrix.shape
+    largest_first = sorted(shapes, key=lambda name: -math.prod(shapes[name]))
+    if len(shapes) == 1 or (len(shapes) == 2 and 1 in shapes[largest_first[1]]):
+        return {NAMES[0]: largest_first}
+    return {}
+
+
+def _block(variables: list[str], load: Load) -> Floats:
+    """Give the rows of one part, with y as their last column."""
+    matrices = []
+    for name in variables:
+        matrix = load(name)
+        if matrix is None or not matrix.size:
+            raise InputError(say("{name} must be a matrix of numbers.", name=name))
+        matrices.append(matrix)
+    if len(matrices) == 1:
+        return matrices[0]
+    return _beside(variables[0], matrices[0], variables[1], matrices[1])
+
+
+def _check_alike(names: list[str], blocks: list[Floats]) -> None:
+    """Refuse parts with different numbers of features."""
+    n = blocks[0].shape[1] - 1
+    for name, block in zip(names, blocks, strict=True):
+        width = block.shape[1] - 1
+        if width != n:
             raise InputError(
                 say(
                     "{name} has {width:,} columns and {first} has {ours:,}, "
                     "so nothing matches {column}.",
                     name=name,
                     width=width,
-                    first=used[0],
-                    ours=widths[0],
-                    column=default_names(max(width, widths[0]))[-1],
+                    first=names[0],
+                    ours=n,
+                    column=default_names(max(width, n))[-1],
                 )
             )
-    check_shape(sum(map(len, blocks.values())), widths[0] + 1)
-    cells = np.empty((widths[0] + 1, sum(map(len, blocks.values()))))
-    np.concatenate([block.T for block in blocks.values()], axis=1, out=cells)
-    columns: dict[str, Column] = dict(zip([*default_names(widths[0]), "y"], cells, strict=True))
-    if len(blocks) > 1:
-        counts = list(map(len, blocks.values()))
-        columns["part"] = pd.Series(np.repeat(list(blocks), counts), dtype="str")
-    notes = [
-        Note(
-            lambda: say("The columns are those of {names}.", names=some(used)),
-            routine=not guessed,
-        )
-    ]
-    if unused := [name for name in names if name not in used]:
-        notes.append(Note(lambda: say("Variables not used: {names}.", names=some(unused))))
-    return Table(columns, tuple(notes), Reading(header="false"))
 
 
 def _beside(x_name: str, X: Floats, y_name: str, y: Floats) -> Floats:
-    y = y.T if len(y) == 1 else y
-    X = X.T if len(X) != len(y) == X.shape[1] else X
+    """Put y beside X, turning either if it has a column for each example."""
+    if len(y) == 1:
+        y = y.T
+    if len(X) != len(y) and X.shape[1] == len(y):
+        X = X.T
     if y.shape != (len(X), 1):
         raise InputError(
             say(

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -25,7 +26,8 @@ from mlviz.data.table import Table
 from mlviz.errors import InputError, refuse_over
 from mlviz.words import later, say
 
-XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+XLSX = b"PK\x03\x04"  # how such a file begins
+XLS = b"\xd0\xcf\x11\xe0"
 _DAMAGE = (
     *(CalamineError, XLRDError, CompDocError, zipfile.BadZipFile, zlib.error, struct.error),
     *(ParseError, EOFError, RuntimeError, OSError, LookupError, ValueError, AssertionError),
@@ -38,12 +40,16 @@ Cells = list[list[object]]
 
 
 def read(content: bytes, told: Reading) -> Table:
+    """Read one sheet as it looks in a spreadsheet: with its percentages, and no hidden column."""
     with _opened(content) as (book, content):
         names = _visible(book)
         name, notes = _choose(book, names, told.sheet)
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        rows: Cells = list(map(list, sheet.to_python(False)))
-        shown = (formats.of_xlsx if content.startswith(XLSX) else formats.of_xls)(content, name)
+        rows: Cells = [list(row) for row in sheet.to_python(skip_empty_area=False)]
+        if content.startswith(XLSX):
+            shown = formats.of_xlsx(content, name)
+        else:
+            shown = formats.of_xls(content, name)
     if "merged" not in told.keep:
         notes += _fill_merged(rows, sheet.merged_cell_ranges or [])
     if "fractions" not in told.keep:
@@ -65,6 +71,7 @@ def sheet_names(content: bytes) -> tuple[str, ...]:
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[tuple[CalamineWorkbook, bytes]]:
+    """Open a workbook that is within the limits. Any damage met in the block is an InputError."""
     try:
         if content.startswith(XLSX):
             content = _unpacked(content)
@@ -89,18 +96,18 @@ def _visible(book: CalamineWorkbook) -> tuple[str, ...]:
 
 
 def _choose(book: CalamineWorkbook, names: tuple[str, ...], told: str) -> tuple[str, list[Note]]:
-    """The sheet named or numbered, or else the first of data: one of notes holds few numbers."""
-    name, others = told or "".join(names[:1]), []
-    if not told and len(names) > 1:
-        tops = {
-            n: book.get_sheet_by_name(n, load_merged_cells=False).to_python(nrows=200)
-            for n in names
-        }
-        sizes = {n: sum(_count_numbers(list(row)) for row in top) for n, top in tops.items()}
-        name = next(n for n in names if 4 * sizes[n] >= max(sizes.values()))
-        others = [n for n in names if sizes[n] and n != name]
-    elif told not in names and told.isdecimal() and int(told) < len(names):
+    """Choose the sheet named or numbered, or else the first of data. Notes hold few numbers."""
+    others = []
+    if told.isdecimal() and told not in names and int(told) < len(names):
         name = names[int(told)]
+    elif told or not names:
+        name = told
+    elif len(names) == 1:
+        name = names[0]
+    else:
+        numbers = {sheet: _count_numbers(book, sheet) for sheet in names}
+        name = next(sheet for sheet in names if 4 * numbers[sheet] >= max(numbers.values()))
+        others = [sheet for sheet in names if numbers[sheet] and sheet != name]
     if name not in book.sheet_names:
         raise Misfit(
             say(
@@ -121,18 +128,20 @@ def _choose(book: CalamineWorkbook, names: tuple[str, ...], told: str) -> tuple[
 
 
 def _fill_merged(rows: Cells, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[Note]:
-    """A cell merged down a column speaks for each of its rows."""
-    filled = 0
+    """Give the value of a cell that is merged down a column to each of its rows."""
+    filled_data = False
     for (top, column), (bottom, _) in ranges:
         if top < len(rows) and column < len(rows[top]) and rows[top][column] != "":
             for row in rows[top + 1 : bottom + 1]:
-                filled += any(isinstance(cell, float | int) for cell in row)
-                row[column] = rows[top][column] if any(cell != "" for cell in row) else ""
+                if any(isinstance(cell, float | int) for cell in row):
+                    filled_data = True
+                if any(cell != "" for cell in row):
+                    row[column] = rows[top][column]
     note = Note(
         lambda: say("A merged cell gives its value to each of its rows."),
         offer(later("Leave merged cells as gaps"), keep="merged"),
     )
-    return [note] if filled else []
+    return [note] if filled_data else []
 
 
 def _as_percent(rows: Cells, places: list[formats.Place]) -> None:
@@ -144,13 +153,14 @@ def _as_percent(rows: Cells, places: list[formats.Place]) -> None:
 def _on_unsaved(places: list[formats.Place]) -> list[Note]:
     if not places:
         return []
-    (i, j), count = places[0], len(places)
+    row, column = places[0]
+    count = len(places)
     return [
         Note(
             lambda: say(
                 "Formulas with no stored value, the first in cell {cell}, are gaps "
                 "(cells: {count:,}). Open the workbook in a spreadsheet and save it.",
-                cell=f"{_letters(j)}{i + 1}",
+                cell=f"{formats.column_letters(column)}{row + 1}",
                 count=count,
             )
         )
@@ -158,12 +168,16 @@ def _on_unsaved(places: list[formats.Place]) -> list[Note]:
 
 
 def _drop_hidden(rows: Cells, hidden: list[int]) -> list[Note]:
-    columns = sorted(set(hidden) & set(range(len(rows[0]) if rows else 0)))
-    firsts = {j: next((_text(row[j]) for row in rows if row[j] != ""), "") for j in columns}
+    """Delete the hidden columns, and name each by its letters and its first cell."""
+    width = len(rows[0]) if rows else 0
+    columns = sorted(set(hidden) & set(range(width)))
+    names = []
+    for j in columns:
+        if first := next((_text(row[j]) for row in rows if row[j] != ""), ""):
+            names.append(f"{formats.column_letters(j)}: {first}")
     for row in rows:
         for j in reversed(columns):
             del row[j]
-    names = [f"{_letters(j)}: {first}" for j, first in firsts.items() if first]
     note = Note(
         lambda: say("Hidden columns are left out: {names}.", names=some(names, 4)),
         offer(later("Use the hidden columns"), keep="hidden"),
@@ -171,12 +185,8 @@ def _drop_hidden(rows: Cells, hidden: list[int]) -> list[Note]:
     return [note] if names else []
 
 
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column > 25 else "") + chr(65 + column % 26)
-
-
 def _unpacked(content: bytes) -> bytes:
-    """The archive stored without compression, so that no part can outgrow its declared size."""
+    """Store the archive without compression, so that no part can outgrow its declared size."""
     stored = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as packed, zipfile.ZipFile(stored, "w") as plain:
         if "xl/workbook.xml" not in packed.namelist():
@@ -191,6 +201,7 @@ def _unpacked(content: bytes) -> bytes:
 
 
 def _xlsx_ranges(content: bytes) -> Iterator[tuple[int, int]]:
+    """Give the last row and column that each sheet has a cell in."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for name in archive.namelist():
             if places := _PLACE.findall(archive.read(name)):
@@ -205,7 +216,7 @@ def _xls_ranges(content: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _check_ranges(ranges: Iterator[tuple[int, int]]) -> None:
-    """A sheet is loaded as a full rectangle, so one far cell in a tiny file could fill memory."""
+    """Refuse sheets too large to load. Each is a full rectangle, however few cells it has."""
     cells = 0
     for rows, columns in ranges:
         check_shape(rows, columns, SPARE_ROWS)
@@ -218,12 +229,18 @@ def _check_ranges(ranges: Iterator[tuple[int, int]]) -> None:
     )
 
 
-def _count_numbers(row: list[object]) -> int:
-    return sum(re.fullmatch(r"[-+\d.,\s]+", str(cell)) is not None for cell in row if cell != "")
+def _count_numbers(book: CalamineWorkbook, name: str) -> int:
+    """Count the cells like numbers at the top of a sheet."""
+    top = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=200)
+    cells = chain.from_iterable(top)
+    return sum(1 for cell in cells if re.fullmatch(r"[-+\d.,\s]+", str(cell)))
 
 
 def _text(cell: object) -> str:
+    """Write a cell as a text file would have it."""
     if not isinstance(cell, float):
         return str(cell)
     text = number_label(cell)
-    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 is not 1234
+    if text[-4:-3] == "." and "e" not in text:
+        return f"{text}0"  # 1.234 could be taken for 1234, and 1.2340 cannot
+    return text
