@@ -56,10 +56,11 @@ class Dataset:
         classes: Sequence[str] = (),
         notes: Sequence[str] = (),
     ) -> Dataset:
-        """A fresh Dataset. Unnamed features are called x, or x₁, x₂, …"""
+        """Make a Dataset with nothing held out. Unnamed features are called x, or x₁, x₂, …"""
         labels = np.asarray(y, dtype=int if classes else float)
         inputs = np.asarray(X, dtype=float)
-        inputs = inputs[:, None] if inputs.ndim == 1 else inputs
+        if inputs.ndim == 1:
+            inputs = inputs[:, None]
         m, n = inputs.shape
         extent = np.zeros((n + 1, 2))
         if m:
@@ -80,10 +81,12 @@ class Dataset:
 
     @property
     def m(self) -> int:
+        """The number of examples."""
         return len(self.y)
 
     @property
     def n(self) -> int:
+        """The number of features."""
         return len(self.features)
 
     @property
@@ -93,7 +96,9 @@ class Dataset:
     @property
     def columns(self) -> tuple[str, ...]:
         """What the user gives for a new example. A column of words is several features."""
-        source = {indicator(name, w): name for name, words in self.words.items() for w in words}
+        source = {}
+        for name, words in self.words.items():
+            source |= {indicator(name, word): name for word in words}
         return tuple(dict.fromkeys(source.get(name, name) for name in self.features))
 
     @property
@@ -103,16 +108,18 @@ class Dataset:
 
     @property
     def train(self) -> Dataset:
+        """The training set."""
         if not self.held.any():
             return self
         return replace(self.take(~self.held), removed=self.removed and self.removed.train)
 
     @property
     def heldout(self) -> Dataset:
+        """The validation set."""
         return replace(self.take(self.held), removed=self.removed and self.removed.heldout)
 
     def take(self, which: NDArray[Any] | slice) -> Dataset:
-        """The rows picked by a mask, indices or a slice."""
+        """Take the rows picked by a mask, indices or a slice."""
         return replace(
             self, X=self.X[which], y=self.y[which], rows=self.rows[which], held=self.held[which]
         )
@@ -144,7 +151,7 @@ class Dataset:
         ).without_labels()
 
     def translated(self) -> Dataset:
-        """Built-in data, with its names in the visitor's language."""
+        """Put built-in data's names into the visitor's language."""
         return replace(
             self,
             features=tuple(map(translated, self.features)),
@@ -153,12 +160,12 @@ class Dataset:
         )
 
     def inputs(self, rows: Any) -> NDArray[np.float64]:
-        """New examples as rows of X: a DataFrame, one row or a list of rows, over `columns`."""
+        """Turn new examples into rows of X: a DataFrame, a row or a list of rows of `columns`."""
         values = examples.features_of(rows, self.columns, self.words)
         return np.column_stack([values[name] for name in self.features])
 
     def labels(self, indices: NDArray[Any]) -> NDArray[Any]:
-        """Indices into `classes`, as the data's own labels: numbers, truth values or text."""
+        """Turn indices into `classes` into the data's own labels: numbers, truths or text."""
         names = list(map(key_of, self.classes))
         labels: Sequence[Any] = names
         if all(map(_NUMBER.fullmatch, names)):
@@ -187,4 +194,7 @@ class Dataset:
 
 
 def default_names(n: int) -> tuple[str, ...]:
-    return ("x",) if n == 1 else tuple(f"x{subscript(j + 1)}" for j in range(n))
+    """Name one feature x, and several x₁, x₂, …"""
+    if n == 1:
+        return ("x",)
+    return tuple(f"x{subscript(j)}" for j in range(1, n + 1))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ CODE = "0[0-9]+|[0-9]{16,}"  # a postcode such as 01234, or an identifier with m
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
-    """The original is left as it is."""
+    """Copy a DataFrame into columns of numbers and columns of text."""
     check_shape(*frame.shape)
     if frame.empty:
         raise InputError(say("The table is empty."))
@@ -62,9 +63,10 @@ def _column(name: str, values: pd.Series[Any]) -> Column:
 
 
 def frame_of(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
-    """X has a row, and y a value, for each example. Names that they carry are kept."""
+    """Join X, with a row for each example, and y. Names that they carry are kept."""
     try:
-        inputs, labels = np.asarray(X), np.asarray(y)
+        inputs = np.asarray(X)
+        labels = np.asarray(y)
     except ValueError:
         raise InputError(say("The rows of X, or of y, are not all of one length.")) from None
     if inputs.ndim not in (1, 2) or labels.shape not in ((len(inputs),), (len(inputs), 1)):
@@ -75,7 +77,8 @@ def frame_of(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
                 y=labels.shape,
             )
         )
-    inputs = inputs[:, None] if inputs.ndim == 1 else inputs
+    if inputs.ndim == 1:
+        inputs = inputs[:, None]
     check_shape(len(inputs), inputs.shape[1] + 1)
     names = X.columns if isinstance(X, pd.DataFrame) else default_names(inputs.shape[1])
     frame = pd.concat([pd.DataFrame(inputs), pd.Series(labels.ravel())], axis=1)
@@ -86,7 +89,7 @@ def frame_of(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
 
 
 def from_dataset(data: Dataset) -> Table:
-    """The points as a table, with words and classes by name. There may be no rows."""
+    """Write the points as a table, with words and classes by name. There may be no rows."""
     features = dict(zip(data.features, data.X.T, strict=True))
     columns: list[Column] = []
     for name in data.columns:
@@ -100,19 +103,23 @@ def from_dataset(data: Dataset) -> Table:
     y: Column = data.y
     if data.classes:
         y = pd.Series(np.take(list(map(key_of, data.classes)), data.y), dtype="str")
-        y = _column(data.target, y) if data.m else y
+        if data.m:
+            y = _column(data.target, y)  # labels that are all numbers become numbers
     names = unique(map(key_of, [*data.columns, data.target]))
     return Table(dict(zip(names, [*columns, y], strict=True)))
 
 
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
-    """The columns of a frame that a Table gave, whatever its index has become."""
-    return {str(n): c.to_numpy() if c.dtype.kind == "f" else c for n, c in frame.items()}
+    """Take back the columns of a frame that a Table gave, whatever its index has become."""
+    columns: dict[str, Column] = {}
+    for name, cells in frame.items():
+        columns[str(name)] = cells.to_numpy() if cells.dtype.kind == "f" else cells
+    return columns
 
 
 def as_text(column: Column) -> pd.Series[Any]:
-    """A column as it is written out: a number reads back exactly, and a gap stays one."""
+    """Write a column out, so that a number reads back exactly and a gap stays one."""
     if isinstance(column, pd.Series):
         return column
-    texts = [None if value != value else number_label(value) for value in column.tolist()]
+    texts = [None if math.isnan(value) else number_label(value) for value in column.tolist()]
     return pd.Series(texts, dtype="str")

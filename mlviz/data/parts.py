@@ -23,6 +23,7 @@ from mlviz.words import say
 
 NAMES = ("train", "validation", "test")
 UNNAMED = -1
+MOST_WORDS = 12  # different ones, in a column that names the parts
 Parts = NDArray[np.intp]
 _WORDS = [
     re.compile(f"({words})(set|data|集)?")
@@ -52,27 +53,39 @@ def _parts_of(name: str, words: list[str]) -> list[int]:
 
 
 def _part(word: str) -> int:
-    return next((k for k, words in enumerate(_WORDS) if words.fullmatch(folded(word))), UNNAMED)
+    for part, words in enumerate(_WORDS):
+        if words.fullmatch(folded(word)):
+            return part
+    return UNNAMED
 
 
 def could_name(table: Table) -> list[str]:
-    """The columns that name training and at least one more part, with at most one other word."""
+    """List the columns that name training and one more part, with at most one other word."""
     names = []
     for name, column in table.columns.items():
-        if isinstance(column, pd.Series) and len(words := column.dropna().unique()) <= 12:
-            parts = _parts_of(name, list(words))
-            names += [name] if {TRAIN} < set(parts) - {UNNAMED} and parts.count(UNNAMED) < 2 else []
+        if not isinstance(column, pd.Series):
+            continue
+        words = column.dropna().unique()
+        if len(words) > MOST_WORDS:
+            continue
+        parts = _parts_of(name, list(words))
+        sets_some_aside = VALIDATION in parts or TEST in parts
+        if TRAIN in parts and sets_some_aside and parts.count(UNNAMED) <= 1:
+            names.append(name)
     return names
 
 
 def column_of(table: Table, choice: Choice) -> str:
-    """The column that names each row's part, if there is one."""
+    """Find the column that names each row's part, if there is one."""
+    if choice.part == NO_PART:
+        return ""
     if choice.part:
-        return "" if choice.part == NO_PART else choice.part
+        return choice.part
     return next((name for name in could_name(table) if name != choice.target), "")
 
 
 def named_in(table: Table, name: str) -> Parts:
+    """Read each row's part from the named column. With no such column, all are for training."""
     if not name:
         return np.full(len(table), TRAIN)
     codes, words = pd.factorize(frames.as_text(table.columns[name]))
@@ -93,80 +106,107 @@ def named_in(table: Table, name: str) -> Parts:
 def joined(
     table: Table, parts: Parts, choice: Choice, needed: list[str]
 ) -> tuple[dict[str, Column], Parts, NDArray[np.intp], list[Note]]:
-    """The table with the other files' rows below it, each row's part and its name, and notes.
+    """Put the other files' rows below the table's. Give each row's part and name, and notes.
 
     A file takes the place of the table's own rows of that part. It must have the `needed` columns.
     """
-    columns, rows, notes = table.columns, np.arange(len(table)), list[Note]()
-    end = len(table)
+    columns = table.columns
+    rows = np.arange(len(table))
+    next_row = len(table)
+    notes = []
     for part, file in ((VALIDATION, choice.validation), (TEST, choice.test)):
         if file is None:
             continue
         other = _rows_for(part, _read_like(table, file, choice.reading))
-        below = _matched(table, other, file, needed, column_of(table, choice))
+        below = _matched(table, other, file, column_of(table, choice))
+        _check_columns(table, other, below, file, needed)
+        remarks = list(other.notes)
         if other.sparse and (extra := [n for n in other.columns if n not in table.columns]):
-            notes.append(_about(file.name, _on_extra(extra)))
+            remarks.insert(0, _on_extra(extra))
+
         stay = parts != part
-        check_shape(int(stay.sum()) + len(other), len(columns))
-        columns = {name: _stacked(cells, stay, below[name]) for name, cells in columns.items()}
+        staying = int(stay.sum())
+        check_shape(staying + len(other), len(columns))
+        gaps = np.full(len(other), np.nan)
+        columns = {name: _stacked(columns[name], stay, below.get(name, gaps)) for name in columns}
         if "stand-ins" not in choice.reading.keep:  # judged beside the training rows
-            mended = stand_ins.as_gaps(Table(columns), start=int(stay.sum()))
-            columns, other = mended.columns, replace(other, notes=other.notes + mended.notes)
+            mended = stand_ins.as_gaps(Table(columns), start=staying)
+            columns = mended.columns
+            remarks += mended.notes
         parts = np.concatenate([parts[stay], np.full(len(other), part)])
-        rows = np.concatenate([rows[stay], end + np.arange(len(other))])
-        end += len(other)
-        notes += [_about(file.name, note) for note in other.notes if not note.routine]
-        notes += [] if stay.all() else [_replaced(file.name, int((~stay).sum()))]
+        rows = np.concatenate([rows[stay], next_row + np.arange(len(other))])
+        next_row += len(other)
+
+        notes += [_about(file.name, note) for note in remarks if not note.routine]
+        if not stay.all():
+            notes.append(_replaced(file.name, len(stay) - staying))
     return columns, parts, rows, notes
 
 
 def _read_like(table: Table, file: TableFile, told: Reading) -> Table:
-    """Another file, as the first was read. If it finds the same names, no lines are skipped."""
-    decimal, keep = told.decimal or table.found.decimal, (*told.keep, "stand-ins")
-    told = replace(told, sheet="", decimal=decimal, keep=keep)
+    """Read another file as the first was. If it has the same names as it is, skip no lines."""
+    decimal = told.decimal or table.found.decimal
+    told = replace(told, sheet="", decimal=decimal, keep=(*told.keep, "stand-ins"))
     if told.skip and table.named:
         with suppress(InputError):
-            if set((other := file.read(replace(told, skip=""))).columns) == set(table.columns):
-                return other
+            whole = file.read(replace(told, skip=""))
+            if set(whole.columns) == set(table.columns):
+                return whole
     return file.read(told)
 
 
 def _rows_for(part: int, table: Table) -> Table:
-    """All of a file's rows or, if it names parts of its own, those of this part."""
-    name = next(iter(could_name(table)), "")
-    if not name or not (own := named_in(table, name) == part).any():
+    """Take all of a file's rows or, if it names parts of its own, those of this part."""
+    naming = could_name(table)
+    if not naming:
         return table
-    return replace(table, columns={n: c[own] for n, c in table.columns.items() if n != name})
+    wanted = named_in(table, naming[0]) == part
+    if not wanted.any():
+        return table
+    columns = {name: cells[wanted] for name, cells in table.columns.items() if name != naming[0]}
+    return replace(table, columns=columns)
 
 
-def _matched(
-    table: Table, other: Table, file: TableFile, needed: list[str], part: str
-) -> dict[str, Column]:
-    """The other file's columns under the table's names: by name or, if it has none, by place."""
-    names, theirs = [name for name in table.columns if name != part], other.columns
+def _matched(table: Table, other: Table, file: TableFile, part: str) -> dict[str, Column]:
+    """Give the other file's columns the table's names: by name or, if it has none, by place."""
+    names = [name for name in table.columns if name != part]
+    theirs = other.columns
     if other.sparse:
         theirs = {name: np.zeros(len(other)) for name in names} | theirs
     elif not (table.named and other.named):
-        if len(theirs) != len(names):
-            longer, named = max(
-                (names, table.named), (list(theirs), other.named), key=lambda side: len(side[0])
-            )
-            raise InputError(
-                say(
-                    "{file} has {theirs:,} columns and the training data has {ours:,}, "
-                    "so nothing matches {name}.",
-                    file=quoted(file.name),
-                    theirs=len(theirs),
-                    ours=len(names),
-                    name=quoted(longer[-1 if named else -2]),
-                )
-            )
+        _check_width(table, names, other, file)
         if set(theirs) != set(names):
             theirs = dict(zip(names, theirs.values(), strict=True))
-    alike = {folded(name): cells for name, cells in theirs.items()}
-    theirs = {name: alike[folded(name)] for name in names if folded(name) in alike} | theirs
+    in_any_case = {folded(name): cells for name, cells in theirs.items()}
+    alike = {name: in_any_case[folded(name)] for name in names if folded(name) in in_any_case}
+    return alike | theirs
+
+
+def _check_width(table: Table, names: list[str], other: Table, file: TableFile) -> None:
+    """Refuse a file whose columns cannot be matched by place."""
+    if len(other.columns) == len(names):
+        return
+    wider = table if len(names) > len(other.columns) else other
+    of_wider = names if wider is table else list(other.columns)
+    unmatched = of_wider[-1] if wider.named else of_wider[-2]  # with no header, both end in y
+    raise InputError(
+        say(
+            "{file} has {theirs:,} columns and the training data has {ours:,}, "
+            "so nothing matches {name}.",
+            file=quoted(file.name),
+            theirs=len(other.columns),
+            ours=len(names),
+            name=quoted(unmatched),
+        )
+    )
+
+
+def _check_columns(
+    table: Table, other: Table, matched: dict[str, Column], file: TableFile, needed: list[str]
+) -> None:
+    """Refuse a file that lacks a needed column, or has text where the table has numbers."""
     for name in needed:
-        if name not in theirs:
+        if name not in matched:
             raise InputError(
                 say(
                     "{file} has no column {name}. It has {names}.",
@@ -175,7 +215,7 @@ def _matched(
                     names=some(list(other.columns)),
                 )
             )
-        if isinstance(theirs[name], pd.Series) and isinstance(table.columns[name], np.ndarray):
+        if isinstance(matched[name], pd.Series) and isinstance(table.columns[name], np.ndarray):
             raise InputError(
                 say(
                     "{name} holds text in {file}, and numbers in the training data.",
@@ -183,8 +223,6 @@ def _matched(
                     file=quoted(file.name),
                 )
             )
-    gaps = np.full(len(other), np.nan)
-    return {name: theirs.get(name, gaps) for name in table.columns}
 
 
 def _stacked(above: Column, stay: NDArray[np.bool_], below: Column) -> Column:

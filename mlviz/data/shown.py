@@ -18,10 +18,10 @@ def shown(text: str, key: str) -> str:
 
 
 def translated(name: str) -> str:
-    """Only for a name of mlviz's own: a user's is never translated."""
+    """Translate a name of mlviz's own. A user's is never translated."""
     return shown(say(name), name)
 
 
 def key_of(name: str) -> str:
-    """What a link, a result or `scene.model` calls a feature, a target or a class."""
+    """Give the name by which a link, a result or `scene.model` knows a feature or a class."""
     return name.key if isinstance(name, Shown) else name

@@ -25,8 +25,10 @@ class Source:
 
     @cached_property
     def knobs(self) -> tuple[str, ...]:
+        """The settings that shape this data."""
         return tuple(inspect.signature(self.make).parameters)
 
     def load(self, settings: Mapping[str, Any]) -> Dataset:
+        """Make the data. The same settings always give the same rows."""
         given = {**settings, "rng": np.random.default_rng(settings["seed"])}
         return self.make(**{name: given[name] for name in self.knobs})

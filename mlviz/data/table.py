@@ -18,11 +18,13 @@ Column: TypeAlias = "Floats | pd.Series[Any]"  # numbers or text. A gap is NaN i
 
 @dataclass(frozen=True)
 class Table:
+    """Named columns of one length, and how they were read."""
+
     columns: dict[str, Column]
     notes: tuple[Note, ...] = ()
     found: Reading = field(default_factory=Reading)  # how it was read, where the file settles it
     sheets: tuple[str, ...] = ()  # of its workbook
-    codes: dict[str, pd.Series[str]] = field(default_factory=dict)  # see frames.codes_in
+    codes: dict[str, pd.Series[str]] = field(default_factory=dict)  # cells such as 01234, by column
     sparse: bool = False  # a column that it lacks is all zeros
     target: str = ""  # the column that its source declares to be the target, if any
     ignored: tuple[str, ...] = ()  # the columns that it declares to be no features
@@ -36,7 +38,7 @@ class Table:
         return self.found.header != "false"
 
     def frame(self) -> pd.DataFrame:
-        """A copy, with the notes as one text."""
+        """Copy it into a DataFrame, with the notes as one text."""
         frame = pd.DataFrame(self.columns, copy=True)
         frame.attrs["notes"] = "\n".join(note.text() for note in self.notes)
         frame.attrs["named"] = self.named

@@ -34,10 +34,11 @@ class Export(BaseModel, defer_build=True):
 def make(
     event: dict[str, Any], link: str, scene: Callable[[], Scene], files: Files
 ) -> tuple[str, bytes]:
-    """The file's name and content. `scene` is called only if the file needs it."""
+    """Make the file's name and content. `scene` is called only if the file needs it."""
     try:
         asked = Export.model_validate(event)
-        picture, head = base64.b64decode(asked.picture), base64.b64decode(asked.head)
+        picture = base64.b64decode(asked.picture)
+        head = base64.b64decode(asked.head)
     except (ValidationError, ValueError):
         raise InputError(say("That is not something that can be exported.")) from None
     topic, settings, _ = links.parse(link)
@@ -68,7 +69,9 @@ def make(
 
 
 def with_step(link: str, step: float | None) -> str:
-    """For a link that has none."""
-    before, mark, bulky = link.partition("#")
-    at = "" if step is None else f"{'&' if '?' in before else '?'}step={quote(written(step))}"
-    return before + at + mark + bulky
+    """Add a place on the timeline to a link that has none."""
+    if step is None:
+        return link
+    address, mark, fragment = link.partition("#")
+    separator = "&" if "?" in address else "?"
+    return f"{address}{separator}step={quote(written(step))}{mark}{fragment}"

@@ -21,7 +21,8 @@ ON_THE_PICTURE = ("add", "move", "act", "predict", "fix")
 
 def apply(state: State, request: Request) -> set[str]:
     """Change the state, and give the names of the settings that the user set by this event."""
-    event, before = request.event, state.settings
+    event = request.event
+    before = state.settings
     if event.type not in ("open", "arrive", "preset", "exercise"):
         take_timeline(state, request.at)
     if event.type in ON_THE_PICTURE:
@@ -29,7 +30,7 @@ def apply(state: State, request: Request) -> set[str]:
     elif event.type == "set":
         changes = _from_controls(state, event, request.at)
     else:
-        changes = _whole(state, event)
+        changes = _from_buttons(state, event)
     if changes.get("view", before.view) != before.view:
         _switch_tab(state, changes["view"])
     if changes:
@@ -46,7 +47,7 @@ def _switch_tab(state: State, name: str) -> None:
 
 
 def _setup(state: State) -> tuple[experiment.Setup[Any], bool]:
-    """The state with what was chosen to suit its data, and whether that data is refused."""
+    """Give the state with what was chosen to suit its data, and whether that data is refused."""
     if shown := runs.known(state):
         return shown.setup, False
     try:
@@ -56,7 +57,7 @@ def _setup(state: State) -> tuple[experiment.Setup[Any], bool]:
 
 
 def take_timeline(state: State, at: float | None) -> None:
-    """A timeline over a setting and that setting are one value."""
+    """Set the setting that the timeline runs over, if any, to its value at this place."""
     if at is not None and (shown := runs.known(state)) and (name := shown.scene.timeline.setting):
         timeline = shown.scene.whole_timeline or shown.scene.timeline
         values = np.asarray(timeline.values, dtype=float)
@@ -64,7 +65,7 @@ def take_timeline(state: State, at: float | None) -> None:
 
 
 def _set(state: State, changes: Changes) -> None:
-    """Once one of a suited group is chosen, the others stay as the controls showed them."""
+    """Change settings. Once one of a suited group is chosen, the others stay as they were shown."""
     groups = [each.names for each in state.view.suit if not changes.keys().isdisjoint(each.names)]
     shown: dict[str, Any] = {}
     if any(state.given.keys().isdisjoint(names) for names in groups):
@@ -79,7 +80,9 @@ def _set(state: State, changes: Changes) -> None:
 
 
 def _from_controls(state: State, event: Event, at: float | None) -> Changes:
-    changes, s = dict[str, Any](event.changes), state.settings
+    """Give the changes that a control asks for, with any that follow from them."""
+    s = state.settings
+    changes: dict[str, Any] = dict(event.changes)
     if event.from_here and at and "alpha" in changes and state.view.shows("schedule"):
         rate = state.topic.change(s, {"alpha": changes.pop("alpha")}).alpha
         kept = [change for change in read_schedule(s.schedule) if change[0] < at]
@@ -90,18 +93,13 @@ def _from_controls(state: State, event: Event, at: float | None) -> Changes:
     return changes
 
 
-def _whole(state: State, event: Event) -> Changes:
-    """Events that replace the state or its data, or that need no picture."""
-    s, task = state.settings, state.task
+def _from_buttons(state: State, event: Event) -> Changes:
+    """Act on an event that replaces the state or its data, or that needs no picture."""
+    s = state.settings
+    task = state.task
     match event.type:
         case "arrive":
-            lang = written(event.changes.get("lang", state.memory.lang))
-            state.open(links.address_of(state.topic, state.page.given | {"lang": lang}))
-            state.tidy("lang")
-            before = state.settings
-            shelf.bring_along(state)
-            shelf.after_change(state, before, set())
-            state.replay()
+            _arrive(state, written(event.changes.get("lang", state.memory.lang)))
         case "view" if event.name != s.view:
             _switch_tab(state, event.name)
         case "preset":
@@ -134,24 +132,39 @@ def _whole(state: State, event: Event) -> Changes:
     return {}
 
 
+def _arrive(state: State, lang: str) -> None:
+    """Open a page as it was left, but with the user's latest data."""
+    state.open(links.address_of(state.topic, state.page.given | {"lang": lang}))
+    state.tidy("lang")
+    before = state.settings
+    shelf.bring_along(state)
+    shelf.after_change(state, before, set())
+    state.replay()
+
+
 def _start_from(state: State, values: dict[str, Any]) -> None:
+    """Replace every setting but the language. What was typed is offered back by its box."""
     for name, text in state.given.items():
         if state.page.implied.get(name) != text:
             state.keep_typed(name, text)
     state.given = {name: text for name, text in state.given.items() if name == "lang"}
     state.change(values)
-    state.page.implied, state.page.aside = dict(state.given), {}
+    state.page.implied = dict(state.given)
+    state.page.aside = {}
     state.replay()
 
 
 def _on_the_picture(state: State, event: Event) -> Changes:
-    shown, s = runs.current(state), state.settings
+    """Act on a click or a drag in a panel, or on a remedy under it."""
+    s = state.settings
+    shown = runs.current(state)
     if event.type == "fix":
         fixes = shown.scene.notice.fixes if shown.scene.notice else ()
         return fixes[event.index].changes if event.index in range(len(fixes)) else {}
     if event.panel not in range(len(shown.scene.panels)):
         return {}
-    panel, codes = shown.scene.panels[event.panel], shown.setup.data.codes or (0,)
+    panel = shown.scene.panels[event.panel]
+    codes = shown.setup.data.codes or (0,)
     x, y = _place(panel, event)
     match event.type:
         case "add" if panel.editable and event.group in range(len(codes)):
@@ -173,12 +186,13 @@ def _on_the_picture(state: State, event: Event) -> Changes:
 
 
 def _place(panel: Panel, event: Event) -> tuple[float, float]:
-    across, up = (float(np.ptp(axis.range)) for axis in (panel.x, panel.y))
-    return edits.snap(event.x, across), edits.snap(event.y, up)
+    x = edits.snap(event.x, float(np.ptp(panel.x.range)))
+    y = edits.snap(event.y, float(np.ptp(panel.y.range)))
+    return x, y
 
 
 def reject(state: State, event: Event, error: SettingError) -> None:
-    """The reason stands under the box that was typed in or, if there is none, above the picture."""
+    """Say why a value is refused: under its box or, if there is none, above the picture."""
     control = state.settings.controls().get(error.name)
     in_sight = state.view.shows(error.name) or error.name in ("new", "skip", *KNOBS)
     if control and control.kind in BOXED and in_sight and error.name in event.changes:

@@ -11,7 +11,9 @@ class Recent(Generic[V]):
     """The `most` values that were used last."""
 
     def __init__(self, most: int) -> None:
-        self._most, self._values, self._lock = most, dict[Hashable, V](), Lock()
+        self._most = most
+        self._values: dict[Hashable, V] = {}  # the least recently used is first
+        self._lock = Lock()
 
     def get(self, key: Hashable) -> V | None:
         with self._lock:

@@ -44,7 +44,7 @@ class State:
         return self._settings({n: self.given[n] for n in ("view", "exercise") if n in self.given})
 
     def _settings(self, values: Values) -> Any:
-        """Read once, as an event asks for the same ones some twenty times."""
+        """Read the settings once, as an event asks for the same ones some twenty times."""
         if (key := (self.topic, *values.items())) not in self._read:
             self._read[key] = self.topic.read(values)
         return self._read[key]
@@ -62,7 +62,7 @@ class State:
         return self.memory.pages.setdefault(self.topic.name, PageMemory())
 
     def change(self, changes: Changes) -> None:
-        """Raises SettingError, and changes nothing, if a value is not allowed."""
+        """Change settings. Raises SettingError, and changes nothing, if a value is not allowed."""
         given = self.topic.given({**self.topic.without_drawn(self.given), **changes})
         settings = self.topic.read(given)
         self.given = {name: written(getattr(settings, name)) for name in [*self.given, *given]}
@@ -77,7 +77,7 @@ class State:
         return {**self.given, **_no_data_chosen(), **values}
 
     def drop(self, *names: str) -> None:
-        """An exercise would bring its own settings back, so it ends with any of them."""
+        """Set these back to their defaults. An exercise that has any of them ends."""
         if not self._of_exercise().isdisjoint(names):
             names = (*names, "exercise")
         self.given = {name: value for name, value in self.given.items() if name not in names}
@@ -88,25 +88,28 @@ class State:
 
     def tidy(self, *names: str) -> None:
         """Leave these out of the link where they have their defaults."""
-        usual, loose = links.values_of(self.usual), set(names) - self._of_exercise()
+        usual = links.values_of(self.usual)
+        loose = set(names) - self._of_exercise()
         self.drop(*(name for name in loose if self.given.get(name) == usual.get(name)))
 
     def keep_typed(self, name: str, text: str) -> None:
-        """If this setting is typed in a box, the box will offer the text back."""
+        """Remember text that was typed for a setting, so that its box can offer it back."""
         control = self.topic.settings.controls().get(name)
         is_typed = control and control.kind in ("text", "lines") and self.view.shows(name)
         if is_typed and 0 < len(text) <= LONGEST_KEPT:
             self.page.typed[name] = text
 
     def reject(self, text: str, error: SettingError) -> None:
-        """Text that cannot be taken stays in its box, with the reason."""
+        """Leave text that cannot be taken in its box, with the reason."""
         self.rejected[error.name] = text, str(error)
         self.keep_typed(error.name, text)
 
     def note(self, text: str, offers: Sequence[Json] = (), alert: bool = False) -> None:
+        """Say something above the picture, with a button for each offer."""
         self.notes.append({"text": text, "alert": alert, "offers": list(offers)})
 
     def replay(self, at: float | None = None) -> None:
+        """Have the player start afresh: paused at a place or, for None, playing once."""
         self.opening = {"at": at}
 
     def open(self, link: str) -> float | None:
@@ -118,7 +121,9 @@ class State:
             later("Too large: {n} settings in the link, and the limit is {most}."),
             "",
         )
-        self.given, texts, errors = {}, dict(pairs), list[SettingError]()
+        self.given = {}
+        texts = dict(pairs)
+        errors = []
         while True:
             try:
                 given, step = links.read_pairs(self.topic, pairs)
@@ -134,7 +139,7 @@ class State:
         return step
 
     def leave_out(self, text: str, error: SettingError) -> None:
-        """A link's faulty setting is named above the picture, and waits in its box."""
+        """Name a link's faulty setting above the picture, and let it wait in its box."""
         self.note(sentences(str(error), say("It was left out.")), alert=True)
         self.reject(text, error)
 
@@ -144,6 +149,6 @@ def _no_data_chosen() -> Values:
 
 
 def offer(label: str, changes: Changes) -> Json:
-    """A button that changes settings."""
+    """Make a button that changes settings."""
     values = {name: written(value) for name, value in changes.items()}
     return {"label": label, "event": {"type": "set", "changes": values}}

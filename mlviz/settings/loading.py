@@ -1,4 +1,4 @@
-"""Settings -> the Dataset that they name."""
+"""Loading the Dataset that a page's settings name."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ MOST_AXES = 30  # different choices of columns that one table's edits were made 
 
 
 def suits(name: str, task: Task) -> bool:
-    """Whether a page with this task can use the named source."""
+    """Say whether a page with this task can use the named source."""
     if name == OWN_FILE or task in ("any", "unlabelled"):
         return True
     return (CATALOGUE[name].kind == "regression") == (task == "regression")
 
 
 def name_of(s: PageSettings) -> str:
-    """What to call the data on screen."""
+    """Name the data, for the screen."""
     if edits.is_drawing(s.edits):
         return say("Your drawing")
     if s.dataset == OWN_FILE:
@@ -46,7 +46,7 @@ def reading_of(s: PageSettings) -> Reading:
 
 
 def told(**options: object) -> Reading:
-    """The reader's settings from Python's arguments, checked as a link's are."""
+    """Check Python's arguments for the reader, as a link's settings are checked."""
     given = {name: written(value) for name, value in options.items() if value is not None}
     try:
         return reading_of(PageSettings.model_validate(given))
@@ -69,13 +69,15 @@ def choice_of(s: PageSettings, task: Task) -> Choice:
 
 
 def own(s: PageSettings, task: Task, files: Files) -> tuple[OwnFile, Choice]:
-    """The user's file, and all that is chosen about it."""
+    """Find the user's file, and all that is chosen about it."""
     if s.file not in files and not s.file:
         raise InputError(say("No data has been loaded yet. Upload a file or paste a table."))
-    file, choice = _file(s.file, files), choice_of(s, task)
+    file = _file(s.file, files)
+    choice = choice_of(s, task)
     if file.kind == "dataset":  # it holds its parts already
         return file, choice
-    validation, test = (_file(name, files) if name else None for name in (s.validation, s.test))
+    validation = _file(s.validation, files) if s.validation else None
+    test = _file(s.test, files) if s.test else None
     return file, replace(choice, validation=validation, test=test)
 
 
@@ -91,7 +93,7 @@ def _file(name: str, files: Files) -> OwnFile:
 
 
 def source(s: PageSettings) -> Dataset:
-    """Built-in data, whole. Under a drawing no knob moves its window."""
+    """Make the built-in data, whole. Under a drawing no knob moves its window."""
     knobs = {name: getattr(s, name) for name in KNOBS}
     if edits.is_drawing(s.edits):
         knobs |= {n: PageSettings.model_fields[n].default for n in KNOBS if n != "classes"}
@@ -99,7 +101,7 @@ def source(s: PageSettings) -> Dataset:
 
 
 def original(s: PageSettings, task: Task, files: Files) -> Dataset:
-    """The chosen columns of the source, before edits and before any choice of classes."""
+    """Load the chosen columns of the source, before edits and before any choice of classes."""
     if s.dataset == OWN_FILE:
         file, choice = own(s, task, files)
         data = file.dataset(choice)
@@ -125,7 +127,7 @@ def original(s: PageSettings, task: Task, files: Files) -> Dataset:
 
 
 def _narrowed(data: Dataset, s: PageSettings) -> Dataset:
-    """Built-in data with only the chosen features. Its target is fixed."""
+    """Keep only the chosen features of built-in data. Its target is fixed."""
     if s.target not in ("", data.target):
         raise SettingError(
             "target",
@@ -156,7 +158,7 @@ def _narrowed(data: Dataset, s: PageSettings) -> Dataset:
 
 
 def edited(s: PageSettings, task: Task, files: Files, paired: bool = True) -> Dataset:
-    """The points as the user sees them, which may be too few to train on."""
+    """Load the points as the user sees them, which may be too few to train on."""
     data = original(s, task, files)
     if s.edits:
         data = edits.apply(data, outcome_of_edits(s, task, files, data))
@@ -237,7 +239,7 @@ def _columns(s: PageSettings, task: Task, files: Files) -> tuple[str, ...]:
 
 
 def load(s: PageSettings, task: Task | None, files: Files = NO_FILES) -> Dataset:
-    """The data to train on, with its held-out rows marked."""
+    """Load the data to train on, with its held-out rows marked."""
     if task is None:
         return Dataset.of([], [])
     data = edited(s, task, files)

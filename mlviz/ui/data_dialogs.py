@@ -18,7 +18,7 @@ OPEN = "dialog"
 
 
 def show(visitor: Visitor, asked: dict[str, str] | None) -> None:
-    """A dialog stays until one of its buttons closes it, so that nothing typed is lost."""
+    """Show the dialog asked for. It stays until a button closes it, so nothing typed is lost."""
     if asked:
         st.session_state[OPEN] = asked
     if asked := st.session_state.get(OPEN):
@@ -59,7 +59,8 @@ def _paste(visitor: Visitor) -> None:
         submitted = _submitted()
     if submitted:
         try:
-            slots.desk().hand(visitor.add(PASTED, text.encode(errors="replace"), typed=True), text)
+            event = visitor.add(PASTED, text.encode(errors="replace"), typed=True)
+            slots.desk().hand(event, text)
             _close()
         except InputError as error:
             preview.problem(str(error))

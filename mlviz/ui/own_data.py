@@ -18,7 +18,7 @@ from mlviz.words import say
 
 
 def show(visitor: Visitor | None) -> DeltaGenerator:
-    """The upload button and the data menu. Gives the container that they are in."""
+    """Show the upload button and the data menu, and give the container that they are in."""
     container = st.container(key="own-data", gap="xsmall")
     with container:
         with st.container(key="upload", horizontal=True, gap="xsmall"):
@@ -30,7 +30,7 @@ def show(visitor: Visitor | None) -> DeltaGenerator:
 
 
 def file_in_use(shown: Shown) -> None:
-    """Its preview, and the way to add rows for validation and testing."""
+    """Show the file's preview, and the way to add rows for validation and testing."""
     settings = links.parse(shown.link)[1]
     file = shown.visitor.files.get(settings.file) if settings.dataset == OWN_FILE else None
     if not file:
@@ -44,7 +44,7 @@ def file_in_use(shown: Shown) -> None:
 
 
 def _uploader(visitor: Visitor | None, label: str, part: str | None = None) -> str:
-    """Gives the reason if the last file was refused.
+    """Show an upload button, and give the reason if the last file was refused.
 
     Each upload gets a fresh widget, so that the same file can be loaded again.
     """
@@ -58,7 +58,8 @@ def _uploader(visitor: Visitor | None, label: str, part: str | None = None) -> s
     if file and visitor and context:
         with desk.lock:
             if desk.uploads == count:
-                desk.uploads, desk.refused = count + 1, {}
+                desk.uploads += 1
+                desk.refused = {}
                 try:
                     desk.hand(visitor.add(file.name, file.getvalue()) | {"part": part})
                 except InputError as error:

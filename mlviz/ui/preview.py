@@ -13,7 +13,9 @@ from mlviz.words import say, sentences
 if TYPE_CHECKING:
     import pandas as pd
 
-ROWS, COLUMNS, NOTES = 5, 30, 20
+ROWS = 5
+COLUMNS = 30
+NOTES = 20
 
 
 def problem(message: str) -> None:
@@ -26,22 +28,15 @@ def remarks(said: Iterable[str]) -> None:
 
 
 def of_table(table: pd.DataFrame) -> str:
-    """The first rows, what each column holds, and how the file was read."""
+    """Write as HTML the first rows, what each column holds, and how the file was read."""
     from mlviz.data import frames
 
     m, n = table.shape
-    columns = [
-        [
-            name,
-            say("numbers") if column.dtype.kind == "f" else say("text"),
-            *frames.as_text(column).fillna(""),
-        ]
-        for name, column in frames.columns_of(table.iloc[:ROWS, :COLUMNS]).items()
-    ]
-    rows = "".join(
-        f"<tr>{''.join(f'<td>{escape(cell[:40])}</td>' for cell in row)}</tr>"
-        for row in zip(*columns, strict=True)
-    )
+    columns = []
+    for name, column in frames.columns_of(table.iloc[:ROWS, :COLUMNS]).items():
+        holds = say("numbers") if column.dtype.kind == "f" else say("text")
+        columns.append([name, holds, *frames.as_text(column).fillna("")])
+    rows = "".join(map(_row, zip(*columns, strict=True)))
     said = sentences(
         say("Rows: {rows:,}. Columns: {columns:,}.", rows=m, columns=n),
         say("The first {columns} are shown.", columns=COLUMNS) if n > COLUMNS else "",
@@ -51,3 +46,7 @@ def of_table(table: pd.DataFrame) -> str:
         f'<div class="preview" role="region" aria-label="{escape(say("Preview"))}" tabindex="0">'
         f'<table>{rows}</table></div><p class="remarks">{escape(said)}</p>'
     )
+
+
+def _row(cells: Iterable[str]) -> str:
+    return "<tr>" + "".join(f"<td>{escape(cell[:40])}</td>" for cell in cells) + "</tr>"

@@ -34,7 +34,7 @@ def visitor_of(token: str) -> Visitor:
 
 @contextmanager
 def present(token: str) -> Iterator[Visitor]:
-    """The visitor has a tab open for the length of the block."""
+    """Keep the visitor's files for the length of the block, and a while after."""
     if not re.fullmatch("[0-9a-f]{32,64}", token):
         raise InputError(say("The visitor's secret must be 32 to 64 hexadecimal digits."))
     with _lock:
@@ -57,6 +57,7 @@ def present(token: str) -> Iterator[Visitor]:
 
 
 def _end(token: str, stay: _Stay) -> None:
+    """Free a visitor's files, unless they have come back."""
     with _lock:
         if stay.tabs or _stays.get(token) is not stay:
             return

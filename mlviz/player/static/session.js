@@ -53,7 +53,10 @@ export class Session {
     this.storage = storage;
     this.listener = listener;
     const { memory, undoable } = stored(storage, "mlviz-session") ?? {};
-    if (Array.isArray(undoable)) [this.state.memory, this.#undoable] = [memory, undoable];
+    if (Array.isArray(undoable)) {
+      this.state.memory = memory;
+      this.#undoable = undoable;
+    }
     if (address) address.onpop = () => this.open(address.read());
   }
 
@@ -89,7 +92,8 @@ export class Session {
     const [header, body] = splitHeader(bytes);
     this.#dropAll();
     this.state = this.#settled = { link: withStep(header.link, null), memory: header.memory };
-    [this.has, this.#undoable] = [header.scene, []];
+    this.has = header.scene;
+    this.#undoable = [];
     this.listener.onReply(header, body, { event: { type: "open" }, done: true });
   }
 
@@ -157,23 +161,30 @@ export class Session {
   }
 
   #sendNext() {
-    const [errand, sent] = [this.#waiting[0], this.#sent];
+    const errand = this.#waiting[0];
+    const sent = this.#sent;
     if (!errand || this.status !== "ready") return;
     if (sent && !sent.completes && (errand.resolve || !sent.applied)) return; // only a slow run is overtaken
     const sameGesture = !!errand.gesture && errand.gesture === this.#gesture?.name;
     this.#waiting.shift();
     if (errand.undo) {
       this.#settle();
-      if (!this.canUndo) return void (this.#sendNext(), this.listener.onBusy());
+      if (!this.canUndo) {
+        this.#sendNext();
+        this.listener.onBusy();
+        return;
+      }
     }
-    const gesture = errand.resolve ? null : sameGesture ? this.#gesture : this.#newGesture(errand);
+    let gesture = null;
+    if (!errand.resolve) gesture = sameGesture ? this.#gesture : this.#newGesture(errand);
     const { link, memory } =
       (errand.undo && this.#undoable.at(-1)) || (gesture?.before ?? this.state);
     const at = gesture ? gesture.at : this.listener.place(errand.event);
     this.#sent = Object.assign(errand, { id: ++this.#count, at, tries: (errand.tries ?? 0) + 1 });
     const { id, event, done } = errand;
     if (errand.again) errand.link = withStep(link, this.listener.place());
-    const [has, language] = [this.has, navigator.language];
+    const { has } = this;
+    const { language } = navigator;
     const draft = !done || !this.listener.playing;
     this.carrier.send(
       JSON.stringify({
@@ -235,7 +246,9 @@ export class Session {
    * @param {Partial<Errand>} errand
    */
   #settle({ undo, visit, again } = {}) {
-    const [before, { link }, gesture] = [this.#settled, this.state, this.#gesture];
+    const before = this.#settled;
+    const gesture = this.#gesture;
+    const { link } = this.state;
     if (before === this.state) return;
     this.#settled = this.state;
     const isNew = link !== before.link && !again && !gesture?.recorded;
@@ -250,7 +263,8 @@ export class Session {
 
   /** @param {CarrierStatus} status @param {string} [reason] */
   #onStatus(status, reason) {
-    const [back, lost] = [this.status === "offline" && status === "ready", this.#sent];
+    const back = this.status === "offline" && status === "ready";
+    const lost = this.#sent;
     this.status = status;
     if (lost && status !== "ready") {
       this.#sent = null;
