@@ -11,12 +11,13 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.diagnosis import Estimate, mean_squared_error, share_misclassified
-from mlviz.learn.features import polynomial, recentring, with_bias
+from mlviz.learn.features import fit_scaler, polynomial, recentring, with_bias
 from mlviz.learn.numerics.learning_curve import growing_fits
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.diagnosis.study import Study
+from mlviz.models.frames import Frames, of_fits, over_values
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.terms import Terms, term_count
 from mlviz.progress import tick
@@ -37,13 +38,14 @@ class ErrorCurves:
     validation: Sequence[Estimate]
 
     @staticmethod
-    def of(values: Array, fits: Fits, study: Study) -> "ErrorCurves":
+    def of(frames: Frames, study: Study) -> "ErrorCurves":
         """Measure each fit. Its training error is on the examples that it was fitted to."""
+        fits = frames.fits
         estimate = share_misclassified if study.data.classes else mean_squared_error
         on_training = losses(fits, study.train)
         on_validation = losses(fits, study.validation)
         return ErrorCurves(
-            values,
+            frames.places,
             fits,
             [estimate(row[: fit.train.m]) for row, fit in zip(on_training, fits, strict=True)],
             [estimate(row) for row in on_validation],
@@ -85,55 +87,70 @@ def training_sizes(study: Study, count: int) -> Array:
     return np.unique(np.minimum(sizes, m)).astype(int)
 
 
-def learning_curve(study: Study, sizes: Array) -> ErrorCurves:
+def learning_curve(study: Study, sizes: Array) -> Frames:
     """Fit the model to the first m training examples, for each m of the rising `sizes`."""
-    _check_limits(study, [study.degree], sizes)
+    _check_terms(study, study.degree)
+    training.afford(sum(study.model.work(m, study.train.n, 2) for m in sizes))
     if study.data.classes:
-        jobs = [(study.model, study.train.take(slice(m))) for m in sizes]
-        return ErrorCurves.of(sizes, training.fit_each(jobs), study)
-    return ErrorCurves.of(sizes, _least_squares_fits(study, sizes), study)
+        fits = training.fit_each([(study.model, study.train.take(slice(m))) for m in sizes])
+    else:
+        fits = _least_squares_fits(study, sizes)
+    return of_fits(fits, "m", sizes, study.in_use)
 
 
-def _least_squares_fits(study: Study, sizes: Array) -> Fits:
-    """Fit the last size as usual, and all the others in one pass. Those serve only to predict."""
+def _least_squares_fits(study: Study, sizes: Array) -> list[Fit[Any]]:
+    """Fit the last size as usual, and all the others in one pass over the examples."""
     train = study.train.take(slice(sizes[-1]))
     last = training.fit(study.model, train)
     learned: Polynomials = last.learned
+    raw_terms = polynomial(train.X, study.degree)
+    local_terms = learned.local_terms(train.X)
     if study.lam == 0 and study.degree > 1:
         # Without a penalty, powers of x − centre give the same fit and keep their digits.
-        terms = learned.local_terms(train.X)
-        thetas = growing_fits(terms, train.y, sizes[:-1], 0, study.scale, tick)
+        local = growing_fits(local_terms, train.y, sizes[:-1], 0, study.scale, tick)
+        own = _recentred(local, -learned.centre, study.degree)
     else:
-        terms = with_bias(polynomial(train.X, study.degree))
-        thetas = growing_fits(terms, train.y, sizes[:-1], study.lam, study.scale, tick)
-        if learned.centre.any():
-            thetas = thetas @ recentring(learned.centre, study.degree).T
-    earlier = [
-        replace(last, train=train.take(slice(m)), learned=replace(learned, local=theta[None]))
-        for m, theta in zip(sizes[:-1], thetas, strict=True)
-    ]
-    return [*earlier, last]
+        own = growing_fits(with_bias(raw_terms), train.y, sizes[:-1], study.lam, study.scale, tick)
+        local = _recentred(own, learned.centre, study.degree)
+
+    fits = []
+    for k, m in enumerate(sizes[:-1]):
+        terms = replace(learned.terms, scaler=fit_scaler(raw_terms[:m], study.scale))
+        theta = terms.scaler.to_scaled_units(own[k])
+        residuals = local_terms[:m] @ local[k] - train.y[:m]
+        cost = (residuals @ residuals + study.lam * theta[1:] @ theta[1:]) / (2 * m)
+        polynomials = Polynomials(terms, theta[None], own[None, k], local[None, k], learned.centre)
+        fits.append(Fit(study.model, train.take(slice(m)), polynomials, costs=np.array([cost])))
+    return [*fits, last]
 
 
-def validation_curve(study: Study, setting: str, values: Array) -> ErrorCurves:
-    """Fit the model at each value of `degree` or `lam`."""
-    degrees = values.tolist() if setting == "degree" else [study.degree]
-    _check_limits(study, degrees, np.array([study.train.m]))
-    fits = training.over(study.model, setting, values.tolist(), study.train)
-    return ErrorCurves.of(values, fits, study)
+def _recentred(thetas: Array, centre: Array, degree: int) -> Array:
+    """Rewrite polynomials in x as polynomials in x − centre."""
+    if not centre.any():
+        return thetas
+    return np.asarray(thetas @ recentring(centre, degree).T)
 
 
-def _check_limits(study: Study, degrees: Sequence[int], sizes: Array) -> None:
-    """Refuse too much work, or terms that are too many or too large on any example."""
-    Terms.of(study.narrowed(study.data), max(degrees), scale=False)
-    models = [replace(study.model, degree=degree) for degree in degrees]
-    training.afford(sum(model.work(m, study.train.n, 2) for model in models for m in sizes))
+def validation_curve(study: Study, setting: str, values: Sequence[float]) -> Frames:
+    """Fit the model at each value of `degree` or `lam`, and at its own."""
+    highest = max(values) if setting == "degree" else study.degree
+    _check_terms(study, int(highest))
+    return over_values(study.model, setting, values, study.in_use)
 
 
-def degrees_to_try(study: Study) -> Array:
+def _check_terms(study: Study, degree: int) -> None:
+    """Refuse terms that are too many, or too large on any example."""
+    Terms.of(study.narrowed(study.data), degree, scale=False)
+
+
+def degrees_to_try(study: Study) -> range:
     """List the degrees from 1 to the highest that is worth trying, and at least to the study's."""
     for highest in range(HIGHEST_DEGREE, study.degree, -1):
         is_small = highest == 2 or term_count(study.train.n, highest) <= MOST_TERMS
-        if is_small and replace(study, degree=highest).is_affordable(0.2):
-            return np.arange(1, highest + 1)
-    return np.arange(1, study.degree + 1)
+        if not is_small:
+            continue
+        higher = replace(study, degree=highest)
+        work = highest * training.work_of(higher.model, study.train)
+        if work <= training.MOST_WORK and higher.is_allowed:
+            return range(1, highest + 1)
+    return range(1, study.degree + 1)

@@ -8,11 +8,12 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.diagnosis import Diagnosis, Outcome, compare
 from mlviz.learn.selection import useless_features
 from mlviz.models import training
-from mlviz.models.contract import Fit
+from mlviz.models.contract import Changes, Fit
 from mlviz.models.diagnosis.baseline import Baseline, sample_of
 from mlviz.models.diagnosis.curves import losses
 from mlviz.models.diagnosis.study import Study
 from mlviz.models.terms import term_count
+from mlviz.models.trials import TRIAL_BUDGET, trial
 from mlviz.progress import tick
 
 HIGHEST_DEGREE = 15
@@ -27,7 +28,6 @@ TREATS = {
     "terms": "bias",
     "down": "bias",
 }
-Changes = dict[str, Any]
 
 
 def changes_for(remedy: str, study: Study, examples: Dataset) -> Changes:
@@ -90,9 +90,9 @@ def best_remedies(
     best: dict[str, tuple[float, Changes]] = {}  # for each setting
     for changes in candidates(study, diagnosis, examples, "no-optimum" in fit.findings):
         treated = replace(study, **changes)
-        if not treated.is_affordable(0.03):
+        treated_fit = trial(treated.model, treated.train) if treated.is_allowed else None
+        if treated_fit is None:
             continue
-        treated_fit = treated.fit()
         if outcome_of(study, fit, treated, treated_fit, baseline) != "helps":
             continue
         error = treated_fit.error(treated.validation)
@@ -121,8 +121,8 @@ def candidates(
     if diagnosis in ("variance", "both"):
         if study.train.m < study.pool.m:
             yield {"rows": study.pool.m}
-        is_narrow = study.train.n <= MOST_SIFTED_TERMS
-        if is_narrow and (changes := without_useless_features(study, examples)):
+        is_quick = SIFTING_WORK * study.train.n**2 <= TRIAL_BUDGET
+        if is_quick and (changes := without_useless_features(study, examples)):
             yield changes
     if diagnosis in ("variance", "both") or no_optimum:
         yield _with_lambda(max(10 * study.lam, 0.01))

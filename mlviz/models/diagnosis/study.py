@@ -13,8 +13,10 @@ from mlviz.errors import InputError
 from mlviz.learn.run import Array
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION, interleave
 from mlviz.models import training
-from mlviz.models.contract import Fit, Learned
+from mlviz.models.contract import Fit
+from mlviz.models.frames import Frames
 from mlviz.models.logistic import Logistic
+from mlviz.models.mapped import only_columns, with_columns
 from mlviz.models.ridge import Ridge
 from mlviz.models.terms import Terms
 
@@ -104,49 +106,49 @@ class Study:
         """The test set. It is empty if the user gave a validation set and no test set."""
         return self._part(TEST)
 
+    @cached_property
+    def in_use(self) -> Dataset:
+        """The training examples in use, and then the validation set."""
+        return joined(self.train, self.validation)
+
     def _part(self, part: int) -> Dataset:
         return self.narrowed(self.data.take(self.split.shuffled[part]))
 
     def narrowed(self, data: Dataset) -> Dataset:
         """Keep only the features in use."""
-        kept = self.features
-        if len(kept) == data.n:
+        if len(self.features) == data.n:
             return data
-        names = tuple(data.features[j] for j in kept)
-        return replace(data, X=data.X[:, kept], features=names, extent=data.extent[[*kept, -1]])
+        return only_columns(data, self.features)
 
     def fit(self) -> Fit[Any]:
         return training.fit(self.model, self.train)
 
-    def is_affordable(self, share: float) -> bool:
-        """Say whether a fit to all the data is allowed, and takes at most `share` of the work."""
-        data = self.narrowed(self.data)
+    @property
+    def is_allowed(self) -> bool:
+        """Whether the terms are few enough, and small enough on every example."""
         try:
-            Terms.of(data, self.degree, scale=False)
+            Terms.of(self.narrowed(self.data), self.degree, scale=False)
         except InputError:
             return False
-        return training.work_of(self.model, data) <= share * training.MOST_WORK
+        return True
 
-    def on_all_features(self, fit: Fit[Any]) -> Fit[Any]:
-        """Let a fit take examples that have every feature."""
+    def on_all_features(self, frames: Frames) -> Frames:
+        """Let the fits of some frames take examples that have every feature."""
         if len(self.features) == self.data.n:
-            return fit
-        train = self.data.take(self.split.shuffled[TRAIN][: fit.train.m])
-        return replace(fit, train=train, learned=OfSomeFeatures(fit.learned, self.features))
+            return frames
+        pool = self.data.take(self.split.shuffled[TRAIN])
+        validation = self.data.take(self.split.shuffled[VALIDATION])
+        widened = {
+            id(fit): with_columns(fit, self.features, pool.take(slice(fit.train.m)))
+            for fit in frames.whole.fits
+        }
+        data = joined(pool.take(slice(self.rows)), validation)
 
+        def widen(some: Frames) -> Frames:
+            fits = [widened[id(fit)] for fit in some.fits]
+            return replace(some, data=data, fits=fits, draft_of=some.draft_of and widen(some.whole))
 
-@dataclass(frozen=True)
-class OfSomeFeatures:
-    """What was learned from some of the features, taking examples that have them all."""
-
-    learned: Learned
-    kept: list[int]
-
-    def scores(self, X: Array, records: Array) -> Array:
-        return self.learned.scores(X[:, self.kept], records)
-
-    def working(self, x: Array) -> Sequence[str]:
-        return self.learned.working(x[self.kept])
+        return widen(frames)
 
 
 def joined(*parts: Dataset) -> Dataset:

@@ -20,19 +20,11 @@ class Verdict:
     doubt: Literal["nothing-to-learn", "too-simple"] | None = None  # why it is unclear
 
 
-def verdicts_of(errors: ErrorCurves, baseline: Baseline) -> list[Verdict]:
-    return [
-        _verdict(fit, training, validation, baseline)
-        for fit, training, validation in zip(
-            errors.fits, errors.training, errors.validation, strict=True
-        )
-    ]
-
-
-def _verdict(
-    fit: Fit[Any], training: Estimate, validation: Estimate, baseline: Baseline
-) -> Verdict:
-    """Diagnose a fit by its errors. A doubt can withhold a fault, but never name another."""
+def verdict_on(errors: ErrorCurves, k: int, baseline: Baseline) -> Verdict:
+    """Diagnose fit k by its errors. A doubt can withhold a fault, but never name another."""
+    fit = errors.fits[k]
+    training = errors.training[k]
+    validation = errors.validation[k]
     diagnosis = diagnose(baseline.error, baseline.tolerance, training, validation)
     if diagnosis in ("variance", "both") and _is_too_simple_to_overfit(fit):
         bias = training.error - baseline.error

@@ -116,6 +116,7 @@ TOPIC = Topic(
             more=("rows", "scale", "spare", "dropped"),
             source=lambda s: [Listing(validation.queues), Listing(validation.split), *_fitting(s)],
             defaults="size=100&holdout=0.4",
+            advanced=True,
         ),
     },
     exercises=EXERCISES,

@@ -1,118 +1,76 @@
-"""The pictures: fits on their data, and errors along a sweep."""
+"""What this page adds to the standard panels: fewer features, a sample, and a steady error axis."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
 from mlviz.models.diagnosis.baseline import Baseline
-from mlviz.models.diagnosis.curves import ErrorCurves, Fits, scores
+from mlviz.models.diagnosis.curves import ErrorCurves
 from mlviz.models.diagnosis.study import Study, joined
-from mlviz.player.marks import Each, Line, Mark, Points
+from mlviz.models.frames import Frames
+from mlviz.player.marks import Each, Numbers
 from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.bias_variance.report import error_name
-from mlviz.scenes.drawing.along import Along
-from mlviz.scenes.drawing.charts import span
+from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.words import say, sentences
+from mlviz.words import Spoiler, say, sentences
 
-MOST_TRAINING, MOST_HELD = 300, 150  # rows drawn of each part
-
-
-def plane_of(*parts: Dataset) -> Plane:
-    """The first rows of each part, which come shuffled, with the training rows first."""
-    firsts = [part.take(slice(MOST_HELD if part.held.any() else MOST_TRAINING)) for part in parts]
-    return Plane(joined(*firsts), resolution=40, equal=False)
+MOST_TRAINING = 300  # examples drawn of the training set,
+MOST_OTHERS = 150  # and of each other set
 
 
-def sample_note(plane: Plane, among: int) -> str:
-    """`among` is the number of rows that those on the plane stand for."""
-    drawn = plane.data.m
-    return say("{some} of {all:,} examples are drawn.", some=drawn, all=among) * (drawn < among)
+def plane_of(train: Dataset, *others: Dataset) -> Plane:
+    """Make a plane of the first examples of each set, which are a fair sample of it."""
+    firsts = [part.take(slice(MOST_OTHERS)) for part in others]
+    return Plane(joined(train.take(slice(MOST_TRAINING)), *firsts), resolution=40, equal=False)
 
 
-def fit_panel(
-    title: str | Each,
-    study: Study,
-    fits: Fits,
-    plane: Plane,
-    seen: Each | Array,
-    note: str = "",
-    shown: bool | Each = True,
-    held: str = "",
-) -> Panel:
-    """One fit, or one a frame, over rows whose opacity is `seen`. Held-out rows are hollow.
-
-    No slice of three or more features is true to the rows, so those are drawn at their scores.
-    """
-    data = plane.data
-
-    def said(X: Array) -> Array:
-        return scores(fits, X) if len(fits) > 1 else fits[0].scores(X)
-
-    def points(**place: Any) -> list[Mark]:
-        size = np.where(data.held, 7, 10 if (~data.held).sum() <= 120 else 7)
-        look: dict[str, Any] = {"opacity": seen, "size": size, **place}
-        hollow = Points([], [], color="heldout", hollow=True, label=held or say("validation"))
-        if data.classes:
-            return [plane.points(**look)[0], replace(hollow, color="muted")]
-        dots = plane.points(legend=False, color=("ink", "heldout"), group=data.held, **look)
-        return [*dots, Points([], [], label=say("training")), hollow]
-
-    if data.n > 2 and data.classes:
-        along = Along(data, said, say("score θᵀx"))
-        panel = along.panel(title, note=note, shown=shown)
-        x, y = along.places(data.X)
-        ground = [mark for mark in panel.marks if not isinstance(mark, Points)]
-        return replace(panel, marks=[*ground, *points(at=(_framed(x), y))])
-    if data.n > 1 and study.data.n > 2 and not data.classes:
-        window = span(data.extent[-1], pad=0.1)
-        heights = _framed(np.clip(said(data.X), *span(data.extent[-1], pad=0.085)))
-        exact = Line(window, window, color="best", dash="dash", width=2, label=say("perfect"))
-        dots, *legend = points(at=(data.y, heights))
-        marks = [exact, replace(dots, pinnable=True), *legend]
-        axes = Axis(data.target, window), Axis(say("prediction"), window)
-        return Panel(title, marks, *axes, note=note)
-    if data.classes:
-        grid = said(plane.grid).astype(np.float32)
-        under = [plane.field(sigmoid(grid), shown=shown, opacity=0.3)]
-        line = plane.boundary(grid, shown=shown)
-    else:
-        inputs, under = plane.sweep(160), []
-        heights = _framed(said(inputs))
-        line = Line(inputs[:, 0], heights, color="model", width=3.5, shown=shown, pinnable=True)
-    return data_panel(title, study, plane, [*under, *points(), line], note)
+def sample_note(drawn: int, total: int) -> str:
+    if drawn == total:
+        return ""
+    return say("{some} of the {m:,} examples are drawn.", some=drawn, m=total)
 
 
-def _framed(values: Array) -> Each | Array:
-    return Each(values) if values.ndim == 2 else values
+def picture_of(frames: Frames, plane: Plane) -> DataPicture:
+    return DataPicture(replace(frames, data=plane.data), plane=plane, score_name=say("score θᵀx"))
 
 
-def data_panel(
-    title: str | Each, study: Study, plane: Plane, marks: Sequence[Mark], note: str
-) -> Panel:
+def fit_panel(study: Study, frames: Frames, titles: Sequence[str], note: str = "") -> Panel:
+    """Draw each frame's fit, over the examples that it was trained on and the validation set."""
+    plane = plane_of(study.train, study.validation)
+    sizes = np.array([fit.train.m for fit in frames.fits])
+    is_trained_on = np.arange(plane.data.m) < sizes[:, None]
+    opacity = Each(np.where(plane.data.held, 0.45, is_trained_on))
+    note = sentences(note, sample_note(plane.data.m, study.train.m + study.validation.m))
+    panel = picture_of(frames, plane).panel(Each(titles), note=note, opacity=opacity)
+    return taking_all_features(panel, study)
+
+
+def taking_all_features(panel: Panel, study: Study) -> Panel:
+    """Let a picture of the features in use place and predict examples that have them all."""
+    if len(study.features) == study.data.n:
+        return panel
+    narrow = panel
+
     def row_at(x: float, y: float) -> list[float]:
+        assert narrow.row_at
         row = study.data.train.X.mean(axis=0)
-        row[study.features] = plane.inputs_at(np.array([x]), np.array([y]))[0]
+        row[study.features] = narrow.row_at(x, y)
         return [float(value) for value in row]
 
-    editable = study.data.drawable and len(study.features) == study.data.n
-    note = sentences(note, plane.note)
-    return Panel(title, marks, plane.x, plane.y, note=note, editable=editable, row_at=row_at)
+    def place_of(X: Array) -> tuple[Numbers, Numbers]:
+        assert narrow.place_of
+        return narrow.place_of(X[:, study.features])
 
-
-def sweep_panel(title: str | Each, study: Study, fits: Fits, note: str = "") -> Panel:
-    """A fit a frame, over the validation rows and the rows that it was trained on."""
-    plane = plane_of(study.train, study.validation)
-    held, sizes = plane.data.held, np.array([fit.train.m for fit in fits])
-    opacity = np.where(held, 0.55, np.arange(len(held)) < sizes[:, None])
-    seen = Each(opacity) if np.ptp(sizes) else opacity[0]
-    note = sentences(note, sample_note(plane, study.train.m + study.validation.m))
-    return fit_panel(title, study, fits, plane, seen, note)
+    return replace(
+        panel,
+        editable=False,
+        row_at=row_at if panel.row_at else None,
+        place_of=place_of if panel.place_of else None,
+    )
 
 
 def error_axis(study: Study, baseline: Baseline, *curves: ErrorCurves) -> Axis:
@@ -128,10 +86,10 @@ def error_axis(study: Study, baseline: Baseline, *curves: ErrorCurves) -> Axis:
     unit = 0.5 if study.data.classes else 1.2 * baseline.constant_error or 1.0
     needed = max(min(enough, largest), baseline.error + baseline.tolerance, 1e-6 * unit)
     top = float(unit * 2.0 ** np.ceil(np.log2(min(needed, 1e300) / unit)))
-    return Axis(error_name(study), (-0.03 * top, 1.06 * top))
+    return Axis(error_name(study), (-0.03 * top, 1.06 * top), spoiler=True)
 
 
 def off_the_top(y: Axis, *curves: ErrorCurves) -> str:
     if any(each.validation_errors.max() > y.range[1] for each in curves):
-        return say("Larger errors run off the top.")
+        return Spoiler(say("Larger errors run off the top."))
     return ""

@@ -10,16 +10,17 @@ from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.diagnosis.refits import Refits, TrainingSets, refit
 from mlviz.models.diagnosis.study import Study
+from mlviz.models.frames import Frames
 from mlviz.player.marks import Boxes, Each, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Notice, Panel, Scene
 from mlviz.scenes.bias_variance import report
-from mlviz.scenes.bias_variance.panels import data_panel, plane_of, sample_note
+from mlviz.scenes.bias_variance.panels import plane_of, sample_note
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import new_examples, noise_free_y, study_of
 from mlviz.scenes.drawing.charts import span, step_timeline
 from mlviz.scenes.drawing.contours import level_lines
-from mlviz.scenes.drawing.plane import Plane
-from mlviz.words import later, say, say_count, sentences
+from mlviz.scenes.drawing.scene import scene_of
+from mlviz.words import Spoiler, later, say, say_count, sentences
 from mlviz.words.numbers import num, vector
 
 MOST_COMPARED = 2000  # validation examples at which the refits are compared
@@ -79,16 +80,20 @@ def refits(s: Settings, data: Dataset) -> Scene:
         panels[-2] = _with_probe(panels[-2], result["probe"])
 
     counts = np.arange(1, s.refits + 1)
-    return Scene(
+    records = np.full(s.refits, len(fit.steps) - 1)
+    frames = Frames(study.in_use, [fit] * s.refits, records, counts, s.refits - 1, "refits")
+    notice = Notice(_method(study, examples, truth, models), alert=False)
+    scene = scene_of(
+        study.on_all_features(frames),
         panels,
         "02/02/02/02/13" if len(models) == 2 else "0/0/0/0/1",
-        step_timeline(counts, "refit", later("refit {step:,} of {last:,}")),
-        [_caption(study, models, knows_truth, count) for count in counts.tolist()],
+        captions=[_caption(study, models, knows_truth, count) for count in counts.tolist()],
+        with_scores=False,
         result=result,
-        history={"refits": counts, **history},
-        notice=Notice(_method(study, examples, truth, models), alert=False),
-        fit=study.on_all_features(fit),
+        notice=lambda _: notice,
+        timeline=lambda _: step_timeline(counts, "refit", later("refit {step:,} of {last:,}")),
     )
+    return replace(scene, history={"refits": counts, **history})
 
 
 def _training_sets(s: Settings, study: Study, knows_truth: bool) -> TrainingSets:
@@ -111,7 +116,7 @@ def _caption(study: Study, models: list[Refits], knows_truth: bool, count: int) 
     if count == 1:
         return say("One fit alone cannot tell bias from variance.")
     totals = [model.bias_squared[count - 1] + model.variance[count - 1] for model in models]
-    return say(
+    total = say(
         TOTALS[knows_truth, len(models)],
         n=count,
         a=_written(study, totals[0]),
@@ -119,6 +124,7 @@ def _caption(study: Study, models: list[Refits], knows_truth: bool, count: int) 
         rival=models[0].degree,
         degree=models[-1].degree,
     )
+    return Spoiler(total)
 
 
 def _method(study: Study, examples: Dataset, truth: Array | None, models: list[Refits]) -> str:
@@ -185,12 +191,12 @@ def _curves_panel(title: str, study: Study, sets: TrainingSets, model: Refits) -
         y = sets.noise_free_y[order]
         marks.append(Line(x, y, color="best", dash="dash", width=3, label=say("true function")))
     marks.append(_average_line(inputs[:, 0], heights))
-    return replace(data_panel(title, study, plane, marks, ""), editable=False)
+    return Panel(title, marks, plane.x, plane.y, note=plane.note)
 
 
 def _boundaries_panel(title: str, study: Study, model: Refits) -> Panel:
     """Draw the refits' decision boundaries so far, and where their average h(x) is 0.5."""
-    plane: Plane = plane_of(study.pool)
+    plane = plane_of(study.pool)
     scores = model.scores(plane.grid)
     boundaries = [
         level_lines(grid, plane.x.range, plane.y.range, 0) for grid in plane.square(scores)
@@ -200,7 +206,9 @@ def _boundaries_panel(title: str, study: Study, model: Refits) -> Panel:
         *plane.points(legend=False, opacity=0.6, size=7),
         plane.boundary(_running_mean(sigmoid(scores)), 0.5, width=4, label=say("average fit")),
     ]
-    return data_panel(title, study, plane, marks, sample_note(plane, study.pool.m))
+    note = sentences(sample_note(plane.data.m, study.pool.m), plane.note)
+    editable = study.data.drawable and study.train.n == study.data.n
+    return Panel(title, marks, plane.x, plane.y, note=note, editable=editable)
 
 
 def _example_by_example(title: str, model: Refits, examples: Dataset) -> Panel:
@@ -291,4 +299,4 @@ def _bars_panel(study: Study, model: Refits, knows_truth: bool, longest: float) 
         Text(0, rows, names, align="right", dx=-0.5, size=1.1, hover=None),
         Text(lengths, rows, Each(figures), align="left", dx=0.4, size=1.1, bold=True, hover=None),
     ]
-    return Panel("", marks, Axis("", (-0.5, 1.4)), Axis("", (-0.6, 1.6)), axes=False)
+    return Panel("", marks, Axis("", (-0.5, 1.4)), Axis("", (-0.6, 1.6)), axes=False, spoiler=True)

@@ -8,20 +8,23 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
 from mlviz.learn.diagnosis import Diagnosis
 from mlviz.learn.run import Array
+from mlviz.models.contract import Changes
 from mlviz.models.diagnosis import curves
 from mlviz.models.diagnosis.baseline import Baseline
 from mlviz.models.diagnosis.curves import ErrorCurves
-from mlviz.models.diagnosis.remedies import TREATS, Changes, changes_for, outcome_of
+from mlviz.models.diagnosis.remedies import TREATS, changes_for, outcome_of
 from mlviz.models.diagnosis.study import Study
-from mlviz.models.diagnosis.verdicts import verdicts_of
-from mlviz.player.marks import Color, Each, Line, Mark, Points
+from mlviz.models.diagnosis.verdicts import verdict_on
+from mlviz.models.frames import Frames, of_fits
+from mlviz.player.marks import Color, Line, Mark, Points
 from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.bias_variance import report, verdict
-from mlviz.scenes.bias_variance.curves import result_of, size_timeline
-from mlviz.scenes.bias_variance.panels import error_axis, off_the_top, sweep_panel
+from mlviz.scenes.bias_variance.curves import size_timeline
+from mlviz.scenes.bias_variance.panels import error_axis, fit_panel, off_the_top
 from mlviz.scenes.bias_variance.settings import REMEDIES, Settings
 from mlviz.scenes.bias_variance.study import baseline_of, reference_examples, study_of
 from mlviz.scenes.drawing.charts import Curve, count_axis, curve_marks
+from mlviz.scenes.drawing.scene import result_of, scene_of
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num
 
@@ -30,7 +33,7 @@ OUTCOMES = {
     "helps": later("“{remedy}” lowers the final validation error."),
     "hurts": later("“{remedy}” raises the final validation error."),
     "same": later("“{remedy}” hardly changes the final validation error."),
-    "unclear": later("“{remedy}” changes the final validation error by no more than chance could."),
+    "unclear": later("“{remedy}” changes the final validation error, but that could be chance."),
     "untried": later("“{remedy}” cannot be tried."),
 }
 PURPOSES = {
@@ -58,11 +61,11 @@ class Trial:
 def remedies(s: Settings, data: Dataset) -> Scene:
     """Show a model and its learning curve, before and after one remedy."""
     study = study_of(s, data)
-    errors = curves.learning_curve(study, curves.training_sizes(study, SIZES))
+    sizes = curves.training_sizes(study, SIZES)
+    errors = ErrorCurves.of(curves.learning_curve(study, sizes).whole, study)
     before = Trial(study, errors, {})
     baseline = baseline_of(s, study)
-    verdicts = verdicts_of(errors, baseline)
-    result = result_of(study, errors.fits[-1], baseline, verdicts[-1])
+    diagnosis = verdict_on(errors, -1, baseline).diagnosis
 
     outcome: str
     try:
@@ -73,7 +76,7 @@ def remedies(s: Settings, data: Dataset) -> Scene:
         why = str(error)
     else:
         outcome = outcome_of(study, errors.fits[-1], after.study, after.errors.fits[-1], baseline)
-        why = sentences(_dropped(study, after.study), _why(s.remedy, outcome, result["diagnosis"]))
+        why = sentences(_dropped(study, after.study), _why(s.remedy, outcome, diagnosis))
     text = sentences(say(OUTCOMES[outcome], remedy=say(REMEDIES[s.remedy])), why)
     buttons = [Fix(say(label), {"remedy": name}) for name, label in REMEDIES.items()]
     if outcome == "helps":
@@ -81,42 +84,50 @@ def remedies(s: Settings, data: Dataset) -> Scene:
 
     # With more data the timeline runs on, while the old model waits at its last size.
     sizes = after.errors.values
-    frames = np.arange(len(sizes))
-    reached = np.minimum(frames, len(errors.values) - 1)
-    curves_panel = _curves_panel(before, after, baseline)
-    diagnosis_panel = verdict.diagnosis_panel(
-        study,
-        baseline,
-        [verdicts[k] for k in reached],
-        curves_panel.y,
-        title=later("Before: {diagnosis}"),
-    )
-    return Scene(
-        [
-            _fit_panel(later("Before: {model}"), before, reached),
-            _fit_panel(later("After: {model}"), after, frames),
-            curves_panel,
-            diagnosis_panel,
-        ],
+    reached = np.minimum(np.arange(len(sizes)), len(errors.values) - 1)
+    old_frames = of_fits([errors.fits[k] for k in reached], "m", sizes, study.in_use)
+    new_frames = of_fits(after.errors.fits, "m", sizes, after.study.in_use)
+    old_indices = old_frames.own_part(reached).tolist()
+    new_indices = new_frames.own_part(np.arange(len(sizes))).tolist()
+
+    curves_panel = _curves_panel(before, after, baseline, new_frames.places)
+    verdicts = [verdict_on(errors, k, baseline) for k in old_indices]
+    title = later("Before: {diagnosis}")
+    panels = [
+        _fit_panel(later("Before: {model}"), study, old_frames),
+        _fit_panel(later("After: {model}"), after.study, new_frames),
+        curves_panel,
+        verdict.diagnosis_panel(study, baseline, verdicts, curves_panel.y, title),
+    ]
+    after_result = result_of(after.study.on_all_features(new_frames))
+    after_result |= report.result_of(after.study, new_frames.fit)
+    scene = scene_of(
+        study.on_all_features(old_frames),
+        panels,
         "03/12",
-        size_timeline(sizes),
-        [_caption(before, after, reached[k], k) for k in frames],
-        result=result
+        captions=[
+            _caption(before, after, *both) for both in zip(old_indices, new_indices, strict=True)
+        ],
+        with_scores=False,
+        result=report.result_of(study, old_frames.fit)
         | {
+            "goal": baseline.error,
+            "diagnosis": diagnosis,
             "changes": after.changes,
             "outcome": outcome,
-            "after": report.result_of(after.study, after.errors.fits[-1]),
+            "after": after_result,
         },
-        history={
-            "m": sizes,
-            "train_error_before": errors.training_errors[reached],
-            "validation_error_before": errors.validation_errors[reached],
-            "train_error_after": after.errors.training_errors,
-            "validation_error_after": after.errors.validation_errors,
-        },
-        notice=Notice(text, buttons, alert=False),
-        fit=study.on_all_features(errors.fits[-1]),
+        notice=lambda _: Notice(text, buttons, alert=False),
+        timeline=size_timeline,
     )
+    history = {
+        "m": sizes,
+        "train_error_before": errors.training_errors[reached],
+        "validation_error_before": errors.validation_errors[reached],
+        "train_error_after": after.errors.training_errors,
+        "validation_error_after": after.errors.validation_errors,
+    }
+    return replace(scene, history=history)
 
 
 def _try_remedy(s: Settings, before: Trial) -> Trial:
@@ -128,7 +139,7 @@ def _try_remedy(s: Settings, before: Trial) -> Trial:
     study = replace(before.study, **changes)
     further_sizes = np.linspace(before.study.train.m, study.train.m, SIZES).astype(int)
     sizes = np.union1d(before.errors.values, further_sizes)
-    return Trial(study, curves.learning_curve(study, sizes), changes)
+    return Trial(study, ErrorCurves.of(curves.learning_curve(study, sizes).whole, study), changes)
 
 
 def _why(remedy: str, outcome: str, diagnosis: Diagnosis) -> str:
@@ -152,10 +163,9 @@ def _dropped(study: Study, treated: Study) -> str:
     )
 
 
-def _fit_panel(title: str, trial: Trial, frames: Array) -> Panel:
-    study = trial.study
-    titles = [say(title, model=_model_name(study, m)) for m in trial.errors.values[frames]]
-    panel = sweep_panel(Each(titles), study, [trial.errors.fits[k] for k in frames])
+def _fit_panel(title: str, study: Study, frames: Frames) -> Panel:
+    titles = [say(title, model=_model_name(study, fit.train.m)) for fit in frames.fits]
+    panel = fit_panel(study, frames, titles)
     return replace(panel, marks=[replace(mark, label="") for mark in panel.marks])
 
 
@@ -168,7 +178,7 @@ def _model_name(study: Study, m: int) -> str:
     return say(", ").join(facts)
 
 
-def _curves_panel(before: Trial, after: Trial, baseline: Baseline) -> Panel:
+def _curves_panel(before: Trial, after: Trial, baseline: Baseline, shown: Array) -> Panel:
     old = before.errors
     new = after.errors
     x = count_axis(say("training examples m"), new.values[-1])
@@ -178,7 +188,7 @@ def _curves_panel(before: Trial, after: Trial, baseline: Baseline) -> Panel:
         return [
             Line(old.values, old_errors, color=color, dash="dot", width=2, hover=say("before")),
             Points(old.values[-1], old_errors[-1], color=color, hollow=True, size=14),
-            *curve_marks(Curve(new_errors, label, color, new.values), new.values),
+            *curve_marks(Curve(new_errors, label, color, new.values), shown),
         ]
 
     marks = [

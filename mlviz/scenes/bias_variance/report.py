@@ -11,20 +11,8 @@ from mlviz.words.numbers import num, percent
 
 
 def result_of(study: Study, fit: Fit[Any]) -> dict[str, Any]:
-    """Gather the numbers of a fit to all the training examples in use."""
-    result: dict[str, Any] = {
-        "theta": fit.learned.own[-1],
-        "cost": float(fit.costs[-1]),
-        "stop": fit.stop,
-        "rows": study.train.m,
-        "train_error": fit.error(study.train),
-        "validation_error": fit.error(study.validation),
-    }
-    if study.data.test:
-        result["test_error"] = fit.error(study.test)
-    if study.data.classes:
-        result["accuracy"] = 1 - result["train_error"]
-    return result
+    """Give what the standard result lacks: m, and θ of the features in use."""
+    return {"rows": study.train.m, "theta": fit.learned.own[-1]}
 
 
 def error_name(study: Study) -> str:

@@ -12,12 +12,14 @@ from mlviz.learn.run import Array
 from mlviz.learn.validation import TRAIN, VALIDATION
 from mlviz.models.contract import Fit
 from mlviz.models.diagnosis.study import Split, Study
+from mlviz.models.frames import Frames, of_fits
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Segments, Text
 from mlviz.player.scene import Axis, Notice, Panel, Scene, Timeline
 from mlviz.scenes.bias_variance import report
-from mlviz.scenes.bias_variance.panels import fit_panel, plane_of, sample_note
+from mlviz.scenes.bias_variance.panels import picture_of, plane_of, sample_note, taking_all_features
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.study import study_of
+from mlviz.scenes.drawing.scene import scene_of
 from mlviz.words import later, say, say_count, sentences
 
 # Each of these has an entry for the training, the validation and the test set.
@@ -68,8 +70,8 @@ def splitting(s: Settings, data: Dataset) -> Scene:
     unshuffled = Deal.of(_unshuffled(s, study), np.arange(study.data.m))
 
     ends = np.cumsum(FRAME_COUNTS[: len(shuffled.errors)])  # the last frame of each set
-    frames = np.arange(ends[-1] + 1)
-    parts = np.searchsorted(ends, frames).tolist()  # the set that each frame is dealing
+    places = np.arange(ends[-1] + 1)
+    parts = np.searchsorted(ends, places).tolist()  # the set that each frame is dealing
     captions = [_dealing(study, part) for part in parts]
     for part, end in enumerate(ends):
         captions[end] = say(
@@ -86,25 +88,35 @@ def splitting(s: Settings, data: Dataset) -> Scene:
     order = say("row, in the order given")
     if s.sort:
         order = say("row, sorted by {name}", name=data.target if data.classes else data.features[0])
-    return Scene(
-        [
-            _picture(_shuffled_title(study.data), shuffled, frames, ends[TRAIN]),
-            _picture(say("Not shuffled"), unshuffled, frames, ends[TRAIN]),
-            _lanes_panel(shuffled, frames, ends, order),
-            _lanes_panel(unshuffled, frames, ends, order),
-        ],
+    frames = of_fits([shuffled.fit] * len(places), "frame", places, study.in_use)
+    unshuffled_picture = _picture(say("Not shuffled"), unshuffled, frames, ends[TRAIN])
+    panels = [
+        _picture(_shuffled_title(study.data), shuffled, frames, ends[TRAIN]),
+        replace(unshuffled_picture, row_at=None, place_of=None),  # predictions are the left's
+        _lanes_panel(shuffled, frames.places, ends, order),
+        _lanes_panel(unshuffled, frames.places, ends, order),
+    ]
+
+    def timeline(some: Frames) -> Timeline:
+        labels = [say(SETS[parts[place]]) for place in some.places]
+        return Timeline("frame", some.places.tolist(), labels)
+
+    scene = scene_of(
+        study.on_all_features(frames),
+        panels,
         "01/01/23",
-        Timeline("frame", frames.tolist(), [say(SETS[part]) for part in parts]),
-        captions,
+        captions=[captions[place] for place in frames.places],
+        with_scores=False,
         result=result,
-        history={
-            "row": study.data.rows,
-            "shuffled": np.take(PARTS, study.split.parts),
-            "unshuffled": np.take(PARTS, unshuffled.study.split.parts),
-        },
-        notice=_one_class_notice(unshuffled.study.train),
-        fit=study.on_all_features(shuffled.fit),
+        notice=lambda _: _one_class_notice(unshuffled.study.train),
+        timeline=timeline,
     )
+    history = {
+        "row": study.data.rows,
+        "shuffled": np.take(PARTS, study.split.parts),
+        "unshuffled": np.take(PARTS, unshuffled.study.split.parts),
+    }
+    return replace(scene, history=history)
 
 
 def _unshuffled(s: Settings, study: Study) -> Study:
@@ -124,27 +136,34 @@ def _shuffled_title(data: Dataset) -> str:
     return say("Shuffled and stratified") if data.classes else say("Shuffled")
 
 
-def _picture(title: str, deal: Deal, frames: Array, trained_in: int) -> Panel:
+def _picture(title: str, deal: Deal, frames: Frames, trained_in: int) -> Panel:
     """Draw the examples as they are dealt, and the fit once the training set is whole."""
     study = deal.study
     plane = plane_of(study.train, study.validation, study.test)
     frame_of = dict(zip(study.data.rows.tolist(), deal.dealt_in.tolist(), strict=True))
     dealt_in = [frame_of[row] for row in plane.data.rows.tolist()]
-    opacity = Each(np.where(frames[:, None] >= dealt_in, 1, 0.12))
+    opacity = Each(np.where(frames.places[:, None] >= dealt_in, 1, 0.12))
     total = study.train.m + study.validation.m + study.test.m
-    note = sentences(report.in_reserve(study), sample_note(plane, total))
-    shown = Each(frames >= trained_in)
-    others = say("validation or test")
-    panel = fit_panel(title, study, [deal.fit], plane, opacity, note, shown, others)
-    return replace(panel, editable=panel.editable and study.data.test is None)
+    note = sentences(report.in_reserve(study), sample_note(plane.data.m, total))
+
+    picture = picture_of(replace(frames, fits=[deal.fit] * len(frames)), plane)
+    shown = Each(frames.places >= trained_in)
+    model = [replace(mark, shown=shown, label="") for mark in picture.model_marks()]
+    panel = picture.panel(title, note=note, model=model, opacity=opacity)
+    marks = [
+        replace(mark, label=say("validation or test")) if mark.label == say("validation") else mark
+        for mark in panel.marks
+    ]
+    panel = replace(panel, marks=marks, editable=panel.editable and study.data.test is None)
+    return taking_all_features(panel, study)
 
 
-def _lanes_panel(deal: Deal, frames: Array, ends: Array, order: str) -> Panel:
+def _lanes_panel(deal: Deal, places: Array, ends: Array, order: str) -> Panel:
     """Draw a tick for each example, which drops from the file into the lane of its set."""
     study = deal.study
     m = study.data.m
     drawn = np.unique(np.linspace(0, m - 1, MOST_TICKS).astype(int))
-    is_dealt = frames[:, None] >= deal.dealt_in[drawn]
+    is_dealt = places[:, None] >= deal.dealt_in[drawn]
     lanes = np.where(is_dealt, LANES[study.split.parts[drawn]], WAITING_LANE)
     width = max(1, 220 / len(drawn))
     ticks = Segments(drawn + 1, Each(lanes - 0.38), drawn + 1, Each(lanes + 0.38), width=width)
@@ -156,15 +175,12 @@ def _lanes_panel(deal: Deal, frames: Array, ends: Array, order: str) -> Panel:
     marks: list[Mark] = [ticks]
     for part, error in enumerate(deal.errors):
         text = say("error {error}", error=report.written(study, error))
-        shown = Each(frames >= ends[part])
+        shown = Each(places >= ends[part])
         marks.append(Text(1.03 * m + 0.5, LANES[part], text, align="left", bold=True, shown=shown))
     names = [(float(lane), say(name)) for lane, name in zip(LANES, PARTS, strict=True)]
     x = Axis(order, (-0.02 * m, 1.4 * m + 1), ticks=[(1.0, "1"), (float(m), f"{m:,}")])
     y = Axis("", (-0.6, 3.6), ticks=[(WAITING_LANE, say("not yet used")), *names])
-    note = ""
-    if len(drawn) < m:
-        note = say("{some} of {all:,} examples are drawn.", some=len(drawn), all=m)
-    return Panel("", marks, x, y, note=note)
+    return Panel("", marks, x, y, note=sample_note(len(drawn), m))
 
 
 def _dealing(study: Study, part: int) -> str:

@@ -12,7 +12,7 @@ from mlviz.models.diagnosis.verdicts import Verdict
 from mlviz.player.marks import Boxes, Color, Each, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.bias_variance.report import written
-from mlviz.words import later, say
+from mlviz.words import Spoiler, later, say, sentences
 
 NAMES = {
     "good": later("A good fit"),
@@ -22,16 +22,13 @@ NAMES = {
     "unclear": later("No clear diagnosis"),
 }
 REASONS = {
-    "good": later("This is a good fit: both errors are close to the baseline error."),
-    "bias": later("The bias is high: even the training error is well above the baseline error."),
-    "variance": later(
-        "The variance is high: the validation error is well above the training error."
-    ),
+    "good": later("Both are near the baseline, so the fit is good."),
+    "bias": later("Even the training error is far above the baseline: that is high bias."),
+    "variance": later("The wide gap between them means high variance."),
     "both": later(
-        "Bias and variance are both high: the training error is well above the baseline error, "
-        "and the validation error is well above that."
+        "The first is far above the baseline, and the gap is wide: both faults are there."
     ),
-    "unclear": later("There is no clear diagnosis: the confidence intervals are too wide."),
+    "unclear": later("Their confidence intervals are too wide for a diagnosis."),
 }
 BASELINES = {
     "given": later("baseline (yours)"),
@@ -42,7 +39,17 @@ BASELINE_ROW, TRAINING_ROW, VALIDATION_ROW = 2, 1, 0
 FIGURES_WIDTH = 0.2  # of the axis, left of 0
 
 
-def reason(study: Study, baseline: Baseline, verdict: Verdict) -> str:
+def caption(study: Study, baseline: Baseline, verdict: Verdict) -> str:
+    """Give a frame's two errors, and its diagnosis."""
+    figures = say(
+        "The training error is {train}, and the validation error is {validation}.",
+        train=written(study, verdict.training.error),
+        validation=written(study, verdict.validation.error),
+    )
+    return sentences(figures, Spoiler(_reason(study, baseline, verdict)))
+
+
+def _reason(study: Study, baseline: Baseline, verdict: Verdict) -> str:
     """Give the diagnosis as a sentence, with what in the picture shows it."""
     if verdict.doubt is None:
         return say(REASONS[verdict.diagnosis])
@@ -100,12 +107,14 @@ def diagnosis_panel(
         (VALIDATION_ROW, say("validation")),
     ]
     titles = [say(title, diagnosis=say(NAMES[verdict.diagnosis])) for verdict in verdicts]
+    titles = [Spoiler(each, say("Diagnosis")) for each in titles]
     return Panel(
         Each(titles),
         marks,
         Axis(errors.label, (-FIGURES_WIDTH * top, 1.03 * top)),
         Axis("", (-0.5, 2.5), ticks=rows),
         note=say("Bars are 90% confidence intervals. Errors in the band are near the baseline."),
+        spoiler=True,
     )
 
 

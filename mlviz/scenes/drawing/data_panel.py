@@ -121,7 +121,7 @@ class DataPicture:
         `model` replaces the usual marks of the model. `look` is the style of the examples.
         """
         if self.is_regression and self.data.n > 1:
-            return self._predicted_against_actual(title, under, over, note)
+            return self._predicted_against_actual(title, under, over, note, **look)
         under = [*(self.model_marks() if model is None else model), *under]
         if self.frames.fit.clusters:
             clusters = Each(predictions_from(self.frames.fits, self.drawn_scores))
@@ -202,7 +202,7 @@ class DataPicture:
         return np.array([fit.threshold for fit in self.frames.fits])
 
     def _predicted_against_actual(
-        self, title: str | Each, under: Sequence[Mark], over: Sequence[Mark], note: str
+        self, title: str | Each, under: Sequence[Mark], over: Sequence[Mark], note: str, **look: Any
     ) -> Panel:
         """With several features no one curve is the fit, so each prediction is drawn instead."""
         data = self.data
@@ -211,7 +211,7 @@ class DataPicture:
         starts_flat_nearby = np.ptp(start) == 0 and 2 * low - high < start[0] < 2 * high - low
         in_sight = start[:1] if starts_flat_nearby else []
         perfect = Line([low, high], [low, high], color="best", dash="dash", label=say("perfect"))
-        examples = self.plane.points(at=self.places, rows=None, pinnable=True)
+        examples = self.plane.points(at=self.places, **{"rows": None, "pinnable": True, **look})
         uses_all = say("Each prediction uses all {n} features.", n=data.n)
         return Panel(
             title,
