@@ -23,11 +23,11 @@ from benchmarks.timing import milliseconds, print_table
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.run import Array
 from mlviz.live import links
+from mlviz.models.frames import MOST_FRAMES, thin
 from mlviz.player.encoding import encode
-from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.neural_network.outcome import FRAMES, Outcome
 from mlviz.scenes.neural_network.settings import network_of
+from mlviz.scenes.neural_network.training import train
 from mlviz.settings import loading
 from tools.driver import PROJECTOR, Screen, app_server, chromium
 
@@ -37,7 +37,7 @@ SPIRAL = "neural-network?dataset=spiral&layers=8,8,8"
 def compare(m: int, precision: type) -> list[object]:
     s = links.parse(f"{SPIRAL}&size={m}&batch_size={m}&holdout=0")[1]
     data = loading.load(s, "any")
-    grid, frames, scaler = Plane(data, 60).grid, set(thin(s.steps, FRAMES)), fit_scaler(data.X)
+    grid, frames, scaler = Plane(data, 60).grid, set(thin(s.steps, MOST_FRAMES)), fit_scaler(data.X)
     X: Array = scaler(data.X).astype(precision)
     scaled_grid: Array = scaler(grid).astype(precision)
 
@@ -48,8 +48,7 @@ def compare(m: int, precision: type) -> list[object]:
         )
 
     def ours() -> object:
-        outcome = Outcome.of(s, data)
-        return outcome.learned.outputs(grid)
+        return train(s, data).scores(grid)
 
     def theirs() -> object:
         network, kept = classifier(), []

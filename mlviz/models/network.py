@@ -15,18 +15,21 @@ from mlviz.learn.network import (
     OUTPUTS,
     PENALTIES,
     Architecture,
+    log_loss,
     random_start,
 )
 from mlviz.learn.network_inputs import PLAIN, inputs_of, terms_for
 from mlviz.learn.optimizers import FIXED_RATE, TOLERANCE, Problem, minimise
 from mlviz.learn.run import Array, Run
 from mlviz.models.contract import Fit
+from mlviz.models.metrics import half_mse
 from mlviz.models.network_faults import Evidence
 from mlviz.models.network_weights import Weights, Wired
 from mlviz.progress import tick
 from mlviz.words import later, say
 from mlviz.words.numbers import num
 
+MOST_STEPS = 50_000
 MOST_BFGS_WEIGHTS = 1500  # its matrix has the square of this
 LARGEST_INPUT = 1e60
 SINGLE_UP_TO = 1e3  # inputs no larger than this pass through the network in single precision
@@ -90,10 +93,17 @@ class Network:
         learned = Weights(wired, run, thetas, train, self.lam)
         with np.errstate(all="ignore"):
             costs = learned.costs
-            findings = self.evidence(learned).findings if self.diagnose else frozenset()
-        probability = chances if train.classes else None
+            findings = self.examine(learned).findings if self.diagnose else frozenset()
         return Fit(
-            self, train, learned, steps, costs, run.stop, findings=findings, probability=probability
+            self,
+            train,
+            learned,
+            steps,
+            costs,
+            run.stop,
+            findings=findings,
+            probability=chances if train.classes else None,
+            loss=mean_log_loss if train.classes else half_mse,
         )
 
     def _minimise(self, wired: Wired, train: Dataset) -> Run:
@@ -120,7 +130,7 @@ class Network:
             return random_start(shape, self.seed, self.run)
         return np.full(shape.count, EQUAL_START if self.init == "equal" else 0.0)
 
-    def evidence(self, learned: Weights) -> Evidence:
+    def examine(self, learned: Weights) -> Evidence:
         """Gather what the findings of a fit rest on."""
         rates = np.full(learned.run.steps if self.optimizer in FIXED_RATE else 0, self.alpha)
         for step, alpha in self.schedule:
@@ -159,3 +169,11 @@ def chances(scores: Array) -> Array:
     log_h = -np.logaddexp(0, -z)
     h = np.exp(log_h - log_h.max(axis=1, keepdims=True))  # scaled, so that not all are 0
     return np.asarray(h / h.sum(axis=1, keepdims=True))
+
+
+def mean_log_loss(scores: Array, y: Array) -> Array:
+    """Add up the log losses of the sigmoid outputs, and average over the examples, by record."""
+    if scores.ndim == 2:
+        return np.asarray(log_loss(scores, y).mean(axis=1))
+    one_hot = y[:, None] == np.arange(scores.shape[2])
+    return np.asarray(log_loss(scores, one_hot).sum(axis=2).mean(axis=1))

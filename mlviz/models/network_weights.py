@@ -12,7 +12,6 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn import network_training as training
 from mlviz.learn.features import Scaler
-from mlviz.learn.logistic import sigmoid
 from mlviz.learn.network import (
     ACTIVATIONS,
     Architecture,
@@ -21,12 +20,8 @@ from mlviz.learn.network import (
 from mlviz.learn.network_inputs import Term, inputs_of
 from mlviz.learn.run import Array, Run
 from mlviz.progress import tick
-from mlviz.words import say
-from mlviz.words.numbers import num, vector
-from mlviz.words.sums import weighted_sum, worked
 
 AT_ONCE = 60_000  # the activations of one layer, when several records are passed together
-MOST_TERMS_SHOWN = 9
 
 
 @dataclass(frozen=True)
@@ -104,6 +99,17 @@ class Weights:
         stacks = self.in_stacks(len(X), records)
         return np.concatenate([training.output_scores(shape, thetas, fed) for thetas in stacks])
 
+    def activations(self, inputs: Array, records: Array, units: list[Array]) -> list[Array]:
+        """Compute some units of each layer after the inputs: (records, units, examples)."""
+        shape = self.wired.shape
+        stacks = []
+        for thetas in self.in_stacks(inputs.shape[1], records):
+            layers, z = shape.forward(thetas.astype(inputs.dtype), inputs)
+            hidden = [a[:, 1:] for a in layers[1:]]
+            everything = [*hidden, shape.output.h(z)]
+            stacks.append([a[:, some] for a, some in zip(everything, units, strict=True)])
+        return [np.concatenate(layer) for layer in zip(*stacks, strict=True)]
+
     def in_stacks(self, rows: int, records: Array | slice = slice(None)) -> Iterator[Array]:
         """Yield θ at the records, a few at a time, so that a long job can be abandoned."""
         thetas = self.thetas[records]
@@ -158,24 +164,3 @@ class Weights:
     def twins(self) -> list[Array]:
         """For each hidden layer, (records, units): units that are copies of the one above."""
         return training.twin_units(self.wired.shape, self.thetas)
-
-    def working(self, x: Array) -> list[str]:
-        wired, theta = self.wired, self.wired.to_own_units(self.thetas[-1])
-        first = with_bias_unit(inputs_of(x[None], wired.terms).T)
-        layers, z = wired.shape.forward(theta, first)
-        lines = [say("The inputs are {values}.", values=vector(first[1:, 0], most=8))]
-        for number, a in enumerate(layers[1:], 2):
-            values = vector(a[1:, 0].round(10), 3, most=8)
-            lines.append(say("Layer {number} gives {values}.", number=number, values=values))
-        if wired.classes > 2:
-            outputs = vector(sigmoid(z[:, 0]).round(4), 4, most=10)
-            return [*lines, say("The outputs are {values}, and the highest wins.", values=outputs)]
-        weights = wired.shape.matrices(theta)[-1][0]
-        if len(weights) > MOST_TERMS_SHOWN:
-            added = f"Θa = {num(z.item())}"
-        else:
-            added = weighted_sum(weights.tolist(), layers[-1][:, 0].tolist())
-        if not wired.classes:
-            return [*lines, f"h = {added}"]
-        h = worked("1/(1 + exp(−{}))", lambda v: 1 / (1 + np.exp(-v)), [z.item()], 3)
-        return [*lines, f"z = {added}", f"h = {h}"]

@@ -137,7 +137,7 @@ def test_the_example_presets():
 
 def test_a_step_that_raises_the_cost_is_explained():
     scene = run("output=linear&alpha=2")
-    assert "rose" in scene.notice.text and fixed(scene).notice is None
+    assert "overshoot" in scene.notice.text and fixed(scene).notice is None
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,9 @@ import mlviz
 from mlviz import progress
 from mlviz.learn.network import ACTIVATIONS, Architecture, with_bias_unit
 from mlviz.live import links
-from mlviz.models import training
+from mlviz.models.frames import over_steps
 from mlviz.player.marks import Field, Line, Points, Segments
 from mlviz.scenes.neural_network.diagnosis import diagnose
-from mlviz.scenes.neural_network.outcome import Outcome
 from mlviz.scenes.neural_network.settings import network_of
 from tests.live.browser import Tab
 from tests.support import at, check_scene, data_of, mark, preset, preset_link
@@ -47,14 +46,19 @@ def scores_of(result, sizes, inputs):
 
 
 def test_xor_needs_a_hidden_layer():
-    without, with_one = preset(PAGE, "XOR: no layer"), preset(PAGE, "XOR: one layer")
+    without, with_one = (
+        preset(PAGE, "XOR with no hidden layer"),
+        preset(PAGE, "XOR with a hidden layer"),
+    )
     assert without.result["stop"] == "converged" and without.result["accuracy"] < 0.6
     assert is_straight(of_kind(without.panels[1], Line)[0])
     assert min(with_one.result["accuracy"], with_one.result["heldout_accuracy"]) > 0.95
 
 
 def test_too_small_too_large_and_penalised():
-    small, large, held_back = (preset(PAGE, n) for n in ("Too small", "Too large", "Large with λ"))
+    small, large, held_back = (
+        preset(PAGE, n) for n in ("Underfitting", "Overfitting", "Regularisation")
+    )
     assert small.result["loss"] > 0.4 and large.result["loss"] < 0.2
     assert large.result["heldout_loss"] > 2 * np.nanmin(large.history["heldout_loss"])
     assert held_back.result["heldout_loss"] < large.result["heldout_loss"] / 2
@@ -64,15 +68,17 @@ def test_too_small_too_large_and_penalised():
 
 
 def test_a_zero_start_leaves_twins_and_a_straight_boundary():
-    scene = preset(PAGE, "Zero start")
-    assert np.isfinite(mark(scene.panels[0], "twins").y.frames).sum(axis=1).tolist() == [3] * 60
+    scene = preset(PAGE, "Zero initialisation")
+    assert (
+        np.isfinite(mark(scene.panels[0], "equal units").y.frames).sum(axis=1).tolist() == [3] * 60
+    )
     assert is_straight(of_kind(scene.panels[1], Line)[0])
     assert fixed(scene).result["twin_units"] == 0
     assert run("init=equal&layers=5,7").result["twin_units"] == 4 + 6
 
 
 def test_the_spiral_is_learned_from_nine_seeds_in_ten_and_its_scene_is_small():
-    link, good = preset_link(PAGE, "Spiral"), 0
+    link, good = preset_link(PAGE, "A deep network"), 0
     for seed in range(10):
         data, chosen = data_of(f"{link}&seed={seed}"), links.parse(f"{link}&seed={seed}")[1]
         good += network_of(chosen).fit(data.train).error(data.heldout) <= 0.05
@@ -82,7 +88,7 @@ def test_the_spiral_is_learned_from_nine_seeds_in_ten_and_its_scene_is_small():
 
 
 def test_three_units_fit_the_wave_down_to_its_noise():
-    scene = preset(PAGE, "Fit a curve")
+    scene = preset(PAGE, "Regression")
     curve = mark(scene.panels[1], "h(x)")
     inside = np.abs(curve.x) < 0.9
     assert_allclose(at(curve.y, -1)[inside], np.sin(np.pi * curve.x[inside]), atol=0.15)
@@ -134,9 +140,9 @@ def test_l1_drives_more_weights_to_zero_than_l2():
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("dataset=curve&activation=relu&optimizer=momentum&alpha=1000", "blew up"),
-        ("optimizer=gd&alpha=100&steps=50", "higher than it began"),
-        ("activation=relu&alpha=3&steps=50", "ended dead"),
+        ("dataset=curve&activation=relu&optimizer=momentum&alpha=1000", "overshoot"),
+        ("optimizer=gd&alpha=100&steps=50", "overshoot"),
+        ("activation=relu&alpha=3&steps=50", "are dead"),
         ("dataset=houses&scale=false&steps=30", "raw units"),
     ],
 )
@@ -165,7 +171,7 @@ def test_the_hidden_space_is_of_the_same_network_and_a_straight_line_classifies(
     query = f"dataset=moons&layers={layers}&steps=80&holdout=0&size=300&alpha=0.03"
     scene, y = run(f"view=hidden&{query}"), data_of(f"{PAGE}?{query}").y
     assert (scene.result["theta"] == run(query).result["theta"]).all()
-    (points,), cut = of_kind(scene.panels[0], Points), of_kind(scene.panels[0], Line)[-1]
+    (points,), cut = of_kind(scene.panels[0], Points), mark(scene.panels[0], "decision boundary")
     across = at(cut.x, -1)[np.isfinite(at(cut.x, -1))]
     assert np.ptp(across) < 0.01
     right = np.mean((at(points.x, -1) >= across[0]) == y)
@@ -182,7 +188,7 @@ def test_in_the_hidden_space_three_classes_lie_on_their_own_regions():
         np.round((at(v, -1) - ends[0]) / np.ptp(ends) * (len(grid) - 1)).astype(int)
         for v, ends in ((points.x, field.x), (points.y, field.y))
     )
-    said = scene.fit.predict(data_of(f"{PAGE}?{query}").X)
+    said = scene.frames.fit.predict(data_of(f"{PAGE}?{query}").X)
     assert np.mean(grid[rows, columns] == said) > 0.98
 
 
@@ -198,20 +204,20 @@ def test_digits_are_read_and_every_misread_one_is_shown_and_can_be_chosen():
 
 def judged(chosen, data):
     with np.errstate(all="ignore"):
-        return Outcome(chosen, data, training.fit(network_of(chosen), data.train))
+        return over_steps(network_of(chosen), data)
 
 
 @pytest.mark.parametrize(
     ("query", "finding", "words"),
     [
-        ("layers=2", "too-small", "too small"),
-        ("layers=8,8,8&alpha=3", "overshoot", "Overshooting"),
-        ("alpha=3", "overshoot", "Overshooting"),
-        ("layers=8,8,8,8,8,8&activation=sigmoid", "vanishing-gradient", "Vanishing"),
-        ("layers=8,8,8,8,8,8&activation=sigmoid&optimizer=gd", "vanishing-gradient", "Vanishing"),
-        ("layers=8,8,8&lam=10", "too-much-penalty", "Too much penalty"),
-        ("layers=8,8,8&optimizer=gd", "unfinished", "Not finished"),
-        ("layers=8,8,8&inputs=x1", "too-small", "Too few inputs"),
+        ("layers=2", "too-small", "underfits"),
+        ("layers=8,8,8&alpha=3", "overshoot", "overshoot"),
+        ("alpha=3", "overshoot", "overshoot"),
+        ("layers=8,8,8,8,8,8&activation=sigmoid", "vanishing-gradient", "vanishes"),
+        ("layers=8,8,8,8,8,8&activation=sigmoid&optimizer=gd", "vanishing-gradient", "vanishes"),
+        ("layers=8,8,8&lam=10", "too-much-penalty", "regularisation"),
+        ("layers=8,8,8&optimizer=gd", "unfinished", "before it converged"),
+        ("layers=8,8,8&inputs=x1", "too-small", "underfits"),
     ],
 )
 def test_each_failure_on_the_spiral_is_named_and_its_fix_works(query, finding, words):
@@ -219,23 +225,26 @@ def test_each_failure_on_the_spiral_is_named_and_its_fix_works(query, finding, w
         link = f"{PAGE}?dataset=spiral&{query}&seed={seed}&size={size}&noise={noise}"
         (topic, chosen, _), data = links.parse(link), data_of(link)
         before = judged(chosen, data)
-        notice = diagnose(before)
+        notice = diagnose(before.fit.model, before)
         assert before.fit.findings - {"twin-units"} == {finding} and words in notice.text, link
         after = judged(topic.change(chosen, notice.fixes[0].changes), data)
-        assert after.learned.on_train.loss[-1] < 0.8 * before.learned.on_train.loss[-1], link
+        assert after.fit.learned.on_train.loss[-1] < 0.8 * before.fit.learned.on_train.loss[-1], (
+            link
+        )
 
 
 @pytest.mark.parametrize("data", ["circles", "blobs&noise=1", "skewed", "credit", "houses"])
 def test_a_run_that_does_as_well_as_the_data_allows_is_not_called_a_failure(data):
     for seed in range(3):
         link = f"{PAGE}?dataset={data}&seed={seed}"
-        notice = diagnose(judged(links.parse(link)[1], data_of(link)))
+        frames = judged(links.parse(link)[1], data_of(link))
+        notice = diagnose(frames.fit.model, frames)
         assert notice is None or not notice.alert, link
 
 
 def test_it_says_so_where_the_evidence_cannot_decide():
     notice = run("dataset=spiral&layers=4&seed=1").notice
-    assert "cannot tell" in notice.text and len(notice.fixes) == 2
+    assert "more than one" in notice.text and len(notice.fixes) == 2
     rng = np.random.default_rng(0)
     noise = mlviz.run(f"{PAGE}?layers=", data=(rng.normal(size=(800, 2)), rng.integers(0, 2, 800)))
     assert "may say little" in noise.notice.text and "too-small" not in noise.result["findings"]
@@ -261,13 +270,13 @@ def test_a_bar_opens_that_very_run_on_the_same_data():
     which = scene.panels[3].action.apply(costs.max(), 0, -1)["run"]
     opened = run(f"{query}&run={which}")
     assert which and opened.result["cost"] == pytest.approx(costs[which])
-    assert (opened.fit.train.X == scene.fit.train.X).all()
+    assert (opened.frames.fit.train.X == scene.frames.fit.train.X).all()
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_small_network_reaches_several_optima_and_the_svm_one(seed):
     scene = run(f"view=restarts&seed={seed}&run=2")
-    assert scene.result["endings"] > 1 and "different optima" in scene.captions[0]
+    assert scene.result["endings"] > 1 and "different local minima" in scene.captions[0]
     assert_allclose(scene.result["svm_costs"], scene.result["svm_costs"][0], rtol=1e-5)
     assert scene.result["cost"] == scene.result["repeats"]["cost"][scene.timeline.rest]
     assert "same cost" in run(f"view=restarts&seed={seed}&layers=").captions[0]
@@ -340,7 +349,7 @@ def test_degenerate_data_gives_a_scene_or_a_refusal(shape, unit, classes, chosen
 
 
 def test_hidden_space_keeps_the_model_and_digits_keeps_its_own():
-    tab = Tab(preset_link(PAGE, "Spiral"))
+    tab = Tab(preset_link(PAGE, "A deep network"))
     model = network_of(tab.settings)
     assert network_of(tab.choose("view", "hidden").settings) == model
     assert tab.choose("view", "digits").settings.layers == (16,)
@@ -367,14 +376,14 @@ def test_with_several_faults_at_once_every_fix_still_lowers_the_loss(query):
 @pytest.mark.parametrize("seed", [31, 47, 58])
 def test_a_run_cut_short_is_unfinished_and_not_overshooting(seed):
     scene = run(f"dataset=curve&layers=8,8,8&steps=15&seed={seed}")
-    assert "Not finished" in scene.notice.text
+    assert "before it converged" in scene.notice.text
 
 
 def test_random_labels_are_not_passed_off_as_learned():
     rng = np.random.default_rng(3)
     scene = mlviz.run(PAGE, data=(rng.normal(size=(200, 3)), rng.normal(size=200)))
     assert "say little about y" in scene.notice.text
-    assert f"squared error {scene.result['validation_error']:.3g}" in scene.captions[-1]
+    assert f"{scene.result['validation_error']:.3g} in validation" in scene.captions[-1]
 
 
 def test_the_history_ends_on_the_results_weights():
@@ -392,3 +401,39 @@ def test_on_digits_the_setting_at_fault_is_blamed(query, finding, setting):
     assert scene.result["findings"] == [finding]
     (fix,) = scene.notice.fixes
     assert setting in fix.changes and fixed(scene).result["accuracy"] > 0.95
+
+
+@pytest.mark.parametrize("view", ["network", "hidden", "restarts"])
+def test_every_view_opens_on_a_wide_table(view):
+    X = np.random.default_rng(0).normal(size=(30, 900))
+    assert check_scene(mlviz.run(f"{PAGE}?view={view}&steps=20", data=(X, np.arange(30) % 2)))
+
+
+def test_the_boundary_and_the_loss_curves_are_those_of_the_weights_in_the_history():
+    query = "dataset=moons&layers=3&lam=2&inputs=x1,x2sq&steps=40&seed=4"
+    scene, data = run(query), data_of(f"{PAGE}?{query}")
+    theta = np.array([scene.history[f"theta{j}"][25] for j in range(13)])
+
+    def z(x1, x2):
+        hidden = np.tanh(theta[:9].reshape(3, 3) @ [np.ones_like(x1), x1, x2**2])
+        return theta[9] + theta[10:] @ hidden
+
+    boundary = mark(scene.panels[1], "decision boundary")
+    on_it = z(at(boundary.x, 25), at(boundary.y, 25))
+    assert np.isfinite(on_it).sum() > 20 and np.nanmax(np.abs(on_it)) < 0.02
+    for label, part in [("training", data.train), ("validation", data.heldout)]:
+        loss = np.log1p(np.exp((1 - 2 * part.y) * z(*part.X.T))).mean()
+        assert mark(scene.panels[2], label).y[25] == pytest.approx(loss, rel=1e-4)
+
+
+def test_a_units_tile_is_its_activation_over_the_plane():
+    scene = run("dataset=xor&layers=2&activation=sigmoid&scale=false&steps=30")
+    x1, x2, _, tile, _ = (at(each.grid, -1) for each in of_kind(scene.panels[0], Field))
+    bias, w1, w2 = scene.result["weights"][0][1]
+    assert_allclose(tile, 1 / (1 + np.exp(-bias - w1 * x1 - w2 * x2)), atol=0.02)
+
+
+def test_ten_digits_in_a_table_are_classes():
+    digits = data_of("multiclass?dataset=digits")
+    scene = mlviz.run(f"{PAGE}?layers=16&steps=60", data=(digits.X, digits.y))
+    assert check_scene(scene) and scene.result["heldout_accuracy"] > 0.9

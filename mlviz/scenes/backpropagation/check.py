@@ -163,8 +163,8 @@ def _errors(check: GradientCheck) -> Panel:
     y = np.maximum(check.errors, LEAST_ERROR)
     fails = check.disagrees.any(axis=1).astype(int)
     marks: list[Mark] = [
-        Line(x, y, color="muted", width=2, hover=say("relative error")),
-        Points(x, y, size=7, color=VERDICTS, group=fails, hover=None),
+        Line(x, y, color="muted", width=2, hover=say("relative error"), spoiler=True),
+        Points(x, y, size=7, color=VERDICTS, group=fails, hover=None, spoiler=True),
         Points(
             Each(x), Each(y), size=16, color=VERDICTS, group=Each(fails), hover=None, pinnable=True
         ),

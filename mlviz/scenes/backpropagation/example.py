@@ -8,7 +8,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models.traced_step import TracedStep, trace_step
 from mlviz.player.marks import Boxes, Color, Each, Mark, Notes, Segments, Table, Text
-from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
+from mlviz.player.scene import Notice, Panel, Scene, Timeline
 from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.operations import (
     Kind,
@@ -19,6 +19,7 @@ from mlviz.scenes.backpropagation.operations import (
     units_of,
 )
 from mlviz.scenes.backpropagation.settings import Settings, network_of
+from mlviz.scenes.drawing.findings import explain, fix_for
 from mlviz.scenes.drawing.wiring import Wiring
 from mlviz.words import later, say
 from mlviz.words.numbers import num, subscript
@@ -251,5 +252,4 @@ def _notice(s: Settings, step: TracedStep) -> Notice | None:
     if not step.next_cost > step.cost * (1 + 1e-9):
         return None
     alpha = float(f"{max(s.alpha / 10, 1e-30):.2g}")
-    text = say("The cost rose: steps of α = {alpha} overshoot.", alpha=num(s.alpha))
-    return Notice(text, [Fix(say("Use α = {alpha}", alpha=num(alpha)), {"alpha": alpha})])
+    return Notice(explain("overshoot", {}), [fix_for({"alpha": alpha})])

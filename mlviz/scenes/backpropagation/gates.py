@@ -17,7 +17,7 @@ from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.settings import Settings, typed
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.wiring import Wiring
-from mlviz.words import later, say, say_count, sentences
+from mlviz.words import Spoiler, later, say, say_count, sentences
 from mlviz.words.numbers import num
 from mlviz.words.sums import weighted_sum
 
@@ -154,7 +154,9 @@ def _truth_table(data: Dataset, rows: list[Row]) -> Panel:
     for row in rows:
         before = [*map(num, row.x), *_two_places(row.hidden)]
         verdict = say("right") if row.right else say("wrong")
-        cells.append([*before, num(row.z), f"{row.h:.3f}", str(row.target), verdict])
+        z = Spoiler(num(row.z))
+        h = Spoiler(f"{row.h:.3f}")
+        cells.append([*before, z, h, str(row.target), Spoiler(verdict)])
     lit = Each([[(k + 1, -1)] for k in range(len(rows))])
     return Panel(say("Truth table"), [Table(cells, lit=lit)], axes=False)
 
@@ -166,16 +168,17 @@ def _boundary(network: Architecture, theta: Array, data: Dataset, right: Array) 
     _, scores = network.forward(theta, with_bias_unit(plane.grid.T))
     z = scores[0]
     x, y = plane.places.T
-    marks: list[Mark] = [plane.field(sigmoid(z), hover="h(x)")]
+    marks: list[Mark] = [plane.field(sigmoid(z), hover="h(x)", spoiler=True)]
     if data.n == 1:
         along = slice(plane.resolution)
-        marks.append(Line(plane.grid[along, 0], sigmoid(z[along]), color="model", label="h(x)"))
+        h = sigmoid(z[along])
+        marks.append(Line(plane.grid[along, 0], h, color="model", label="h(x)", spoiler=True))
     wrong = [say("wrong")] * int((~right).sum())
     marks += [
-        plane.boundary(z),
+        plane.boundary(z, spoiler=True),
         *plane.points(size=15, rows=None),
         Points(Each(x), Each(y), size=44, hollow=True, color="model", hover=None),
-        Text(x[~right], y[~right], wrong, color="alert", dy=2.3, bold=True, size=1.2),
+        Text(x[~right], y[~right], wrong, color="alert", dy=2.3, bold=True, size=1.2, spoiler=True),
     ]
     return Panel(say("Decision boundary"), marks, plane.x, plane.y, equal=plane.equal)
 

@@ -11,15 +11,17 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Run
+from mlviz.models.frames import thin
 from mlviz.models.gradient_checks import GradientCheck, check_gradient
 from mlviz.models.traced_step import TracedStep, accumulate, trace_step
 from mlviz.player.marks import Each, Mark, Notes, Table, Text
-from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
+from mlviz.player.scene import Notice, Panel, Scene, Timeline
 from mlviz.progress import tick
 from mlviz.scenes.backpropagation import drawing
 from mlviz.scenes.backpropagation.operations import derivative, outputs
 from mlviz.scenes.backpropagation.settings import Settings, network_of, training_set
-from mlviz.scenes.drawing.charts import Curve, curves_panel, thin
+from mlviz.scenes.drawing.charts import Curve, curves_panel
+from mlviz.scenes.drawing.findings import explain, fix_for
 from mlviz.scenes.drawing.wiring import Wiring, weight_legend
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num, subscript
@@ -265,5 +267,4 @@ def _notice(s: Settings, run: Run) -> Notice | None:
     if run.stop != "diverged" and run.costs[-1] <= run.costs[0]:
         return None
     alpha = float(f"{max(min(s.alpha / 10, 0.05), 1e-30):.2g}")
-    text = say("The cost rose: steps of α = {alpha} overshoot.", alpha=num(s.alpha))
-    return Notice(text, [Fix(say("Use α = {alpha}", alpha=num(alpha)), {"alpha": alpha})])
+    return Notice(explain("overshoot", {}), [fix_for({"alpha": alpha})])

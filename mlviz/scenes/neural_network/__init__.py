@@ -8,7 +8,8 @@ from mlviz.scenes.neural_network.homework import assignment
 from mlviz.scenes.neural_network.settings import Settings
 from mlviz.settings.topic import Preset, Suiting, Topic, View
 
-_MORE = ("optimizer", "schedule", "batch_size", "penalty", "init", "run", "holdout", "scale")
+_TRAINING = ("optimizer", "schedule", "batch_size", "penalty", "init", "holdout", "scale")
+_MORE = (*_TRAINING, "run")
 _NOISY = "dataset=circles&size=200&noise=0.4&holdout=0.5&steps=600"
 
 
@@ -18,7 +19,7 @@ def _task(s: Settings) -> Task:
 
 TOPIC = Topic(
     "neural-network",
-    "Layers of simple units bend a straight line into any boundary. See inside every one.",
+    "Layers of simple units bend a straight line into any decision boundary. See inside each one.",
     Settings,
     defaults="dataset=circles&size=300&holdout=0.25&scale=true",
     views={
@@ -27,14 +28,14 @@ TOPIC = Topic(
             network.network,
             "Each square shows one unit's output over the whole plane. Point at a unit or an edge.",
             task=_task,
-            controls=("alpha", "steps", "layers", "activation", "inputs"),
-            more=("lam", *_MORE, "repeats", "measure", "axes"),
+            controls=("alpha", "steps", "layers", "activation"),
+            more=("lam", "inputs", *_MORE, "repeats", "measure", "axes"),
             source=source.training,
         ),
         "hidden": View(
             "Hidden space",
             hidden.hidden,
-            "The hidden layers move the points until something straight will do for the output.",
+            "The output is linear, so the hidden layers must move the examples to suit it.",
             task=_task,
             controls=("alpha", "steps", "layers", "activation", "lam"),
             more=("inputs", *_MORE),
@@ -44,7 +45,7 @@ TOPIC = Topic(
         "digits": View(
             "Digits",
             digits.digits,
-            "64 pixels go in and ten outputs come out. The highest output is the digit read.",
+            "64 pixels go in and ten outputs come out. The highest output is the prediction.",
             task=None,
             controls=("alpha", "steps", "layers", "lam", "example"),
             more=("activation", *_MORE, "seed"),
@@ -53,28 +54,24 @@ TOPIC = Topic(
             source=source.training,
         ),
         "restarts": View(
-            "Restarts",
+            "Local minima",
             restarts.restarts,
-            "Where a network ends can depend on its start. An SVM's cost has only one valley.",
+            "A network's cost can have many local minima. An SVM's is convex, so it has only one.",
             task="binary",
             controls=("lam", "repeats", "run", "layers", "steps"),
-            more=(
-                "alpha",
-                "activation",
-                "inputs",
-                *(n for n in _MORE if n != "run"),
-                "measure",
-                "axes",
-            ),
+            more=("alpha", "activation", "inputs", *_TRAINING, "measure", "axes"),
             defaults="dataset=xor&size=80&noise=0.1&layers=2&lam=0.1&optimizer=bfgs&repeats=8",
             own=("repeats",),
-            suit=[Suiting(["repeats"], restarts.suit)],
+            suit=[
+                Suiting(["optimizer"], restarts.suit_optimizer),
+                Suiting(["repeats"], restarts.suit_repeats),
+            ],
             source=source.training,
         ),
         "terms": View(
             "Why a network",
             terms.terms,
-            "Polynomial terms can bend a boundary too. Count what each way costs as features grow.",
+            "Polynomial terms can bend a decision boundary too. Count the weights of each way.",
             task=None,
             controls=("degree", "width", "layers"),
             source=source.counting,
@@ -97,47 +94,47 @@ TOPIC = Topic(
     exercises=EXERCISES,
     presets=(
         Preset(
-            "XOR: no layer",
+            "XOR with no hidden layer",
             "dataset=xor&noise=0.1&layers=",
-            "With no hidden layer this is logistic regression. No straight line can cut XOR.",
+            "With no hidden layer this is logistic regression. XOR is not linearly separable.",
         ),
         Preset(
-            "XOR: one layer",
+            "XOR with a hidden layer",
             "dataset=xor&noise=0.1&layers=4",
-            "Each hidden unit draws one line, and the output joins them: over 95% are right.",
+            "Each hidden unit draws one line, and the output joins them: accuracy is over 95%.",
         ),
         Preset(
-            "Too small",
+            "Underfitting",
             f"{_NOISY}&layers=2",
             "Two hidden units cannot close a ring, so even the training loss stays high.",
         ),
         Preset(
-            "Too large",
+            "Overfitting",
             f"{_NOISY}&layers=6,6,6",
-            "It bends to fit the noise: the training loss falls while the held-out loss climbs.",
+            "It bends to fit the noise: the training loss falls while the validation loss climbs.",
         ),
         Preset(
-            "Large with λ",
+            "Regularisation",
             f"{_NOISY}&layers=6,6,6&lam=0.5",
-            "The same network with a penalty: smaller weights, and a far lower held-out loss.",
+            "The same network with λ = 0.5 has smaller weights, and a far lower validation loss.",
         ),
         Preset(
-            "Zero start",
+            "Zero initialisation",
             "dataset=moons&layers=4&activation=sigmoid&init=zero&batch_size=32",
-            "From zero, all four hidden units stay twins, so the boundary can never bend.",
+            "From zero, all four hidden units stay equal, so the decision boundary cannot bend.",
         ),
         Preset(
-            "Spiral",
+            "A deep network",
             "dataset=spiral&layers=8,8,8",
-            "Lines make curves, and curves make a spiral: over 95% of held-out points are right.",
+            "Lines make curves, and curves a spiral: validation accuracy is over 95%.",
         ),
         Preset(
-            "Bad starts",
+            "Local minima on XOR",
             "view=restarts",
-            "Two hidden units can cut XOR, but not from every start. The SVM always ends the same.",
+            "Two hidden units can learn XOR, but not from every start. The SVM always ends the same.",
         ),
         Preset(
-            "Fit a curve",
+            "Regression",
             "dataset=curve&size=100&noise=0.15&layers=3",
             "For regression the output is a plain weighted sum: three soft steps add up to a wave.",
         ),

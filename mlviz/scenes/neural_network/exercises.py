@@ -92,29 +92,26 @@ def _spiral(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
     goal = 0.9 + 0.01 * (s.seed % 5)
 
     def miss(chosen: Settings, run: Scene) -> str:
-        if len(run.result["theta"]) > MOST_WEIGHTS:
-            return say(
-                "This network has {n:,} weights. Use fewer units.", n=len(run.result["theta"])
-            )
-        if run.result["heldout_accuracy"] >= goal - 1e-9:
+        weights = len(run.result["theta"])
+        accuracy = run.result["heldout_accuracy"]
+        if weights > MOST_WEIGHTS:
+            return say("This network has {n:,} weights. Use fewer units.", n=weights)
+        if accuracy >= goal - 1e-9:
             return ""
         if run.notice:
             return run.notice.text
-        return say(
-            "It gets {right} right. Try more units.", right=percent(run.result["heldout_accuracy"])
-        )
+        return say("The validation accuracy is {share}. Try more units.", share=percent(accuracy))
 
-    return Reach(
-        say(
-            "Get {goal} of the held-out points right, with at most {most} weights.",
-            goal=percent(goal),
-            most=MOST_WEIGHTS,
-        ),
-        ("layers", "activation", "alpha", "steps"),
-        miss,
-        [say("Two units draw two lines. A spiral needs many, and further layers to join them.")],
-        {"layers": (12, 12, 8)},
+    question = say(
+        "Reach a validation accuracy of {goal}, with at most {most} weights.",
+        goal=percent(goal),
+        most=MOST_WEIGHTS,
     )
+    free = ("layers", "activation", "alpha", "steps")
+    working = [
+        say("Two units draw two lines. A spiral needs many, and further layers to join them.")
+    ]
+    return Reach(question, free, miss, working, {"layers": (12, 12, 8)})
 
 
 EXERCISES = (

@@ -1,158 +1,152 @@
-"""The space that the last hidden layer makes, in which the output is a straight cut or line."""
+"""The space of the last hidden layer, in which the decision boundary or the fit is straight."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn.network import with_bias_unit
+from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
-from mlviz.player.marks import Each, Line, Mark
+from mlviz.models.frames import Frames
+from mlviz.models.hidden_space import HiddenPlane, hidden_planes, planes_decide
+from mlviz.player.marks import Each, Line, Mark, Numbers
 from mlviz.player.scene import Axis, Panel, Scene
+from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.neural_network.diagram import plane_of
-from mlviz.scenes.neural_network.outcome import Outcome, check_drawable
-from mlviz.scenes.neural_network.panels import (
-    decision_marks,
-    loss_panel,
-    prediction_panel,
-    scene_of,
-)
 from mlviz.scenes.neural_network.settings import Settings
+from mlviz.scenes.neural_network.training import loss_panel, plane_of, train, training_scene
 from mlviz.words import say, say_count, sentences
 
 GRID_LINES = 7  # each way, carried into the hidden space
 GRID_POINTS = 25  # on each of them
 GRAINS = 512  # across the picture: places are rounded to these, which deflates far better
+SCATTER = 0.7548776662  # its multiples, less their whole parts, spread evenly from 0 to 1
 
 
 def hidden(s: Settings, data: Dataset) -> Scene:
-    check_drawable(data)
-    outcome = Outcome.of(s, data)
+    """Draw the examples as the last hidden layer places them, beside the inputs."""
+    frames = train(s, data)
     plane = plane_of(data, 48, aspect=1.3)
-    before = prediction_panel(outcome, plane, say("Inputs"))
-    lines = np.zeros((0, GRID_POINTS, 2))
-    if plane.two_features and data.drawable and outcome.wired.shape.sizes[-2] > 1:
-        lines = _grid_lines(plane)
-        guide = _guide(lines[..., 0], lines[..., 1])
-        before = replace(before, marks=[before.marks[0], guide, *before.marks[1:]])
-    X = np.vstack([data.X[plane.drawn], plane.inputs_at(*lines.reshape(-1, 2).T)])
-    a = _last_layer(outcome, X)
-    after = _cut(outcome, plane, a) if data.classes else _line(outcome, plane, a)
-    panels = [after, before, loss_panel(outcome)]
-    return scene_of(outcome, panels, "/".join(["111100000"] * 7 + ["222200000"] * 3))
+    units = frames.fit.learned.wired.shape.sizes[-2]
+    grid = np.zeros((2, 0))
+    guides = []
+    if plane.two_features and data.drawable and units > 1:
+        grid = _grid_lines(plane)
+        guides.append(_guide(_parted(grid[0]), _parted(grid[1])))
+    inputs = DataPicture(frames, plane=plane, score_name=say("output's z"))
+    if data.classes:
+        space = _classes_panel(_title(s), frames, plane, grid)
+    else:
+        space = _regression_panel(_title(s), inputs)
+    panels = [space, inputs.panel(say("Inputs"), under=guides), loss_panel(s, frames)]
+    return training_scene(s, frames, panels, "/".join(["111100000"] * 7 + ["222200000"] * 3))
+
+
+def _title(s: Settings) -> str:
+    if not s.layers:
+        return say("With no hidden layer, the output sees the inputs")
+    return say_count(
+        "The same examples in the last hidden layer: {n} unit",
+        "The same examples in the last hidden layer: {n} units",
+        s.layers[-1],
+    )
 
 
 def _grid_lines(plane: Plane) -> Array:
-    """Straight lines across the data, as places in the plane: (lines, points, 2)."""
-    across, along = np.meshgrid(*(np.linspace(0, 1, n) for n in (GRID_LINES, GRID_POINTS)))
-    shares = np.concatenate([np.dstack([across.T, along.T]), np.dstack([along.T, across.T])])
-    low, high = plane.places.min(axis=0), plane.places.max(axis=0)
-    return np.asarray(low + shares * (high - low))
+    """Lay straight lines across the data: x and y of their points, one line after another."""
+    which_line = np.repeat(np.linspace(0, 1, GRID_LINES), GRID_POINTS)
+    along_it = np.tile(np.linspace(0, 1, GRID_POINTS), GRID_LINES)
+    upright = np.column_stack([which_line, along_it])
+    level = np.column_stack([along_it, which_line])
+    low = plane.places.min(axis=0)
+    high = plane.places.max(axis=0)
+    return np.asarray(low + np.vstack([upright, level]) * (high - low)).T
 
 
-def _guide(x: Array, y: Array) -> Line:
-    """Lines from (lines, points) coordinates, or from one set of them a frame."""
-    parted = (np.insert(v, v.shape[-1], np.nan, axis=-1).reshape(*v.shape[:-2], -1) for v in (x, y))
-    xs, ys = (Each(v) if v.ndim == 2 else v for v in parted)
-    return Line(xs, ys, color="muted", width=1, opacity=0.35, hover=None)
+def _parted(coordinates: Array) -> Array:
+    """Put a gap after each line of the grid, along the last axis."""
+    ends = np.arange(GRID_POINTS, coordinates.shape[-1], GRID_POINTS)
+    return np.insert(coordinates, ends, np.nan, axis=-1)
 
 
-def _last_layer(outcome: Outcome, X: Array) -> Array:
-    """What the output units are fed for raw rows, without the bias unit: (frames, units, rows)."""
-    shape, fed = outcome.wired.shape, outcome.wired.feed(X)
-    parts = []
-    for thetas in outcome.learned.in_stacks(len(X)):
-        a = shape.forward(thetas.astype(fed.dtype), fed)[0][-1][..., 1:, :]
-        parts.append(np.broadcast_to(a, (len(thetas), *a.shape[-2:])))
-    return np.asarray(np.nan_to_num(np.concatenate(parts).astype(float)).clip(-1e100, 1e100))
-
-
-def _title(outcome: Outcome) -> str:
-    if not outcome.s.layers:
-        return say("With no hidden layer, the output sees the inputs")
-    return say_count(
-        "The same points in the last hidden layer: {n} unit",
-        "The same points in the last hidden layer: {n} units",
-        outcome.s.layers[-1],
-    )
+def _guide(x: Numbers, y: Numbers) -> Line:
+    return Line(x, y, color="muted", width=1, opacity=0.35, hover=None)
 
 
 def _snapped(values: Array, axis: Axis) -> Array:
+    """Keep values near the window, and round them away from 0, so that none changes side."""
     low, high = axis.range
     grain = 2.0 ** np.floor(np.log2((high - low) / GRAINS))
-    kept = values.clip(2 * low - high, 2 * high - low)
+    kept = np.nan_to_num(values).clip(2 * low - high, 2 * high - low)
     return np.asarray(np.sign(kept) * np.ceil(np.abs(kept) / grain) * grain)
 
 
-def _line(outcome: Outcome, plane: Plane, a: Array) -> Panel:
-    """For a number: y against the output's weighted sum, on which the prediction is straight."""
-    Theta = outcome.wired.shape.matrices(outcome.learned.thetas)[-1]
-    h = outcome.wired.predictions(Theta @ with_bias_unit(a))
+def _regression_panel(title: str, inputs: DataPicture) -> Panel:
+    """Draw y against the output's weighted sum, on which the prediction is a straight line."""
+    plane = inputs.plane
     x = Axis(say("the output's weighted sum of the units"), plane.y.range)
+    sums = Each(_snapped(inputs.drawn_scores, x))
     marks: list[Mark] = [
         Line(x.range, x.range, color="model", width=3.5, label="h(x)"),
-        *plane.points(at=(Each(_snapped(h, x)), plane.places[plane.drawn, 1]), rows=None),
+        *plane.points(at=(sums, plane.places[plane.drawn, 1]), rows=None),
     ]
-    return Panel(_title(outcome), marks, x, plane.y, note=plane.sampling)
+    return Panel(title, marks, x, plane.y, note=plane.sampling)
 
 
-def _directions(W: Array, a: Array) -> Array:
-    """Two perpendicular unit vectors a frame, (frames, 2, units), that turn smoothly.
-
-    With one output, the first is along its weights W and the second is the widest spread left.
-    With several, they span the plane that holds most of the differences between their weights.
-    """
-    if W.shape[1] > 1:
-        planes = np.linalg.svd(W - W.mean(axis=1, keepdims=True), full_matrices=False)[2][:, :2]
-        U, _, V = np.linalg.svd(planes[-1] @ planes.transpose(0, 2, 1))
-        return np.asarray(U @ V @ planes)
-    first = _unit(np.where(W.any(axis=2, keepdims=True), W, 1))
-    centred = a[-1] - a[-1].mean(axis=1, keepdims=True)
-    left = centred - first[-1].T @ (first[-1] @ centred)
-    widest = np.linalg.eigh(left @ left.T)[1][:, -1]
-    widest *= np.sign(widest[np.abs(widest).argmax()])
-    second = _unit(widest - (first @ widest)[..., None] * first)
-    return np.concatenate([first, second], axis=1)
-
-
-def _unit(vectors: Array) -> Array:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
-
-
-def _cut(outcome: Outcome, plane: Plane, a: Array) -> Panel:
-    """The points and the grid in a plane of the layer, each frame stretched to fill the picture."""
-    m, units, classes = len(plane.drawn), a.shape[1], outcome.wired.classes
-    Theta = np.nan_to_num(outcome.wired.shape.matrices(outcome.learned.thetas)[-1])
-    W = Theta[..., 1:].clip(-1e100, 1e100)
-    ways = _directions(W, a[..., :m]) if units > 1 else np.zeros((len(a), 2, 1)) + np.c_[[1, 0]]
-    places = ways @ a
-    low, high = (end(places[..., :m], axis=2, keepdims=True) for end in (np.min, np.max))
-    middle, half = (low + high) / 2, np.where(high - low > 1e-6, (high - low) / 2, 1)
-    places = (places - middle) / half
+def _classes_panel(title: str, frames: Frames, plane: Plane, grid: Array) -> Panel:
+    """Draw the examples and the grid in a plane of the layer, stretched to fill the picture."""
+    data = frames.data
+    m = len(plane.drawn)
+    units = frames.fit.learned.wired.shape.sizes[-2]
+    X = np.vstack([data.X[plane.drawn], plane.inputs_at(*grid)])
+    planes = hidden_planes(frames.fit.learned, frames.records, X, m)
+    space = _square_window(data)
+    x = _snapped(np.array([each.places[0] for each in planes]), space.x)
+    y = _snapped(np.array([each.places[1] for each in planes]), space.y)
     if units == 1:
-        places[:, 1] = 2 * (outcome.data.rows[plane.drawn] * 0.7548776662 % 1) - 1
-    window = np.array([[-1.0, 1]] * 3)
-    corners = Dataset.of(np.zeros((1, 2)), [0], classes=outcome.data.classes)
-    space = Plane(replace(corners, extent=window), 24 if classes == 2 else 56, equal=False)
-    x, y = Each(_snapped(places[:, 0, :m], space.x)), Each(_snapped(places[:, 1, :m], space.y))
-    marks, exact = list[Mark](), classes <= 3 or units <= 2
-    if exact:  # no other direction of the layer changes which output wins
-        on_grid = ways.transpose(0, 2, 1) @ (middle + half * space.grid.T)
-        marks += decision_marks(space, Theta @ with_bias_unit(on_grid))
-    if places.shape[2] > m:
-        grid = _snapped(places[..., m:], space.x).reshape(len(a), 2, -1, GRID_POINTS)
-        marks.insert(exact, _guide(grid[:, 0], grid[:, 1]))
-    marks += plane.points(legend=False, at=(x, y), rows=None)
-    across = say("along the output's weights")
-    up = say("across the output's weights") if classes == 2 else say("along the outputs' weights")
+        y[:] = 2 * (data.rows[plane.drawn] * SCATTER % 1) - 1
+
+    notes = [say("Turned and stretched to fill the picture.")]
+    marks: list[Mark] = []
+    if planes_decide(units, len(data.classes)):
+        marks += _decisions(space, planes)
+    else:
+        notes.append(
+            say("The decision boundaries need more than two directions, so are not drawn.")
+        )
+    if grid.size:
+        marks.append(_guide(Each(_parted(x[:, m:])), Each(_parted(y[:, m:]))))
+    marks += plane.points(legend=False, at=(Each(x[:, :m]), Each(y[:, :m])), rows=None)
+
+    across, up = _axis_labels(units, len(data.classes))
+    x_axis = Axis(across, space.x.range, ticks=[])
+    y_axis = Axis(up, space.y.range, ticks=[])
+    return Panel(title, marks, x_axis, y_axis, note=sentences(*notes, plane.sampling))
+
+
+def _square_window(data: Dataset) -> Plane:
+    """Make a plane that holds −1 to 1 each way."""
+    origin = Dataset.of(np.zeros((1, 2)), [0], classes=data.classes)
+    extent = np.array([[-1.0, 1.0]] * 3)
+    resolution = 24 if len(data.classes) == 2 else 56
+    return Plane(replace(origin, extent=extent), resolution, equal=False)
+
+
+def _decisions(space: Plane, planes: list[HiddenPlane]) -> list[Mark]:
+    """Shade the plane by what the output layer makes of each place in it."""
+    scores = np.array([each.scores_at(space.grid.T) for each in planes])
+    if scores.shape[1] > 1:
+        return [space.field(scores.argmax(axis=1), scale="regions", hover=None)]
+    z = scores[:, 0]
+    return [
+        space.field(sigmoid(z), hover=say("probability")),
+        space.boundary(z, width=3, label=say("decision boundary")),
+    ]
+
+
+def _axis_labels(units: int, classes: int) -> tuple[str, str]:
     if units == 1:
-        across, up = say("the unit's output"), say("spread out, to be seen")
-    note = sentences(
-        say("Turned and stretched to fill the picture."),
-        "" if exact else say("The cuts need more than two directions, and are not drawn."),
-        plane.sampling,
-    )
-    axes = Axis(across, space.x.range, ticks=[]), Axis(up, space.y.range, ticks=[])
-    return Panel(_title(outcome), marks, *axes, note=note)
+        return say("the unit's output"), say("spread out, to be seen")
+    if classes == 2:
+        return say("along the output's weights"), say("across the output's weights")
+    return say("first direction"), say("second direction")

@@ -3,41 +3,51 @@
 from dataclasses import replace
 
 from mlviz.data.dataset import Dataset
+from mlviz.models.frames import Frames
 from mlviz.models.repeats import repeat
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes.drawing import along
+from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.repeats import histogram_panel, measured
-from mlviz.scenes.neural_network.diagram import MOST_SHOWN, diagram, plane_of
-from mlviz.scenes.neural_network.outcome import Outcome, check_drawable
-from mlviz.scenes.neural_network.panels import loss_panel, prediction_panel, scene_of
+from mlviz.scenes.neural_network.diagram import Diagram
 from mlviz.scenes.neural_network.settings import Settings, network_of
+from mlviz.scenes.neural_network.training import loss_panel, plane_of, train, training_scene
 from mlviz.words import say
+
+TALL = 7  # units in a layer, from which the diagram takes the full height
 
 
 def network(s: Settings, data: Dataset) -> Scene:
-    """A tall network takes the full height; otherwise the prediction does."""
-    check_drawable(data)
+    """Draw the network, its output and its loss. The first or the second takes the full height."""
+    if s.repeats > 1:
+        return _with_repeats(s, data)
+    frames = train(s, data)
+    if max(frames.fit.learned.wired.shape.sizes) >= TALL:
+        diagram = Diagram(s, frames, 565, 510)
+        output = _output(s, frames, aspect=1.3)
+        layout = "/".join(["000001111"] * 7 + ["000002222"] * 3)
+    else:
+        diagram = Diagram(s, frames, 505, 355)
+        output = _output(s, frames, aspect=0.98)
+        layout = "/".join(["01"] * 7 + ["21"] * 3)
+    return training_scene(s, frames, [diagram.panel(), output, loss_panel(s, frames)], layout)
+
+
+def _with_repeats(s: Settings, data: Dataset) -> Scene:
+    """Add a histogram of the same training from other starts."""
     model = replace(network_of(s), diagnose=False)
-    runs = repeat(lambda run: replace(model, run=run), s.repeats, data) if s.repeats > 1 else None
-    outcome = Outcome.of(s, data)
-    tall = max(outcome.wired.shape.sizes) > MOST_SHOWN - 2
+    runs = repeat(lambda run: replace(model, run=run), s.repeats, data)
+    frames = train(s, data)
     panels = [
-        diagram(outcome, *((565, 510) if tall and not runs else (505, 355))),
-        _output(outcome, 1.3 if tall or runs else 0.98),
-        loss_panel(outcome),
+        Diagram(s, frames, 505, 355).panel(),
+        _output(s, frames, aspect=1.3),
+        loss_panel(s, frames),
+        replace(histogram_panel(runs, measured(s.measure, runs, "cost"), s.run), spoiler=True),
     ]
-    if runs:
-        panels.append(histogram_panel(runs, measured(s.measure, runs, "cost"), s.run))
-        scene = scene_of(outcome, panels, "/".join(["01"] * 6 + ["23"] * 4))
-        return replace(scene, result={**scene.result, "repeats": runs})
-    if tall:
-        return scene_of(outcome, panels, "/".join(["000001111"] * 7 + ["000002222"] * 3))
-    return scene_of(outcome, panels, "/".join(["01"] * 7 + ["21"] * 3))
+    layout = "/".join(["01"] * 6 + ["23"] * 4)
+    return training_scene(s, frames, panels, layout, {"repeats": runs})
 
 
-def _output(outcome: Outcome, aspect: float) -> Panel:
-    data = outcome.data
-    if len(data.classes) == 2 and along.wanted(outcome.s.axes, data):
-        scores = along.Along(data, lambda X: outcome.learned.outputs(X)[:, 0], say("output's z"))
-        return scores.panel(say("Output"))
-    return prediction_panel(outcome, plane_of(data, 60, aspect), say("Output"))
+def _output(s: Settings, frames: Frames, aspect: float) -> Panel:
+    plane = plane_of(frames.data, 52, aspect)
+    picture = DataPicture(frames, s.axes, plane=plane, score_name=say("output's z"))
+    return picture.panel(say("Output"))

@@ -1,4 +1,4 @@
-"""The same training from several starts: a small network ends in several places, an SVM in one."""
+"""Local minima: from several starts a small network ends in several places, and an SVM in one."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,135 +9,114 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
-from mlviz.models.repeats import repeat
-from mlviz.models.svm import SVM
-from mlviz.player.marks import Each
+from mlviz.models.frames import Frames, of_fits
+from mlviz.models.network import MOST_BFGS_WEIGHTS
+from mlviz.models.restarts import endings, network_restarts, svm_restarts
+from mlviz.models.trials import TRIAL_BUDGET
+from mlviz.player.marks import Each, Mark
 from mlviz.player.scene import Changes, Panel, Scene, Timeline
-from mlviz.scenes.drawing import along
-from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.data_panel import DataPicture
+from mlviz.scenes.drawing.projection import Projection
 from mlviz.scenes.drawing.repeats import histogram_panel, measured
-from mlviz.scenes.neural_network.diagram import plane_of
-from mlviz.scenes.neural_network.outcome import Outcome
-from mlviz.scenes.neural_network.panels import decision_marks
+from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.neural_network.settings import Settings, network_of
-from mlviz.words import say, sentences
-from mlviz.words.numbers import num, percent
-
-MOST_DRAWN = 24  # runs that get a frame and a boundary
-SVM_ROWS = 300
-SVM_STARTS = 3
-APART = 0.02  # costs that differ by this share, and by a thousandth, are different endings
-BRISK = 4e8  # the work of the runs that the view opens with, at most
+from mlviz.scenes.neural_network.training import plane_of, result_of
+from mlviz.words import Spoiler, say, sentences
+from mlviz.words.numbers import num
 
 
-def suit(s: Settings, data: Dataset) -> Changes:
-    """As many runs as are quick on this data."""
-    affordable = int(BRISK / training.work_of(network_of(s), data.train))
+def suit_optimizer(s: Settings, data: Dataset) -> Changes:
+    """Default to L-BFGS where BFGS would be refused for two runs."""
+    model = network_of(s)
+    too_many_weights = model.architecture(data.n, 2).count > MOST_BFGS_WEIGHTS
+    too_slow = 2 * training.work_of(model, data.train) > training.MOST_WORK
+    return {"optimizer": "lbfgs"} if too_many_weights or too_slow else {}
+
+
+def suit_repeats(s: Settings, data: Dataset) -> Changes:
+    """Default to as many runs as are quick on this data."""
+    affordable = int(TRIAL_BUDGET / training.work_of(network_of(s), data.train))
     return {"repeats": max(affordable, 2)} if affordable < s.repeats else {}
 
 
 def restarts(s: Settings, data: Dataset) -> Scene:
-    model, fits = network_of(s), dict[int, Fit[Any]]()
-
-    def keep(fit: Any) -> float:
-        run = fit.model.run
-        if run < MOST_DRAWN or run == s.run:
-            fits[run] = fit
-        return training.work_of(model, fit.train)
-
-    runs = repeat(lambda run: replace(model, run=run, diagnose=run == s.run), s.repeats, data, keep)
-    if s.run not in fits:
-        fits[s.run] = training.fit(replace(model, run=s.run), data.train)
-    shown, plane = list(fits), plane_of(data, 48, aspect=1.1)
-    machines = _machines(data.train, s.seed)
-    histogram = histogram_panel(runs, measured(s.measure, runs, "cost"), s.run, frames=shown)
-    along_w, drawn = along.wanted(s.axes, data), list(fits.values())
-    network = _along(data, drawn, shown.index(s.run)) if along_w else _networks(plane, drawn)
-    titles = Each([say("The network of run {run}", run=run) for run in shown])
-    panels = [replace(network, title=titles), _svm(plane, machines, along_w), histogram]
-    labels = [say("run {run}", run=run) for run in shown]
-    spread = _spread(runs)
-    return Scene(
-        panels,
+    """Train from several starts, and give each run a frame."""
+    runs, fits = network_restarts(network_of(s), s.repeats, data)
+    frames = of_fits(list(fits.values()), "run", list(fits), data, list(fits).index(s.run))
+    machines = svm_restarts(data.train, s.seed)
+    plane = plane_of(data, 48, aspect=1.1)
+    picture = DataPicture(frames, s.axes, plane=plane, score_name=say("output's z"))
+    in_sight = frames.places.tolist()
+    histogram = histogram_panel(runs, measured(s.measure, runs, "cost"), s.run, frames=in_sight)
+    spread = Spoiler(_spread(runs))
+    captions = [say("The cost J is {cost}.", cost=num(cost, 3)) for cost in frames.costs]
+    scene = scene_of(
+        frames,
+        [_networks(picture), _svm(picture, machines), replace(histogram, spoiler=True)],
         "/".join(["0000111"] * 6 + ["0000222"] * 4),
-        Timeline("run", shown, labels, shown.index(s.run), "run"),
-        [sentences(_score(run, fit, data), spread) for run, fit in fits.items()],
+        captions=captions,
         result={
-            **Outcome(s, data, fits[s.run]).result,
+            **result_of(frames),
             "repeats": runs,
             "endings": endings(runs["cost"]),
             "svm_costs": np.array([machine.costs[-1] for machine in machines]),
         },
-        history={"run": np.arange(s.repeats), **runs},
-        fit=fits[s.run],
+        notice=lambda fit: None,
+        timeline=_timeline,
+    )
+    return replace(
+        scene,
+        captions=[sentences(caption, spread) for caption in scene.captions],
+        history={"run": np.arange(s.repeats), **runs},  # every run, with a frame or not
     )
 
 
-def endings(costs: Array) -> int:
-    """How many clearly different costs there are."""
-    ordered = np.sort(costs[np.isfinite(costs)])
-    return 1 + int((np.diff(ordered) > np.maximum(APART * ordered[1:], 1e-3)).sum())
+def _timeline(frames: Frames) -> Timeline:
+    runs = frames.places.tolist()
+    return Timeline("run", runs, [say("run {run}", run=run) for run in runs], frames.rest, "run")
 
 
-def _machines(train: Dataset, seed: int) -> list[Fit[Any]]:
-    """One Gaussian SVM, solved from several random weights."""
-    order = np.random.default_rng([seed, 5]).permutation(train.m)
-    firsts = np.unique(train.y, return_index=True)[1]  # so that a rare class is not lost
-    rows = train.take(np.union1d(order[: SVM_ROWS - 2], firsts)) if train.m > SVM_ROWS else train
-    model = SVM("gaussian", sigma=float(np.sqrt(train.n / 8)), scale=True)
-    return training.over(model, "start_seed", range(seed, seed + SVM_STARTS), rows)
+def _networks(picture: DataPicture) -> Panel:
+    """Draw the run in sight, and faintly the decision boundaries of all the runs."""
+    frames = picture.frames
+    plane = picture.plane
+    titles = Each([say("The network of run {run}", run=run) for run in frames.places.tolist()])
+    if picture.projection:
+        return picture.panel(titles)
+    others: list[Mark] = []
+    for scores in frames.whole.scores(plane.grid):
+        faint = plane.boundary(scores, color="muted", width=1.5, opacity=0.6, pinnable=False)
+        others.append(replace(faint, label="" if others else say("other runs"), spoiler=True))
+    return picture.panel(titles, model=[picture.shading(), *others, picture.boundary()])
 
 
-def _networks(plane: Plane, fits: list[Fit[Any]]) -> Panel:
-    scores = np.array([fit.scores(plane.grid) for fit in fits], dtype=np.float32)
-    others = [
-        plane.boundary(z, color="muted", width=1.5, opacity=0.6, pinnable=False) for z in scores
-    ]
-    others[0] = replace(others[0], label=say("other runs"))
-    field, cut = decision_marks(plane, scores[:, None])
-    return plane.panel("", [field, *others, cut])
-
-
-def _along(data: Dataset, fits: list[Fit[Any]], rest: int) -> Panel:
-    def scores(X: Array) -> Array:
-        return np.array([fit.scores(X) for fit in fits])
-
-    return along.Along(data, scores, say("output's z"), rest).panel("")
-
-
-def _svm(plane: Plane, machines: list[Fit[Any]], along_w: bool) -> Panel:
-    costs = ", ".join(num(machine.costs[-1]) for machine in machines)
-    note = say("Final costs: {costs}.", costs=costs)
-    if machines[0].train.m < plane.data.train.m:
-        note = sentences(note, say("Fitted to {m:,} of the rows.", m=machines[0].train.m))
+def _svm(picture: DataPicture, machines: list[Fit[Any]]) -> Panel:
+    """Draw the SVM's decision boundary from each start. They lie on one another."""
+    plane = picture.plane
     title = say("A Gaussian SVM from {n} random starts", n=len(machines))
-    if along_w:
-        return replace(along.Along(plane.data, machines[0].scores, "f(x)").panel(title), note=note)
-    cuts = [plane.boundary(machine.scores(plane.grid), pinnable=False) for machine in machines]
-    marks = [*cuts, *plane.points(legend=False, rows=None, size=6)]
+    costs = ", ".join(num(machine.costs[-1]) for machine in machines)
+    note = Spoiler(say("Final costs: {costs}.", costs=costs))
+    m = machines[0].train.m
+    if m < plane.data.train.m:
+        note = Spoiler(sentences(note, say("Fitted to {m:,} of the examples.", m=m)))
+    if picture.projection:
+        projection = Projection(plane, machines[0].scores, "f(x)")
+        return replace(projection.panel(title, projection.sides()), note=note)
+    marks: list[Mark] = []
+    for machine in machines:
+        marks.append(plane.boundary(machine.scores(plane.grid), pinnable=False, spoiler=True))
+    marks += plane.points(legend=False, rows=None, size=6)
     return Panel(title, marks, plane.x, plane.y, equal=plane.equal, note=note)
 
 
-def _score(run: int, fit: Fit[Any], data: Dataset) -> str:
-    cost = num(fit.costs[-1], 3)
-    if data.held.any():
-        right = percent(1 - fit.error(data.heldout))
-        return say(
-            "Run {run}: J = {cost}, {right} of held-out rows right.",
-            run=run,
-            cost=cost,
-            right=right,
-        )
-    right = percent(1 - fit.error(fit.train))
-    return say("Run {run}: J = {cost}, {right} right.", run=run, cost=cost, right=right)
-
-
 def _spread(runs: dict[str, Array]) -> str:
-    """Only a run that has converged is known to be at an optimum."""
-    if len(runs["cost"]) == 1:
+    """Say how the runs differ. Only one that has converged is known to be at a minimum."""
+    costs = runs["cost"]
+    if len(costs) == 1:
         return say("Raise Repeats to compare it with other starts.")
-    if (found := endings(runs["cost"][runs["converged"]])) > 1:
-        return say("The runs reach at least {n} different optima.", n=found)
-    if endings(runs["cost"]) > 1:
+    minima = endings(costs[runs["converged"]])
+    if minima > 1:
+        return say("The runs reach at least {n} different local minima.", n=minima)
+    if endings(costs) > 1:
         return say("The runs end at different costs, but more steps may close the gaps.")
     return say("Here every run ends at about the same cost.")

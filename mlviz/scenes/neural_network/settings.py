@@ -2,7 +2,7 @@
 
 from mlviz.learn.network_inputs import PLAIN, TERMS
 from mlviz.learn.optimizers import FIXED_RATE
-from mlviz.models.network import Network
+from mlviz.models.network import MOST_STEPS, Network
 from mlviz.scenes.drawing.wiring import ACTIVATION_NAMES
 from mlviz.settings.along import axes_setting
 from mlviz.settings.common import (
@@ -20,7 +20,6 @@ from mlviz.settings.repeats import measure_setting, repeats_setting, run_setting
 
 MOST_LAYERS = 6
 MOST_UNITS = 128
-MOST_STEPS = 50_000
 FEATURE_COUNTS = sorted({int(n) for n in by_ratio(1, 10_000, (1, 1.5, 2, 2.5, 3, 4, 5, 7))})
 
 
@@ -45,7 +44,7 @@ class Settings(HomeworkSettings):
         help="The units in each, such as 8,8,8. With none, this is logistic or linear regression.",
         layers=True,
     )
-    activation: str = choice("tanh", "Activation", ACTIVATION_NAMES)
+    activation: str = choice("tanh", "Activation function", ACTIVATION_NAMES)
     inputs: tuple[str, ...] = several(
         PLAIN,
         "Inputs",
@@ -55,7 +54,7 @@ class Settings(HomeworkSettings):
     lam: float = penalty(0)
     penalty: str = choice(
         "l2",
-        "Penalty",
+        "Regularisation",
         {"l2": "L2", "l1": "L1"},
         help="L2 is (λ/2m)ΣΘ². L1 is (λ/m)Σ|Θ|, which drives many weights to nearly 0.",
     )
@@ -63,25 +62,26 @@ class Settings(HomeworkSettings):
         "adam",
         "Optimiser",
         {name: label for name, label in OPTIMIZERS.items() if name != "newton"},
-        help="The last three choose their own step lengths, and look at every row each step.",
+        help="The last three choose their own step lengths, and use every example in each step.",
     )
     batch_size: int = integer(
         256,
-        "Batch size",
+        "Mini-batch size",
         1,
         200_000,
         [2**k for k in range(13)],
-        help="The rows that each step looks at; all of them, if there are no more than this.",
+        help="The examples that each step uses, or all if there are fewer. "
+        "With 1, this is stochastic gradient descent.",
         when=lambda s: s.optimizer in FIXED_RATE,
     )
     init: str = choice(
         "random",
-        "Starting weights",
+        "Initialisation",
         {"random": "Random", "equal": "Equal", "zero": "Zero"},
         help="Random ones are fixed by the seed. Equal ones are all 0.5.",
     )
     example: int = integer(
-        7, "Digit shown", 0, 1796, [*range(30), *by_ratio(30, 1500)], help="Its row in the data."
+        7, "Digit shown", 0, 1796, [*range(30), *by_ratio(30, 1500)], help="Its number in the data."
     )
     repeats: int = repeats_setting(100)
     run: int = run_setting()
@@ -98,21 +98,21 @@ class Settings(HomeworkSettings):
     )
 
 
-def network_of(s: Settings, keep: tuple[int, ...] = ()) -> Network:
+def network_of(s: Settings) -> Network:
+    """Make the model that the settings describe."""
     return Network(
-        s.layers,
-        s.activation,
-        s.inputs,
-        s.lam,
-        s.penalty,
-        s.scale,
-        s.optimizer,
-        s.alpha,
-        read_schedule(s.schedule),
-        s.steps,
-        s.batch_size,
-        s.init,
-        s.seed,
-        s.run,
-        keep,
+        layers=s.layers,
+        activation=s.activation,
+        inputs=s.inputs,
+        lam=s.lam,
+        penalty=s.penalty,
+        scale=s.scale,
+        optimizer=s.optimizer,
+        alpha=s.alpha,
+        schedule=read_schedule(s.schedule),
+        steps=s.steps,
+        batch_size=s.batch_size,
+        init=s.init,
+        seed=s.seed,
+        run=s.run,
     )

@@ -15,25 +15,20 @@ from mlviz.words.numbers import num
 
 
 def terms(s: Settings, _: Dataset) -> Scene:
+    """Count both kinds of weight, with a frame for each number of features."""
     ns = sorted({*FEATURE_COUNTS, s.width})
     polynomial = [term_count(n, s.degree) + 1 for n in ns]
     network = [Architecture((n, *s.layers, 1)).count for n in ns]
-    counts, shown, rest = np.array([polynomial, network], float), np.array(ns), ns.index(s.width)
-    curves = [
-        Curve(counts[0], say("polynomial of degree {degree}", degree=s.degree), "ink", shown),
-        Curve(counts[1], say("network"), "model", shown),
-    ]
-    x = Axis(say("features n"), (0.8, 13_000), log=True)
-    y = Axis(say("weights to learn"), (1, max(3 * counts.max(), 1e12)), log=True)
-    panels = [curves_panel(say("Weights to learn"), curves, shown, x, y), _squares(counts)]
+    counts = np.array([polynomial, network], dtype=float)
+    rest = ns.index(s.width)
     labels = [say_count("{n:,} feature", "{n:,} features", n) for n in ns]
     return Scene(
-        panels,
+        [_growth(np.array(ns), counts, s.degree), _squares(counts)],
         "00011",
         Timeline("n", ns, labels, rest, "width"),
-        [_caption(*row, s.degree) for row in zip(ns, polynomial, network, strict=True)],
+        [_caption(n, polynomial[k], network[k], s.degree) for k, n in enumerate(ns)],
         result={"terms": polynomial[rest], "network_weights": network[rest]},
-        history={"features": shown, "terms": counts[0], "network_weights": counts[1]},
+        history={"features": np.array(ns), "terms": counts[0], "network_weights": counts[1]},
     )
 
 
@@ -41,34 +36,46 @@ def _whole(count: float) -> str:
     return f"{count:,.0f}" if count < 1e13 else num(count, 3)
 
 
+def _growth(ns: Array, counts: Array, degree: int) -> Panel:
+    polynomial, network = counts
+    curves = [
+        Curve(polynomial, say("polynomial of degree {degree}", degree=degree), "ink", ns),
+        Curve(network, say("network"), "model", ns),
+    ]
+    x = Axis(say("features n"), (0.8, 13_000), log=True)
+    y = Axis(say("weights to learn"), (1, max(3 * counts.max(), 1e12)), log=True)
+    return curves_panel(say("Weights to learn"), curves, ns, x, y)
+
+
 def _squares(counts: Array) -> Panel:
-    """Two squares a frame, with areas in the ratio of the counts."""
-    sides = np.sqrt(counts / counts.max(axis=0)).clip(0.008).T
+    """Draw two squares a frame, with areas in the ratio of the counts."""
+    sides = np.sqrt(counts / counts.max(axis=0)).clip(min=0.008).T
     tops = np.array([2.45, 1.12])
-    said = [
-        [say("Polynomial: {count}", count=_whole(a)), say("Network: {count}", count=_whole(b))]
-        for a, b in counts.T
-    ]
+    labels = []
+    for polynomial, network in counts.T:
+        first = say("Polynomial: {count}", count=_whole(polynomial))
+        second = say("Network: {count}", count=_whole(network))
+        labels.append([first, second])
+    squares = Boxes(
+        0,
+        Each(tops - sides),
+        Each(sides),
+        tops,
+        color=("ink", "model"),
+        group=[0, 1],
+        opacity=0.75,
+        hover=None,
+    )
     marks: list[Mark] = [
-        Boxes(
-            0,
-            Each(tops - sides),
-            Each(sides),
-            tops,
-            color=("ink", "model"),
-            group=[0, 1],
-            opacity=0.75,
-            hover=None,
-        ),
-        Text(0, tops, Each(said), align="left", dy=0.9, size=1.3, bold=True),
+        squares,
+        Text(0, tops, Each(labels), align="left", dy=0.9, size=1.3, bold=True),
     ]
-    x, y = Axis("", (0, 1.9)), Axis("", (0.1, 2.7))
+    x = Axis("", (0, 1.9))
+    y = Axis("", (0.1, 2.7))
     return Panel(say("The same counts as areas"), marks, x, y, axes=False, equal=True)
 
 
 def _caption(n: int, polynomial: int, network: int, degree: int) -> str:
-    side = round(n**0.5)
-    picture = say("That n is a picture of {side} × {side} pixels.", side=side)
     counted = say(
         "With n = {n:,}, degree {degree} has {terms} terms, the bias included, "
         "and the network has {weights} weights.",
@@ -77,4 +84,7 @@ def _caption(n: int, polynomial: int, network: int, degree: int) -> str:
         terms=_whole(polynomial),
         weights=_whole(network),
     )
-    return sentences(counted, picture * (side**2 == n >= 100))
+    side = round(n**0.5)
+    if n >= 100 and side**2 == n:
+        return sentences(counted, say("That n is a picture of {side} × {side} pixels.", side=side))
+    return counted
