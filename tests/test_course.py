@@ -88,7 +88,7 @@ CLAIMS = {
     "Building XOR": lambda r, h: list(np.round(h["h"])) == [0, 1, 1, 0],
     "Four hidden units": over_95,
     "One step by hand": lambda r, h: r["delta"][-1][0] < 0 and r["cost"] < r["start_cost"],
-    "Find the slip": lambda r, h: (
+    "Find the mistake": lambda r, h: (
         list(np.isclose(r["gradient"], r["numerical"])) == [False] * 9 + [True] * 4
         and h["disagreeing"][0] == 13
     ),

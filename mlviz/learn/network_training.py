@@ -88,7 +88,7 @@ def twin_units(network: Architecture, theta: Array) -> list[Array]:
     twins = []
     for Theta in network.matrices(theta)[:-1]:
         above = np.roll(Theta, 1, axis=-2)
-        same = np.isclose(Theta, above, rtol=1e-4, atol=0).all(axis=-1)
+        same = np.asarray(np.isclose(Theta, above, rtol=1e-4, atol=0).all(axis=-1))
         same[..., 0] = False  # the first unit has none above it
         twins.append(same)
     return twins

@@ -101,7 +101,7 @@ TOPIC = Topic(
         Preset(
             "XOR with a hidden layer",
             "dataset=xor&noise=0.1&layers=4",
-            "Each hidden unit draws one line, and the output joins them: accuracy is over 95%.",
+            "Each hidden unit draws a line, and the output joins them: accuracy is over 95%.",
         ),
         Preset(
             "Underfitting",
@@ -131,7 +131,7 @@ TOPIC = Topic(
         Preset(
             "Local minima on XOR",
             "view=restarts",
-            "Two hidden units can learn XOR, but not from every start. The SVM always ends the same.",
+            "Two hidden units can learn XOR, but not from every start. The SVM has one minimum.",
         ),
         Preset(
             "Regression",
