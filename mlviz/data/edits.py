@@ -10,7 +10,7 @@ were made on these columns: across, up and the class, with −1 for none. So the
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -70,6 +70,10 @@ class Axes:
         return cells
 
 
+AxesOn = Callable[[tuple[int, ...]], Axes]
+"""Gives the axes for the numbers of an `on` or, for no numbers, those that are drawn now."""
+
+
 @dataclass
 class Outcome:
     """What edits do to a table, whichever of its columns are chosen."""
@@ -127,11 +131,11 @@ def snap(value: float, span: float) -> float:
     return round(value, 3 - math.floor(math.log10(span)))
 
 
-def outcome_of(text: str, data: Dataset, axes_on: Callable[[Sequence[int]], Axes]) -> Outcome:
-    """Replay the edits. `axes_on` is asked what the columns of each `on` are."""
+def outcome_of(text: str, axes_on: AxesOn, last_added: int = 0) -> Outcome:
+    """Replay the edits. The rows that they add are named from below `last_added`."""
     outcome = Outcome()
-    next_row = _lowest_row(data) - 1
-    for verb, numbers, axes in _with_axes(parse(text), data, axes_on):
+    next_row = last_added - 1
+    for verb, numbers, axes in _with_axes(parse(text), axes_on):
         if verb == "clear":
             outcome = Outcome(cleared=True)
         elif verb == "add":
@@ -147,24 +151,21 @@ def outcome_of(text: str, data: Dataset, axes_on: Callable[[Sequence[int]], Axes
     return outcome
 
 
-def _lowest_row(data: Dataset) -> int:
+def last_added_row(data: Dataset) -> int:
     """Find the name of the last row added so far. Only an export's data comes with any."""
     lowest = int(data.rows.min(initial=0))
-    return min(lowest, _lowest_row(data.removed)) if data.removed else lowest
+    return min(lowest, last_added_row(data.removed)) if data.removed else lowest
 
 
-def _with_axes(
-    edits: list[Edit], data: Dataset, axes_on: Callable[[Sequence[int]], Axes]
-) -> list[tuple[str, list[float], Axes]]:
-    """Pair each edit with the axes of the next `on` or, if none follows, with the data's own."""
+def _with_axes(edits: list[Edit], axes_on: AxesOn) -> list[tuple[str, list[float], Axes]]:
+    """Pair each edit with the axes of the next `on` or, if none follows, with the present ones."""
     paired = []
-    axes = None
+    columns: tuple[int, ...] = ()
     for verb, numbers in reversed(edits):
         if verb == "on":
-            axes = axes_on([int(number) for number in numbers])
+            columns = tuple(map(int, numbers))
         else:
-            axes = axes or Axes.of(data)
-            paired.append((verb, numbers, axes))
+            paired.append((verb, numbers, axes_on(columns)))
     return paired[::-1]
 
 

@@ -35,8 +35,7 @@ def table_of(s: PageSettings, task: Task, files: Files) -> pd.DataFrame:
     """
     table, part = _unedited(s, task, files)
     if s.edits:
-        outcome = loading.outcome_of_edits(s, task, files, loading.original(s, task, files))
-        table = _edited(table, part, outcome)
+        table = _edited(table, part, loading.outcome_of_edits(s, task, files))
     return table.reset_index(drop=True)
 
 

@@ -161,7 +161,7 @@ def refresh(state: State) -> None:
 def after_change(state: State, before: PageSettings, just_set: set[str]) -> None:
     """If the data is now other data, let go of what was meant for the old."""
     if before.edits and just_set:
-        tables.carry_edits(state, before)
+        tables.carry_edits(state, before, just_set)
     s = state.settings
     if before.edits and not s.edits and "edits" in just_set and len(just_set) > 1:
         state.note(say("The hand-placed points no longer apply. Undo brings them back."))

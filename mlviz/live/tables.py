@@ -96,7 +96,7 @@ def load(state: State, event: Event, task: Task) -> None:
         _load_new(state, event, task)
 
 
-def carry_edits(state: State, before: PageSettings) -> None:
+def carry_edits(state: State, before: PageSettings, just_set: set[str]) -> None:
     """Keep the edits of a table when only the choice of its columns has changed."""
     s = state.settings
     task = state.task
@@ -104,7 +104,7 @@ def carry_edits(state: State, before: PageSettings) -> None:
     if s.dataset != OWN_FILE or not (task and task_before):
         return
     same_rows = all(getattr(s, name) == getattr(before, name) for name in SHARED)
-    same_columns = (s.features, s.target, task) == (before.features, before.target, task_before)
+    same_columns = task == task_before and just_set.isdisjoint(("features", "target"))
     if same_rows and not same_columns and s.edits in ("", before.edits):
         _put_edits(state, loading.portable_edits(before, task_before, state.visitor.files), task)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from pydantic import ValidationError
 
@@ -167,23 +168,27 @@ def edited(s: PageSettings, task: Task, files: Files, paired: bool = True) -> Da
     return data
 
 
-def outcome_of_edits(s: PageSettings, task: Task, files: Files, data: Dataset) -> edits.Outcome:
-    """Work out what the edits do to the table that the `original` data is taken from."""
-    found: dict[tuple[int, ...], edits.Axes] = {}
+def outcome_of_edits(
+    s: PageSettings, task: Task, files: Files, data: Dataset | None = None
+) -> edits.Outcome:
+    """Work out what the edits do to the table. `data` is the `original`, if that is at hand."""
 
-    def axes_on(numbers: Sequence[int]) -> edits.Axes:
-        key = tuple(numbers)
-        if key not in found:
-            refuse_over(
-                len(found) + 1,
-                MOST_AXES,
-                later("Too large: edits on {n} choices of columns, and the limit is {most}."),
-                "",
-            )
-            found[key] = _axes_on(numbers, s, task, files)
-        return found[key]
+    @cache
+    def axes_on(numbers: tuple[int, ...]) -> edits.Axes:
+        refuse_over(
+            axes_on.cache_info().currsize,
+            MOST_AXES,
+            later("Too large: edits on {n} choices of columns, and the limit is {most}."),
+            "",
+        )
+        if numbers:
+            return _axes_on(numbers, s, task, files)
+        return edits.Axes.of(data or original(s, task, files))
 
-    return edits.outcome_of(s.edits, data, axes_on)
+    last_added = 0
+    if s.dataset == OWN_FILE and isinstance(exported := own(s, task, files)[0].content, Dataset):
+        last_added = edits.last_added_row(exported)
+    return edits.outcome_of(s.edits, axes_on, last_added)
 
 
 def _axes_on(numbers: Sequence[int], s: PageSettings, task: Task, files: Files) -> edits.Axes:

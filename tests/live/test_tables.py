@@ -1,6 +1,7 @@
 """A table or a drawing is the same on every page, and no other takes its place."""
 
 import json
+import random
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,9 @@ from mlviz.settings import loading
 from tests.data.writing import xlsx
 from tests.live.browser import Tab
 
-CLASSIFY, REGRESS = "logistic-regression", "linear-regression"
+CLASSIFY = "logistic-regression"
+REGRESS = "linear-regression"
+CHOICES = [("features", "a"), ("features", "all"), ("target", "b"), ("target", "y")]
 
 
 def rows(m, seed):
@@ -197,3 +200,24 @@ def test_the_editor_names_a_cell_that_it_cannot_read(typed):
     texts.loc[2, "b"] = typed
     with pytest.raises(mlviz.InputError, match=f"“{typed}” in row 3 of “b”"):
         sheet.from_texts(texts, like=table)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_actions_every_page_downloads_the_same_table(seed):
+    rng = random.Random(seed)
+    tab = Tab(CLASSIFY).upload("t.csv", text(30))
+    for _ in range(25):
+        panels = [k for k, panel in enumerate(tab.scene["panels"]) if panel["editable"]]
+        action = rng.choice(["add", "move", "remove", "columns", "test", "page", "page"])
+        table = downloaded(tab)
+        if action == "page":
+            tab.go(rng.choice([CLASSIFY, REGRESS, "svm", "gradient-descent"]))
+            assert downloaded(tab) == table
+        elif action == "columns":
+            name, value = rng.choice(CHOICES)
+            assert downloaded(tab.set(**{name: value})) == table
+        elif action == "test":
+            tab.upload("t.csv", text(6, rng.randrange(1, 3)), part="test")
+        elif panels:
+            place = {"x": rng.uniform(-1, 1), "y": rng.uniform(-1, 1)}
+            tab.send(action, panel=panels[0], row=rng.randrange(-2, 30), **place)
