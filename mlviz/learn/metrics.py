@@ -8,6 +8,15 @@ import numpy as np
 from mlviz.learn.run import Array
 
 
+def log_odds(h: Array | float) -> Array:
+    """Return the score θᵀx at which the sigmoid is h, with ±1e100 for ±∞.
+
+    A threshold is applied to scores, because a probability close to 1 rounds to 1.
+    """
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.clip(np.log(h) - np.log(1 - np.asarray(h)), -1e100, 1e100))
+
+
 def confusion(y: Array, predicted: Array, K: int = 2) -> Array:
     """Return the confusion matrix, counts[actual, predicted]: [[TN, FP], [FN, TP]] if K = 2."""
     cells = K * y.astype(int) + predicted
@@ -49,6 +58,11 @@ def f1(counts: Array, k: int = 1) -> Array:
     predicted = counts[..., :, k].sum(axis=-1)  # TP + FP
     actual = counts[..., k, :].sum(axis=-1)  # TP + FN
     return _ratio(2 * counts[..., k, k], predicted + actual)
+
+
+def best_f1(counts: Array) -> int:
+    """Return the index of the first confusion matrix with the highest F₁."""
+    return int(np.nan_to_num(f1(counts)).argmax())
 
 
 def precision_for_f1(score: Array, recall: Array) -> Array:

@@ -41,7 +41,7 @@ def test_the_measures_are_scikit_learns(query):
 @pytest.mark.parametrize("query", ["", "dataset=cancer"])
 def test_a_clicked_cell_rings_as_many_points_as_it_counts(query):
     click = mlviz.run(f"{PAGE}?{query}").panels[2].action.apply
-    for x, y, label in [(1.5, 1.5, "False positives"), (0.5, 0.5, "False negatives")]:
+    for x, y, label in [(1, 0, "False positives"), (0, -1, "False negatives")]:
         cell = click(x, y, -1)["ring"]
         scene = mlviz.run(f"{PAGE}?{query}&ring={cell}")
         ringed = (mark(scene.panels[0], label).size.frames > 0).sum(axis=1)
@@ -75,7 +75,7 @@ def test_the_feature_that_was_spoilt_is_blamed():
     row = held.rows[held.y == 1][0]
     X[row, 1] = -90
     scene = mlviz.run(f"{PAGE}?view=mistakes", data=(X, y))
-    assert scene.result["mistakes"][0] == row and " is −90;" in scene.captions[1]
+    assert scene.result["mistakes"][0] == row and " is −90," in scene.captions[1]
 
 
 @pytest.mark.parametrize("view", ["threshold", "curves", "f1"])
@@ -83,14 +83,15 @@ def test_the_timeline_is_the_threshold_and_a_pinned_one_shows(view):
     scene = mlviz.run(f"{PAGE}?view={view}&threshold=0.123&pin=view%3D{view}%26threshold%3D0.7")
     timeline = scene.timeline
     assert (timeline.setting, timeline.values[timeline.rest]) == ("threshold", 0.123)
-    marks = [each for each in scene.panels[0].marks if isinstance(each.__dict__.get("x"), Each)]
+    panel = scene.panels[view == "f1"]
+    marks = [each for each in panel.marks if isinstance(each.__dict__.get("x"), Each)]
     ghost = next(each for each in marks if each.hover == "pinned")
     own = next(each for each in marks if each.pinnable and each.hover != "pinned")
     np.testing.assert_array_equal(at(ghost.x, timeline.rest), at(own.x, timeline.values.index(0.7)))
 
 
 def test_every_rare_positive_is_drawn_and_over_the_negatives():
-    scene = preset(PAGE, "Accuracy flatters"), mlviz.run(f"{PAGE}?size=4000&skew=0.01")
+    scene = preset(PAGE, "Accuracy misleads"), mlviz.run(f"{PAGE}?size=4000&skew=0.01")
     for each, positives in zip(scene, (25, 20), strict=True):
         group = mark(each.panels[0], ("negative", "positive")).group
         assert group.sum() == positives == group[-positives:].sum()
@@ -101,7 +102,10 @@ def test_the_model_predicts_at_the_chosen_threshold():
     scene, (held, h) = mlviz.run(link), reference(link)
     assert ((scene.model.predict(held.X) == "positive") == (h >= 0.1)).all()
     between = held.X[(h > 0.1) & (h < 0.5)][0]
-    assert scene.fit.learned.working(between)[-1] == "h is at least 0.1, so it predicts positive."
+    scene = mlviz.run(f"{link}&new={between[0]},{between[1]}")
+    low, high = (scene.workings[scene.timeline.values.index(value)] for value in (0.1, 0.5))
+    assert low.endswith("h is at least 0.1, so it predicts positive.")
+    assert high.endswith("h is under 0.5, so it predicts negative.")
 
 
 @pytest.mark.parametrize("dataset", ["skewed", "moons", "exam", "iris", "penguins", "digits"])
@@ -113,7 +117,7 @@ def test_mistakes_are_those_of_any_data(dataset):
 
 
 def test_figures_on_the_training_rows_are_called_so():
-    assert "on the training rows" in mlviz.run(f"{PAGE}?holdout=0").notice.text
+    assert "on the training set" in mlviz.run(f"{PAGE}?holdout=0").notice.text
 
 
 def test_the_best_f1_is_one_click_away():
@@ -125,7 +129,7 @@ def test_the_best_f1_is_one_click_away():
 def test_separable_rows_without_a_penalty_are_explained():
     scene = mlviz.run(f"{PAGE}?dataset=separable&lam=0")
     check_scene(scene)
-    assert "no optimum" in scene.notice.text
+    assert "no minimum" in scene.notice.text
 
 
 def test_a_class_of_one_row_is_refused():
@@ -134,37 +138,39 @@ def test_a_class_of_one_row_is_refused():
 
 
 def test_accuracy_flatters():
-    scene = preset(PAGE, "Accuracy flatters")
+    scene = preset(PAGE, "Accuracy misleads")
     assert scene.result["recall"] < 0.5 and scene.result["baseline_accuracy"] == 0.95
     table = at(scene.panels[3].marks[0].cells, scene.timeline.rest)
     assert [row[2] for row in table] == ["always no", "95%", "undefined", "0%", "0%"]
 
 
 def test_miss_few():
-    result = preset(PAGE, "Miss few").result
+    result = preset(PAGE, "High recall").result
     assert result["recall"] > 0.9 and result["precision"] < 0.5
 
 
 def test_never_yes():
-    scene = preset(PAGE, "Never yes")
+    scene = preset(PAGE, "Undefined precision")
     assert (scene.result["precision"], scene.result["recall"]) == (None, 0)
     assert "undefined" in scene.captions[scene.timeline.rest]
 
 
 def test_roc_flatters_and_balanced():
-    rare, even = (preset(PAGE, name).result for name in ("ROC flatters", "Balanced"))
+    rare, even = (
+        preset(PAGE, name).result for name in ("ROC on skewed classes", "Balanced classes")
+    )
     assert rare["baseline_accuracy"] == 0.99 and rare["average_precision"] < 0.4
     areas = [rare["roc_area"], even["roc_area"], even["average_precision"]]
     assert areas == pytest.approx([0.9] * 3, abs=0.045)
 
 
 def test_always_yes():
-    scene = preset(PAGE, "Always yes")
-    assert "plain mean is 52.5%, and F₁ is 9.5%" in scene.captions[scene.timeline.rest]
+    scene = preset(PAGE, "Why not the mean?")
+    assert "arithmetic mean is 52.5%, and F₁ is 9.5%" in scene.captions[scene.timeline.rest]
 
 
 def test_tumours():
-    scene = preset(PAGE, "Tumours")
+    scene = preset(PAGE, "Misdiagnosed tumours")
     assert scene.history["actual"][0] == "malignant" and scene.history["h"][0] < 0.5
     assert "benign" in texts(scene)
 
@@ -203,3 +209,16 @@ def test_a_common_positive_class_is_said_and_the_rare_one_offered(view):
     swapped = mlviz.run(f"{PAGE}?view={view}&positive={notice.fixes[0].changes['positive']}", table)
     assert swapped.result["confusion"].sum(axis=1).tolist() == [45, 5]
     assert not swapped.notice or "common" not in swapped.notice.text
+
+
+@pytest.mark.parametrize("threshold", [0.03, 0.8])
+def test_the_boundary_and_the_colours_are_those_of_the_threshold_in_sight(threshold):
+    scene = mlviz.run(f"{PAGE}?skew=0.3&seed=2")
+    frame, panel = scene.timeline.values.index(threshold), scene.panels[0]
+    line = mark(panel, "decision boundary")
+    h = scene.model.predict_proba(np.c_[at(line.x, frame), at(line.y, frame)])[:, 1]
+    assert h == pytest.approx(threshold)
+    colours = at(panel.marks[0].grid, frame)
+    x, y = np.meshgrid(*(np.linspace(*axis.range, len(colours)) for axis in (panel.x, panel.y)))
+    h = scene.model.predict_proba(np.c_[x.ravel(), y.ravel()])[:, 1]
+    assert ((colours.ravel() > 0) == (h > threshold)).all()

@@ -26,6 +26,7 @@ VERDICT = re.compile(
 )
 # What looks like an outcome, but belongs to the question.
 GIVEN = {
+    "precision-recall?view=threshold": {"panel 3: Boxes alert"},
     "bias-variance?view=refits": {"panel 1: Line true function", "panel 3: Line true function"},
 }
 DECIMAL = re.compile(r"\d+\.\d+")

@@ -1,5 +1,7 @@
 """The standard confusion matrix."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mlviz.learn import metrics
@@ -23,8 +25,8 @@ def confusion_counts(frames: Frames) -> Array:
     return np.array([metrics.confusion(examples.y, row, K) for row in frames.predict(examples.X)])
 
 
-def confusion_panel(frames: Frames, title: str = "") -> Panel:
-    """Draw the confusion matrix, with a row for each actual class."""
+def confusion_panel(frames: Frames, title: str = "", cell_names: Sequence[str] = ()) -> Panel:
+    """Draw the confusion matrix, with a row for each actual class. Cells may have names, as TP."""
     counts = confusion_counts(frames)
     classes = frames.data.classes
     K = len(classes)
@@ -48,6 +50,8 @@ def confusion_panel(frames: Frames, title: str = "") -> Panel:
     if K <= MOST_WRITTEN:
         hide_zeros = K > 4
         texts = [["" if hide_zeros and not n else f"{n:,}" for n in row] for row in cells.tolist()]
+        if cell_names:
+            texts = [list(map("{} {}".format, cell_names, row)) for row in texts]
         marks.append(Text(predicted, -actual, Each(texts), bold=K <= 4, hover=None))
     across = [(float(k), shortened(name, max(2, 24 // K))) for k, name in enumerate(classes)]
     down = [(float(-k), shortened(name, 10)) for k, name in enumerate(classes)]

@@ -63,15 +63,19 @@ class Plane:
             ticks=None if self.two_features else named or None,
         )
 
+    @property
+    def priority(self) -> Array:
+        """A lasting number for each example. A sample takes the lowest, as hand-placed ones are."""
+        # Multiples of the golden ratio spread evenly, and an example's does not change with edits.
+        return np.where(self.data.rows < 0, -1, (self.data.rows * GOLDEN_RATIO) % 1)
+
     @cached_property
     def drawn(self) -> Array:
         """The indices of the rows drawn: all, or a lasting sample with every hand-placed row."""
         data = self.data
         if data.m <= MOST_DRAWN:
             return np.arange(data.m)
-        # Multiples of the golden ratio spread evenly, and an example's does not change with edits.
-        priority = (data.rows * GOLDEN_RATIO) % 1
-        priority[data.rows < 0] = -1
+        priority = self.priority
         if data.classes:  # no class vanishes from the picture, however rare
             priority[np.unique(data.y, return_index=True)[1]] = -1
         return np.sort(np.argpartition(priority, MOST_DRAWN)[:MOST_DRAWN])

@@ -10,7 +10,7 @@ CELLS = {
     "fn": later("False negatives"),
     "tp": later("True positives"),
 }
-"""The confusion matrix read row by row: a row's cell is 2 × actual + predicted."""
+"""The confusion matrix read row by row: an example's cell is 2 × actual + predicted."""
 
 
 class Settings(PageSettings):
@@ -26,7 +26,7 @@ class Settings(PageSettings):
     degree: int = polynomial_degree(1, 10)
     ring: str = choice(
         "mistakes",
-        "Ring",
+        "Ringed examples",
         {"mistakes": "All mistakes", **CELLS},
-        help="The points that are ringed. Clicking a cell of the confusion matrix chooses it too.",
+        help="You can also choose them by clicking a cell of the confusion matrix.",
     )

@@ -1,6 +1,6 @@
 """The three views whose timeline is the threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,188 +8,171 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn import metrics
 from mlviz.learn.run import Array
-from mlviz.player.marks import Color, Each, Line, Mark, Points, Table
-from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
-from mlviz.scenes.drawing.charts import value_timeline
-from mlviz.scenes.precision_recall import panels
-from mlviz.scenes.precision_recall.points import Cloud
-from mlviz.scenes.precision_recall.scoring import MEASURES, Scored, result_of, warning
+from mlviz.models.contract import Fit
+from mlviz.models.frames import Frames, of_fits
+from mlviz.player.marks import Each, Table
+from mlviz.player.scene import Fix, Notice, Panel, Scene
+from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.precision_recall.counts import (
+    clickable_confusion_panel,
+    histograms_panel,
+    metrics_panel,
+)
+from mlviz.scenes.precision_recall.curves import (
+    equal_scores_panel,
+    precision_recall_panel,
+    roc_panel,
+    scores_panel,
+)
+from mlviz.scenes.precision_recall.judging import METRICS, Judged, result_of, warning
+from mlviz.scenes.precision_recall.points import picture_of, points_panel
 from mlviz.scenes.precision_recall.settings import CELLS, Settings
 from mlviz.settings.controls import evenly
-from mlviz.words import say, sentences
+from mlviz.words import Spoiler, say, sentences
 from mlviz.words.numbers import num, percent
 
 THRESHOLDS = np.array([0.001, 0.002, 0.005, *evenly(0, 1, 0.01), 0.995, 0.998, 0.999])
 
 
 def threshold(s: Settings, data: Dataset) -> Scene:
-    scored, thresholds, counts = _sweep(s, data)
-    cloud = Cloud(scored)
-    cells = cloud.cells(thresholds)
-    lit = np.isin(cells, (1, 2) if s.ring == "mistakes" else list(CELLS).index(s.ring))
-    rings = cloud.rings(
-        lit,
-        panels.ring_color(s.ring),
-        say(CELLS[s.ring]) if s.ring in CELLS else say("mistakes"),
-    )
-    pictures = [
-        cloud.panel(thresholds, [rings]),
-        panels.histograms(scored, thresholds, counts),
-        panels.confusion_matrix(data, counts, s.ring),
-        panels.measures_table(counts),
+    """Show how a threshold sorts the examples into the cells of the confusion matrix."""
+    judged = Judged.of(s, data)
+    frames = _over_thresholds(s, judged)
+    counts = judged.confusions(frames.places)
+    panels = [
+        points_panel(picture_of(frames, aspect=0.82), judged.title, s.ring),
+        histograms_panel(judged, frames.places),
+        clickable_confusion_panel(frames, s.ring),
+        metrics_panel(counts),
     ]
-    captions = [_arithmetic(*row) for row in counts.reshape(-1, 4)[:, 1:].tolist()]
-    return _scene(s, scored, thresholds, counts, pictures, "0001111/0002233", captions)
+    captions = [_worked_metrics(fp, fn, tp) for (_, fp), (fn, tp) in counts.tolist()]
+    return _scene(s, judged, frames, panels, "0001111/0002233", captions)
 
 
-def _arithmetic(fp: int, fn: int, tp: int) -> str:
+def _worked_metrics(fp: int, fn: int, tp: int) -> str:
+    precision = say("Nothing is predicted positive, so precision, 0/0, is undefined.")
     if tp + fp:
-        precision = say("Precision = {sum}.", sum=_share(tp, fp))
-    else:
-        precision = say("Nothing is predicted positive, so precision, 0/0, is undefined.")
-    if tp + fn == 0:
-        return sentences(precision, say("No row is positive, so recall is undefined."))
-    return sentences(precision, say("Recall = {sum}.", sum=_share(tp, fn)))
+        precision = say("Precision = {sum}.", sum=_worked_share(tp, fp))
+    recall = say("No example is positive, so recall is undefined.")
+    if tp + fn:
+        recall = say("Recall = {sum}.", sum=_worked_share(tp, fn))
+    return sentences(precision, recall)
 
 
-def _share(right: int, wrong: int) -> str:
+def _worked_share(right: int, wrong: int) -> str:
     total = right + wrong
-    sign = "≈" if 1000 * right % total else "="
-    return f"{right:,}/({right:,} + {wrong:,}) {sign} {percent(right / total)}"
+    is_exact = 1000 * right % total == 0
+    equals = "=" if is_exact else "≈"
+    return f"{right:,}/({right:,} + {wrong:,}) {equals} {percent(right / total)}"
 
 
 def curves(s: Settings, data: Dataset) -> Scene:
-    scored, thresholds, counts = _sweep(s, data)
-    sweep = metrics.curve(scored.judged.y, scored.scores)[1]
-    pictures = [
-        panels.precision_recall_curve(sweep, counts),
-        panels.roc_curve(sweep, counts),
-        panels.histograms(scored, thresholds, counts),
+    """Show the threshold as a point on the PR curve and on the ROC curve."""
+    judged = Judged.of(s, data)
+    frames = _over_thresholds(s, judged)
+    counts = judged.confusions(frames.places)
+    panels = [
+        precision_recall_panel(judged.curve, counts),
+        roc_panel(judged.curve, counts),
+        histograms_panel(judged, frames.places),
     ]
     captions = [
         say(
-            "Positives found: {found:,} of {positives:,}. False alarms: {false:,}, or {rate} of "
-            "the negatives. Precision: {precision}.",
-            found=tp,
-            positives=tp + fn,
-            false=fp,
-            rate=percent(rate),
+            "Recall is {recall}, precision is {precision}, and the false positive rate is {rate}.",
+            recall=percent(recall),
             precision=percent(precision),
+            rate=percent(rate),
         )
-        for (_, fp, fn, tp), rate, precision in zip(
-            counts.reshape(-1, 4).tolist(),
-            metrics.false_positive_rate(counts).tolist(),
+        for recall, precision, rate in zip(
+            metrics.recall(counts).tolist(),
             metrics.precision(counts).tolist(),
+            metrics.false_positive_rate(counts).tolist(),
             strict=True,
         )
     ]
-    return _scene(s, scored, thresholds, counts, pictures, "01/01/01/01/01/22/22/22", captions)
+    return _scene(s, judged, frames, panels, "01/01/01/01/01/22/22/22", captions)
 
 
 def f1(s: Settings, data: Dataset) -> Scene:
-    scored, thresholds, counts = _sweep(s, data)
-    precision, recall, score = metrics.precision(counts), metrics.recall(counts), metrics.f1(counts)
-    mean, best = (precision + recall) / 2, int(np.nan_to_num(score).argmax())
-    lines = [
-        *_traced(thresholds, precision, say("precision"), "class3", width=2),
-        *_traced(thresholds, recall, say("recall"), "class4", width=2),
-        *_traced(thresholds, mean, say("plain mean"), "ink", dash="dash"),
-        *_traced(thresholds, score, "F₁", "model", width=4),
-    ]
-    star = Points(
-        thresholds[best], score[best], color="best", shape="star", size=17, label=say("best")
-    )
-    axes = Axis(say("threshold"), (-0.02, 1.02)), Axis("", panels.UNIT)
-    rows = [[percent(v) for v in row] for row in np.c_[precision, recall, mean, score].tolist()]
+    """Compare F₁, the harmonic mean of precision and recall, with their arithmetic mean."""
+    judged = Judged.of(s, data)
+    frames = _over_thresholds(s, judged)
+    thresholds = frames.whole.places
+    all_counts = judged.confusions(thresholds)
+    counts = frames.own_part(all_counts)
+    best = metrics.best_f1(all_counts)
+
+    rows = _written_scores(counts)
+    of_best, of_always_yes, of_always_no = _written_scores(all_counts[[best, 0, -1]])
+    header = ["", "P", "R", say("mean"), "F₁"]
     others = [
-        [say("best F₁"), *rows[best]],
-        [say("always yes"), *rows[0]],
-        [say("always no"), *rows[-1]],
+        [say("best F₁"), *map(_hidden, of_best)],
+        [say("always yes"), *map(_hidden, of_always_yes)],
+        [say("always no"), *map(_hidden, of_always_no)],
     ]
-    header, now = ["", "P", "R", say("mean"), "F₁"], say("now")
-    tables = [[header, [now, *row], *others] for row in rows]
-    pictures = [
-        Panel(scored.rows_in_words, [*lines, star], *axes),
-        _equal_scores(precision, recall, mean, score),
+    tables = [[header, [say("now"), *map(_hidden, row)], *others] for row in rows]
+    panels = [
+        scores_panel(judged.title, thresholds, all_counts, frames.places),
+        equal_scores_panel(all_counts, counts),
         Panel("", [Table(Each(tables), lit=[(1, -1)])], axes=False),
     ]
-    captions = [
-        say(
-            "P is {p} and R is {r}: their plain mean is {mean}, and F₁ is {f1}.",
-            p=p,
-            r=r,
-            mean=m,
-            f1=f,
-        )
-        for p, r, m, f in rows
-    ]
-    top = float(thresholds[best])
+    form = say("P is {p} and R is {r}: their arithmetic mean is {mean}, and F₁ is {f1}.")
+    captions = [Spoiler(form.format(p=p, r=r, mean=mean, f1=f1)) for p, r, mean, f1 in rows]
+
+    best_threshold = float(thresholds[best])
     text = say(
-        "Of the thresholds tried, {threshold} has the best F₁ on these rows: {f1}.",
-        threshold=num(top),
-        f1=rows[best][3],
+        "Of the thresholds tried, {threshold} has the best F₁ on these examples: {f1}.",
+        threshold=num(best_threshold),
+        f1=of_best[-1],
     )
-    fixes = [Fix(say("Use {value}", value=num(top)), {"threshold": top})]
-    fixes *= bool(score[best] > np.nan_to_num(score[thresholds == s.threshold][0]))
-    notice = Notice(text, fixes, alert=False)
-    return _scene(s, scored, thresholds, counts, pictures, "00011/00011/00022", captions, notice)
+    use_best = Fix(say("Use {value}", value=num(best_threshold)), {"threshold": best_threshold})
+
+    def advice(fit: Fit[Any]) -> Notice:
+        is_best = fit.threshold == frames.whole.fits[best].threshold
+        return Notice(text, [] if is_best else [use_best], alert=False)
+
+    return _scene(s, judged, frames, panels, "00011/00011/00022", captions, advice)
 
 
-def _traced(thresholds: Array, values: Array, label: str, color: Color, **style: Any) -> list[Mark]:
-    """A whole curve, and a dot on it at the frame's threshold."""
-    return [
-        Line(thresholds, values, color=color, label=label, pinnable=True, **style),
-        Points(Each(thresholds), Each(values), color=color, size=14, hover=label, pinnable=True),
-    ]
+def _written_scores(counts: Array) -> list[list[str]]:
+    """Write P, R, their mean and F₁ for each confusion matrix."""
+    precision = metrics.precision(counts)
+    recall = metrics.recall(counts)
+    scores = np.column_stack([precision, recall, (precision + recall) / 2, metrics.f1(counts)])
+    return [list(map(percent, row)) for row in scores.tolist()]
 
 
-def _equal_scores(precision: Array, recall: Array, mean: Array, score: Array) -> Panel:
-    """Every (R, P) that either average would rank level with the present one."""
-    f = np.where(score > 0, score, np.nan)[:, None]
-    # The curve is its own mirror image in P = R, and bends most near that line.
-    beyond = f + (1 - f) * np.linspace(0, 1, 25) ** 2
-    along = np.hstack([metrics.precision_for_f1(f, beyond[:, :0:-1]), beyond])
-    level = np.c_[np.maximum(2 * mean - 1, 0), np.minimum(2 * mean, 1)]
-    marks = [
-        Line(recall, precision, color="faint", width=2, hover=say("other thresholds")),
-        Line(Each(level), Each(level[:, ::-1]), dash="dash", label=say("same mean")),
-        Line(Each(along), Each(along[:, ::-1]), color="model", label=say("same F₁")),
-        Points(Each(recall), Each(precision), size=14, hover=say("this threshold"), pinnable=True),
-    ]
-    return Panel(
-        say("Equal scores"),
-        marks,
-        Axis(say("recall"), panels.UNIT),
-        Axis(say("precision"), panels.UNIT),
-    )
+def _hidden(cell: str) -> str:
+    return Spoiler(cell, safe="?")
 
 
-def _sweep(s: Settings, data: Dataset) -> tuple[Scored, Array, Array]:
-    scored, thresholds = Scored.of(s, data), np.union1d(THRESHOLDS, [s.threshold])
-    return scored, thresholds, scored.counts(thresholds)
+def _over_thresholds(s: Settings, judged: Judged) -> Frames:
+    thresholds = np.union1d(THRESHOLDS, [s.threshold])
+    rest = int(thresholds.searchsorted(s.threshold))
+    return of_fits(judged.fits_at(thresholds), "threshold", thresholds, judged.data, rest)
 
 
 def _scene(
     s: Settings,
-    scored: Scored,
-    thresholds: Array,
-    counts: Array,
-    pictures: Sequence[Panel],
+    judged: Judged,
+    frames: Frames,
+    panels: Sequence[Panel],
     layout: str,
     captions: Sequence[str],
-    notice: Notice | None = None,
+    advice: Callable[[Fit[Any]], Notice | None] = lambda fit: None,
 ) -> Scene:
-    return Scene(
-        pictures,
+    """Make the scene. A warning about the model or the data comes before the view's `advice`."""
+    counts = judged.confusions(frames.places)
+    history = dict(zip(CELLS, counts.reshape(-1, 4).T, strict=True))
+    history |= {name: metric(counts) for name, metric in METRICS.items()}
+    warned = warning(s, judged)
+    return scene_of(
+        frames,
+        panels,
         layout,
-        value_timeline(say("threshold"), thresholds, rest=s.threshold, setting="threshold"),
-        captions,
-        result=result_of(s, scored),
-        history={
-            "threshold": thresholds,
-            **dict(zip(CELLS, counts.reshape(-1, 4).T, strict=True)),
-            **{name: measure(counts) for name, measure in MEASURES.items()},
-        },
-        notice=warning(s, scored) or notice,
-        fit=scored.at(s.threshold),
+        captions=captions,
+        with_scores=False,
+        result=result_of(judged, s.threshold),
+        history=history,
+        notice=lambda fit: warned or advice(fit),
     )
