@@ -5,9 +5,21 @@ scene.result["theta"]
 scene.save("descent.html")
 """
 
+from mlviz.animation import animate
 from mlviz.api import check, exercise, read_table, run
 from mlviz.errors import InputError
 from mlviz.hosts import explore
 from mlviz.player.scene import Scene
+from mlviz.scenes.guests.pages import page
 
-__all__ = ["InputError", "Scene", "check", "exercise", "explore", "read_table", "run"]
+__all__ = [
+    "InputError",
+    "Scene",
+    "animate",
+    "check",
+    "exercise",
+    "explore",
+    "page",
+    "read_table",
+    "run",
+]

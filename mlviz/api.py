@@ -26,15 +26,18 @@ def run(
     data: TableLike | None = None,
     validation: TableLike | None = None,
     test: TableLike | None = None,
+    **settings: Any,
 ) -> Scene:
     """Compute the scene that `link` shows in the app.
 
     `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset. `validation` and
-    `test` are more rows with the same columns, in any of those forms.
+    `test` are more rows with the same columns, in any of those forms. Keywords, such as
+    `alpha=0.1`, are settings, and replace those in the link.
     """
-    from mlviz.live import experiment
+    from mlviz.live import experiment, links
 
-    with speaking(language_of(link)):
+    with speaking(settings.get("lang") or language_of(link)):
+        link = links.with_settings(link, settings)
         files, overrides = files_for(link, data, validation, test)
         scene = experiment.scene_of(link, files, **overrides)
     return replace(scene, data_files=paths_behind(data, validation, test))

@@ -1,5 +1,7 @@
 """How a long run tells whoever is waiting how far it is, and lets them abandon it."""
 
+import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +11,7 @@ from mlviz.learn.run import Tick, quietly
 
 T = TypeVar("T")
 R = TypeVar("R")
+PATIENCE = 2.0  # seconds before work in Python prints its progress
 
 _watcher: ContextVar[Tick] = ContextVar("watcher", default=quietly)
 
@@ -25,6 +28,27 @@ def watched_by(watcher: Tick) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def printed_progress() -> Iterator[None]:
+    """Show on one line of standard error how far the work is, once it has taken a while."""
+    due = time.monotonic() + PATIENCE
+    has_printed = False
+
+    def report(done: float) -> None:
+        nonlocal due, has_printed
+        if time.monotonic() > due:
+            print(f"\rmlviz: {min(done, 1):4.0%}", end="", file=sys.stderr, flush=True)
+            due = time.monotonic() + PATIENCE / 4
+            has_printed = True
+
+    try:
+        with watched_by(report):
+            yield
+    finally:
+        if has_printed:
+            print("\r" + " " * 12 + "\r", end="", file=sys.stderr, flush=True)
 
 
 def part(index: int, count: int) -> Tick:

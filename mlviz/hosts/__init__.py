@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from mlviz.data.origins import paths_behind
+from mlviz.errors import InputError
+from mlviz.scenes import add_page
+from mlviz.words import say
 
 if TYPE_CHECKING:
     from mlviz.data.arguments import TableLike
@@ -10,15 +16,35 @@ if TYPE_CHECKING:
 
 
 def explore(
-    link: str,
-    data: TableLike | None = None,
+    link: Any,
+    data: Any = None,
     validation: TableLike | None = None,
     test: TableLike | None = None,
+    *,
+    controls: Mapping[str, Any] | None = None,
+    **settings: Any,
 ) -> Explorer:
-    """A notebook widget with the page's controls. The arguments are those of `mlviz.run`.
+    """Make a notebook widget with live controls, for a page's link or for an estimator.
 
-    Its `scene` and `link` are what it shows now.
+    For a link, the arguments are those of `mlviz.run`. For a scikit-learn-style estimator they are
+    those of `mlviz.animate`, and `controls` gives each parameter that gets a control its
+    (low, high), range or list. The widget's `scene` and `link` are what it shows now.
     """
-    from mlviz.hosts.widget import Explorer  # anywidget is slow to import
+    from mlviz.api import files_for
+    from mlviz.hosts.widget import Explorer  # anywidget and pandas are slow to import
+    from mlviz.live import animation, links
 
-    return Explorer(link, data, validation, test)
+    paths = paths_behind(data, validation, test)
+    if isinstance(link, str):
+        if controls:
+            raise InputError(say("controls goes with an estimator. A page has its own."))
+        link = links.with_settings(link, settings)
+        files, overrides = files_for(link, data, validation, test)
+        return Explorer(links.with_settings(link, overrides), files, paths)
+    if not animation.is_estimator(link):
+        raise InputError(say("Give a link or an estimator. For a loop, use @mlviz.page."))
+    data = animation.example_data(link) if data is None else data
+    topic = animation.estimator_topic(link, data, controls or {})
+    add_page(topic)
+    tables = animation.tables_of(link, data, validation, test, settings)
+    return Explorer(links.with_settings(topic.name, tables.settings), tables.files, paths)

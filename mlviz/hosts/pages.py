@@ -15,7 +15,7 @@ from mlviz.live import links
 from mlviz.live.request import Json
 from mlviz.player import export
 from mlviz.player.bundle import script
-from mlviz.scenes import TITLES
+from mlviz.scenes import title_of
 from mlviz.words import LANGUAGES, language, later, say, speaking
 
 MOST_BYTES = 15_000_000
@@ -35,7 +35,7 @@ def explorable(link: str, files: Files) -> tuple[str, list[str]]:
     openings = opening.openings(link, files)
     contents = {"link": link, "openings": openings, "holds": _holds(files)}
     with speaking(settings.lang or language()):
-        page = _with_python(say(TITLES[topic.name]), "explorable", contents, STYLES, [files])
+        page = _with_python(title_of(topic), "explorable", contents, STYLES, [files])
     remedy = say("Use fewer rows or columns, or export a playable page.")
     refuse_over(
         len(page.encode()),

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import anywidget
 import traitlets
 
-from mlviz.api import files_for
-from mlviz.data.origins import paths_behind
+from mlviz.data.own import OwnFile
 from mlviz.hosts import explaining, opening, pages
 from mlviz.live import downloads, experiment
 from mlviz.live.answer import answer, failure
 from mlviz.live.visitor import Visitor
 from mlviz.player.bundle import script, styles
 from mlviz.player.scene import Scene
-
-if TYPE_CHECKING:
-    from mlviz.data.arguments import TableLike
 
 downloads.ADDED.update(explanation=explaining.export, live=pages.download)
 
@@ -33,12 +30,11 @@ class Explorer(anywidget.AnyWidget):
     link = traitlets.Unicode().tag(sync=True)
     _first = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, link: str, *tables: TableLike | None) -> None:
-        files, overrides = files_for(link, *tables)
-        link = opening.with_values(link, **overrides)
+    def __init__(self, link: str, files: dict[str, OwnFile], data_files: Sequence[str]) -> None:
+        link = opening.with_values(link)
         first = {"link": link, "openings": opening.openings(link, files)}
         super().__init__(link=link, _first=first)
-        self._data_files = paths_behind(*tables)
+        self._data_files = data_files
         self._visitor = Visitor(files)
         self._latest: dict[str, str | None] = {}  # the newest request of each view of the widget
         self._scene: tuple[str, Scene] | None = None

@@ -30,8 +30,8 @@ PATIENCE = 0.3  # seconds before a run shows its progress, and can be abandoned
 REPORT_EVERY = 0.15
 
 
-class Abandoned(Exception):
-    pass
+class Abandoned(BaseException):
+    """Ends a run that is no longer wanted. No `except Exception` on the way can hold it up."""
 
 
 def answer(

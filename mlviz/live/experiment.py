@@ -14,7 +14,7 @@ from mlviz.live import links, pinning, predictions
 from mlviz.live.target import with_target_named
 from mlviz.live.wording import shown_values
 from mlviz.player.scene import Notice, Scene
-from mlviz.scenes import TITLES
+from mlviz.scenes import title_of
 from mlviz.settings import loading
 from mlviz.settings.common import DATA, PageSettings
 from mlviz.settings.controls import written
@@ -99,7 +99,7 @@ def run(setup: Setup[Any]) -> Scene:
     scene = with_target_named(scene, settings, view.task_for(settings), data)
     scene = replace(
         _with_visible_fixes(scene, view, settings),
-        title=say("{page}: {view}", page=say(TITLES[topic.name]), view=say(name)),
+        title=say("{page}: {view}", page=title_of(topic), view=say(name)),
         link=links.link_of(topic, settings),
         language=language(),
         lead=sentences(scene.lead, suited, *data.notes),

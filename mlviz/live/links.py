@@ -6,8 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote
 
+import numpy as np
+
+from mlviz.data.names import joined
 from mlviz.errors import InputError, SettingError
-from mlviz.scenes import TITLES, topic_named
+from mlviz.scenes import TITLES, has_page, topic_named
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.topic import Topic, named
@@ -22,7 +25,7 @@ def split(link: str) -> tuple[Topic[Any], list[tuple[str, str]]]:
     """The topic and the (name, value) pairs of a link, with or without its http://host/."""
     path, _, query = _FRAGMENT.sub("&" if "?" in link else "?", link.strip(), 1).partition("?")
     page = path.rstrip("/").rpartition("/")[2]
-    if page not in TITLES:
+    if not has_page(page):
         pages = ", ".join(TITLES)
         raise InputError(
             say("There is no page “{page}”. The pages are {pages}.", page=page[:60], pages=pages)
@@ -59,6 +62,27 @@ def read_step(text: str | None) -> float | None:
         pass
     message = say("step cannot be “{value}”: it must be a number.", value=str(text)[:60])
     raise SettingError("step", message)
+
+
+def with_settings(link: str, keywords: Mapping[str, Any]) -> str:
+    """Return the link with these settings in place of its own."""
+    if not keywords:
+        return link
+    topic, pairs = split(link)
+    kept = named([(name, text) for name, text in pairs if name not in keywords])
+    return f"{topic.name}?{_query(kept | as_settings(keywords))}"
+
+
+def as_settings(keywords: Mapping[str, Any]) -> dict[str, str]:
+    """Write Python's keyword arguments as a link would. A list of features may hold any names."""
+    settings = {}
+    for name, value in keywords.items():
+        if isinstance(value, np.ndarray | np.generic):
+            value = value.tolist()
+        if name == "features" and not isinstance(value, str):
+            value = joined(map(str, value))
+        settings[name] = written(value)
+    return settings
 
 
 def values_of(settings: PageSettings) -> dict[str, str]:

@@ -6,7 +6,7 @@ from mlviz.live import controls, exercises, explanation, links
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State
-from mlviz.scenes import TITLES
+from mlviz.scenes import title_of
 from mlviz.words import language, player_sentences, say
 
 
@@ -22,7 +22,7 @@ def header(state: State, request: Request, shown: Shown | None) -> Json:
         "link": links.address_of(topic, state.given),
         "share": links.link_of(topic, s),
         "memory": state.memory.model_dump(exclude_defaults=True),
-        "title": say(TITLES[topic.name]),
+        "title": title_of(topic),
         "tabs": _listed(tabs),
         "presets": _listed(presets),
         "exercises": _listed(set_work),

@@ -19,7 +19,7 @@ from mlviz.models import training
 from mlviz.models.in_sight import Sight, drafting
 from mlviz.player.encoding import encode
 from mlviz.player.scene import Notice, Panel, Scene, Timeline
-from mlviz.scenes import TITLES
+from mlviz.scenes import title_of
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.settings import loading
 from mlviz.settings.common import KNOBS, OWN_FILE, PageSettings
@@ -115,7 +115,7 @@ def refused(state: State, error: InputError) -> Shown:
         Timeline("step", [0], [""]),
         [""],
         notice=notice,
-        title=say(TITLES[state.topic.name]),
+        title=title_of(state.topic),
         link=links.link_of(state.topic, settings),
         classes=data.classes,
     )

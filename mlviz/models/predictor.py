@@ -6,45 +6,110 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
 
 
 @dataclass(frozen=True, repr=False)
 class Predictor:
-    """Rows are a DataFrame, or lists with a value for each feature in its own units.
+    """A trained model that scikit-learn's scorers and displays accept.
 
-    As in scikit-learn, a method that does not apply is absent, so `hasattr` tells.
+    Examples are a DataFrame, or lists with a value for each feature in its own units. As in
+    scikit-learn, a method that does not apply is absent, so `hasattr` tells.
     """
 
-    fit: Fit[Any]
+    trained: Fit[Any]
 
-    def predict(self, rows: Any) -> Array:
-        train = self.fit.train
-        said = self.fit.predict(train.inputs(rows))
-        return train.labels(said) if train.classes else said
+    def predict(self, X: Any) -> Array:
+        """Predict numbers, the data's own labels, or the numbers of clusters."""
+        train = self.trained.train
+        predictions = self.trained.predict(train.inputs(X))
+        return train.labels(predictions) if self._is_classifier else predictions
+
+    def score(self, X: Any, y: Any) -> float:
+        """Return the accuracy, or for regression R²."""
+        actual = np.ravel(y)
+        if self._is_classifier:
+            return float(np.mean(self.predict(X) == actual))
+        return float(1 - np.mean((self.predict(X) - actual) ** 2) / np.var(actual))
+
+    def fit(self, X: Any, y: Any = None) -> None:
+        """Refuse: the scene has fitted this model already."""
+        raise refusals.already_fitted()
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.trained.train.columns)
 
     @property
     def classes_(self) -> Array:
-        """The labels in the order of the columns of `predict_proba`."""
-        if not self.fit.train.classes:
-            raise AttributeError("A regression has no classes.")
-        return self.fit.train.labels(np.arange(len(self.fit.train.classes)))
+        """The labels, sorted. The columns of `predict_proba` are in this order."""
+        if not self._is_classifier:
+            raise AttributeError("Only a classifier has classes_.")
+        return self.trained.train.labels(self._order)
 
     @property
     def decision_function(self) -> Callable[[Any], Array]:
-        if not self.fit.train.classes:
-            raise AttributeError("A regression has no decision_function.")
-        return self._scores
+        """Gives the scores. Of two classes, one above 0 speaks for `classes_[1]`."""
+        if not self._is_classifier:
+            raise AttributeError("Only a classifier has a decision_function.")
+
+        def decision_function(X: Any) -> Array:
+            scores = self._scores(X) - self.trained.threshold
+            if scores.ndim == 2:
+                return np.asarray(scores[:, self._order])
+            if len(self._order) > 2:  # the scores are indices of classes
+                return np.asarray(scores[:, None] == self._order, dtype=float)
+            return scores if self._order[1] == 1 else -scores
+
+        return decision_function
 
     @property
     def predict_proba(self) -> Callable[[Any], Array]:
-        if (probability := self.fit.probability) is None:
+        """Gives the probability of each class."""
+        probability = self.trained.probability
+        if probability is None:
             raise AttributeError("This model gives no probabilities.")
-        return lambda rows: probability(self._scores(rows))
 
-    def _scores(self, rows: Any) -> Array:
-        return self.fit.scores(self.fit.train.inputs(rows))
+        def predict_proba(X: Any) -> Array:
+            return np.asarray(probability(self._scores(X))[:, self._order])
+
+        return predict_proba
+
+    @property
+    def transform(self) -> Callable[[Any], Array]:
+        """Gives the examples in the model's own coordinates, such as principal components."""
+        learned = self.trained.learned
+        if not hasattr(learned, "transform"):
+            raise AttributeError("This model has no transform.")
+        return lambda X: learned.transform(self.trained.train.inputs(X))
+
+    def __sklearn_tags__(self) -> Any:
+        """Only scikit-learn calls this, so it is installed."""
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+
+        if self.trained.clusters:
+            return Tags("clusterer", TargetTags(required=False))
+        if self._is_classifier:
+            return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
 
     def __repr__(self) -> str:
-        return f"<{self.fit.model} fitted to {self.fit.train.m:,} rows>"
+        return f"<{self.trained.model} fitted to {self.trained.train.m:,} examples>"
+
+    @property
+    def _is_classifier(self) -> bool:
+        return bool(self.trained.train.classes) and not self.trained.clusters
+
+    @property
+    def _order(self) -> Array:
+        """The indices of the classes, in the order of their sorted labels."""
+        train = self.trained.train
+        return np.argsort(train.labels(np.arange(len(train.classes))))
+
+    def _scores(self, X: Any) -> Array:
+        return self.trained.scores(self.trained.train.inputs(X))

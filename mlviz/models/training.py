@@ -54,6 +54,9 @@ def afford(work: float, remedy: str = "") -> None:
 
 def changed(model: Model, **changes: Any) -> Model:
     """Return the model with other values for some hyperparameters."""
+    if hasattr(model, "with_changes"):
+        other: Model = model.with_changes(**changes)
+        return other
     return replace(model, **changes)  # type: ignore[type-var]
 
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from mlviz.errors import InputError
+from mlviz.words import say
+
 if TYPE_CHECKING:
     from mlviz.settings.topic import Topic
 
@@ -29,6 +32,7 @@ CHAPTERS = {
     },
 }
 TITLES = {name: title for pages in CHAPTERS.values() for name, title in pages.items()}
+_added: dict[str, Topic[Any]] = {}
 
 
 def module_name(page: str) -> str:
@@ -36,6 +40,25 @@ def module_name(page: str) -> str:
 
 
 def topic_named(page: str) -> Topic[Any]:
-    """A page's Topic, imported on first use."""
+    """Return a page's Topic. A built-in one is imported on first use."""
+    if page in _added:
+        return _added[page]
     topic: Topic[Any] = import_module(f"{__name__}.{module_name(page)}").TOPIC
     return topic
+
+
+def has_page(page: str) -> bool:
+    """Say whether a link may name this page."""
+    return page in TITLES or page in _added
+
+
+def title_of(topic: Topic[Any]) -> str:
+    """Return a page's title, in the language in use."""
+    return say(topic.title or TITLES[topic.name])
+
+
+def add_page(topic: Topic[Any]) -> None:
+    """Let links name a user's own page. A later one of the same name replaces it."""
+    if topic.name in TITLES and topic.name not in _added:
+        raise InputError(say("“{page}” is a built-in page. Choose another name.", page=topic.name))
+    _added[topic.name] = topic

@@ -86,6 +86,7 @@ class Topic(Generic[S]):
     presets: Sequence[Preset]
     defaults: str = ""  # a query, for defaults that differ from the declared ones
     exercises: Sequence[Exercise[S]] = ()
+    title: str = ""  # of a user's page; those of the built-in ones are in `CHAPTERS`
 
     def given(self, values: Mapping[str, Any] | str) -> dict[str, Any]:
         """What a query or values by name choose, with the settings of any exercise they name."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -63,6 +63,26 @@ def axis_for(label: str, *values: ArrayLike, log: bool | None = False, zero: boo
         low, high = _steady(low - 0.05, high + 0.05)
         return Axis(label, (10**low, 10 ** min(high, 308)), log=True)
     return Axis(label, _steady(*span(joined, [0] * zero, pad=0)))
+
+
+def chart(
+    title: str | Each, marks: Sequence[Mark], x: str | Axis = "", y: str | Axis = "", **look: Any
+) -> Panel:
+    """Make a panel. An axis that is only named is fitted to the marks, over all their frames."""
+    if isinstance(x, str):
+        x = axis_for(x, *_coordinates(marks, "x", "x2"))
+    if isinstance(y, str):
+        y = axis_for(y, *_coordinates(marks, "y", "y2"))
+    return Panel(title, marks, x, y, **look)
+
+
+def _coordinates(marks: Sequence[Mark], *names: str) -> list[ArrayLike]:
+    found: list[ArrayLike] = [[]]
+    for mark in marks:
+        for name in names:
+            value = getattr(mark, name, [])
+            found.extend(value.frames if isinstance(value, Each) else [value])
+    return found
 
 
 def _steady(low: float, high: float) -> tuple[float, float]:

@@ -36,6 +36,17 @@ def data_panel(frames: Frames, title: str | Each = "", axes: str = "along") -> P
     return DataPicture(frames, axes).panel(title)
 
 
+def curve_inputs(plane: Plane) -> Array:
+    """Choose where to evaluate a curve: evenly, and at and between the examples."""
+    x = np.linspace(*plane.x.range, CURVE_POINTS)
+    knots = np.unique(plane.places[plane.drawn, 0])
+    if 1 < len(knots) <= MOST_KNOTS:
+        pieces = max(1, CURVE_POINTS // len(knots))
+        shares = np.arange((len(knots) - 1) * pieces + 1) / pieces
+        x = np.union1d(x, np.interp(shares, np.arange(len(knots)), knots))
+    return plane.inputs_at(x)
+
+
 class DataPicture:
     """The data panel, for a view that adds marks of its own.
 
@@ -152,17 +163,8 @@ class DataPicture:
 
     @cached_property
     def curve_inputs(self) -> Array:
-        """Where a curve is evaluated: evenly, and at and between the examples."""
-        plane = self.plane
-        if self.is_straight:
-            return plane.sweep(2)
-        x = np.linspace(*plane.x.range, CURVE_POINTS)
-        knots = np.unique(plane.places[plane.drawn, 0])
-        if 1 < len(knots) <= MOST_KNOTS:
-            pieces = max(1, CURVE_POINTS // len(knots))
-            shares = np.arange((len(knots) - 1) * pieces + 1) / pieces
-            x = np.union1d(x, np.interp(shares, np.arange(len(knots)), knots))
-        return plane.inputs_at(x)
+        """Where the curve is evaluated."""
+        return self.plane.sweep(2) if self.is_straight else curve_inputs(self.plane)
 
     def shading(self) -> Mark:
         """Return the probability of the positive class over the plane, or else the score."""

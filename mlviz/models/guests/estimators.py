@@ -1,0 +1,265 @@
+"""Any estimator or pipeline that follows scikit-learn's protocol, as a model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from mlviz import refusals
+from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array
+from mlviz.models.contract import Fit, highest
+from mlviz.models.guests import outputs
+from mlviz.models.sigmoid import class_probabilities
+from mlviz.progress import tick
+from mlviz.user_code import explained
+
+MOST_EPOCHS = 200
+PARTS = 20  # into which the training set is cut, for a `partial_fit` that takes no epochs
+LEAST_PROBABILITY = 1e-4  # so that a probability of 0 or 1 has finite log odds
+MOST_CLUSTERS = 26
+
+Presenter = Callable[[Array], Any]
+"""Examples -> what the estimator expects, such as a DataFrame."""
+
+
+def kind_of(estimator: Any) -> str:
+    """Return "classifier", "regressor" or "clusterer", or "" if the estimator does not say."""
+    if hasattr(estimator, "__sklearn_tags__"):
+        with explained(type(estimator).__name__):
+            kind = estimator.__sklearn_tags__().estimator_type
+    else:
+        kind = getattr(estimator, "_estimator_type", None)
+    if kind == "density_estimator" and hasattr(estimator, "predict"):
+        return "clusterer"
+    if kind not in (None, "classifier", "regressor", "clusterer"):
+        raise refusals.cannot_animate(estimator)
+    if kind != "clusterer" and not hasattr(estimator, "predict"):
+        raise refusals.cannot_animate(estimator)
+    return kind or ""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimator:
+    """Fits a copy of `original`, which is never altered."""
+
+    original: Any
+    present: Presenter = np.copy
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # as for `set_params`
+    in_stages: bool = True  # record each stage or epoch, where the estimator has them
+
+    @property
+    def name(self) -> str:
+        """The name of the estimator, or of a pipeline's last step."""
+        return type(_last_step(self.original)).__name__
+
+    def with_changes(self, **changes: Any) -> Estimator:
+        return replace(self, parameters={**self.parameters, **changes})
+
+    def value_of(self, name: str) -> Any:
+        """Return a parameter's value. A pipeline's are named `step__name`."""
+        known = self.original.get_params() if hasattr(self.original, "get_params") else {}
+        if name not in known:
+            raise refusals.no_such_parameter(self.name, name, list(known))
+        return self.parameters.get(name, known[name])
+
+    def work(self, m: int, n: int, k: int) -> float:
+        return 0.0  # unknown; it is the user's own code, on their own machine
+
+    def fit(self, train: Dataset) -> Fit[Trained]:
+        is_clusterer = kind_of(self.original) == "clusterer"
+        y = train.labels(train.y) if train.classes else train.y.copy()
+        with explained(self.name):
+            estimator = self._copy()
+            X = self.present(train.X)
+            if is_clusterer:
+                return self._clusters(estimator.fit(X), train)
+            if self.in_stages and _learns_in_passes(estimator):
+                trained = self._passes(estimator, X, y, train)
+            else:
+                estimator.fit(X, y)
+                trained = self._stages(estimator, X, train)
+        has_log_odds = trained.method == "predict_proba"
+        return Fit(
+            self,
+            train,
+            trained,
+            trained.steps,
+            classify=outputs.index_itself if len(train.classes) > 2 else highest,
+            probability=class_probabilities if has_log_odds else None,
+        )
+
+    def _copy(self) -> Any:
+        if hasattr(self.original, "__sklearn_clone__"):
+            estimator = self.original.__sklearn_clone__()
+        else:
+            estimator = deepcopy(self.original)
+        if self.parameters:
+            estimator.set_params(**deepcopy(self.parameters))
+        return estimator
+
+    def _stages(self, estimator: Any, X: Any, train: Dataset) -> Trained:
+        """Record the stages of an ensemble such as boosting, or else just the finished model."""
+        labels = _labels_of(train)
+        method = _method_of(estimator, X, labels)
+        last = _last_step(estimator)
+        if not (self.in_stages and hasattr(last, f"staged_{method}")):
+            return Trained(estimator, self.present, labels, method)
+        one_example = _through_the_front(estimator, self.present(train.X[:1]))
+        count = sum(1 for _ in getattr(last, f"staged_{method}")(one_example))
+        steps = [step for step in range(1, count) if outputs.is_recorded(step)]
+        return Trained(estimator, self.present, labels, method, np.array([*steps, count]), "stage")
+
+    def _passes(self, estimator: Any, X: Any, y: Array, train: Dataset) -> Trained:
+        """Call `partial_fit` once an epoch or, with no epochs, once for each part of the data."""
+        learner = _last_step(estimator)
+        inputs = estimator[:-1].fit_transform(X, y) if _has_front(estimator) else X
+        classes = {"classes": np.unique(y)} if train.classes else {}
+        if hasattr(learner, "max_iter"):
+            unit = "epoch"
+            batches: list[Any] = [slice(None)] * min(learner.max_iter or MOST_EPOCHS, MOST_EPOCHS)
+        else:
+            unit = "part"
+            order = np.random.default_rng(0).permutation(train.m)
+            batches = np.array_split(order, max(1, min(PARTS, train.m // 10)))
+        snapshots = {}
+        for step, batch in enumerate(batches, 1):
+            tick(step / len(batches))
+            rows = inputs.iloc[batch] if hasattr(inputs, "iloc") else inputs[batch]
+            learner.partial_fit(rows, y[batch], **classes)
+            if outputs.is_recorded(step) or step == len(batches):
+                snapshots[step] = deepcopy(learner)
+        labels = _labels_of(train)
+        method = _method_of(estimator, X, labels)
+        steps = np.array(list(snapshots))
+        return Trained(estimator, self.present, labels, method, steps, unit, [*snapshots.values()])
+
+    def _clusters(self, estimator: Any, train: Dataset) -> Fit[Any]:
+        learned: Trained | Members
+        if hasattr(estimator, "predict"):
+            found = np.unique(estimator.predict(self.present(train.X)))
+            learned = Trained(estimator, self.present, np.empty(0), "predict")
+            count = int(found.max()) + 1
+        else:
+            found, groups = np.unique(_last_step(estimator).labels_, return_inverse=True)
+            learned = Members(estimator, train.X, groups)
+            count = len(found)
+        if count > MOST_CLUSTERS:
+            raise refusals.too_many_clusters(count, MOST_CLUSTERS)
+        return Fit(self, train, learned, classify=outputs.index_itself, clusters=count)
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A fitted estimator. Its records are its stages, or snapshots of its last step."""
+
+    estimator: Any
+    present: Presenter
+    labels: Array  # of the classes, in mlviz's order; empty for numbers
+    method: str  # the one that gives the scores
+    steps: Array = field(default_factory=lambda: np.zeros(1, dtype=int))
+    unit: str = ""  # what a step is: "stage", "epoch" or "part"
+    snapshots: list[Any] = field(default_factory=list)
+
+    def scores(self, X: Array, records: Array) -> Array:
+        last = _last_step(self.estimator)
+        method = getattr(last, self.method)
+        with explained(type(last).__name__):
+            inputs = _through_the_front(self.estimator, self.present(X))
+            by_record = {
+                record: _as_scores(output, len(X), method, self.method, last, self.labels)
+                for record, output in self._outputs(inputs, set(records.tolist()))
+            }
+        return np.array([by_record[record] for record in records])
+
+    def _outputs(self, inputs: Any, records: set[int]) -> Iterator[tuple[int, Any]]:
+        last = _last_step(self.estimator)
+        if self.unit == "stage":
+            wanted = {int(self.steps[record]): record for record in records}
+            for step, output in enumerate(getattr(last, f"staged_{self.method}")(inputs), 1):
+                if step in wanted:
+                    yield wanted[step], output
+            return
+        for record in records:
+            learner = self.snapshots[record] if self.snapshots else last
+            yield record, getattr(learner, self.method)(inputs)
+
+
+@dataclass(frozen=True)
+class Members:
+    """The clusters of a method, such as DBSCAN, that can place only the examples it was given."""
+
+    estimator: Any
+    X: Array
+    groups: Array
+
+    def scores(self, X: Array, records: Array) -> Array:
+        group_of = {row.tobytes(): group for row, group in zip(self.X, self.groups, strict=True)}
+        groups = [group_of.get(row.tobytes(), -1) for row in X]
+        return np.tile(np.array(groups, dtype=float), (len(records), 1))
+
+
+def _as_scores(
+    output: Any, count: int, function: Any, method: str, last: Any, labels: Array
+) -> Array:
+    """Turn an estimator's output into scores that are class 1 from 0 up, where it predicts so."""
+    if not len(labels):  # beyond its data, a regressor may decline to predict
+        return outputs.checked(output, count, function, may_have_gaps=True).astype(float)
+    if method == "predict":
+        values = outputs.checked(output, count, function)
+        return outputs.as_scores(outputs.indices_of(values, labels, function), len(labels))
+    if method == "predict_proba":
+        second = outputs.checked(np.asarray(output)[:, 1], count, function)
+        p = second.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+        scores = np.log(p / (1 - p))
+    else:
+        scores = outputs.checked(output, count, function).astype(float)
+    scores[scores == 0] = -1e-12  # scikit-learn gives a tie to its first class
+    return np.asarray(scores if last.classes_[1] == labels[1] else -scores)
+
+
+def _method_of(estimator: Any, X: Any, labels: Array) -> str:
+    """Choose a method that shades the plane, if it has one that agrees with its predictions."""
+    if len(labels) != 2 or not hasattr(_last_step(estimator), "classes_"):
+        return "predict"
+    for method in ("decision_function", "predict_proba"):
+        if hasattr(estimator, method):
+            some = X[:200]
+            function = getattr(estimator, method)
+            output = function(some)
+            if np.ndim(output) == 2 and method == "decision_function" and np.shape(output)[1] > 1:
+                continue
+            scores = _as_scores(output, len(some), function, method, _last_step(estimator), labels)
+            if np.array_equal(labels[highest(scores)], estimator.predict(some)):
+                return method
+    return "predict"
+
+
+def _labels_of(train: Dataset) -> Array:
+    return train.labels(np.arange(len(train.classes))) if train.classes else np.empty(0)
+
+
+def _learns_in_passes(estimator: Any) -> bool:
+    learner = _last_step(estimator)
+    return hasattr(learner, "partial_fit") and not getattr(learner, "early_stopping", False)
+
+
+def _last_step(estimator: Any) -> Any:
+    return estimator.steps[-1][1] if _is_pipeline(estimator) else estimator
+
+
+def _is_pipeline(estimator: Any) -> bool:
+    return isinstance(getattr(estimator, "steps", None), list)
+
+
+def _has_front(estimator: Any) -> bool:
+    return _is_pipeline(estimator) and len(estimator.steps) > 1
+
+
+def _through_the_front(estimator: Any, X: Any) -> Any:
+    """Pass examples through all of a pipeline's steps but the last."""
+    return estimator[:-1].transform(X) if _has_front(estimator) else X
