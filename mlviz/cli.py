@@ -108,6 +108,8 @@ def _export_scene(options: argparse.Namespace) -> None:
     link, panel = without_panel(options.source)
     scene = mlviz.run(link, options.data, options.validation, options.test)
     save(scene, options.output, panel if options.panel is None else options.panel, options.step)
+    for note in scene.data_notes:  # the file holds none of them
+        print(note, file=sys.stderr)
 
 
 def _export_live(options: argparse.Namespace, is_lecture: bool, used: set[Path]) -> None:

@@ -6,12 +6,12 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.data.names import quoted, some, spelling_keys
-from mlviz.data.shown import Shown, key_of
+from mlviz.data.shown import TranslatedName, key_of
 from mlviz.errors import SettingError
 from mlviz.words import say
 
 
-class Rest(Shown):
+class Rest(TranslatedName):
     """The name of a class that merges several of the data's own."""
 
 

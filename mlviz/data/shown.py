@@ -3,7 +3,7 @@
 from mlviz.words import say
 
 
-class Shown(str):
+class TranslatedName(str):
     """A name as it is shown, which remembers what it is called in every language."""
 
     key: str
@@ -12,7 +12,7 @@ class Shown(str):
 def shown(text: str, key: str) -> str:
     if text == key:
         return key
-    name = Shown(text)
+    name = TranslatedName(text)
     name.key = key
     return name
 
@@ -24,4 +24,4 @@ def translated(name: str) -> str:
 
 def key_of(name: str) -> str:
     """Give the name by which a link, a result or `scene.model` knows a feature or a class."""
-    return name.key if isinstance(name, Shown) else name
+    return name.key if isinstance(name, TranslatedName) else name

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -94,6 +94,7 @@ def compose(
         warnings = [
             on_line(path, each.line, each.message) for each in sorted(set(lecture.warnings))
         ]
+        warnings += dict.fromkeys(runner.data_notes)
     contents: Json = {"slides": slides, "app": app or lecture.front_matter.text("app")}
     contents["from"] = None  # the app or site that hands the deck out fills in its own address
     if "<math" in str(slides):  # many machines have no font that can stretch a bracket
@@ -108,6 +109,7 @@ class _SceneRunner:
     given: Mapping[str, Path | None]  # the files for links whose own are not beside the lecture
     used: set[Path]
     playable: Playable
+    data_notes: list[str] = field(default_factory=list)  # for the lecturer: the deck holds none
 
     def run(self, written: SceneLink, is_asked: bool) -> Json:
         """Return a scene as its slide holds it."""
@@ -115,6 +117,7 @@ class _SceneRunner:
         try:
             files = self._files_for(link)
             scene = run(link, *files)
+            self.data_notes.extend(scene.data_notes)
             return {
                 **export.playable(scene),
                 **self.playable(link, files),

@@ -31,7 +31,7 @@ def data_controls(s: PageSettings, task: Task | None, files: Files) -> list[Row]
     if task is None:
         return []
     if s.dataset != OWN_FILE:
-        names = loading.source(s).translated().features
+        names = loading.source(s, task).translated().features
         return [*_features(s, names), *_classes(s, task, files)]
     if s.file not in files:
         return []

@@ -93,12 +93,13 @@ def _file(name: str, files: Files) -> OwnFile:
     return files[name]
 
 
-def source(s: PageSettings) -> Dataset:
+def source(s: PageSettings, task: Task = "any") -> Dataset:
     """Make the built-in data, whole. Under a drawing no knob moves its window."""
     knobs = {name: getattr(s, name) for name in KNOBS}
     if edits.is_drawing(s.edits):
         knobs |= {n: PageSettings.model_fields[n].default for n in KNOBS if n != "classes"}
-    return CATALOGUE[s.dataset].load(knobs)
+    data = CATALOGUE[s.dataset].load(knobs)
+    return data.unlabelled() if task == "unlabelled" else data
 
 
 def original(s: PageSettings, task: Task, files: Files) -> Dataset:
@@ -121,10 +122,7 @@ def original(s: PageSettings, task: Task, files: Files) -> Dataset:
     for name in PARTS:
         if getattr(s, name):
             raise SettingError(name, say("{setting} goes only with your own data.", setting=name))
-    data = source(s)
-    if task == "unlabelled":
-        data = data.unlabelled()
-    return _narrowed(data, s).translated()
+    return _narrowed(source(s, task), s).translated()
 
 
 def _narrowed(data: Dataset, s: PageSettings) -> Dataset:

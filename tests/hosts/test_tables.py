@@ -121,7 +121,7 @@ def words_of(page):
 
 
 @pytest.mark.parametrize("page", ["logistic-regression", "linear-regression", "precision-recall"])
-def test_a_plain_export_and_a_deck_name_no_unused_column_and_quote_no_cell(page, tmp_path):
+def test_a_plain_export_and_a_deck_name_no_unused_column_and_quote_no_cell(page, tmp_path, capsys):
     (data := tmp_path / "marks.csv").write_text(PRIVATE)
     link = f"{page}?dataset=file&file=marks.csv"
     scene = mlviz.run(link, data=data)
@@ -130,6 +130,7 @@ def test_a_plain_export_and_a_deck_name_no_unused_column_and_quote_no_cell(page,
     scene.save(tmp_path / "scene.html")
     (lecture := tmp_path / "week.md").write_text(f"# Marks\n\n[Marks]({link})\n")
     cli.main(["export", str(lecture), "-o", str(tmp_path / "deck.html")])
+    assert "rows dropped" in capsys.readouterr().err
     menu = Tab(link).upload("marks.csv", PRIVATE).send("export", format="html").body.decode()
     files = [(tmp_path / name).read_text(encoding="utf-8") for name in ("scene.html", "deck.html")]
     for words in map(words_of, [*files, menu]):

@@ -221,3 +221,11 @@ def test_after_any_actions_every_page_downloads_the_same_table(seed):
         elif panels:
             place = {"x": rng.uniform(-1, 1), "y": rng.uniform(-1, 1)}
             tab.send(action, panel=panels[0], row=rng.randrange(-2, 30), **place)
+
+
+def test_a_tab_that_set_a_table_aside_gives_it_back_as_it_now_is():
+    tab = Tab("kernels").upload("t.csv", text(30))
+    first = tab.settings.view
+    assert not tab.choose("view", "strings").reply["takes_data"]
+    tab.go("svm").upload("test.csv", text(10, 1), part="test").go("kernels")
+    assert sizes(tab.choose("view", first)) == (30, 10)
