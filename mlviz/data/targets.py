@@ -74,12 +74,16 @@ def default(table: Table, candidates: Sequence[str], task: Task, classes: Sequen
 def likely(table: Table, candidates: Sequence[str], target: str, task: Task) -> tuple[str, ...]:
     """List a few other columns that could be the target, the likeliest first.
 
-    Those named like a target come first, then the table's first and last, and then the rest.
+    Those named like a target come first, then the table's first and last, and then the rest:
+    for a classifier, those with the fewest different values first.
     """
     named = _named_like_targets(candidates)
     near_an_end = [*candidates[:EXAMINED_AT_EACH_END], *candidates[-EXAMINED_AT_EACH_END:]]
     usable = [name for name in near_an_end if not _numbers_the_rows(table, name)]
-    ranked = dict.fromkeys([*named, *usable[:1], *usable[-1:], *reversed(usable)])
+    rest = usable[::-1]
+    if task != "regression":
+        rest.sort(key=lambda name: len(_distinct(table.columns[name][:1000])))
+    ranked = dict.fromkeys([*named, *usable[:1], *usable[-1:], *rest])
     found = []
     for name in ranked:
         if name != target and _is_worth_offering(table, name, task):

@@ -91,7 +91,7 @@ def _resets_on_rereading(s: PageSettings, name: str, value: Any, file: OwnFile) 
     features = listed(s.features, old_columns) or ()
     named = {*features, s.target, s.part} - {"", reading.NO_PART}
     loses_a_column = not named <= set(new_columns)
-    resets = {}
+    resets: dict[str, str] = {}
     if loses_a_column:
         resets |= {"features": ALL, "target": "", "part": ""}
     if loses_a_column or name in ("sheet", "encoding"):
