@@ -60,6 +60,7 @@ def test_every_estimator_is_animated_or_refused_with_a_reason(kind):
                 assert drawn == pytest.approx(np.ravel(scene.model.predict(data[0]))), name
     # These need several targets, counts, a neighbour within reach or an estimator inside them.
     unsuited = "MultiTask", "CCA", "PLS", "Categorical", "RadiusNeighbors", "SelfTraining"
+    unsuited += ("OrthogonalMatchingPursuitCV",)  # it needs two features
     assert [name for name in refused if not name.startswith(unsuited)] == []
 
 

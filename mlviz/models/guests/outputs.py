@@ -17,7 +17,7 @@ def is_recorded(step: int) -> bool:
     if step <= EVERY_STEP_UP_TO:
         return True
     octave = 2 ** (step.bit_length() - 1)
-    return step % (octave // STEPS_AN_OCTAVE) == 0
+    return bool(step % (octave // STEPS_AN_OCTAVE) == 0)
 
 
 def checked(
