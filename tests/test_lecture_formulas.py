@@ -30,6 +30,8 @@ def letters(element):
         (r"\DeclareMathOperator*{\best}{best}\best_w", "munder", ["best", "w"]),
         (r"\mathop{\arg\min}\limits_w", "munder", ["argmin", "w"]),
         (r"\mathop{\mathbb{E}}_x", "munder", ["𝔼", "x"]),
+        (r"\text{argmin}\limits_w", "munder", ["argmin", "w"]),
+        (r"\left< a \right>^2", "msup", ["⟨a⟩", "2"]),
         (r"\sum_{\substack{a\\b}}", "mtable", ["a", "b"]),
         (r"a \\ b", "mtable", ["a", "b"]),
         (r"\begin{equation}\binom ab \\ c\end{equation}", "mtable", ["(ab)", "c"]),
@@ -37,7 +39,7 @@ def letters(element):
         (r"\begin{alignat}{2}a&=b\end{alignat}", "mtr", ["a", "=b"]),
         (r"\begin{smallmatrix}a&b\end{smallmatrix}", "mtr", ["a", "b"]),
         (r"\begin{array}{@{}l@{}}a\\b\end{array}", "mtable", ["a", "b"]),
-        (r"\boxed{a}", "menclose", ["a"]),
+        (r"\boxed{a}", "mrow[@data-notation='box']", ["a"]),
         (r"\def\w{ab}x^\w", "msup", ["x", "ab"]),
     ],
 )

@@ -21,6 +21,7 @@ _ENVIRONMENTS = {
     "multline": "gathered",
     "smallmatrix": "subarray",
 }
+_ANGLES = {"<": r"\langle ", ">": r"\rangle "}
 _COLUMNS = {"eqnarray": "{rcl}", "smallmatrix": "{c}"}
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{(\w+)\*?\}(?:\{\d\}|\[[lcrtb]\])?")
 _ROW_GAP = re.compile(r"(?<=\\\\)\[-?[\d.]+ ?[a-z]{2}\]")
@@ -30,7 +31,10 @@ _COLOUR = re.compile(r"\\color(?:\[\])?\s*\{(#[0-9A-Fa-f]{3}|#[0-9A-Fa-f]{6}|[A-
 _TEXT = re.compile(r"\\text(?:bf|it|rm|sf|tt)?(?=\s*\{)")
 _MATHS_IN_TEXT = re.compile(r"(?<!\\)\$(.+?)\$|\\\((.+?)\\\)", re.DOTALL)
 _OPERATOR = re.compile(r"\\(?:mathop|operatorname\*?)(?![A-Za-z])")
-_FONT = re.compile(r"[{^_]|\\(?:math|bold|rm|bf)")
+_WORD_WITH_LIMITS = re.compile(r"\\(?:text|mathrm)\s*(\{[^{}]*\})(?=\s*\\limits)")
+_PLAIN_NAME = re.compile(r"(?:[A-Za-z\s]|\\[, ;!])*")
+_ANGLE = re.compile(r"(\\(?:left|right|[bB]igg?[lr]?))\s*([<>])")
+_REPEATED_COLUMNS = re.compile(r"\*\{(\d\d?)\}\{([lcr|]{1,4})\}")
 _LIMITS = re.compile(r"\s*\\limits(?![A-Za-z])")
 # A per cent sign is no comment after a backslash, nor in a \text{…} that ends on its line.
 _COMMENT = re.compile(r"(\\text\w*\{[^{}\n]*\}|\\.)|%[^\n]*", re.DOTALL)
@@ -45,6 +49,10 @@ def strict(latex: str) -> str:
     """Rewrite a formula so that math-core sets what its author saw."""
     latex = _ROW_GAP.sub("", latex)
     latex = _COLUMN_GAP.sub("", latex)
+    latex = _REPEATED_COLUMNS.sub(lambda found: int(found[1]) * found[2], latex)
+    latex = latex.replace(r"\begin{array}{}", r"\begin{array}{c}")
+    latex = _ANGLE.sub(lambda found: found[1] + _ANGLES[found[2]], latex)
+    latex = _WORD_WITH_LIMITS.sub(r"\\operatorname\1", latex)
     latex = _ENVIRONMENT.sub(_environment, latex)
     latex = _COLOUR.sub(_colour, latex)
     latex = _rewrite(latex, _TEXT, _text)
@@ -98,14 +106,16 @@ def _operator(command: str, name: str, rest: str) -> tuple[str, str]:
     limits = _LIMITS.match(rest)
     if limits:
         rest = rest[limits.end() :]
-    has_limits = limits or command != r"\operatorname"
-    if not _FONT.search(name):
-        is_named = has_limits and (limits or rest.lstrip().startswith("_"))
-        return rf"\operatorname*{{{name}}}" if is_named else f"{command}{{{name}}}", rest
-    if has_limits and rest.lstrip().startswith("_"):
-        limit, end = argument(rest, rest.index("_") + 1)
-        return "", rf"\underset{{{limit}}}{{{name}}}\,{rest[end:]}"
-    return rf"\mathop{{{name}}}", rest
+    has_limit_under = rest.lstrip().startswith("_") and (limits or command != r"\operatorname")
+    if command != r"\mathop" and _PLAIN_NAME.fullmatch(name):
+        star = "*" if has_limit_under else ""
+        return rf"\operatorname{star}{{{name}}}", rest
+    if command != r"\mathop":
+        name = rf"\mathrm{{{name}}}"
+    if not has_limit_under:
+        return rf"\mathop{{{name}}}", rest
+    limit, end = argument(rest, rest.index("_") + 1)
+    return "", rf"\underset{{{limit}}}{{{name}}}\,{rest[end:]}"
 
 
 def _in_rows(latex: str) -> str:

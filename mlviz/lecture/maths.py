@@ -17,6 +17,12 @@ MOST_CHARACTERS = 5000
 _OTHER_DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re|provide)?(?:new)?command)(?![A-Za-z])")
 _REFERENCE = re.compile(r"\\(?:eq)?ref(?![A-Za-z])")
 _UNKNOWN = re.compile(r'Unknown (command|environment) "(.*)"')
+# Chromium draws no <menclose>, so prose.css does. It also puts a combining arrow beside its letter.
+_FOR_EVERY_BROWSER = {
+    "<menclose notation=": "<mrow data-notation=",
+    "</menclose>": "</mrow>",
+    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" mathsize="65%">→</mo>',
+}
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
@@ -38,6 +44,8 @@ def typeset(latex: str, display: bool, macros: Macros) -> str:
         mathml = _CONVERTER.convert_with_local_state(source, displaystyle=display)
     except LatexError as error:
         raise _fault(latex, _reason(error)) from None
+    for written, drawn in _FOR_EVERY_BROWSER.items():
+        mathml = mathml.replace(written, drawn)
     return mathml.replace("<math", f'<math alttext="{html.escape(latex.strip())}"', 1)
 
 
