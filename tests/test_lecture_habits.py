@@ -117,6 +117,7 @@ def test_chinese_notes_from_windows(tmp_path, encoding):
     ("text", "message"),
     [
         ("# A\n\\begin{align}\na", "line 2: The environment align is never closed"),
+        ("# A\nx $$ a\n::: notes\nb\n:::\n$$c$$", "line 2: This formula is never closed"),
         ("# A\n::: notes\na", "line 2: This note is never closed"),
         ("$\\def\\a{\\a\\a}$\n$\\a$", "line 2: The command .a never ends"),
         ("$\\def\\a#1{\\a{#1#1}}\\a x$", "line 1: .* characters"),

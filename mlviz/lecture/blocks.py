@@ -21,7 +21,7 @@ from mlviz.words import say
 
 PAUSE = '<hr class="pause">'
 
-HEADING_ATTRIBUTES = re.compile(r" *\{ *(?:[#.][A-Za-z]|-\}|[a-z-]+=\")[^{}]*\}?\Z")  # Pandoc's
+HEADING_ATTRIBUTES = re.compile(r" ?\{ *(?:[#.][A-Za-z]|-\}|[a-z-]+=\")[^{}]*\}?\Z")  # Pandoc's
 _ALERT = re.compile(r"<blockquote>\n<p>\[!([A-Za-z]+)\](.*)</blockquote>", re.DOTALL)
 _BOX = re.compile(r"callout.*|aside|note|tip|info|warning|important|caution|danger")
 _BOX_TITLE = re.compile(r'title="([^"]*)"|\A[\w-]+ +(.+)')
@@ -36,7 +36,7 @@ class Column:
 
 @dataclass
 class Block:
-    """A block of the kind "scene" is a row of columns, and most often of one."""
+    """A piece of a lecture. A "scene" is a row of columns with "link"s in it."""
 
     kind: Literal["heading", "rule", "words", "question", "scene", "link"]
     html: str = ""  # a draft
@@ -66,7 +66,7 @@ class BlockReader:
     def read(self) -> list[Block]:
         notes = deque(self.text.lifted.notes)
         for tokens in _top_level(self.text.tokens):
-            self._take_notes(notes, before=self._line_after_notes(tokens))
+            self._take_notes(notes, before=self._first_line(tokens))
             if tokens[0].type == "colons" and tokens[0].info:
                 self._open_block(tokens[0])
             elif tokens[0].type == "colons":
@@ -82,11 +82,11 @@ class BlockReader:
             self.footnotes[number] = draft([paragraph]).replace(SCENE, "")
         return self._blocks
 
-    def _line_after_notes(self, tokens: list[Token]) -> int:
-        """Return a block's first line. Notes before it belong to what came earlier."""
+    def _first_line(self, tokens: list[Token]) -> int:
         return self.text.line_of(next((token for token in tokens if token.map), tokens[0]))
 
     def _take_notes(self, notes: deque[Note], before: float) -> None:
+        """Add the notes above a line, as a block with no words."""
         taken = []
         while notes and notes[0].line < before:
             taken.append(notes.popleft())
@@ -151,7 +151,7 @@ class BlockReader:
             self.footnotes[self._footnote_numbers[label]] = draft(tokens[1:-1]).replace(SCENE, "")
         else:
             message = say("Nothing refers to this footnote, so it is left out.")
-            self.warnings.append(LineWarning(self._line_after_notes(tokens), message))
+            self.warnings.append(LineWarning(self._first_line(tokens), message))
 
     def _open_block(self, colons: Token) -> None:
         classes = classes_of(colons.info)

@@ -197,6 +197,8 @@ def _lift_formula(found: re.Match[str], line: int, lifted: Lifted) -> str:
         say("Split the lecture."),
     )
     kind = next(kind for kind in _FORMULAS if found[kind])
+    if re.search(r"^[ \t>]*:::", found[kind], re.MULTILINE):  # it would take a note along
+        raise InputError(say("This formula is never closed."))
     for comment in _COMMENT.findall(found[kind]):
         _add_note(comment, line, lifted)
     written = _COMMENT.sub("", _unquoted(found[kind]))
