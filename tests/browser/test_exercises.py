@@ -39,3 +39,16 @@ def test_an_exercise_waits_for_an_attempt_and_keeps_its_tick(screen):
     assert screen.given()["seed"] == STUDENT
     panel.get_by_role("button", name="Close").click()
     expect(panel).to_be_hidden()
+
+
+def test_a_still_exercise_holds_its_timeline_until_it_is_solved(screen):
+    link = "backpropagation?exercise=slip&seed=3"
+    scrubber = screen.open(link).part("scrubber")
+    resting = scrubber.input_value()
+    scrubber.press("Home")
+    expect(scrubber).to_have_value(resting)
+    expect(screen.page.get_by_test_id("mlviz-controls")).to_have_attribute("inert", "")
+    screen.page.get_by_role("button", name=mlviz.exercise(link).answer).click()
+    expect(screen.page.get_by_role("button", name="Try it")).to_be_visible()
+    scrubber.press("Home")
+    expect(scrubber).to_have_value("0")

@@ -136,6 +136,14 @@ class Plane:
         x, y = trace(self.square(values), self.x.range, self.y.range, *(levels or [0.0]))
         return Line(x, y, **{"hover": None, "pinnable": True, **style})
 
+    def borders(self, scores: Array) -> list[Line]:
+        """Outline where each of K outputs is the highest, from scores (frames, grid, K)."""
+        lines = []
+        for k in range(scores.shape[2]):
+            best_other = np.delete(scores, k, axis=2).max(axis=2)
+            lines.append(self.boundary(scores[..., k] - best_other, width=2))
+        return lines
+
     def points(
         self,
         z: Array | None = None,

@@ -35,7 +35,7 @@ TOPIC = Topic(
         "hidden": View(
             "Hidden space",
             hidden.hidden,
-            "The output is linear, so the hidden layers must move the examples to suit it.",
+            "The output layer only draws straight lines, so the hidden layers move the examples.",
             task=_task,
             controls=("alpha", "steps", "layers", "activation", "lam"),
             more=("inputs", *_MORE),

@@ -14,7 +14,13 @@ from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.neural_network.settings import Settings
-from mlviz.scenes.neural_network.training import loss_panel, plane_of, train, training_scene
+from mlviz.scenes.neural_network.training import (
+    borders_of,
+    loss_panel,
+    plane_of,
+    train,
+    training_scene,
+)
 from mlviz.words import say, say_count, sentences
 
 GRID_LINES = 7  # each way, carried into the hidden space
@@ -38,7 +44,8 @@ def hidden(s: Settings, data: Dataset) -> Scene:
         space = _classes_panel(_title(s), frames, plane, grid)
     else:
         space = _regression_panel(_title(s), inputs)
-    panels = [space, inputs.panel(say("Inputs"), under=guides), loss_panel(s, frames)]
+    plain = inputs.panel(say("Inputs"), under=[*guides, *borders_of(inputs)])
+    panels = [space, plain, loss_panel(s, frames)]
     return training_scene(s, frames, panels, "/".join(["111100000"] * 7 + ["222200000"] * 3))
 
 
@@ -136,7 +143,8 @@ def _decisions(space: Plane, planes: list[HiddenPlane]) -> list[Mark]:
     """Shade the plane by what the output layer makes of each place in it."""
     scores = np.array([each.scores_at(space.grid.T) for each in planes])
     if scores.shape[1] > 1:
-        return [space.field(scores.argmax(axis=1), scale="regions", hover=None)]
+        regions = space.field(scores.argmax(axis=1), scale="regions", hover=None)
+        return [regions, *space.borders(scores.transpose(0, 2, 1))]
     z = scores[:, 0]
     return [
         space.field(sigmoid(z), hover=say("probability")),

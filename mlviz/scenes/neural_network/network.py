@@ -10,7 +10,13 @@ from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.repeats import histogram_panel, measured
 from mlviz.scenes.neural_network.diagram import Diagram
 from mlviz.scenes.neural_network.settings import Settings, network_of
-from mlviz.scenes.neural_network.training import loss_panel, plane_of, train, training_scene
+from mlviz.scenes.neural_network.training import (
+    borders_of,
+    loss_panel,
+    plane_of,
+    train,
+    training_scene,
+)
 from mlviz.words import say
 
 TALL = 7  # units in a layer, from which the diagram takes the full height
@@ -50,4 +56,4 @@ def _with_repeats(s: Settings, data: Dataset) -> Scene:
 def _output(s: Settings, frames: Frames, aspect: float) -> Panel:
     plane = plane_of(frames.data, 52, aspect)
     picture = DataPicture(frames, s.axes, plane=plane, score_name=say("output's z"))
-    return picture.panel(say("Output"))
+    return picture.panel(say("Output"), under=borders_of(picture))

@@ -12,9 +12,11 @@ from mlviz.learn.run import Array
 from mlviz.models.frames import MOST_FRAMES, Frames, over_steps, thin
 from mlviz.models.network_remedies import Remedies
 from mlviz.models.network_weights import Weights
+from mlviz.player.marks import Line
 from mlviz.player.scene import Action, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.curves import metric_panel, timeline_panel
+from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.neural_network.diagnosis import diagnose
@@ -50,9 +52,20 @@ def plane_of(data: Dataset, resolution: int, aspect: float) -> Plane:
     return Plane(data, resolution, equal=False if is_named else None, aspect=aspect)
 
 
+def borders_of(picture: DataPicture) -> list[Line]:
+    """Draw the decision boundaries between more than two classes, where there is a plane."""
+    if len(picture.data.classes) <= 2 or picture.projection:
+        return []
+    return picture.plane.borders(picture.grid_scores)
+
+
 def loss_panel(s: Settings, frames: Frames) -> Panel:
     """Draw the loss in training and validation, without the penalty. A click trains further."""
-    panel = _log_loss_panel(frames) if frames.data.classes else metric_panel(frames, "mse")
+    if frames.data.classes:
+        panel = _log_loss_panel(frames)
+    else:
+        panel = metric_panel(frames, "mse", say("Mean squared error"))
+        panel = replace(panel, y=replace(panel.y, label=say("error")))  # the panel is low
     model = network_of(s)
     batch_size = model.batch(frames.fit.train.m)
     if batch_size < frames.fit.train.m:
