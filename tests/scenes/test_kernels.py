@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.interpolate import RegularGridInterpolator
 from sklearn.svm import SVC
 
 import mlviz
+from mlviz.data.strings import read_lines
 from mlviz.errors import SettingError
 from mlviz.learn import kernels
+from mlviz.models.kernels import histograms
 from mlviz.models.svm import ON_HISTOGRAMS
-from mlviz.scenes.kernels import TOPIC, histograms, sequences
+from mlviz.scenes.kernels import TOPIC, sequences
 from mlviz.scenes.kernels.settings import SIMILARITIES
 from mlviz.scenes.kernels.strings import shared_letters
 from tests.support import at, check_scene, data_of, mark, preset
@@ -33,8 +36,8 @@ def test_the_probe_matches_a_hand_calculation():
 
 
 def test_three_bumps():
-    scene = preset(PAGE, "Three bumps")
-    loops = mark(scene.panels[0], "boundary").x
+    scene = preset(PAGE, "A larger σ reaches further")
+    loops = mark(scene.panels[0], "decision boundary").x
     assert [np.isnan(at(loops, frame)).sum() for frame in (0, scene.timeline.rest)] == [2, 1]
     assert scene.history["score"][0] < 0 < scene.result["score"]
 
@@ -115,13 +118,13 @@ def test_the_kernel_keeps_its_peak_and_the_density_its_area(sigma):
     ],
 )
 def test_where_a_label_ends(lines, labels):
-    assert sequences.typed(lines.replace("|", "\n"))[0] == labels.split("|")
+    assert read_lines(lines.replace("|", "\n"))[0] == labels.split("|")
 
 
 def test_two_strings_are_enough_and_a_new_one_is_predicted():
     lines = quote("spam free money, click here\nham see you at noon")
     scene = mlviz.run(f"{PAGE}?view=strings&lines={lines}")
-    assert scene.result["accuracy"] == 1 and "none is held out" in scene.notice.text
+    assert scene.result["accuracy"] == 1 and "no validation set" in scene.notice.text
     assert scene.model.predict(["more money", "at noon"]).tolist() == ["spam", "ham"]
     typed = mlviz.run(f"{PAGE}?view=strings&lines={lines}&new=free money, click")
     assert typed.result["prediction"] == "spam"
@@ -137,11 +140,13 @@ def test_negative_features_are_raised_and_it_is_said(query):
 
 def test_the_lifted_model_predicts_from_the_datas_own_features():
     data = data_of(f"{PAGE}?view=lift")
-    assert (preset(PAGE, "Rings").model.predict(data.X) == data.labels(data.y)).all()
+    assert (
+        preset(PAGE, "Separable after the lift").model.predict(data.X) == data.labels(data.y)
+    ).all()
 
 
 def test_rings():
-    scene, data = preset(PAGE, "Rings"), data_of(f"{PAGE}?view=lift")
+    scene, data = preset(PAGE, "Separable after the lift"), data_of(f"{PAGE}?view=lift")
     assert scene.result["accuracy"] == 1 and scene.result["flat_accuracy"] < 0.7
     _, points, cut, _ = scene.panels[0].marks
     heights = at(points.z, -1)
@@ -150,8 +155,79 @@ def test_rings():
     assert cut.z == pytest.approx(on_the_bowl, abs=0.02, nan_ok=True)
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "dataset=penguins&scale=true",
+        "dataset=penguins&axes=features&c=0.01",
+        "dataset=cancer",
+        "dataset=iris&positive=versicolor&holdout=0.3",
+        "dataset=moons&scale=true&c=30",
+    ],
+)
+def test_the_lifted_picture_shows_the_mistakes_that_its_caption_counts(query):
+    scene = mlviz.run(f"{PAGE}?view=lift&{query}")
+    sheet, points, *_ = scene.panels[0].marks
+    heights = at(sheet.grid, -1)
+    ticks = (np.linspace(*ends, len(heights)) for ends in (sheet.y, sheet.x))
+    plane = RegularGridInterpolator(tuple(ticks), heights)(np.c_[points.y, points.x])
+    is_training = ~points.hollow
+    disagree = ((at(points.z, -1) > plane) != points.group)[is_training].sum()
+    wrong = min(disagree, is_training.sum() - disagree)
+    assert f"plane misclassifies {wrong} training" in scene.captions[-1]
+    assert wrong == round((1 - scene.result["accuracy"]) * is_training.sum())
+
+
+def test_the_landmarks_boundary_curve_and_surface_follow_the_formula():
+    scene = mlviz.run(f"{PAGE}?landmarks=1,1,2,-1,0,-0.7,2,-2,1&bias=-0.3&sigma=0.85&probe=1,-1")
+    plane, similarity, space = scene.panels
+    frame = scene.timeline.rest
+
+    def f(x, y, a, b):
+        return np.exp(-((x - a) ** 2 + (y - b) ** 2) / (2 * 0.85**2))
+
+    def score(x, y):
+        return -0.3 + 2 * f(x, y, 1, 1) - 0.7 * f(x, y, -1, 0) + f(x, y, 2, -2)
+
+    boundary = mark(plane, "decision boundary")
+    assert np.nanmax(abs(score(at(boundary.x, frame), at(boundary.y, frame)))) < 0.01
+    curve, points, _ = similarity.marks
+    assert at(curve.y, frame) == pytest.approx(f(curve.x, 0, 0, 0), abs=1e-4)
+    assert points.x == pytest.approx([2, 5**0.5, 2**0.5])
+    assert at(points.y, frame) == pytest.approx(f(points.x, 0, 0, 0), abs=1e-4)
+    surface, _, probe = space.marks
+    x, y = np.meshgrid(np.linspace(*surface.x, 31), np.linspace(*surface.y, 19))
+    assert at(surface.grid, frame) == pytest.approx(score(x, y), abs=0.005)
+    assert at(probe.z, frame) == pytest.approx(score(1, -1))
+
+
+def test_the_eigenvalue_bars_end_at_their_values_on_the_axis():
+    scene = mlviz.run(f"{PAGE}?view=gram&kernel=polynomial&degree=2&offset=2&points=9&scale=false")
+    X = data_of(f"{PAGE}?view=gram").X[np.linspace(0, 149, 9).round().astype(int)]
+    bars = scene.panels[1].marks[1]
+    expected = np.linalg.eigvalsh((X[:6] @ X[:6].T + 2) ** 2)[::-1]
+    assert at(bars.y2, 5)[:6] ** 2 == pytest.approx(expected, rel=1e-6)
+    for height, text in scene.panels[1].y.ticks:
+        assert height * abs(height) == pytest.approx(float(text.replace("−", "-").replace(",", "")))
+
+
+def test_each_bins_marks_are_the_two_kernels_terms():
+    panel = mlviz.run(f"{PAGE}?view=histograms&dataset=iris&first=7&second=120").panels[0]
+    a, b = data_of(f"{PAGE}?view=histograms&dataset=iris").X[[6, 119]]
+    assert mark(panel, "min(a, b)").y == pytest.approx(np.minimum(a, b))
+    assert mark(panel, "2ab/(a + b)").y == pytest.approx(2 / (1 / a + 1 / b))
+
+
+def test_the_similarities_beside_the_strings_count_their_shared_substrings():
+    *_, letters, _, values = mlviz.run(f"{PAGE}?view=strings&k=3&seed=4").panels[0].marks
+    top, *others = ("".join(row) for row in np.reshape(at(letters.text, 5), (5, 24)))
+    for other, text in zip(others, at(values.text, 5)[1:], strict=True):
+        shared = sum(top[i : i + 3] == other[j : j + 3] for i in range(22) for j in range(22))
+        assert text == f"K = {shared}"
+
+
 def test_three_species():
-    scene = preset(PAGE, "Three species")
+    scene = preset(PAGE, "Classes make blocks")
     blocks = scene.result["gram"].reshape(3, 10, 3, 10).mean(axis=(1, 3))
     assert blocks.diagonal().min() > 2 * np.triu(blocks, 1).max()
     assert scene.history["least"].min() > 0
@@ -177,7 +253,7 @@ def test_the_rank_is_the_number_of_features(kernel, rank):
 
 
 def test_hidden_motif():
-    result = preset(PAGE, "Hidden motif").result
+    result = preset(PAGE, "Finding a motif").result
     heaviest = sorted(result["weights"], key=lambda word: -abs(result["weights"][word]))
     assert set(heaviest[:4]) == set(kernels.substrings("GATTACA", 4))
     assert result["heldout_accuracy"] > 0.9
@@ -187,14 +263,14 @@ def test_hidden_motif():
 
 def test_own_lines_and_their_lit_letters():
     lines = "not spam, see you at noon\nspam\twin, win a prize\n\nspam win now\nnot spam,at noon"
-    assert sequences.typed(lines)[0] == ["not spam", "spam", "spam", "not spam"]
+    assert read_lines(lines)[0] == ["not spam", "spam", "spam", "not spam"]
     scene = mlviz.run(f"{PAGE}?view=strings&k=3&holdout=0.5&lines={quote(lines)}")
     assert scene.result["heldout_accuracy"] == 1
     assert np.flatnonzero(shared_letters("a win!", "twins", 3)).tolist() == [2, 3, 4]
 
 
 def test_3_or_8():
-    scene = preset(PAGE, "3 or 8")
+    scene = preset(PAGE, "Digits as histograms")
     images = data_of(f"{PAGE}?view=histograms")
     data = replace(images, X=histograms.of_images(images.X, "ink"))
     assert scene.result["validation_error"] == pytest.approx(

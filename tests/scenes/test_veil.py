@@ -28,6 +28,11 @@ VERDICT = re.compile(
 GIVEN = {
     "precision-recall?view=threshold": {"panel 3: Boxes alert"},
     "bias-variance?view=refits": {"panel 1: Line true function", "panel 3: Line true function"},
+    "bias-variance?view=learning": {"panel 2: Line baseline (noise)"},
+    "bias-variance?view=degree": {"panel 2: Line baseline (noise)"},
+    "bias-variance?view=penalty": {"panel 2: Line baseline (noise)"},
+    "bias-variance?view=remedies": {"panel 3: Line baseline (noise)"},
+    "kernels?view=gram": {"panel 2: Boxes alert"},  # the region below 0
 }
 DECIMAL = re.compile(r"\d+\.\d+")
 

@@ -51,8 +51,8 @@ TOPIC = Topic(
         "learning": View(
             "Learning curve",
             curves.learning,
-            "A training error far above the baseline means high bias. A validation error far above "
-            "the training error means high variance.",
+            "A high training error means high bias. "
+            "A much higher validation error means high variance.",
             task="any",
             suit=SUIT,
             controls=_MODEL,
@@ -62,8 +62,7 @@ TOPIC = Topic(
         "degree": View(
             "Degree",
             curves.over_degree,
-            "A higher degree fits the training set more closely. The validation error shows where "
-            "overfitting begins.",
+            "The validation error shows at which degree the model begins to overfit.",
             task="any",
             suit=SUIT,
             controls=(*_MODEL, "rows"),

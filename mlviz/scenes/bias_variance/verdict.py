@@ -22,7 +22,7 @@ NAMES = {
     "unclear": later("No clear diagnosis"),
 }
 REASONS = {
-    "good": later("Both are near the baseline, so the fit is good."),
+    "good": later("Neither is far above the baseline, so the fit is good."),
     "bias": later("Even the training error is far above the baseline: that is high bias."),
     "variance": later("The wide gap between them means high variance."),
     "both": later(
@@ -36,7 +36,7 @@ BASELINES = {
     "other models": later("baseline (other models)"),
 }
 BASELINE_ROW, TRAINING_ROW, VALIDATION_ROW = 2, 1, 0
-FIGURES_WIDTH = 0.2  # of the axis, left of 0
+FIGURES_WIDTH = 0.16  # of the axis, left of 0
 
 
 def caption(study: Study, baseline: Baseline, verdict: Verdict) -> str:
@@ -147,10 +147,11 @@ def _step(name: str, starts: Array, ends: Array, height: float, top: float) -> l
     """Draw a named arrow from one error up to the next, in the frames where it has a length."""
     is_long = ends - starts > 0.02 * top
     fits_after = ends < 0.8 * top
+    before = np.maximum(starts, 0.4 * top)  # clear of the figures on the left
     return [
         Segments(
             Each(starts), height, Each(ends), height, arrow=True, shown=Each(is_long), hover=None
         ),
         Text(Each(ends), height, name, align="left", dx=0.4, shown=Each(is_long & fits_after)),
-        Text(Each(starts), height, name, align="right", dx=-0.4, shown=Each(is_long & ~fits_after)),
+        Text(Each(before), height, name, align="right", dx=-0.4, shown=Each(is_long & ~fits_after)),
     ]

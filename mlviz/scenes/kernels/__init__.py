@@ -23,13 +23,13 @@ _SUIT_K = Suiting(("k",), strings.suit_k)
 
 TOPIC = Topic(
     "kernels",
-    "Measure similarity instead of position, and a flat boundary can take any shape.",
+    "With similarities as its features, a linear model can learn a curved decision boundary.",
     Settings,
     views={
         "landmarks": View(
             "Landmarks",
             landmarks.landmarks,
-            "Each landmark raises or digs a Gaussian bump. The boundary is where their sum is 0.",
+            "Each feature is a similarity to a landmark. On the decision boundary the score is 0.",
             task=None,
             controls=("sigma", "bias", "click"),
             more=("landmarks", "probe"),
@@ -38,16 +38,16 @@ TOPIC = Topic(
         "bell": View(
             "Kernel and density",
             bell.bell,
-            "The same bell in two roles. A similarity keeps its peak at 1; a probability density "
-            "keeps its area at 1.",
+            "A Gaussian kernel keeps its peak at 1, and a normal density keeps its area at 1.",
             task=None,
             controls=("sigma",),
             source=lambda s: [Listing(kernels.gaussian), Listing(kernels.normal_density)],
+            advanced=True,
         ),
         "lift": View(
-            "Lift",
+            "Feature map",
             lift.lift,
-            "One more feature, the squared distance from the mean, lets a plane cut a circle.",
+            "A linear SVM gets one more feature: the squared distance from the mean.",
             task="binary",
             controls=("c", "scale"),
             more=("holdout", "axes"),
@@ -58,7 +58,7 @@ TOPIC = Topic(
         "gram": View(
             "Gram matrix",
             gram.gram,
-            "A similarity is a kernel only if no set of points ever gives a negative eigenvalue.",
+            "A similarity is a kernel only if no set of examples gives a negative eigenvalue.",
             task=gram.task,
             controls=("kernel", "sigma", "degree", "k", "points"),
             more=("offset", "scale", "holdout", "motif", "strings", "length", "lines"),
@@ -81,7 +81,7 @@ TOPIC = Topic(
         "histograms": View(
             "Histograms",
             histograms.histograms,
-            "Two histograms are compared bin by bin, and the bins' shares add up to the kernel.",
+            "Two histograms are compared bin by bin, and the bins' terms add up to the kernel.",
             task="binary",
             controls=("c", "first", "second", "bins"),
             more=("holdout",),
@@ -95,17 +95,17 @@ TOPIC = Topic(
     },
     presets=(
         Preset(
-            "Three bumps",
+            "A larger σ reaches further",
             "",
-            "As σ grows the two positive islands merge, and the probe between them turns positive.",
+            "As σ grows the two positive regions merge, and the probe between them turns positive.",
         ),
         Preset(
-            "Rings",
+            "Separable after the lift",
             "view=lift",
-            "No line parts the rings. The outer one rises higher, and a plane makes no error.",
+            "The rings are not linearly separable. The outer one rises higher, and then they are.",
         ),
         Preset(
-            "Three species",
+            "Classes make blocks",
             "view=gram",
             "Similar flowers make three blocks on the diagonal, and no eigenvalue is negative.",
         ),
@@ -115,14 +115,14 @@ TOPIC = Topic(
             "Distance on 0, 1, 2 has eigenvalues 2.73, −0.73 and −2: Mercer's condition fails.",
         ),
         Preset(
-            "Hidden motif",
+            "Finding a motif",
             "view=strings",
-            "The SVM is never told the motif, yet its four heaviest substrings spell out GATTACA.",
+            "The SVM is never told the motif, yet its four largest weights spell out GATTACA.",
         ),
         Preset(
-            "3 or 8",
+            "Digits as histograms",
             "view=histograms",
-            "From the ink in each row and column, both kernels get over 95% of held-out digits.",
+            "From the ink in each row and column, both kernels reach 95% validation accuracy.",
         ),
     ),
     exercises=EXERCISES,

@@ -1,6 +1,5 @@
-"""Labelled strings, made with a planted motif or typed in, as a Dataset of substring counts."""
+"""The strings that the settings describe, as a Dataset of substring counts."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -10,7 +9,8 @@ import numpy as np
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
 from mlviz.data.split import hold_out
-from mlviz.errors import InputError, SettingError, refuse_over
+from mlviz.data.strings import read_lines, with_motif
+from mlviz.errors import SettingError, refuse_over
 from mlviz.learn import kernels
 from mlviz.learn.run import Array
 from mlviz.scenes.kernels.settings import Settings
@@ -28,7 +28,7 @@ class Counts(Dataset):
         return (say("a string"),)
 
     def inputs(self, rows: Any) -> Array:
-        """A string or several. One that was split at its commas is joined again."""
+        """Count the substrings of one string or several. Cells are joined with commas."""
         rows = [rows] if isinstance(rows, str) else rows
         texts = [row if isinstance(row, str) else ", ".join(row) for row in rows]
         tallies = [Counter(kernels.substrings(text, len(self.features[0]))) for text in texts]
@@ -36,8 +36,8 @@ class Counts(Dataset):
 
 
 def load(s: Settings) -> tuple[list[str], Dataset]:
-    """All the strings, and their counts. Each of `data.rows` is an index into the strings."""
-    labels, texts = labelled(s)
+    """Give all the strings, and their counts. Each of `data.rows` is an index into the strings."""
+    labels, texts = _labelled_strings(s)
     words = {word for text in texts for word in kernels.substrings(text, s.k)}
     if not words:
         message = say("k is {k}, and no string has that many letters. Lower k.", k=s.k)
@@ -59,58 +59,18 @@ def load(s: Settings) -> tuple[list[str], Dataset]:
     if not s.lines.strip():
         data = replace(data, classes=tuple(map(say, data.classes)))
     if s.holdout and np.bincount(data.y).min() < 2:
-        return texts, replace(
-            data, notes=(say("A class has only one string, so none is held out."),)
-        )
+        note = say("A class has only one string, so there is no validation set.")
+        return texts, replace(data, notes=(note,))
     return texts, hold_out(data, s.holdout, s.seed)
 
 
-def labelled(s: Settings) -> tuple[list[str], list[str]]:
-    return typed(s.lines) if s.lines.strip() else planted(s)
-
-
-def planted(s: Settings) -> tuple[list[str], list[str]]:
-    """Random letters. Every second string has the motif written over some of them."""
+def _labelled_strings(s: Settings) -> tuple[list[str], list[str]]:
+    if s.lines.strip():
+        return read_lines(s.lines)
     if not 0 < len(s.motif) <= s.length:
         message = say(
             "motif must have from 1 to {most} letters, the length of a string.", most=s.length
         )
         raise SettingError("length" if s.motif else "motif", message)
-    rng = np.random.default_rng(s.seed)
-    texts = ["".join(row) for row in rng.choice(sorted({*"ACGT", *s.motif}), (s.strings, s.length))]
-    for row in range(1, s.strings, 2):
-        at = int(rng.integers(s.length - len(s.motif) + 1))
-        texts[row] = texts[row][:at] + s.motif + texts[row][at + len(s.motif) :]
-    return [CLASSES[row % 2] for row in range(s.strings)], texts
-
-
-def typed(lines: str) -> tuple[list[str], list[str]]:
-    """Labels and strings. A label is a line's first word, unless the lines show that it is more.
-
-    All that comes before a tab is a label. So is all that comes before a comma, if it recurs, or if
-    it is two words among one-word labels with commas, as in "not spam, hello" beside "spam, win".
-    """
-    rows = [(n, line) for n, line in enumerate(map(str.strip, lines.splitlines()), 1) if line]
-    heads = [
-        found[1].strip() if (found := re.match("([^,，]*)[,，]", line)) else "" for _, line in rows
-    ]
-    spaced = {line.split()[0] for (_, line), head in zip(rows, heads, strict=True) if not head}
-    single, times = {head for head in heads if len(head.split()) == 1}, Counter(heads)
-    firsts = {re.split(r"[\s,，]", line)[0] for _, line in rows}
-
-    def whole(head: str) -> bool:
-        first, *others = head.split()
-        beside = len(others) == 1 and bool(single) and first not in single
-        return first not in spaced and (times[head] > 1 or beside or len(firsts) == 1)
-
-    labels, texts = [], []
-    for (number, line), head in zip(rows, heads, strict=True):
-        ends = "\t" if "\t" in line else "[,，]" if head and whole(head) else r"\s*[,，]|\s"
-        label, text, *_ = [*(part.strip() for part in re.split(ends, line, maxsplit=1)), ""]
-        if not label or not text:
-            raise InputError(
-                say("lines: line {n} needs a label, a comma and then a string.", n=number)
-            )
-        labels.append(label)
-        texts.append(text)
-    return labels, texts
+    labels = [CLASSES[row % 2] for row in range(s.strings)]
+    return labels, with_motif(s.motif, s.strings, s.length, s.seed)

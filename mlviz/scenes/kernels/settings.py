@@ -14,16 +14,18 @@ SIMILARITIES = KERNELS | {
 }
 
 
-def _on_strings(s: "Settings") -> bool:
+def is_on_strings(s: "Settings") -> bool:
     return s.view == "strings" or s.kernel == "string"
 
 
-def _generated(s: "Settings") -> bool:
-    return _on_strings(s) and not s.lines.strip()
+def _is_generated(s: "Settings") -> bool:
+    return is_on_strings(s) and not s.lines.strip()
 
 
 class Settings(KernelSettings):
-    kernel: str = choice("gaussian", "Similarity", SIMILARITIES, help="Whose Gram matrix to show.")
+    kernel: str = choice(
+        "gaussian", "Similarity", SIMILARITIES, help="The similarity whose Gram matrix is shown."
+    )
     landmarks: tuple[float, ...] = numbers(
         (-2, 0.8, 1, 0, -1.2, 1, 1.8, 0.8, -1),
         "Landmarks",
@@ -33,7 +35,15 @@ class Settings(KernelSettings):
         help="x₁, x₂ and the weight θ of each landmark in turn.",
         placed=True,
     )
-    probe: tuple[float, ...] = numbers((-0.6, 0.3), "Probe x₁, x₂", -100, 100, 2, placed=True)
+    probe: tuple[float, ...] = numbers(
+        (-0.6, 0.3),
+        "Probe x₁, x₂",
+        -100,
+        100,
+        2,
+        help="The point whose score is worked out.",
+        placed=True,
+    )
     bias: float = number(-0.5, "Bias θ₀", -100, 100, evenly(-2, 2, 0.1))
     click: str = choice(
         "positive",
@@ -42,7 +52,11 @@ class Settings(KernelSettings):
         help="Adds a landmark of weight +1 or −1, or removes the nearest.",
     )
     points: int = integer(
-        30, "Points compared", 2, 60, help="Taken evenly from the training rows, in class order."
+        30,
+        "Examples compared",
+        2,
+        60,
+        help="Taken evenly from the training set, in order of class.",
     )
     k: int = integer(
         4,
@@ -50,20 +64,20 @@ class Settings(KernelSettings):
         1,
         12,
         help="Substrings of exactly this length are counted.",
-        when=_on_strings,
+        when=is_on_strings,
     )
     motif: str = text(
-        "GATTACA", "Motif", 20, help="Planted in every positive string.", when=_generated
+        "GATTACA", "Motif", 20, help="Planted in every positive string.", when=_is_generated
     )
-    strings: int = integer(80, "Strings", 4, 2000, by_ratio(10, 500), when=_generated)
-    length: int = integer(24, "Letters in each", 1, 200, range(8, 41), when=_generated)
+    strings: int = integer(80, "Strings", 4, 2000, by_ratio(10, 500), when=_is_generated)
+    length: int = integer(24, "Letters in each", 1, 200, range(8, 41), when=_is_generated)
     lines: str = text(
         "",
         "Your own lines",
         20_000,
         lines=True,
         help="One example a line: a label, a comma or space, and then the string.",
-        when=_on_strings,
+        when=is_on_strings,
     )
     bins: str = choice(
         "ink",

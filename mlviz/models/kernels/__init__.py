@@ -1,0 +1,1 @@
+"""What the kernels page computes: landmarks, the lift, Gram matrices, strings and histograms."""
