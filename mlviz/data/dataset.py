@@ -96,7 +96,7 @@ class Dataset:
     @property
     def columns(self) -> tuple[str, ...]:
         """What the user gives for a new example. A column of words is several features."""
-        source = {}
+        source: dict[str, str] = {}
         for name, words in self.words.items():
             source |= {indicator(name, word): name for word in words}
         return tuple(dict.fromkeys(source.get(name, name) for name in self.features))

@@ -61,7 +61,6 @@ def lecture(
         files, overrides = files_for(link, *paths)
         spoken = links.parse(link, **overrides)[1].lang or language()
         link = opening.with_values(link, **overrides, lang=spoken)
-        told.extend(tables.notes(link, files))
         link, files = tables.in_use(link, files)
         told.extend(tables.statements(files))
         reply = opening.reply(link, files, spoken)

@@ -42,8 +42,25 @@ def apply(state: State, request: Request) -> set[str]:
 
 
 def _switch_tab(state: State, name: str) -> None:
+    had_data = state.task is not None
     tabs.switch(state, name, *_setup(state))
     shelf.refresh(state)
+    if not had_data:
+        _try_latest_data(state)
+
+
+def _try_latest_data(state: State) -> None:
+    """Bring the user's data, which the tab before could not take, if this tab can run on it."""
+    before = state.settings
+    given = state.given
+    notes = list(state.notes)
+    shelf.bring_along(state)
+    if state.settings == before:
+        return
+    shelf.after_change(state, before, set())
+    if runs.current(state).refusal:
+        state.given = given
+        state.notes = notes
 
 
 def _setup(state: State) -> tuple[experiment.Setup[Any], bool]:

@@ -224,8 +224,13 @@ def test_after_any_actions_every_page_downloads_the_same_table(seed):
 
 
 def test_a_tab_that_set_a_table_aside_gives_it_back_as_it_now_is():
-    tab = Tab("kernels").upload("t.csv", text(30))
+    tab = Tab("kernels?view=lift").upload("t.csv", text(30))
     first = tab.settings.view
     assert not tab.choose("view", "strings").reply["takes_data"]
     tab.go("svm").upload("test.csv", text(10, 1), part="test").go("kernels")
     assert sizes(tab.choose("view", first)) == (30, 10)
+
+
+def test_a_table_comes_to_a_page_that_opens_on_a_tab_with_no_data():
+    tab = Tab("svm").upload("t.csv", text(30)).go("kernels")
+    assert not tab.reply["takes_data"] and sizes(tab.choose("view", "lift")) == (30, 0)
