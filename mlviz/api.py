@@ -49,23 +49,23 @@ def check(
     cost: Callable[..., Any] | None = None,
     gradient: Callable[..., Any] | None = None,
     history: Any = None,
+    arguments: str = "",
 ) -> Scene:
-    """Mark your own cost, gradient or history of θ, for the model and settings of `link`.
+    """Mark your own cost, gradient or history, for the model and settings of `link`.
 
-    The functions are called as `f(theta, X, y, lam)`. X has the training rows, with a column of
-    ones first. y is 0 and 1 for classes, and −1 and +1 for the perceptron. A network's theta is
-    each Θ row by row, bias first. `history` has one θ a row from step 0: an array, a list, a
-    DataFrame or a path.
+    A function's parameters are matched by name, as in `f(theta, X, y, lam)` or `f(X, y, w, b)`.
+    If their names do not tell, list them in `arguments`, such as "X, y, theta". `history` has one
+    θ, or one J, for each step: an array, a list, a DataFrame, a path or printed text.
 
-    The result has `verdict` ("right" or "wrong"), `slip`, `step` and `explanation`.
+    The result has `verdict` ("right", "wrong" or "unclear"), `slip`, `step` and `explanation`.
+    If it is unclear, `question` asks what is missing, and `argument` names what answers it.
     """
     from mlviz.data.arguments import file_of
-    from mlviz.live.checking import checked
+    from mlviz.live.checking import Work, checked
 
-    given = {"cost": cost, "gradient": gradient}
-    functions = {part: function for part, function in given.items() if function is not None}
     with speaking(language_of(link)):
-        scene = checked(link, None if data is None else file_of(data), functions, history)
+        file = None if data is None else file_of(data)
+        scene = checked(link, file, Work(cost, gradient, history, arguments))
     return replace(scene, data_files=paths_behind(data, history))
 
 

@@ -1,173 +1,186 @@
-"""Calling a student's function in the shapes that it may expect, and explaining a failure."""
+"""Calling a student's function with arrays in the shapes that it was written for."""
 
-import inspect
-import linecache
-import sys
-import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import product
-from pathlib import Path
-from types import FrameType
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from mlviz.homework.assignment import Assignment
-from mlviz.homework.printed import flattened
+from mlviz.homework import failures
+from mlviz.homework.assignment import EVERY_EXAMPLE, Assignment, Batch
+from mlviz.homework.signature import Signature
 from mlviz.learn.run import Array
-from mlviz.words import say, sentences
+from mlviz.words import later, say
 
-MOST_BROADCAST = 3000  # rows, past which a column less a flat array, m × m, is not risked
+MOST_BROADCAST = 3000  # examples, past which a column less a flat array, m × m, is not risked
+
+FLAT = (-1,)
+COLUMN = (-1, 1)
+ROW = (1, -1)
 
 
-class Failure(Exception):
-    """The function gave no answer that can be marked."""
+@dataclass(frozen=True)
+class Convention:
+    """The shapes that a function expects. The mathematics is the same in all of them."""
 
-    def __init__(self, slip: str, message: str) -> None:
-        super().__init__(message)
-        self.slip = slip
+    note: str = ""
+    theta: tuple[int, ...] = FLAT
+    y: tuple[int, ...] = FLAT
+    _: KW_ONLY
+    matrices: bool = False  # np.matrix, for which * is the matrix product
+    adds_ones: bool = False  # the function puts in x₀ = 1 itself
+    examples_in_columns: bool = False
+    one_feature: bool = False  # x is flat, and w is one number
+    column_major: bool = False  # each Θ is unrolled column by column
+    signed_labels: bool = False  # y is −1 and +1, as in the student's own file
+
+
+_COLUMNS = Convention(later("Your function takes θ and y as columns."), COLUMN, COLUMN)
+_ONE_FEATURE = Convention(later("Your function takes one feature."), one_feature=True)
+_MATRIX_NOTE = later("Your function takes np.matrix arguments.")
+_LESS_COMMON = (
+    Convention(later("Your function takes y as a column."), FLAT, COLUMN),
+    Convention(later("Your function takes θ as a column."), COLUMN, FLAT),
+    Convention(later("Your function takes θ as a row, and y as a column."), ROW, COLUMN),
+    Convention(_MATRIX_NOTE, ROW, COLUMN, matrices=True),
+    Convention(_MATRIX_NOTE, COLUMN, COLUMN, matrices=True),
+    Convention(
+        later("Your function takes one example a column."), COLUMN, ROW, examples_in_columns=True
+    ),
+    Convention(later("Your function adds the column of ones itself."), adds_ones=True),
+    Convention(
+        later("Your function adds the column of ones itself."), COLUMN, COLUMN, adds_ones=True
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Call:
+    """What one call came to."""
+
+    answer: Any
+    changed: tuple[str, ...]  # the roles of the arguments that it changed in place
 
 
 @dataclass(frozen=True)
 class Caller:
     function: Callable[..., Any]
-    part: str  # "cost" or "gradient"
-    a: Assignment
-    theta_shape: tuple[int, ...] = (-1,)
-    column_y: bool = False
-    by_columns: bool = False
-    signed: bool = False  # y is −1 and +1, as in the student's own file
+    signature: Signature
+    assignment: Assignment
+    convention: Convention
 
-    def __call__(self, theta: Array, lam: float, rows: Array | slice = slice(None)) -> Array:
-        """It gets copies, which it may change."""
-        a = self.a
-        theta = (theta[a.by_columns] if self.by_columns else theta).reshape(self.theta_shape)
-        y = 2 * a.y[rows] - 1 if self.signed else a.y[rows]
-        arguments = (
-            theta.copy(),
-            a.X[rows].copy(),
-            (y[:, None] if self.column_y else y).copy(),
-            lam,
-        )
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                answer = self.function(*arguments[: _argument_count(self.function)])
-        except Exception as error:
-            raise Failure("exception", _raised(error, arguments)) from None
-        numbers = self._numbers(answer)
-        if numbers is None:
-            raise Failure("wrong-shape", self._misshapen(answer, arguments))
-        if self.by_columns and self.part == "gradient" and not _is_matrices(answer):
-            return numbers[np.argsort(a.by_columns)]
-        return numbers
+    @property
+    def takes_bias_apart(self) -> bool:
+        return "b" in self.signature.roles
 
     @property
     def notes(self) -> tuple[str, ...]:
-        notes = {
-            say("Your function needs θ as a column."): self.theta_shape == (-1, 1),
-            say("Your function needs θ as a row."): self.theta_shape == (1, -1),
-            say("Your function needs y as a column."): self.column_y,
-            say("Your weights are unrolled column by column."): self.by_columns,
-            say("Your function needs labels of −1 and +1."): self.signed,
-        }
-        return tuple(note for note, holds in notes.items() if holds)
+        notes = []
+        if self.takes_bias_apart:
+            notes.append(say("Your function takes b apart, so its X has no column of ones."))
+        if self.convention.note:
+            notes.append(say(self.convention.note))
+        if self.convention.column_major:
+            notes.append(say("Your weights are unrolled column by column."))
+        if self.convention.signed_labels:
+            notes.append(say("Your function needs labels of −1 and +1."))
+        return tuple(notes)
 
-    def _numbers(self, answer: Any) -> Array | None:
-        """The answer, or the fitting half of a (cost, gradient) pair."""
-        size = 1 if self.part == "cost" else self.a.width
-        halves = answer if isinstance(answer, tuple | list) and len(answer) == 2 else ()
+    def __call__(self, theta: Array, lam: float, batch: Batch = EVERY_EXAMPLE) -> Call:
+        """Call the function with copies, and see whether it changes them."""
+        originals = self.arguments(theta, lam, batch)
+        given = self.arguments(theta, lam, batch)
         try:
-            for numbers in map(flattened, [answer, *halves]):
-                whole = flattened(answer).size
-                if numbers.size == size and whole in (size, self.a.width + 1):
-                    return numbers
-        except (TypeError, ValueError):
-            pass
-        return None
+            answer = self.call_with(given)
+        except (Exception, SystemExit) as error:
+            raise failures.raised(error, originals) from None
+        changed = [
+            role
+            for role in given
+            if not np.array_equal(np.ravel(given[role]), np.ravel(originals[role]), equal_nan=True)
+        ]
+        return Call(answer, tuple(changed))
 
-    def _misshapen(self, answer: Any, arguments: tuple[Any, ...]) -> str:
-        shape = getattr(answer, "shape", None)
-        given = say("It returned a {kind}.", kind=type(answer).__name__)
-        if answer is None:
-            given = say("It returned nothing: is there a return?")
-        elif shape is not None:
-            given = say("It returned an array of shape {shape}.", shape=tuple(shape))
-        wanted = say("A cost is one number.")
-        if self.part == "gradient":
-            wanted = say("A gradient has one number for each of θ's {n:,}.", n=self.a.width)
-        spread = shape is not None and self.a.m in shape and len(shape) == 2 and min(shape) > 1
-        hint = say("A column less a flat array makes a table: give both one shape.") * spread
-        return sentences(given, wanted, hint, _return_line(self.function, arguments))
+    def call_with(self, arguments: dict[str, Any]) -> Any:
+        positional = [arguments[role] for role in self.signature.positional]
+        keywords = {name: arguments[role] for name, role in self.signature.keywords}
+        with warnings.catch_warnings(action="ignore"):
+            return self.function(*positional, **keywords)
 
+    def arguments(self, theta: Array, lam: float, batch: Batch = EVERY_EXAMPLE) -> dict[str, Any]:
+        """Return a new value for each of the function's roles."""
+        sizes = self.assignment.shape.sizes
+        y = self._labels(batch)
+        arguments = {
+            **self._parameters(theta.copy()),
+            "X": self._features(batch),
+            "y": y,
+            "lam": lam,
+            "m": len(self.assignment.Y[batch]),
+            "input_layer_size": sizes[0],
+            "hidden_layer_size": sizes[1],
+            "num_labels": sizes[-1],
+        }
+        missing = [role for role in self.signature.roles if role not in arguments]
+        if missing:
+            raise failures.too_many_parameters(self.assignment.parameter_count)
+        chosen = {role: arguments[role] for role in self.signature.roles}
+        if self.convention.matrices:
+            with warnings.catch_warnings(action="ignore"):  # NumPy discourages np.matrix
+                for role in chosen.keys() & {"theta", "X", "y"}:
+                    chosen[role] = np.matrix(chosen[role])
+        return chosen
 
-def callers(function: Callable[..., Any], part: str, a: Assignment) -> Iterator[Caller]:
-    """The documented shapes first."""
-    one_output, classes = a.y.ndim == 1, a.data.classes if a.data else ()
-    shapes = [((-1,), False), ((-1, 1), one_output)]
-    if a.m <= MOST_BROADCAST:
-        shapes += [((-1,), one_output), ((-1, 1), False), ((1, -1), one_output)]
-    signed = {name.lstrip("+") for name in classes} == {"-1", "1"} and not a.is_perceptron
-    layouts, labels = (False, True)[: 1 + a.is_network], (False, True)[: 1 + signed]
-    for sign, columns, (theta, y) in product(labels, layouts, dict.fromkeys(shapes)):
-        yield Caller(function, part, a, theta, y, columns, sign)
+    def _parameters(self, theta: Array) -> dict[str, Any]:
+        assignment = self.assignment
+        parameters: dict[str, Any] = {}
+        if self.takes_bias_apart:
+            parameters["b"] = float(theta[0])
+            theta = theta[1:]
+        if self.signature.numbered:
+            pieces = assignment.shape.matrices(theta) if assignment.is_network else theta.tolist()
+            return parameters | dict(zip(self.signature.numbered, pieces, strict=False))
+        if self.convention.column_major:
+            theta = theta[assignment.column_major]
+        if self.convention.one_feature and self.takes_bias_apart:
+            return parameters | {"theta": float(theta[0])}
+        return parameters | {"theta": theta.reshape(self.convention.theta)}
 
+    def _features(self, batch: Batch) -> Array:
+        X = self.assignment.X[batch]
+        if self.convention.one_feature:
+            return X[:, 1].copy()
+        if self.takes_bias_apart or self.convention.adds_ones:
+            X = X[:, 1:]
+        if self.convention.examples_in_columns:
+            X = X.T
+        return X.copy()
 
-def _is_matrices(answer: Any) -> bool:
-    return isinstance(answer, list | tuple) and all(np.ndim(part) == 2 for part in answer)
-
-
-def _argument_count(function: Callable[..., Any]) -> int:
-    """A function with no place for λ is not given one."""
-    try:
-        inspect.signature(function).bind(*range(4))
-    except TypeError:
-        return 3
-    return 4
-
-
-def _raised(error: Exception, arguments: tuple[Any, ...]) -> str:
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    theirs = [frame for frame in frames if "site-packages" not in frame.filename] or frames
-    theta, X, y, _ = arguments
-    return sentences(
-        say(
-            "It raised {kind}: {text}.",
-            kind=type(error).__name__,
-            text=str(error)[:300].strip(". "),
-        ),
-        _line(theirs[-1].filename, theirs[-1].lineno or 0) if theirs else "",
-        say(
-            "It was called with (theta, X, y, lam), of shapes {theta}, {X} and {y}.",
-            theta=theta.shape,
-            X=X.shape,
-            y=y.shape,
-        ),
-    )
-
-
-def _return_line(function: Callable[..., Any], arguments: tuple[Any, ...]) -> str:
-    """Call it once more, and see where it returns."""
-    returns: list[tuple[str, int]] = []
-
-    def watch(frame: FrameType, event: str, _: object) -> None:
-        if event == "return":
-            returns.append((frame.f_code.co_filename, frame.f_lineno))
-
-    count, before = _argument_count(function), sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        function(*arguments[:count])
-    except Exception:
-        return ""
-    finally:
-        sys.setprofile(before)
-    return _line(*returns[-1]) if returns else ""
+    def _labels(self, batch: Batch) -> Array:
+        y = self.assignment.y[batch].copy()
+        if self.convention.signed_labels:
+            y = 2 * y - 1
+        if y.ndim == 1:
+            return y.reshape(self.convention.y)
+        return y.T if self.convention.examples_in_columns else y
 
 
-def _line(file: str, number: int) -> str:
-    code, name = linecache.getline(file, number).strip()[:120], Path(file).name
-    if not code:
-        return say("See line {number} of {file}.", number=number, file=name)
-    return say("See line {number} of {file}: “{code}”.", number=number, file=name, code=code)
+def callers(
+    function: Callable[..., Any], signature: Signature, assignment: Assignment
+) -> Iterator[Caller]:
+    """Yield a caller for each convention, the documented one first."""
+    conventions = [Convention(), _COLUMNS]
+    if assignment.parameter_count == 2:
+        conventions.append(_ONE_FEATURE)
+    if assignment.m <= MOST_BROADCAST:
+        conventions += _LESS_COMMON
+    else:
+        conventions += [each for each in _LESS_COMMON if FLAT not in (each.theta, each.y)]
+    if assignment.is_network:
+        conventions += [replace(each, column_major=True) for each in conventions]
+    labels = {name.lstrip("+") for name in assignment.classes}
+    if labels == {"-1", "1"} and not assignment.has_signed_labels:
+        conventions += [replace(each, signed_labels=True) for each in conventions]
+    for convention in conventions:
+        yield Caller(function, signature, assignment, convention)

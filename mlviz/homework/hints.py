@@ -9,7 +9,8 @@ HINTS = {
         "squares, and ∇J has 1/m."
     ),
     "extra-half": later(
-        "There is a ½ too many. Only a square in J has one, and it cancels in the gradient."
+        "There is a ½ too many. In Ng's notation only a square in J has one, and it cancels in "
+        "the gradient. Lin's notation has none."
     ),
     "penalised-bias": later("The bias is penalised. λ belongs on the other weights only."),
     "whole-lambda": later("The penalty has λ where it needs λ/m."),
@@ -75,5 +76,11 @@ HINTS = {
         "Updates that do not help are refused, so w freezes. Keep two vectors: PLA always "
         "updates one, and the pocket keeps the best."
     ),
-    "unknown": later("No known slip gives these numbers."),
+    "changes-theta": later(
+        "It changes the θ that it is given, so the caller's θ changes too. Work on theta.copy()."
+    ),
+    "changes-data": later(
+        "It changes the X or y that it is given, so the caller's data changes too. Work on a copy."
+    ),
+    "unknown": later("None of the common mistakes gives these numbers."),
 }

@@ -1,40 +1,60 @@
-"""What marking one piece of work gives, and the ways in which the work may be read."""
+"""The outcome of marking one piece of work: its verdict, and what is said and drawn about it."""
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from mlviz.homework.assignment import Assignment
 from mlviz.learn.run import Array
 
+Changes = Mapping[str, Any]  # new values of settings, by name
+Part = Literal["cost", "gradient", "history"]
+Verdict = Literal["right", "wrong", "unclear"]
+
+UNKNOWN = ("unknown",)  # the slips of wrong work that no known slip explains
+
 
 @dataclass(frozen=True)
-class Reading:
-    """The assignment, with `changes` to settings that the link does not give."""
+class Question:
+    """The one thing that must be known before a verdict can be given."""
 
-    assignment: Assignment
-    changes: Mapping[str, Any] = field(default_factory=dict)
+    text: str
+    argument: str  # the setting, or the argument of `mlviz.check`, that answers it
+    answers: Mapping[str, Changes] = field(default_factory=dict)  # by the label of a button
 
 
 @dataclass(frozen=True)
 class Paths:
-    """Their θ and the right θ at the same steps, in trained units."""
+    """The student's θ and the right θ at the same steps, in the units that are trained in."""
 
     steps: Array
-    theirs: Array | None  # None if they gave no gradient and no history
     right: Array
-    wrong: int | None = None  # the first wrong row
-    own_units: bool = False  # theirs were given in the data's own units
+    theirs: Array | None = None
+    _: KW_ONLY
+    first_wrong: int | None = None  # a row of these arrays
+    own_units: bool = False  # the student gave θ in the data's own units
+    their_costs: Array | None = None  # the student gave J, and not θ
 
 
 @dataclass(frozen=True)
 class Marking:
-    part: str  # "cost", "gradient" or "history"
-    reading: Reading
-    slips: tuple[str, ...] = ()  # their names; none if the work is right
+    """`slips` and `paths` hold for the settings as they are, even while a question is open."""
+
+    part: Part
+    assignment: Assignment
+    slips: tuple[str, ...] = ()
     _: KW_ONLY
-    evidence: str = ""  # where it goes wrong
-    notes: tuple[str, ...] = ()  # what was assumed
-    doubt: str = ""  # the slip that it would be, if the page's own α was meant
-    instead: Mapping[str, Any] = field(default_factory=dict)  # settings that would make it right
+    question: Question | None = None
+    evidence: str = ""  # what is known of where it goes wrong
+    notes: tuple[str, ...] = ()  # how the work was read
+    fits_with: Changes = field(default_factory=dict)  # other settings, which give these numbers
+    too_coarse: bool = False  # the numbers have so few digits that nearly anything would fit
     paths: Paths | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.question:
+            return "unclear"
+        if self.slips:
+            return "wrong"
+        return "right"

@@ -1,19 +1,23 @@
-"""Marking the perceptron's history: each change of w must correct one mistake."""
+"""Marking the perceptron's history, in which each change of w must correct one mistake."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from mlviz.homework.descent import Attempt
-from mlviz.homework.marking import Marking, Paths, Reading
-from mlviz.homework.printed import digits_of, last_place
+from mlviz.errors import InputError
+from mlviz.homework import perceptron_runs as runs
+from mlviz.homework.assignment import Assignment
+from mlviz.homework.differences import what_is_off
+from mlviz.homework.marking import UNKNOWN, Marking, Question
+from mlviz.homework.reading import Reading, more_digits
+from mlviz.homework.rounding import last_place, rounding_unit, significant_digits
 from mlviz.homework.slips import Slips
-from mlviz.learn.perceptron import pla, pocket
+from mlviz.learn.features import with_bias
+from mlviz.learn.perceptron import count_mistakes
 from mlviz.learn.run import Array
-from mlviz.models.perceptron import update_work
-from mlviz.words import say
+from mlviz.words import say, say_count
 
 OF_THE_UPDATE = (
     "wrong-sign",
@@ -25,192 +29,240 @@ OF_THE_UPDATE = (
     "all-mistakes",
 )
 OF_THE_CHOICE = ("restarted-scan", "other-order", "not-a-mistake")
+OFTEN_TOGETHER = ("wrong-sign", "frozen-bias", "missing-label", "restarted-scan")
+SHORTEST_UPDATE = 10  # times the rounding. Some example or other would explain a shorter one
+MOST_TIES = 50  # examples that are kept in mind when several give the same update
 
 
-def mark_updates(
-    reads: list[tuple[Reading, Attempt]], unset: Collection[str]
-) -> tuple[Marking, Attempt]:
-    first = reads[0][1]
-    reads = [each for read in reads for each in _at_rates(*read, "eta" in unset)]
-    # Rows that the link leaves unordered may come in any order, and that is then said.
-    loose = [
-        (replace(r, changes={**r.changes, "order": "random"}), _unordered(t)) for r, t in reads
-    ]
-    cyclic = first.a.order == "cyclic"
-    fair = reads + loose * ("order" in unset and cyclic)
-    for reading, attempt in reads:
-        may_keep = attempt.a.optimizer == "pocket" or "algorithm" in unset
-        if may_keep and _matches(attempt, _best_so_far(attempt)):
-            return _as_it_is(reading, attempt, say("These are the pocket's weights."))
-        if attempt.a.optimizer == "pocket" and cyclic and _is_greedy(attempt):
-            right = _best_so_far(attempt)
-            row = int(_differs(attempt, right).argmax())
-            return _marking(reading, attempt, ("greedy-pocket",), row, right), attempt
-    rows = first.history.thetas
-    still = bool((rows == rows[0]).all())
-    followed = [(*_follow(attempt), reading, attempt) for reading, attempt in fair]
-    for wrong, right, reading, attempt in followed:
-        if wrong is None and not (still and _mistakes(attempt, rows[:1])[0]):
-            return _marking(reading, attempt, (), None, right), attempt
-    if still:
+def mark_updates(readings: list[Reading], name_slips: bool) -> tuple[Marking, Reading]:
+    """Return the marking of a history, and the reading that it rests on."""
+    readings = [reading for reading in readings if not reading.history.is_cost]
+    if not readings:
+        raise InputError(say("The perceptron's history needs w itself, one a row."))
+    first = readings[0]
+    rows = first.history.rows
+    is_still = len(rows) > 1 and (rows == rows[0]).all()
+    if is_still and (not rows.any() or _mistakes_left(first)):
         slip = "same-row" if rows.any() else "strict-mistake"
-        reading, attempt = reads[0]
-        return _marking(reading, attempt, (slip,), 1, _plain_run(attempt)), attempt
-    for reading, attempt in fair:
-        if attempt.a.optimizer == "pocket" and attempt.a.order != "cyclic" and _improves(attempt):
-            note = say("In a random order, only this can be checked: each new w is better.")
-            return _as_it_is(reading, attempt, note)
-    singles = [(slip,) for slip in (*OF_THE_UPDATE, *OF_THE_CHOICE)]
-    for slips in [*singles, *combinations((*OF_THE_UPDATE[:3], *OF_THE_CHOICE[:1]), 2)]:
-        for wrong, right, reading, attempt in followed:
-            if _follow(replace(attempt, slips=slips), whole=False)[0] is None:
-                return _marking(reading, attempt, slips, wrong, right), attempt
-    wrong, right, reading, attempt = max(followed, key=lambda each: each[0] or 0)
-    slip = "unknown" if wrong else "other-start"
-    return _marking(reading, attempt, (slip,), wrong, right), attempt
+        return first.marking((slip,), 1, _right_from(first, 1, -1)), first
+    is_cyclic = first.assignment.order == "cyclic"
+    if runs.is_pocket(first) and is_cyclic and (marking := _mark_greedy_pocket(first)):
+        return marking, first
+    for reading in readings:
+        if _first_wrong_update(reading)[0] is None:
+            return _mark_agreeing(reading), reading
+    for reading in readings:
+        for note, path in runs.summaries(reading):
+            if not _differs(reading, path).any():
+                return _mark_agreeing(reading.noting(note), runs.is_pocket(reading)), reading
+    if runs.is_pocket(first) and not is_cyclic and (marking := _mark_random_pocket(first)):
+        return marking, first
+    for slips in _slips_to_try() if name_slips else ():
+        for reading in readings:
+            slipped = replace(reading, slips=slips)
+            if not _is_coarse(reading) and _first_wrong_update(slipped)[0] is None:
+                return _mark_wrong(reading, slips), reading
+    reading = max(readings, key=lambda each: _first_wrong_update(each)[0] or 0)
+    return _mark_wrong(reading, UNKNOWN), reading
 
 
-def _unordered(attempt: Attempt) -> Attempt:
-    return replace(attempt, a=attempt.a.but(order="random"))
+def _slips_to_try() -> Iterator[Slips]:
+    for slip in (*OF_THE_UPDATE, *OF_THE_CHOICE):
+        yield (slip,)
+    yield from combinations(OFTEN_TOGETHER, 2)
 
 
-def _at_rates(reading: Reading, t: Attempt, any_rate: bool) -> Iterator[tuple[Reading, Attempt]]:
-    """x₀ = 1, so the first update moves w₀ by η."""
-    yield reading, t
-    moves = np.abs(t.trained(t.history.thetas)[:, 0] - t.a.start[0])
-    moves = moves[np.isfinite(moves) & (moves > 1e-9 * np.nanmax(moves))]
-    if any_rate and len(moves):
-        for eta in dict.fromkeys(float(f"{moves[0]:.{digits}g}") for digits in (1, 2, 12)):
-            if eta != t.a.alpha:
-                yield replace(reading, changes={**reading.changes, "eta": eta}), t.at_rate(eta)
-
-
-def _marking(
-    reading: Reading, t: Attempt, slips: Slips, wrong: int | None, right: Array
-) -> Marking:
-    theirs = t.trained(t.history.thetas)
-    return Marking(
-        "history", reading, slips, paths=Paths(t.history.steps, theirs, right, wrong, t.own_units)
+def _mark_agreeing(reading: Reading, is_pocket: bool = False) -> Marking:
+    """Mark a history whose every update is right. It may still have stopped too soon."""
+    assignment = reading.assignment
+    rows = reading.history.rows
+    marking = reading.marking(right=reading.as_trained(rows))
+    if _is_coarse(reading):
+        return replace(marking, question=more_digits(), too_coarse=True)
+    mistakes = _mistakes_left(reading)
+    if not mistakes or is_pocket:
+        return marking
+    evidence = say_count(
+        "PLA stopped with {n:,} mistake left.", "PLA stopped with {n:,} mistakes left.", mistakes
     )
+    marking = replace(marking, evidence=evidence)
+    start = reading.as_printed(assignment.start)
+    updates = int(np.diff(rows, axis=0, prepend=[start]).any(axis=1).sum())
+    if max(updates, reading.steps[-1]) >= assignment.steps or not runs.halts(assignment):
+        return marking
+    text = say(
+        "Each update is right, and more of them would leave no mistake. Did you mean to stop "
+        "after {n:,}?",
+        n=updates,
+    )
+    answers = {say("Yes, stop after {n:,}", n=updates): {"steps": max(updates, 1)}}
+    return replace(marking, question=Question(text, "steps", answers))
 
 
-def _as_it_is(reading: Reading, t: Attempt, note: str) -> tuple[Marking, Attempt]:
-    return replace(_marking(reading, t, (), None, t.trained(t.history.thetas)), notes=(note,)), t
+def _mark_greedy_pocket(reading: Reading) -> Marking | None:
+    """Mark a pocket that refuses the updates which do not help. None if this is no such pocket."""
+    right = runs.pocket_at(reading.assignment, reading.steps)
+    greedy = runs.greedy_pocket(reading)
+    is_wrong = _differs(reading, right)
+    if not is_wrong.any() or _differs(reading, greedy).any():
+        return None
+    return reading.marking(("greedy-pocket",), int(is_wrong.argmax()), right)
 
 
-def _slack(t: Attempt) -> Array:
-    """Sums of numbers with few decimals have few decimals, and were not rounded at all."""
-    rows, moves = t.history.thetas, t.shown(t.a.alpha * t.a.X)
-    unit = last_place(rows, t.history.digits, by_row=False)
-    terms = np.vstack([moves, t.shown(t.a.start)])
-    grain = last_place(terms, digits_of(terms), by_row=False).min(axis=0)
-    finest = 10.0 ** np.floor(np.log10(np.abs(np.where(moves == 0, np.inf, moves)).min(axis=0)))
-    exact = unit <= 1.001 * np.minimum(grain, finest)
+def _mark_random_pocket(reading: Reading) -> Marking | None:
+    """Ask for more than a pocket's weights that only improve. None if they get worse."""
+    assignment = reading.assignment
+    weights = reading.as_trained(reading.history.rows)
+    mistakes = [count_mistakes(w, assignment.X, assignment.y) for w in weights]
+    if (np.diff(mistakes) > 0).any():
+        return None
+    text = say(
+        "In a random order, the pocket's weights do not show which updates were made. Can you "
+        "give the w that PLA updates?"
+    )
+    return replace(reading.marking(right=weights), question=Question(text, "history"))
+
+
+def _mark_wrong(reading: Reading, slips: Slips) -> Marking:
+    wrong, corrected = _first_wrong_update(reading)
+    assert wrong is not None
+    right = _right_from(reading, wrong, corrected)
+    if slips == UNKNOWN and wrong == 0 and reading.steps[0] == 0:
+        right = runs.pla_at(reading.assignment, reading.steps)
+        slips = ("other-start",)
+    marking = replace(reading.marking(slips, wrong, right), too_coarse=_is_coarse(reading))
+    if slips != UNKNOWN or reading.assignment.order != "cyclic":
+        return marking
+    row = slice(wrong, wrong + 1)
+    theirs = reading.history.rows[row]
+    evidence = what_is_off(theirs, reading.as_printed(right[row]), 2 * _slack(reading)[row])
+    return replace(marking, evidence=evidence)
+
+
+def _right_from(reading: Reading, wrong: int, corrected: int) -> Array:
+    """Return the student's w up to the wrong row, and from there the w of cyclic PLA."""
+    weights = reading.as_trained(reading.history.rows)
+    before = weights[wrong - 1] if wrong else reading.assignment.start
+    onward = runs.onward(reading.assignment, before, corrected, len(weights) - wrong)
+    return np.vstack([weights[:wrong], onward])
+
+
+def _slack(reading: Reading) -> Array:
+    """Return how far rounding may have moved each number.
+
+    Sums of numbers with few decimals have few decimals, and then nothing was rounded.
+    """
+    assignment = reading.assignment
+    rows = reading.history.rows
+    moves = reading.as_printed(assignment.alpha * assignment.X)
+    terms = np.vstack([moves, reading.as_printed(assignment.start)])
+    unit = rounding_unit(rows)
+    finest = unit[unit > 0].min(initial=1)
+    in_finest = np.abs(terms) / finest
+    is_exact = (np.abs(in_finest - in_finest.round()) <= 1e-9 * in_finest).all(axis=0)
+    digits = reading.history.digits
+    if digits.max() > 2:  # then large numbers may have been rounded to so many digits
+        grain = last_place(terms, significant_digits(terms), axis=0).min(axis=0)
+        is_exact = is_exact & (last_place(rows, digits) <= 1.001 * grain)
     size = np.fmax.accumulate(np.abs(rows)) + np.abs(moves).max(axis=0)
-    return np.asarray(np.where(exact, 0, unit) + 1e-6 * size + 1e-300)
+    return np.asarray(np.where(is_exact, 0, unit / 2) + 1e-6 * size + 1e-300)
 
 
-def _follow(t: Attempt, whole: bool = True) -> tuple[int | None, Array]:
-    """The first wrong row, and the right path: theirs up to there, and then PLA's own.
+def _is_coarse(reading: Reading) -> bool:
+    moves = reading.as_printed(reading.assignment.alpha * reading.assignment.X)
+    typical_update = np.median(np.abs(moves).max(axis=1))
+    return bool(typical_update < SHORTEST_UPDATE * _slack(reading).max())
+
+
+def _differs(reading: Reading, path: Array) -> Array:
+    """Return, for each row, whether it differs from the path."""
+    gap = np.abs(reading.as_printed(path) - reading.history.rows)
+    return np.asarray(~(gap <= _slack(reading)).all(axis=1))
+
+
+def _margins(reading: Reading, row: Array, blur: Array) -> tuple[Array, Array]:
+    """Return each example's y·wᵀx, and how far the rounding of w may have moved it."""
+    assignment = reading.assignment
+    X = with_bias(assignment.inputs) if reading.own_units else assignment.X
+    return assignment.y * (X @ row), np.abs(X) @ blur
+
+
+def _mistakes_left(reading: Reading) -> int:
+    """Count the last row's mistakes, whichever class a score of exactly 0 is taken to predict."""
+    margins, doubt = _margins(reading, reading.history.rows[-1], _slack(reading)[-1])
+    labels_on_boundary = reading.assignment.y[(margins == 0) & (doubt < 1e-3)]
+    undecided = min(np.sum(labels_on_boundary > 0), np.sum(labels_on_boundary < 0))
+    return int(np.count_nonzero(margins < -doubt) + undecided)
+
+
+def _updates(assignment: Assignment, slips: Slips) -> Array:
+    """Return what each example adds to w, η·y·x, as it comes out with the slips."""
+    y = assignment.y
+    if "missing-label" in slips:
+        y = np.ones_like(y)
+    if "zero-one-labels" in slips:
+        y = (y + 1) / 2
+    eta = 1.0 if "missing-alpha" in slips else assignment.alpha
+    if "wrong-sign" in slips:
+        eta = -eta
+    if "doubled-update" in slips:
+        eta = 2 * eta
+    updates = eta * y[:, None] * assignment.X
+    if "frozen-bias" in slips:
+        updates[:, 0] = 0
+    return np.asarray(updates)
+
+
+def _first_wrong_update(reading: Reading) -> tuple[int | None, int]:
+    """Return the first wrong row, and the last example that was corrected before it.
 
     A row may repeat the one before. A score of exactly 0 may count as a mistake or not.
     """
-    a, slips, slack = t.a, t.slips, _slack(t)
-    rows = t.history.thetas
-    if t.steps[0]:
-        rows, slack = np.vstack([t.shown(a.start), rows]), np.vstack([slack[:1], slack])
-    skipped, thetas = len(rows) - len(t.steps), t.trained(rows)
-    if (np.abs(t.shown(a.start) - rows[0]) > slack[0]).any():
-        return 0, _plain_run(t)
-    labels = np.ones(a.m) if "missing-label" in slips else a.y
-    labels = (labels + 1) / 2 if "zero-one-labels" in slips else labels
-    eta = 1 if "missing-alpha" in slips else a.alpha
-    eta *= (-1 if "wrong-sign" in slips else 1) * (2 if "doubled-update" in slips else 1)
-    moves = eta * labels[:, None] * a.X * (a.shape.penalised if "frozen-bias" in slips else 1)
-    moves, places = t.shown(moves), np.array([-1])
-    raw = np.abs(np.column_stack([a.X[:, 0], a.inputs]) if t.own_units else a.X)
-    free = a.order != "cyclic" or {"other-order", "not-a-mistake", "zero-one-labels"} & {*slips}
-    for k in range(1, len(rows)):
-        change = rows[k] - rows[k - 1]
-        if not change.any():
-            if slack[k].max() > 1e-3 * np.abs(moves).max():  # an update may hide in the rounding
-                places = np.union1d(places, np.flatnonzero((np.abs(moves) <= 2 * slack[k]).all(1)))
+    assignment = reading.assignment
+    slips = reading.slips
+    slack = _slack(reading)
+    updates = reading.as_printed(_updates(assignment, slips))
+    any_example = "not-a-mistake" in slips or "zero-one-labels" in slips
+    any_order = any_example or assignment.order != "cyclic" or "other-order" in slips
+    before = reading.as_printed(assignment.start)
+    blur = slack[0] if reading.rounded_start else np.zeros_like(before)
+    corrected = np.array([-1])  # the examples that the last update may have been of
+    for k, row in enumerate(reading.history.rows):
+        change = row - before
+        allowed = slack[k] + blur
+        if (np.abs(change) <= slack[0]).all() if k == 0 else not change.any():
+            (hidden,) = (np.abs(updates) <= allowed).all(axis=1).nonzero()  # by the rounding
+            corrected = np.union1d(corrected, hidden)
             continue
-        t.meter.add(10 * update_work(*a.X.shape))
-        margins, doubt = a.y * (a.X @ thetas[k - 1]), raw @ slack[k - 1]
-        may = (margins <= doubt) | bool({"not-a-mistake", "zero-one-labels"} & {*slips})
+        reading.budget.spend(assignment.gradient_work)
+        margins, doubt = _margins(reading, before, blur)
         if "all-mistakes" in slips:
-            total = moves[margins <= 0]
-            sums = np.array([total.sum(axis=0), total.sum(axis=0) / a.m])
-            if (np.abs(sums - change) <= slack[k] + slack[k - 1]).all(axis=1).any():
-                continue
-            return k - skipped, thetas
-        fits = np.flatnonzero(may & (np.abs(moves - change) <= slack[k] + slack[k - 1]).all(axis=1))
-        sure = np.flatnonzero(margins < -doubt)
-        places = np.array([-1]) if "restarted-scan" in slips else places
-        if not free and len(sure):
-            ends = sure[np.searchsorted(sure, places + 1) % len(sure)]
-            ahead = (fits[:, None] - places - 1) % a.m <= (ends - places - 1) % a.m
-            fits = fits[ahead.any(axis=1)]
-        if not len(fits):
-            if whole:
-                thetas = np.vstack(
-                    [thetas[:k], _onward(t, thetas[k - 1], places[0], len(rows) - k)]
-                )
-            return k - skipped, thetas[skipped:]
-        places = fits[:50]
-    return None, thetas[skipped:]
+            total = updates[margins <= 0].sum(axis=0)
+            gaps = np.abs(np.array([total, total / assignment.m]) - change)
+            if not (gaps <= allowed).all(axis=1).any():
+                return k, -1
+        else:
+            gives_change = (np.abs(updates - change) <= allowed).all(axis=1)
+            (examples,) = (gives_change & (any_example | (margins <= doubt))).nonzero()
+            if "restarted-scan" in slips:
+                corrected = np.array([-1])
+            if not any_order:
+                examples = _next_in_turn(examples, corrected, margins < -doubt)
+            if not len(examples):
+                return k, int(corrected[0])
+            corrected = examples[:MOST_TIES]
+        before = row
+        blur = slack[k]
+    return None, int(corrected[0])
 
 
-def _onward(t: Attempt, w: Array, place: int, count: int) -> Array:
-    """The next `count` values of w in cyclic order, after a correction of the row `place`."""
-    X, y = np.roll(t.a.X, -place - 1, axis=0), np.roll(t.a.y, -place - 1)
-    weights = pla(X, y, w, count, eta=t.a.alpha).weights
-    return np.asarray(weights[np.minimum(np.arange(1, count + 1), len(weights) - 1)])
-
-
-def _plain_run(t: Attempt) -> Array:
-    return np.vstack([t.a.start, _onward(t, t.a.start, -1, int(t.steps[-1]))])[t.steps]
-
-
-def _mistakes(t: Attempt, rows: Array) -> Array:
-    return np.array([np.count_nonzero(t.a.y * (t.a.X @ w) <= 0) for w in t.trained(rows)])
-
-
-def _best_so_far(t: Attempt) -> Array:
-    """The pocket's w at each row: after each update, or at each change if no row repeats."""
-    rows = t.history.thetas
-    changes = np.diff(rows, axis=0).any(axis=1).all() and t.steps[-1] < len(rows)
-    count = min(t.a.steps, 5000) if changes else int(t.steps[-1])
-    run = pla(t.a.X, t.a.y, t.a.start, count, eta=t.a.alpha)
-    best = np.unique(pocket(run.mistakes)) if changes else pocket(run.mistakes)
-    return np.asarray(run.weights[best[np.minimum(t.steps, len(best) - 1)]])
-
-
-def _differs(t: Attempt, path: Array) -> Array:
-    return np.asarray(~(np.abs(t.shown(path) - t.history.thetas) <= _slack(t)).all(axis=1))
-
-
-def _matches(t: Attempt, path: Array) -> bool:
-    """Only where the pocket differs from PLA itself, which is followed step by step."""
-    return not _differs(t, path).any() and bool(_differs(t, _plain_run(t)).any())
-
-
-def _is_greedy(t: Attempt) -> bool:
-    """Whether it is one vector that tries each mistake in turn, and keeps only what helps."""
-    a, w, place, path, refused = t.a, t.a.start, -1, [t.a.start], False
-    for _ in range(t.steps[-1]):
-        wrong = np.flatnonzero(a.y * (a.X @ w) <= 0)
-        if len(wrong):
-            place = wrong[wrong.searchsorted(place + 1) % len(wrong)]
-            tried = w + a.alpha * a.y[place] * a.X[place]
-            helps = np.count_nonzero(a.y * (a.X @ tried) <= 0) < len(wrong)
-            w, refused = tried if helps else w, refused or not helps
-        path.append(w)
-    return refused and not _differs(t, np.array(path)[t.steps]).any()
-
-
-def _improves(t: Attempt) -> bool:
-    rows = t.history.thetas
-    changed = np.r_[True, np.diff(rows, axis=0).any(axis=1)]
-    return bool(changed.sum() > 1 and (np.diff(_mistakes(t, rows[changed])) < 0).all())
+def _next_in_turn(examples: Array, corrected: Array, is_sure_mistake: Array) -> Array:
+    """Return the examples that a scan on from one of `corrected` meets before any sure mistake."""
+    m = len(is_sure_mistake)
+    (sure,) = is_sure_mistake.nonzero()
+    if not len(sure):
+        return examples
+    next_sure = sure[np.searchsorted(sure, corrected + 1) % len(sure)]
+    rows_to_sure = (next_sure - corrected - 1) % m
+    rows_to_example = (examples[:, None] - corrected - 1) % m
+    return np.asarray(examples[(rows_to_example <= rows_to_sure).any(axis=1)])

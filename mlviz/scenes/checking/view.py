@@ -1,116 +1,47 @@
 """The tab "Check my steps". It reads numbers only, and never runs a visitor's code."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any, Generic
-
-import numpy as np
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from mlviz.data.dataset import Dataset, Task
 from mlviz.errors import InputError, SettingError
-from mlviz.homework import slips
+from mlviz.homework import agreement, descent, updates
 from mlviz.homework.assignment import Assignment
-from mlviz.homework.descent import Attempt, walk
-from mlviz.homework.functions import plain_descent, without_overshoot
-from mlviz.homework.history import mark_history
-from mlviz.homework.marking import Marking, Reading
-from mlviz.homework.printed import Table, parse
-from mlviz.learn.run import Array
-from mlviz.models import training
-from mlviz.player.scene import Fix, Scene
+from mlviz.homework.brief import Brief, Homework
+from mlviz.homework.example import marked_example
+from mlviz.homework.handed_in import parse
+from mlviz.homework.verdicts import judge_history
+from mlviz.player.scene import Scene
 from mlviz.scenes.checking.picture import picture
-from mlviz.scenes.checking.readings import readings_of
 from mlviz.settings.common import OWN_FILE
-from mlviz.settings.topic import Listing, S, View
-from mlviz.words import say
+from mlviz.settings.history import HomeworkSettings
+from mlviz.settings.topic import Listing, View
 
 NAME = "homework"
-EXAMPLE_STEPS = 40
+
+S = TypeVar("S", bound=HomeworkSettings)
 
 
 @dataclass(frozen=True)
-class Checker(Generic[S]):
-    """Builds the tab. `assign` says what a page's settings ask of a student."""
+class Checker:
+    """Builds the tab. Every setting has a control there, so every setting is stated."""
 
-    assign: Callable[[S, Dataset], Assignment]
+    homework: Homework
 
-    def __call__(self, s: S, data: Dataset) -> Scene:
-        text = getattr(s, "history", "")
-        if not text.strip():
-            a = self.assign(s, data)
-            if s.dataset == OWN_FILE and "alpha" in self._untouched(s):
-                a = without_overshoot(a)
-            return picture([_example(a)], example=True)
-        self.assign(s, data)  # any refusal here is not the history's
+    def __call__(self, s: HomeworkSettings, data: Dataset) -> Scene:
+        brief = Brief(self.homework, s, data, stated=s.controls().keys())
+        assignment = brief.assignment()  # any refusal here is not the history's
+        if not s.history.strip():
+            if s.dataset == OWN_FILE:
+                assignment = descent.without_overshoot(assignment)
+            return picture([marked_example(assignment)], data, is_example=True)
         try:
-            marking = self.mark(parse(text), s, data, self._untouched(s))
+            return picture([judge_history(parse(s.history), brief)], data)
+        except SettingError:
+            raise
         except InputError as error:
             raise SettingError("history", str(error)) from None
-        scene, changes = picture([marking]), marking.reading.changes
-        if scene.notice and changes:
-            fixes = [Fix(say("Use these settings"), changes)]
-            scene = replace(scene, notice=replace(scene.notice, fixes=fixes))
-        return scene
-
-    def mark(
-        self,
-        table: Table,
-        s: S,
-        data: Dataset,
-        unset: Collection[str],
-        suited: Mapping[str, Any] | None = None,
-    ) -> Marking:
-        """A history with no known slip is tried once more, with every setting left to it."""
-        free = {*unset, "start", *["alpha"] * (getattr(s, "alpha", None) == 0)}
-        if getattr(s, "start", ()) or getattr(s, "weights", ()):
-            free.remove("start")
-        marking = mark_history(table, readings_of(self.assign, s, data, free, table, suited), free)
-        every = {*s.controls(), "start"}
-        if marking.slips != ("unknown",):
-            return marking
-        try:
-            readings = readings_of(self.assign, s, data, every, table)
-            other = mark_history(table, readings, every, search=False)
-        except InputError:
-            return marking
-        return marking if other.slips else replace(marking, instead=other.reading.changes)
-
-    def _untouched(self, s: S) -> set[str]:
-        return {name for name, value in s if value == type(s).model_fields[name].default}
-
-
-def _example(a: Assignment) -> Marking:
-    """A history with a slip in it, and marked as any other is."""
-    a, note = plain_descent(a)
-    steps = min(a.steps, EXAMPLE_STEPS)
-    training.afford(30 * steps * a.work)
-    if a.is_perceptron:
-        a = a.but(order="cyclic")
-        rows = _bias_left_behind(a, steps)
-    else:
-        right = _descent(a, (), steps)
-        tempting = ("missing-slope", "penalised-bias", "one-at-a-time", "extra-half")
-        for slip in (slip for slip in tempting if slip in slips.of_steps(a)):
-            rows = _descent(a, (slip,), steps)
-            if np.nanmax(np.abs(rows - right)) > 0.02 * np.nanmax(np.abs(right)):
-                break
-    marking = mark_history(Table(rows), [Reading(a)], ())
-    return replace(marking, notes=(*marking.notes, note) if note else marking.notes)
-
-
-def _descent(a: Assignment, chosen: slips.Slips, steps: int) -> Array:
-    walker = walk(a, lambda theta, rows: slips.gradient(a, theta, a.lam, chosen, rows), chosen)
-    return np.array(list(islice(walker, steps + 1)))
-
-
-def _bias_left_behind(a: Assignment, steps: int) -> Array:
-    """PLA that never updates w₀, which stays at its start."""
-    path, place = [a.start], -1
-    while len(path) <= steps and len(wrong := np.flatnonzero(a.y * (a.X @ path[-1]) <= 0)):
-        place = wrong[wrong.searchsorted(place + 1) % len(wrong)]
-        path.append(path[-1] + a.alpha * a.y[place] * a.X[place] * a.shape.penalised)
-    return np.array(path * (1 + (len(path) == 1)))
 
 
 def homework_view(
@@ -124,16 +55,23 @@ def homework_view(
     rate: str = "alpha",
     start: str = "start",
 ) -> dict[str, View[S]]:
-    """The tab by its name, for a page whose settings have a `history`."""
-    stepped = [Listing(slips.gradient), Listing(Attempt.first_wrong)]
-    view = View(
+    """Declare a page's homework, and return its tab by name. `Homework` explains the arguments."""
+    homework = Homework(
+        assign, alternatives=alternatives or {}, sizes=sizes or {}, rate=rate, start=start
+    )
+    if rate == "alpha":
+        source = [Listing(descent.descend), Listing(agreement.first_wrong_row)]
+    else:
+        source = [Listing(updates.mark_updates)]
+    view = View[S](
         "Check my steps",
-        Checker(assign),
-        "Paste the θ of each step of your own code. It is drawn over the right path.",
+        Checker(homework),
+        "Paste the θ or the J of each step of your own code. It is drawn over the right path.",
         task=task,
         controls=("history", *controls),
-        more=more,
+        more=(*more, "notation", "theta_order"),
         defaults=defaults,
-        source=lambda s: stepped,
+        source=lambda s: source,
+        advanced=True,
     )
     return {NAME: view}
