@@ -132,13 +132,14 @@ def test_scenes_collected_on_two_pages_make_a_deck(visit, tmp_path):
     deck = visit(offline=True)
     deck.page.goto(f"{(tmp_path / 'deck.html').as_uri()}#2")
     expect(deck.part("label")).to_have_text("step 3 of 8")
+    expect(deck.page.locator("nav a")).to_have_attribute("href", re.compile(f"^{screen.url}"))
     screen.part("export").click()
     screen.player.get_by_role("button", name="Empty the lecture").click()
     screen.part("export").click()
     expect(screen.player.get_by_role("button", name="Download lecture")).to_have_count(0)
 
 
-def test_the_gallery_leads_to_each_topic_and_the_course(screen):
+def test_the_gallery_leads_to_each_topic_and_the_course(screen, tmp_path):
     screen.page.goto(screen.url)
     pictures = screen.page.locator(".st-key-gallery img:visible")
     expect(pictures).to_have_count(len(TITLES))
@@ -149,6 +150,11 @@ def test_the_gallery_leads_to_each_topic_and_the_course(screen):
         screen.page.locator(".course a").first.click()
     title = lecture.read(next(iter(lecture.course().values())))[0]
     expect(popup.value.get_by_role("heading")).to_have_text(title)
+    with screen.page.expect_download() as download:
+        screen.page.locator(".course a[download]").first.click()
+    download.value.save_as(saved := tmp_path / "saved.html")
+    popup.value.goto(f"{saved.as_uri()}#3")
+    expect(popup.value.locator("nav a")).to_have_attribute("href", re.compile(f"^{screen.url}"))
     pictures.first.click(force=True)
     screen.ready()
     assert screen.page.url.endswith("/gradient-descent")

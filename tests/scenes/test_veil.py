@@ -98,6 +98,14 @@ def leaked_marks(scene, shown):
                 yield name
 
 
+def foretold(link, scene, shown):
+    """Words of the first frame that would be different if the run were cut short."""
+    if scene.timeline.name != "step" or "&steps=" not in scene.link or len(scene.captions) < 4:
+        return set()
+    short = mlviz.run(re.sub(r"&steps=\d+", "", link) + "&steps=2")
+    return set(words_at(shown, 0)) - set(words_at(veiled(short), 0))
+
+
 @cache
 def scene_of(link):
     return mlviz.run(link)
@@ -110,6 +118,7 @@ def test_no_view_opens_on_its_answer(link):
     assert not (shown.notice or shown.notices or shown.leads or shown.workings)
     if len(scene.captions) > 1:
         leaks = {*leaked_words(scene, shown), *leaked_marks(scene, shown)}
+        leaks |= foretold(link, scene, shown)
         assert leaks - GIVEN.get(link, set()) == set()
 
 

@@ -83,7 +83,9 @@ export function still(slide, width, unanswered = false) {
   const asking = unanswered && slide.asks;
   const columns = slide.columns.map((column) => {
     if (!column.scene) return columnOf(column, slide);
-    return columnOf(column, slide, pictureOf(column, asking, 1 / slide.columns.length, width));
+    const picture = pictureOf(column, asking, 1 / slide.columns.length, width);
+    const heading = column.heading ? dom("b", { textContent: column.heading }).outerHTML : "";
+    return columnOf({ ...column, words: column.words + heading }, slide, picture);
   });
   const words = dom("div", { className: "prose" }, ...wordsOf(slide));
   const sheet = dom("section", { className: "still" }, words, dom("main", {}, ...columns));
