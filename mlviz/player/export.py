@@ -12,7 +12,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -21,17 +21,15 @@ from numpy.typing import NDArray
 from mlviz.errors import InputError
 from mlviz.player.bundle import script, styles
 from mlviz.player.encoding import encode
+from mlviz.player.storyboard import Storyboard
 from mlviz.words import language, player_sentences, say, sentences, speaking
-
-if TYPE_CHECKING:
-    from mlviz.player.scene import Scene
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 )
 
 
-def playable(scene: Scene) -> dict[str, Any]:
+def playable(scene: Storyboard) -> dict[str, Any]:
     """Pack a scene for a page that others will see.
 
     The notes on how the user's file was read are left out. They name columns that are not in use,
@@ -42,7 +40,7 @@ def playable(scene: Scene) -> dict[str, Any]:
     return _packed(replace(scene, lead=lead, leads=leads))
 
 
-def _packed(scene: Scene) -> dict[str, Any]:
+def _packed(scene: Storyboard) -> dict[str, Any]:
     return {"scene": base64.b64encode(encode(scene, effort=7)).decode(), "at": scene.opens_at}
 
 
@@ -74,13 +72,13 @@ def page(
 """
 
 
-def scene_page(scene: Scene) -> str:
+def scene_page(scene: Storyboard) -> str:
     """Write a page that plays one scene offline."""
     with speaking(scene.language):
         return page(scene.title, "replay", playable(scene))
 
 
-def inline(scene: Scene) -> str:
+def inline(scene: Storyboard) -> str:
     """Write the page in a frame, for a notebook. Its reader is the user, so the notes stay."""
     with speaking(scene.language):
         document = page(scene.title, "replay", _packed(scene))
@@ -91,13 +89,13 @@ def inline(scene: Scene) -> str:
     )
 
 
-def history_of(scene: Scene) -> dict[str, NDArray[Any]]:
+def history_of(scene: Storyboard) -> dict[str, NDArray[Any]]:
     """Give every step of the run, not only the frames, as named columns."""
     history = scene.history or {scene.timeline.name: scene.timeline.values}
     return {name: np.asarray(values) for name, values in history.items()}
 
 
-def history_csv(scene: Scene) -> str:
+def history_csv(scene: Storyboard) -> str:
     """Write the history as a table, with a row for each step."""
     columns = [[name, *values.tolist()] for name, values in history_of(scene).items()]
     text = io.StringIO()
@@ -115,7 +113,7 @@ def csv_cell(value: object) -> object:
 
 
 def save(
-    scene: Scene,
+    scene: Storyboard,
     path: str | os.PathLike[str],
     panel: int | str | None = None,
     step: float | None = None,
@@ -125,7 +123,7 @@ def save(
 
 
 def _save(
-    scene: Scene, path: str | os.PathLike[str], panel: int | str | None, step: float | None
+    scene: Storyboard, path: str | os.PathLike[str], panel: int | str | None, step: float | None
 ) -> None:
     name, suffix = Path(path).name, Path(path).suffix.lower()
     sources = filter(os.path.exists, scene.data_files)

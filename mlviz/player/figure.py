@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from numbers import Real
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -14,11 +14,9 @@ import plotly.graph_objects as go
 
 from mlviz.errors import InputError
 from mlviz.player import palette
+from mlviz.player.storyboard import Axis, Panel, Storyboard
 from mlviz.player.traces import TYPE_SIZE, Sheet, Trace, inert, mark_at, traces_of, value_at
 from mlviz.words import say, speaking
-
-if TYPE_CHECKING:
-    from mlviz.player.scene import Axis, Panel, Scene
 
 Size = tuple[int, int]  # of the panels, in pixels; the caption goes under them
 
@@ -54,14 +52,14 @@ class Box:
         return {"x": x.clip(0, 1).tolist(), "y": y.clip(0, 1).tolist()}
 
 
-def figure(scene: Scene, step: float | None = None, *, dark: bool = False) -> go.Figure:
+def figure(scene: Storyboard, step: float | None = None, *, dark: bool = False) -> go.Figure:
     """The frame nearest to `step`, which is in the timeline's units, as in a link."""
     with speaking(scene.language):
         return go.Figure(*parts(scene, frame_at(scene, step), dark))
 
 
 def parts(
-    scene: Scene, frame: int, dark: bool = False, size: Size = ON_SCREEN
+    scene: Storyboard, frame: int, dark: bool = False, size: Size = ON_SCREEN
 ) -> tuple[list[Trace], dict[str, Any]]:
     """The figure's data and layout, as plain values."""
     colors = palette.colors(dark)
@@ -87,7 +85,7 @@ def parts(
     return data, layout
 
 
-def frame_at(scene: Scene, step: float | None) -> int:
+def frame_at(scene: Storyboard, step: float | None) -> int:
     """With no step: the frame that the link names, or else the one on which playing rests."""
     timeline = scene.timeline
     step = scene.opens_at if step is None else step

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import plotly.graph_objects as go
 from PIL import Image
@@ -12,10 +12,8 @@ from PIL import Image
 from mlviz.errors import InputError
 from mlviz.player.figure import Size, frame_at, parts
 from mlviz.player.panel_numbers import panel_index
+from mlviz.player.storyboard import Panel, Storyboard
 from mlviz.words import say
-
-if TYPE_CHECKING:
-    from mlviz.player.scene import Panel, Scene
 
 # Type is 14 pixels high, which is 7.5 points when a whole scene is 17 cm wide.
 WHOLE_SCENE: Size = (900, 560)
@@ -23,7 +21,7 @@ ONE_PANEL: Size = (540, 400)
 PNG_SCALE = 3.125  # from a screen's 96 dots an inch to 300
 
 
-def printed(scene: Scene, kind: str, panel: int | str | None, step: float | None) -> bytes:
+def printed(scene: Storyboard, kind: str, panel: int | str | None, step: float | None) -> bytes:
     """Return a "pdf", "svg" or "png" file of a frame. `panel` counts from 1."""
     frame = frame_at(scene, step)
     size = WHOLE_SCENE
@@ -39,7 +37,7 @@ def printed(scene: Scene, kind: str, panel: int | str | None, step: float | None
     return file.getvalue()
 
 
-def _one_panel(scene: Scene, panel: int | str) -> Scene:
+def _one_panel(scene: Storyboard, panel: int | str) -> Storyboard:
     """Keep one panel, and no caption: that may speak of the others."""
     chosen = scene.panels[panel_index(panel, len(scene.panels))]
     return replace(scene, panels=[chosen], layout="0", captions=[""] * len(scene.captions))
