@@ -58,7 +58,7 @@ def scores_panel(title: str, thresholds: Array, counts: Array, shown: Array) -> 
     curves = [
         Curve(precision, say("precision"), "class3", thresholds),
         Curve(recall, say("recall"), "class4", thresholds),
-        Curve((precision + recall) / 2, say("mean"), "ink", thresholds, "dash"),
+        Curve((precision + recall) / 2, say("mean"), "ink", thresholds),
         Curve(f1, "F₁", "model", thresholds),
     ]
     x = Axis(say("threshold"), (-0.02, 1.02))
