@@ -14,9 +14,10 @@ from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.run import Array
 from mlviz.learn.softmax import softmax
 from mlviz.models.contract import Fit, Model
-from mlviz.progress import in_turn
-from mlviz.words import say
-from mlviz.words.numbers import num
+from mlviz.models.frames import parameters_of
+from mlviz.progress import in_turn, tick
+
+SCORES_AT_ONCE = 2_000_000  # records × classifiers × examples, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Classifiers:
     scaler: Scaler
     pairs: bool
     sides: Array  # (classifiers, classes), as in learn.multiclass
-    classes: Array  # those that have training rows
-    names: tuple[str, ...]  # of all the classes
+    classes: Array  # those that have training examples
+    class_count: int  # with any that have none
 
     @cached_property
     def firsts(self) -> Array:
@@ -60,36 +61,27 @@ class Classifiers:
 
     def scores(self, X: Array, records: Array) -> Array:
         """Return each class's own score, or for one-vs-one its votes."""
-        votes, confidence = self.tally(self.each_score(X, records))
-        merged = confidence
-        if self.pairs:  # confidence adds under a third of a vote, so it can only break a tie
-            merged = votes + confidence / (3 * (abs(confidence) + 1))
-        scores = np.full((len(records), len(X), len(self.names)), -np.inf)
-        scores[..., self.classes] = merged.swapaxes(1, 2)
+        scores = np.full((len(records), len(X), self.class_count), -np.inf)
+        at_once = max(1, SCORES_AT_ONCE // (len(records) * len(self.fits)))
+        for first in range(0, len(X), at_once):
+            some = slice(first, first + at_once)
+            votes, merged = self.tally(self.each_score(X[some], records))
+            if self.pairs:  # confidence adds under a third of a vote, so it can only break a tie
+                merged = votes + merged / (3 * (abs(merged) + 1))
+            scores[:, some, self.classes] = merged.swapaxes(1, 2)
+            if first:
+                tick(1.0)
         return scores
 
-    @property
-    def titles(self) -> list[str]:
-        names = [self.names[k] for k in self.classes]
-        if not self.pairs:
-            return [say("{one} vs rest", one=name) for name in names]
-        return [
-            say("{one} vs {other}", one=names[side.argmax()], other=names[side.argmin()])
-            for side in self.sides
-        ]
-
-    def working(self, x: Array) -> list[str]:
-        each = self.each_score(x[None], self.firsts[-1:])[0]
-        winner, tied = multiclass.decide(self.tally(each))
-        name = self.names[self.classes[winner[0]]]
-        if not self.pairs:
-            verdict = say("The highest score is that of {name}.", name=name)
-        elif tied[0]:
-            verdict = say("The votes are tied, and {name} has the higher sum of scores.", name=name)
-        else:
-            verdict = say("Above 0 is a vote for the first class. {name} has most.", name=name)
-        scores = [f"{title}: {num(z)}" for title, (z,) in zip(self.titles, each, strict=True)]
-        return [" · ".join(scores), verdict]
+    def parameters(self, records: Array) -> Array | None:
+        """Return every classifier's θ, (records, classifiers, n + 1), if they are all linear."""
+        each = []
+        for fit, own_records in zip(self.fits, self.reached(records), strict=True):
+            thetas = parameters_of(fit.learned, own_records)
+            if thetas is None or thetas.shape[1:] != (fit.train.n + 1,):
+                return None
+            each.append(thetas)
+        return self.scaler.to_own_units(np.stack(each, axis=1))
 
 
 @dataclass(frozen=True)
@@ -144,15 +136,22 @@ def _fit_each(whole: OneVsAll | OneVsOne, train: Dataset, pairs: bool) -> Fit[Cl
         return whole.model.fit(relabelled.take(signs != 0))
 
     fits = in_turn(list(sides), fit_one)
-    learned = Classifiers(fits, scaler, pairs, sides, classes, train.classes)
-    records = np.arange(learned.firsts[-1] + 1)
-    reached = list(zip(fits, learned.reached(records), strict=True))
+    learned = Classifiers(fits, scaler, pairs, sides, classes, len(train.classes))
     return Fit(
         whole,
         train,
         learned,
-        np.sum([fit.steps[own] for fit, own in reached], axis=0),
-        np.sum([fit.costs[own] for fit, own in reached], axis=0),
+        _summed([fit.steps for fit in fits]),
+        _summed([fit.costs for fit in fits]),
         "converged" if all(fit.stop == "converged" for fit in fits) else "max-steps",
         findings=frozenset().union(*(fit.findings for fit in fits)),
     )
+
+
+def _summed(each: list[Array]) -> Array:
+    """Sum the classifiers' steps or costs at each record, as one after another changes its own."""
+    if not all(len(values) for values in each):
+        return np.empty(0)
+    start = sum(values[0] for values in each)
+    changes = [np.diff(values) for values in each]
+    return np.cumsum(np.concatenate([[start], *changes]))

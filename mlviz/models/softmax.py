@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn import softmax
+from mlviz.learn import multiclass, softmax
 from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.numerics.whitening import round_units
 from mlviz.learn.optimizers import Problem, minimise
@@ -15,10 +15,7 @@ from mlviz.learn.run import Array, Run
 from mlviz.learn.separation import grows_without_end
 from mlviz.models.contract import Finding, Fit
 from mlviz.models.logistic import EXACT_STEPS, WEAK_PENALTY, step_work
-from mlviz.models.sums import written_sum
 from mlviz.progress import tick
-from mlviz.words import say
-from mlviz.words.numbers import num
 
 
 @dataclass(frozen=True)
@@ -26,28 +23,29 @@ class ClassWeights:
     """One θ for each class. A class with no training examples has none, and scores −∞."""
 
     own: Array  # (records, classes, n + 1), in the data's own units
-    classes: Array  # those that have training rows
-    names: tuple[str, ...]  # of all the classes
+    classes: Array  # those that have training examples
+    class_count: int  # with any that have none
 
     @property
     def theta(self) -> Array:
         return np.asarray(self.own[-1])
 
     def scores(self, X: Array, records: Array) -> Array:
-        scores = np.full((len(records), len(X), len(self.names)), -np.inf)
+        scores = np.full((len(records), len(X), self.class_count), -np.inf)
         scores[..., self.classes] = with_bias(X) @ self.own[records].swapaxes(1, 2)
         return scores
 
-    def working(self, x: Array) -> list[str]:
-        row, names = np.append(1, x), [self.names[k] for k in self.classes]
-        h = softmax.softmax(self.theta @ row)
-        sums = [written_sum(theta, row) for theta in self.theta]
-        verdict = say(
-            "{name} has the highest score, and the probability exp(z)/Σexp(z) ≈ {h}.",
-            name=names[h.argmax()],
-            h=num(h.max(), 3),
-        )
-        return [*(f"{name}: z = {text}" for name, text in zip(names, sums, strict=True)), verdict]
+    def parameters(self, records: Array) -> Array:
+        return np.asarray(self.own[records])
+
+    @property
+    def sides(self) -> Array:
+        """Each θ speaks for one class against the rest, as in learn.multiclass."""
+        return multiclass.one_vs_all(len(self.classes))
+
+    def tally(self, scores: Array) -> multiclass.Tally:
+        """Count the votes in scores of (..., classes, examples), so that the highest wins."""
+        return multiclass.tally_all(scores)
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ class Softmax:
         return Fit(
             self,
             train,
-            ClassWeights(scaler.to_own_units(thetas), classes, train.classes),
+            ClassWeights(scaler.to_own_units(thetas), classes, len(train.classes)),
             np.arange(run.steps + 1),
             run.costs,
             "max-steps" if findings else "converged",

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -9,7 +10,7 @@ import mlviz
 from mlviz.learn.features import with_bias
 from mlviz.learn.separation import Overlap, separate
 from mlviz.player.marks import CLASS_COLORS
-from tests.support import data_of, mark, preset
+from tests.support import at, check_scene, data_of, mark, preset
 
 PAGE = "multiclass"
 ORACLES = {
@@ -72,15 +73,15 @@ def test_scaled_weights_come_back_in_the_datas_units():
 
 def test_a_class_whose_points_were_all_removed_gets_no_classifier_and_no_region():
     scene = mlviz.run(f"{PAGE}?edits=clear;add:-2,0,0;add:2,0,2;add:0,2,3")
-    assert scene.result["classifiers"] == ["A vs rest", "C vs rest", "D vs rest"]
+    assert scene.result["classifier_names"] == ["A vs rest", "C vs rest", "D vs rest"]
     assert set(last_regions(scene)[1]) == {0, 2, 3}
 
 
 @pytest.mark.parametrize(
     ("query", "said"),
     [
-        ("lam=0&noise=0", "no finite optimum"),
-        ("steps=1", "stopped short"),
+        ("lam=0&noise=0", "no minimum"),
+        ("steps=1", "before it converged"),
         ("model=perceptron&noise=1", "did not halt"),
     ],
 )
@@ -112,7 +113,7 @@ def test_preset_one_vs_one():
 
 
 def test_preset_a_tie():
-    scene = preset(PAGE, "A tie")
+    scene = preset(PAGE, "Tied votes")
     assert scene.result["probe_tied"] and scene.result["probe_votes"].tolist() == [1, 1, 1]
     assert scene.result["probe_class"] == "ABC"[scene.result["probe_outputs"].argmax()]
     hatch = mark(scene.panels[0], "tied votes")
@@ -121,7 +122,7 @@ def test_preset_a_tie():
 
 
 def test_preset_iris():
-    scene = preset(PAGE, "Iris")
+    scene = preset(PAGE, "A class between two others")
     data = data_of(scene.link)
     X, versicolor = with_bias(data.X), data.y == 1
     assert isinstance(separate(X, 2.0 * versicolor - 1), Overlap)
@@ -129,17 +130,17 @@ def test_preset_iris():
 
 
 def test_preset_penguins():
-    result = preset(PAGE, "Penguins").result
-    assert len(result["classifiers"]) == 3 and result["accuracy"] > 0.95
+    result = preset(PAGE, "SVMs as base classifiers").result
+    assert result["classifiers"] == 3 and result["accuracy"] > 0.95
 
 
 def test_preset_perceptrons():
-    result = preset(PAGE, "Perceptrons").result
-    assert (len(result["classifiers"]), result["stop"], result["accuracy"]) == (6, "converged", 1)
+    result = preset(PAGE, "Perceptrons as base classifiers").result
+    assert (result["classifiers"], result["stop"], result["accuracy"]) == (6, "converged", 1)
 
 
 def test_preset_how_many():
-    scene = preset(PAGE, "How many")
+    scene = preset(PAGE, "Many classes")
     assert scene.history["one_vs_one"][[1, -1]].tolist() == [3, 66]
     assert [len(panel.marks[0].x.frames[-1]) for panel in scene.panels[:2]] == [12, 66]
     ova, ovo = (line.y[-1] for line in scene.panels[3].marks if line.label)
@@ -168,7 +169,9 @@ def test_along_the_weights_each_of_three_classes_stands_on_the_colour_it_is_give
     points = mark(main, data.classes)
     rows = [main.row_at(x, y) for x, y in zip(points.x, points.y, strict=True)]
     assert (scene.model.predict(rows) == scene.model.predict(data.X)).all()
-    assert len(mark(main, "wrong").x) == round(150 * (1 - scene.result["accuracy"]))
+    assert np.count_nonzero(at(mark(main, "misclassified").size, -1)) == round(
+        150 * (1 - scene.result["accuracy"])
+    )
 
 
 def test_perceptrons_open_well_on_raw_units():
@@ -191,3 +194,58 @@ def test_ten_digits_open_on_scikit_learns_weights_as_upright_images(order):
     fit = OneVsRestClassifier(ORACLES["logistic"]).fit(X, y)
     for image, each in zip(images, fit.estimators_, strict=True):
         assert image[::-1] == pytest.approx(each.coef_.reshape(8, 8), abs=1e-3)
+
+
+def test_preset_ten_digits():
+    scene = preset(PAGE, "Ten handwritten digits")
+    held = data_of(scene.link).heldout
+    assert scene.result["classifiers"] == 10 and scene.result["heldout_accuracy"] > 0.94
+    expected = confusion_matrix(held.y, scene.model.predict(held.X).astype(int))
+    assert (scene.result["confusion"] == expected).all()
+    assert (at(scene.panels[1].marks[0].value, -1) == expected.ravel()).all()
+
+
+def many_classes(K):
+    y = np.arange(6 * K) % K
+    centres = 3 * np.column_stack(np.divmod(y, 5))
+    return centres + np.random.default_rng(0).normal(0, 0.4, (len(y), 2)), y
+
+
+@pytest.mark.parametrize(("strategy", "K"), [("ova", 26), ("softmax", 26), ("ovo", 8)])
+def test_many_classes_are_painted_as_predicted_and_the_winner_is_shown(strategy, K):
+    scene = mlviz.run(f"{PAGE}?strategy={strategy}&lam=0.1&probe=3,3", data=many_classes(K))
+    check_scene(scene)
+    main, *small, table = scene.panels
+    if strategy == "ovo":
+        painted = at(main.marks[0].grid, -1)
+        x, y = np.meshgrid(*(np.linspace(*axis.range, len(painted)) for axis in (main.x, main.y)))
+        assert (scene.model.predict(np.c_[x.ravel(), y.ravel()]) == painted.ravel()).all()
+    else:
+        for k, region in enumerate(main.marks[:K]):
+            corners = np.c_[at(region.x, -1), at(region.y, -1)][:-1]
+            assert not len(corners) or scene.model.predict([corners.mean(axis=0)]) == [k]
+    winner = scene.result["probe_class"]
+    assert len(small) <= 6 and any(winner in panel.title.split() for panel in small)
+    assert winner in at(table.marks[0].cells, -1)[0]
+
+
+def test_27_classes_are_refused():
+    with pytest.raises(mlviz.InputError, match="27 classes"):
+        mlviz.run(PAGE, data=many_classes(27))
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_the_hatch_covers_just_the_places_that_its_label_names(strategy):
+    scene = mlviz.run(f"{PAGE}?strategy={strategy}&classes=5&noise=1&seed=4&size=40&lam=0.1")
+    main = scene.panels[0]
+    x, y = np.meshgrid(*(np.linspace(*axis.range, 400) for axis in (main.x, main.y)))
+    says_yes = with_bias(np.c_[x.ravel(), y.ravel()]) @ scene.result["theta"].T > 0
+    if strategy == "ova":
+        label, doubtful = "all say no", ~says_yes.any(axis=1)
+    else:
+        winners = np.where(says_yes, *np.triu_indices(5, 1))
+        votes = np.sort([(winners == k).sum(axis=1) for k in range(5)], axis=0)
+        label, doubtful = "tied votes", votes[-1] == votes[-2]
+    hatch = mark(main, label)
+    share = area(hatch.x, hatch.y) / np.ptp(main.x.range) / np.ptp(main.y.range)
+    assert share == pytest.approx(doubtful.mean(), rel=0.05)

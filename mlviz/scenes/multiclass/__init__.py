@@ -1,12 +1,12 @@
 """Many classes: one-vs-all and one-vs-one from two-class classifiers, and softmax."""
 
 from mlviz.learn import multiclass, softmax
-from mlviz.scenes.multiclass.classifiers import classifiers, suited_axes, suited_scale
+from mlviz.scenes.multiclass.classifiers import classifiers
 from mlviz.scenes.multiclass.exercises import EXERCISES
 from mlviz.scenes.multiclass.growth import growth
-from mlviz.scenes.multiclass.images import suited_images
 from mlviz.scenes.multiclass.settings import Settings
-from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+from mlviz.scenes.multiclass.suiting import SUITINGS
+from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _SOURCE = {
     "ova": [
@@ -31,21 +31,17 @@ TOPIC = Topic(
         "classifiers": View(
             "Classifiers",
             classifiers,
-            "The large panel is the small ones' joint answer. Drag the cross to ask them.",
+            "Each class gets a score or votes, and the class that is ahead is predicted.",
             task="classes",
             controls=("strategy", "model", "lam", "c", "steps", "classes"),
             more=("probe", "scale", "holdout", "axes", "images"),
-            suit=[
-                Suiting(("scale",), suited_scale),
-                Suiting(("axes", "probe"), suited_axes),
-                Suiting(("images",), suited_images),
-            ],
+            suit=SUITINGS,
             source=lambda s: _SOURCE[s.strategy],
         ),
         "count": View(
-            "How many",
+            "Number of classifiers",
             growth,
-            "Each line is one classifier. One-vs-one needs many more, but each is small and even.",
+            "Each line is one classifier. One-vs-one has K(K − 1)/2, and each sees two classes.",
             task=None,
             controls=("most", "each"),
             source=lambda s: [Listing(multiclass.one_vs_one)],
@@ -55,40 +51,45 @@ TOPIC = Topic(
         Preset(
             "One-vs-all",
             "",
-            "Each classifier sees 30 rows against 90. In the middle all say no; the highest wins.",
+            "Each classifier sees 30 examples against 90. Drag the cross: the highest h(x) wins.",
         ),
         Preset(
             "One-vs-one",
             "strategy=ovo&probe=1,1.2",
-            "Six classifiers each see 30 rows against 30, and each has one vote at the probe.",
+            "Six classifiers each see 30 examples against 30, and each has one vote at the cross.",
         ),
         Preset(
             "Softmax",
             "strategy=softmax&probe=1,1.3",
-            "All four classes train together, and at the probe their chances add up to 1.",
+            "All four classes train together, and at the cross their probabilities add up to 1.",
         ),
         Preset(
-            "A tie",
+            "Ten handwritten digits",
+            "dataset=digits&holdout=0.3&lam=1000",
+            "Each digit's weights show where ink counts for it. Validation accuracy is over 94%.",
+        ),
+        Preset(
+            "Tied votes",
             "dataset=three-pairs&strategy=ovo&lam=0.01",
             "In the hatched triangle each class has one vote, and the summed scores settle it.",
         ),
         Preset(
-            "Iris",
+            "A class between two others",
             "dataset=iris&features=petal length (cm),petal width (cm)",
             "No line cuts versicolor from the rest, yet the highest output gives it a region.",
         ),
         Preset(
-            "Penguins",
+            "SVMs as base classifiers",
             "dataset=penguins&features=bill length (mm),bill depth (mm)&strategy=ovo&model=svm",
-            "Three linear SVMs, one a pair, name over 95% of the penguins from the bill alone.",
+            "Three linear SVMs, one a pair, classify over 95% of the penguins by the bill alone.",
         ),
         Preset(
-            "Perceptrons",
+            "Perceptrons as base classifiers",
             "strategy=ovo&model=perceptron&noise=0.15",
-            "Every pair can be separated, so all six perceptrons halt and every row is right.",
+            "Every pair is linearly separable, so all six perceptrons halt with no mistake.",
         ),
         Preset(
-            "How many",
+            "Many classes",
             "view=count",
             "At K = 3 both need 3 classifiers. At 12, one-vs-one needs 66, each a sixth the size.",
         ),

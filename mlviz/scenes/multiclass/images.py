@@ -4,27 +4,21 @@ from math import ceil, isqrt, sqrt
 
 import numpy as np
 
-from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
+from mlviz.learn.features import fit_scaler
 from mlviz.learn.run import Array
+from mlviz.models.frames import Frames
 from mlviz.player.marks import Each, Field, Mark, Text
-from mlviz.player.scene import Axis, Changes, Panel
+from mlviz.player.scene import Axis, Panel
+from mlviz.scenes.multiclass.probe import names_of
 from mlviz.scenes.multiclass.settings import Settings
-from mlviz.words import say
+from mlviz.scenes.multiclass.window import class_weights
+from mlviz.words import say, sentences
 
-SMALLEST_SIDE = 8  # of a picture that opens as an image without being asked
 CELL_HEIGHT = 1.25  # of an image with its name, in widths
 
 
-def suited_images(s: Settings, data: Dataset) -> Changes:
-    """Open on images if the features could be the pixels of a square picture."""
-    side = isqrt(data.n)
-    if side**2 == data.n and side >= SMALLEST_SIDE:
-        return {"images": "rows"}
-    return {}
-
-
-def as_images(weights: Array, order: str) -> Array:
+def _as_images(weights: Array, order: str) -> Array:
     """Fold (..., side²) into (..., side, side), with the lowest row first as a Field wants it."""
     n = weights.shape[-1]
     side = isqrt(n)
@@ -36,9 +30,17 @@ def as_images(weights: Array, order: str) -> Array:
     return images[..., ::-1, :]
 
 
-def images_panel(weights: Array, names: list[str], order: str, note: str) -> Panel:
-    """Draw `weights`, (frames, classes, n) with no bias. Each class has a scale of its own."""
-    images = as_images(weights, order)
+def images_panel(s: Settings, frames: Frames) -> Panel:
+    """Draw each class's weights but the bias, on a scale of its own."""
+    names = names_of(frames)
+    weights = class_weights(frames)[..., 1:]
+    notes = [say("Orange pixels count for the class, and blue ones against it.")]
+    if s.scale:
+        weights = weights * fit_scaler(frames.fit.train.X).deviation
+        notes.append(say("On standardised features."))
+    if s.strategy == "ovo":
+        notes.append(say("Each is summed over the class's pairs."))
+    images = _as_images(weights, s.images)
     columns = ceil(sqrt(1.3 * len(names)))
     rows = ceil(len(names) / columns)
     marks: list[Mark] = []
@@ -66,5 +68,5 @@ def images_panel(weights: Array, names: list[str], order: str, note: str) -> Pan
         Axis("", (-rows * CELL_HEIGHT, 0)),
         axes=False,
         equal=True,
-        note=note,
+        note=sentences(*notes),
     )

@@ -1,5 +1,7 @@
 """The settings of the multiclass page, and the model that they name."""
 
+from mlviz.data.dataset import Dataset
+from mlviz.models import training
 from mlviz.models.contract import Model
 from mlviz.models.logistic import Logistic
 from mlviz.models.multiclass import OneVsAll, OneVsOne
@@ -10,6 +12,8 @@ from mlviz.settings.common import PageSettings, penalty
 from mlviz.settings.controls import by_ratio, choice, integer, number, numbers
 
 MOST_STEPS = 10_000
+NEWTON_STEPS = 50
+PERCEPTRON_STEPS = 100
 
 
 class Settings(PageSettings):
@@ -21,24 +25,24 @@ class Settings(PageSettings):
     )
     model: str = choice(
         "logistic",
-        "Underneath",
+        "Base classifier",
         {"logistic": "Logistic", "perceptron": "Perceptron", "svm": "SVM"},
         help="Logistic regression by Newton's method, the pocket perceptron, or a linear SVM.",
         when=lambda s: s.strategy != "softmax",
     )
-    lam: float = penalty(1, when=lambda s: s.underneath in ("logistic", "softmax"))
+    lam: float = penalty(1, when=lambda s: s.base in ("logistic", "softmax"))
     c: float = number(
         1,
-        "Price of slack C",
+        "C",
         1e-6,
         1e6,
         by_ratio(1e-3, 1000, (1, 3)),
-        help="A large C tolerates fewer points inside the margin.",
-        when=lambda s: s.underneath == "svm",
+        help="A large C regularises less, and tolerates fewer examples inside the margin.",
+        when=lambda s: s.base == "svm",
     )
     steps: int = integer(
         0,
-        "Steps for each",
+        "Most steps",
         0,
         MOST_STEPS,
         [0, *by_ratio(1, 1000)],
@@ -50,16 +54,19 @@ class Settings(PageSettings):
         -1e50,
         1e50,
         2,
-        help="Its place in the picture. Empty means the data's mean.",
+        help="A place in the picture at which every classifier is asked. Empty means "
+        " the data's mean.",
         placed=True,
+        when=lambda s: s.images == "none",
     )
     most: int = integer(12, "Classes K", 2, 30, help="How many classes to tell apart.")
-    each: int = integer(100, "Rows in each class", 1, 10**6, by_ratio(10, 10_000))
+    each: int = integer(100, "Examples in each class", 1, 10**6, by_ratio(10, 10_000))
     axes: str = choice(
         "features",
         "View of many features",
-        {"along": "Along the weights", "features": "First two features"},
-        help="Along the weights is the plane in which the classes' scores differ most.",
+        {"along": "Projected", "features": "First two features"},
+        help="The projection is onto the plane in which the classes' scores differ most.",
+        when=lambda s: s.images == "none",
     )
     images: str = choice(
         "none",
@@ -70,16 +77,29 @@ class Settings(PageSettings):
     )
 
     @property
-    def underneath(self) -> str:
+    def base(self) -> str:
+        """The model that gives the scores."""
         return "softmax" if self.strategy == "softmax" else self.model
 
 
-def model_of(s: Settings) -> Model:
+def model_of(s: Settings, train: Dataset) -> Model:
+    """Make the model. On a table too large to record each step, logistic regression just solves."""
     if s.strategy == "softmax":
-        return Softmax(s.lam, s.scale, s.steps or 50)
-    two_class: dict[str, Model] = {
-        "logistic": Logistic(lam=s.lam, optimizer="newton", steps=s.steps or 50, precondition=True),
-        "perceptron": Perceptron("pocket", steps=s.steps or 100, prove=False),
-        "svm": SVM(c=s.c, steps=s.steps or MOST_STEPS, record=True),
-    }
-    return (OneVsAll if s.strategy == "ova" else OneVsOne)(two_class[s.model], s.scale)
+        return Softmax(s.lam, s.scale, s.steps or NEWTON_STEPS)
+    K = len(train.classes)
+    strategy = OneVsAll if s.strategy == "ova" else OneVsOne
+    if s.model == "perceptron":
+        pocket = Perceptron("pocket", steps=s.steps or PERCEPTRON_STEPS, prove=False)
+        return strategy(pocket, s.scale)
+    if s.model == "svm":
+        count = K if s.strategy == "ova" else K * (K - 1) // 2
+        budget = min(SVM.budget, training.MOST_WORK / 2 / max(count, 1))
+        svm = SVM(c=s.c, steps=s.steps or MOST_STEPS, record=True, budget=budget)
+        return strategy(svm, s.scale)
+    newton = Logistic(
+        lam=s.lam, optimizer="newton", steps=s.steps or NEWTON_STEPS, precondition=True
+    )
+    recorded = strategy(newton, s.scale)
+    if s.steps or training.work_of(recorded, train) <= training.MOST_WORK:
+        return recorded
+    return strategy(Logistic(lam=s.lam), s.scale)
