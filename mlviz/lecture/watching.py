@@ -12,7 +12,7 @@ EVERY = 0.25  # seconds
 
 
 def watch(build: Callable[[set[Path]], None], output: Path) -> None:
-    """Until interrupted. `build` adds each file that it reads to the set that it is given."""
+    """Build until interrupted. `build` adds each file that it reads to the set that it is given."""
     used: set[Path] = set()
     while True:
         before = {path: _stamp(path) for path in used}

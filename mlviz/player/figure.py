@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from types import SimpleNamespace
@@ -53,7 +54,7 @@ class Box:
 
 
 def figure(scene: Storyboard, step: float | None = None, *, dark: bool = False) -> go.Figure:
-    """The frame nearest to `step`, which is in the timeline's units, as in a link."""
+    """Return the frame nearest to `step`, which is in the timeline's units, as in a link."""
     with speaking(scene.language):
         return go.Figure(*parts(scene, frame_at(scene, step), dark))
 
@@ -61,7 +62,7 @@ def figure(scene: Storyboard, step: float | None = None, *, dark: bool = False) 
 def parts(
     scene: Storyboard, frame: int, dark: bool = False, size: Size = ON_SCREEN
 ) -> tuple[list[Trace], dict[str, Any]]:
-    """The figure's data and layout, as plain values."""
+    """Return the figure's data and layout, as plain values."""
     colors = palette.colors(dark)
     width, height = size
     caption = _wrapped(scene.captions[frame], width)
@@ -86,7 +87,7 @@ def parts(
 
 
 def frame_at(scene: Storyboard, step: float | None) -> int:
-    """With no step: the frame that the link names, or else the one on which playing rests."""
+    """Return the frame nearest to a step: by default the link's, or else the resting frame."""
     timeline = scene.timeline
     step = scene.opens_at if step is None else step
     if step is None:
@@ -98,16 +99,17 @@ def frame_at(scene: Storyboard, step: float | None) -> int:
 
 
 def _cell(layout: str, index: int, size: Size) -> Box:
+    """Return the place of a panel in a layout such as "001/002"."""
     rows = layout.split("/")
     name = np.base_repr(index, 36).lower()
-    mine = [row for row in rows if name in row]
-    column_width = size[0] / len(mine[0])
+    own_rows = [row for row in rows if name in row]
+    column_width = size[0] / len(own_rows[0])
     row_height = size[1] / len(rows)
     return Box(
-        x=mine[0].index(name) * column_width,
-        y=rows.index(mine[0]) * row_height,
-        w=mine[0].count(name) * column_width,
-        h=len(mine) * row_height,
+        x=own_rows[0].index(name) * column_width,
+        y=rows.index(own_rows[0]) * row_height,
+        w=own_rows[0].count(name) * column_width,
+        h=len(own_rows) * row_height,
         whole=size,
     )
 
@@ -115,29 +117,32 @@ def _cell(layout: str, index: int, size: Size) -> Box:
 def _add_panel(
     layout: dict[str, Any], panel: Panel, cell: Box, index: int, frame: int, colors: dict[str, str]
 ) -> list[Trace]:
-    """Puts the panel's headings and axes in `layout`, and returns its traces."""
+    """Put the panel's headings and axes in `layout`, and return its traces."""
     n = str(index + 1) if index else ""  # Plotly counts x, x2, x3…
-    every = [mark_at(mark, frame) for mark in panel.marks]
-    marks = [mark for mark in every if mark.shown]
+    marks = [mark_at(mark, frame) for mark in panel.marks]
     room, legends = _add_headings(layout, panel, cell, n, frame, colors)
-    data = [
-        _table(mark, room, colors) for mark in marks if mark.kind == "Table" and len(mark.cells)
-    ]
-    layout["annotations"] += [_notes(mark, room) for mark in marks if mark.kind == "Notes"]
     plot = _plot_in(room, panel)
     units = (_span(panel.x) / plot.w, _span(panel.y) / plot.h)
     sheet = Sheet(colors, units, (panel.x.log, panel.y.log), solid=panel.z is not None)
-    traces = [
-        trace | {"legend": legends.get(trace["name"]), "meta": f"{index}.{k}"}
-        for k, mark in enumerate(every)
-        if mark.shown and mark.kind not in ("Table", "Notes")
-        for trace in traces_of(mark, sheet)
-    ]
+    tables = []
+    traces = []
+    for k, mark in enumerate(marks):
+        if not mark.shown:
+            continue
+        if mark.kind == "Notes":
+            layout["annotations"].append(_notes(mark, room))
+        elif mark.kind != "Table":
+            for trace in traces_of(mark, sheet):
+                traces.append(
+                    trace | {"legend": legends.get(trace["name"]), "meta": f"{index}.{k}"}
+                )
+        elif len(mark.cells):
+            tables.append(_table(mark, room, colors))
     if panel.z:
         layout[f"scene{n}"] = _space(panel, panel.z, plot, colors)
-        return data + [trace | {"scene": f"scene{n}"} for trace in traces]
+        return tables + [trace | {"scene": f"scene{n}"} for trace in traces]
     if not (traces or panel.axes):
-        return data
+        return tables
     for k, other, axis in (("x", "y", panel.x), ("y", "x", panel.y)):
         layout[f"{k}axis{n}"] = _axis(axis, colors) | {
             "domain": plot.domain[k],
@@ -148,13 +153,13 @@ def _add_panel(
         }
     if panel.equal:
         layout[f"yaxis{n}"]["scaleanchor"] = f"x{n}"
-    return data + [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in _in_order(traces)]
+    return tables + [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in _in_order(traces)]
 
 
 def _add_headings(
     layout: dict[str, Any], panel: Panel, cell: Box, n: str, frame: int, colors: dict[str, str]
 ) -> tuple[Box, dict[str, str]]:
-    """The title, the note and the legend. Returns the room under them, and each label's legend."""
+    """Add the title, note and legend. Return the room under them, and each label's legend."""
     title = _wrapped(value_at(panel.title, frame), 0.9 * cell.w)
     note = _wrapped(panel.note, cell.w)
     y = cell.y + LINE * len(title)
@@ -163,13 +168,17 @@ def _add_headings(
     if note:
         layout["annotations"].append(_words(note, replace(cell, y=y), color=colors["muted"]))
     y += LINE * len(note)
-    legends, row, x = {}, -1, math.inf
-    for label in dict.fromkeys(t for mark in panel.marks for t in np.atleast_1d(mark.label) if t):
+    legends = {}
+    row = -1
+    x = math.inf
+    for label in _labels_of(panel):
         width = SWATCH + _width(label)
         # Plotly wraps a legend only at the figure's edge, so each row is a legend of its own.
         if x + width > cell.w:
-            row, x = row + 1, 0
-        name = legends[inert(label)] = f"legend{100 * row + int(n or 1)}" if row else f"legend{n}"
+            row += 1
+            x = 0
+        name = f"legend{100 * row + int(n or 1)}" if row else f"legend{n}"
+        legends[inert(label)] = name
         x += width
         layout[name] = {
             **replace(cell, y=y + row * LEGEND_LINE).corner,
@@ -181,19 +190,32 @@ def _add_headings(
     return replace(cell, y=y, w=cell.w - 12, h=max(20, cell.y + cell.h - y - 4)), legends
 
 
+def _labels_of(panel: Panel) -> list[str]:
+    """List the entries of a panel's legend, each once."""
+    labels: list[str] = []
+    for mark in panel.marks:
+        labels += [mark.label] if isinstance(mark.label, str) else mark.label
+    return [label for label in dict.fromkeys(labels) if label]
+
+
 def _plot_in(room: Box, panel: Panel) -> Box:
+    """Return what the ticks and the names of the axes leave of a panel's room."""
     if panel.z:
         return room
     if panel.axes:
-        named = max((_width(text) for _, text in panel.y.ticks or ()), default=0)
-        left = min(room.w / 2, max(44, named + 10) + 22 * bool(panel.y.label))
-        bottom = 26 + 20 * bool(panel.x.label)
+        widest_tick = max((_width(text) for _, text in panel.y.ticks or ()), default=0)
+        left = max(44, widest_tick + 10)
+        if panel.y.label:
+            left += 22
+        left = min(left, room.w / 2)
+        bottom = 46 if panel.x.label else 26
         room = replace(room, x=room.x + left, w=room.w - left, h=max(20, room.h - bottom))
     if not panel.equal:
         return room
     aspect = abs(_span(panel.x) / _span(panel.y))
     w = min(room.w, room.h * aspect)
-    return replace(room, x=room.x + (not panel.axes) * (room.w - w) / 2, w=w, h=w / aspect)
+    indent = 0 if panel.axes else (room.w - w) / 2  # a diagram is centred
+    return replace(room, x=room.x + indent, w=w, h=w / aspect)
 
 
 def _ends(axis: Axis) -> list[float]:
@@ -226,6 +248,7 @@ def _axis(axis: Axis, colors: dict[str, str]) -> dict[str, Any]:
 
 
 def _space(panel: Panel, z: Axis, plot: Box, colors: dict[str, str]) -> dict[str, Any]:
+    """Return the axes and the camera of a 3D panel."""
     turn, tilt = np.radians(panel.camera)
     eye = 2.1 * np.array([-np.sin(turn) * np.cos(tilt), -np.cos(turn) * np.cos(tilt), np.sin(tilt)])
     axes = {
@@ -240,7 +263,7 @@ def _space(panel: Panel, z: Axis, plot: Box, colors: dict[str, str]) -> dict[str
 
 
 def _in_order(traces: list[Trace]) -> list[Trace]:
-    """Plotly puts every field under every scatter, unless `zorder` says otherwise."""
+    """Keep the order of drawing. Without `zorder`, Plotly puts every field under every scatter."""
     ranks = [("heatmap", "contour", "scatter").index(trace["type"]) for trace in traces]
     layers = np.cumsum(np.diff(ranks, prepend=0) < 0)
     return [trace | {"zorder": int(layer)} for trace, layer in zip(traces, layers, strict=True)]
@@ -248,7 +271,7 @@ def _in_order(traces: list[Trace]) -> list[Trace]:
 
 def _table(mark: SimpleNamespace, room: Box, colors: dict[str, str]) -> Trace:
     count = len(mark.cells[0])
-    cells = [[*row, *[""] * count][:count] for row in mark.cells]
+    cells = [_padded(row, count) for row in mark.cells]
     widths = [max(_width(row[c]) for row in cells) + 20 for c in range(count)]
     height = min(28.0, room.h / len(cells))
     size = max(6, min(TYPE_SIZE - 1, height / 1.5, TYPE_SIZE * room.w / sum(widths) - 1))
@@ -258,23 +281,24 @@ def _table(mark: SimpleNamespace, room: Box, colors: dict[str, str]) -> Trace:
     lit = {(int(r), int(c)) for r, c in mark.lit}
 
     def block(rows: range) -> dict[str, Any]:
-        fills = [
-            [stress if {(r, c), (r, -1)} & lit else colors["paper"] for r in rows]
-            for c in range(count)
-        ]
-        return {
+        values = []
+        fills = []
+        for c in range(count):
             # Plotly breaks a cell at plain spaces, and its row then no longer fits.
-            "values": [
-                [inert(cells[r][c].replace(" ", "\u00a0")) for r in rows] for c in range(count)
-            ],
+            values.append([inert(cells[r][c].replace(" ", "\u00a0")) for r in rows])
+            fills.append([stress if {(r, c), (r, -1)} & lit else colors["paper"] for r in rows])
+        return {
+            "values": values,
             "align": ["left", "right"],
-            "height": height * bool(rows),
+            "height": height if rows else 0,
             "fill": {"color": fills if rows else colors["paper"]},
-            "line": {"color": colors["grid"], "width": bool(rows) * 1},
+            "line": {"color": colors["grid"], "width": 1 if rows else 0},
             "font": {"size": size},
         }
 
-    header, body = block(range(mark.header)), block(range(mark.header, len(cells)))
+    header_rows = 1 if mark.header else 0
+    header = block(range(header_rows))
+    body = block(range(header_rows, len(cells)))
     header["font"]["weight"] = 650
     return {
         "type": "table",
@@ -285,21 +309,24 @@ def _table(mark: SimpleNamespace, room: Box, colors: dict[str, str]) -> Trace:
     }
 
 
+def _padded(row: Sequence[str], count: int) -> list[str]:
+    return [row[c] if c < len(row) else "" for c in range(count)]
+
+
 def _notes(mark: SimpleNamespace, room: Box) -> dict[str, Any]:
+    """Return paragraphs as an annotation, in the largest type that fits."""
     for size in range(round(TYPE_SIZE * mark.size), 8, -1):
         paragraphs = [_wrapped(line, room.w * TYPE_SIZE / size) or [""] for line in mark.lines]
         if 1.3 * size * sum(map(len, paragraphs)) <= room.h:
             break
-    lines = [
-        f"<b>{line}</b>" if k == mark.lit else line
-        for k, paragraph in enumerate(paragraphs)
-        for line in paragraph
-    ]
+    lines = []
+    for k, paragraph in enumerate(paragraphs):
+        lines += [f"<b>{line}</b>" for line in paragraph] if k == mark.lit else paragraph
     return _words(lines, room, size=size)
 
 
 def _words(lines: list[str], box: Box, **font: Any) -> dict[str, Any]:
-    """An annotation with its top left corner at that of a box."""
+    """Return an annotation with its top left corner at that of a box."""
     style = {"xref": "paper", "yref": "paper", "showarrow": False, "align": "left", "font": font}
     return box.corner | style | {"text": "<br>".join(lines)}
 
@@ -309,13 +336,17 @@ def _width(text: str) -> float:
 
 
 def _wrapped(text: str, room: float) -> list[str]:
-    """Inert lines, broken at a space or after a wide letter."""
-    lines, start, gap, used = [], 0, 0, 0.0
+    """Break text into inert lines, at a space or after a wide letter."""
+    lines = []
+    start = 0  # of the line
+    gap = 0  # the last place where it may break
+    used = 0.0
     for k, letter in enumerate(text):
         used += _width(letter)
         if used > room and gap > start:
             lines.append(text[start:gap].rstrip())
-            start, used = gap, _width(text[gap : k + 1])
+            start = gap
+            used = _width(text[gap : k + 1])
         if letter == " " or _width(letter) > LETTER:
             gap = k + 1
     return [inert(line) for line in [*lines, text[start:]] if line]

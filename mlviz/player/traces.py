@@ -31,7 +31,7 @@ class Sheet:
 
 
 def inert(text: object) -> str:
-    """Plotly reads tags and entities in text, and TeX between dollars."""
+    """Escape the tags, entities and dollars that Plotly would read as markup."""
     return escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
@@ -45,7 +45,7 @@ def mark_at(mark: Mark, frame: int) -> SimpleNamespace:
 
 
 def traces_of(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
-    """A trace for each group and style. The first of a labelled group is in the legend."""
+    """Yield a trace for each group and style. The first of a labelled group is in the legend."""
     listed = {""}
     if mark.kind == "Points" and not np.size(mark.x) and isinstance(mark.label, str):
         blank = {"x": np.nan, "y": np.nan, "z": np.nan if sheet.solid else None}
@@ -57,7 +57,7 @@ def traces_of(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
 
 
 def _elements(mark: SimpleNamespace, *names: str) -> dict[str, NDArray[Any]]:
-    """The named fields, and those that all marks have, with one value an element."""
+    """Return the named fields, and those that all marks have, with one value an element."""
     wanted = [*names, "group", "opacity", "hover", "value"]
     given = {name: getattr(mark, name) for name in wanted if getattr(mark, name) is not None}
     places = [given[name] for name in ("x", "y", "x2", "y2") if name in given]
@@ -66,7 +66,7 @@ def _elements(mark: SimpleNamespace, *names: str) -> dict[str, NDArray[Any]]:
 
 
 def _alike(elements: dict[str, NDArray[Any]], *keys: NDArray[Any]) -> Iterator[dict[str, Any]]:
-    """The elements, split by group and by any other keys."""
+    """Split the elements by group and by any other keys."""
     _, kind = np.unique(np.column_stack([elements["group"], *keys]), axis=0, return_inverse=True)
     for k in np.unique(kind):
         yield {name: values[kind.ravel() == k] for name, values in elements.items()}
@@ -106,15 +106,20 @@ def _points(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
     elements["x"] = np.where(unseen, np.nan, elements["x"])
     elements["size"] = np.where(unseen, elements["size"][~unseen].max(initial=9), elements["size"])
     for part in _alike(elements, elements["hollow"]):
-        shape, hollow = _of_group(mark.shape, part), bool(part["hollow"][0])
+        shape = _of_group(mark.shape, part)
+        hollow = bool(part["hollow"][0])
         symbol = (SYMBOLS_3D if sheet.solid else SYMBOLS).get(shape, shape)
-        size = part["size"] * (0.6 if sheet.solid else 1.25 if "triangle" in symbol else 1)
+        size = part["size"]
+        if sheet.solid:
+            size = 0.6 * size
+        elif "triangle" in symbol:
+            size = 1.25 * size
+        if hollow and not (sheet.solid and symbol in ("cross", "x")):
+            symbol += "-open"
         opacity = np.fmin(np.fmax(part["opacity"], 0), 1)
         color = _color(mark, part, sheet)
         marker = {
-            "symbol": f"{symbol}-open"
-            if hollow and not (sheet.solid and symbol in "cross x")
-            else symbol,
+            "symbol": symbol,
             "size": _one_or_each(size),
             "color": color,
             "opacity": float(opacity.max()) if sheet.solid else _one_or_each(opacity),
@@ -131,34 +136,38 @@ def _line(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
     part = {name: values[:end] for name, values in _elements(mark, "x", "y", "z").items()}
     if not len(part["x"]):
         return
-    color, opacity = _color(mark, part, sheet), float(part["opacity"][0])
+    color = _color(mark, part, sheet)
+    opacity = float(part["opacity"][0])
     trace = _scatter(mark, part, sheet, "lines") | {"opacity": opacity}
     trace["line"] = {"color": color, "width": float(mark.width), "dash": mark.dash}
     if mark.dots or mark.upto is not None:
-        sizes = np.full(len(part["x"]), (mark.width + 4.0) * mark.dots)
+        sizes = np.full(len(part["x"]), mark.width + 4.0 if mark.dots else 0.0)
         if mark.upto is not None:
             sizes[-1] = min(12, 4.5 * mark.width)
         marker = {"size": sizes, "color": color, "opacity": 1, "line": {"width": 0}}
         trace |= {"mode": "lines+markers", "marker": marker}
     if mark.fill != "none" and not sheet.solid:
-        trace |= {"fill": "toself", "fillcolor": faded(color, 0.18 * (mark.fill == "tint"))}
+        trace |= {"fill": "toself", "fillcolor": faded(color, 0.18 if mark.fill == "tint" else 0)}
         if mark.fill == "hatch":
             trace["fillpattern"] = {"shape": "/", "fgcolor": color, "size": 9, "solidity": 0.08}
     yield trace
 
 
 def _pieces(part: dict[str, Any], xs: list[str], ys: list[str]) -> dict[str, Any]:
-    """Each element as a run of vertices, with a gap after it."""
+    """Make each element a run of vertices, with a gap after it."""
     gap = np.full(len(part["x"]), np.nan)
-    x, y = (np.column_stack([*(part[name] for name in names), gap]).ravel() for names in (xs, ys))
+    x = np.column_stack([part[name] for name in xs] + [gap]).ravel()
+    y = np.column_stack([part[name] for name in ys] + [gap]).ravel()
     return {name: values.repeat(len(xs) + 1) for name, values in part.items()} | {"x": x, "y": y}
 
 
 def _segments(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
     elements = _elements(mark, "x", "y", "x2", "y2", "width")
-    widths, opacities = (np.nan_to_num(elements[name]) for name in ("width", "opacity"))
+    widths = np.nan_to_num(elements["width"])
+    opacities = np.nan_to_num(elements["opacity"])
     for part in _alike(elements, np.round(4 * widths), np.round(20 * opacities)):
-        width, color = float(part["width"][0]), _color(mark, part, sheet)
+        width = float(part["width"][0])
+        color = _color(mark, part, sheet)
         if not (width > 0 and part["opacity"][0] > 0):
             continue
         trace = _scatter(mark, _pieces(part, ["x", "x2"], ["y", "y2"]), sheet, "lines")
@@ -181,7 +190,7 @@ def _boxes(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
         color = faded(_color(mark, part, sheet), min(1, part["opacity"][0]))
         outline = _pieces(part, ["x", "x2", "x2", "x", "x"], ["y", "y", "y2", "y2", "y"])
         trace = _scatter(mark, outline, sheet, "lines")
-        trace["line"] = {"color": color, "width": 2.5 * mark.hollow}
+        trace["line"] = {"color": color, "width": 2.5 if mark.hollow else 0}
         fill = {"fill": "toself", "fillcolor": color, "hoveron": "points"}
         yield trace if mark.hollow else trace | fill
 
@@ -205,27 +214,31 @@ def _text(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
 
 
 def _ramp(mark: SimpleNamespace, sheet: Sheet) -> list[tuple[float, str, float]]:
-    """(place, colour, strength) along a field's scale."""
+    """List (place, colour, strength) along a field's scale."""
     if mark.scale == "heat":
         return [(0, sheet.colors[mark.color], 0), (1, sheet.colors[mark.color], 1)]
     classes = [sheet.colors[role] for role in CLASS_COLORS]
     if mark.scale == "signed":
         return [(0, classes[0], 1), (0.5, classes[0], 0), (0.5, classes[1], 0), (1, classes[1], 1)]
-    return [((k + end) / len(classes), c, 1) for k, c in enumerate(classes) for end in (0, 1)]
+    bands: list[tuple[float, str, float]] = []
+    for k, color in enumerate(classes):
+        bands += [(k / len(classes), color, 1), ((k + 1) / len(classes), color, 1)]
+    return bands
 
 
 def _field(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
     z = np.array(mark.grid, dtype=float)
-    low, high, (x, y) = float(mark.low), float(mark.high), (mark.x, mark.y)
+    low, high = float(mark.low), float(mark.high)
+    x, y = mark.x, mark.y
     regions = mark.scale == "regions"
     if regions:
-        z, low, high = np.where(z < 0, np.nan, z % len(CLASS_COLORS)), -0.5, len(CLASS_COLORS) - 0.5
+        z = np.where(z < 0, np.nan, z % len(CLASS_COLORS))
+        low, high = -0.5, len(CLASS_COLORS) - 0.5
     if mark.tile:
-        side = min(abs((b - a) / unit) for (a, b), unit in zip((x, y), sheet.units, strict=True))
-        x, y = (
-            np.mean(ends) + np.array([-0.5, 0.5]) * side * unit
-            for ends, unit in zip((x, y), sheet.units, strict=True)
-        )
+        x_unit, y_unit = sheet.units
+        side = min(abs((x[1] - x[0]) / x_unit), abs((y[1] - y[0]) / y_unit))  # in pixels
+        x = np.mean(x) + np.array([-0.5, 0.5]) * side * x_unit
+        y = np.mean(y) + np.array([-0.5, 0.5]) * side * y_unit
         yield {
             "type": "scatter",
             "x": x[[0, 1, 1, 0, 0]],
@@ -260,7 +273,8 @@ def _field(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
 
 
 def _surface(mark: SimpleNamespace, sheet: Sheet) -> Iterator[Trace]:
-    z, paper = np.array(mark.grid, dtype=float), sheet.colors["paper"]
+    z = np.array(mark.grid, dtype=float)
+    paper = sheet.colors["paper"]
     yield {
         "type": "surface",
         "x": np.linspace(mark.x[0], mark.x[1], z.shape[1]),

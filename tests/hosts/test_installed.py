@@ -103,6 +103,14 @@ def test_the_site_under_a_sub_path(installed, tab):
             page.get_by_role("button", name="Next").click()
         assert link.get_attribute("href").removeprefix(f"{root}/").split("?")[0] in TITLES
 
+        page.goto(f"{root}/")
+        with page.expect_download() as download:
+            page.locator(".course a[download]").first.click()
+        download.value.save_as(installed / "saved.html")
+        page.goto(f"{(installed / 'saved.html').as_uri()}#3")
+        expect(link).to_be_visible()
+        assert link.get_attribute("href").startswith(f"{root}/")
+
         page.goto(f"{root}/svm?c=10")
         expect(tab.live().part("caption")).to_have_text(caption_of("svm?c=10"))
         tab.set("c", "0.1").click(0, 0.5, 0.5)
