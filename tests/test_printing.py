@@ -1,6 +1,7 @@
 """Figures for a handout."""
 
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
@@ -25,6 +26,12 @@ def test_the_command_saves_one_panel_at_300_dots_an_inch(tmp_path):
     picture = Image.open(tmp_path / "a.png")
     assert (picture.width, round(picture.info["dpi"][0])) == (1750, 300)
     assert picture.getpixel((0, 0)) == (255, 255, 255) and len(picture.getcolors(10**6)) > 100
+
+
+def test_any_panel_of_a_users_table_names_its_target(tmp_path):
+    (tmp_path / "a.csv").write_text("area,rent\n1,3\n2,5\n3,8\n")
+    mlviz.run(LINK, data=tmp_path / "a.csv").save(tmp_path / "a.svg", panel=2)
+    assert "rent" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
 
 
 def test_what_is_missing_or_wrong_is_named_and_nothing_is_written(tmp_path, monkeypatch):

@@ -22,7 +22,8 @@ def with_target_named(scene: Scene, s: PageSettings, task: Task | None, data: Da
     sentence = target_sentence(data)
     first, *others = scene.panels
     first = replace(first, note=sentences(sentence, first.note))
-    return replace(scene, panels=[first, *others], lead=sentences(scene.lead, sentence))
+    lead = sentences(scene.lead, sentence)
+    return replace(scene, panels=[first, *others], lead=lead, target_note=sentence)
 
 
 def offer_other_targets(s: PageSettings, task: Task | None, files: Files) -> Offers:

@@ -38,9 +38,11 @@ def printed(scene: Storyboard, kind: str, panel: int | str | None, step: float |
 
 
 def _one_panel(scene: Storyboard, panel: int | str) -> Storyboard:
-    """Keep one panel, and no caption: that may speak of the others."""
-    chosen = scene.panels[panel_index(panel, len(scene.panels))]
-    return replace(scene, panels=[chosen], layout="0", captions=[""] * len(scene.captions))
+    """Keep one panel. The caption may speak of the others, so it only names a user's target."""
+    index = panel_index(panel, len(scene.panels))
+    caption = scene.target_note if index > 0 else ""  # the first panel's own note names it
+    captions = [caption] * len(scene.captions)
+    return replace(scene, panels=[scene.panels[index]], layout="0", captions=captions)
 
 
 def _size_for(panel: Panel) -> Size:
