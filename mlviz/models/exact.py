@@ -13,6 +13,7 @@ from mlviz.learn.numerics.echelon import EPSILON, Triangle, echelon_work
 from mlviz.learn.numerics.least_squares import Weights, ridge_weights, triangle_path
 from mlviz.learn.run import Array
 from mlviz.models.contract import Finding, Fit, Model
+from mlviz.models.metrics import half_mse
 from mlviz.models.polynomials import Polynomials, centre_of
 from mlviz.models.terms import MOST_TERMS, Terms, term_count
 from mlviz.models.training import afford
@@ -103,10 +104,13 @@ def exact_fits(
         cost = (residuals @ residuals / 2 + model.penalty(thetas[k, is_penalised])) / train.m
         some_are_free = not model.lam or bool(model.penalised)
         findings = _findings(learned, train, triangles[width], some_are_free)
-        steps = np.zeros(1, dtype=int)
-        fits.append(
-            Fit(model, train, learned, steps, np.array([cost]), "converged", findings=findings)
-        )
+        evidence = {}
+        if "singular" in findings and train.m < width:
+            evidence["too_few_examples"] = train.m
+        elif "singular" in findings:
+            evidence["missing_rank"] = width - triangles[width].rank
+        fit = Fit(model, train, learned, costs=np.array([cost]), loss=half_mse)
+        fits.append(replace(fit, findings=findings, evidence=evidence))
     return fits
 
 

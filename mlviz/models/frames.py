@@ -194,6 +194,18 @@ def of_run(fit: Fit[Any], data: Dataset, most: int = MOST_FRAMES) -> Frames:
     return Frames(data, fits, records, fit.steps[records], len(records) - 1).drafted()
 
 
+def of_runs(
+    fit: Fit[Any], others: Sequence[Fit[Any]], data: Dataset, most: int = MOST_FRAMES
+) -> Frames:
+    """Make frames for a fit that is shown beside others. They last until all have ended.
+
+    Every one of these fits has a record for each step.
+    """
+    steps = thin(max(len(each.steps) for each in (fit, *others)) - 1, most)
+    records = np.minimum(steps, len(fit.steps) - 1)
+    return Frames(data, [fit] * len(steps), records, steps, len(steps) - 1).drafted()
+
+
 def over_values(
     model: Model,
     setting: str,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +10,13 @@ from mlviz.learn.features import Scaler
 from mlviz.learn.numerics.echelon import WIDE, Triangle
 from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.optimizers import TOLERANCE
-from mlviz.learn.run import Array
+from mlviz.learn.run import Array, Objective
 from mlviz.models.contract import Fit
 from mlviz.models.polynomials import Polynomials
+
+ILL_CONDITIONED = 1000  # the ratio of curvatures past which gradient descent is slow
+ROUND_STEPS = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000)
+MOST_SUGGESTED = 2e5  # steps × parameters
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,39 @@ class Landscape:
         steepness = float(np.linalg.norm(self.cost(0 * self.start)[1])) or 1.0
         return TOLERANCE * min(1, 100 * steepness)
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What `result` says of the cost function itself. θ is in the data's own units."""
+        return {
+            "optimum": self.exact.learned.own[0],
+            "least_cost": self.least,
+            "stable_rate": self.cost.stable_rate,
+        }
+
+    def over_first_two(self, theta: Array) -> Objective:
+        """Return the cost as a function of θ₀ and θ₁, with the other θⱼ as they are in θ."""
+
+        def cost(first_two: Array) -> tuple[float, Array]:
+            value, gradient = self.cost(np.append(first_two, theta[2:]))
+            return value, gradient[:2]
+
+        return cost
+
+    def arrives(self, alpha: float, steps: int) -> bool:
+        """Tell whether batch descent gets near the minimum in so many steps."""
+        if np.ptp(self.y):
+            near = 2e-3 * self.least + 1e-8 * self.y.var()
+        else:
+            near = 1e-6 * self.y[0] ** 2
+        return bool(self.cost.excess_after(self.start, alpha, steps) <= near)
+
+    def steps_enough(self, alpha: float) -> int | None:
+        """Return a round number of steps in which batch descent arrives, if one is quick."""
+        for steps in ROUND_STEPS:
+            if steps * len(self.start) <= MOST_SUGGESTED and self.arrives(alpha, steps):
+                return steps
+        return None
+
     def short_of_it(self, cost: float, first: float) -> bool:
         """Tell whether a run from the cost `first` has ended visibly above the minimum."""
         spread = self.y.var() / 2 if np.ptp(self.y) else first
@@ -78,3 +116,12 @@ class Landscape:
         elif 0 < batch_size < len(self.y):  # a few examples can curve J more sharply than all do
             safe = 1 / (1 / safe + (self.X**2).sum(axis=1).max() / batch_size)
         return float(safe)
+
+
+def stability_limit(X: Array, cost: SquaredError, batch_size: int) -> float:
+    """Return the α past which J grows. On small batches it does so on average, and sooner."""
+    curvature = 2 / cost.stable_rate
+    if 0 < batch_size < len(X):
+        sizes = np.asarray((X**2).sum(axis=1))
+        curvature += max(0, (sizes**2).sum() / sizes.sum() - curvature) / batch_size
+    return float(2 / curvature)

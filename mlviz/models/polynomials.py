@@ -33,7 +33,8 @@ class Polynomials:
         own = terms.to_own_units(thetas)
         local = own.copy()
         if centre.any():
-            local = own @ recentring(centre, terms.degree).T
+            if terms.degree > 1:  # moving a plane changes only its bias
+                local = own @ recentring(centre, terms.degree).T
             local[:, 0] = thetas @ terms(centre[None])[0]
         return Polynomials(terms, thetas, own, local, centre)
 

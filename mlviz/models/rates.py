@@ -1,4 +1,4 @@
-"""Learning rates at which gradient descent is stable on any Cost."""
+"""Round learning rates, and those at which gradient descent is stable on a Cost."""
 
 from dataclasses import replace
 
@@ -11,9 +11,9 @@ from mlviz.models.objective import Cost
 WIDEST_MAP = np.array([1.22, 1])  # times a Cost's reach
 
 
-def round_rate(rate: float) -> float:
-    """Round to one digit, within the range of the setting."""
-    return float(f"{np.clip(rate, 1e-30, 1e6):.1g}")
+def round_rate(rate: float, digits: int = 1) -> float:
+    """Round to so many significant digits, within the range of the setting."""
+    return float(f"{np.clip(rate, 1e-30, 1e6):.{digits}g}")
 
 
 def curvatures_at(J: Cost, theta: Array) -> Array:

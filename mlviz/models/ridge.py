@@ -1,6 +1,6 @@
 """Linear regression on polynomial terms, with a penalty on the squares of the weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,11 +13,15 @@ from mlviz.learn import linear
 from mlviz.learn.batches import batches
 from mlviz.learn.optimizers import FIXED_RATE, Problem, minimise
 from mlviz.learn.run import Array, Objective, Run
-from mlviz.models.contract import Finding, Fit
+from mlviz.models.contract import Changes, Finding, Fit
 from mlviz.models.exact import exact_fits, exact_work, priced, width_of
-from mlviz.models.landscape import Landscape
+from mlviz.models.landscape import ILL_CONDITIONED, Landscape
+from mlviz.models.metrics import half_mse
 from mlviz.models.polynomials import Polynomials
+from mlviz.models.rates import round_rate
+from mlviz.models.rounding import tidy_costs
 from mlviz.models.starts import start_of
+from mlviz.models.training import afford
 from mlviz.progress import in_turn, tick
 from mlviz.words import later, say
 
@@ -29,9 +33,10 @@ SEARCH_WORK = 3e9  # a line search usually ends in a few steps, so it is cut off
 class Descent:
     """What Ridge learns by an optimiser: θ after every step."""
 
-    land: Landscape
+    landscape: Landscape
     run: Run  # its costs are over every training row; its gradients are those stepped on
     alpha: float  # the first, as it was used
+    is_solved: bool = False  # its one step is the normal equation's
 
     @property
     def thetas(self) -> Array:
@@ -40,12 +45,35 @@ class Descent:
     @cached_property
     def own(self) -> Array:
         """θ after every step, in the data's own units."""
-        return self.land.scaler.to_own_units(self.thetas)
+        own = self.landscape.scaler.to_own_units(self.thetas)
+        if self.is_solved:
+            own[1] = self.landscape.exact.learned.own[0]  # which has more true digits
+        return own
+
+    @property
+    def steps_needed(self) -> float:
+        """How many steps batch descent would take to converge at this α."""
+        landscape = self.landscape
+        return landscape.cost.steps_needed(landscape.start, self.alpha, landscape.tolerance)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What `result` says of the run and its cost function."""
+        return {
+            "theta": self.own[-1],
+            "cost": float(self.run.costs[-1]),
+            "steps": self.run.steps,
+            "stop": self.run.stop,
+            **self.landscape.summary,
+        }
 
     def at(self, records: Array) -> Polynomials:
         """Return the hypothesis after each of these numbers of steps."""
-        best = self.land.exact.learned
-        return Polynomials.of(best.terms, best.centre, self.thetas[records])
+        best = self.landscape.exact.learned
+        hypotheses = Polynomials.of(best.terms, best.centre, self.thetas[records])
+        if self.is_solved:
+            hypotheses.local[records != 0] = best.local[0]
+        return hypotheses
 
     def scores(self, X: Array, records: Array) -> Array:
         return self.at(records).scores(X)
@@ -95,8 +123,8 @@ class Ridge:
         if not self.optimizer and setting in ("lam", "degree"):
             return exact_fits(models, train)
         if self.optimizer and setting == "alpha":
-            land = self.landscape(train)
-            return in_turn(models, lambda model: model._descend(land))
+            landscape = self.landscape(train)
+            return in_turn(models, lambda model: model._descend(landscape))
         return None
 
     def landscape(self, train: Dataset) -> Landscape:
@@ -105,6 +133,66 @@ class Ridge:
         width = exact.learned.thetas.shape[1]
         start = exact.learned.terms.scaler.to_scaled_units(start_of(self.start, width))
         return Landscape(exact, self.lam * priced(self.penalised, width), start)
+
+    def in_one_step(self, train: Dataset) -> Fit[Descent]:
+        """Solve the normal equation, as a run of one step from the start."""
+        afford(replace(self, optimizer="gd", steps=1).work(train.m, train.n, 0))
+        return self.solved_on(self.landscape(train))
+
+    def solved_on(self, landscape: Landscape) -> Fit[Descent]:
+        """Do as `in_one_step` does, where the cost function is known already."""
+        thetas = np.array([landscape.start, landscape.optimum])
+        costs = np.array([landscape.cost(landscape.start)[0], landscape.least])
+        run = Run(thetas, costs, landscape.cost.gradients(thetas), np.arange(2), "converged")
+        solved = Descent(landscape, run, alpha=0.0, is_solved=True)
+        return replace(self, optimizer="")._fit_of(solved, frozenset(), {})
+
+    def remedies(self, fit: Fit[Any], finding: Finding) -> Iterator[Changes]:
+        """Suggest regularisation for dependent columns, and else a better α, scaling or steps."""
+        on_every_weight = {"penalised": ()} if self.penalised else {}
+        if finding == "singular" or (finding == "rounding" and self.scale):
+            yield {"lam": 1.0, **on_every_weight}
+        elif finding == "rounding":
+            yield {"scale": True, "lam": 1.0, **on_every_weight}
+        else:
+            one_rate = {"schedule": ()} if self.schedule else {}
+            for alpha in self._other_rates(fit.learned, finding):
+                yield {"alpha": round_rate(alpha, 2), **one_rate}
+            for changes in self._standardising(fit.learned.landscape):
+                yield {**changes, **one_rate}
+            if finding == "unfinished":
+                yield from self._more_steps(fit.learned)
+
+    def _other_rates(self, descent: Descent, finding: Finding) -> Iterator[float]:
+        if self.optimizer not in FIXED_RATE:
+            return
+        safe = descent.landscape.safe_rate(self.optimizer, self.batch_size)
+        if finding == "overshoot":
+            for divisor in (1, 4, 16):
+                yield min(safe, descent.alpha) / divisor
+        elif descent.alpha < safe / 2 and descent.landscape.arrives(safe, self.steps):
+            yield safe
+
+    def _standardising(self, landscape: Landscape) -> Iterator[Changes]:
+        if self.scale or landscape.cost.narrowness < ILL_CONDITIONED:
+            return
+        if self.optimizer not in FIXED_RATE:
+            yield {"scale": True}
+            return
+        scaled = replace(self, scale=True).landscape(landscape.exact.train)
+        alpha = round_rate(scaled.safe_rate(self.optimizer, self.batch_size) / 2, 2)
+        changes = {"scale": True, "alpha": alpha}
+        yield changes
+        if (steps := scaled.steps_enough(alpha)) and steps > self.steps:
+            yield {**changes, "steps": steps}
+
+    def _more_steps(self, descent: Descent) -> Iterator[Changes]:
+        if self.optimizer == "gd" and not self.batch_size and not self.schedule:
+            steps = descent.landscape.steps_enough(descent.alpha)
+        else:
+            steps = 10 * self.steps if self.steps <= 1000 else None
+        if steps and steps > self.steps:
+            yield {"steps": steps}
 
     def _in_batches(self, m: int) -> bool:
         return 0 < self.batch_size < m and self.optimizer in FIXED_RATE
@@ -150,11 +238,32 @@ class Ridge:
         unstable = self.optimizer == "gd" and last_alpha > landscape.cost.stable_rate
         if run.stop == "max-steps" and unstable and run.costs[-1] > run.costs[-2]:
             run = replace(run, stop="diverged")  # only too slowly to blow up in these steps
-        findings = self._findings(landscape, run, unstable) | landscape.exact.findings
-        learned = Descent(landscape, run, alpha)
-        records = np.arange(run.steps + 1)
-        train = landscape.exact.train
-        return Fit(self, train, learned, records, run.costs, run.stop, findings=findings)
+        findings = self._findings(landscape, run, unstable)
+        evidence = {}
+        if "overshoot" in findings and self.optimizer == "gd" and not self._in_batches(m):
+            evidence["stable_rate"] = landscape.cost.stable_rate
+        if "unfinished" in findings and landscape.cost.narrowness > ILL_CONDITIONED:
+            evidence["condition"] = landscape.cost.narrowness
+        return self._fit_of(Descent(landscape, run, alpha), findings, evidence)
+
+    def _fit_of(
+        self, descent: Descent, findings: frozenset[Finding], evidence: dict[str, float]
+    ) -> Fit[Descent]:
+        """Make the Fit of a run, adding what is known of its cost function."""
+        run = descent.run
+        exact = descent.landscape.exact
+        least = float(tidy_costs(descent.landscape.least, exact.train.y))
+        return Fit(
+            self,
+            exact.train,
+            descent,
+            np.arange(run.steps + 1),
+            run.costs,
+            run.stop,
+            findings=findings | exact.findings,
+            evidence={"least_cost": least, **exact.evidence, **evidence},
+            loss=half_mse,
+        )
 
     def _on_batches(self, landscape: Landscape) -> Objective:
         """Return an objective with the cost of all the examples and the gradient of a batch."""

@@ -219,7 +219,7 @@ def test_leaving_a_page_while_the_scripts_load_still_gives_a_picture(screen):
     screen.page.get_by_role("menuitem", name="Gradient descent").click()
     screen.page.get_by_role("heading", name="Gradient descent").wait_for()
     held[0].continue_()
-    screen.on("gradient-descent").choose("Presets", "By hand")
+    screen.on("gradient-descent").choose("Presets", "Check a step by hand")
     expect(screen.part("caption")).to_have_text(mlviz.run(screen.page.url).captions[-1])
 
 

@@ -131,7 +131,7 @@ def test_a_bad_setting_is_named_and_the_others_stay(screen):
 
 
 def test_presets_and_views_are_one_click(screen):
-    screen.open("gradient-descent").page.get_by_text("By hand", exact=True).click()
+    screen.open("gradient-descent").page.get_by_text("Check a step by hand", exact=True).click()
     expect(screen.part("label")).to_have_text("step 785 of 785")
     with screen.new_scene():
         screen.page.get_by_text("Cost surface", exact=True).click()

@@ -92,7 +92,7 @@ def test_every_kind_of_control_works_offline(tab, file):
     expect(tab.box("alpha")).to_have_value("0.03")
 
     before = page.locator(".mlviz-below").inner_text()
-    tab.choose("View", "The gradient")
+    tab.choose("View", "Gradient")
     expect(page.locator(".mlviz-below")).not_to_have_text(before, use_inner_text=True)
     tab.part("export").click()
     expect(tab.part("gif")).to_be_hidden()

@@ -6,6 +6,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
 from mlviz.models import training
 from mlviz.models.ridge import Ridge
+from mlviz.scenes.workings import working
 from tests.models.case import Case
 
 CASES = [
@@ -49,7 +50,7 @@ def test_a_worked_prediction_is_true_as_printed(seed):
     rng = np.random.default_rng(seed)
     x = rng.uniform(50, 60, 30)
     fit = Ridge(degree=1 + seed, scale=True).fit(Dataset.of(x, np.sin(x / 3)))
-    _, _, left, right = fit.learned.working(np.array([55.5]))[0].split(" = ")
+    _, _, left, right = working(fit.learned, fit, np.array([55.5]), 0)[0].split(" = ")
     plain = str.maketrans({"−": "-", "×": "*", ",": ""})
     assert f"{eval(left.translate(plain)):.4g}" == right.translate(plain)
     assert float(right.translate(plain)) == pytest.approx(fit.predict(np.array([[55.5]])), abs=2e-3)

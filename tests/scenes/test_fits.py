@@ -61,7 +61,7 @@ def test_an_answer_that_rounding_spoils_says_so_and_its_fix_is_clean(link):
 @pytest.mark.parametrize(
     ("X", "cause"),
     [
-        (rng.normal(size=(3, 5)), "3 rows cannot fix 6"),
+        (rng.normal(size=(3, 5)), "m is only 3"),
         (np.c_[np.arange(6.0), np.full(6, 7)], "constant"),
         (np.arange(6.0)[:, None] * [0.1, 0.18] + [0, 32], "repeats"),
     ],
@@ -161,7 +161,8 @@ def test_a_table_in_raw_units_opens_well_on_every_view(page, m, n):
 def test_a_constant_column_is_not_called_a_thin_valley():
     x = np.random.default_rng(0).normal(size=30)
     scene = mlviz.run("gradient-descent?scale=true&steps=3", data=(np.c_[x, 0 * x + 7], 3 * x))
-    assert scene.result["cost"] > 1 and scene.notice is None
+    assert scene.result["cost"] > 1 and "singular" in scene.notice.text
+    assert "condition" not in scene.frames.fit.evidence
 
 
 def test_descent_on_three_features_shows_each_rows_own_prediction():

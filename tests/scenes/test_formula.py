@@ -206,8 +206,8 @@ def test_every_start_reaches_one_of_the_four_minima(method):
     assert result["shares"].sum() > 0.97 and result["shares"].min() > 0.15
 
 
-def test_preset_your_own_cost():
-    scene = preset("optimizers", "Your own cost")
+def test_preset_your_own_cost_function():
+    scene = preset("optimizers", "Your own cost function")
     J = parse(TOPIC.read().formula).J
     assert J(*scene.result["minima"].T) == pytest.approx([0] * 4, abs=1e-12)
     assert scene.notice is None

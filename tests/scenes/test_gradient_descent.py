@@ -60,7 +60,7 @@ def test_the_picture_shows_the_numbers():
 
 
 def test_a_slice_and_a_sample_are_said_on_the_picture():
-    note = mlviz.run(f"{PAGE}?dataset=houses&scale=true&size=5000").panels[0].note
+    note = mlviz.run(f"{PAGE}?view=squares&dataset=houses&scale=true&size=5000").panels[0].note
     assert "at its mean" in note and "600 of the 5,000" in note
 
 
@@ -68,49 +68,49 @@ def path(scene):
     return np.column_stack([scene.history["theta0"], scene.history["theta1"]])
 
 
-def test_preset_downhill():
-    scene = preset(PAGE, "Downhill")
+def test_preset_a_good_learning_rate():
+    scene = preset(PAGE, "A good learning rate")
     moves = np.linalg.norm(np.diff(path(scene), axis=0), axis=1)
     assert (np.diff(scene.history["cost"]) < 0).all() and moves[0] > 20 * moves[10]
 
 
-def test_preset_by_hand():
-    result = preset(PAGE, "By hand").result
+def test_preset_check_a_step_by_hand():
+    result = preset(PAGE, "Check a step by hand").result
     assert result["steps"] == 785 and result["theta"] == pytest.approx([1, 2], abs=1e-4)
 
 
-def test_preset_zigzag():
-    scene = preset(PAGE, "Zigzag")
+def test_preset_oscillation():
+    scene = preset(PAGE, "Oscillation")
     moves = np.diff(path(scene), axis=0)
     assert ((moves[1:] * moves[:-1]).sum(axis=1) < 0).all()
     assert (np.diff(scene.history["cost"]) < 0).all()
 
 
-def test_preset_too_large():
-    scene = preset(PAGE, "Too large")
+def test_preset_divergence():
+    scene = preset(PAGE, "Divergence")
     assert 1 < 0.3 / scene.result["stable_rate"] < 1.1
     assert (np.diff(scene.history["cost"]) > 0).all() and scene.result["stop"] == "diverged"
 
 
-def test_preset_standardised():
-    scene = preset(PAGE, "Standardised")
+def test_preset_feature_scaling():
+    scene = preset(PAGE, "Feature scaling")
     assert scene.result["stop"] == "converged" and scene.result["steps"] <= 30
 
 
-def test_preset_one_at_a_time():
-    cost = preset(PAGE, "One at a time").history["cost"]
+def test_preset_stochastic_gradient_descent():
+    cost = preset(PAGE, "Stochastic gradient descent").history["cost"]
     assert (np.diff(cost) > 0).any() and cost[-1] < cost[0] / 10
 
 
-def test_preset_crawl_or_blow_up():
-    result = preset(PAGE, "Crawl or blow up").result
+def test_preset_too_small_and_too_large():
+    result = preset(PAGE, "Too small and too large").result
     slow, chosen, wild = result["rates"]
     assert slow["cost"] - result["least_cost"] > 100 * (chosen["cost"] - result["least_cost"])
     assert wild["stop"] == "diverged"
 
 
-def test_preset_brake_in_time():
-    scene = preset(PAGE, "Brake in time")
+def test_preset_lowering_alpha_mid_run():
+    scene = preset(PAGE, "Lowering α mid-run")
     changes = np.diff(scene.history["cost"])
     assert (changes[:8] > 0).all() and (changes[8:] < 0).all() and scene.notice is None
     assert "α = 0.1" in texts(scene.panels[2])
@@ -133,15 +133,15 @@ def test_a_wild_stochastic_run_is_noticed_and_its_fix_calms_it(seed, alpha):
     link = f"{PAGE}?batch=single&seed={seed}"
     scene = mlviz.run(f"{link}&alpha={alpha}")
     if alpha == 0.02:
-        assert scene.notice is None
+        assert scene.notice is None or not scene.notice.alert
         return
-    assert "overshoots" in scene.notice.text
+    assert "overshoot" in scene.notice.text
     calm = mlviz.run(f"{link}&alpha={scene.notice.fixes[0].changes['alpha']}")
-    assert calm.notice is None
+    assert calm.notice is None or not calm.notice.alert
     assert calm.history["cost"][-20:].mean() < scene.history["cost"][-20:].mean()
 
 
-@pytest.mark.parametrize("query", ["", "scale=true", "view=squares", "dataset=houses"])
+@pytest.mark.parametrize("query", ["", "scale=true", "view=squares", "view=squares&dataset=houses"])
 def test_dragging_a_ring_moves_that_end_of_the_first_line_and_not_the_axes(query):
     before = mlviz.run(f"{PAGE}?{query}").panels[0]
     low, high = before.y.range
@@ -162,7 +162,7 @@ def test_a_zigzag_stays_on_the_map_and_a_blow_up_is_cut_where_it_leaves():
         (line,) = (each for each in panel.marks if each.pinnable)
         low, high = panel.y.range
         assert ((line.y < low) | (line.y > high)).sum() == outside
-        assert ("leaves the map" in panel.note) == bool(outside)
+        assert ("leaves the picture" in panel.note) == bool(outside)
 
 
 def test_the_squares_add_up_to_the_cost_and_the_half_leaves_the_lowest_point():
@@ -183,10 +183,10 @@ def test_the_step_is_the_mean_of_the_arrows_and_normal_to_the_contour(frame):
     panel = mlviz.run(f"{PAGE}?view=gradient").panels[0]
     pulls, step = (
         np.array([at(arrow.x2, frame), at(arrow.y2, frame)])
-        for arrow in (mark(panel, "one example"), mark(panel, "their mean"))
+        for arrow in (mark(panel, "one example"), mark(panel, "their mean, −α∇J"))
     )
     assert pulls.mean(axis=1) == pytest.approx(step)
-    contour = mark(panel, "equal cost")
+    contour = mark(panel, "contour of J")
     before, here, after = np.c_[at(contour.x, frame), at(contour.y, frame)][59:62]
     tangent = (after - before) / np.linalg.norm(after - before)
     assert here == pytest.approx(0, abs=1e-9) and tangent @ step == pytest.approx(0, abs=1e-6)

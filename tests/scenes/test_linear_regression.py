@@ -32,7 +32,7 @@ def test_every_solver_reaches_scikit_learns_ridge_on_the_training_rows(query):
     assert result["stop"] == "converged"
     assert result["theta"][0] + terms @ result["theta"][1:] == pytest.approx(expected, rel=1e-6)
     missed = (expected - data.y)[data.held]
-    assert result["heldout_error"] == pytest.approx((missed**2).mean() / 2, rel=1e-5)
+    assert result["heldout_error"] == pytest.approx((missed**2).mean(), rel=1e-5)
 
 
 def test_the_fixes_for_a_blow_up_and_for_a_crawl_work():
@@ -42,7 +42,7 @@ def test_the_fixes_for_a_blow_up_and_for_a_crawl_work():
     automatic, standardise = blown.notice.fixes
     assert followed(link, standardise).result["stop"] == "converged"
     crawl = followed(link, automatic)
-    assert crawl.result["stop"] == "max-steps" and "thin valley" in crawl.notice.text
+    assert crawl.result["stop"] == "max-steps" and "narrow valley" in crawl.notice.text
     for fix in crawl.notice.fixes:
         result = followed(f"{link}&alpha=0", fix).result
         assert result["cost"] == pytest.approx(result["least_cost"])
@@ -69,8 +69,8 @@ def test_the_tables_hold_the_real_numbers():
     ]
 
 
-def test_preset_a_plane():
-    scene = preset(PAGE, "A plane")
+def test_preset_two_features():
+    scene = preset(PAGE, "Two features")
     heights = scene.panels[0].marks[0].grid
     assert not at(heights, 0).any() and np.ptp(at(heights, -1)) > 300
     assert scene.result["theta"] == pytest.approx(scene.result["optimum"], rel=1e-6)
@@ -83,47 +83,47 @@ def test_preset_five_features():
         assert after < before / 15
 
 
-def test_preset_polynomial():
-    scene = preset(PAGE, "Polynomial")
+def test_preset_polynomial_regression():
+    scene = preset(PAGE, "Polynomial regression")
     slopes = np.diff(at(mark(scene.panels[0], "h(x)").y, -1))
     assert np.count_nonzero(np.diff(np.sign(slopes))) == 2
     assert scene.result["condition"] < np.inf and len(scene.result["theta"]) == 4
 
 
-def test_preset_valley_or_bowl():
-    result = preset(PAGE, "Valley or bowl").result
+def test_preset_raw_and_standardised():
+    result = preset(PAGE, "Raw and standardised").result
     raw, scaled = result["raw"], result["standardised"]
     assert raw["steps_needed"] > 1e6 and scaled["stop"] == "converged" and scaled["steps"] < 20
     X = np.c_[np.ones(50), data_of(f"{PAGE}?view=scaling").X]
     assert raw["condition"] == pytest.approx(np.linalg.cond(X.T @ X)) and scaled["condition"] < 2
 
 
-def test_preset_one_jump():
-    result = preset(PAGE, "One jump").result
+def test_preset_solving_in_one_step():
+    result = preset(PAGE, "Solving in one step").result
     assert result["theta"] == pytest.approx([1, 3, 2], rel=1e-12) and result["steps"] == 1
     assert result["descent"] == pytest.approx([1, 3, 2], abs=1e-5) and result["descent_steps"] > 100
 
 
-def test_preset_a_copied_column():
-    scene = preset(PAGE, "A copied column")
+def test_preset_a_redundant_feature():
+    scene = preset(PAGE, "A redundant feature")
     for found in ("theta", "descent"):
         assert scene.result[found] == pytest.approx([1, 1.5, 1.5, 2], abs=1e-5)
     minima = mark(scene.panels[3], "all minima")
     assert minima.x + minima.y == pytest.approx(3) and "singular" in scene.notice.text
 
 
-def test_preset_lambda_closes_it():
-    scene = preset(PAGE, "λ closes it")
-    floors = mark(scene.panels[0], "the flattest way").z.frames
+def test_preset_lambda_makes_the_minimum_unique():
+    scene = preset(PAGE, "λ makes the minimum unique")
+    floors = mark(scene.panels[0], "direction of least curvature").z.frames
     assert np.ptp(floors[0]) < 1e-12 and (np.diff(floors[1:], 2) > 0).all()
     assert floors.min(axis=1) == pytest.approx(scene.history["cost"])
-    assert ["singular" in caption for caption in scene.captions[:2]] == [True, False]
+    assert ["many minima" in caption for caption in scene.captions[:2]] == [True, False]
     solved = mlviz.run(f"{PAGE}?dataset=line&size=30&duplicate=true&solver=normal&lam=30").result
     assert scene.result["theta"] == pytest.approx(solved["theta"])
 
 
-def test_preset_many_features():
-    scene = preset(PAGE, "Many features")
+def test_preset_descent_or_normal_equation():
+    scene = preset(PAGE, "Descent or normal equation")
     even, history = scene.result["break_even"], scene.history
     assert 750 < even < 850
     assert ((history["normal_equation"] < history["descent"]) == (history["features"] < even)).all()

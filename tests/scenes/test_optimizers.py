@@ -71,14 +71,14 @@ def test_many_thetas_at_once_match_one_at_a_time(surface):
 )
 def test_the_fix_for_a_rate_too_large_lowers_every_cost(query):
     scene = mlviz.run(f"{PAGE}?{query}")
-    assert scene.notice.alert and "higher than it began" in scene.notice.text
+    assert scene.notice.alert and "overshoot" in scene.notice.text
     history = mended(f"{PAGE}?{query}", scene.notice.fixes[0]).history
     assert all(column[-1] < column[0] for name, column in history.items() if "cost" in name)
 
 
 def test_a_rate_left_over_from_a_steeper_surface_is_pointed_out():
     scene = mlviz.run(f"{PAGE}?surface=valley&methods=gd")
-    assert "crawls" in scene.notice.text
+    assert "far smaller" in scene.notice.text
     assert mended(f"{PAGE}?surface=valley&methods=gd", scene.notice.fixes[0]).result["cost"] < 1e-3
 
 
@@ -114,7 +114,9 @@ def test_refusals(query, cause):
 
 def test_the_bfgs_tab_runs_bfgs_whatever_the_tab_before_it_ran():
     after_newton = mlviz.run(f"{PAGE}?view=curvature&optimizer=newton").result
-    assert after_newton["radii"] == pytest.approx(preset(PAGE, "Learning H").result["radii"])
+    assert after_newton["radii"] == pytest.approx(
+        preset(PAGE, "Estimating the Hessian").result["radii"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,7 @@ def test_of_many_paths_one_is_bold_and_a_click_on_its_thumbnail_chooses_it():
 
 
 def test_the_basins_have_no_holes_and_a_legend():
-    marks = preset(PAGE, "Four basins").panels[0].marks
+    marks = preset(PAGE, "Four local minima").panels[0].marks
     assert marks[0].grid.min() == 0
     assert [m.label for m in marks if m.label] == ["to A", "to B", "to C", "to D"]
 
@@ -151,7 +153,7 @@ def test_a_table_in_raw_units_opens_well(view, surface):
     assert not (scene.notice and scene.notice.alert)
     if view == "race":
         assert scene.result["runs"]["gd"]["cost"] == pytest.approx(scene.result["least_cost"], 0.01)
-        assert scene.fit.error(scene.fit.train) < (1.05 if surface == "linear" else 0.27)
+        assert scene.result["train_error"] < (1.05 if surface == "linear" else 0.27)
 
 
 def test_dragging_sets_the_start_in_the_datas_own_units():
@@ -249,15 +251,15 @@ def test_degenerate_data_gives_a_scene_or_a_message(data, values):
         check_scene(scene)
 
 
-def test_preset_rosenbrock():
-    runs = preset(PAGE, "Rosenbrock").result["runs"]
+def test_preset_seven_methods_compared():
+    runs = preset(PAGE, "Seven methods compared").result["runs"]
     for method in LINE_SEARCH:
         assert runs[method]["steps"] <= 40 and runs[method]["theta"] == pytest.approx([1, 1], 1e-5)
     assert runs["gd"]["theta"][0] < 0
 
 
-def test_preset_zigzag():
-    scene = preset(PAGE, "Zigzag")
+def test_preset_an_ill_conditioned_cost():
+    scene = preset(PAGE, "An ill-conditioned cost")
     across = path(scene, "gd") @ [-0.28, 0.96]
     assert (across[1:] * across[:-1] < 0).all()
     assert [scene.result["runs"][m]["steps"] for m in ("newton", "cg")] == [1, 2]
@@ -268,24 +270,24 @@ def test_preset_momentum():
     assert runs["momentum"]["stop"] == "converged" and np.linalg.norm(runs["gd"]["theta"]) > 1
 
 
-def test_preset_real_cost():
-    result = preset(PAGE, "Real cost").result
+def test_preset_logistic_regression():
+    result = preset(PAGE, "Logistic regression").result
     assert (result["runs"]["newton"]["steps"], result["runs"]["newton"]["stop"]) == (4, "converged")
     assert all(run["cost"] - result["least_cost"] < 0.01 for run in result["runs"].values())
 
 
-def test_preset_line_search():
-    captions = " ".join(preset(PAGE, "Line search").captions)
+def test_preset_the_wolfe_conditions():
+    captions = " ".join(preset(PAGE, "The Wolfe conditions").captions)
     assert all(verdict in captions for verdict in ("Too far", "Too short", "Accepted"))
 
 
-def test_preset_learning_h():
-    radii = preset(PAGE, "Learning H").result["radii"]
+def test_preset_estimating_the_hessian():
+    radii = preset(PAGE, "Estimating the Hessian").result["radii"]
     assert radii[-1] == pytest.approx([1, 1], abs=0.05) and radii[0, 0] < 0.5
 
 
-def test_preset_four_basins():
-    result = preset(PAGE, "Four basins").result
+def test_preset_four_local_minima():
+    result = preset(PAGE, "Four local minima").result
     for minimum in result["minima"]:
         found = optimize.minimize(surfaces.wells, np.sign(minimum), jac=True, method="Newton-CG")
         assert minimum == pytest.approx(found.x, abs=1e-4)
@@ -294,8 +296,10 @@ def test_preset_four_basins():
     )
 
 
-def test_preset_overshoot():
-    plain, rolled = (preset(PAGE, n).result["reached"] for n in ("Four basins", "Overshoot"))
+def test_preset_momentum_crosses_ridges():
+    plain, rolled = (
+        preset(PAGE, n).result["reached"] for n in ("Four local minima", "Momentum crosses ridges")
+    )
     assert (plain != rolled).mean() > 0.2
     assert (np.diff(rolled[15]) != 0).sum() >= 3 > (np.diff(plain[15]) != 0).sum()
 

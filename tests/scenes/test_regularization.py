@@ -110,7 +110,9 @@ def test_preset_two_arrows():
     path = np.c_[scene.history["theta1"], scene.history["theta2"]]
     shrink, gradient = (
         np.c_[arrow.x2.frames, arrow.y2.frames] - path
-        for arrow in (mark(scene.panels[0], name) for name in ("shrink", "gradient"))
+        for arrow in (
+            mark(scene.panels[0], name) for name in ("shrink", "−α × gradient of the error")
+        )
     )
     assert shrink == pytest.approx(-path / 4)
     assert (shrink + gradient)[:-1] == pytest.approx(np.diff(path, axis=0))

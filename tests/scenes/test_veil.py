@@ -27,6 +27,7 @@ VERDICT = re.compile(
 # What looks like an outcome, but belongs to the question.
 GIVEN = {
     "precision-recall?view=threshold": {"panel 3: Boxes alert"},
+    "linear-regression?view=scaling": {"1.43"},  # the condition number
     "bias-variance?view=refits": {"panel 1: Line true function", "panel 3: Line true function"},
     "bias-variance?view=learning": {"panel 2: Line baseline (noise)"},
     "bias-variance?view=degree": {"panel 2: Line baseline (noise)"},
@@ -125,7 +126,7 @@ def test_no_view_opens_on_its_answer(link):
 def test_the_checks_find_what_is_not_veiled():
     scene = scene_of("gradient-descent?alpha=0.3&steps=40")
     assert any("of 40" in text for text in leaked_words(scene, scene))
-    assert any("optimum" in name for name in leaked_marks(scene, scene))
+    assert any("minimum" in name for name in leaked_marks(scene, scene))
 
 
 def test_only_what_is_declared_is_hidden():

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.learn.run import Array
+from mlviz.learn.run import Array, Stop
 from mlviz.models.contract import Fit
 from mlviz.models.frames import Frames
 from mlviz.words import Spoiler, say, say_count
@@ -69,11 +69,15 @@ def _written_errors(errors: Array, y: Array) -> list[str]:
 
 
 def ending_sentence(fit: Fit[Any]) -> str:
+    """Say how a fit's training ended."""
+    return how_it_ended(fit.stop, int(fit.steps[-1]))
+
+
+def how_it_ended(stop: Stop, n: int) -> str:
     """Say how a run ended, and after how many steps."""
-    n = int(fit.steps[-1])
-    if fit.stop == "converged":
+    if stop == "converged":
         return Spoiler(say_count("Converged after {n:,} step.", "Converged after {n:,} steps.", n))
-    if fit.stop == "diverged":
+    if stop == "diverged":
         return Spoiler(say_count("Diverged after {n:,} step.", "Diverged after {n:,} steps.", n))
     return Spoiler(say_count("Stopped after {n:,} step.", "Stopped after {n:,} steps.", n))
 

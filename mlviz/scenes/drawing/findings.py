@@ -1,7 +1,7 @@
 """The one sentence for each thing that a fit can find, and the buttons that cure it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mlviz.models.contract import Changes, Finding, Fit
@@ -44,7 +44,7 @@ EXPLANATIONS: Mapping[Finding, Explanation] = {
     ),
     "singular": Explanation(
         later("XᵀX is singular, so many θ fit equally well. The shortest of them is shown."),
-        ["missing_rank"],
+        ["missing_rank", "too_few_examples"],
     ),
     "rounding": Explanation(
         later("The numbers differ so much in size that rounding errors may show in the result."),
@@ -64,7 +64,7 @@ EXPLANATIONS: Mapping[Finding, Explanation] = {
         later("The regularisation is so strong that the weights stay near 0, and it underfits.")
     ),
     "unfinished": Explanation(
-        later("Training stopped before it converged."), ["least_cost", "duality_gap"]
+        later("Training stopped before it converged."), ["least_cost", "condition", "duality_gap"]
     ),
 }
 
@@ -72,7 +72,9 @@ EVIDENCE = {
     "stable_rate": later("Gradient descent is sure to go down here only for α < {value}."),
     "least_cost": later("The minimum of J is {value}."),
     "duality_gap": later("The cost may be up to {value} above its minimum."),
-    "missing_rank": later("Its rank is {value} less than the number of parameters."),
+    "condition": later("J is a long, narrow valley: its condition number is {value}."),
+    "missing_rank": later("A column is constant or repeats others, so its rank is {value} short."),
+    "too_few_examples": later("There are more parameters than examples: m is only {value}."),
 }
 
 
@@ -83,6 +85,11 @@ def notice_of(fit: Fit[Any]) -> Notice | None:
             fixes = [fix_for(changes) for changes in working_remedies(fit, finding)]
             return Notice(explain(finding, fit.evidence), fixes, explanation.alert)
     return None
+
+
+def notice_of_short_run(fit: Fit[Any]) -> Notice | None:
+    """Do as `notice_of` does, for a view whose runs are not meant to reach the minimum."""
+    return notice_of(replace(fit, findings=fit.findings - {"unfinished"}))
 
 
 def explain(finding: Finding, evidence: Mapping[str, float]) -> str:

@@ -26,6 +26,7 @@ def scene_of(
     *,
     captions: Sequence[str] | None = None,
     with_scores: bool = True,
+    with_ending: bool = True,
     result: Mapping[str, Any] | None = None,
     history: Mapping[str, ArrayLike] | None = None,
     notice: Callable[[Any], Notice | None] = notice_of,
@@ -47,7 +48,7 @@ def scene_of(
         [replace(panel, predicts=True) if panel.row_at else panel for panel in panels],
         layout or LAYOUTS[len(panels)],
         timeline(frames),
-        _captions(frames, captions, with_scores, result.get("test_error")),
+        _captions(frames, captions, with_scores, with_ending, result.get("test_error")),
         result=result,
         history={} if is_draft else {**history_of(frames), **(history or {})},
         notice=notices[frames.rest % len(notices)],
@@ -108,13 +109,17 @@ def _scores(frames: Frames) -> dict[str, Any]:
 
 
 def _captions(
-    frames: Frames, own: Sequence[str] | None, with_scores: bool, test_error: float | None
+    frames: Frames,
+    own: Sequence[str] | None,
+    with_scores: bool,
+    with_ending: bool,
+    test_error: float | None,
 ) -> list[str]:
     captions = standard.parameter_sentences(frames) if own is None else list(own)
     if with_scores:
         scores = standard.score_sentences(frames)
         captions = [sentences(*both) for both in zip(captions, scores, strict=True)]
-    if frames.is_one_run and frames.has_cost and len(frames.fit.steps) > 1:
+    if with_ending and frames.is_one_run and frames.has_cost and len(frames.fit.steps) > 1:
         captions[-1] = sentences(captions[-1], standard.ending_sentence(frames.fit))
     if test_error is not None and frames.data.test is not None:
         on_test_set = standard.sentence_on_test_set(frames, test_error)

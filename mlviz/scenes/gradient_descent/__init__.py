@@ -23,19 +23,21 @@ _SUIT = (
 
 
 def _source(s: Settings) -> list[Listing]:
-    return [*descent_source(), *[Listing(batches)] * (s.batch != "all")]
+    if s.batch == "all":
+        return descent_source()
+    return [*descent_source(), Listing(batches)]
 
 
 TOPIC = Topic(
     "gradient-descent",
-    "A line fits itself to data by walking down its cost, one step at a time.",
+    "Fit a line to data by lowering its cost function, one small step at a time.",
     Settings,
     defaults="dataset=line&size=30&noise=0.3",
     views={
         "descent": View(
             "Descent",
             views.descent,
-            "Each fit to the data is one point on the cost map. Steps go against the slope.",
+            "Each hypothesis h(x) is one point θ on the contour plot of the cost function.",
             task="regression",
             controls=_CONTROLS,
             more=_MORE,
@@ -43,9 +45,9 @@ TOPIC = Topic(
             source=_source,
         ),
         "squares": View(
-            "Squares",
+            "Cost function",
             squares,
-            "Each miss is the side of a square. The best line has the least area in all.",
+            "Each residual is the side of a square. The best line has the least area in all.",
             task="regression",
             controls=("alpha", "steps", "scale"),
             more=("batch", "batch_size", *_MORE),
@@ -54,9 +56,9 @@ TOPIC = Topic(
             source=_source,
         ),
         "gradient": View(
-            "The gradient",
+            "Gradient",
             gradient,
-            "Each example pulls θ its own way. The step is their mean, normal to the contour.",
+            "The gradient is a mean over the examples, and is at a right angle to the contour.",
             task="regression",
             controls=("alpha", "steps", "scale"),
             more=_MORE,
@@ -68,24 +70,24 @@ TOPIC = Topic(
                 Listing(linear.one_at_a_time_step),
             ],
         ),
-        "surface": View(
-            "Cost surface",
-            views.surface,
-            "The same cost as a bowl, with the path and its shadow. Drag the bowl to turn it.",
-            task="regression",
-            controls=_CONTROLS,
-            more=_MORE,
-            suit=_SUIT,
-            source=_source,
-        ),
         "rates": View(
-            "Three rates",
+            "Learning rate",
             views.rates,
-            "One start, three rates: the chosen α, a tenth of it, and one past the stable limit.",
+            "Three learning rates from one start: your α, a tenth of it, and one too large.",
             task="regression",
             controls=_CONTROLS,
             more=("start", "holdout"),
             defaults="alpha=0.2&steps=100",
+            suit=_SUIT,
+            source=_source,
+        ),
+        "surface": View(
+            "Cost surface",
+            views.surface,
+            "The cost function as a surface, with the path and its shadow. Drag to turn it.",
+            task="regression",
+            controls=_CONTROLS,
+            more=_MORE,
             suit=_SUIT,
             source=_source,
         ),
@@ -100,44 +102,44 @@ TOPIC = Topic(
     exercises=EXERCISES,
     presets=(
         Preset(
-            "Downhill",
+            "A good learning rate",
             "",
             "The cost falls at every step: fast across the valley, then slowly along its floor.",
         ),
         Preset(
-            "By hand",
+            "Check a step by hand",
             "dataset=three-points&alpha=0.1&steps=1000",
-            "Three points on y = 1 + 2x. Check the first step on paper; 785 steps reach the line.",
+            "Three examples on y = 1 + 2x. Check the first step on paper; 785 reach the line.",
         ),
         Preset(
-            "Zigzag",
+            "Oscillation",
             "alpha=0.27&steps=30",
-            "Near the stable limit every step jumps across the valley, yet the cost still falls.",
+            "With α this large, every step overshoots across the valley, yet the cost falls.",
         ),
         Preset(
-            "Too large",
+            "Divergence",
             "alpha=0.3&steps=40",
-            "Just past the limit, each jump lands higher up the other side than the last.",
+            "With α too large, each step lands higher up the other side than the last.",
         ),
         Preset(
-            "Standardised",
+            "Feature scaling",
             "scale=true&alpha=0.5",
-            "Standardising makes the contours circles: descent heads straight in, within 30 steps.",
+            "Feature scaling makes the contours circles, so descent converges within 30 steps.",
         ),
         Preset(
-            "One at a time",
+            "Stochastic gradient descent",
             "batch=single&alpha=0.05&steps=300",
-            "Each step sees one example, so the path wanders and the cost sometimes rises.",
+            "Each step uses one example, so the path wanders and the cost sometimes rises.",
         ),
         Preset(
-            "Brake in time",
+            "Lowering α mid-run",
             "alpha=0.29&steps=60&schedule=8:0.1",
             "α starts too large and the cost climbs. From step 8 it is 0.1, and the cost falls.",
         ),
         Preset(
-            "Crawl or blow up",
+            "Too small and too large",
             "view=rates",
-            "From one start: a tenth of α is left far behind, and a rate past the limit diverges.",
+            "The small learning rate is left far behind, and the large one diverges.",
         ),
     ),
 )

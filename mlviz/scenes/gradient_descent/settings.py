@@ -25,7 +25,7 @@ class Settings(HomeworkSettings):
     schedule: str = rate_schedule()
 
     def ridge(self) -> Ridge:
-        """The gradient's own view is of all the examples, and each of the three rates is fixed."""
+        """Return the model. The Gradient tab uses every example, and Learning rate no schedule."""
         size = examples_per_step(self.batch, self.batch_size)
         return Ridge(
             scale=self.scale,
@@ -40,7 +40,7 @@ class Settings(HomeworkSettings):
 
 
 def suited(s: Settings, data: Dataset, more_steps: bool) -> Changes:
-    """A built-in example may be slow on purpose, and is left alone unless it diverges."""
+    """Make descent converge. A built-in example may be slow on purpose, but must not diverge."""
     if s.dataset != OWN_FILE and stable(s.ridge(), data.train):
         return {}
     return arriving(s.ridge(), data.train, more_steps)

@@ -1,6 +1,5 @@
-"""A descent beside its cost map, on its cost surface, and at three rates."""
+"""Gradient descent beside the contours of its cost, on its cost surface, and at three rates."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,143 +8,153 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
+from mlviz.models.frames import Frames, of_runs, over_steps
+from mlviz.models.rates import round_rate
 from mlviz.models.ridge import Descent
+from mlviz.models.rounding import tidy_costs, tidy_gradients, tidy_thetas
 from mlviz.player.marks import Color
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes.drawing import descent_report as report
-from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
+from mlviz.scenes.drawing.captions import parameter_sentences
+from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.cost_map import CostMap
-from mlviz.scenes.drawing.descent_advice import descent_notice, round_rate
-from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.residuals import agreement_panel, curve_panel, with_start_line
+from mlviz.scenes.drawing.curves import cost_panel, timeline_panel
+from mlviz.scenes.drawing.findings import notice_of_short_run
+from mlviz.scenes.drawing.residuals import residuals_panel
+from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.step_table import step_table
 from mlviz.scenes.gradient_descent.settings import Settings
-from mlviz.words import say, sentences
+from mlviz.words import Spoiler, say, sentences
 from mlviz.words.numbers import num
 from mlviz.words.sums import total
 
+FRAMES = 100
+RATE_COLORS: tuple[Color, ...] = ("class0", "model", "alert")
+RATE_WIDTHS = (3, 3, 1.2)
+
 
 def descent(s: Settings, data: Dataset) -> Scene:
-    fit = training.fit(s.ridge(), data.train)
-    shown = thin(fit.learned.run.steps)
+    frames = over_steps(s.ridge(), data, FRAMES)
     panels = [
-        line_panel(fit, data, shown),
-        map_panel(s, fit, shown, 1.5),
-        _cost_panel(s, fit, data, shown),
-        _arithmetic(s, fit, shown),
+        residuals_panel(frames, frames.fit.learned.landscape),
+        contour_panel(s, frames, aspect=1.5),
+        cost_panel(frames),
+        _next_step(s, frames),
     ]
-    return scene_of(fit, shown, panels, "/".join(["01"] * 7 + ["21"] + ["23"] * 3))
+    return _scene(s, frames, panels, "/".join(["01"] * 7 + ["21"] + ["23"] * 3))
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
-    fit = training.fit(s.ridge(), data.train)
-    shown = thin(fit.learned.run.steps)
+    frames = over_steps(s.ridge(), data, FRAMES)
+    descent: Descent = frames.fit.learned
+    cost_map = CostMap(descent.landscape, s.scale, zigzag=True)
     panels = [
-        CostMap(fit.learned.land, s.scale, zigzag=True).surface_panel(fit.learned.run, shown),
-        line_panel(fit, data, shown),
-        _cost_panel(s, fit, data, shown),
+        cost_map.surface_panel(descent.run, frames.places),
+        residuals_panel(frames, descent.landscape),
+        cost_panel(frames),
     ]
-    return scene_of(fit, shown, panels, "00011/00011/00011/00022/00022")
+    return _scene(s, frames, panels, "00011/00011/00011/00022/00022")
 
 
-def rates(s: Settings, data: Dataset) -> Scene:
-    """α/10, α, and a rate just past the stable limit, from one start."""
-    training.afford(3 * training.work_of(s.ridge(), data.train))
-    land = s.ridge().landscape(data.train)
-    alphas = [s.alpha / 10, s.alpha, round_rate(1.05 * land.cost.stable_rate, 3)]
-    fits = training.over(s.ridge(), "alpha", alphas, data.train)
-    shown = thin(max(fit.learned.run.steps for fit in fits))
-    cost_map = CostMap(land, s.scale, aspect=1.3, zigzag=True)
-    names = [f"α = {num(alpha)}" for alpha in alphas]
-    colors: list[Color] = ["class0", "model", "alert"]
-    tries = list(zip(fits, names, colors, (3, 3, 1.2), strict=True))
-    paths = [
-        cost_map.path(fit.learned.run, shown, color=color, width=width, label=name)
-        for fit, name, color, width in tries[::-1]
-    ]
-    ceiling = 4 * max(fits[0].costs[0], land.least)
-    y = axis_for("J", [ceiling], *(fit.costs[fit.costs <= ceiling] for fit in fits), log=True)
-    curves = [Curve(fit.costs, color=color) for fit, _, color, _ in tries]
-    panels = [
-        cost_map.panel(say("Cost J(θ)"), paths),
-        curves_panel(say("Cost"), curves, shown, y=y),
-    ]
-    columns = [_costs_said(fit, shown) for fit in fits]
-    captions = ["   ·   ".join(said) for said in zip(*columns, strict=True)]
-    scene = scene_of(fits[1], shown, panels, "00011", captions)
-    outcomes = [{"alpha": fit.learned.alpha, **report.result_of(fit)} for fit in fits]
-    return replace(scene, result={**scene.result, "rates": outcomes})
-
-
-def _costs_said(fit: Fit[Descent], shown: Array) -> list[str]:
-    last, plain = fit.learned.run.steps, say("α = {alpha}: J = {cost}.")
-    ended = {
-        "converged": say("α = {alpha}: converged at J = {cost}."),
-        "diverged": say("α = {alpha}: diverged, J = {cost}."),
-    }.get(fit.stop, plain)
-    costs = report.tidy_costs(fit.costs[np.minimum(shown, last)], fit.train.y)
-    return [
-        (plain if step < last else ended).format(alpha=num(fit.learned.alpha), cost=num(cost))
-        for step, cost in zip(shown.tolist(), costs, strict=True)
-    ]
-
-
-def scene_of(
-    fit: Fit[Descent], shown: Array, panels: list[Panel], layout: str, captions: Sequence[str] = ()
-) -> Scene:
-    return Scene(
+def _scene(s: Settings, frames: Frames, panels: list[Panel], layout: str) -> Scene:
+    units = say("θ is in the data's own units.") if s.scale else ""
+    return scene_of(
+        frames,
         panels,
         layout,
-        step_timeline(shown),
-        captions or report.captions_of(fit, shown),
-        result=report.result_of(fit),
-        history=report.history_of(fit),
-        notice=descent_notice(fit),
-        fit=fit,
+        captions=[sentences(caption, units) for caption in parameter_sentences(frames)],
+        with_scores=frames.has_validation,
+        result=frames.fit.learned.landscape.summary,
     )
 
 
-def line_panel(fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
-    plane, land = Plane(data), fit.learned.land
-    if data.n > 2:
-        return agreement_panel(plane, fit.learned.at(shown).scores, most=300)
-    panel = curve_panel(plane, fit.learned.at(shown).scores, land.exact.scores)
-    return with_start_line(panel, plane, land, shown)
-
-
-def map_panel(s: Settings, fit: Fit[Descent], shown: Array, aspect: float) -> Panel:
-    cost_map = CostMap(fit.learned.land, s.scale, aspect, zigzag=True)
-    panel = cost_map.panel(say("Cost J(θ)"), [cost_map.path(fit.learned.run, shown, width=2)])
-    if (last := cost_map.last_seen(fit.learned.run)) == fit.learned.run.steps:
+def contour_panel(s: Settings, frames: Frames, aspect: float) -> Panel:
+    """Draw the contours of J, with the path of the descent on them."""
+    descent: Descent = frames.fit.learned
+    cost_map = CostMap(descent.landscape, s.scale, aspect, zigzag=True)
+    path = cost_map.path(descent.run, frames.places, width=2)
+    panel = cost_map.panel(say("Cost function J(θ)"), [path])
+    last_seen = cost_map.last_seen(descent.run)
+    if last_seen == descent.run.steps:
         return panel
-    return replace(panel, note=sentences(say("It leaves the map at step {n}.", n=last), panel.note))
+    leaves = Spoiler(say("θ leaves the picture at step {n}.", n=last_seen))
+    return replace(panel, note=sentences(leaves, panel.note))
 
 
-def rates_at(s: Settings, shown: Array) -> Array:
-    """The α of the step that leaves each frame."""
-    changes = s.ridge().schedule
-    passed = np.searchsorted([step for step, _ in changes], shown, side="right")
-    return np.asarray(np.array([s.alpha, *(alpha for _, alpha in changes)])[passed])
+def rates_at(s: Settings, steps: Array) -> Array:
+    """Return the α of the move from each of these steps."""
+    alphas = np.full(len(steps), s.alpha)
+    for step, alpha in s.ridge().schedule:
+        alphas[steps >= step] = alpha
+    return alphas
 
 
-def _cost_panel(s: Settings, fit: Fit[Descent], data: Dataset, shown: Array) -> Panel:
-    curves = report.cost_curves(fit, data, shown)
-    return report.cost_panel(curves, shown, fit.learned.land.least, s.ridge().schedule)
+def gradients_at(frames: Frames) -> Array:
+    """Return the gradient that the move from each frame follows."""
+    descent: Descent = frames.fit.learned
+    landscape = descent.landscape
+    return tidy_gradients(descent.run.gradients[frames.records], landscape.X, landscape.y)
 
 
-def slopes_at(fit: Fit[Descent], shown: Array) -> Array:
-    """∇J at each frame, with 0 for a slope that differs from 0 only by rounding."""
-    land, slopes = fit.learned.land, fit.learned.run.gradients[shown]
-    noise = report.ROUNDING * np.abs(land.y).max() * np.abs(land.X).max(axis=0)
-    return np.where(np.abs(slopes) < noise, 0, slopes)
-
-
-def _arithmetic(s: Settings, fit: Fit[Descent], shown: Array) -> Panel:
-    land = fit.learned.land
+def _next_step(s: Settings, frames: Frames) -> Panel:
+    descent: Descent = frames.fit.learned
+    thetas = tidy_thetas(descent.thetas[frames.records], descent.landscape.X, descent.landscape.y)
     columns = [
-        (say("now"), "{}", report.tidy(fit.learned.thetas[shown], land.X, land.y)),
-        ("− α", "− {}", rates_at(s, shown)[:, None]),
-        ("× ∂J/∂θ", "× {}", slopes_at(fit, shown)),
+        (say("now"), "{}", thetas),
+        ("− α", "− {}", rates_at(s, frames.places)[:, None]),
+        ("× ∂J/∂θ", "× {}", gradients_at(frames)),
     ]
-    note = say("The slope is over this step's examples.") * (s.batch != "all")
-    return step_table(columns, lambda t, a, g: total(t, -a * g), s.scale, note)
+    note = "" if s.batch == "all" else say("The gradient is that of this step's examples.")
+    return step_table(columns, lambda theta, alpha, g: total(theta, -alpha * g), s.scale, note)
+
+
+def rates(s: Settings, data: Dataset) -> Scene:
+    """Show α/10, α and a rate just past the stability limit, from one start."""
+    model = s.ridge()
+    training.afford(3 * training.work_of(model, data.train))
+    landscape = model.landscape(data.train)
+    alphas = [s.alpha / 10, s.alpha, round_rate(1.05 * landscape.cost.stable_rate, 3)]
+    fits = training.over(model, "alpha", alphas, data.train)
+    frames = of_runs(fits[1], fits, data, FRAMES)
+
+    cost_map = CostMap(landscape, s.scale, aspect=1.3, zigzag=True)
+    paths = []
+    curves = []
+    for fit, color, width in zip(fits, RATE_COLORS, RATE_WIDTHS, strict=True):
+        label = f"α = {num(fit.learned.alpha)}"
+        path = cost_map.path(fit.learned.run, frames.places, color=color, width=width, label=label)
+        paths.insert(0, path)  # the longest is at the back
+        curves.append(Curve(fit.costs, color=color, x=fit.steps))
+    costs = np.concatenate([fit.costs for fit in fits])
+    ceiling = 4 * max(costs[0], landscape.least)
+    y = axis_for("J", [ceiling], costs[costs <= ceiling], log=True)
+    panels = [
+        cost_map.panel(say("Cost function J(θ)"), paths),
+        timeline_panel(frames, say("Cost"), curves, y),
+    ]
+
+    captions = []
+    for step in frames.places.tolist():
+        captions.append(sentences(*(_standing(fit, step) for fit in fits)))
+    outcomes = [{"alpha": fit.learned.alpha, **fit.learned.summary} for fit in fits]
+    return scene_of(
+        frames,
+        panels,
+        captions=captions,
+        with_scores=False,
+        with_ending=False,
+        result={**landscape.summary, "rates": outcomes},
+        notice=notice_of_short_run,
+    )
+
+
+def _standing(fit: Fit[Descent], step: int) -> str:
+    """Give one rate's cost at a step, and how its run ended if it has."""
+    last = fit.learned.run.steps
+    if step < last or fit.stop == "max-steps":
+        form = say("α = {alpha}: J = {cost}.")
+    elif fit.stop == "converged":
+        form = say("α = {alpha}: converged at J = {cost}.")
+    else:
+        form = say("α = {alpha}: diverged, J = {cost}.")
+    cost = float(tidy_costs(fit.costs[min(step, last)], fit.train.y))
+    return form.format(alpha=num(fit.learned.alpha), cost=num(cost))

@@ -21,30 +21,34 @@ _SUIT = (
     Suiting(("alpha", "scale", "optimizer"), partial(suited, more_steps=False)),
 )
 
+
+def _fit_source(s: Settings) -> list[Listing]:
+    if s.solver == "normal":
+        return [NORMAL_EQUATION]
+    return [*descent_source(s.optimizer), NORMAL_EQUATION]
+
+
 TOPIC = Topic(
     "linear-regression",
-    "Many features at once: why scaling helps descent, and how to jump straight to the answer.",
+    "Several features at once: feature scaling, and the normal equation that solves in one step.",
     Settings,
     defaults="dataset=houses&size=50&noise=0.3&scale=true",
     views={
         "fit": View(
             "Fit",
             fit,
-            "A curve for one feature, a surface for two, and predicted against actual for more.",
+            "The hypothesis h(x) = θᵀx gives each feature a weight. Training lowers the cost J.",
             task="regression",
-            controls=("degree", "solver", "optimizer", "alpha", "scale"),
-            more=("steps", "lam", "duplicate", "start", "holdout"),
+            controls=("degree", "solver", "alpha", "lam", "scale"),
+            more=("steps", "optimizer", "duplicate", "start", "holdout"),
             defaults="alpha=0.1",
             suit=_SUIT,
-            source=lambda s: [
-                *descent_source(s.optimizer) * (s.solver == "descent"),
-                NORMAL_EQUATION,
-            ],
+            source=_fit_source,
         ),
         "scaling": View(
-            "Scaling",
+            "Feature scaling",
             scaling,
-            "One method on the same rows twice. Both maps have equal units on their two axes.",
+            "The same method on the same examples, with and without feature scaling.",
             task="regression",
             controls=("steps", "optimizer", "alpha"),
             more=("degree", "lam", "duplicate", "start", "holdout"),
@@ -54,7 +58,7 @@ TOPIC = Topic(
         "normal": View(
             "Normal equation",
             normal,
-            "Setting ∇J = 0 gives a linear system. Solving it is one jump to the bottom.",
+            "Setting ∇J = 0 gives a linear system. Its solution is the minimum of J.",
             task="regression",
             controls=("lam", "duplicate", "scale", "optimizer"),
             more=("degree", "alpha", "steps", "start", "holdout"),
@@ -63,9 +67,9 @@ TOPIC = Topic(
             source=lambda s: [NORMAL_EQUATION, *descent_source(s.optimizer)],
         ),
         "trough": View(
-            "Trough",
+            "Singular XᵀX",
             trough,
-            "The timeline raises λ, which curves the cost upwards along every weight.",
+            "Regularisation adds λ to the diagonal of XᵀX, which curves J along every weight.",
             task="regression",
             controls=("lam", "duplicate", "scale"),
             more=("degree", "holdout"),
@@ -75,7 +79,7 @@ TOPIC = Topic(
         "work": View(
             "Which to use",
             work,
-            "Descent's work grows with n. The normal equation's grows with n², and then with n³.",
+            "With n features, the work of descent grows as n, and of the normal equation as n³.",
             task=None,
             controls=("steps", "rows"),
             source=lambda s: [Listing(normal_equation_work), Listing(descent_work)],
@@ -93,42 +97,42 @@ TOPIC = Topic(
     exercises=EXERCISES,
     presets=(
         Preset(
-            "A plane",
+            "Two features",
             "",
             "The plane rises and tilts until its θ is the normal equation's. Drag to turn it.",
         ),
         Preset(
             "Five features",
             "dataset=flats&size=80&holdout=0.25&steps=1000",
-            "The points close in on the diagonal, even the hollow ones, which were not fitted.",
+            "The examples close in on the diagonal, and so does the hollow validation set.",
         ),
         Preset(
-            "Polynomial",
+            "Polynomial regression",
             "dataset=curve&size=40&noise=0.2&degree=3&steps=1000",
-            "Adding x² and x³ as features bends the line. The cost is still one bowl.",
+            "With x² and x³ as features the hypothesis is a curve, but J still has one minimum.",
         ),
         Preset(
-            "Valley or bowl",
+            "Raw and standardised",
             "view=scaling",
-            "Raw features need over a million steps down a thin valley. Standardised, under 20 do.",
+            "Raw features need over a million steps. Standardised ones need fewer than 20.",
         ),
         Preset(
-            "One jump",
+            "Solving in one step",
             "view=normal",
-            "One solve gives θ = (1, 3, 2). Descent takes over 100 steps to reach the same point.",
+            "The normal equation gives θ = (1, 3, 2) at once. Descent takes over 100 steps.",
         ),
         Preset(
-            "A copied column",
+            "A redundant feature",
             "view=normal&duplicate=true",
-            "Any θ₁ + θ₂ = 3 fits as well. The shortest θ shares it evenly, as descent does.",
+            "A column is repeated, so any θ₁ + θ₂ = 3 fits as well. Both solvers share it evenly.",
         ),
         Preset(
-            "λ closes it",
+            "λ makes the minimum unique",
             "view=trough",
-            "At λ = 0 a whole line of θ is best. Any more lifts its ends, and one point is left.",
+            "At λ = 0 a whole line of θ is best. Any larger λ leaves one minimum.",
         ),
         Preset(
-            "Many features",
+            "Descent or normal equation",
             "view=work",
             "Up to about 800 features, the normal equation is less work than 200 descent steps.",
         ),

@@ -5,16 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array
 from mlviz.learn.work import break_even, descent_work, normal_equation_work
 from mlviz.player.marks import Each, Line, Table, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.settings.controls import by_ratio
-from mlviz.words import later, say, say_count, sentences
+from mlviz.words import Spoiler, later, say, say_count, sentences
 from mlviz.words.numbers import num
 
+FEATURES = [int(n) for n in by_ratio(1, 1e6, (1, 1.5, 2, 3, 4, 5, 6, 8))]
 SPEED = 1e10  # multiply-adds a second, to turn counts into times
+BYTES = 8.0  # of a number
 TIMES = (
     (later("{count} years"), 31_557_600),
     (later("{count} days"), 86_400),
@@ -29,90 +32,91 @@ TIMES = (
 
 def work(s: Settings, data: Dataset) -> Scene:
     even = break_even(s.rows, s.steps)
-    n = np.unique([*map(int, by_ratio(1, 1e6, (1, 1.5, 2, 3, 4, 5, 6, 8))), even])
-    solving, stepping = normal_equation_work(s.rows, n), descent_work(s.rows, n, s.steps)
-    y = axis_for(say("multiply-adds"), solving, stepping, log=True)
-    curves = [
-        Curve(solving, say("normal equation"), "best", x=n),
-        Curve(
-            stepping,
-            say_count("descent, {n:,} step", "descent, {n:,} steps", s.steps),
-            "model",
-            x=n,
-        ),
-    ]
-    under = [
-        Line([even, even], y.range, color="muted", dash="dash", width=1.5, hover=say("equal work")),
-        Text(
-            even,
-            y.range[1],
-            f"n = {even:,}",
-            align="right" if even > 30 else "left",
-            dx=-0.4 if even > 30 else 0.4,
-            dy=-1,
-        ),
-    ]
-    memory = [
-        Curve(8.0 * (n + 1) ** 2, "XᵀX", "best", x=n),
-        Curve(8.0 * (s.rows + 2 * n + 2), say("descent"), "model", x=n),
-    ]
+    n = np.unique([*FEATURES, even])
+    solving = normal_equation_work(s.rows, n)
+    descending = descent_work(s.rows, n, s.steps)
     x = axis_for(say("features n"), n, log=True)
-    rows = list(zip(n.tolist(), solving.tolist(), stepping.tolist(), strict=True))
-    no, yes = say("no"), say("yes")
-    tables = [
-        [
-            ["", say("Normal"), say("Descent")],
-            [say("Grows as"), "mn² + n³", say("steps × mn")],
-            [say("Multiply-adds"), num(a, 3), num(b, 3)],
-            [say("Time"), _duration(a / SPEED), _duration(b / SPEED)],
-            [say("Needs an α"), no, yes],
-            [say("Needs scaling"), no, yes],
-            [say("Answer"), say("exact"), say("approaches")],
-            [say("Other costs too"), no, yes],
-        ]
-        for k, a, b in rows
-    ]
-    lit = Each([[(row, 1 if a <= b else 2) for row in (2, 3)] for _, a, b in rows])
-    title = say_count("Work on {n:,} row", "Work on {n:,} rows", s.rows)
-    titles = [say_count("With {n:,} feature", "With {n:,} features", k) for k, _, _ in rows]
-    note = say("At 10¹⁰ multiply-adds a second.")
     panels = [
-        curves_panel(title, curves, n, x, y, under),
-        Panel(Each(titles), [Table(Each(tables), lit=lit)], axes=False, note=note),
-        curves_panel(say("Memory besides X"), memory, n, x, _bytes_axis(memory)),
+        _work_panel(s, n, x, solving, descending, even),
+        _table(n, solving, descending),
+        _memory_panel(s, n, x),
     ]
-    turn = say_count(
-        "Descent is the cheaper from {n:,} feature on.",
-        "Descent is the cheaper from {n:,} features on.",
+    turning_point = say_count(
+        "Gradient descent is the cheaper from {n:,} feature on.",
+        "Gradient descent is the cheaper from {n:,} features on.",
         even,
     )
-    ratios = [
-        say_count(
+    captions = []
+    for features, ratio in zip(n.tolist(), (solving / descending).tolist(), strict=True):
+        comparison = say_count(
             "With {n:,} feature, the normal equation is {ratio} times the work of descent.",
             "With {n:,} features, the normal equation is {ratio} times the work of descent.",
-            k,
-            ratio=num(a / b, 3),
+            features,
+            ratio=num(ratio, 3),
         )
-        for k, a, b in rows
-    ]
-    captions = [sentences(ratio, turn) for ratio in ratios]
+        captions.append(sentences(comparison, Spoiler(turning_point)))
     return Scene(
         panels,
         "00011/00022",
-        Timeline("n", n.tolist(), [f"n = {k:,}" for k in n.tolist()]),
+        Timeline("n", n.tolist(), [f"n = {features:,}" for features in n.tolist()]),
         captions,
         result={"break_even": even},
-        history={"features": n, "normal_equation": solving, "descent": stepping},
+        history={"features": n, "normal_equation": solving, "descent": descending},
     )
 
 
-def _bytes_axis(curves: list[Curve]) -> Axis:
-    ticks = [(1e3**k, f"1 {prefix}B") for k, prefix in enumerate("kMGTPE", 1)]
-    axis = axis_for(say("bytes"), *(curve.values for curve in curves), log=True)
-    return replace(axis, ticks=[tick for tick in ticks if tick[0] <= axis.range[1]])
+def _work_panel(
+    s: Settings, n: Array, x: Axis, solving: Array, descending: Array, even: int
+) -> Panel:
+    descent = say_count("gradient descent, {n:,} step", "gradient descent, {n:,} steps", s.steps)
+    curves = [
+        Curve(solving, say("normal equation"), "best", x=n),
+        Curve(descending, descent, "model", x=n),
+    ]
+    y = axis_for(say("multiply-adds"), solving, descending, log=True)
+    line = Line([even, even], y.range, color="muted", dash="dash", width=1.5, spoiler=True)
+    tag = Text(even, y.range[1], f"n = {even:,}", align="left", dx=0.4, dy=-1, spoiler=True)
+    if even > 30:  # there is room on its left
+        tag = replace(tag, align="right", dx=-0.4)
+    title = say_count("Work on {n:,} example", "Work on {n:,} examples", s.rows)
+    return curves_panel(title, curves, n, x, y, under=[replace(line, hover=say("equal work")), tag])
+
+
+def _table(n: Array, solving: Array, descending: Array) -> Panel:
+    header = [
+        ["", say("Normal"), say("Descent")],
+        [say("Grows as"), "mn² + n³", say("steps × mn")],
+    ]
+    footer = [
+        [say("Needs an α"), say("no"), say("yes")],
+        [say("Needs scaling"), say("no"), say("yes")],
+        [say("Answer"), say("exact"), say("approximate")],
+        [say("Other costs too"), say("no"), say("yes")],
+    ]
+    tables = []
+    lit = []
+    for both in np.column_stack([solving, descending]).tolist():
+        counts = [say("Multiply-adds"), *(num(count, 3) for count in both)]
+        times = [say("Time"), *(_duration(count / SPEED) for count in both)]
+        tables.append([*header, counts, times, *footer])
+        cheaper = 1 + both.index(min(both))
+        lit.append([(2, cheaper), (3, cheaper)])
+    titles = [say_count("With {n:,} feature", "With {n:,} features", k) for k in n.tolist()]
+    note = say("At 10¹⁰ multiply-adds a second.")
+    return Panel(Each(titles), [Table(Each(tables), lit=Each(lit))], axes=False, note=note)
+
+
+def _memory_panel(s: Settings, n: Array, x: Axis) -> Panel:
+    matrix = BYTES * (n + 1) ** 2
+    vectors = BYTES * (s.rows + 2 * (n + 1))  # the residuals, θ and ∇J
+    curves = [Curve(matrix, "XᵀX", "best", x=n), Curve(vectors, say("descent"), "model", x=n)]
+    y = axis_for(say("bytes"), matrix, vectors, log=True)
+    ticks = [(1e3**power, f"1 {prefix}B") for power, prefix in enumerate("kMGTPE", 1)]
+    y = replace(y, ticks=[tick for tick in ticks if tick[0] <= y.range[1]])
+    return curves_panel(say("Memory besides X"), curves, n, x, y)
 
 
 def _duration(seconds: float) -> str:
-    """In the largest unit of which there is at least one."""
+    """Write a time in the largest unit of which there is at least one."""
     name, size = next((unit for unit in TIMES if seconds >= unit[1]), TIMES[-1])
     return say(name, count=num(seconds / size, 3))

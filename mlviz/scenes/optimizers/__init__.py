@@ -1,4 +1,4 @@
-"""Seven optimisers on five surfaces, or on one that is typed."""
+"""Seven optimisers on five cost functions, or on one that is typed."""
 
 from mlviz.learn import autodiff, line_search
 from mlviz.learn.optimizers import LINE_SEARCH, METHODS
@@ -13,14 +13,15 @@ from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _SURFACE = ("surface", "formula")
 _DATA = ("lam", "scale", "holdout")
-_RACE = (*_SURFACE, "methods", "alpha", "steps", "ratio")
-_RACE_MORE = ("optimizer", "adam_alpha", "c2", "c2_cg", *_DATA, "start")
+_RACE = (*_SURFACE, "alpha", "steps", "ratio")
+_RACE_MORE = ("methods", "optimizer", "adam_alpha", "c2", "c2_cg", *_DATA, "start")
 
 
 def _source(s: Settings) -> list[Listing]:
     listed = [Listing(METHODS[method]) for method in methods_of(s)]
-    if not LINE_SEARCH.keys().isdisjoint(methods_of(s)):
-        listed.insert(0 if s.view == "search" else len(listed), Listing(line_search.strong_wolfe))
+    if any(method in LINE_SEARCH for method in methods_of(s)):
+        place = 0 if s.view == "search" else len(listed)
+        listed.insert(place, Listing(line_search.strong_wolfe))
     if s.surface == "formula":
         listed += [Listing(autodiff.gradient), Listing(autodiff.hessian)]
     return listed
@@ -28,14 +29,14 @@ def _source(s: Settings) -> list[Listing]:
 
 TOPIC = Topic(
     "optimizers",
-    "Seven ways downhill race from one start, from plain descent to BFGS.",
+    "Seven methods minimise one cost function, from gradient descent and Adam to BFGS.",
     Settings,
     defaults="dataset=line&size=30&noise=0.6",
     views={
         "race": View(
-            "Race",
+            "Methods",
             race,
-            "One start for all. Methods that use the curvature usually need far fewer steps.",
+            "From one start, the methods that use the curvature usually need far fewer steps.",
             task=task_of,
             suit=RATES,
             source=_source,
@@ -44,9 +45,9 @@ TOPIC = Topic(
             own=("optimizer",),
         ),
         "surface": View(
-            "In 3D",
+            "Cost surface",
             surface,
-            "The same race on the surface itself. Drag to turn it.",
+            "Each method's path on the surface of the cost function. Drag to turn it.",
             task=task_of,
             suit=RATES,
             source=_source,
@@ -55,10 +56,21 @@ TOPIC = Topic(
             own=("optimizer",),
             defaults="surface=wells&alpha=0.02&adam_alpha=0.05",
         ),
+        "starts": View(
+            "Local minima",
+            starts,
+            "Each start is coloured by the local minimum that is reached from it.",
+            task=task_of,
+            suit=RATES_AND_STEPS,
+            source=_source,
+            controls=(*_SURFACE, "optimizer", "alpha", "adam_alpha", "steps", "ratio"),
+            more=("c2", "c2_cg", *_DATA),
+            defaults="surface=wells&optimizer=gd&alpha=0.03&adam_alpha=0.1&steps=70",
+        ),
         "search": View(
             "Line search",
             search,
-            "A length is accepted once J has fallen enough and the slope has flattened.",
+            "A line search tries step lengths until J has fallen enough and its slope is flatter.",
             task=task_of,
             suit=RATES,
             source=_source,
@@ -69,7 +81,7 @@ TOPIC = Topic(
         "curvature": View(
             "BFGS",
             curvature,
-            "BFGS starts from a circle, and each step's change of gradient corrects its shape.",
+            "BFGS estimates the curvature, drawn as an ellipse, from how the gradient changes.",
             task=task_of,
             suit=RATES,
             source=_source,
@@ -77,28 +89,17 @@ TOPIC = Topic(
             more=("steps", "holdout", "start"),
             defaults="surface=logistic&lam=1",
         ),
-        "starts": View(
-            "Starts",
-            starts,
-            "Each place is coloured by the minimum that is reached from it.",
-            task=task_of,
-            suit=RATES_AND_STEPS,
-            source=_source,
-            controls=(*_SURFACE, "optimizer", "alpha", "adam_alpha", "steps", "ratio"),
-            more=("c2", "c2_cg", *_DATA),
-            defaults="surface=wells&optimizer=gd&alpha=0.03&adam_alpha=0.1&steps=70",
-        ),
     },
     exercises=EXERCISES,
     presets=(
         Preset(
-            "Rosenbrock",
+            "Seven methods compared",
             "",
             "Newton, CG, BFGS and L-BFGS round the bend and finish within 40 steps. Descent is "
             "left far behind.",
         ),
         Preset(
-            "Zigzag",
+            "An ill-conditioned cost",
             "surface=valley&methods=gd,newton,cg&alpha=0.075&steps=300",
             "Descent crosses the valley at every step. Newton needs one step, and CG two.",
         ),
@@ -109,34 +110,34 @@ TOPIC = Topic(
             "is still on its way.",
         ),
         Preset(
-            "Real cost",
+            "Logistic regression",
             "surface=logistic&lam=1&alpha=0.5&steps=100",
-            "A logistic cost is convex: all head for one minimum, and Newton is there in 4 steps.",
+            "Log loss is convex, so all head for one minimum. Newton is there in 4 steps.",
         ),
         Preset(
-            "Your own cost",
+            "Your own cost function",
             "surface=formula",
             "Type any formula in x and y. This one has four equally deep minima.",
         ),
         Preset(
-            "Line search",
+            "The Wolfe conditions",
             "view=search",
             "Some trials go too far and some stop short. The green one is low and flat enough.",
         ),
         Preset(
-            "Learning H",
+            "Estimating the Hessian",
             "view=curvature",
             "With gradients alone, BFGS's ellipse closes to within 5% of the true curvature.",
         ),
         Preset(
-            "Four basins",
+            "Four local minima",
             "view=starts",
-            "Descent ends in the well that it starts above: most starts miss the deepest, A.",
+            "Descent ends at a nearby local minimum, so most starts miss the global one, A.",
         ),
         Preset(
-            "Overshoot",
+            "Momentum crosses ridges",
             "view=starts&optimizer=momentum&alpha=0.02&steps=130",
-            "Momentum carries many starts over a ridge, so the basins break into bands.",
+            "Momentum carries many starts over a ridge, to a different local minimum.",
         ),
     ),
 )

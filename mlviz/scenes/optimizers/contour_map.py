@@ -14,7 +14,7 @@ from mlviz.player.marks import Color, Field, Line, Mark, Points, Shape, Surface
 from mlviz.player.scene import Action, Axis, Changes, Panel
 from mlviz.scenes.drawing.charts import span, trail
 from mlviz.scenes.drawing.contours import level_lines, outline
-from mlviz.scenes.drawing.cost_map import slice_note, theta_label
+from mlviz.scenes.drawing.cost_map import slice_note, theta_axes
 from mlviz.scenes.optimizers.settings import (
     NAMES,
     SURFACES,
@@ -65,12 +65,10 @@ class ContourMap:
         if start_is_at > 1.01:  # times the way to the edge
             self.reach = self.reach * (1.1 * start_is_at)
 
-        labels = (
-            ["x", "y"] if J.found else [theta_label(j, s.scale and uses_data(s)) for j in J.pair]
-        )
-        lows, highs = (J.middle - self.reach).tolist(), (J.middle + self.reach).tolist()
-        self.x = Axis(labels[0], (lows[0], highs[0]))
-        self.y = Axis(labels[1], (lows[1], highs[1]))
+        self.x, self.y = theta_axes(J.pair, s.scale and uses_data(s), J.middle, self.reach)
+        if J.found:
+            self.x = replace(self.x, label="x")
+            self.y = replace(self.y, label="y")
         self.window = self.x.range, self.y.range
 
     def costs(self, x: Array, y: Array) -> Array:

@@ -10,11 +10,10 @@ from mlviz.models.curvatures import Ellipses, ellipses_of
 from mlviz.player.marks import Each, Line, Points
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
-from mlviz.scenes.drawing.descent_report import ending
-from mlviz.scenes.optimizers.advice import notice_of
 from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
-from mlviz.scenes.optimizers.running import fit_of, history_of, optimiser_of, outcome, run_all
+from mlviz.scenes.optimizers.running import optimiser_of, run_all
+from mlviz.scenes.optimizers.scene import scene_of_runs
 from mlviz.scenes.optimizers.settings import Settings
 from mlviz.words import say, sentences
 from mlviz.words.numbers import num
@@ -33,21 +32,22 @@ def curvature(s: Settings, data: Dataset) -> Scene:
     ellipses = ellipses_of(optimiser_of(s, "bfgs"), J, run, shown)
     radii = ellipses.radii
     captions = [_caption(shorter, longer) for shorter, longer in radii.tolist()]
-    captions[-1] = sentences(captions[-1], ending(run))
     panels = [
         _map_panel(ContourMap(s, J, aspect=1.25), run, shown, ellipses),
         _close_up(ellipses, len(J.start)),
         _radii_panel(radii, shown),
     ]
-    return Scene(
+    return scene_of_runs(
+        s,
+        data,
+        J,
+        runs,
         panels,
         "00011/00022",
-        step_timeline(shown),
-        captions,
-        result=outcome(J, run) | {"radii": radii},
-        history=history_of(J, runs),
-        notice=notice_of(s, data, J, runs),
-        fit=fit_of(s, J, run),
+        timeline=step_timeline(shown),
+        steps=shown,
+        captions=captions,
+        result={"radii": radii},
     )
 
 

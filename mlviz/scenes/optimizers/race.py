@@ -1,6 +1,7 @@
 """Several methods from one start: on the contour plot, or on the surface itself."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from mlviz.models.objective import Cost
 from mlviz.player.marks import Each, Line, Mark, Points, Text
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import axis_for, count_axis, step_timeline, thin, trail
-from mlviz.scenes.optimizers.advice import notice_of
 from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
-from mlviz.scenes.optimizers.running import fit_of, history_of, outcome, run_all
+from mlviz.scenes.optimizers.running import outcome, run_all
+from mlviz.scenes.optimizers.scene import scene_of_runs
 from mlviz.scenes.optimizers.settings import NAMES, Settings, in_front
 from mlviz.scenes.optimizers.thumbnails import thumbnails
 from mlviz.words import later, say, sentences
@@ -75,20 +76,26 @@ def _steps_shown(runs: Runs) -> Array:
 def _scene(
     s: Settings, data: Dataset, J: Cost, runs: Runs, shown: Array, panels: list[Panel]
 ) -> Scene:
-    front = in_front(s)
     outcomes = {method: outcome(J, run) for method, run in runs.items()}
-    result = {"optimizer": front, **outcomes[front], "least_cost": J.least, "runs": outcomes}
+    result = {"optimizer": in_front(s), "least_cost": J.least, "runs": outcomes}
     if J.found:
         result["minima"] = J.found.minima
-    return Scene(
+    if len(runs) == 1:
+        (run,) = runs.values()
+        captions = [say("J = {cost}.", cost=num(cost)) for cost in run.costs[shown].tolist()]
+    else:
+        captions = _captions(runs, shown.tolist())
+    return scene_of_runs(
+        s,
+        data,
+        J,
+        runs,
         panels,
         "000001111/000002222",
-        step_timeline(shown),
-        _captions(runs, shown.tolist()),
+        timeline=step_timeline(shown),
+        steps=shown,
+        captions=captions,
         result=result,
-        history=history_of(J, runs),
-        notice=notice_of(s, data, J, runs),
-        fit=fit_of(s, J, runs[front]),
     )
 
 
@@ -142,6 +149,7 @@ def _markers(runs: Runs, x: Each | float, y: Each | Array) -> Points:
 def _cost_panel(J: Cost, runs: Runs, shown: Array, by_evaluations: bool) -> Panel:
     """Draw each method's cost over its steps, or over its evaluations of J."""
     heights, y_axis = _cost_alone(J, runs) if J.least is None else _above_least(J, runs, J.least)
+    y_axis = replace(y_axis, spoiler=True)
     marks: list[Mark] = []
     heads_x = []
     heads_y = []
@@ -186,8 +194,8 @@ def _cost_alone(J: Cost, runs: Runs) -> tuple[dict[str, Array], Axis]:
 def _count_axis(label: str, last: int) -> Axis:
     """Put long runs on a log scale, or the quick methods would all be lost in the corner."""
     if last <= 500:
-        return count_axis(label, last)
-    return Axis(label, (0.9, 1.2 * last), log=True)
+        return replace(count_axis(label, last), spoiler=True)
+    return Axis(label, (0.9, 1.2 * last), log=True, spoiler=True)
 
 
 def _table(runs: Runs, shown: Array) -> Panel:

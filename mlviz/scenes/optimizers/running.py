@@ -12,6 +12,7 @@ from mlviz.errors import SettingError
 from mlviz.learn.run import Array, Run
 from mlviz.models.contract import Fit
 from mlviz.models.logistic import Logistic
+from mlviz.models.metrics import half_mse
 from mlviz.models.objective import Cost
 from mlviz.models.optimiser import Optimiser
 from mlviz.models.polynomials import Polynomials
@@ -83,7 +84,7 @@ def fit_of(s: Settings, J: Cost, run: Run) -> Fit[Any] | None:
     if s.surface == "linear":
         ridge = Ridge(lam=s.lam, scale=s.scale, optimizer=in_front(s), steps=s.steps)
         lines = Polynomials.of(terms, centre, run.thetas)
-        return Fit(ridge, train, lines, steps, run.costs, run.stop)
+        return Fit(ridge, train, lines, steps, run.costs, run.stop, loss=half_mse)
     model = Logistic(lam=s.lam, scale=s.scale, optimizer=in_front(s), steps=s.steps)
     learned = Sigmoid(terms, run.thetas, centre, train.classes)
     return Fit(model, train, learned, steps, run.costs, run.stop, probability=chances)

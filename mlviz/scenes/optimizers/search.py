@@ -11,13 +11,12 @@ from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.drawing.charts import thin
-from mlviz.scenes.drawing.descent_report import ending
-from mlviz.scenes.optimizers.advice import notice_of
 from mlviz.scenes.optimizers.contour_map import ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
-from mlviz.scenes.optimizers.running import fit_of, history_of, optimiser_of, outcome, run_all
+from mlviz.scenes.optimizers.running import optimiser_of, run_all
+from mlviz.scenes.optimizers.scene import scene_of_runs
 from mlviz.scenes.optimizers.settings import Settings
-from mlviz.words import say, sentences
+from mlviz.words import Spoiler, say, sentences
 from mlviz.words.numbers import num
 
 FRAMES = 90
@@ -37,27 +36,30 @@ def search(s: Settings, data: Dataset) -> Scene:
     shown = thin(len(every) - 1, frames)
     searches = [every[k] for k in shown]
 
-    captions = [_caption(each, c2) for each in searches]
-    captions[-1] = sentences(captions[-1], ending(run)) if run.steps else ending(run)
-    return Scene(
-        [_section(J, searches, c2), _map(s, J, run, searches)],
+    steps = np.array([each.step + 1 if each.accepted else each.step for each in searches])
+    return scene_of_runs(
+        s,
+        data,
+        J,
+        runs,
+        [_section(J, searches, c2), _map(s, J, run, searches, steps)],
         "000001111",
-        _timeline(searches, shown, run),
-        captions,
-        result=outcome(J, run) | {"rejected": sum(not each.accepted for each in every)},
-        history=history_of(J, runs),
-        notice=notice_of(s, data, J, runs),
-        fit=fit_of(s, J, run),
+        timeline=_timeline(searches, shown, run),
+        steps=steps,
+        captions=[_caption(each, c2) if run.steps else "" for each in searches],
+        result={"rejected": sum(not each.accepted for each in every)},
     )
 
 
 def _timeline(searches: list[Search], shown: Array, run: Run) -> Timeline:
     """Make a frame of each trial. The opening play rests on an early search with much to see."""
     label = say("step {step} of {steps}, trial {trial}")
-    labels = [
-        label.format(step=each.step + 1, steps=run.steps or 1, trial=len(each.trials))
-        for each in searches
-    ]
+    labels: list[str] = []
+    for each in searches:
+        place = {"step": each.step + 1, "trial": len(each.trials)}
+        labels.append(
+            Spoiler(label.format(steps=run.steps or 1, **place), label.format(steps="?", **place))
+        )
 
     def interest(frame: int) -> tuple[int, int]:
         each = searches[frame]
@@ -223,10 +225,9 @@ def _trial_marks(searches: list[Search], zooms: list[_Zoom], can_reject: bool) -
     ]
 
 
-def _map(s: Settings, J: Cost, run: Run, searches: list[Search]) -> Panel:
+def _map(s: Settings, J: Cost, run: Run, searches: list[Search], steps: Array) -> Panel:
     contours = ContourMap(s, J, aspect=0.98)
-    steps_taken = [each.step + 1 if each.accepted else each.step for each in searches]
-    path = contours.path(s.optimizer, run, np.array(steps_taken))
+    path = contours.path(s.optimizer, run, steps)
     x, y = np.array([each.theta[contours.pair] for each in searches]).T
     x2, y2 = np.array([each.tried_theta[contours.pair] for each in searches]).T
     colors = Each(["best" if each.accepted else "alert" for each in searches])

@@ -1,5 +1,6 @@
 """Many starts at once, and the local minimum that each of them reaches."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,8 @@ from mlviz.models.training import MOST_WORK, afford
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
-from mlviz.scenes.optimizers.advice import no_lowest_point, notice_of, use_rate
+from mlviz.scenes.drawing.findings import explain, fix_for
+from mlviz.scenes.optimizers.advice import no_lowest_point, notice_of
 from mlviz.scenes.optimizers.contour_map import ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.regions import LETTERS, region_marks
@@ -99,7 +101,10 @@ def _map(contours: ContourMap, regions: list[Mark], basins: Basins, dots: Array)
         size=8,
         hover=None,
     )
-    marks = [*regions, *contours.contours(shaded=False), moving]
+    # The colours say where each start ends, so a question shows grey dots in their place.
+    grey = replace(moving, color="muted", group=0, size=7)
+    regions = [replace(mark, spoiler=True) for mark in regions]
+    marks = [*regions, *contours.contours(shaded=False), grey, replace(moving, spoiler=True)]
     for stars in contours.stars():
         letters = list(LETTERS[: len(J.minima)])
         marks += [stars, Text(stars.x, stars.y, letters, dx=1, dy=0.9, size=1.2, bold=True)]
@@ -137,8 +142,8 @@ def _notice(s: Settings, basins: Basins, thetas: Array) -> Notice | None:
     elsewhere = lost + float((basins.fates == MOVING).mean())
     if lost and uses_alpha(s):
         safe = min(safe_everywhere(J), round_rate(s.alpha / 3))
-        text = say("{share} of the starts overshoot, and leave the map.", share=percent(lost))
-        return Notice(text, [use_rate(safe)])
+        text = say("{share} of the starts leave the map.", share=percent(lost))
+        return Notice(sentences(explain("overshoot", {}), text), [fix_for({"alpha": safe})])
     if elsewhere <= 0.5 or J.endless:
         return None
 
@@ -148,11 +153,11 @@ def _notice(s: Settings, basins: Basins, thetas: Array) -> Notice | None:
         return Notice(sentences(text, unmarked), alert=False)
     fixes = []
     if s.steps <= 400:
-        fixes.append(Fix(say("Take more steps"), {"steps": 5 * s.steps}))
+        fixes.append(fix_for({"steps": 5 * s.steps}))
     if uses_alpha(s) and (safe := safe_everywhere(J)) > 2 * s.alpha:
-        fixes.append(use_rate(safe))
+        fixes.append(fix_for({"alpha": safe}))
     if s.optimizer != "newton":
-        fixes.append(Fix(say("Use Newton's method"), {"optimizer": "newton"}))
+        fixes.append(fix_for({"optimizer": "newton"}))
     return Notice(text, [fix for fix in fixes if _helps(s, fix, basins, thetas)], alert=False)
 
 

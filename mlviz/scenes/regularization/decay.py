@@ -1,19 +1,20 @@
-"""Weight decay: each step of penalised descent as a shrink, then a move down the error."""
+"""Weight decay: each step of regularised descent as a shrink, then a move down the error."""
 
 from dataclasses import replace
-
-import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import linear
 from mlviz.learn.run import Array
-from mlviz.models import training
+from mlviz.models.frames import over_steps
+from mlviz.models.ridge import Descent
+from mlviz.models.rounding import tidy_thetas
 from mlviz.player.marks import Each, Mark, Points, Segments
 from mlviz.player.scene import Scene
-from mlviz.scenes.drawing import descent_report as report
-from mlviz.scenes.drawing.charts import Curve, step_timeline, thin
+from mlviz.scenes.drawing.charts import Curve
 from mlviz.scenes.drawing.cost_map import CostMap, weights_pair
-from mlviz.scenes.drawing.descent_advice import descent_notice, exact_notice
+from mlviz.scenes.drawing.curves import timeline_panel
+from mlviz.scenes.drawing.findings import notice_of_short_run
+from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.step_table import step_table
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.words import say
@@ -21,58 +22,73 @@ from mlviz.words.sums import total
 
 
 def decay(s: Settings, data: Dataset) -> Scene:
-    fit = training.fit(s.descending(), data.train)
-    land, run, alpha, m = fit.learned.land, fit.learned.run, fit.learned.alpha, fit.train.m
-    plain = replace(s.descending(), lam=0).landscape(data.train)
-    shown, pair = thin(run.steps), weights_pair(len(land.start))
-    now = run.thetas[shown]
-    slopes = np.array([plain.cost(theta)[1] for theta in now])
-    shrunk, stepped = linear.decay_step(now, slopes, alpha, land.prices, m)
-    keep = 1 - alpha * land.prices / m
-    cost_map = CostMap(plain, s.scale, aspect=1.3, pair=pair)
-    settled = land.optimum[list(pair)]
-    bare = now * (land.prices == 0)
-    marks: list[Mark] = [
-        Points(*settled, color="best", hollow=True, size=15, label=say("best with λ")),
-        cost_map.path(run, shown, width=1.5, opacity=0.6),
-        *_arrows(*(thetas[:, pair] for thetas in (now, shrunk, stepped, bare))),
-    ]
-    curves = [
-        Curve(run.costs, say("with penalty")),
-        Curve(plain.cost.costs(run.thetas), say("error alone"), "class0"),
+    frames = over_steps(s.descending(), data)
+    descent: Descent = frames.fit.learned
+    landscape = descent.landscape
+    X, y = landscape.X, landscape.y
+    unpenalised = replace(s.descending(), lam=0).landscape(data.train)
+
+    now = descent.thetas[frames.records]
+    gradients = unpenalised.cost.gradients(now)
+    shrunk, stepped = linear.decay_step(now, gradients, descent.alpha, landscape.prices, len(y))
+    fully_shrunk = now * (landscape.prices == 0)
+    factors = 1 - descent.alpha * landscape.prices / len(y)
+
+    cost_map = CostMap(unpenalised, s.scale, aspect=1.3, pair=weights_pair(len(factors)))
+    pair = cost_map.pair
+    best = Points(*landscape.optimum[pair], color="best", hollow=True, size=15, spoiler=True)
+    marks = [
+        replace(best, label=say("best with λ")),
+        cost_map.path(descent.run, frames.places, width=1.5, opacity=0.6),
+        *_arrows(now[:, pair], shrunk[:, pair], stepped[:, pair], fully_shrunk[:, pair]),
     ]
     columns = [
-        (say("now"), "{}", report.tidy(now, land.X, land.y)),
-        ("× (1 − αλ/m)", "× {}", keep),
-        (say("− α·slope"), "− {}", report.tidy(alpha * slopes, land.X, land.y)),
+        (say("now"), "{}", tidy_thetas(now, X, y)),
+        ("× (1 − αλ/m)", "× {}", factors),
+        (say("− α·slope"), "− {}", tidy_thetas(descent.alpha * gradients, X, y)),
+    ]
+    steps = frames.fit.steps
+    curves = [
+        Curve(descent.run.costs, say("with penalty"), x=steps),
+        Curve(unpenalised.cost.costs(descent.thetas), say("without penalty"), "class0", x=steps),
     ]
     panels = [
-        cost_map.panel(say("Error alone"), marks, best=say("best without")),
-        step_table(columns, lambda t, k, p: total(t * k, -p), s.scale),
-        report.cost_panel(curves, shown, land.least),
+        cost_map.panel(say("Cost without the penalty"), marks, best=say("best without")),
+        step_table(columns, lambda theta, factor, move: total(theta * factor, -move), s.scale),
+        timeline_panel(frames, say("Cost"), curves, "J"),
     ]
+    result = {
+        **landscape.summary,
+        "unpenalised": unpenalised.summary["optimum"],
+        "keep": float(factors.min()),
+    }
     why = say("Weight decay is descent on the ridge penalty, so that is shown, and not the lasso.")
-    extras = {"unpenalised": plain.exact.learned.own[0], "keep": float(keep.min())}
-    overshoot = descent_notice(fit) if "overshoot" in fit.findings else None
-    return Scene(
+    return scene_of(
+        frames,
         panels,
-        "00011/00022/00022" if len(keep) < 4 else "00011/00022",
-        step_timeline(shown),
-        report.captions_of(fit, shown),
-        result=report.result_of(fit) | extras,
-        history=report.history_of(fit),
-        notice=s.ridge_only(why) or overshoot or exact_notice(land.exact),
-        fit=fit,
+        "00011/00022/00022" if len(factors) < 4 else "00011/00022",
+        with_scores=frames.has_validation,
+        result=result,
+        notice=lambda fit: s.ridge_only(why) or notice_of_short_run(fit),
     )
 
 
-def _arrows(now: Array, shrunk: Array, stepped: Array, bare: Array) -> list[Mark]:
-    """Both leave θ, and their sum is the step. Shrinking heads for `bare`: no penalised weight."""
-    pulled = now + stepped - shrunk
-    a, b, c, d = (list(map(Each, thetas.T)) for thetas in (now, shrunk, pulled, stepped))
+def _arrows(now: Array, shrunk: Array, stepped: Array, fully_shrunk: Array) -> list[Mark]:
+    """Draw the two parts of a step. Both leave θ, and their sum is the step."""
+
+    def stroke(start: Array, end: Array) -> Segments:
+        return Segments(
+            *map(Each, start.T), *map(Each, end.T), color="muted", dash="dash", hover=None
+        )
+
+    def arrow(end: Array, label: str) -> Segments:
+        return Segments(*map(Each, now.T), *map(Each, end.T), width=3.5, arrow=True, label=label)
+
+    downhill = now + stepped - shrunk
     return [
-        Segments(Each(bare[:, 0]), Each(bare[:, 1]), *a, color="muted", dash="dot", hover=None),
-        *(Segments(*tip, *d, color="muted", dash="dash", hover=None) for tip in (b, c)),
-        Segments(*a, *b, color="alert", width=3.5, arrow=True, label=say("shrink")),
-        Segments(*a, *c, color="class0", width=3.5, arrow=True, label=say("gradient")),
+        replace(stroke(fully_shrunk, now), dash="dot"),
+        stroke(shrunk, stepped),
+        stroke(downhill, stepped),
+        replace(arrow(shrunk, say("shrink")), color="alert"),
+        replace(arrow(downhill, say("−α × gradient of the error")), color="class0"),
     ]

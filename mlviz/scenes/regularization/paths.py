@@ -13,12 +13,12 @@ from mlviz.models.exact import priced
 from mlviz.models.frames import Frames
 from mlviz.models.lasso import Lasso
 from mlviz.models.ridge import Ridge
+from mlviz.models.rounding import tidy_thetas
 from mlviz.player.marks import Line, Mark
 from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.curves import metric_panel, timeline_panel
 from mlviz.scenes.drawing.data_panel import DataPicture
-from mlviz.scenes.drawing.descent_report import tidy
 from mlviz.scenes.drawing.equation import answer_panel, system_panel
 from mlviz.scenes.drawing.findings import notice_of
 from mlviz.scenes.drawing.scene import scene_of
@@ -67,7 +67,9 @@ def equation(s: Settings, data: Dataset) -> Scene:
     panels = [
         system_panel(X, y, terms.names, frames.places, is_penalised),
         answer_panel(
-            "θ = (XᵀX + λL)⁻¹Xᵀy", {"": tidy(penalised_thetas(frames, s.scale), X, y)}, s.scale
+            "θ = (XᵀX + λL)⁻¹Xᵀy",
+            {"": tidy_thetas(penalised_thetas(frames, s.scale), X, y)},
+            s.scale,
         ),
         timeline_panel(
             frames, say("Condition number"), [Curve(finite)], axis_for("κ", finite, log=True)

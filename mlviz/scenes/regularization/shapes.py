@@ -8,13 +8,13 @@ from mlviz.models import training
 from mlviz.models.frames import Frames, of_fits, over_values
 from mlviz.models.lasso import Lasso
 from mlviz.models.ridge import Ridge
+from mlviz.models.rounding import tidy_thetas
 from mlviz.models.terms import Terms
 from mlviz.player.marks import Color, Each, Line, Mark, Points, Segments
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.cost_map import ellipses, theta_label
 from mlviz.scenes.drawing.curves import timeline_panel
-from mlviz.scenes.drawing.descent_report import tidy
 from mlviz.scenes.drawing.penalties import clearing_penalty, halving_penalty, penalties
 from mlviz.scenes.drawing.scene import result_of as standard_result
 from mlviz.scenes.drawing.scene import scene_of
@@ -40,7 +40,7 @@ def shapes(s: Settings, data: Dataset) -> Scene:
         training.over(ridge, "lam", lams.tolist(), train), "lam", lams, data, lassos.whole.rest
     )
     sweeps = [ridges, lassos]
-    paths = [tidy(penalised_thetas(frames.whole, s.scale), X, train.y) for frames in sweeps]
+    paths = [tidy_thetas(penalised_thetas(frames.whole, s.scale), X, train.y) for frames in sweeps]
     pair = np.sort(np.argsort(-np.abs(paths[1][:, 1:]).sum(axis=0), kind="stable")[:2]) + 1
     x, y = _window(np.vstack(paths)[:, pair], pair, s.scale)
     notes = []

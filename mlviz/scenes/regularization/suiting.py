@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.models.rates import round_rate
 from mlviz.models.suiting import arriving, stable
 from mlviz.models.terms import Terms
 from mlviz.player.scene import Changes
-from mlviz.scenes.drawing.descent_advice import round_rate
 from mlviz.scenes.drawing.penalties import LARGEST, clearing_penalty
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.sweep import highest_degree
@@ -50,4 +50,4 @@ def descent(s: Settings, data: Dataset, more_steps: bool) -> Changes:
         return arriving(model, train, more_steps)
     if stable(model, train):
         return {}
-    return {"alpha": round_rate(replace(model, start=()).landscape(train).safe_rate())}
+    return {"alpha": round_rate(replace(model, start=()).landscape(train).safe_rate(), 2)}

@@ -1,0 +1,60 @@
+"""The scene of some runs. On a cost of the data, it has the model that the front one trained."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array, Run
+from mlviz.models.frames import Frames
+from mlviz.models.objective import Cost
+from mlviz.player.scene import Panel, Scene, Timeline
+from mlviz.scenes.drawing.captions import how_it_ended
+from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.optimizers.advice import notice_of
+from mlviz.scenes.optimizers.running import fit_of, history_of, outcome
+from mlviz.scenes.optimizers.settings import Settings, in_front
+from mlviz.words import sentences
+
+
+def scene_of_runs(
+    s: Settings,
+    data: Dataset,
+    J: Cost,
+    runs: Mapping[str, Run],
+    panels: Sequence[Panel],
+    layout: str,
+    *,
+    timeline: Timeline,
+    steps: Array,
+    captions: Sequence[str],
+    result: Mapping[str, Any],
+) -> Scene:
+    """Make the scene. `steps` has the number of steps that have been taken at each frame."""
+    run = runs[in_front(s)]
+    result = {**outcome(J, run), **result}
+    history = history_of(J, runs)
+    notice = notice_of(s, data, J, runs)
+    if len(runs) == 1:
+        captions = [*captions[:-1], sentences(captions[-1], how_it_ended(run.stop, run.steps))]
+    fit = fit_of(s, J, run)
+    if fit is None or J.data is None:
+        return Scene(
+            panels, layout, timeline, captions, result=result, history=history, notice=notice
+        )
+    records = np.minimum(steps, run.steps)
+    frames = Frames(J.data, [fit] * len(steps), records, np.array(timeline.values), len(steps) - 1)
+    scene = scene_of(
+        frames,
+        panels,
+        layout,
+        captions=captions,
+        with_scores=False,
+        with_ending=False,
+        result=result,
+        notice=lambda fit: notice,
+        timeline=lambda frames: timeline,
+    )
+    return replace(scene, history=history)
