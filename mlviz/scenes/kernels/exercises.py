@@ -106,7 +106,12 @@ def reach_score(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
         sigma=num(sigma),
     )
     return Reach(
-        say("Set σ so that the probe scores from {low} to {high}.", low=num(low), high=num(high)),
+        say(
+            "Set σ so that the probe, at {probe}, scores from {low} to {high}.",
+            probe=vector(s.probe),
+            low=num(low),
+            high=num(high),
+        ),
         ("sigma",),
         miss,
         [working],
