@@ -76,6 +76,7 @@ def _declared() -> Iterator[tuple[str, str]]:
         for name, control in topic.settings.controls().items():
             options = () if name == "lang" else control.options.values()
             texts += [control.label, control.help, control.expects, *options]
+            texts += control.special.values()
         yield from ((f"mlviz/scenes/{module_name(page)}", text) for text in texts)
 
 

@@ -22,7 +22,9 @@ def _table(settings: PageSettings, names: Iterable[str]) -> Iterator[str]:
     for name in names:
         control, default = settings.controls()[name], written(getattr(settings, name))
         default = f"`{' '.join(default.split())}`" if default else ""
-        cells = [f"`{name}`", default, control.takes(), f"{control.label}. {control.help}".strip()]
+        special = [f"`{written(value)}` is {word}." for value, word in control.special.items()]
+        meaning = " ".join([f"{control.label}.", *special, control.help]).strip()
+        cells = [f"`{name}`", default, control.takes(), meaning]
         yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 

@@ -75,6 +75,10 @@ def _control(name: str, control: Control, value: Any, group: str, said: bool = F
     }
     if control.kind == "slider":
         described["stops"] = _stops(tuple(control.stops))
+    if control.special:
+        described["special"] = {written(n): word(label) for n, label in control.special.items()}
+    if control.example:
+        described["example"] = control.example
     if control.kind in ("choice", "several"):
         described["options"] = [(key, word(label)) for key, label in control.options.items()]
     if control.kind == "several":

@@ -25,6 +25,8 @@ def shown_value(settings: PageSettings, name: str) -> str:
     if control.kind in ("choice", "several") and value:
         chosen = [value] if control.kind == "choice" else value
         return say(", ").join(say(control.options[option]) for option in chosen)
+    if value in control.special:
+        return say(control.special[value])
     text = " ".join(written(value).split())
     if len(text) > LONGEST_VALUE:
         return text[:LONGEST_VALUE] + "…"
@@ -32,7 +34,7 @@ def shown_value(settings: PageSettings, name: str) -> str:
 
 
 def shown_values(settings: PageSettings, names: Iterable[str]) -> str:
-    """List settings with their values, such as "Steps = 50; Standardise features = on"."""
+    """List settings with their values, such as "Steps = 50; Feature scaling = on"."""
     return say("; ").join(
         say("{setting} = {value}", setting=label_of(settings, n), value=shown_value(settings, n))
         for n in names

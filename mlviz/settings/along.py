@@ -1,4 +1,4 @@
-"""The setting that chooses how rows with more than two features are drawn."""
+"""The setting that chooses how examples with more than two features are drawn."""
 
 from typing import Any
 
@@ -6,10 +6,11 @@ from mlviz.settings.controls import choice
 
 
 def axes_setting() -> Any:
-    """The setting `axes`."""
+    """Declare the setting `axes`."""
     return choice(
         "along",
         "View of many features",
         {"along": "Along w", "features": "First two features"},
-        help="Along w, each row stands at its own score, so it is on the side that it is given.",
+        help="Along the weight vector w, each example stands at its own score, so it is on the "
+        "side of the decision boundary that the model gives it.",
     )

@@ -7,16 +7,20 @@ from mlviz.settings.controls import by_ratio, choice, integer
 
 
 def batch_setting(when: Callable[[Any], bool] = lambda s: True) -> Any:
+    """Declare the setting `batch`."""
     return choice(
         "all",
         "Gradient descent",
         {"all": "Batch", "mini": "Mini-batch", "single": "Stochastic"},
-        help="Each step's gradient is taken over all the examples, over a few, or over one.",
+        help="Batch gradient descent uses every training example in each step, mini-batch uses a "
+        "few, "
+        "and stochastic gradient descent uses one. An epoch is one pass through them all.",
         when=when,
     )
 
 
 def batch_size_setting(when: Callable[[Any], bool] = lambda s: True) -> Any:
+    """Declare the setting `batch_size`."""
     stops = by_ratio(1, 100)
     return integer(
         8, "Mini-batch size", 1, 10_000, stops, when=lambda s: s.batch == "mini" and when(s)

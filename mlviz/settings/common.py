@@ -60,13 +60,25 @@ class PageSettings(BaseModel):
         "Data",
         {name: source.label for name, source in CATALOGUE.items()} | {OWN_FILE: "Your own data"},
     )
-    size: int = integer(100, "Points", 2, 200_000, by_ratio(5, 2000), **_knob("size", "Rows made."))
+    size: int = integer(
+        100, "Examples", 2, 200_000, by_ratio(5, 2000), **_knob("size", "How many are made.")
+    )
     noise: float = number(
-        0.2, "Noise", 0, 10, evenly(0, 1, 0.05), **_knob("noise", "Their scatter.")
+        0.2,
+        "Noise",
+        0,
+        10,
+        evenly(0, 1, 0.05),
+        **_knob("noise", "How widely the examples scatter."),
     )
     classes: int = integer(3, "Classes", 2, 6, **_knob("classes", "How many clusters."))
     margin: float = number(
-        0.2, "Margin", 0, 2, evenly(0, 1, 0.02), **_knob("margin", "Half the empty gap, at least.")
+        0.2,
+        "Margin",
+        0,
+        2,
+        evenly(0, 1, 0.02),
+        **_knob("margin", "The gap between the classes is at least twice this."),
     )
     flip: float = number(
         0,
@@ -82,18 +94,24 @@ class PageSettings(BaseModel):
         1e-4,
         0.5,
         by_ratio(0.01, 0.5),
-        **_knob("skew", "How rare they are."),
+        **_knob("skew", "The share of the examples that are in the positive class."),
     )
-    seed: int = integer(0, "Seed", 0, 10**18 - 1, range(21), help="Fixes every random choice.")
-    file: str = text("", "File", help="The name of your own data. Its rows are never in a link.")
+    seed: int = integer(
+        0, "Random seed", 0, 10**18 - 1, range(21), help="Fixes every random choice."
+    )
+    file: str = text(
+        "", "File", help="The name of your own data. Its examples are never in a link."
+    )
     features: str = text(
         "all", "Features", 50_000, help="The columns to learn from. The picture shows the first."
     )
     target: str = text("", "Target", help="The column to predict; by default the last.")
     positive: str = text("", "Positive class", help="By default the label that sorts last.")
     negative: str = text("", "Negative class", help="By default all the other labels.")
-    validation: str = text("", "Validation file", help="Your own rows for making choices.")
-    test: str = text("", "Test file", help="Your own rows for the final score.")
+    validation: str = text(
+        "", "Validation file", help="Your own validation set, for choosing hyperparameters."
+    )
+    test: str = text("", "Test file", help="Your own test set, for the final score.")
     part: str = text(
         "",
         "Column of parts",
@@ -119,6 +137,7 @@ class PageSettings(BaseModel):
         "a whole number of lines",
         reading.check_skip,
         help="Lines above the table. Left empty, it is worked out.",
+        example="2",
     )
     header: str = choice(
         "", "Header", {"": "Worked out", **reading.HEADERS}, help="Whether the columns have names."
@@ -134,14 +153,26 @@ class PageSettings(BaseModel):
         help="Points added, moved and removed by hand.",
     )
     holdout: float = number(
-        0, "Held out", 0, 0.9, evenly(0, 0.5, 0.05), help="The share of rows kept from training."
+        0,
+        "Validation share",
+        0,
+        0.9,
+        evenly(0, 0.5, 0.05),
+        help="The share of the examples that are held out of training, as the validation set.",
     )
     scale: bool = flag(
-        False, "Standardise features", help="By the training rows' mean and sample deviation."
+        False,
+        "Feature scaling",
+        help="Standardises each feature: subtracts its mean on the training set, and divides by "
+        "its sample standard deviation.",
     )
     pin: str = text("", "Pinned run", 100_000, help="The settings of the run kept for comparison.")
     new: str = text(
-        "", "New example", 20_000, help="Values to predict from, with commas between.", placed=True
+        "",
+        "New example",
+        20_000,
+        help="The features of an example to predict, with commas between.",
+        placed=True,
     )
     exercise: str = text("", "Exercise", help="The exercise that is open.")
     lang: str = choice(
@@ -169,7 +200,11 @@ DATA = ("dataset", *KNOBS, *OWN_DATA)
 
 
 def learning_rate(default: float, **extras: Unpack[Extras]) -> Any:
-    extras.setdefault("help", "Each step is α times the gradient.")
+    extras.setdefault(
+        "help",
+        "The hyperparameter that sets the step size: each step is α times the gradient of the "
+        "cost function.",
+    )
     return number(default, "Learning rate α", 1e-30, 1e6, by_ratio(1e-3, 10), **extras)
 
 
@@ -179,20 +214,27 @@ def step_count(default: int, most: int = 200_000, **extras: Unpack[Extras]) -> A
 
 
 def penalty(default: float, **extras: Unpack[Extras]) -> Any:
-    extras.setdefault("help", "The price of large weights. The bias is never penalised.")
-    return number(default, "Penalty λ", 0, 1e9, [0, *by_ratio(1e-4, 1000, (1, 3))], **extras)
+    extras.setdefault(
+        "help",
+        "The hyperparameter that adds a penalty for large weights to the cost function. The bias "
+        "is never penalised.",
+    )
+    return number(
+        default, "Regularisation strength λ", 0, 1e9, [0, *by_ratio(1e-4, 1000, (1, 3))], **extras
+    )
 
 
 def polynomial_degree(default: int, most: int = 15, **extras: Unpack[Extras]) -> Any:
     extras.setdefault("help", "Adds every product of features up to this total degree.")
-    return integer(default, "Degree", 1, most, **extras)
+    return integer(default, "Polynomial degree", 1, most, **extras)
 
 
 def rate_schedule(**extras: Unpack[Extras]) -> Any:
     """The setting `schedule`. A view that lists it lets α be changed from the step in sight."""
     extras.setdefault("help", "15:0.01 means that α is 0.01 from step 15 on.")
+    extras.setdefault("example", "15:0.01, 40:0.001")
     return checked_text(
-        "Later changes of α",
+        "Learning rate schedule",
         "steps and rates such as 15:0.01,40:0.001, with the steps rising",
         read_schedule,
         **extras,

@@ -29,6 +29,8 @@ class Control:
     layers: bool = False  # a list of layer sizes, which gets + and − buttons
     limits: tuple[float, float, int] | None = None  # of a list: least, greatest, and how many
     facts: Mapping[str, object] = field(default_factory=dict)  # for the places in `expects`
+    special: Mapping[float, str] = field(default_factory=dict)  # words shown for numbers: 0, "Auto"
+    example: str = ""  # shown in its box while that is empty
 
     def takes(self) -> str:
         return say(self.expects, **self.facts)
@@ -61,6 +63,8 @@ class Extras(TypedDict, total=False):
     when: Callable[[Any], bool]
     placed: bool
     layers: bool
+    special: Mapping[float, str]
+    example: str
 
 
 def written(value: Any) -> str:

@@ -131,7 +131,7 @@ def _features(s: PageSettings, names: tuple[str, ...]) -> list[Row]:
     if len(names) < 2 and (s.features == ALL or not names):
         return []
     chosen = listed(s.features, list(map(key_of, names)))
-    options = {EVERY: say("All the measurements"), **_named(names)}
+    options = {EVERY: say("All the features"), **_named(names)}
     options |= {name: name for name in chosen or () if name not in options}
     return [_row(s, "features", options, [EVERY] if chosen is None else list(chosen))]
 

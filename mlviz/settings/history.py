@@ -14,6 +14,7 @@ class HomeworkSettings(PageSettings):
         MOST_CHARACTERS,
         lines=True,
         help="One θ a line, from step 0, as your code prints it. A CSV file with a header will do.",
+        example="0, 0\n0.4, 0.93\n0.57, 1.35",
     )
     notation: str = choice(
         "ng",
@@ -29,4 +30,5 @@ class HomeworkSettings(PageSettings):
         MOST_COLUMNS,
         MOST_COLUMNS + 1,
         help="Such as 1, 2, 0 if the bias comes last in your history.",
+        example="1, 2, 0",
     )

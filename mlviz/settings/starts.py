@@ -7,10 +7,24 @@ from mlviz.settings.controls import Extras, by_ratio, number, numbers
 
 
 def start_setting(letter: str = "θ") -> Any:
-    label, help = f"Start {letter}₀, {letter}₁, …", "In the data's own units. Empty means all 0."
-    return numbers((), label, -1e30, 1e30, MOST_COLUMNS + 1, help=help, placed=True)
+    """Declare the setting `start`."""
+    return numbers(
+        (),
+        f"Initial {letter}₀, {letter}₁, …",
+        -1e30,
+        1e30,
+        MOST_COLUMNS + 1,
+        help="The parameters at step 0, in the data's own units. Empty means all 0.",
+        example="1, −0.5",
+        placed=True,
+    )
 
 
 def automatic_rate(**extras: Unpack[Extras]) -> Any:
-    extras["help"] = "0 picks 1/λmax, half the stable limit. Adam gets a tenth of that first step."
-    return number(0, "Learning rate α (0: auto)", 0, 1e6, [0, *by_ratio(1e-3, 10)], **extras)
+    """Declare a learning rate that is chosen to suit the cost function unless it is set."""
+    extras["help"] = (
+        "Auto is half the largest rate at which gradient descent converges. "
+        "Adam takes a tenth of that first step."
+    )
+    extras["special"] = {0: "Auto"}
+    return number(0, "Learning rate α", 0, 1e6, [0, *by_ratio(1e-3, 10)], **extras)

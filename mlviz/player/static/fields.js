@@ -13,6 +13,13 @@ const MOST_BYTES = 1e6; // of a file that is read into a box
  */
 function typedBox(box, field) {
   let inForce = "";
+  /** The words that stand for special values, such as “Auto” for 0. */
+  const special = () => Object.entries(field.control.special ?? {});
+  /** @param {string} value */
+  const textOf = (value) => special().find(([number]) => number === value)?.[1] ?? value;
+  /** @param {string} text */
+  const valueOf = (text) =>
+    special().find(([, word]) => word.toLowerCase() === text.trim().toLowerCase())?.[0] ?? text;
   const release = () => {
     box.classList.remove("typed");
     box.ariaInvalid = null;
@@ -21,7 +28,7 @@ function typedBox(box, field) {
   const submit = () => {
     if (!box.classList.contains("typed")) return;
     release();
-    field.set(box.value);
+    field.set(valueOf(box.value));
   };
   Object.assign(box, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
   box.oninput = () => box.classList.add("typed");
@@ -29,17 +36,18 @@ function typedBox(box, field) {
   box.onkeydown = ({ key, ctrlKey, metaKey, isComposing }) => {
     if (isComposing) return;
     if (key === "Enter" && (box instanceof HTMLInputElement || ctrlKey || metaKey)) submit();
-    if (key === "Escape") (release(), (box.value = inForce));
+    if (key === "Escape") (release(), (box.value = textOf(inForce)));
   };
   return {
     submit,
     /** @param {string} text */
     overwrite(text) {
       release();
-      box.value = text;
+      box.value = textOf(text);
     },
     /** @param {Control} control */
-    show({ value, problem, in_force }) {
+    show({ value, problem, in_force, example }) {
+      patch(box, { placeholder: example ? say("e.g. {example}", { example }) : "" });
       const changed = inForce !== (inForce = in_force ?? value);
       if (problem) {
         if (!box.classList.contains("typed")) box.value = value;
@@ -47,7 +55,7 @@ function typedBox(box, field) {
         field.complain(problem);
       } else if (!box.classList.contains("typed") && (changed || !box.ariaInvalid)) {
         release();
-        if (box.value !== value) box.value = value;
+        patch(box, { value: textOf(value) });
       }
     },
   };
@@ -103,7 +111,8 @@ function sliderField(field) {
     const value = control.in_force ?? control.value;
     const gaps = stops.map((stop) => Math.abs(+stop - +value));
     const position = Math.max(0, stops.indexOf(value), gaps.indexOf(Math.min(...gaps)));
-    patch(range, { max: `${stops.length - 1}`, value: `${position}`, ariaValueText: value });
+    const ariaValueText = control.special?.[value] ?? value;
+    patch(range, { max: `${stops.length - 1}`, value: `${position}`, ariaValueText });
     paint();
   };
 }

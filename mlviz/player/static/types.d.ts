@@ -133,6 +133,8 @@ interface Control {
   options: [string, string][];
   chosen: string[];
   limits: [number, number, number];
+  special?: Record<string, string>;
+  example?: string;
   earlier?: string;
   problem?: string;
   in_force?: string;

@@ -51,6 +51,7 @@ class Settings(HomeworkSettings):
         MOST_WEIGHTS,
         help="Layer by layer, then unit by unit from the top: its bias, then its other weights. "
         "If empty, the seed picks them.",
+        example="0.1, 0.4, −0.2, …",
     )
     activation: str = choice("sigmoid", "Activation function", ACTIVATION_NAMES)
     output: str = choice(
@@ -81,6 +82,7 @@ class Settings(HomeworkSettings):
         LARGEST,
         9,
         help="Neuron by neuron: its bias, then its other weights. If empty, the textbook's.",
+        example="−30, 20, 20",
     )
     gain: float = number(
         1,

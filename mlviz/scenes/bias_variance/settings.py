@@ -28,6 +28,7 @@ class Settings(PageSettings):
         ALL_ROWS,
         [*by_ratio(5, 1000), ALL_ROWS],
         help="The model is trained on at most this many. Any others are kept in reserve.",
+        special={ALL_ROWS: "All"},
     )
     spare: int = integer(
         0,
@@ -44,6 +45,7 @@ class Settings(PageSettings):
         500,
         499,
         help="The features that the model goes without, by their numbers, such as 2,5.",
+        example="2, 5",
         placed=True,
     )
     goal: float = number(
@@ -52,7 +54,8 @@ class Settings(PageSettings):
         0,
         1e30,
         [0, *by_ratio(0.001, 1)],
-        help="The error that a good model would have, if you know it. With 0 it is estimated.",
+        help="The error that a good model would have, if you know it. Auto estimates it.",
+        special={0: "Auto"},
         placed=True,
     )
     remedy: str = choice("data", "Remedy", REMEDIES, help="The change that is tried.")

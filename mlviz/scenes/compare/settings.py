@@ -99,7 +99,7 @@ class Settings(PageSettings):
     )
     holdout: float = number(
         0.3,
-        "Held out",
+        "Validation share",
         0,
         0.9,
         evenly(0.1, 0.5, 0.05),

@@ -77,6 +77,7 @@ class Settings(KernelSettings):
         20_000,
         lines=True,
         help="One example a line: a label, a comma or space, and then the string.",
+        example="spam, win money now\nham, see you at noon",
         when=is_on_strings,
     )
     bins: str = choice(

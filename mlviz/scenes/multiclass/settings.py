@@ -46,7 +46,9 @@ class Settings(PageSettings):
         0,
         MOST_STEPS,
         [0, *by_ratio(1, 1000)],
-        help="The most steps of each classifier. 0 means until solved, or 100 for a perceptron.",
+        help="The most steps of each classifier. Auto runs until it is solved, or 100 for a "
+        "perceptron.",
+        special={0: "Auto"},
     )
     probe: tuple[float, ...] = numbers(
         (),
@@ -55,7 +57,8 @@ class Settings(PageSettings):
         1e50,
         2,
         help="A place in the picture at which every classifier is asked. Empty means "
-        " the data's mean.",
+        "the data's mean.",
+        example="1, −0.5",
         placed=True,
         when=lambda s: s.images == "none",
     )

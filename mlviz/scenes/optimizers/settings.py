@@ -129,14 +129,15 @@ class Settings(PageSettings):
     )
     lam: float = penalty(0, when=uses_data)
     scale: bool = flag(
-        False, "Standardise features", help=PageSettings.controls()["scale"].help, when=uses_data
+        False, "Feature scaling", help=PageSettings.controls()["scale"].help, when=uses_data
     )
     start: tuple[float, ...] = numbers(
         (),
-        "Start θ₀, θ₁, …",
+        "Initial θ₀, θ₁, …",
         -1e12,
         1e12,
         501,
         help="In the data's own units. Empty means all 0, or a test function's usual start.",
+        example="1, −0.5",
         placed=True,
     )

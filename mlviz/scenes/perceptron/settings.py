@@ -73,6 +73,7 @@ class Settings(HomeworkSettings):
         1e50,
         2,
         help="The example nearest to this place is ringed.",
+        example="1, −0.5",
         placed=True,
     )
 

@@ -40,7 +40,13 @@ class Settings(HomeworkSettings):
         help="The timeline varies this, and rests at the value that its slider sets.",
     )
     penalised: tuple[int, ...] = numbers(
-        (), "Penalise only θⱼ, j =", 1, 500, 500, help="Such as 3, 4. Empty means all but the bias."
+        (),
+        "Penalise only θⱼ, j =",
+        1,
+        500,
+        500,
+        help="Empty means all but the bias.",
+        example="3, 4",
     )
     alpha: float = automatic_rate()
     steps: int = step_count(30)
