@@ -14,8 +14,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from benchmarks.timing import milliseconds, print_table
-from mlviz.scenes.bias_variance import TOPIC, fits
-from mlviz.scenes.bias_variance.study import Study
+from mlviz.models.diagnosis import curves
+from mlviz.scenes.bias_variance import TOPIC
+from mlviz.scenes.bias_variance.study import study_of
 from mlviz.settings import loading
 
 CASES = [
@@ -30,15 +31,17 @@ CASES = [
 
 def compare(dataset: str, size: int, degree: int) -> list[object]:
     s = TOPIC.read(f"dataset={dataset}&size={size}&degree={degree}&lam=0.1&holdout=0.4")
-    study = Study.of(s, loading.load(s, "regression"))
-    train, validation, sizes = study.train, study.validation, fits.sizes_up_to(study)
-    X, y = np.vstack([train.X, validation.X]), np.append(train.y, validation.y)
+    study = study_of(s, loading.load(s, "regression"))
+    train = study.train
+    sizes = curves.training_sizes(study, 20)
+    X, y = study.in_use.X, study.in_use.y
     split = [(np.arange(train.m), np.arange(train.m, len(y)))]
     powers = PolynomialFeatures(degree, include_bias=False)
     terms = powers.fit_transform(X)
 
     def ours() -> float:
-        return float(fits.over_sizes(s, study, sizes).validation[-1])
+        frames = curves.learning_curve(study, sizes)
+        return curves.ErrorCurves.of(frames, study).validation[-1].error
 
     def theirs(premade: bool = False) -> float:
         model = make_pipeline(*[powers] * (not premade), StandardScaler(), Ridge(s.lam))

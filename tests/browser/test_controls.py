@@ -65,7 +65,7 @@ def test_lines_are_read_from_a_file_and_offered_back_after_a_preset(screen, tmp_
     with screen.new_scene():
         chooser.value.set_files(tmp_path / "lines.txt")
     assert screen.given()[name] == text
-    assert name not in screen.choose("Presets", "Hidden motif").given()
+    assert name not in screen.choose("Presets", "Finding a motif").given()
     screen.field(name).get_by_role("button", name="Bring back").click()
     assert screen.given()[name] == text
 
