@@ -55,7 +55,13 @@ def mark_function(
             for formula in formulas_of(answers):
                 if answers.follow(formula, exactly):
                     return _marking(answers, formula, exactly, draw=name_slips)
-    return _marking(answered[0], Formula(UNKNOWN), exactly=False, draw=name_slips)
+    closest = min(answered, key=_count_of_misses)
+    return _marking(closest, Formula(UNKNOWN), exactly=False, draw=name_slips)
+
+
+def _count_of_misses(answers: Answers) -> int:
+    probe_numbers = range(len(answers.probes))
+    return sum(int(answers.misses(Formula(), k, exactly=False).sum()) for k in probe_numbers)
 
 
 def _in_order_of_likelihood(

@@ -13,7 +13,7 @@ from mlviz.homework.descent import descend
 from mlviz.homework.marking import Marking, Question
 from mlviz.homework.minimum import mark_minimum
 from mlviz.homework.perceptron_runs import pla_at
-from mlviz.homework.printout import Printout
+from mlviz.homework.printout import History, Printout
 from mlviz.homework.reading import Budget, Reading, readings_of
 from mlviz.homework.rounding import rounding_unit
 from mlviz.homework.steps import mark_steps
@@ -72,6 +72,7 @@ def readings_for(
         )
         raise Misfit(message)
     if assignment.optimizer in FIXED_RATE or assignment.is_perceptron:
+        histories = [_with_final_step(history, assignment) for history in histories]
         histories = [history for history in histories if history.labels[-1] > 0]
     if not histories:
         raise InputError(say("The history has only a start. Give one θ a row, from step 0."))
@@ -83,6 +84,14 @@ def readings_for(
         ordered = replace(history, rows=_reordered(history.rows, theta_order))
         readings += readings_of(ordered, assignment, budget)
     return readings
+
+
+def _with_final_step(history: History, assignment: Assignment) -> History:
+    """Take one θ, given alone, for the end of the run."""
+    if history.is_cost or history.labels.tolist() != [0] or not history.rows.any():
+        return history
+    note = say("Your one θ was taken as that of step {step:,}.", step=assignment.steps)
+    return replace(history, labels=np.array([assignment.steps]), note=note)
 
 
 def _reordered(rows: Array, theta_order: Sequence[int]) -> Array:

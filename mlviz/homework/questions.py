@@ -52,6 +52,11 @@ def about_start(name: str) -> Question:
     return Question(text, name)
 
 
+def about_steps() -> Question:
+    """Ask how many steps lie behind a θ that is given alone."""
+    return Question(say("How many steps did you take? Give that as the setting “steps”."), "steps")
+
+
 def about_arguments() -> Question:
     """Ask what a function's parameters are, where their names do not tell."""
     text = say(

@@ -137,7 +137,7 @@ def gradient(
         slopes += penalty_factor * network.penalty.slope(theta * _penalised(assignment, slips))
     if "frozen-bias" in slips:
         slopes *= network.penalised
-    return slopes
+    return np.asarray(slopes)
 
 
 def _losses(assignment: Assignment, theta: Array, slips: Slips) -> Array:

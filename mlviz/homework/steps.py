@@ -138,7 +138,7 @@ def _starts_right(reading: Reading) -> bool:
         return True
     start = reading.as_printed(reading.assignment.start)
     is_start = (np.abs(history.rows[0] - start) <= history.unit[0] + 1e-6 * np.abs(start)).all()
-    return bool(is_start) == (reading.steps[0] == 0)
+    return bool(is_start == (reading.steps[0] == 0))
 
 
 def _with_slips(readings: list[Reading]) -> Iterator[Reading]:

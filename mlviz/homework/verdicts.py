@@ -82,6 +82,9 @@ def judge_history(printout: Printout, brief: Brief) -> Marking:
         return _about_size(printout, brief, sizes, misfit)
     if marking.verdict == "right":
         return marking
+    is_one_theta = printout.numbers.size == marking.assignment.parameter_count
+    if is_one_theta and marking.assignment.optimizer in FIXED_RATE and brief.is_open("steps"):
+        return replace(marking, slips=UNKNOWN, question=questions.about_steps())
     suggestion = _suggestion(printout, brief, sizes, marking)
     if suggestion:
         return _with_suggestion(marking, suggestion, brief)

@@ -112,6 +112,14 @@ def test_a_slip_is_named_in_the_courses_own_style():
     )
 
 
+def test_a_wrong_bias_is_found_in_either_order_of_the_parts():
+    def doubles_the_bias(X, y, w, b):
+        errors = X @ w + b - y
+        return X.T @ errors / len(y), 2 * errors.mean()
+
+    assert "Only the bias is off" in check(LINE, gradient=doubles_the_bias)["explanation"]
+
+
 def test_lins_notation_is_asked_about_first_unless_ngs_is_stated():
     result = check("logistic-regression", gradient=signed)
     assert (result["verdict"], result["argument"]) == ("unclear", "notation")

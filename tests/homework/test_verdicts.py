@@ -161,6 +161,16 @@ def test_a_closing_line_is_checked_too():
     assert check(link, data, history=f"{log}Final theta: [1.5 2.5 3.5]")["verdict"] == "unclear"
 
 
+def test_a_final_theta_alone_needs_its_number_of_steps():
+    data = rows("linear", 0)
+    final = run("linear", data)[20]
+    link = "gradient-descent?alpha=0.1"
+    for history in (final, [final], f"Theta found by gradient descent: {final}\n"):
+        assert check(link, data, history=history)["argument"] == "steps"
+        assert check(f"{link}&steps=20", data, history=history)["verdict"] == "right"
+        assert check(f"{link}&steps=10", data, history=history)["verdict"] == "wrong"
+
+
 @each_kind
 def test_stochastic_descent_by_step_or_by_epoch(kind):
     data = X, y = rows(kind, 0)

@@ -52,7 +52,7 @@ def picture(markings: Sequence[Marking], data: Dataset, is_example: bool = False
         panels,
         LAYOUT,
         timeline_of(frames),
-        [_caption(printed, row, drawn.verdict) for row in frames.records.tolist()],
+        [_caption(drawn, printed, row) for row in frames.records.tolist()],
         result=report.result_of(markings, drawn, paths),
         history=_history(printed),
         notice=report.notice_of(markings, is_example),
@@ -128,18 +128,19 @@ def _cost_panel(assignment: Assignment, paths: Paths, frames: Frames) -> Panel:
     return timeline_panel(frames, title, curves, y)
 
 
-def _caption(paths: Paths, row: int, verdict: str) -> str:
+def _caption(marking: Marking, paths: Paths, row: int) -> str:
     right = vector(paths.right[row], most=3)
     if paths.their_costs is not None:
+        (cost,) = costs_along(marking.assignment, paths.right[[row]])
         theirs = say("Your J is {cost}.", cost=num(paths.their_costs[row], 6))
-        should = say("The right θ is {theta}.", theta=right)
+        should = say("These settings give J = {cost}.", cost=num(cost, 6))
     elif paths.theirs is not None:
         theirs = say("Your θ is {theta}.", theta=vector(paths.theirs[row], most=3))
-        should = say("It should be {theta}.", theta=right)
+        should = say("These settings give θ = {theta}.", theta=right)
     else:
         return say("The right θ is {theta}.", theta=right)
-    if verdict == "unclear":
-        return sentences(theirs, say("These settings give θ = {theta}.", theta=right))
+    if marking.verdict == "unclear":
+        return sentences(theirs, should)
     if paths.first_wrong is None or row < paths.first_wrong:
         return sentences(theirs, say("It is on the right path."))
     if row == paths.first_wrong:
