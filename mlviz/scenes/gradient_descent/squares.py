@@ -111,4 +111,4 @@ def _halving_panel(s: Settings, frames: Frames) -> Panel:
         *curve(1, "model", say("J, with it")),
     ]
     x = Axis(theta_label(1, s.scale), span(theta1[0], landscape.optimum[1] + 0.8 * offsets))
-    return Panel(say("The ½ does not move the minimum"), marks, x, Axis(say("cost"), (0, top)))
+    return Panel(say("The same minimum"), marks, x, Axis(say("cost"), (0, top)))

@@ -134,7 +134,7 @@ def rates(s: Settings, data: Dataset) -> Scene:
 
     captions = []
     for step in frames.places.tolist():
-        captions.append(sentences(*(_standing(fit, step) for fit in fits)))
+        captions.append("   ·   ".join(_standing(fit, step) for fit in fits))
     outcomes = [{"alpha": fit.learned.alpha, **fit.learned.summary} for fit in fits]
     return scene_of(
         frames,

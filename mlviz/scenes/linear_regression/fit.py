@@ -45,9 +45,7 @@ def fit(s: Settings, data: Dataset) -> Scene:
     captions = [say("J = {cost}.", cost=num(cost, 6)) for cost in costs]
     if is_solved:
         ending = say("The normal equation gives the minimum of J in one step.")
-    else:
-        ending = say("The minimum of J is {value}.", value=num(fit.evidence["least_cost"], 6))
-    captions[-1] = sentences(captions[-1], ending)
+        captions[-1] = sentences(captions[-1], ending)
     result = solving.result_of(fit)
     if frames.has_validation:
         result["heldout_error"] = float(frames.validation("mse")[-1])
