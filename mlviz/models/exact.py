@@ -57,7 +57,10 @@ def exact_work(m: int, n: int, degree: int) -> float:
     """Estimate the operations of one exact fit."""
     width = width_of(n, degree)
     rows = min(m, width)  # that are left once QR has reduced them
-    return 3e5 + m * width * (30 + rows / 8) + rows**2 * width / 2
+    work = 3e5 + m * width * (30 + rows / 8) + rows**2 * width / 2
+    if m < width:  # some columns are sure to depend on the others
+        work += echelon_work(rows, width)
+    return work
 
 
 def exact_fits(
@@ -72,7 +75,7 @@ def exact_fits(
 
     whole = Triangle.of(X, train.y, tick)
     triangles = {width: whole.first(width) for width in widths.tolist()}
-    _afford_dependent_columns(triangles.values())
+    _afford_dependent_columns(triangles.values(), lams)
     thetas = np.zeros((len(models), X.shape[1]))
     for k, (width, triangle) in enumerate(triangles.items()):
         same_degree = widths == width
@@ -114,9 +117,11 @@ def exact_fits(
     return fits
 
 
-def _afford_dependent_columns(triangles: Iterable[Triangle]) -> None:
-    """Refuse if setting dependent columns aside is too much work. No estimate foresees them."""
+def _afford_dependent_columns(triangles: Iterable[Triangle], lams: Array) -> None:
+    """Refuse if setting dependent columns aside is too much work. Only now are they known."""
     work = sum(echelon_work(*each.R.shape) for each in triangles if each.doubt == 1)
+    if lams.any() and not lams.all():  # it is done once with a penalty, and once without
+        work *= 2
     afford(work, say("Choose fewer features."))
 
 

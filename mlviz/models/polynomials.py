@@ -7,7 +7,6 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import polynomial, recentring, with_bias
-from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.run import Array
 from mlviz.models.terms import Terms
 
@@ -57,10 +56,6 @@ class Polynomials:
     def scores(self, X: Array, records: Array | slice = slice(None)) -> Array:
         """Give the value of each polynomial at each example: (records, examples)."""
         return np.asarray(self.local[records] @ self.local_terms(X).T)
-
-    def squared_errors(self, data: Dataset) -> Array:
-        """(1/2m)Σ(h − y)² of each polynomial, with no penalty."""
-        return SquaredError.of(self.local_terms(data.X), data.y).costs(self.local)
 
     def parameters(self, records: Array) -> Array:
         return np.asarray(self.own[records])

@@ -106,7 +106,8 @@ class Ridge:
         if not self.optimizer:
             return solving
         width = width_of(n, self.degree)
-        curvatures = solving / 2 + min(m, width) ** 2 * width
+        rows = min(m, width)
+        curvatures = 1.5e5 + m * width * (15 + rows / 16) + rows**2 * width
         return solving + curvatures + self._most_steps(m, width) * self._step_work(m, width)
 
     def penalty(self, weights: Array) -> float:

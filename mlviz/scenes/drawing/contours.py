@@ -12,7 +12,7 @@ Range = tuple[float, float]
 
 
 def level_lines(grid: Array, x: Range, y: Range, *levels: float) -> tuple[Array, Array]:
-    """x and y of the lines where a (rows, columns) grid crosses the levels, parted by NaN."""
+    """Trace the lines where a (rows, columns) grid crosses the levels, parted by NaN."""
     generator = contourpy.SerialContourGenerator(
         *_cells(grid.shape),
         grid,
@@ -25,21 +25,24 @@ def level_lines(grid: Array, x: Range, y: Range, *levels: float) -> tuple[Array,
     )
     gap = np.full((1, 2), np.nan)
     pieces = [generator.lines(level)[0][0] for level in levels]
-    points = np.concatenate(
-        [p for piece in pieces if piece is not None for p in (piece, gap)] or [gap]
-    )
+    parts = []
+    for piece in pieces:
+        if piece is not None:
+            parts += [piece, gap]
+    points = np.concatenate(parts or [gap])
     return _place(points[:, 0], x), _place(points[:, 1], y)
 
 
 def moving_level_lines(grids: Array, x: Range, y: Range, *levels: float) -> tuple[Each, Each]:
-    """`level_lines` of each frame of a (frames, rows, columns) array."""
+    """Trace the `level_lines` of each frame of a (frames, rows, columns) array."""
     xs, ys = zip(*(level_lines(grid, x, y, *levels) for grid in grids), strict=True)
     return Each(xs), Each(ys)
 
 
 def outline(mask: Array, x: Range, y: Range) -> tuple[Array, Array]:
-    """Closed loops round the true cells of a grid, for a filled or hatched Line."""
-    dx, dy = (x[1] - x[0]) / (mask.shape[1] - 1), (y[1] - y[0]) / (mask.shape[0] - 1)
+    """Trace closed loops round the true cells of a grid, for a filled or hatched Line."""
+    dx = (x[1] - x[0]) / (mask.shape[1] - 1)
+    dy = (y[1] - y[0]) / (mask.shape[0] - 1)
     wider = (x[0] - dx, x[1] + dx), (y[0] - dy, y[1] + dy)
     return level_lines(np.pad(mask, 1).astype(float), *wider, 0.5)
 
@@ -51,6 +54,9 @@ def _cells(shape: tuple[int, int]) -> tuple[Array, Array]:
 
 
 def _place(share: Array, ends: Range) -> Array:
-    """Rounded to a power of two, about a 4,000th of the range: it deflates to half the size."""
+    """Turn shares of a range into places in it.
+
+    They are rounded to a power of two, about a 4,000th of the range, which deflates well.
+    """
     grain = 2.0 ** np.floor(np.log2(abs(ends[1] - ends[0])) - 12)
     return np.asarray(np.round((ends[0] + share * (ends[1] - ends[0])) / grain) * grain)

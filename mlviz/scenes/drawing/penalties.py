@@ -1,4 +1,4 @@
-"""A timeline over λ: which values to try, and an axis with a place for λ = 0."""
+"""A timeline over λ: which values to try."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,9 +11,7 @@ from mlviz.models import training
 from mlviz.models.lasso import Lasso
 from mlviz.models.logistic import Logistic
 from mlviz.models.ridge import Ridge
-from mlviz.player.scene import Axis
 from mlviz.settings.controls import by_ratio
-from mlviz.words.numbers import num
 
 LARGEST = 1e9
 SHARE = 0.3  # of the limit on work, which the values that nobody asked for may take
@@ -47,15 +45,3 @@ def halving_penalty(X: Array) -> float:
 def clearing_penalty(X: Array, y: Array) -> float:
     """The lasso λ from which every weight is 0."""
     return float(np.abs((y - y.mean()) @ X[:, 1:]).max()) or 1.0
-
-
-def penalty_axis(lams: Array) -> tuple[Axis, Array]:
-    """A log axis, and the place on it of each λ. Zero stands a little apart, on the left."""
-    low, high = np.log10(np.maximum(lams[lams > 0][[0, -1]], 1e-100))
-    gap = max(1, int(np.ceil((high - low) / 5)))
-    zero = 10.0 ** (low - gap)
-    decades = range(int(np.ceil(low - 1e-9)), int(high + 1e-9) + 1)
-    ticks = [(10.0**k, num(10.0**k)) for k in decades if k % gap == 0]
-    places = np.where(lams > 0, np.maximum(lams, 1e-100), zero)
-    ends = places[0] / 10 ** (gap / 5), places[-1] * 10 ** (gap / 5)
-    return Axis("λ", ends, log=True, ticks=[(zero, "0")] * bool(lams[0] == 0) + ticks), places

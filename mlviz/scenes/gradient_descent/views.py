@@ -12,7 +12,7 @@ from mlviz.models.frames import Frames, of_runs, over_steps
 from mlviz.models.rates import round_rate
 from mlviz.models.ridge import Descent
 from mlviz.models.rounding import tidy_costs, tidy_gradients, tidy_thetas
-from mlviz.player.marks import Color
+from mlviz.player.marks import Color, Line
 from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing.captions import parameter_sentences
 from mlviz.scenes.drawing.charts import Curve, axis_for
@@ -117,7 +117,7 @@ def rates(s: Settings, data: Dataset) -> Scene:
     frames = of_runs(fits[1], fits, data, FRAMES)
 
     cost_map = CostMap(landscape, s.scale, aspect=1.3, zigzag=True)
-    paths = []
+    paths: list[Line] = []
     curves = []
     for fit, color, width in zip(fits, RATE_COLORS, RATE_WIDTHS, strict=True):
         label = f"α = {num(fit.learned.alpha)}"

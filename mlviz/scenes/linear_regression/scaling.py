@@ -126,7 +126,7 @@ def _table(s: Settings, *fits: Fit[Descent]) -> Panel:
     if s.optimizer in FIXED_RATE:
         rows.append([say("Learning rate α"), *(num(fit.learned.alpha, 3) for fit in fits)])
     rows.append([say("Steps to converge"), *(Spoiler(_steps_cell(s, fit), "?") for fit in fits)])
-    notes = []
+    notes: list[str] = []
     if any((_steps_needed(s, fit) or 0) > s.steps for fit in fits):
         notes.append(Spoiler(say("A count over {steps:,} is calculated, not run.", steps=s.steps)))
     if s.lam:

@@ -7,9 +7,10 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array, Run
 from mlviz.models.curvatures import Ellipses, ellipses_of
+from mlviz.models.frames import thin
 from mlviz.player.marks import Each, Line, Points
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline, thin
+from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline
 from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import optimiser_of, run_all

@@ -7,10 +7,11 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array, Run
+from mlviz.models.frames import thin
 from mlviz.models.objective import Cost
 from mlviz.player.marks import Each, Line, Mark, Points, Text
 from mlviz.player.scene import Axis, Panel, Scene
-from mlviz.scenes.drawing.charts import axis_for, count_axis, step_timeline, thin, trail
+from mlviz.scenes.drawing.charts import axis_for, count_axis, step_timeline, trail
 from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import outcome, run_all
@@ -77,7 +78,7 @@ def _scene(
     s: Settings, data: Dataset, J: Cost, runs: Runs, shown: Array, panels: list[Panel]
 ) -> Scene:
     outcomes = {method: outcome(J, run) for method, run in runs.items()}
-    result = {"optimizer": in_front(s), "least_cost": J.least, "runs": outcomes}
+    result: dict[str, object] = {"optimizer": in_front(s), "least_cost": J.least, "runs": outcomes}
     if J.found:
         result["minima"] = J.found.minima
     if len(runs) == 1:
@@ -209,7 +210,7 @@ def _table(runs: Runs, shown: Array) -> Panel:
     tables = []
     for step in shown.tolist():
         tables.append([cells(run, step) for run in runs.values()])
-    steps, costs, states = np.moveaxis(tables, -1, 0).tolist()
+    steps, costs, states = np.moveaxis(np.array(tables), -1, 0).tolist()
     y = -np.arange(1.0, len(runs) + 1)
     marks = [
         _markers(runs, 0.03, y),

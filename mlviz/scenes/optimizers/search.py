@@ -5,12 +5,12 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.line_search import ROUNDING, Trial
 from mlviz.learn.run import Array, Run
+from mlviz.models.frames import thin
 from mlviz.models.line_searches import Search, along_directions, searches_of
 from mlviz.models.objective import Cost
 from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
-from mlviz.scenes.drawing.charts import thin
 from mlviz.scenes.optimizers.contour_map import ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import optimiser_of, run_all

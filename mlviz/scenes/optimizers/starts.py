@@ -8,12 +8,13 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models.basins import LOST, MOVING, Basins
+from mlviz.models.frames import thin
 from mlviz.models.objective import Cost
 from mlviz.models.rates import round_rate, safe_everywhere
 from mlviz.models.training import MOST_WORK, afford
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
-from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline, thin
+from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline
 from mlviz.scenes.drawing.findings import explain, fix_for
 from mlviz.scenes.optimizers.advice import no_lowest_point, notice_of
 from mlviz.scenes.optimizers.contour_map import ContourMap

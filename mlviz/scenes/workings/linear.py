@@ -10,8 +10,8 @@ from mlviz.models.contract import Fit
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.ridge import Descent
 from mlviz.models.sigmoid import Sigmoid, class_probabilities
-from mlviz.models.sums import tidy_sum, written_sum
 from mlviz.scenes.workings.dispatch import working
+from mlviz.scenes.workings.sums import tidy_sum, written_sum
 from mlviz.words import say
 from mlviz.words.numbers import factor, num
 

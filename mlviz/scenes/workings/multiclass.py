@@ -11,8 +11,8 @@ from mlviz.learn.softmax import softmax
 from mlviz.models.contract import Fit
 from mlviz.models.multiclass import Classifiers
 from mlviz.models.softmax import ClassWeights
-from mlviz.models.sums import written_sum
 from mlviz.scenes.workings.dispatch import working
+from mlviz.scenes.workings.sums import written_sum
 from mlviz.words import say
 from mlviz.words.numbers import num
 

@@ -7,8 +7,8 @@ import numpy as np
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
 from mlviz.models.perceptron import GivenWeights, Weights
-from mlviz.models.sums import tidy_sum, written_sum
 from mlviz.scenes.workings.dispatch import working
+from mlviz.scenes.workings.sums import tidy_sum, written_sum
 from mlviz.words import say
 
 

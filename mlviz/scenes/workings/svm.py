@@ -6,9 +6,9 @@ import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
-from mlviz.models.sums import written_sum
 from mlviz.models.svm import Machine
 from mlviz.scenes.workings.dispatch import working
+from mlviz.scenes.workings.sums import written_sum
 from mlviz.words import say, say_count
 from mlviz.words.numbers import num
 from mlviz.words.sums import total, worked
