@@ -60,11 +60,16 @@ def first_wrong_row(
     right_rows = []
     before = reading.assignment.start
     for k, (row, theta) in enumerate(zip(history.rows, reading.thetas(), strict=True)):
-        if not np.isfinite(row).all() or not np.abs(theta).max() < OVERFLOW:
-            return None if _overflows_alike(reading, k, before, theta) else k
-        before = theta
         right = reading.as_printed(theta)
         right_rows.append(right)
+        has_blown_up = not np.abs(theta).max() < OVERFLOW
+        if has_blown_up or not np.isfinite(row).all():
+            if not _overflows_alike(reading, k, before, theta):
+                return k
+            if has_blown_up or not history.is_cost:
+                return None
+            continue  # a J that overflows does no harm to the steps after it
+        before = theta
         excess = np.abs(right - row) - slack[k] - 4 * precision * np.abs(right)
         if (excess <= 0).all():
             continue

@@ -48,7 +48,7 @@ class Marking:
     evidence: str = ""  # what is known of where it goes wrong
     notes: tuple[str, ...] = ()  # how the work was read
     fits_with: Changes = field(default_factory=dict)  # other settings, which give these numbers
-    too_coarse: bool = False  # the numbers have so few digits that nearly anything would fit
+    too_coarse: bool = False  # the numbers tell so little that nearly anything would fit
     paths: Paths | None = None
 
     @property

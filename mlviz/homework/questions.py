@@ -12,7 +12,7 @@ def about_settings(changes: Changes) -> Question:
     name = next(iter(changes))
     if list(changes) == ["theta_order"]:
         return _about_order(changes[name])
-    if name == "notation":
+    if list(changes) == ["notation"]:
         fits = say("It is right in Lin's notation, which has labels of −1 and +1, and no ½.")
         ask = say("Is that your notation?")
     else:

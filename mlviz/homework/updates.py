@@ -120,7 +120,8 @@ def _mark_random_pocket(reading: Reading) -> Marking | None:
         "In a random order, the pocket's weights do not show which updates were made. Can you "
         "give the w that PLA updates?"
     )
-    return replace(reading.marking(right=weights), question=Question(text, "history"))
+    marking = reading.marking(right=weights)
+    return replace(marking, question=Question(text, "history"), too_coarse=True)
 
 
 def _mark_wrong(reading: Reading, slips: Slips) -> Marking:

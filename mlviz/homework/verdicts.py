@@ -168,14 +168,21 @@ def _suggestion(
             continue
         if other.verdict == "right":
             return changes
-        # Settings that leave it in doubt are worth a question too, unless anything would fit them.
-        stays_on_path = other.verdict == "unclear" and not _left_the_path(other)
-        is_telling = marking.too_coarse or not other.too_coarse
-        if stays_on_path and is_telling and brief.are_open(changes):
+        may_explain = not is_explained or list(changes) == ["notation"]
+        if may_explain and brief.are_open(changes) and _is_worth_asking(marking, other):
             in_doubt.append(changes)
-    if in_doubt and not is_explained:
-        return in_doubt[0]
-    return {}
+    return in_doubt[0] if in_doubt else {}
+
+
+def _is_worth_asking(marking: Marking, other: Marking) -> bool:
+    """Return whether other settings leave a history in doubt for a reason, and not by chance."""
+    if other.verdict != "unclear" or _left_the_path(other):
+        return False
+    if not other.too_coarse:
+        return True
+    # Steps in a free order would fit nearly any numbers that are so coarse.
+    is_same_order = other.assignment.order == marking.assignment.order
+    return marking.too_coarse and is_same_order and not other.assignment.in_batches
 
 
 def _left_the_path(marking: Marking) -> bool:

@@ -51,6 +51,13 @@ def test_no_random_history_is_right(link, width):
             assert check(link, history=history.round(1))["verdict"] != "right", (seed, unit)
 
 
+@pytest.mark.parametrize("link", ["logistic-regression?alpha=0.1", "perceptron"])
+def test_made_up_numbers_get_no_question_about_settings(link):
+    history = np.array([[0, 0, 0], [2, 1, 0], [3, 3, 2], [2, 5, 4], [4, 6, 3]])
+    for unit in (1, 0.1):
+        assert check(link, history=(history * unit).round(1))["verdict"] == "wrong"
+
+
 @each_kind
 def test_no_perturbed_history_is_right(kind):
     for seed in SEEDS:
