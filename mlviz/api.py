@@ -50,20 +50,24 @@ def check(
     gradient: Callable[..., Any] | None = None,
     history: Any = None,
     arguments: str = "",
+    **settings: Any,
 ) -> Scene:
     """Mark your own cost, gradient or history, for the model and settings of `link`.
 
     A function's parameters are matched by name, as in `f(theta, X, y, lam)` or `f(X, y, w, b)`.
     If their names do not tell, list them in `arguments`, such as "X, y, theta". `history` has one
     θ, or one J, for each step: an array, a list, a DataFrame, a path or printed text.
+    Other keywords, such as `alpha=0.1`, are settings, and replace those in the link.
 
     The result has `verdict` ("right", "wrong" or "unclear"), `slip`, `step` and `explanation`.
     If it is unclear, `question` asks what is missing, and `argument` names what answers it.
     """
     from mlviz.data.arguments import file_of
+    from mlviz.live import links
     from mlviz.live.checking import Work, checked
 
-    with speaking(language_of(link)):
+    with speaking(settings.get("lang") or language_of(link)):
+        link = links.with_settings(link, settings)
         file = None if data is None else file_of(data)
         scene = checked(link, file, Work(cost, gradient, history, arguments))
     return replace(scene, data_files=paths_behind(data, history))

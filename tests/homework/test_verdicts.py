@@ -120,6 +120,7 @@ def test_the_answer_to_the_question_settles_it(kind):
         assert result["argument"] in asked and result["argument"] in result["question"]
         answer = result["question"].partition("“")[2].partition("”")[0]
         assert check(f"{link}&{answer}", data, history=history)["verdict"] == "right"
+        assert check(link, data, history=history, **asked)["verdict"] == "right"
 
 
 def test_what_is_stated_is_never_asked_about():
