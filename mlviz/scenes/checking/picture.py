@@ -105,7 +105,9 @@ def _table_panel(assignment: Assignment, paths: Paths, frames: Frames) -> Panel:
             cells.append([parameter_name(assignment, j), *numbers])
         tables.append(cells)
         lit.append(worst if row == paths.first_wrong else [])
-    return Panel(say("At this step"), [Table(Each(tables), lit=Each(lit))], axes=False)
+    table = Table(Each(tables), lit=Each(lit))
+    is_chosen = assignment.parameter_count > MOST_LISTED  # by which of them go wrong
+    return Panel(say("At this step"), [table], axes=False, spoiler=is_chosen)
 
 
 def _cost_panel(assignment: Assignment, paths: Paths, frames: Frames) -> Panel:
