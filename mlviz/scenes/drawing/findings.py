@@ -73,7 +73,7 @@ EVIDENCE = {
     "least_cost": later("The minimum of J is {value}."),
     "duality_gap": later("The cost may be up to {value} above its minimum."),
     "condition": later("J is a long, narrow valley: its condition number is {value}."),
-    "missing_rank": later("A column is constant or repeats others, so its rank is {value} short."),
+    "missing_rank": later("Columns that are constant or repeat others lower its rank by {value}."),
     "too_few_examples": later("There are more parameters than examples: m is only {value}."),
 }
 
