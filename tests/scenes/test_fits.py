@@ -63,7 +63,7 @@ def test_an_answer_that_rounding_spoils_says_so_and_its_fix_is_clean(link):
     [
         (rng.normal(size=(3, 5)), "m is only 3"),
         (np.c_[np.arange(6.0), np.full(6, 7)], "constant"),
-        (np.arange(6.0)[:, None] * [0.1, 0.18] + [0, 32], "repeats"),
+        (np.arange(6.0)[:, None] * [0.1, 0.18] + [0, 32], "repeat others"),
     ],
 )
 def test_a_singular_system_is_explained_and_gets_the_shortest_theta(link, X, cause):
