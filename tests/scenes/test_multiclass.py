@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 import mlviz
 from mlviz.learn.features import with_bias
 from mlviz.learn.separation import Overlap, separate
+from mlviz.models.multiclass import Classifiers
 from mlviz.player.marks import CLASS_COLORS
 from tests.support import at, check_scene, data_of, mark, preset
 
@@ -249,3 +250,13 @@ def test_the_hatch_covers_just_the_places_that_its_label_names(strategy):
     hatch = mark(main, label)
     share = area(hatch.x, hatch.y) / np.ptp(main.x.range) / np.ptp(main.y.range)
     assert share == pytest.approx(doubtful.mean(), rel=0.05)
+
+
+def test_the_weights_of_every_step_are_never_held_at_once(monkeypatch):
+    """On a wide table they would fill the memory."""
+    asked, parameters = [], Classifiers.parameters
+    monkeypatch.setattr(
+        Classifiers, "parameters", lambda self, at: asked.append(len(at)) or parameters(self, at)
+    )
+    scene = mlviz.run(f"{PAGE}?model=perceptron&noise=1")
+    assert max(asked) == len(scene.captions) < scene.result["steps"] / 10

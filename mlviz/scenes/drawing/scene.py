@@ -84,17 +84,18 @@ def result_of(frames: Frames) -> dict[str, Any]:
 def history_of(frames: Frames) -> dict[str, ArrayLike]:
     """Return the table behind the timeline: a row for each step of a descent, or for each frame."""
     fit = frames.fit
+    thetas = frames.thetas
     history: dict[str, ArrayLike]
     if frames.is_one_run and frames.has_cost:
         history = {"step": fit.steps, "cost": fit.costs}
-        thetas = parameters_of(fit.learned, np.arange(len(fit.steps)))
+        if thetas is not None and thetas.ndim == 2:  # a θ for each class is too large to list
+            thetas = parameters_of(fit.learned, np.arange(len(fit.steps)))
     else:
         history = {frames.over: frames.places}
         if frames.has_cost:
             history["cost"] = frames.costs
         if not fit.clusters:
             history |= _scores(frames)
-        thetas = frames.thetas
     if thetas is not None and thetas.ndim == 2:
         history |= {f"theta{j}": column for j, column in enumerate(thetas.T)}
     return history
