@@ -141,7 +141,7 @@ def test_preset_perceptrons():
 
 
 def test_preset_how_many():
-    scene = preset(PAGE, "Many classes")
+    scene = preset(PAGE, "K against K(K − 1)/2")
     assert scene.history["one_vs_one"][[1, -1]].tolist() == [3, 66]
     assert [len(panel.marks[0].x.frames[-1]) for panel in scene.panels[:2]] == [12, 66]
     ova, ovo = (line.y[-1] for line in scene.panels[3].marks if line.label)

@@ -65,7 +65,7 @@ TOPIC = Topic(
         ),
         Preset(
             "Ten handwritten digits",
-            "dataset=digits&holdout=0.3&lam=1000",
+            "dataset=digits&images=rows&holdout=0.3&lam=1000",
             "Each digit's weights show where ink counts for it. Validation accuracy is over 94%.",
         ),
         Preset(
@@ -89,7 +89,7 @@ TOPIC = Topic(
             "Every pair is linearly separable, so all six perceptrons halt with no mistake.",
         ),
         Preset(
-            "Many classes",
+            "K against K(K − 1)/2",
             "view=count",
             "At K = 3 both need 3 classifiers. At 12, one-vs-one needs 66, each a sixth the size.",
         ),

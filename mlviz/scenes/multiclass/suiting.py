@@ -20,8 +20,10 @@ def _scale(s: Settings, data: Dataset) -> Changes:
 
 
 def _axes(s: Settings, data: Dataset) -> Changes:
-    """Project more than two features."""
-    return {"axes": "along"} if data.n > 2 else {}
+    """Project more than two features, unless they are shown as images."""
+    if data.n > 2 and s.images == "none":
+        return {"axes": "along"}
+    return {}
 
 
 def _images(s: Settings, data: Dataset) -> Changes:
@@ -34,6 +36,6 @@ def _images(s: Settings, data: Dataset) -> Changes:
 
 SUITINGS = [
     Suiting(("scale",), _scale),
-    Suiting(("axes", "probe"), _axes),
     Suiting(("images", "probe"), _images),
+    Suiting(("axes", "probe"), _axes),
 ]
