@@ -130,7 +130,11 @@ EXERCISES = (
         draw=_start_and_rate,
     ),
     Exercise(
-        "stable-rate", "Converge, oscillate or diverge?", "alpha=0.02", _stable_or_not, still=True
+        "stable-rate",
+        "Converge, oscillate or diverge?",
+        "alpha=0.02&steps=1000",
+        _stable_or_not,
+        still=True,
     ),
     Exercise("by-hand", "Fit the line by hand", "view=squares&alpha=0.03", _by_hand, step=0),
 )

@@ -85,7 +85,12 @@ def _in_time(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
             return say("α is too large: the path bounces from wall to wall.")
         return say("α is too small: the path creeps along the valley.")
 
-    text = say("Choose α so that gradient descent converges within {steps} steps.", steps=goal)
+    text = say(
+        "The condition number is {ratio}. Choose α so that gradient descent converges within "
+        "{steps} steps.",
+        ratio=num(s.ratio),
+        steps=goal,
+    )
     working = [
         say(
             "Across the valley the curvature is {ratio}, so α must stay under 2/{ratio} ≈ {limit}.",
@@ -119,6 +124,6 @@ EXERCISES: tuple[Exercise[Settings], ...] = (
         "Converge in time",
         "surface=valley&methods=gd&alpha=0.01&steps=600",
         _in_time,
-        draw=lambda rng: {"ratio": float(rng.integers(15, 46))},
+        draw=lambda rng: {"ratio": int(rng.integers(120, 500)) / 10},
     ),
 )

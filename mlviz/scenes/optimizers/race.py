@@ -118,7 +118,8 @@ def _captions(runs: Runs, steps: list[int]) -> list[str]:
 
 def _caption(runs: Runs, step: int) -> str:
     groups: dict[str, list[str]] = {}
-    for method in sorted(runs, key=lambda method: runs[method].steps):
+    # Those that have ended come first. The order of the others must not tell which ends next.
+    for method in sorted(runs, key=lambda method: min(runs[method].steps, step + 1)):
         entry = say(NAMES[method])
         state = _state_at(runs[method], step)
         if state not in ("running", "max-steps"):
