@@ -43,7 +43,8 @@ def animate(
         if animation.is_estimator(model):
             if predict:
                 raise InputError(say("predict goes with a history of θ, not with an estimator."))
-            topic = animation.estimator_topic(model, data, {}, over, panels)
+            tables = animation.with_gaps_kept(tables, model)
+            topic = animation.estimator_topic(model, data, {}, over, panels, tables.stand_ins)
         else:
             if over:
                 raise InputError(say("over goes with an estimator, not with a loop."))

@@ -99,5 +99,9 @@ def too_many_clusters(count: int, most: int) -> InputError:
     )
 
 
+def frozen_has_no_parameters() -> InputError:
+    return InputError(say("A FrozenEstimator is never fitted again, so its parameters are fixed."))
+
+
 def already_fitted() -> InputError:
     return InputError(say("This model is fitted already. For other data, call mlviz.run again."))

@@ -1,5 +1,6 @@
 """Calling code that a user wrote, so that its failures are told with their line."""
 
+import linecache
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mlviz.errors import InputError
-from mlviz.words import say
+from mlviz.words import say, sentences
 
 NOT_THEIRS = (
     str(Path(__file__).parent),
@@ -30,19 +31,36 @@ def explained(name: str) -> Iterator[None]:
     except InputError:
         raise
     except (Exception, SystemExit) as error:
-        fault = f"{type(error).__name__}: {error}"[:LONGEST_MESSAGE]
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if _is_theirs(frame.filename)]
-        if not theirs:
-            raise CodeError(say("{name} raised {fault}", name=name, fault=fault)) from error
-        message = say(
-            "Line {line} of {file}, `{code}`, raised {fault}",
-            line=theirs[-1].lineno,
-            file=Path(theirs[-1].filename).name,
-            code=(theirs[-1].line or theirs[-1].name)[:120],
-            fault=fault,
-        )
-        raise CodeError(message) from error
+        fault = f"{type(error).__name__}: {_shortened(str(error))}"
+        where = where_raised(error)
+        raise CodeError(
+            sentences(where, say("{name} raised {fault}", name=name, fault=fault))
+        ) from error
+
+
+def where_raised(error: BaseException) -> str:
+    """Point to the last line of the user's own that an exception passed, if there is one."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if _is_theirs(frame.filename):
+            return pointer_to(frame.filename, frame.lineno or 0)
+    return ""
+
+
+def pointer_to(file: str, number: int) -> str:
+    """Name a line of a file, and quote it if it can be read."""
+    name = Path(file).name
+    code = linecache.getline(file, number).strip()[:120]
+    if not code:
+        return say("See line {number} of {file}.", number=number, file=name)
+    return say("See line {number} of {file}: “{code}”.", number=number, file=name, code=code)
+
+
+def _shortened(message: str) -> str:
+    """Keep both ends of a long message, since one that quotes a traceback ends with the cause."""
+    text = " ".join(message.split())
+    if len(text) <= LONGEST_MESSAGE:
+        return text
+    return f"{text[: LONGEST_MESSAGE // 2]} … {text[-LONGEST_MESSAGE // 2 :]}"
 
 
 def name_of(function: Callable[..., Any]) -> str:

@@ -1,15 +1,13 @@
 """Explaining why a student's function gave no answer that can be marked."""
 
-import linecache
 import sys
-import traceback
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from mlviz.user_code import pointer_to, where_raised
 from mlviz.words import say, sentences
 
 
@@ -23,13 +21,11 @@ class Failure(Exception):
 
 def raised(error: BaseException, arguments: Mapping[str, Any]) -> Failure:
     """Explain an exception, with the student's own line that raised it."""
-    frames = traceback.extract_tb(error.__traceback__)[2:]  # past the two that made the call
-    theirs = [frame for frame in frames if "site-packages" not in frame.filename] or frames
     text = str(error)[:300].strip(". ")
     what = say("It raised {kind}.", kind=type(error).__name__)
     if text:
         what = say("It raised {kind}: {text}.", kind=type(error).__name__, text=text)
-    where = _line(theirs[-1].filename, theirs[-1].lineno or 0) if theirs else ""
+    where = where_raised(error)
     shapes = ", ".join(
         f"{role} {np.shape(value)}" if np.ndim(value) else role for role, value in arguments.items()
     )
@@ -75,12 +71,4 @@ def _return_line(call: Callable[[], Any]) -> str:
         return ""
     finally:
         sys.setprofile(before)
-    return _line(*returns[-1]) if returns else ""
-
-
-def _line(file: str, number: int) -> str:
-    name = Path(file).name
-    code = linecache.getline(file, number).strip()[:120]
-    if not code:
-        return say("See line {number} of {file}.", number=number, file=name)
-    return say("See line {number} of {file}: “{code}”.", number=number, file=name, code=code)
+    return pointer_to(*returns[-1]) if returns else ""

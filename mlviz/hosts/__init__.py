@@ -44,7 +44,8 @@ def explore(
     if not animation.is_estimator(link):
         raise InputError(say("Give a link or an estimator. For a loop, use @mlviz.page."))
     data = animation.example_data(link) if data is None else data
-    topic = animation.estimator_topic(link, data, controls or {})
-    add_page(topic)
     tables = animation.tables_of(link, data, validation, test, settings)
+    tables = animation.with_gaps_kept(tables, link)
+    topic = animation.estimator_topic(link, data, controls or {}, stand_ins=tables.stand_ins)
+    add_page(topic)
     return Explorer(links.with_settings(topic.name, tables.settings), tables.files, paths)

@@ -1,13 +1,14 @@
 """From the arguments of `mlviz.animate` and `mlviz.explore` to a page, its link and its files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import ValidationError
 
 from mlviz.data.arguments import file_of
 from mlviz.data.choice import NO_TARGET, Choice
@@ -18,15 +19,17 @@ from mlviz.data.own import OwnFile
 from mlviz.data.sets import CATALOGUE
 from mlviz.errors import InputError
 from mlviz.learn.run import Array
+from mlviz.live.gaps import StandIns, stand_ins_for, with_gaps_again
 from mlviz.live.links import as_settings
-from mlviz.models.guests.estimators import Estimator, Presenter, kind_of
+from mlviz.models.guests.estimators import Estimator, Presenter, kind_of, parts_of, takes_gaps
 from mlviz.models.guests.loops import Loop, with_each_theta
-from mlviz.player.scene import Scene
+from mlviz.player.scene import Notice, Scene
 from mlviz.scenes.guests.picture import OwnPanels, estimator_scene, loop_scene
 from mlviz.scenes.guests.topics import GuestSettings, Range, hyperparameter, topic_of
+from mlviz.settings import loading
 from mlviz.settings.common import OWN_FILE
 from mlviz.settings.topic import Topic
-from mlviz.words import say
+from mlviz.words import say, sentences
 
 TASKS: dict[str, Task] = {
     "classifier": "classes",
@@ -44,6 +47,7 @@ class Tables:
 
     files: dict[str, OwnFile]
     settings: dict[str, Any]
+    stand_ins: StandIns = field(default_factory=dict)  # for gaps that the estimator is to get
 
 
 def tables_of(
@@ -76,11 +80,39 @@ def _stated_features(model: Any, data: Any, file: OwnFile, target: str) -> tuple
     """Name all the columns of X, or all that a pipeline which picks its own columns may want."""
     if isinstance(data, tuple | list):
         return tuple(file.read().columns)[:-1]
-    steps = getattr(model, "steps", [])
-    if not any(hasattr(step, "transformers") for _, step in steps):
+    if not is_estimator(model):
+        return ()
+    if hasattr(model, "feature_names_in_"):
+        return tuple(map(str, model.feature_names_in_))
+    if not any(hasattr(part, "transformers") for part in parts_of(model)):
         return ()
     target = file.dataset(Choice(TASKS[kind_of(model)], target=target)).target
     return tuple(name for name in file.read().columns if name != target)
+
+
+def with_gaps_kept(tables: Tables, estimator: Any) -> Tables:
+    """Keep the examples that have gaps in their features, if the estimator deals with gaps."""
+    if "data" not in tables.files or not takes_gaps(estimator):
+        return tables
+    known = {
+        name: text for name, text in tables.settings.items() if name in GuestSettings.model_fields
+    }
+    try:
+        s = GuestSettings.model_validate(known)
+    except ValidationError:
+        return tables  # the page says which setting is wrong
+    choice = loading.choice_of(s, TASKS[kind_of(estimator)])
+    read = {part: file.table(choice.reading) for part, file in tables.files.items()}
+    if not any(table.isna().any(axis=None) for table in read.values()):
+        return tables
+    target = tables.files["data"].outline(choice).target
+    features = [name for name in read["data"].columns if name != target]
+    stand_ins = stand_ins_for(list(read.values()), features)
+    files = {
+        part: OwnFile(tables.files[part].name, table.fillna(dict(stand_ins)))
+        for part, table in read.items()
+    }
+    return Tables(files, tables.settings, stand_ins)
 
 
 def example_data(estimator: Any) -> str:
@@ -101,6 +133,7 @@ def estimator_topic(
     controls: Mapping[str, Range],
     over: Mapping[str, Sequence[float]] | None = None,
     panels: OwnPanels | None = None,
+    stand_ins: StandIns | None = None,
 ) -> Topic[Any]:
     """Make a page that fits the estimator, with a control for each parameter in `controls`."""
     model = Estimator(estimator)
@@ -111,8 +144,15 @@ def estimator_topic(
     }
 
     def build(values: dict[str, Any], s: GuestSettings, dataset: Dataset) -> Scene:
-        configured = Estimator(estimator, presenter(data, dataset), values)
-        return estimator_scene(configured, dataset, s.axes, timeline, panels)
+        configured = Estimator(estimator, presenter(data, dataset, stand_ins), values)
+        scene = estimator_scene(configured, dataset, s.axes, timeline, panels)
+        if not (stand_ins and stand_ins.keys() & set(dataset.columns)):
+            return scene
+        gaps = say(
+            "Your model gets the gaps too. A missing number is drawn at its column's median."
+        )
+        said = scene.notice.text if scene.notice else ""
+        return replace(scene, notice=Notice(sentences(said, gaps), alert=False))
 
     name = f"{model.name.lower()}-{next(_numbers)}"
     return topic_of(name, model.name, task, declared, build)
@@ -135,17 +175,25 @@ def loop_topic(
     title = say("Your training loop")
 
     def build(values: dict[str, Any], s: GuestSettings, data: Dataset) -> Scene:
+        if data.held.any() and not data.parts_given:
+            raise InputError(
+                say(
+                    "Your loop has its own data, so holdout cannot keep examples from it. "
+                    "Split the data yourself, and give the other part as validation=."
+                )
+            )
         labels = data.labels(np.arange(len(data.classes))).tolist() if data.classes else []
         return loop_scene(Loop(title, lambda train: functions, tuple(labels)), data, s.axes, panels)
 
     return topic_of("loop", title, task, {}, build)
 
 
-def presenter(data: Any, dataset: Dataset) -> Presenter:
+def presenter(data: Any, dataset: Dataset, stand_ins: StandIns | None = None) -> Presenter:
     """Hand the estimator arrays if the data is arrays, and else a DataFrame with its names."""
     X = data[0] if isinstance(data, tuple | list) else data
     is_built_in = isinstance(X, str) and X in CATALOGUE
-    if is_built_in or isinstance(X, np.ndarray | list):
+    takes_arrays = is_built_in or isinstance(X, np.ndarray | list)
+    if takes_arrays and not stand_ins and not dataset.words:
         return np.copy
     own_names = {str(name): name for name in getattr(X, "columns", ())}
 
@@ -154,8 +202,10 @@ def presenter(data: Any, dataset: Dataset) -> Presenter:
             frame = pd.DataFrame(X, columns=list(dataset.features), copy=True)
         else:
             frame = from_dataset(replace(dataset, X=X, y=np.zeros(len(X)), target="")).frame()
-        return frame.rename(columns=own_names)
+        return with_gaps_again(frame, stand_ins or {}).rename(columns=own_names)
 
+    if takes_arrays:
+        return lambda X: as_frame(X).to_numpy()
     return as_frame
 
 

@@ -10,9 +10,11 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.compose import ColumnTransformer
 from sklearn.datasets import load_iris, make_moons
 from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
+from sklearn.frozen import FrozenEstimator
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.metrics import adjusted_rand_score, get_scorer, roc_auc_score
-from sklearn.model_selection import FixedThresholdClassifier
+from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
@@ -123,6 +125,59 @@ def test_a_pipeline_gets_the_dataframe_that_it_expects():
         assert scene.result["accuracy"] == scene.model.score(table, y) == expected
 
 
+@pytest.mark.parametrize("is_searched", [False, True])
+def test_an_imputer_gets_the_gaps(is_searched):
+    table = pd.DataFrame({"size": X[:, 0], "colour": np.where(X[:, 1] > 0.3, "red", "blue")})
+    table.loc[::5, "size"] = np.nan
+    table.loc[::7, "colour"] = np.nan
+    words = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder())
+    front = ColumnTransformer([("n", SimpleImputer(), ["size"]), ("w", words, ["colour"])])
+    model = make_pipeline(front, LogisticRegression())
+    if is_searched:
+        model = GridSearchCV(model, {"logisticregression__C": [0.1, 1]}, cv=2)
+    scene = mlviz.animate(model, table.assign(label=y))
+    theirs = clone(model).fit(table, y)
+    assert scene.model.decision_function(table) == pytest.approx(theirs.decision_function(table))
+    assert scene.result["accuracy"] == theirs.score(table, y)
+
+
+def test_a_frozen_estimator_is_shown_as_it_is_and_a_fitted_one_is_said_to_be_refitted():
+    fitted = make_pipeline(StandardScaler(), SGDClassifier(random_state=0)).fit(X[:9], y[:9])
+    scores = fitted.decision_function(X)
+    scene = mlviz.animate(FrozenEstimator(fitted), (X, y))
+    assert scene.frames.scores(X)[-1] == pytest.approx(scores) and scene.notice is None
+    assert "fitted afresh" in mlviz.animate(fitted, (X, y)).notice.text
+    assert (fitted.decision_function(X) == scores).all()
+
+
+def test_the_history_has_every_step_though_the_frames_skip_some():
+    train, validation = (X[:80], y[:80]), (X[80:], y[80:])
+    boosting = GradientBoostingClassifier(n_estimators=130, max_depth=1, random_state=0)
+    learner = SGDClassifier(max_iter=130, random_state=0)
+    theirs = clone(learner)
+    stages = clone(boosting).fit(*train).staged_predict(X[80:])
+    epochs = (theirs.partial_fit(*train, classes=[0, 1]).predict(X[80:]) for _ in range(130))
+    steps = (f(X[80:]) >= 0 for f in descent(130))
+    for model, predictions in ((boosting, stages), (learner, epochs), (descent(130), steps)):
+        scene = mlviz.animate(model, train, validation)
+        expected = [np.mean(each == y[80:]) for each in predictions]
+        assert scene.history["heldout_accuracy"] == pytest.approx(expected)
+        assert len(scene.captions) < len(scene.history["accuracy"]) == 130
+
+
+@pytest.mark.parametrize("labels", [[-1, 1], [1, 2], ["cat", "dog"]])
+def test_a_loop_may_give_labels_or_0_and_1_or_scores(labels):
+    expected = mlviz.animate(descent(), (X, y)).history["accuracy"]
+    for output in (lambda z: np.take(labels, 1 * (z >= 0)), lambda z: 1 * (z >= 0), lambda z: z):
+        scene = mlviz.animate(descent(40, output), (X, np.take(labels, y)))
+        assert scene.history["accuracy"] == pytest.approx(expected)
+
+
+def test_examples_cannot_be_held_out_from_a_loop_that_has_them():
+    with pytest.raises(mlviz.InputError, match="validation="):
+        mlviz.animate(descent(), (X, y), holdout=0.3)
+
+
 def test_with_many_features_the_ringed_examples_are_the_mistakes():
     iris = load_iris()
     scene = mlviz.animate(
@@ -144,6 +199,7 @@ def test_clusters(estimator):
     scene = mlviz.animate(estimator, X)
     check_scene(scene)
     assert adjusted_rand_score(scene.result["labels"], clone(estimator).fit_predict(X)) == 1
+    assert scene.captions[0] == f"Clusters found: {scene.model.labels_.max() + 1}."
 
 
 @pytest.mark.parametrize("output", [lambda z: z, lambda z: z >= 0, lambda z: 1.0 * (z >= 0)])
@@ -182,7 +238,7 @@ def test_an_endless_loop_is_cut():
 @pytest.mark.parametrize(
     ("function", "words"),
     [
-        (lambda rows: rows[:, 5], r"Line \d+ of test_animate.py, `.*rows\[:, 5\].*IndexError"),
+        (lambda rows: rows[:, 5], r"line \d+ of test_animate.py: “.*rows\[:, 5\].*IndexError"),
         (lambda rows: rows[:3, 0], r"line \d+ of test_animate.py.*shape \(3,\)"),
         (lambda rows: rows[:, 0] * np.nan, r"line \d+ of test_animate.py.*NaN"),
         (lambda rows: 1 / (1 + np.exp(-rows[:, 0])), "probabilities"),

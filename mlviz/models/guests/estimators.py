@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,15 +13,18 @@ from mlviz import refusals
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit, highest
+from mlviz.models.frames import thin
 from mlviz.models.guests import outputs
 from mlviz.models.sigmoid import class_probabilities
 from mlviz.progress import tick
 from mlviz.user_code import explained
 
-MOST_EPOCHS = 200
+MOST_RECORDS = 101
+FEW_EPOCHS = 200  # a higher `max_iter` is only a limit, so `fit` is asked how many it needs
 PARTS = 20  # into which the training set is cut, for a `partial_fit` that takes no epochs
 LEAST_PROBABILITY = 1e-4  # so that a probability of 0 or 1 has finite log odds
 MOST_CLUSTERS = 26
+NOISE = -1  # the cluster of an example that is in none
 
 Presenter = Callable[[Array], Any]
 """Examples -> what the estimator expects, such as a DataFrame."""
@@ -43,6 +46,30 @@ def kind_of(estimator: Any) -> str:
     return kind or ""
 
 
+def parts_of(estimator: Any) -> list[Any]:
+    """List the estimator and all those inside it, such as a pipeline's steps."""
+    parameters = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    parts = [estimator, *(value for value in parameters.values() if hasattr(value, "fit"))]
+    if _is_frozen(estimator):
+        parts += parts_of(estimator.estimator)
+    return parts
+
+
+def takes_gaps(estimator: Any) -> bool:
+    """Say whether the estimator deals with missing values, itself or by an imputer inside it."""
+    parts = parts_of(estimator)
+    if any(hasattr(part, "missing_values") for part in parts):
+        return True
+    if len(parts) > 1 or not hasattr(estimator, "__sklearn_tags__"):
+        return False
+    return bool(estimator.__sklearn_tags__().input_tags.allow_nan)
+
+
+def is_fitted_afresh(estimator: Any) -> bool:
+    """Say whether the estimator has learned something already, which its copy will not know."""
+    return hasattr(_last_step(estimator), "n_features_in_") and not _is_frozen(estimator)
+
+
 @dataclass(frozen=True, eq=False)
 class Estimator:
     """Fits a copy of `original`, which is never altered."""
@@ -51,11 +78,13 @@ class Estimator:
     present: Presenter = np.copy
     parameters: Mapping[str, Any] = field(default_factory=dict)  # as for `set_params`
     in_stages: bool = True  # record each stage or epoch, where the estimator has them
+    watched: Sequence[Array] = ()  # sets of examples to predict at every step, recorded or not
 
     @property
     def name(self) -> str:
         """The name of the estimator, or of a pipeline's last step."""
-        return type(_last_step(self.original)).__name__
+        last = _last_step(self.original)
+        return type(last.estimator if _is_frozen(last) else last).__name__
 
     def with_changes(self, **changes: Any) -> Estimator:
         return replace(self, parameters={**self.parameters, **changes})
@@ -98,6 +127,8 @@ class Estimator:
             estimator = self.original.__sklearn_clone__()
         else:
             estimator = deepcopy(self.original)
+        if self.parameters and _is_frozen(estimator):
+            raise refusals.frozen_has_no_parameters()
         if self.parameters:
             estimator.set_params(**deepcopy(self.parameters))
         return estimator
@@ -111,8 +142,13 @@ class Estimator:
             return Trained(estimator, self.present, labels, method)
         one_example = _through_the_front(estimator, self.present(train.X[:1]))
         count = sum(1 for _ in getattr(last, f"staged_{method}")(one_example))
-        steps = [step for step in range(1, count) if outputs.is_recorded(step)]
-        return Trained(estimator, self.present, labels, method, np.array([*steps, count]), "stage")
+        steps = _recorded_steps(count)
+        at_every_step = []
+        if len(steps) < count:
+            for examples in self.watched:
+                stages = last.staged_predict(_through_the_front(estimator, self.present(examples)))
+                at_every_step.append(np.array([np.ravel(stage).copy() for stage in stages]))
+        return Trained(estimator, self.present, labels, method, steps, "stage", [], at_every_step)
 
     def _passes(self, estimator: Any, X: Any, y: Array, train: Dataset) -> Trained:
         """Call `partial_fit` once an epoch or, with no epochs, once for each part of the data."""
@@ -121,22 +157,30 @@ class Estimator:
         classes = {"classes": np.unique(y)} if train.classes else {}
         if hasattr(learner, "max_iter"):
             unit = "epoch"
-            batches: list[Any] = [slice(None)] * min(learner.max_iter or MOST_EPOCHS, MOST_EPOCHS)
+            batches: list[Any] = [slice(None)] * _epochs_of(learner, inputs, y)
         else:
             unit = "part"
             order = np.random.default_rng(0).permutation(train.m)
             batches = np.array_split(order, max(1, min(PARTS, train.m // 10)))
-        snapshots = {}
+        steps = _recorded_steps(len(batches))
+        snapshots = []
+        watched = self.watched if len(steps) < len(batches) else ()
+        watched_inputs = [_through_the_front(estimator, self.present(each)) for each in watched]
+        predictions: list[list[Array]] = [[] for _ in watched]
         for step, batch in enumerate(batches, 1):
             tick(step / len(batches))
             rows = inputs.iloc[batch] if hasattr(inputs, "iloc") else inputs[batch]
             learner.partial_fit(rows, y[batch], **classes)
-            if outputs.is_recorded(step) or step == len(batches):
-                snapshots[step] = deepcopy(learner)
+            if step in steps:
+                snapshots.append(deepcopy(learner))
+            for examples, so_far in zip(watched_inputs, predictions, strict=True):
+                so_far.append(np.ravel(learner.predict(examples)))
         labels = _labels_of(train)
         method = _method_of(estimator, X, labels)
-        steps = np.array(list(snapshots))
-        return Trained(estimator, self.present, labels, method, steps, unit, [*snapshots.values()])
+        at_every_step = [np.array(each) for each in predictions]
+        return Trained(
+            estimator, self.present, labels, method, steps, unit, snapshots, at_every_step
+        )
 
     def _clusters(self, estimator: Any, train: Dataset) -> Fit[Any]:
         learned: Trained | Members
@@ -145,9 +189,9 @@ class Estimator:
             learned = Trained(estimator, self.present, np.empty(0), "predict")
             count = int(found.max()) + 1
         else:
-            found, groups = np.unique(_last_step(estimator).labels_, return_inverse=True)
+            groups = np.asarray(_last_step(estimator).labels_).clip(min=NOISE)
             learned = Members(estimator, train.X, groups)
-            count = len(found)
+            count = max(int(groups.max()) + 1, 1)
         if count > MOST_CLUSTERS:
             raise refusals.too_many_clusters(count, MOST_CLUSTERS)
         return Fit(self, train, learned, classify=outputs.index_itself, clusters=count)
@@ -164,6 +208,8 @@ class Trained:
     steps: Array = field(default_factory=lambda: np.zeros(1, dtype=int))
     unit: str = ""  # what a step is: "stage", "epoch" or "part"
     snapshots: list[Any] = field(default_factory=list)
+    # If not every step is recorded: the predictions, (steps, examples), for each watched set.
+    at_every_step: list[Array] = field(default_factory=list)
 
     def scores(self, X: Array, records: Array) -> Array:
         last = _last_step(self.estimator)
@@ -199,7 +245,7 @@ class Members:
 
     def scores(self, X: Array, records: Array) -> Array:
         group_of = {row.tobytes(): group for row, group in zip(self.X, self.groups, strict=True)}
-        groups = [group_of.get(row.tobytes(), -1) for row in X]
+        groups = [group_of.get(row.tobytes(), NOISE) for row in X]
         return np.tile(np.array(groups, dtype=float), (len(records), 1))
 
 
@@ -243,8 +289,29 @@ def _labels_of(train: Dataset) -> Array:
     return train.labels(np.arange(len(train.classes))) if train.classes else np.empty(0)
 
 
+def _recorded_steps(count: int) -> Array:
+    """Choose which of the steps 1 … count get a record."""
+    return 1 + thin(count - 1, MOST_RECORDS)
+
+
+def _epochs_of(learner: Any, X: Any, y: Array) -> int:
+    """Return `max_iter` or, if that is a high limit, the number of epochs that `fit` takes."""
+    if learner.max_iter and learner.max_iter <= FEW_EPOCHS:
+        return int(learner.max_iter)
+    return int(np.max(getattr(deepcopy(learner).fit(X, y), "n_iter_", FEW_EPOCHS)))
+
+
+def _is_frozen(estimator: Any) -> bool:
+    """Say whether this is scikit-learn's FrozenEstimator, which no `fit` changes."""
+    return type(estimator).__name__ == "FrozenEstimator"
+
+
 def _learns_in_passes(estimator: Any) -> bool:
+    if _is_frozen(estimator):
+        return False
     learner = _last_step(estimator)
+    if _is_frozen(learner):
+        return False
     return hasattr(learner, "partial_fit") and not getattr(learner, "early_stopping", False)
 
 

@@ -34,7 +34,7 @@ class Loop:
     start: Callable[[Dataset], Iterable[Function]]
     labels: tuple[Any, ...] = ()  # what the functions call the classes
     can_repeat: bool = False  # whether `start` may be called again
-    probes: Any = None  # the examples to evaluate each step on; the training set must be first
+    probes: Any = None  # to evaluate each step on: the training set, the validation set, and more
 
     def work(self, m: int, n: int, k: int) -> float:
         return 0.0  # unknown, so the loop is cut at a number of steps instead
@@ -42,11 +42,11 @@ class Loop:
     def fit(self, train: Dataset) -> Fit[Any]:
         return self.record(train).fit
 
-    def record(self, train: Dataset) -> Recording:
+    def record(self, train: Dataset, validation: Dataset | None = None) -> Recording:
         """Run the loop, and evaluate each function before the next step changes its arrays."""
         probes = train.X if self.probes is None else self.probes
         most = int(min(MOST_STEPS, max(100, MOST_EVALUATED / probes.size)))
-        reader = _Reader(np.array(self.labels), train)
+        reader = _Reader(np.array(self.labels), train, validation)
         kept: dict[int, Array] = {}
         functions: dict[int, Function] = {}
         is_cut = False
@@ -114,7 +114,7 @@ _END: Any = object()
 @dataclass(frozen=True)
 class Recording:
     fit: Fit[Any]
-    history: dict[str, Array]  # the training accuracy or mean squared error at every step
+    history: dict[str, Array]  # the accuracy or mean squared error at every step
 
 
 @dataclass(frozen=True)
@@ -137,20 +137,30 @@ def with_each_theta(
 
 
 class _Reader:
-    """Reads the functions' outputs. For two classes they are labels only if all of them are."""
+    """Reads the functions' outputs.
 
-    def __init__(self, labels: Array, train: Dataset) -> None:
+    For two classes they are labels if all of them are, or else 0 and 1 if all are, or else scores.
+    """
+
+    def __init__(self, labels: Array, train: Dataset, validation: Dataset | None) -> None:
         self.labels = labels
-        self.train = train
-        self.gives_labels = True
+        self.parts = {"": train}
+        if validation is not None and validation.m:
+            self.parts["heldout_"] = validation
         self.stays_within_0_and_1 = True
-        self.as_labels: list[float] = []  # the metric at each step, by either reading
-        self.as_numbers: list[float] = []
+        # For each reading that is still possible: a row a step, with the metric on each part.
+        self.metrics: dict[str, list[list[float]]] = {"numbers": []}
+        if len(labels):
+            self.metrics = {"labels": [], "indices": [], "scores": []}
+
+    @property
+    def reading(self) -> str:
+        return next(iter(self.metrics))
 
     def call(self, function: Function, X: Array) -> Array:
         """Call the function on a copy of X, and check what it returns."""
         written = function.predict if isinstance(function, Frozen) else function
-        with explained(type(written).__name__):
+        with explained(getattr(written, "__name__", type(written).__name__)):
             output = function(X.copy())
         K = len(self.labels)
         values = outputs.checked(output, len(X), written, columns=K)
@@ -163,36 +173,54 @@ class _Reader:
         return values
 
     def take(self, function: Function, probes: Array) -> Array:
-        """Evaluate one step, and note how well it does on the training set."""
+        """Evaluate one step, and note how well it does by each reading."""
         values = self.call(function, probes)
-        on_train = values[: self.train.m]
-        y = self.train.y
-        if not len(self.labels):
-            self.as_numbers.append(float(np.mean((on_train - y) ** 2)))
-            return values
-        self.gives_labels = self.gives_labels and outputs.are_labels(values, self.labels)
-        self.as_labels.append(float(np.mean(on_train == self.labels[y])))
-        if values.dtype.kind in "fiu":
-            self.as_numbers.append(float(np.mean((on_train >= 0) == y)))
-            if values.min() < 0 or values.max() > 1:
-                self.stays_within_0_and_1 = False
+        if "labels" in self.metrics and not outputs.are_labels(values, self.labels):
+            del self.metrics["labels"]
+        if "indices" in self.metrics and not outputs.are_labels(values, np.arange(2)):
+            del self.metrics["indices"]
+        if values.dtype.kind not in "fiu":
+            self.metrics.pop("scores", None)
+        elif values.min() < 0 or values.max() > 1:
+            self.stays_within_0_and_1 = False
+        if not self.metrics:
+            raise refusals.unknown_label(function, values[0], self.labels.tolist())
+        for reading, rows in self.metrics.items():
+            rows.append(self._measure(values, reading))
         return values
+
+    def _measure(self, values: Array, reading: str) -> list[float]:
+        row = []
+        start = 0
+        for part in self.parts.values():
+            given = values[start : start + part.m]
+            start += part.m
+            if reading == "numbers":
+                row.append(np.mean((given - part.y) ** 2))
+            elif reading == "labels":
+                row.append(np.mean(given == self.labels[part.y]))
+            elif reading == "indices":
+                row.append(np.mean(given == part.y))
+            else:
+                row.append(np.mean((given >= 0) == part.y))
+        return row
 
     def settle(self, function: Function) -> None:
         """Refuse outputs that look like probabilities: as scores, all would be class 1."""
-        if len(self.labels) == 2 and not self.gives_labels and self.stays_within_0_and_1:
+        if self.reading == "scores" and self.stays_within_0_and_1:
             written = function.predict if isinstance(function, Frozen) else function
             raise refusals.looks_like_probabilities(written)
 
     def scores(self, values: Array, function: Function) -> Array:
-        if len(self.labels) and self.gives_labels:
+        if self.reading == "labels":
             indices = outputs.indices_of(values, self.labels, function)
             return outputs.as_scores(indices, len(self.labels))
+        if self.reading == "indices":
+            return outputs.as_scores(values, 2)
         return values.astype(float)
 
     def history(self) -> dict[str, Array]:
-        if not len(self.labels):
-            name, values = "mse", self.as_numbers
-        else:
-            name, values = "accuracy", self.as_labels if self.gives_labels else self.as_numbers
-        return {"step": np.arange(len(values)), name: np.array(values)}
+        metric = "accuracy" if len(self.labels) else "mse"
+        table = np.array(self.metrics[self.reading])
+        columns = {prefix + metric: table[:, j] for j, prefix in enumerate(self.parts)}
+        return {"step": np.arange(len(table)), **columns}

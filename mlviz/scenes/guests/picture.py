@@ -11,9 +11,10 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.frames import Frames, of_fits, of_run
-from mlviz.models.guests.estimators import Estimator, Members
+from mlviz.models.guests.estimators import NOISE, Estimator, Members, is_fitted_afresh
 from mlviz.models.guests.loops import Loop
 from mlviz.models.guests.table import tabulated
+from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each
 from mlviz.player.scene import Notice, Panel, Scene, Timeline
 from mlviz.progress import in_turn
 from mlviz.scenes.drawing.charts import step_timeline
@@ -23,7 +24,7 @@ from mlviz.scenes.drawing.data_panel import DataPicture, curve_inputs
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.timelines import timeline_of
-from mlviz.words import later, say
+from mlviz.words import later, say, sentences
 
 MOST_FRAMES = 101
 UNITS = {
@@ -46,24 +47,62 @@ def estimator_scene(
     """Show an estimator over its stages or epochs or, with `over`, over a parameter's values."""
     probes = probes_for(data, axes)
     if over is None:
-        fit = training.fit(model, data.train)
+        fit = training.fit(replace(model, watched=[part.X for part in _parts(data)]), data.train)
         unit = getattr(fit.learned, "unit", "")
         frames = of_run(tabulated(fit, probes), data, MOST_FRAMES)
-        history = _every_stage(fit, frames)
+        history = _every_step(fit, data)
     else:
         name, values = over
         fits = training.over(replace(model, in_stages=False), name, values, data.train)
         frames = of_fits(in_turn(fits, lambda fit: tabulated(fit, probes)), name, values, data)
-        fit, unit, history = fits[-1], "", {}
+        fit = fits[-1]
+        unit = ""
+        history = {}
     if isinstance(fit.learned, Members):
-        panels = panels or (lambda frames: [DataPicture(frames, axes).panel(model.name, model=[])])
+        panels = panels or (lambda frames: [_members_panel(frames, model.name, axes)])
     scene = _scene(frames, model.name, axes, unit, history, panels)
-    return replace(scene, model=fit.learned.estimator)
+    remarks = _remarks(model, fit.learned.estimator, data)
+    notice = Notice(remarks, alert=False) if remarks else scene.notice
+    return replace(scene, model=fit.learned.estimator, notice=notice)
+
+
+def _remarks(model: Estimator, fitted: Any, data: Dataset) -> str:
+    """Say what the picture does not show about how the estimator was fitted."""
+    remarks = []
+    if is_fitted_afresh(model.original):
+        remarks.append(
+            say(
+                "Your model was fitted already, and this is a copy that was fitted afresh. "
+                "To show it as it is, wrap it in scikit-learn's FrozenEstimator."
+            )
+        )
+    if data.words:
+        remarks.append(say("Your model gets the words themselves. Only the picture encodes them."))
+    if best := getattr(fitted, "best_params_", None):
+        chosen = ", ".join(f"{name} = {value}" for name, value in best.items())
+        remarks.append(say("The search chose {settings}.", settings=chosen[:200]))
+    return sentences(*remarks)
+
+
+def _members_panel(frames: Frames, title: str, axes: str) -> Panel:
+    """Draw clusters that have no regions. Examples that are in none are grey crosses."""
+    picture = DataPicture(frames, axes)
+    count = max(fit.clusters for fit in frames.whole.fits)
+    clusters = picture.drawn_scores.astype(int)
+    is_noise = clusters == NOISE
+    return picture.panel(
+        title,
+        model=[],
+        group=Each(np.where(is_noise, count, clusters)),
+        color=(*CLASS_COLORS[:count], "muted"),
+        shape=(*CLASS_SHAPES[:count], "cross"),
+        label=(*[""] * count, say("in no cluster") if is_noise.any() else ""),
+    )
 
 
 def loop_scene(loop: Loop, data: Dataset, axes: str, panels: OwnPanels | None = None) -> Scene:
     """Show a training loop, with a frame for each step."""
-    recording = replace(loop, probes=probes_for(data, axes)).record(data.train)
+    recording = replace(loop, probes=probes_for(data, axes)).record(data.train, data.heldout)
     frames = of_run(recording.fit, data, MOST_FRAMES)
     scene = _scene(frames, loop.name, axes, "", recording.history, panels)
     if recording.fit.stop != "max-steps":
@@ -87,9 +126,9 @@ def probes_for(data: Dataset, axes: str) -> Array:
 
 def usual_panels(frames: Frames, title: str = "", axes: str = "along", x: str = "") -> list[Panel]:
     """Return the data panel, the scores over the timeline, and for classes a confusion matrix."""
-    panels = [DataPicture(frames, axes).panel(title)]
     if frames.fit.clusters:
-        return panels
+        return [DataPicture(frames, axes).panel(title, label="")]
+    panels = [DataPicture(frames, axes).panel(title)]
     if len(frames.whole) > 1:
         panels.append(metric_panel(frames, x=x))
     if frames.data.classes:
@@ -106,6 +145,8 @@ def _scene(
     panels: OwnPanels | None,
 ) -> Scene:
     def timeline(frames: Frames) -> Timeline:
+        if frames.is_one_run and len(frames.whole) == 1:
+            return Timeline("step", frames.places.tolist(), [""])
         if unit:
             return step_timeline(frames.places, label=UNITS[unit][1])
         return replace(timeline_of(frames), setting="")
@@ -123,11 +164,21 @@ def _scene(
     return scene
 
 
-def _every_stage(fit: Any, frames: Frames) -> dict[str, Array]:
-    """Return the training score at each recorded stage, where the frames skip some."""
-    if len(fit.steps) <= len(frames.whole) or frames.whole is not frames:
-        return {}
-    records = np.arange(len(fit.steps))
-    every = Frames(frames.data, [frames.fit] * len(records), records, fit.steps, len(records) - 1)
-    metric = "accuracy" if frames.data.classes else "mse"
-    return {"step": fit.steps, metric: every.training(metric)}
+def _parts(data: Dataset) -> list[Dataset]:
+    """Return the training set and, if there is one, the validation set."""
+    return [data.train, data.heldout] if data.held.any() else [data.train]
+
+
+def _every_step(fit: Any, data: Dataset) -> dict[str, Array]:
+    """Return the scores at every stage or epoch, if the frames skip some."""
+    history = {}
+    at_every_step = getattr(fit.learned, "at_every_step", [])
+    for prefix, part, predictions in zip(
+        ("", "heldout_"), _parts(data), at_every_step, strict=False
+    ):
+        history["step"] = np.arange(1, len(predictions) + 1)
+        if data.classes:
+            history[f"{prefix}accuracy"] = np.mean(predictions == part.labels(part.y), axis=1)
+        else:
+            history[f"{prefix}mse"] = np.mean((predictions - part.y) ** 2, axis=1)
+    return history

@@ -97,7 +97,7 @@ def topic_of(
     view = View(
         later("Training"),
         build_view,
-        summary or title,
+        summary,
         task=task,
         controls=[*hyperparameters, "holdout"],
         more=["axes"],
