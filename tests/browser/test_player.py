@@ -80,8 +80,8 @@ def test_points_are_dragged_added_removed_cleared_and_restored(screen):
     mouse, original = screen.page.mouse, screen.part("caption").text_content()
     mouse.move(*screen.pixel(0, 2, 5))
     mouse.down()
-    with screen.new_scene():  # it refits before the button is released
-        mouse.move(*screen.pixel(0, 2, 6), steps=4)
+    mouse.move(*screen.pixel(0, 2, 6), steps=4)
+    expect(screen.part("caption")).not_to_have_text(original)  # it refits before the release
     mouse.move(*screen.pixel(0, 1.5, 6.5), steps=10)
     mouse.up()
     expect(screen.page).to_have_url(re.compile("edits=move"))

@@ -118,4 +118,4 @@ def test_a_run_can_be_pinned(page):
         changed = topic.change(pinned, {"seed": pinned.seed + 1, "pin": links.query_of(pinned)})
         scene = mlviz.run(links.link_of(topic, changed))
         check_scene(scene)
-        assert f"Seed was {pinned.seed}, now {changed.seed}" in scene.lead
+        assert f"Random seed was {pinned.seed}, now {changed.seed}" in scene.lead
