@@ -53,7 +53,7 @@ def classifiers(s: Settings, data: Dataset) -> Scene:
         result={**_result(s, frames, keys), **probe_result(s, frames, probe)},
         notice=lambda fit: _notice(s, fit),
     )
-    history = {
+    history: dict[str, Any] = {
         "step": frames.places,
         "training": [keys[k] if k >= 0 else "softmax" for k in turns_of(frames)],
         "accuracy": frames.training("accuracy"),

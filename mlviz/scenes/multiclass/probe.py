@@ -87,7 +87,7 @@ def probe_panel(s: Settings, frames: Frames, probe: Probe) -> Panel:
     is_upright = len(frames.fit.learned.sides) == 3  # it then stands in a square cell
     titles = []
     tables = []
-    lit = []
+    lit: list[list[tuple[int, int]]] = []
     for frame, winner in enumerate(probe.winners.tolist()):
         scores = probe.scores[frame]
         rows = [["", *names], *_rows(s, probe.votes[frame], scores)]

@@ -20,12 +20,16 @@ def _algorithm(s: Settings) -> list[Listing]:
 
 
 def _theorem(s: Settings) -> list[Listing]:
-    proof = [perceptron.least_progress, perceptron.most_length, perceptron.most_updates]
-    return [*_algorithm(s), *map(Listing, proof)]
+    return [
+        *_algorithm(s),
+        Listing(perceptron.least_progress),
+        Listing(perceptron.most_length),
+        Listing(perceptron.most_updates),
+    ]
 
 
-_CONTROLS = ("algorithm", "order", "margin", "flip", "steps")
-_MORE = ("eta", "run", "scale", "start", "holdout", "axes")
+_CONTROLS = ("algorithm", "order", "margin", "flip")
+_MORE = ("steps", "eta", "run", "scale", "start", "holdout", "axes")
 
 TOPIC = Topic(
     "perceptron",
