@@ -10,20 +10,31 @@ from pathlib import Path
 import mlviz
 from mlviz.api import files_for, language_of
 from mlviz.errors import InputError
+from mlviz.live import folders
 from mlviz.words import say, speaking
-
-LECTURE_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    shared = argparse.ArgumentParser(prog="mlviz", add_help=False, allow_abbrev=False)
+    shared.add_argument(
+        "--pages",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a folder of your own pages and lectures; its Python files are run",
+    )
     parser = argparse.ArgumentParser(
         prog="mlviz",
         description="With no command, starts the app. Options such as --server.port=8600 go to "
         "Streamlit.",
         allow_abbrev=False,
+        parents=[shared],
     )
     commands = parser.add_subparsers()
-    export = commands.add_parser("export", help="write a scene or a lecture to a file")
+    export = commands.add_parser(
+        "export", help="write a scene or a lecture to a file", parents=[shared]
+    )
     export.add_argument("source", metavar="LINK | LECTURE.md")
     export.add_argument(
         "-o", "--output", type=Path, required=True, help="a .html, .csv, .pdf, .svg or .png file"
@@ -38,20 +49,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     export.add_argument("--no-notes", action="store_true", help="leave out the speaker notes")
     export.add_argument("--watch", action="store_true", help="export again whenever it is saved")
-    site = commands.add_parser("site", help="write every page and the course for a static host")
+    site = commands.add_parser(
+        "site", help="write every page and the course for a static host", parents=[shared]
+    )
     site.add_argument("-o", "--output", type=Path, required=True, help="a folder")
     site.set_defaults(write=_site, watch=False, source="")
     export.set_defaults(write=_export)
 
-    arguments = sys.argv[1:] if arguments is None else arguments
+    own, arguments = shared.parse_known_args(arguments)
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
-        from mlviz.ui.launch import launch
-
-        launch(arguments)
+        _launch(own.pages, arguments)
         return
     if isinstance(sys.stdout, io.TextIOWrapper):  # redirected, it may not take every letter
         sys.stdout.reconfigure(errors="backslashreplace")
     options = parser.parse_args(arguments)
+    options.pages = own.pages
     try:
         with speaking(language_of(options.source)):
             if options.watch:
@@ -66,14 +78,35 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(0 if options.watch else 130)
 
 
+def _launch(pages: Sequence[Path], options: Sequence[str]) -> None:
+    from mlviz import lecture
+    from mlviz.ui.launch import launch
+
+    try:
+        _load(pages, set())
+        for path in folders.lectures().values():
+            lecture.read(path)  # a fault is told now, and not on the home page
+    except InputError as error:
+        sys.exit(f"mlviz: {error}")
+    launch(options)
+
+
+def _load(pages: Sequence[Path], used: set[Path]) -> None:
+    for folder in pages:
+        used.update(folder.glob("*.py"))
+        folders.load(folder)
+
+
 def _site(options: argparse.Namespace, used: set[Path]) -> None:
     from mlviz.hosts import site
 
+    _load(options.pages, used)
     site.write(options.output)
     print(say("Wrote the site to {folder}. Copy it to any static host.", folder=options.output))
 
 
 def _export(options: argparse.Namespace, used: set[Path]) -> None:
+    _load(options.pages, used)
     source, output = options.source, options.output
     files = (options.data, options.validation, options.test)
     used.update(filter(None, files))
@@ -81,7 +114,7 @@ def _export(options: argparse.Namespace, used: set[Path]) -> None:
         raise InputError(
             say("{file} is the data file. Choose another name for the output.", file=output)
         )
-    is_lecture = "?" not in source and Path(source).suffix.lower() in LECTURE_SUFFIXES
+    is_lecture = "?" not in source and Path(source).suffix.lower() in folders.LECTURE_SUFFIXES
     if (options.live or is_lecture) and (options.panel, options.step) != (None, None):
         raise InputError(say("Only a .pdf, .svg or .png file can be of one panel or one step."))
     if options.live:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlviz.data.origins import paths_behind
 from mlviz.errors import InputError
-from mlviz.scenes import add_page
+from mlviz.scenes import OwnPage, add_page
 from mlviz.words import say
 
 if TYPE_CHECKING:
@@ -47,5 +47,5 @@ def explore(
     tables = animation.tables_of(link, data, validation, test, settings)
     tables = animation.with_gaps_kept(tables, link)
     topic = animation.estimator_topic(link, data, controls or {}, stand_ins=tables.stand_ins)
-    add_page(topic)
+    add_page(OwnPage(topic, is_estimator=True))
     return Explorer(links.with_settings(topic.name, tables.settings), tables.files, paths)

@@ -49,6 +49,15 @@ def rendered() -> dict[str, str]:
     return dict(sorted(pieces.items()))
 
 
+def of_own_page(page: str) -> dict[str, str]:
+    """Render a user's page's explanation and source, which no setting changes, by language."""
+    by_language = {}
+    for each in LANGUAGES:
+        with speaking(each):
+            by_language[each] = html(page, {})
+    return by_language
+
+
 def _prose(topic: Topic[Any], s: Any) -> str:
     from mlviz.lecture.markup import to_html
 

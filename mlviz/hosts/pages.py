@@ -9,7 +9,7 @@ from pathlib import Path
 from mlviz.api import files_for
 from mlviz.data.own import Files
 from mlviz.errors import refuse_over
-from mlviz.hosts import archives, opening, runtime, tables
+from mlviz.hosts import archives, opening, own_code, runtime, tables
 from mlviz.lecture import decks
 from mlviz.live import links
 from mlviz.live.request import Json
@@ -32,10 +32,11 @@ def explorable(link: str, files: Files) -> tuple[str, list[str]]:
     read = tables.notes(link, files)
     link, files = tables.in_use(opening.with_values(link), files)
     topic, settings, _ = links.parse(link)
+    code = own_code.archive([topic.name])
     openings = opening.openings(link, files)
     contents = {"link": link, "openings": openings, "holds": _holds(files)}
     with speaking(settings.lang or language()):
-        page = _with_python(title_of(topic), "explorable", contents, STYLES, [files])
+        page = _with_python(title_of(topic), "explorable", contents, STYLES, [files], code)
     remedy = say("Use fewer rows or columns, or export a playable page.")
     refuse_over(
         len(page.encode()),
@@ -43,7 +44,7 @@ def explorable(link: str, files: Files) -> tuple[str, list[str]]:
         later("Too large: {n} bytes in a live page, and the limit is {most}."),
         remedy,
     )
-    return page, [*read, *tables.statements(files)]
+    return page, [*read, *tables.statements(files), *own_code.statements([topic.name])]
 
 
 def download(link: str, files: Files) -> tuple[str, bytes]:
@@ -56,6 +57,7 @@ def lecture(
 ) -> tuple[str, list[str]]:
     """The HTML of a deck with each scene's main controls, and what to tell of its tables."""
     scenes, told = list[Files](), list[str]()
+    pages: list[str] = []
 
     def playable(link: str, paths: Sequence[Path | None]) -> Json:
         files, overrides = files_for(link, *paths)
@@ -68,6 +70,7 @@ def lecture(
         header = json.loads(reply[4:end])
         del header["opening"], header["words"]  # the deck has its own
         scenes.append(files)
+        pages.append(links.split(link)[0].name)
         return {
             "scene": base64.b64encode(reply[end:]).decode(),
             "reply": header,
@@ -78,7 +81,9 @@ def lecture(
     deck = decks.compose(path, *given, notes=notes, used=used, playable=playable)
     with speaking(deck.language):
         styles = ("controls.css", "prose.css", "deck.css")
-        page = _with_python(deck.title, "live-lecture", deck.contents, styles, scenes)
+        code = own_code.archive(pages)
+        told += own_code.statements(pages)
+        page = _with_python(deck.title, "live-lecture", deck.contents, styles, scenes, code)
     return page, [*deck.warnings, *dict.fromkeys(told)]
 
 
@@ -96,10 +101,15 @@ def tables_archive(scenes: Sequence[Files]) -> bytes:
 
 
 def _with_python(
-    title: str, kind: str, contents: Json, styles: Sequence[str], scenes: Sequence[Files]
+    title: str,
+    kind: str,
+    contents: Json,
+    styles: Sequence[str],
+    scenes: Sequence[Files],
+    code: bytes,
 ) -> str:
     """Python comes last in the file, so that the picture does not wait for it to be read."""
-    parts = [*runtime.parts().values(), tables_archive(scenes)]
+    parts = [*runtime.parts().values(), tables_archive(scenes), code]
     licences = f'<template id="licences">{html.escape(runtime.licences(), False)}</template>\n'
     python = "".join(
         f'<script type="text/plain" class="python">{archives.as_text(part)}</script>\n'

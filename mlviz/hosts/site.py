@@ -4,14 +4,16 @@ import hashlib
 import json
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 from mlviz import lecture
 from mlviz.errors import InputError
-from mlviz.hosts import opening, pages, runtime
+from mlviz.hosts import fetching, opening, own_code, pages, runtime
 from mlviz.hosts.archives import Tree
+from mlviz.live import folders
 from mlviz.player import export
 from mlviz.player.bundle import script
-from mlviz.scenes import CHAPTERS, TITLES, topic_named
+from mlviz.scenes import TITLES, topic_named
 from mlviz.words import LANGUAGES, name_of, say, speaking
 
 THUMBNAILS = runtime.HERE.parent / "ui" / "thumbnails"
@@ -52,6 +54,8 @@ def write(folder: Path) -> None:
 def files() -> Tree:
     """The runtime's files are named by their content, so a browser may keep them for ever."""
     parts = runtime.parts() | {"tables": pages.tables_archive([{}])}
+    parts["pages"] = own_code.archive(folders.own_titles())
+    told = own_code.statements(folders.own_titles())
     tree = {f"runtime/{name}-{_hash(part)[:12]}.bin": part for name, part in parts.items()}
     shared = {"runtime": list(tree), "worker": script("worker.js")}
     tree["licences.txt"] = runtime.licences().encode("utf-8-sig")
@@ -60,17 +64,22 @@ def files() -> Tree:
     for language in LANGUAGES:
         with speaking(language):
             for name, path in lecture.course().items():
-                tree[f"course/{language}/{name}.html"] = lecture.deck(path, app="../../").encode()
+                deck = lecture.published(path)
+                tree[f"course/{language}/{name}.html"] = deck.page().encode()
+                if language == LANGUAGES[0]:
+                    told += deck.warnings
             galleries[language] = _gallery(language)
             menus[language] = [
                 [say(chapter), [[name, say(title)] for name, title in titles.items()]]
-                for chapter, titles in CHAPTERS.items()
+                for chapter, titles in folders.chapters().items()
             ]
-    for name, title in TITLES.items():
+    for name, title in folders.titles().items():
         contents = shared | {"link": name, "openings": opening.openings(name, {}), "menus": menus}
         page = export.page(title, "site", contents, pages.STYLES, POLICY)
         tree[f"{name}/index.html"] = page.encode()
     home = export.page("mlviz", "gallery", {"galleries": galleries}, ["gallery.css"], POLICY)
+    for statement in told:
+        fetching.announce(statement)
     return tree | {"index.html": home.encode()}
 
 
@@ -87,23 +96,31 @@ def _gallery(language: str) -> str:
     )
     course = ""
     for name, path in lecture.course().items():
-        deck, called = f"course/{language}/{name}.html", lecture.read(path)[0]
+        deck, called = f"course/{language}/{quote(name)}.html", lecture.read(path)[0]
         label = escape(say("Save {title}", title=called))
         course += (
             f'<li><a href="{deck}">{escape(called)}</a> '
             f'<a href="{deck}" download aria-label="{label}">{escape(say("save"))}</a></li>'
         )
     cards = "".join(
-        f'<a href="{name}/"><picture>'
-        f'<source media="(prefers-color-scheme: dark)" srcset="thumbnails/{name}-dark.webp">'
-        f'<img src="thumbnails/{name}-light.webp" alt="" width="640" height="334"></picture>'
+        f'<a href="{name}/">{_thumbnail(name)}'
         f"<h2>{escape(say(called))}</h2><p>{escape(say(topic_named(name).summary))}</p></a>"
-        for name, called in TITLES.items()
+        for name, called in folders.titles().items()
     )
     return (
         f"<header><h1>{escape(title)}</h1><nav>{switch}</nav></header><p>{escape(welcome)}</p>"
         f'<ol class="course">{course}</ol><div class="cards">{cards}</div>'
         f'<footer><a href="licences.txt">{escape(say("Licences"))}</a></footer>'
+    )
+
+
+def _thumbnail(page: str) -> str:
+    if page not in TITLES:
+        return ""
+    return (
+        "<picture>"
+        f'<source media="(prefers-color-scheme: dark)" srcset="thumbnails/{page}-dark.webp">'
+        f'<img src="thumbnails/{page}-light.webp" alt="" width="640" height="334"></picture>'
     )
 
 

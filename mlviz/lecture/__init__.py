@@ -4,7 +4,7 @@
 `arranging` group it into `slides`, and `decks` runs their scenes.
 """
 
-from mlviz.lecture.decks import course, deck
+from mlviz.lecture.decks import course, deck, published
 from mlviz.lecture.slides import read
 
-__all__ = ["course", "deck", "read"]
+__all__ = ["course", "deck", "published", "read"]

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl
 
 from mlviz.api import run
 from mlviz.errors import InputError, refuse_over
-from mlviz.lecture import markup
+from mlviz.lecture import markup, saved
 from mlviz.lecture.faults import LineWarning, on_line
 from mlviz.lecture.inlines import SceneLink
 from mlviz.lecture.lifting import Note
 from mlviz.lecture.slides import Lecture, Slide, load
-from mlviz.live import links
+from mlviz.live import folders, links
 from mlviz.player import export
 from mlviz.player.panel_numbers import panel_index, without_panel
 from mlviz.player.scene import Scene
@@ -43,8 +44,16 @@ class Deck:
 
 
 def course() -> dict[str, Path]:
-    """Return the lectures that ship with mlviz, by name, in teaching order."""
-    return {path.stem: path for path in sorted((HERE / language() / "course").glob("*.md"))}
+    """Return the lectures of any `--pages` folder and then mlviz's own, by name, in order."""
+    lectures = folders.lectures()
+    for path in sorted((HERE / language() / "course").glob("*.md")):
+        lectures.setdefault(path.stem, path)
+    return lectures
+
+
+def published(path: Path) -> Deck:
+    """Make the deck that the app or a site hands to anyone. A user's speaker notes stay out."""
+    return compose(path, notes=path not in folders.lectures().values(), app="../../")
 
 
 def deck(
@@ -115,6 +124,8 @@ class _SceneRunner:
         """Return a scene as its slide holds it."""
         link, panel = without_panel(written.link)
         try:
+            if scene_file := saved.read(saved.file_named(link, self.lecture_path.parent)):
+                return _saved_scene(scene_file, written, is_asked)
             files = self._files_for(link)
             scene = run(link, *files)
             self.data_notes.extend(scene.data_notes)
@@ -141,6 +152,27 @@ class _SceneRunner:
             files.append(beside if beside.is_file() else fallback)
             self.used.update(path for path in (beside, fallback) if path and path != folder)
         return files
+
+
+def _saved_scene(scene: saved.SavedScene, written: SceneLink, is_asked: bool) -> Json:
+    """Return a scene from a file as its slide holds it."""
+    if is_asked:
+        raise InputError(
+            say("A saved scene cannot hide its outcome. Ask the question on the slide before it.")
+        )
+    link, panel = without_panel(written.link)
+    given = dict(parse_qsl(link.partition("?")[2]))
+    step = links.read_step(given.pop("step", None))
+    if given:
+        raise InputError(say("A saved scene takes only step and panel, as it is not run again."))
+    return {
+        "scene": scene.packed,
+        "saved": True,
+        "at": scene.first_place if step is None else step,
+        "panel": None if panel is None else panel_index(panel, scene.panel_count),
+        "heading": written.heading,
+        "caption": written.caption,
+    }
 
 
 def _slide(slide: Slide, runner: _SceneRunner) -> Json:

@@ -12,11 +12,11 @@ from urllib.parse import urlsplit
 from markdown_it.token import Token
 
 from mlviz.errors import InputError
-from mlviz.lecture import cleaning
+from mlviz.lecture import cleaning, saved
 from mlviz.lecture.faults import LineError, LineWarning, excerpt, left_out
 from mlviz.lecture.figures import Figures, is_remote
 from mlviz.lecture.markup import Text, tag_name
-from mlviz.scenes import TITLES
+from mlviz.scenes import TITLES, has_page
 from mlviz.words import say
 
 SCENE = "\0"  # where a link stood in its paragraph; Markdown lets no such character through
@@ -58,7 +58,7 @@ class InlineReader:
             line = self.text.line_of(paragraph, row)
             source = sources[min(row, len(sources) - 1)]
             row += sum(piece.content.count("\n") for piece in pieces)
-            if _is_bare_link(source):
+            if _is_bare_link(source) or (" " not in source and self._is_saved(source, line)):
                 scenes.append(SceneLink(source, line))
                 kept.append(_scene_place())
                 continue
@@ -74,7 +74,7 @@ class InlineReader:
         scenes = []
         for k, piece in enumerate(pieces):
             link = str(piece.attrGet("href") or "")
-            if not is_scene(link):
+            if not (is_scene(link) or self._is_saved(link, line)):
                 continue
             heading = self._attribute(piece, "heading")
             caption = self._attribute(piece, "caption")
@@ -86,6 +86,17 @@ class InlineReader:
             if end < len(pieces):  # or the link's text runs on to the next line
                 pieces[end].hidden = True
         return scenes
+
+    def _is_saved(self, link: str, line: int) -> bool:
+        """Tell whether a link names a file that `scene.save` wrote. Other pages stay links."""
+        path = saved.file_named(link, self.figures.folder)
+        if path is None:
+            return False
+        self.figures.used.add(path)
+        if not path.is_file():
+            message = say("{file} is not beside the lecture, so it is no scene.", file=path.name)
+            self.warnings.append(LineWarning(line, message))
+        return saved.read(path) is not None
 
     def _attribute(self, link: Token, name: str) -> str | None:
         value = link.attrGet(name)
@@ -150,7 +161,6 @@ class InlineReader:
         return f'<img src="{escape(source)}" alt="{escape(image.content)}"{style}>'
 
 
-@lru_cache(maxsize=256)
 def is_scene(link: str) -> bool:
     """Tell whether a link leads to mlviz. A near miss does, so that a mistyped page is an error."""
     try:
@@ -159,14 +169,19 @@ def is_scene(link: str) -> bool:
         return False
     page = url.path.rstrip("/").rpartition("/")[2]
     if (url.scheme or url.netloc) and url.hostname not in ("localhost", "127.0.0.1"):
-        return page in TITLES and "=" in url.query + url.fragment
+        return has_page(page) and "=" in url.query + url.fragment
     if not re.fullmatch(r"[\w-]+", page):
         return False
-    return "=" in url.query or bool(get_close_matches(page, TITLES, cutoff=0.8))
+    return "=" in url.query or has_page(page) or _is_near_a_page(page)
+
+
+@lru_cache(maxsize=256)
+def _is_near_a_page(name: str) -> bool:
+    return bool(get_close_matches(name, TITLES, cutoff=0.8))
 
 
 def _is_bare_link(source: str) -> bool:
-    looks_like_one = source.removeprefix("/") in TITLES or bool(_BARE_LINK.fullmatch(source))
+    looks_like_one = has_page(source.removeprefix("/")) or bool(_BARE_LINK.fullmatch(source))
     return looks_like_one and is_scene(source)
 
 

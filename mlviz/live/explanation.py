@@ -7,7 +7,7 @@ from functools import cache
 from textwrap import dedent
 from typing import Any
 
-from mlviz.scenes import TITLES
+from mlviz.scenes import TITLES, own_pages
 from mlviz.settings.topic import S, Topic
 from mlviz.words import language, prose, say
 
@@ -21,6 +21,9 @@ def key(topic: Topic[S], s: S) -> str:
 
 def markdown(topic: Topic[S], s: S) -> str:
     """A tab that several pages share has one text, under its own name."""
+    if page := own_pages().get(topic.name):
+        file = page.explanations.get(language()) or page.explanations.get("")
+        return file.read_text(encoding="utf-8-sig", errors="replace") if file else ""
     view = prose(f"{topic.name}.{s.view}") or prose(s.view) * (s.view not in TITLES)
     return "\n".join(filter(None, [view, prose(topic.name)]))
 
@@ -44,7 +47,7 @@ def source_html(
 
 
 def _file_of(function: Callable[..., Any]) -> str:
-    return f"{function.__module__.replace('.', '/')}.py"
+    return f"{function.__module__.removeprefix('own_pages.').replace('.', '/')}.py"
 
 
 @cache

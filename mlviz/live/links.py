@@ -10,7 +10,7 @@ import numpy as np
 
 from mlviz.data.names import joined
 from mlviz.errors import InputError, SettingError
-from mlviz.scenes import TITLES, has_page, topic_named
+from mlviz.scenes import TITLES, has_page, own_pages, topic_named
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.topic import Topic, named
@@ -26,7 +26,7 @@ def split(link: str) -> tuple[Topic[Any], list[tuple[str, str]]]:
     path, _, query = _FRAGMENT.sub("&" if "?" in link else "?", link.strip(), 1).partition("?")
     page = path.rstrip("/").rpartition("/")[2]
     if not has_page(page):
-        pages = ", ".join(TITLES)
+        pages = ", ".join([*TITLES, *own_pages()])
         raise InputError(
             say("There is no page “{page}”. The pages are {pages}.", page=page[:60], pages=pages)
         )

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from mlviz.data.own import Files, OwnFile
+from mlviz.errors import InputError
 from mlviz.live import links
 from mlviz.player.scene import Scene
+from mlviz.scenes import own_pages
 from mlviz.settings.common import OWN_FILE
 from mlviz.words import say
 
@@ -26,8 +28,32 @@ def python_for(scene: Scene, files: Files) -> str:
     arguments = "".join(f", {argument}={argument}" for argument in given)
     run = [f"link = {links.link_of(topic, settings)!r}", f"scene = mlviz.run(link{arguments})"]
     prints = [f"print({key!r}, scene.result[{key!r}])" for key in scene.result]
-    paragraphs = [[*imports, "import mlviz"], *(lines for _, lines in parts), run + prints]
+    paragraphs = [
+        [*imports, "import mlviz", *_making_of(topic.name)],
+        *(lines for _, lines in parts),
+        run + prints,
+    ]
     return "\n\n".join(map("\n".join, paragraphs)) + "\n"
+
+
+def _making_of(name: str) -> list[str]:
+    """The lines that make a user's own page, so that the link can name it."""
+    page = own_pages().get(name)
+    if page is None:
+        return []
+    if page.is_estimator:
+        raise InputError(
+            say(
+                "This estimator exists only in your notebook, so no script can repeat the run. "
+                "There, the widget's scene.result has the numbers, and scene.model the fitted copy."
+            )
+        )
+    if page.file is None:
+        return ["", "# " + say("Run this after the code that defines the page {page}.", page=name)]
+    hint = say("Run this in the folder that has your file.")
+    if page.file.stem.isidentifier():
+        return [f"import {page.file.stem}  # {hint}"]
+    return ["import importlib", f"importlib.import_module({page.file.stem!r})  # {hint}"]
 
 
 def _table(argument: str, file: OwnFile) -> tuple[list[str], list[str]]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlviz.errors import InputError
@@ -32,7 +35,19 @@ CHAPTERS = {
     },
 }
 TITLES = {name: title for pages in CHAPTERS.values() for name, title in pages.items()}
-_added: dict[str, Topic[Any]] = {}
+
+
+@dataclass(frozen=True)
+class OwnPage:
+    """A page that a user made."""
+
+    topic: Topic[Any]
+    file: Path | None = None  # whose import makes it; None for a notebook's or an estimator's
+    explanations: Mapping[str, Path] = field(default_factory=dict)  # by language; "" is for any
+    is_estimator: bool = False
+
+
+_added: dict[str, OwnPage] = {}
 
 
 def module_name(page: str) -> str:
@@ -42,7 +57,7 @@ def module_name(page: str) -> str:
 def topic_named(page: str) -> Topic[Any]:
     """Return a page's Topic. A built-in one is imported on first use."""
     if page in _added:
-        return _added[page]
+        return _added[page].topic
     topic: Topic[Any] = import_module(f"{__name__}.{module_name(page)}").TOPIC
     return topic
 
@@ -57,8 +72,14 @@ def title_of(topic: Topic[Any]) -> str:
     return say(topic.title or TITLES[topic.name])
 
 
-def add_page(topic: Topic[Any]) -> None:
+def own_pages() -> Mapping[str, OwnPage]:
+    """Return the pages that users have made in this program, by name."""
+    return _added
+
+
+def add_page(page: OwnPage) -> None:
     """Let links name a user's own page. A later one of the same name replaces it."""
-    if topic.name in TITLES and topic.name not in _added:
-        raise InputError(say("“{page}” is a built-in page. Choose another name.", page=topic.name))
-    _added[topic.name] = topic
+    name = page.topic.name
+    if name in TITLES or name in ("mlviz", "home", "course", "runtime", "thumbnails"):
+        raise InputError(say("“{page}” is a built-in page. Choose another name.", page=name))
+    _added[name] = page

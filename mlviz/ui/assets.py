@@ -7,13 +7,14 @@ from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mlviz.errors import InputError
 from mlviz.player.bundle import STATIC
-from mlviz.scenes import TITLES
+from mlviz.scenes import has_page
 from mlviz.ui.guards import own_path
 from mlviz.words import speaking
 
@@ -49,7 +50,7 @@ class Preload:
             await self.app(scope, receive, send)
             return
         page = scope["path"].rpartition("/")[2]
-        topic = " data-topic" if page in TITLES else ""
+        topic = " data-topic" if has_page(page) else ""
         head = f'{self.head}<script type="module" async src="mlviz/live.js"{topic}></script></head>'
         start: Message = {}
         chunks: list[bytes] = []
@@ -95,14 +96,18 @@ def _course(request: Request) -> Response:
     if not path:
         return Response("No such lecture", 404)
     address = json.dumps(str(request.url)).replace("<", "\\u003c")  # for a deck that is saved
-    return HTMLResponse(_deck(path).replace(b'"from": null', f'"from": {address}'.encode(), 1))
+    try:
+        deck = _deck(path)
+    except InputError as error:  # a fault in a user's lecture
+        return PlainTextResponse(str(error), 422)
+    return HTMLResponse(deck.replace(b'"from": null', f'"from": {address}'.encode(), 1))
 
 
 @cache
 def _deck(path: Path) -> bytes:
     from mlviz import lecture
 
-    return lecture.deck(path, app="../../").encode()
+    return lecture.published(path).page().encode()
 
 
 def routes() -> list[BaseRoute]:

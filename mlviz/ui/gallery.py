@@ -1,10 +1,12 @@
 """The home page: a card for each topic, and the course."""
 
 from html import escape
+from urllib.parse import quote
 
 import streamlit as st
 
 from mlviz import lecture
+from mlviz.live import folders
 from mlviz.scenes import TITLES, topic_named
 from mlviz.ui import navigation, slots
 from mlviz.words import language, say
@@ -25,10 +27,11 @@ def welcome() -> None:
 def topics() -> None:
     """Each card has both its thumbnails. The browser knows the theme, and fetches one."""
     with st.container(key="gallery"):
-        for name, title in TITLES.items():
+        for name, title in folders.titles().items():
             with st.container(border=True, gap="xxsmall"):
-                st.html(_thumbnail(name, "light") + _thumbnail(name, "dark"))
-                st.page_link(navigation.script_of(name), label=f"**{say(title)}**")
+                if name in TITLES:
+                    st.html(_thumbnail(name, "light") + _thumbnail(name, "dark"))
+                st.page_link(navigation.entry_of(name, title), label=f"**{say(title)}**")
                 st.caption(say(topic_named(name).summary))
 
 
@@ -41,7 +44,7 @@ def course() -> None:
     """A link to each lecture's deck, and one that saves it."""
     items, in_language = [], f"?lang={language()}" * (language() != "en")
     for name, path in lecture.course().items():
-        deck, title = f"mlviz/course/{name}.html{in_language}", lecture.read(path)[0]
+        deck, title = f"mlviz/course/{quote(name)}.html{in_language}", lecture.read(path)[0]
         label = escape(say("Save {title}", title=title))
         items.append(
             f'<li><a href="{deck}" target="_blank">{escape(title)}</a> '

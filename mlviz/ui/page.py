@@ -4,15 +4,14 @@ import streamlit as st
 
 from mlviz.errors import InputError
 from mlviz.live import experiment, explanation, links
-from mlviz.scenes import TITLES
+from mlviz.scenes import title_of, topic_named
 from mlviz.ui import data_dialogs, figures, own_data, preview, slots
 from mlviz.ui.slots import Shown
-from mlviz.words import say
 
 
 def show(name: str) -> None:
     with st.container(key="heading", horizontal=True, vertical_alignment="center"):
-        st.title(say(TITLES[name]), anchor=False, width="content")
+        st.title(title_of(topic_named(name)), anchor=False, width="content")
         slots.slot("tabs")
     shown = slots.shown()
     with st.sidebar:

@@ -14,8 +14,9 @@ from playwright.sync_api import expect
 from selenium.webdriver.common.utils import is_connectable
 
 import mlviz
+from mlviz.live import folders
 from mlviz.scenes import TITLES
-from tools.driver import ROOT, free_port, static_server
+from tools.driver import PLAYER, ROOT, free_port, serving, static_server
 
 LINK = "gradient-descent?steps=8"
 CELLS = [
@@ -51,7 +52,9 @@ def install(how, folder):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    return install("git", tmp_path_factory.mktemp("git"))
+    folder = install("git", tmp_path_factory.mktemp("git"))
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    return folder
 
 
 def test_a_wheel_installs_the_very_same_files(installed, tmp_path):
@@ -88,12 +91,14 @@ def test_a_live_file(installed, tab):
 
 
 def test_the_site_under_a_sub_path(installed, tab):
-    command(installed, "site", "-o", "www/teaching/ml 101")
+    command(installed, "site", "--pages", "examples/course", "-o", "www/teaching/ml 101")
     page = tab.page
+    folders.run_file(ROOT / "examples/course/adaline.py")
+    own_caption = caption_of("adaline?eta=2.5")
     with static_server(installed / "www") as server:
         root = f"{server}/teaching/ml%20101"
         page.goto(f"{root}/")
-        expect(page.locator(".cards a")).to_have_count(len(TITLES))
+        expect(page.locator(".cards a")).to_have_count(len(TITLES) + 1)
         assert page.locator(".cards img").first.evaluate(
             "i => i.decode().then(() => i.naturalWidth)"
         )
@@ -110,6 +115,13 @@ def test_the_site_under_a_sub_path(installed, tab):
         page.goto(f"{(installed / 'saved.html').as_uri()}#3")
         expect(link).to_be_visible()
         assert link.get_attribute("href").startswith(f"{root}/")
+
+        page.goto(f"{root}/")
+        page.get_by_role("link", name="Adaline fits a line").click()
+        tab.live().set("eta", "2.5")
+        expect(tab.part("caption")).to_have_text(own_caption)
+        expect(page.locator(".mlviz-below")).to_contain_text("the adaptive linear neuron")
+        expect(page.locator(".mlviz-below")).to_contain_text("def adaline(")
 
         page.goto(f"{root}/svm?c=10")
         expect(tab.live().part("caption")).to_have_text(caption_of("svm?c=10"))
@@ -128,13 +140,31 @@ def test_the_site_under_a_sub_path(installed, tab):
         page.route("**/runtime/*", lambda route: route.fulfill(status=404))
         page.goto(f"{root}/")
         page.locator('nav a[lang="zh"]').click()
-        page.locator('html[lang="zh"] .cards a').first.click()
+        page.locator('html[lang="zh"] .cards a').nth(1).click()
         expect(tab.part("caption")).to_have_text(caption_of("gradient-descent?lang=zh"))
         expect(page.locator("html")).to_have_attribute("lang", "zh")
         page.goto(f"{root}/")
-        page.locator(".cards a").first.click()
+        page.locator(".cards a").nth(1).click()
         expect(tab.part("caption")).to_have_text(caption_of("gradient-descent"))
         expect(page.get_by_text("The controls could not start here")).to_be_visible()
+
+
+def test_the_app_with_a_folder_of_pages(installed, tab):
+    port = free_port()
+    options = ["--pages", "examples/course", f"--server.port={port}"]
+    program = ["env", f"PYTHONPATH={installed / 'lib'}", sys.executable, "lib/bin/mlviz", *options]
+    url, page = f"http://127.0.0.1:{port}", tab.page
+    with serving(program, url, installed):
+        page.goto(url)
+        deck = page.get_by_role("link", name="Two linear classifiers", exact=True)
+        assert "minimises" in page.request.get(f"{url}/{deck.get_attribute('href')}").text()
+        page.locator(".st-key-gallery a").first.click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("Adaline")
+        assert tab.ready().set("epochs", "7").number("frames") == 8
+        expect(page.get_by_text("the adaptive linear neuron")).to_be_visible()
+        page.reload()
+        assert tab.ready().number("frames") == 8
+        page.goto("about:blank")
 
 
 @contextmanager
@@ -204,4 +234,14 @@ def test_the_widget_in_jupyterlab(installed, tab):
         expect(tab.page.locator(".mlviz-lesson progress")).to_be_visible()
         assert tab.set("steps", "5").number("frames") == 6
         expect(page.locator(".jp-CodeCell")).to_have_count(len(CELLS))
+
+        page.goto(address.replace("lab.ipynb", "examples/own-models.ipynb"))
+        page.get_by_role("button", name="| Idle").wait_for()
+        for cell, frames in ((0, 30), (1, 40)):
+            run(cell)
+            player = page.locator(".jp-CodeCell").nth(cell).frame_locator("iframe").locator(PLAYER)
+            expect(player).to_have_attribute("data-frames", str(frames))
+        run(2)
+        before = tab.ready().part("caption").inner_text()
+        expect(tab.set("svc__gamma", "100").part("caption")).not_to_have_text(before)
         page.goto("about:blank")

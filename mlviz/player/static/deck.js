@@ -44,7 +44,7 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
   /** Point the link to the live page at what the first scene shows now. */
   function followScene() {
     const shown = sheet.exhibits[0]?.player;
-    liveLink.hidden = !shown || !contents.app;
+    liveLink.hidden = !shown || !contents.app || !!scenesOf(slides[index])[0].saved;
     if (shown?.latest && contents.app) liveLink.href = liveAddress(shown, shown.latest);
   }
 

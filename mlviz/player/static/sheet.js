@@ -36,7 +36,9 @@ export class Sheet {
   show(slide) {
     this.exhibits.forEach((exhibit) => exhibit.close());
     const scenes = scenesOf(slide);
-    this.exhibits = scenes.length === 1 ? [this.#main] : scenes.map((_, k) => this.#spare(k));
+    // The main player may have controls, which a scene from a file has nothing to do with.
+    const takesMain = scenes.length === 1 && !scenes[0].saved;
+    this.exhibits = takesMain ? [this.#main] : scenes.map((_, k) => this.#spare(k));
     this.#words.replaceChildren(...wordsOf(slide));
     const columns = slide.columns.map((column) =>
       columnOf(column, slide, this.exhibits[scenes.indexOf(column)]?.player.root),

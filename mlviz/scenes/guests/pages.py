@@ -2,18 +2,19 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from mlviz.data.dataset import Dataset, Task
 from mlviz.errors import InputError
 from mlviz.models.guests.loops import Function, Loop
 from mlviz.player.scene import Scene
-from mlviz.scenes import add_page
+from mlviz.scenes import OwnPage, add_page
 from mlviz.scenes.guests.picture import OwnPanels, loop_scene
 from mlviz.scenes.guests.topics import GuestSettings, Range, hyperparameter, topic_of
 from mlviz.settings.exercises import Exercise
 from mlviz.settings.topic import Listing, Preset
-from mlviz.words import say
+from mlviz.words import LANGUAGES, say
 
 Rule = TypeVar("Rule", bound=Callable[..., Iterable[Function]])
 TASKS = [task for task in get_args(Task) if task != "unlabelled"]
@@ -78,11 +79,38 @@ def page(
             build,
             summary=summary,
             defaults=defaults,
-            source=[Listing(rule)],
+            source=[Listing(rule)] if _has_source(rule) else [],
             examples=presets,
             exercises=exercises,
         )
-        add_page(topic)
+        file = _file_of(rule)
+        add_page(OwnPage(topic, file, _explanations_beside(file, name) if file else {}))
         return rule
 
     return register
+
+
+def _has_source(rule: Callable[..., Any]) -> bool:
+    try:
+        return bool(inspect.getsource(rule))
+    except OSError:  # it was typed at Python's prompt
+        return False
+
+
+def _file_of(rule: Callable[..., Any]) -> Path | None:
+    """Return the module that defines the rule. A notebook or a running script is not one."""
+    file = Path(inspect.getfile(inspect.unwrap(rule)))
+    if rule.__module__ == "__main__" or not file.is_file():
+        return None
+    return file.parent.resolve() / file.name
+
+
+def _explanations_beside(file: Path, page: str) -> dict[str, Path]:
+    """Find my-rule.md or my_rule.md, and translations such as my-rule.zh.md."""
+    endings = {"": ".md"} | {language: f".{language}.md" for language in LANGUAGES}
+    found = {}
+    for stem in (page.replace("-", "_"), page):
+        for language, ending in endings.items():
+            if file.with_name(stem + ending).is_file():
+                found[language] = file.with_name(stem + ending)
+    return found

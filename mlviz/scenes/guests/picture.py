@@ -22,8 +22,9 @@ from mlviz.scenes.drawing.confusion import confusion_panel
 from mlviz.scenes.drawing.curves import metric_panel
 from mlviz.scenes.drawing.data_panel import DataPicture, curve_inputs
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.scene import LAYOUTS, scene_of
 from mlviz.scenes.drawing.timelines import timeline_of
+from mlviz.user_code import CodeError, explained
 from mlviz.words import later, say, sentences
 
 MOST_FRAMES = 101
@@ -152,7 +153,7 @@ def _scene(
         return replace(timeline_of(frames), setting="")
 
     x = say(UNITS[unit][0]) if unit else ""
-    shown = panels(frames) if panels else usual_panels(frames, title, axes, x)
+    shown = _own_panels(panels, frames) if panels else usual_panels(frames, title, axes, x)
     result: dict[str, Any] = {}
     captions = None
     if frames.fit.clusters:
@@ -162,6 +163,15 @@ def _scene(
     if len(history.get("step", ())) > len(frames.whole):  # type: ignore[arg-type]
         return replace(scene, history=history)
     return scene
+
+
+def _own_panels(panels: OwnPanels, frames: Frames) -> Sequence[Panel]:
+    with explained("panels"):
+        drawn = panels(frames)
+    is_list = isinstance(drawn, list | tuple) and all(isinstance(each, Panel) for each in drawn)
+    if not is_list or len(drawn) not in LAYOUTS:
+        raise CodeError(say("panels must return a list of one to four panels."))
+    return drawn
 
 
 def _parts(data: Dataset) -> list[Dataset]:
