@@ -143,9 +143,9 @@ def _add_panel(
         return tables + [trace | {"scene": f"scene{n}"} for trace in traces]
     if not (traces or panel.axes):
         return tables
-    for k, other, axis in (("x", "y", panel.x), ("y", "x", panel.y)):
-        layout[f"{k}axis{n}"] = _axis(axis, colors) | {
-            "domain": plot.domain[k],
+    for name, other, axis in (("x", "y", panel.x), ("y", "x", panel.y)):
+        layout[f"{name}axis{n}"] = _axis(axis, colors) | {
+            "domain": plot.domain[name],
             "anchor": f"{other}{n}",
             "visible": panel.axes,
             "constrain": "domain",
