@@ -26,6 +26,13 @@ VERDICT = re.compile(
 )
 # What looks like an outcome, but belongs to the question.
 GIVEN = {
+    "logistic-regression?view=formula": {  # the slopes at the start, and the line of zero slope
+        "panel 1: Boxes at the least-squares θ",
+        "panel 1: Text alert",
+        "panel 1: Line at a minimum",
+    },
+    "svm?view=hinge": {"panel 2: Line hinge loss"},
+    "svm?view=dual": {"panel 3: Line optimum"},  # the condition that any optimum meets
     "precision-recall?view=threshold": {"panel 3: Boxes alert"},
     "linear-regression?view=scaling": {"1.43"},  # the condition number
     "bias-variance?view=refits": {"panel 1: Line true function", "panel 3: Line true function"},

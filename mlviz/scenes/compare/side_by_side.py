@@ -109,7 +109,7 @@ def _bars(growth: Growth, names: dict[str, str], shown: str) -> Panel:
 
 def _curve(growth: Growth, shown: str) -> Panel:
     others = [
-        Line(growth.sizes, 100 * scores, color="faint", width=1.5, hover=None)
+        Line(growth.sizes, 100 * scores, color="faint", width=1.5, hover=None, spoiler=True)
         for key, scores in growth.validation.items()
         if key != shown
     ]

@@ -179,6 +179,7 @@ def _mistakes(frames: Frames, judged: Dataset, wrong: Array) -> Panel:
     note = say("3 → 8 is a 3 that is read as an 8.")
     if shown.m < len(wrong):
         note = sentences(note, say("The first {n} are shown.", n=shown.m))
+    note = Spoiler(note)
     action = Action(say("Click one to see its outputs."), choose, drag=False)
     x = Axis("", (0, columns))
     y = Axis("", (float(tops[-1]) - ROW_HEIGHT, 0))
