@@ -20,12 +20,24 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from mlviz.scenes import CHAPTERS, TITLES, topic_named
+from mlviz.scenes import TITLES, topic_named
 
 ROOT = Path(__file__).resolve().parent.parent
 PLAYER = '[data-testid="mlviz-player"]'
 CONTROLS = '[data-testid="mlviz-controls"]'
 PROJECTOR: Any = {"width": 1366, "height": 768}
+UNFOLD = """field => [field.closest("details"), field.querySelector("details")]
+    .forEach(fold => fold?.setAttribute("open", ""))"""
+IN_SIGHT = """() => [...document.querySelectorAll(
+    "a[href], button, input, select, textarea, summary, [role=button], [aria-haspopup]")]
+    .filter(control => {
+        const {top, bottom, left, right, width} = control.getBoundingClientRect();
+        const onScreen = bottom > 0 && top < innerHeight && right > 0 && left < innerWidth;
+        const screen = document.querySelector(".presenting") ?? document.body;
+        return onScreen && width > 1 && screen.contains(control)
+            && control.checkVisibility({opacityProperty: true, visibilityProperty: true});
+    })
+    .map(control => control.ariaLabel || control.textContent.slice(0, 30) || control.type)"""
 
 
 def free_port() -> int:
@@ -94,9 +106,8 @@ class Screen:
 
     def go(self, page: str) -> "Screen":
         """To another page, by the menu."""
-        chapter = next(chapter for chapter, pages in CHAPTERS.items() if page in pages)
-        self.page.get_by_test_id("stHeader").get_by_text(chapter).filter(visible=True).click()
-        self.page.get_by_role("menuitem", name=TITLES[page]).click()
+        self.page.get_by_test_id("stHeader").get_by_text("Topics").filter(visible=True).click()
+        self.page.get_by_role("menuitem", name=TITLES[page], exact=True).click()
         return self.on(page)
 
     def on(self, page: str) -> "Screen":
@@ -127,7 +138,7 @@ class Screen:
     def field(self, name: str) -> Locator:
         """A setting's control, unfolded if need be."""
         field = self.controls.locator(f'[data-name="{name}"]')
-        field.evaluate("field => field.closest('details')?.setAttribute('open', '')")
+        field.evaluate(UNFOLD)
         return field
 
     def box(self, name: str) -> Locator:
@@ -147,13 +158,38 @@ class Screen:
         return self.settled()
 
     def choose(self, group: str, label: str | int) -> "Screen":
-        """Press a button of the group "View" or "Presets", by its label or its place."""
+        """Choose a tab ("View") or one of its examples ("Presets"), by its label or its place."""
+        if group == "Presets":
+            menu = self.page.get_by_test_id("mlviz-examples")
+            if isinstance(label, int):
+                menu.select_option(index=label + 1)  # the first is never offered
+            else:
+                menu.select_option(label=label)
+            return self.settled()
         row = self.page.get_by_role("group", name=group, exact=True)
+        buttons = row.locator("button")
         if isinstance(label, int):
-            row.get_by_role("button").nth(label).click()
+            button = buttons.nth(label)
         else:
-            row.get_by_role("button", name=label, exact=True).click()
+            button = buttons.and_(row.get_by_text(label, exact=True))
+        if not button.is_visible():
+            row.locator("summary").click()
+        button.click()
         return self.settled()
+
+    def tool(self, name: str | int) -> "Screen":
+        """Choose what a click does, by the tool's name or its place."""
+        if self.part("edit").is_visible():
+            self.part("edit").click()
+        if isinstance(name, int):
+            self.part("brushes").get_by_role("button").nth(name).click()
+        else:
+            self.part("tools").get_by_role("button", name=name).click()
+        return self
+
+    def controls_in_sight(self) -> list[str]:
+        """Name all that can be seen and pressed on the screen, Streamlit's own included."""
+        return list(self.page.evaluate(IN_SIGHT))
 
     def tab(self, view: str) -> "Screen":
         """To a view, by its name in links."""

@@ -43,6 +43,7 @@ class Dataset:
     parts_given: bool = False  # the user named the held-out rows: they are not dealt again
     test: Dataset | None = None  # the user's test rows, which no fit and no choice may see
     offers: Offers = ()  # what reverses an assumption in the notes
+    offered_by: Mapping[str, str] = field(default_factory=dict)  # an offer's label -> its note
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of one-hot columns
     drawn: bool = False  # every point was placed by hand, on a cleared picture
     removed: Dataset | None = None  # rows removed by hand, which keep their places in a split

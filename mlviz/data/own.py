@@ -119,7 +119,9 @@ class OwnFile:
         choose = unlabelled.choose if choice.task == "unlabelled" else columns.choose
         data, notes = _cached(self._chosen, choice, lambda: choose(self, choice))
         texts = tuple(note.text() for note in notes)
-        return replace(data, notes=texts, offers=_offers(notes, choice.reading))
+        offered_by = {label: note.text() for note in notes for label, _ in note.offers()}
+        offers = _offers(notes, choice.reading)
+        return replace(data, notes=texts, offers=offers, offered_by=offered_by)
 
     def classes(self, choice: Choice) -> tuple[str, ...]:
         """List the classes of the chosen target. They are small, so many are cached."""

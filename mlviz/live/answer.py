@@ -14,7 +14,7 @@ from mlviz.learn.run import Tick
 from mlviz.live import downloads, events, experiment, links, reply, runs, shelf, tables, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
-from mlviz.live.state import State, offer
+from mlviz.live.state import LONGEST_KEPT, State, offer
 from mlviz.live.target import offer_other_targets
 from mlviz.live.visitor import Visitor
 from mlviz.live.wording import label_of
@@ -28,6 +28,8 @@ from mlviz.words import say, sentences, speaking
 MOST_CHARACTERS = 4_000_000
 PATIENCE = 0.3  # seconds before a run shows its progress, and can be abandoned
 REPORT_EVERY = 0.15
+STARTS_AFRESH = ("open", "arrive", "view", "preset", "exercise")  # refused text leaves its box
+CHANGES_SETTINGS = ("set", "fix", "data", "load")  # refused text is tried again
 
 
 class Abandoned(BaseException):
@@ -92,7 +94,10 @@ def _language(request: Request) -> str:
 
 
 def _answer(state: State, request: Request) -> bytes:
-    event, step = request.event, state.open(request.link)
+    event = request.event
+    if event.type not in STARTS_AFRESH:
+        state.rejected = dict(state.page.refused)
+    step = state.open(request.link)
     if event.type == "export":
         return _export(state, request)
     if event.type == "complete":
@@ -107,12 +112,18 @@ def _answer(state: State, request: Request) -> bytes:
         state.replay(waits_at if step is None else step)
     elif event.type != "arrive":
         shelf.keep(state)
-    topic, before = state.topic, state.given
+    topic = state.topic
+    before = state.given
     try:
         just_set = events.apply(state, request)
+        if event.type in CHANGES_SETTINGS:
+            events.retry_refused(state, set(state.rejected), _sight(state, request))
         shown = _mended(state, request, just_set)
     except SettingError as error:
-        state.topic, state.given, state.notes, state.opening = topic, before, [], None
+        state.topic = topic
+        state.given = before
+        state.notes = []
+        state.opening = None
         events.reject(state, event, error)
         shown = _mended(state, request, set())
     _remember(state)
@@ -153,7 +164,8 @@ def _sight(state: State, request: Request) -> Sight | None:
 
 
 def _reset(state: State, error: SettingError, of_a_link: bool) -> None:
-    text, label = state.given[error.name], label_of(state.settings, error.name)
+    text = state.given[error.name]
+    label = label_of(state.settings, error.name)
     if of_a_link:
         state.leave_out(text, error)
     else:
@@ -165,20 +177,31 @@ def _reset(state: State, error: SettingError, of_a_link: bool) -> None:
 
 def _remember(state: State) -> None:
     shelf.keep(state)
-    state.page.given, state.memory.lang = state.given, state.given.get("lang", "")
+    state.page.given = state.given
+    state.page.refused = {
+        name: (text, why)
+        for name, (text, why) in state.rejected.items()
+        if len(text) <= LONGEST_KEPT
+    }
+    state.memory.lang = state.given.get("lang", "")
 
 
 def _findings(state: State, shown: Shown) -> None:
     if shown.unpinned:
         state.note(shown.unpinned, [{"label": say("Unpin"), "event": {"type": "pin"}}])
-    other_targets = offer_other_targets(shown.setup.settings, state.task, state.visitor.files)
-    if offers := (*other_targets, *shown.setup.data.offers):
-        state.note("", [offer(*each) for each in offers])
+    data = shown.setup.data
+    for text in data.notes:
+        offers = [each for each in data.offers if data.offered_by.get(each[0]) == text]
+        state.note(text, [offer(*each) for each in offers], about_data=True)
+    if targets := offer_other_targets(shown.setup.settings, state.task, state.visitor.files):
+        text = say("Another column could be the target.")
+        state.note(text, [offer(*each) for each in targets], about_data=True)
 
 
 def _ways_out(state: State, before: PageSettings, refusal: InputError) -> None:
     """Buttons under a refusal. None of them takes away what was drawn or typed."""
-    s, offers = state.settings, list[Json]()
+    s = state.settings
+    offers: list[Json] = []
     if isinstance(refusal, Question):
         offers = [offer(*each) for each in refusal.offers]
     elif not isinstance(refusal, TooFew):
@@ -199,7 +222,8 @@ def _ways_out(state: State, before: PageSettings, refusal: InputError) -> None:
 
 def _export(state: State, request: Request) -> bytes:
     events.take_timeline(state, request.at)
-    link, files = links.address_of(state.topic, state.given), state.visitor.files
+    link = links.address_of(state.topic, state.given)
+    files = state.visitor.files
     name, content = downloads.make(
         request.event.model_dump(exclude_unset=True),
         link,
@@ -213,7 +237,8 @@ def _reporter(
     state: State, request: Request, tell: Callable[[bytes], object], superseded: Callable[[], bool]
 ) -> Tick:
     """The first report brings the new link and controls, so that the next event builds on them."""
-    due, told = time.monotonic() + PATIENCE, request.event.type in ("export", "complete")
+    due = time.monotonic() + PATIENCE
+    told = request.event.type in ("export", "complete")
 
     def report(done: float) -> None:
         nonlocal due, told
@@ -225,6 +250,7 @@ def _reporter(
                 _remember(state)
                 header = reply.header(state, request, None)
             tell(with_header(header | {"progress": min(max(float(done), 0), 1)}, b""))
-            due, told = time.monotonic() + REPORT_EVERY, True
+            due = time.monotonic() + REPORT_EVERY
+            told = True
 
     return report

@@ -9,6 +9,7 @@ from mlviz.errors import InputError, SettingError
 from mlviz.live import experiment, links, runs, shelf, tables, tabs
 from mlviz.live.request import Event, Request
 from mlviz.live.state import BOXED, State
+from mlviz.models.in_sight import Sight
 from mlviz.player.scene import Changes, Panel
 from mlviz.settings import data_controls
 from mlviz.settings.common import KNOBS, OWN_DATA, read_schedule
@@ -30,47 +31,27 @@ def apply(state: State, request: Request) -> set[str]:
     elif event.type == "set":
         changes = _from_controls(state, event, request.at)
     else:
-        changes = _from_buttons(state, event)
+        changes = _from_buttons(state, event, request.at)
     if changes.get("view", before.view) != before.view:
-        _switch_tab(state, changes["view"])
+        tabs.switch(state, changes["view"], request.at)
     if changes:
-        _set(state, changes)
+        set_by_hand(state, changes)
+    if event.type in ("data", "load", "blank"):
+        state.page.implied.pop("dataset", None)
     awaited = event.type == "load" and state.opening and state.memory.step is not None
     if event.type in ("set", "fix", "data", "load", "blank") and not awaited:
         shelf.after_change(state, before, set(changes))
     return set(changes)
 
 
-def _switch_tab(state: State, name: str) -> None:
-    had_data = state.task is not None
-    tabs.switch(state, name, *_setup(state))
-    shelf.refresh(state)
-    if not had_data:
-        _try_latest_data(state)
-
-
-def _try_latest_data(state: State) -> None:
-    """Bring the user's data, which the tab before could not take, if this tab can run on it."""
-    before = state.settings
-    given = state.given
-    notes = list(state.notes)
-    shelf.bring_along(state)
-    if state.settings == before:
-        return
-    shelf.after_change(state, before, set())
-    if runs.current(state).refusal:
-        state.given = given
-        state.notes = notes
-
-
-def _setup(state: State) -> tuple[experiment.Setup[Any], bool]:
-    """Give the state with what was chosen to suit its data, and whether that data is refused."""
+def _suited(state: State) -> Changes:
+    """Give the values that were chosen to suit the data."""
     if shown := runs.known(state):
-        return shown.setup, False
+        return shown.setup.suited
     try:
-        return experiment.set_up(state.topic, state.given, state.visitor.files), False
-    except InputError as error:
-        return runs.refused(state, error).setup, True
+        return experiment.set_up(state.topic, state.given, state.visitor.files).suited
+    except InputError:
+        return {}
 
 
 def take_timeline(state: State, at: float | None) -> None:
@@ -78,21 +59,22 @@ def take_timeline(state: State, at: float | None) -> None:
     if at is not None and (shown := runs.known(state)) and (name := shown.scene.timeline.setting):
         timeline = shown.scene.whole_timeline or shown.scene.timeline
         values = np.asarray(timeline.values, dtype=float)
-        _set(state, {name: written(float(values[np.abs(values - at).argmin()]))})
+        set_by_hand(state, {name: written(float(values[np.abs(values - at).argmin()]))})
 
 
-def _set(state: State, changes: Changes) -> None:
+def set_by_hand(state: State, changes: Changes) -> None:
     """Change settings. Once one of a suited group is chosen, the others stay as they were shown."""
     groups = [each.names for each in state.view.suit if not changes.keys().isdisjoint(each.names)]
     shown: dict[str, Any] = {}
     if any(state.given.keys().isdisjoint(names) for names in groups):
-        suited = _setup(state)[0].suited
+        suited = _suited(state)
         shown = {name: suited[name] for names in groups for name in names if name in suited}
     for name, text in changes.items():
         state.keep_typed(name, written(text))
     state.change({**shown, **changes})
     for name in changes:
         state.page.implied.pop(name, None)
+        state.rejected.pop(name, None)
     state.tidy(*(name for name in changes if name not in {"view", "exercise", *state.view.suited}))
 
 
@@ -110,15 +92,19 @@ def _from_controls(state: State, event: Event, at: float | None) -> Changes:
     return changes
 
 
-def _from_buttons(state: State, event: Event) -> Changes:
+def _from_buttons(state: State, event: Event, at: float | None) -> Changes:
     """Act on an event that replaces the state or its data, or that needs no picture."""
     s = state.settings
     task = state.task
     match event.type:
+        case "open" if state.given != state.page.given:
+            tabs.note_example(state)
+        case "withdraw":
+            state.rejected.pop(event.name, None)
         case "arrive":
             _arrive(state, written(event.changes.get("lang", state.memory.lang)))
         case "view" if event.name != s.view:
-            _switch_tab(state, event.name)
+            tabs.switch(state, event.name, at)
         case "preset":
             queries = {str(k): preset.query for k, preset in enumerate(state.topic.presets)}
             queries |= {tabs.EXAMPLE + name: f"view={name}" for name in state.topic.views}
@@ -164,10 +150,12 @@ def _start_from(state: State, values: dict[str, Any]) -> None:
     for name, text in state.given.items():
         if state.page.implied.get(name) != text:
             state.keep_typed(name, text)
+    tabs.leave(state)
     state.given = {name: text for name, text in state.given.items() if name == "lang"}
     state.change(values)
     state.page.implied = dict(state.given)
-    state.page.aside = {}
+    state.page.by_hand = {}
+    state.page.data = {}
     state.replay()
 
 
@@ -206,6 +194,19 @@ def _place(panel: Panel, event: Event) -> tuple[float, float]:
     x = edits.snap(event.x, float(np.ptp(panel.x.range)))
     y = edits.snap(event.y, float(np.ptp(panel.y.range)))
     return x, y
+
+
+def retry_refused(state: State, names: set[str], sight: Sight | None) -> None:
+    """Try again the text that waits in these boxes, as another setting has changed."""
+    for name in sorted(names):
+        text, _ = state.rejected[name]
+        before = state.given
+        try:
+            set_by_hand(state, {name: text})
+            runs.shown_for(state, sight)
+        except InputError as error:
+            state.given = before
+            state.rejected[name] = text, str(error)
 
 
 def reject(state: State, event: Event, error: SettingError) -> None:

@@ -1,32 +1,28 @@
 """The header of a reply: the new state, and all that is drawn round the picture."""
 
-from collections.abc import Iterable
-
-from mlviz.live import controls, exercises, explanation, links
+from mlviz.live import controls, exercises, explanation, links, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State
 from mlviz.scenes import title_of
-from mlviz.words import language, player_sentences, say
+from mlviz.words import language, later, player_sentences, say
 
 
 def header(state: State, request: Request, shown: Shown | None) -> Json:
-    """`shown` is None while a slow run is under way."""
-    topic, event = state.topic, request.event
-    s, preset = (shown.setup.settings, shown.setup.preset) if shown else (state.settings, None)
-    tabs = ((name, v.label, v.watch, name == s.view) for name, v in topic.views.items())
-    presets = ((str(k), p.name, p.watch, p is preset) for k, p in enumerate(topic.presets))
-    set_work = ((e.name, e.title, "", e.name == s.exercise) for e in topic.exercises)
+    """Write the header. `shown` is None while a slow run is under way."""
+    topic = state.topic
+    event = request.event
+    s = shown.setup.settings if shown else state.settings
     reply = {
         "id": request.id,
         "link": links.address_of(topic, state.given),
         "share": links.link_of(topic, s),
         "memory": state.memory.model_dump(exclude_defaults=True),
         "title": title_of(topic),
-        "tabs": _listed(tabs),
-        "presets": _listed(presets),
-        "exercises": _listed(set_work),
-        "controls": controls.describe(state, shown, request.at if event.from_here else None),
+        "tabs": _tabs(state),
+        "presets": _examples(state, shown),
+        "exercises": [_choice(e.name, e.title, "", e.name == s.exercise) for e in topic.exercises],
+        "controls": controls.describe(state, shown),
         "notes": state.notes,
         "exercise": shown and exercises.describe(state, shown, event),
         "pinned": bool(s.pin),
@@ -44,8 +40,25 @@ def header(state: State, request: Request, shown: Shown | None) -> Json:
     return reply
 
 
-def _listed(entries: Iterable[tuple[str, str, str, bool]]) -> list[Json]:
+def _tabs(state: State) -> list[Json]:
     return [
-        {"name": name, "label": say(label), "help": say(help), "chosen": chosen}
-        for name, label, help, chosen in entries
+        _choice(name, view.label, view.watch, view is state.view) | {"advanced": view.advanced}
+        for name, view in state.topic.views.items()
     ]
+
+
+def _examples(state: State, shown: Shown | None) -> list[Json]:
+    """List the example that the tab opens on, and then the tab's presets."""
+    s = state.settings
+    in_sight = shown.setup.preset if shown else None
+    differing = {name for name in state.given if getattr(s, name) != getattr(state.usual, name)}
+    is_default = differing <= {"lang"} and not (s.exercise or in_sight)
+    examples = [_choice(tabs.EXAMPLE + s.view, later("Default"), state.view.watch, is_default)]
+    for number, preset in enumerate(state.topic.presets):
+        if state.topic.view_of(preset) == s.view:
+            examples.append(_choice(str(number), preset.name, preset.watch, preset is in_sight))
+    return examples
+
+
+def _choice(name: str, label: str, help: str, chosen: bool) -> Json:
+    return {"name": name, "label": say(label), "help": say(help), "chosen": chosen}

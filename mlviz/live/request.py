@@ -10,13 +10,25 @@ Values = dict[str, str]
 """Some of a page's settings, as a link writes them."""
 
 
+class LeftTab(BaseModel):
+    """A tab as it was left."""
+
+    given: Values = {}
+    implied: Values = {}
+    data: Values = {}  # the settings that say what its data is
+    at: FiniteFloat | None = None  # the place on its timeline
+    missed_data: bool = False  # the user has since chosen other data by hand
+
+
 class PageMemory(BaseModel):
     given: Values = {}  # as the page was left
     shelved: str = ""  # the key on the shelf of the data that it shows
-    implied: Values = {}  # what a preset or another tab put in the link, and not the user
+    implied: Values = {}  # what an example put in the link, and not the user
     typed: Values = {}  # the last text in each box
-    aside: dict[str, Values] = {}  # by tab: what it could not take over from the tab before
-    own: dict[str, Values] = {}  # by tab: what it had in their place
+    refused: dict[str, tuple[str, str]] = {}  # text that waits in its box, and why
+    by_hand: Values = {}  # the settings that go along to a tab which has not been opened yet
+    data: Values = {}  # the data that the user chose by hand, which goes along too
+    tabs: dict[str, LeftTab] = {}
 
 
 class Memory(BaseModel):
@@ -35,7 +47,7 @@ class Event(BaseModel):
     type: Literal[
         "open", "arrive", "set", "view", "preset", "data", "exercise", "load", "blank", "clear",
         "pin", "add", "move", "remove", "act", "predict", "fix", "answer", "export", "complete",
-        "veiled",
+        "veiled", "withdraw",
     ]  # fmt: skip
     changes: dict[str, str | list[str]] = {}
     from_here: bool = False

@@ -179,7 +179,7 @@ def _pinned(state: State, pin: str) -> tuple[Scene, Any]:
 
 
 def _packed(setup: Setup[Any], scene: Scene) -> Shown:
-    payload = encode(scene)
+    payload = encode(scene.without_data_notes())  # the reply lists them, with their buttons
     predicts = scene.model is not None
     if not setup.settings.exercise:  # a goal is judged by the whole scene
         panels = [replace(panel, marks=()) for panel in scene.panels]

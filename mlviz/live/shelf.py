@@ -10,7 +10,7 @@ from mlviz.live.state import State
 from mlviz.live.tables import TABLE
 from mlviz.live.wording import label_of
 from mlviz.settings import loading
-from mlviz.settings.common import KNOBS, OWN_DATA, OWN_FILE, PageSettings
+from mlviz.settings.common import DATA, KNOBS, OWN_DATA, OWN_FILE, PageSettings
 from mlviz.settings.controls import written
 from mlviz.words import say
 
@@ -46,7 +46,7 @@ def _store(state: State, task: Task) -> bool:
         entry = tables.entry_of(state, task, shelf.get(key, {}))
         state.visitor.in_use = (s.file, s.validation, s.test)
     elif s.edits:
-        entry = _drawing_of(s)
+        entry = data_settings(s)
         key = drawings.key_for(entry, shelf, last)
         is_untouched = shelf.get(key, {}).get("edits") == s.edits
         entry["page"] = shelf[key].get("page", "") if is_untouched else state.topic.name
@@ -62,9 +62,10 @@ def _store(state: State, task: Task) -> bool:
     return key != last or entry != earlier
 
 
-def _drawing_of(s: PageSettings) -> Values:
+def data_settings(s: PageSettings) -> Values:
+    """Give the settings that say what the data is."""
     # A knob that does not shape this data would come to another page unseen, and stay.
-    knobs = [name for name in KNOBS if (s.controls()[name].when or bool)(s)]
+    knobs = [name for name in KNOBS if s.controls()[name].applies_to(s)]
     return {name: written(getattr(s, name)) for name in ("dataset", *knobs, *OWN_DATA)}
 
 
@@ -128,9 +129,13 @@ def blank(state: State, task: Task) -> None:
 def bring_along(state: State) -> None:
     """On coming to a page, show the user's latest data or else the page's own, as it now is."""
     task = state.task
-    if task is None:
-        return
     shelf = state.memory.shelf
+    if task is None:
+        if latest := shelf.get(state.memory.following):
+            state.page.data = {name: latest[name] for name in DATA if name in latest}
+            for tab in state.page.tabs.values():
+                tab.missed_data = True
+        return
     keys = [state.memory.following, state.page.shelved]
     if _keeps_its_drawing(state):
         keys.reverse()
@@ -150,7 +155,7 @@ def _keeps_its_drawing(state: State) -> bool:
 
 
 def refresh(state: State) -> None:
-    """On coming to a tab, bring up to date a table that it had set aside."""
+    """On coming to a tab, bring up to date the table that it was left with."""
     s = state.settings
     if state.task and s.dataset == OWN_FILE:
         entry = state.memory.shelf.get(tables.key_of(state, s.file))

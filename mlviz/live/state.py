@@ -104,9 +104,13 @@ class State:
         self.rejected[error.name] = text, str(error)
         self.keep_typed(error.name, text)
 
-    def note(self, text: str, offers: Sequence[Json] = (), alert: bool = False) -> None:
+    def note(
+        self, text: str, offers: Sequence[Json] = (), alert: bool = False, about_data: bool = False
+    ) -> None:
         """Say something above the picture, with a button for each offer."""
-        self.notes.append({"text": text, "alert": alert, "offers": list(offers)})
+        self.notes.append(
+            {"text": text, "alert": alert, "about_data": about_data, "offers": list(offers)}
+        )
 
     def replay(self, at: float | None = None) -> None:
         """Have the player start afresh: paused at a place or, for None, playing once."""

@@ -109,6 +109,11 @@ def carry_edits(state: State, before: PageSettings, just_set: set[str]) -> None:
         _put_edits(state, loading.portable_edits(before, task_before, state.visitor.files), task)
 
 
+def loads(state: State, task: Task) -> bool:
+    """Say whether the table in use gives examples for this task."""
+    return _loads(state, _chosen(state), task)
+
+
 def other_targets(state: State, task: Task) -> list[str]:
     """For a file that does not load, find a few columns with which, as the target, it would."""
     s = state.settings

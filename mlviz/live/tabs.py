@@ -1,130 +1,149 @@
-"""Going to another tab: it shows the same data and model where it can, and else says what changed.
+"""Going from one tab of a page to another.
 
-What a tab cannot take over is set aside, and comes back when the tab is left.
+A tab opens on its own example. Only what the user chose by hand comes along: their data, and the
+settings that the new tab shows. Coming back restores a tab as it was left.
 """
 
-from collections.abc import Iterator
-from typing import Any
-
-from mlviz.errors import InputError, SettingError
-from mlviz.live import links, runs
-from mlviz.live.experiment import Setup
-from mlviz.live.request import Json, Values
+from mlviz.errors import SettingError
+from mlviz.live import experiment, shelf, tables
+from mlviz.live.request import Json, LeftTab, PageMemory, Values
 from mlviz.live.state import State
-from mlviz.live.wording import differences
-from mlviz.settings.common import DATA, PageSettings
-from mlviz.settings.topic import View, values_in
-from mlviz.words import say, sentences
+from mlviz.settings import loading
+from mlviz.settings.common import KNOBS, OWN_DATA, OWN_FILE
+from mlviz.settings.controls import written
+from mlviz.words import say
 
-EVERYWHERE = ("lang", "seed", "new")
 EXAMPLE = "view:"  # before a tab's name, the preset that is the tab's own example
 
 
-def switch(state: State, name: str, was: Setup[Any], was_refused: bool) -> None:
-    before, old = was.settings, state.view
-    name = state.topic.read({"view": name}).view
-    view = state.topic.views[name]
-    wanted = _leave(state, was, view)
-    own = {"pin", *view.own}
-    for held in _attempts(view, own):
-        if _enter(state, name, wanted, held) or was_refused:
-            break
-    else:
-        _enter(state, name, wanted, held := own)  # the tab before is not the cause
-    _say_what_changed(state, old, before, held)
-    state.replay()
-
-
-def _say_what_changed(state: State, old: View[Any], before: PageSettings, held: set[str]) -> None:
-    view, shown = state.view, runs.known(state)
-    after = shown.setup.settings if shown else state.settings
-    names = [name for name in _visible(old, before) if name in _visible(view, after)]
-    if before.dataset != after.dataset:
-        names = [name for name in names if name not in DATA or name == "dataset"]
-    said = []
-    if view.task_for(after) is None and old.task_for(before):
-        said.append(
-            say("This tab has an example of its own. Your data is kept for the other tabs.")
-        )
-    if changes := differences(before, after, [name for name in names if name in held]):
-        said.append(say("Changed for this tab, until you leave it: {changes}.", changes=changes))
-    if changes := differences(before, after, [name for name in names if name not in held]):
-        said.append(say("Unlike the tab before: {changes}.", changes=changes))
-    usual, offers = state.topic.read({"view": after.view}), []
-    if any(getattr(after, name) != getattr(usual, name) for name in values_in(view.defaults)):
-        said = said or [say("The data and settings are those of the tab before.")]
-        offers = [example_offer(after.view)]
-    if said:
-        state.note(sentences(*said), offers)
-
-
 def example_offer(view: str) -> Json:
+    """Make a button that opens a tab's own example."""
     return {
         "label": say("Show this tab's example"),
         "event": {"type": "preset", "name": EXAMPLE + view},
     }
 
 
-def _leave(state: State, was: Setup[Any], view: View[Any]) -> Values:
-    """The data and model as the user knows them, to carry to `view`."""
-    s, old, page = was.settings, state.view, state.page
-    aside = page.aside.pop(s.view, {})
-    private = {"pin", *old.own, *(name for name in aside if _uses(old, name))}
-    page.own[s.view] = {name: text for name, text in state.given.items() if name in private}
-    values, chosen_afresh = links.values_of(s), view.suited if was.suited else set()
-    implied = {
-        name: values[name]
-        for name in _visible(old, s)
-        if name not in {*state.given, *private, *chosen_afresh}
-    }
-    page.implied |= implied
-    kept = {name: text for name, text in state.given.items() if name not in private}
-    return {
-        n: text for n, text in (implied | kept | aside).items() if n not in ("view", "exercise")
-    }
-
-
-def _attempts(view: View[Any], own: set[str]) -> Iterator[set[str]]:
-    """What to hold back from the tab, least first."""
-    model = {name for name in (*view.controls, *view.more) if name not in DATA}
-    yield set(own)
-    yield own | view.suited
-    yield own | model
-    yield own | set(DATA)
-    yield own | model | set(DATA)
-
-
-def _enter(state: State, name: str, wanted: Values, held: set[str]) -> bool:
-    """Whether the tab opens with all but `held`, which grows by any setting that does not fit."""
-    view, page = state.topic.views[name], state.page
-    while True:
-        taken = {n: text for n, text in wanted.items() if n not in held and _uses(view, n)}
-        its_own = {n: text for n, text in page.own.get(name, {}).items() if n in held}
-        state.given = {"view": name} | taken | its_own
-        page.aside[name] = {n: text for n, text in wanted.items() if n not in taken}
-        try:
-            # What is out of sight here stays in the link, if another tab has another default.
-            varied = {n for each in state.topic.views.values() for n in values_in(each.defaults)}
-            hidden = varied - set(_visible(view, state.settings))
-            state.tidy(*(n for n in taken.keys() - hidden if page.implied.get(n) == taken[n]))
-            runs.shown_for(state)
-        except SettingError as error:
-            if error.name in taken and error.name not in DATA:
-                held.add(error.name)
-            elif page.own.get(name, {}).pop(error.name, None) is None:
-                return False
-        except InputError:
-            return False
+def switch(state: State, name: str, at: float | None = None) -> None:
+    """Leave the tab in sight, whose timeline is at `at`, and open the one of this name."""
+    name = state.topic.read({"view": name}).view
+    language = state.settings.lang
+    data_before = _data_in(state)
+    leave(state, at)
+    try:
+        if left := state.page.tabs.get(name):
+            _restore(state, name, left)
         else:
-            return True
+            _open_afresh(state, name, data_before)
+    except SettingError:  # what the browser remembers is damaged, or from another release
+        state.memory.pages[state.topic.name] = PageMemory()
+        _open_afresh(state, name, data_before)
+    state.change({"lang": language})
+    state.tidy("lang")
+    state.page.tabs[name] = LeftTab(data=_data_in(state))
 
 
-def _uses(view: View[Any], name: str) -> bool:
-    return view.shows(name) or name in DATA or name in EVERYWHERE or name == "pin"
+def leave(state: State, at: float | None = None) -> None:
+    """Remember the tab in sight, and what the user chose on it by hand."""
+    page = state.page
+    view = state.settings.view
+    by_hand = _chosen_by_hand(state)
+    for name in state.settings.controls():
+        if name in by_hand and _has_control(state, name):
+            page.by_hand[name] = by_hand[name]
+        elif _has_control(state, name):
+            page.by_hand.pop(name, None)
+
+    data = _data_in(state)
+    if data and data != page.tabs.get(view, LeftTab()).data:
+        is_theirs = not by_hand.keys().isdisjoint(("dataset", *OWN_DATA))
+        page.data = data if is_theirs else {}
+        for other in page.tabs.values():
+            other.missed_data = is_theirs
+    page.tabs[view] = LeftTab(given=state.given, implied=dict(page.implied), data=data, at=at)
 
 
-def _visible(view: View[Any], s: PageSettings) -> list[str]:
-    """The settings that shape a view's picture."""
-    controls = s.controls()
-    shown = [n for n in (*view.controls, *view.more) if (controls[n].when or bool)(s)]
-    return list(dict.fromkeys([*(DATA if view.task_for(s) else ()), *shown]))
+def note_example(state: State) -> None:
+    """Note that a link's settings are not the user's own, if it is an example or an exercise."""
+    s = state.settings
+    if experiment.preset_of(state.topic, s):
+        state.page.implied = dict(state.given)
+    elif s.exercise:
+        set_work = state.topic.given({"exercise": s.exercise, "seed": s.seed})
+        state.page.implied = {name: written(getattr(s, name)) for name in set_work}
+
+
+def _restore(state: State, name: str, left: LeftTab) -> None:
+    """Show a tab as it was left, but with any data that the user has chosen since."""
+    state.given = {}
+    state.change({**left.given, "view": name})
+    state.page.implied = dict(left.implied)
+    before = state.settings
+    if left.missed_data and _take_data(state):
+        shelf.after_change(state, before, set())
+        state.replay()
+    else:
+        shelf.refresh(state)
+        state.replay(left.at)
+
+
+def _open_afresh(state: State, name: str, data_before: Values) -> None:
+    """Show a tab's own example, with the user's data and those of their settings that it has."""
+    state.given = {"view": name}
+    state.page.implied = {}
+    controls = state.settings.controls()
+    by_hand = {key: text for key, text in state.page.by_hand.items() if key in controls}
+    placed = {key for key in by_hand if controls[key].placed}
+    # The settings come first, as they may decide which kind of data the tab takes.
+    state.change(
+        {key: by_hand[key] for key in by_hand if state.view.shows(key) and key not in placed}
+    )
+    if not _take_data(state) and state.task:
+        state.change({key: text for key, text in by_hand.items() if key in KNOBS})
+    if _data_in(state) == data_before:
+        state.change({key: by_hand[key] for key in sorted(placed) if _has_control(state, key)})
+    state.tidy(*(state.given.keys() - state.view.suited - {"view"}))
+    state.replay()
+
+
+def _take_data(state: State) -> bool:
+    """Show the data that the user chose by hand, and say whether this tab could take it."""
+    data = state.page.data
+    task = state.task
+    if not data or task is None:
+        return False
+    example = state.given
+    if data.get("dataset") == OWN_FILE:
+        entry = state.memory.shelf.get(tables.key_of(state, data["file"]), data)
+        tables.use(state, entry, task)
+        fits = data["file"] not in state.visitor.files or tables.loads(state, task)
+    else:
+        state.use_data(data)
+        fits = loading.suits(data["dataset"], task)
+    if not fits:
+        state.given = example
+        state.note(say("This tab needs another kind of data. Yours is kept for the other tabs."))
+    return fits
+
+
+def _chosen_by_hand(state: State) -> Values:
+    """Give the settings that come neither from the tab's defaults nor from an example."""
+    return {
+        name: text
+        for name, text in state.given.items()
+        if text not in (state.page.implied.get(name), written(getattr(state.usual, name)))
+    }
+
+
+def _has_control(state: State, name: str) -> bool:
+    """Say whether the tab has a control for a setting that can go along to another tab."""
+    if state.task and name in (*KNOBS, "new"):
+        return True
+    return state.view.shows(name)
+
+
+def _data_in(state: State) -> Values:
+    """Give the settings that say what the tab's data is, or none if it takes no data."""
+    if state.task is None:
+        return {}
+    return shelf.data_settings(state.settings)

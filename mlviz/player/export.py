@@ -10,7 +10,6 @@ import json
 import os
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -22,7 +21,7 @@ from mlviz.errors import InputError
 from mlviz.player.bundle import script, styles
 from mlviz.player.encoding import encode
 from mlviz.player.storyboard import Storyboard
-from mlviz.words import language, player_sentences, say, sentences, speaking
+from mlviz.words import language, player_sentences, say, speaking
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -35,9 +34,7 @@ def playable(scene: Storyboard) -> dict[str, Any]:
     The notes on how the user's file was read are left out. They name columns that are not in use,
     and quote cells that were dropped.
     """
-    notes = sentences(*scene.data_notes)
-    lead, *leads = (text.replace(notes, "").strip() for text in (scene.lead, *scene.leads))
-    return _packed(replace(scene, lead=lead, leads=leads))
+    return _packed(scene.without_data_notes())
 
 
 def _packed(scene: Storyboard) -> dict[str, Any]:

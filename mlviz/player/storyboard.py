@@ -1,12 +1,13 @@
 """What a scene is made of: panels of marks, a timeline, and the numbers behind them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from mlviz.player.marks import Each, Mark
+from mlviz.words import sentences
 
 Changes = Mapping[str, Any]
 """New values for some of a page's settings."""
@@ -125,3 +126,11 @@ class Storyboard:
     workings: Sequence[str] = ()  # at each frame, how the new example is predicted
     classes: Sequence[str] = ()  # what a click can add on an editable panel
     opens_at: float | None = field(default=None, metadata=PYTHON_ONLY)
+
+    def without_data_notes(self) -> Self:
+        """Take the notes on how the user's file was read out of the heading."""
+        if not self.data_notes:
+            return self
+        notes = sentences(*self.data_notes)
+        lead, *leads = (text.replace(notes, "").strip() for text in (self.lead, *self.leads))
+        return replace(self, lead=lead, leads=leads)

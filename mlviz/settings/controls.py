@@ -35,6 +35,10 @@ class Control:
     def takes(self) -> str:
         return say(self.expects, **self.facts)
 
+    def applies_to(self, settings: Any) -> bool:
+        """Say whether the control has any effect with these settings."""
+        return self.when is None or self.when(settings)
+
     def bad_entry(self, value: Any) -> str:
         """Name the first entry of a typed list that is not a number in range, if there is one."""
         if not self.limits:

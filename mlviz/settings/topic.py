@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from difflib import get_close_matches
+from functools import cache
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qsl
 
@@ -42,7 +43,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class View(Generic[S]):
-    """One tab of a page. It takes the data and model of the tab before it, but for `own`."""
+    """One tab of a page. It opens on its `defaults`, and on what the user chose by hand."""
 
     label: str
     build: Callable[[S, Dataset], Scene]
@@ -55,7 +56,6 @@ class View(Generic[S]):
     more: Sequence[str] = ()  # folded away
     advanced: bool = False  # listed under “More”, and not among the page's first tabs
     defaults: str = ""  # a query, on top of the Topic's
-    own: Sequence[str] = ()  # settings that it cannot share with the other tabs
     suit: Sequence[Suiting[S]] = ()  # applied in turn
     source: Callable[[S], Sequence[Listing]] = lambda s: ()  # what runs with these settings
 
@@ -94,6 +94,10 @@ class Topic(Generic[S]):
         if not (name := chosen.get("exercise")):
             return chosen
         return values_in(self.exercise(name).query) | self.drawn(chosen) | chosen
+
+    def view_of(self, preset: Preset) -> str:
+        """Name the tab that a preset belongs to."""
+        return _view_in(preset.query) or next(iter(self.views))
 
     def exercise(self, name: str) -> Exercise[S]:
         """Find the exercise of this name."""
@@ -148,6 +152,11 @@ class Topic(Generic[S]):
 
 def values_in(query: str) -> dict[str, str]:
     return named(parse_qsl(query, keep_blank_values=True))
+
+
+@cache
+def _view_in(query: str) -> str:
+    return values_in(query).get("view", "")
 
 
 def named(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:

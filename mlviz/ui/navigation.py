@@ -26,7 +26,22 @@ def entry_of(name: str, title: str) -> StreamlitPage:
 def run() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=290)
     with speaking(slots.language()):
-        menu = {"": [st.Page(script_of("home"), title="mlviz", default=True)]}
-        for chapter, pages in folders.chapters().items():
-            menu[say(chapter)] = [entry_of(name, title) for name, title in pages.items()]
-        st.navigation(menu, position="top").run()
+        chapters = folders.chapters()
+        home = st.Page(script_of("home"), title="mlviz", default=True)
+        topics = [entry_of(*entry) for pages in chapters.values() for entry in pages.items()]
+        chosen = st.navigation({"": [home], say("Topics"): topics}, position="top")
+        headings = [
+            _heading(say(chapter), next(iter(pages))) for chapter, pages in chapters.items()
+        ]
+        st.html(f"<style>{''.join(headings)}</style>")
+        chosen.run()
+
+
+def _heading(chapter: str, first_page: str) -> str:
+    """Write the style that names a chapter in the menu, above its first page. See app.css."""
+    link = f'a[role="menuitem"][href$="/{_css_text(first_page)}"]'
+    return f'{link} {{margin-top: 1.6rem}} {link}::before {{content: "{_css_text(chapter)}" / ""}}'
+
+
+def _css_text(text: str) -> str:
+    return "".join(f"\\{ord(letter):06x}" for letter in text)

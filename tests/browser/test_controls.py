@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mlviz
+from mlviz.scenes import TITLES
 
 THREE = "gradient-descent?dataset=three-points&steps=8"
 
@@ -22,8 +23,9 @@ def test_a_held_slider_is_followed_and_is_one_entry_and_no_rerun(screen):
     page.mouse.move(x + 20, y)
     page.mouse.down()
     for across in (40, 60, 80):
-        with screen.new_scene():
-            page.mouse.move(x + across, y, steps=3)
+        shown = screen.number("scene")
+        page.mouse.move(x + across, y, steps=3)
+        expect(screen.player).not_to_have_attribute("data-scene", str(shown))
     assert "alpha" not in screen.given()
     page.mouse.up()
     assert screen.given()["alpha"] == screen.box("alpha").input_value()
@@ -45,6 +47,50 @@ def test_the_rate_changes_from_the_step_shown(screen):
     assert screen.set("alpha", "0.01").given()["schedule"] == "3:0.01"
     assert screen.number("frame") == 3
     expect(screen.part("caption")).to_contain_text(caption)
+    expect(screen.box("alpha")).to_have_value("0.01")
+    screen.seek(1)
+    expect(screen.box("alpha")).to_have_value("0.1")
+    screen.seek(5)
+    screen.field("alpha").get_by_label("from here").uncheck()
+    expect(screen.box("alpha")).to_have_value("0.1")
+    expect(screen.field("alpha")).to_contain_text("Since step 3, α is 0.01.")
+
+
+def test_playing_leaves_alone_a_box_that_has_the_focus(screen):
+    screen.open("precision-recall").settled().seek(0)
+    screen.part("play").click()
+    screen.box("threshold").select_text()
+    frame = screen.number("frame")
+    expect(screen.player).not_to_have_attribute("data-frame", str(frame))
+    screen.page.keyboard.type("0.2\n")
+    assert screen.given()["threshold"] == "0.2"
+
+
+def test_every_page_opens_with_few_controls_in_sight(screen):
+    for page in TITLES:
+        (screen.go(page) if screen.page.url != "about:blank" else screen.open(page)).on(page)
+        screen.page.mouse.move(700, 5)
+        in_sight = screen.controls_in_sight()
+        assert {"Topics", "Present"} <= set(in_sight) and len(in_sight) <= 36, (page, in_sight)
+
+
+def test_a_setting_off_its_default_is_not_shut_away(screen):
+    screen.open("linear-regression?lam=30&alpha=0").settled()
+    lam = screen.controls.locator('[data-name="lam"]')
+    expect(lam).to_be_visible()
+    expect(screen.box("alpha")).to_have_value("Auto")
+    assert screen.set("alpha", "0.2").set("alpha", "auto").given()["alpha"] == "0"
+    expect(lam).to_be_visible()
+    screen.choose("Presets", "Default")
+    expect(lam).to_be_hidden()
+
+
+def test_an_advanced_tab_is_under_more_which_gets_the_focus_back(screen):
+    screen.open(THREE).tab("homework")
+    more = screen.page.get_by_role("group", name="View", exact=True).locator("summary")
+    expect(more).to_have_text("More: Check my steps")
+    expect(more).to_be_focused()
+    expect(screen.box("history")).to_have_attribute("placeholder", re.compile("0, 0"))
 
 
 def test_layers_and_units_have_buttons(screen):
@@ -81,7 +127,7 @@ def test_a_slow_run_shows_progress_and_a_newer_change_builds_on_it(screen):
 
 
 def test_a_click_predicts(screen):
-    screen.open(THREE).player.get_by_role("button", name="Predict").click()
+    screen.open(THREE).tool("Predict")
     screen.page.mouse.click(*screen.pixel(0, 2.5, 4))
     assert float(screen.given()["new"]) == pytest.approx(2.5, abs=0.03)
     assert "edits" not in screen.given()
@@ -109,7 +155,7 @@ def test_a_presentation_has_controls_and_enlarges_a_panel(screen):
     slider = screen.player.get_by_test_id("mlviz-controls").get_by_role("slider").first
     with screen.new_scene():
         slider.press("ArrowLeft")
-    expect(screen.player.get_by_role("group", name="Presets")).to_be_visible()
+    expect(screen.player.get_by_test_id("mlviz-examples")).to_be_visible()
     small = screen.panel(1)
     screen.player.get_by_role("button", name="Enlarge panel 2").click()
     assert screen.panel(0)["plot"]["h"] > 1.2 * small["plot"]["h"]

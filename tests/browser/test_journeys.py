@@ -18,7 +18,7 @@ def alerts(screen):
 
 def draw(screen, *groups):
     for k, group in enumerate(groups):
-        screen.part("brushes").get_by_role("button").nth(group).click()
+        screen.tool(group)
         screen.click(0, 0.25 + 0.5 * (group > 0), 0.2 + 0.12 * k)
 
 
@@ -75,7 +75,7 @@ def test_a_drawing_outlasts_other_pages_and_presets(screen):
         assert screen.panel(0)[axis] == pytest.approx(axes[axis], rel=0.1)
     drawing = screen.given()["edits"]
     assert drawing.count("add") == 4 and "#edits=" in screen.page.url
-    screen.go("svm").choose("Presets", "Outlier").click(0, 0.1, 0.9).go("perceptron")
+    screen.go("svm").choose("Presets", 1).click(0, 0.1, 0.9).go("perceptron")
     assert screen.given()["edits"] == drawing
     screen.choose("Presets", 1)
     assert "edits" not in screen.given()
@@ -156,10 +156,17 @@ def test_damaged_storage_is_forgotten(screen):
     assert screen.open(THREE).set("alpha", "0.02").given()["alpha"] == "0.02"
 
 
-def test_a_tab_that_changes_the_data_says_so(screen):
-    screen.open("neural-network?dataset=xor&steps=20").tab("digits")
-    expect(screen.page.locator(".note").first).to_be_visible()
-    assert screen.choose("View", 0).given()["dataset"] == "xor"
+def test_a_tab_that_cannot_take_the_data_says_so(screen):
+    screen.open("regularization?dataset=line").tab("classification")
+    expect(screen.page.locator(".note").first).to_contain_text("Yours is kept")
+    assert screen.choose("View", 0).given()["dataset"] == "line"
+
+
+def test_refused_text_is_taken_once_the_advice_is_followed(screen):
+    screen.open("backpropagation").set("y", "2")
+    expect(screen.field("y").get_by_role("alert")).to_be_visible()
+    assert screen.set("output", "linear").given() == {"output": "linear", "y": "2"}
+    expect(screen.field("y").get_by_role("alert")).to_be_hidden()
 
 
 def test_rejected_text_stays_in_its_box(screen):
@@ -215,7 +222,7 @@ def test_leaving_a_page_while_the_scripts_load_still_gives_a_picture(screen):
     held = []
     screen.page.route("**/mlviz/explorer.js", lambda route: held.append(route))
     screen.page.goto(f"{screen.url}/svm", wait_until="commit")
-    screen.page.get_by_test_id("stHeader").get_by_text("Regression").filter(visible=True).click()
+    screen.page.get_by_test_id("stHeader").get_by_text("Topics").filter(visible=True).click()
     screen.page.get_by_role("menuitem", name="Gradient descent").click()
     screen.page.get_by_role("heading", name="Gradient descent").wait_for()
     held[0].continue_()

@@ -8,7 +8,7 @@ def speaks(screen, code, title):
     page = screen.page
     expect(page.get_by_role("heading", level=1)).to_have_text(title)
     expect(page.locator("html")).to_have_attribute("lang", code)
-    expect(page.get_by_test_id("stHeader")).to_contain_text({"en": "Diagnosis", "zh": "诊断"}[code])
+    expect(page.get_by_test_id("stHeader")).to_contain_text({"en": "Topics", "zh": "主题"}[code])
     expect(screen.ready().player).to_contain_text({"en": "Export", "zh": "导出"}[code])
 
 

@@ -39,6 +39,7 @@ def test_a_copied_link_restores_the_picture(visit):
     sender, receiver = visit(permissions=["clipboard-read", "clipboard-write"]), visit()
     for page in ("gradient-descent", "precision-recall", "kernels"):
         sender.open(f"{page}?seed=3").on(page).seek(1)
+        sender.part("export").click()
         sender.part("link").click()
         expect(sender.part("status")).to_have_text("Link copied")
         link = sender.page.evaluate("navigator.clipboard.readText()")

@@ -23,6 +23,7 @@ def test_plays_once_without_the_server(visit):
     )
     screen.open(THREE)
     expect(screen.part("play")).to_have_attribute("aria-label", "Pause")
+    screen.part("dots").click()
     screen.part("speed").select_option("4")
     before = len(sent)
     expect_frame(screen, 60)
@@ -94,7 +95,7 @@ def test_points_are_dragged_added_removed_cleared_and_restored(screen):
     with screen.new_scene():
         mouse.click(*screen.pixel(0, 1, 3), button="right")
     assert data_of(screen.page.url).rows.tolist() == [1, 2, -1]
-    screen.part("clear").click()
+    screen.tool("Clear")
     expect(screen.part("notice")).to_contain_text("add points")
     for _ in range(4):
         with screen.new_scene():

@@ -111,27 +111,66 @@ def test_a_start_for_other_data_is_reset_and_says_so():
     assert not tab.refused and not tab.settings.start and "reset" in tab.said
 
 
-def test_a_tab_shows_the_same_model_or_says_what_it_changed():
-    tab = Tab("neural-network?dataset=moons&layers=2&steps=20")
-    before = tab.settings
-    assert tab.choose("view", "hidden").settings.model_copy(update={"view": "network"}) == before
-    assert (
-        tab.choose("view", "digits").settings.layers != (2,) and "Hidden layers was 2" in tab.said
-    )
-    tab.set(layers="9").choose("view", "network")
-    assert tab.settings == before and tab.choose("view", "digits").settings.layers == (9,)
+def test_only_what_was_chosen_by_hand_goes_along_to_another_tab():
+    tab = Tab("svm").set(scale=True)
+    assert tab.choose("view", "widest").link == "svm?view=widest&scale=true"
+    assert not tab.reply["notes"]
+    tab.set(c=7).choose("data", "xor").add(1, 1).choose("view", "dual")
+    assert (tab.settings.c, tab.settings.dataset, tab.settings.edits) == (7, "xor", "add:1,1,0")
+    first = tab.choose("view", topic_named("svm").read().view).settings
+    assert (first.c, first.scale, first.edits) == (1, True, "add:1,1,0")  # as left, with the data
+
+
+def test_a_link_in_full_or_to_an_example_takes_nothing_along():
+    example = topic_named("svm").presets[1].query
+    for link in (Tab("svm").reply["share"], f"svm?{example}"):
+        assert Tab(link).choose("view", "widest").link == "svm?view=widest"
+
+
+def test_a_tab_is_restored_at_its_step_and_with_its_example():
+    tab = Tab("gradient-descent").choose("preset", "1")
+    left = tab.settings
+    tab.send("view", 3, name="surface").set(steps=9).choose("view", left.view)
+    assert tab.settings == left and tab.reply["opening"] == {"at": 3}
 
 
 def test_a_tab_that_needs_other_data_gives_the_data_back():
     tab = Tab("regularization?dataset=line").add(1, 2).choose("view", "classification")
-    assert not tab.refused and "Data was Line" in tab.said
+    assert not tab.refused and "Yours is kept" in tab.said
     assert tab.choose("view", "regression").settings.edits == "add:1,2,0"
+
+
+def test_a_table_goes_through_a_tab_that_takes_no_data():
+    tab = Tab("svm").upload("t.csv", TABLE).go("kernels")
+    assert not tab.reply["takes_data"] and tab.choose("view", "gram").settings.file == "t.csv"
+
+
+def test_a_setting_off_its_default_is_marked_to_be_in_sight():
+    tab = Tab("linear-regression?lam=30")
+    assert [each["name"] for each in tab.reply["controls"] if each.get("changed")] == ["lam"]
+
+
+def test_refused_text_is_tried_again_when_another_setting_changes():
+    tab = Tab("backpropagation").set(y=2).set(alpha=0.2)
+    assert tab.control("y")["problem"] and tab.settings.y == (1,)
+    assert tab.set(output="linear").settings.y == (2,) and "problem" not in tab.control("y")
+    tab = Tab("backpropagation").set(y=2).send("withdraw", name="y")
+    assert tab.set(output="linear").settings.y == (1,)
+
+
+def test_each_note_on_a_file_has_its_own_button_and_leaves_the_heading():
+    tab = Tab("gradient-descent").upload("t.csv", "x,y\n1,2\n2,4\n3,7\n4,\n5,9\nTotal,22\n")
+    notes = [note for note in tab.reply["notes"] if note["about_data"]]
+    total, gap, target = notes
+    assert "Total" in total["text"] and "keep" in total["offers"][0]["event"]["changes"]
+    assert not gap["offers"] and target["offers"][0]["label"] == "Predict “x”"
+    assert not any(note["text"] in tab.scene["lead"] for note in notes)
 
 
 def test_a_rate_changes_from_the_step_in_sight():
     tab = Tab("gradient-descent").send("set", 15, changes={"alpha": "0.01"}, from_here=True)
     assert (tab.settings.alpha, tab.settings.schedule) == (0.1, "15:0.01")
-    assert tab.control("alpha")["value"] == "0.01"
+    assert (tab.control("alpha")["value"], tab.control("alpha")["rates"]) == ("0.1", [[15, "0.01"]])
 
 
 def test_a_new_example_is_worked_out():
@@ -220,7 +259,8 @@ JUNK = {"nothing": "1", "dataset": "none", "c": "x", "view": "no", "size": "9999
         None,
         {"pages": 3},
         {"lang": "xx", "pages": {"svm": {"given": JUNK, "typed": JUNK, "implied": JUNK}}},
-        {"pages": {"svm": {"aside": {"margin": JUNK, "c": JUNK}, "own": {"c": JUNK}}}},
+        {"pages": {"svm": {"tabs": {"c": {"given": JUNK, "data": JUNK}}, "data": JUNK}}},
+        {"pages": {"svm": {"by_hand": JUNK, "refused": {"c": ["x", ""], "no": ["", ""]}}}},
         {"following": "drawing:a", "shelf": {"drawing:a": {"dataset": "file", "view": "no"}}},
         {"following": "drawing:a", "shelf": {"drawing:a": {"dataset": "xor", "edits": "?"}}},
     ],
@@ -262,7 +302,7 @@ def test_an_exercise_on_other_data_is_still_its_link(page):
         assert (again.link, again.reply["scene"]) == (tab.link, tab.reply["scene"])
 
 
-def test_leaving_a_tab_during_its_slow_first_run_gives_back_what_it_set_aside(monkeypatch):
+def test_leaving_a_tab_during_its_slow_first_run_restores_the_one_before(monkeypatch):
     tab, told = Tab("neural-network?dataset=moons&layers=2&steps=20&seed=91"), []
     monkeypatch.setattr(answer, "PATIENCE", 0)
     request = {"id": 5, "link": tab.link, "event": {"type": "view", "name": "digits"}}

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from mlviz.live import links
-from mlviz.scenes import TITLES
+from mlviz.scenes import TITLES, topic_named
 from mlviz.settings import loading
-from mlviz.settings.common import DATA
 from tests.live.browser import Tab
 from tests.live.test_journeys import TABLE
 
@@ -31,7 +30,8 @@ def change_a_setting(tab, rng):
     control = rng.choice([c for c in usable if c["name"] not in COSTLY] or usable)
     name, timeline = control["name"], tab.scene["timeline"]
     if control["kind"] == "slider":
-        near = np.abs(np.array(control["stops"], float) - float(control["value"])).argmin()
+        value = control.get("in_force", control["value"])
+        near = np.abs(np.array(control["stops"], float) - float(value)).argmin()
         value = rng.choice(control["stops"][max(0, near - 8) : near + 3])
     elif control["kind"] in ("choice", "several", "flag"):
         value = rng.choice(control.get("options") or [["true"], ["false"]])[0]
@@ -49,29 +49,21 @@ def change_a_setting(tab, rng):
 
 
 def visit_a_tab(tab, rng):
-    before, was_refused, had_data = tab.settings, tab.refused, tab.reply["takes_data"]
-    shown = {c["name"]: c["value"] for c in tab.reply["controls"]}
+    before, had_data = tab.settings, tab.reply["takes_data"]
+    picture = tab.reply["scene"]
     tab.choose("view", rng.choice(tab.reply["tabs"])["name"])
-    if was_refused:
-        return
-    assert not tab.refused, tab.scene["notice"]  # rule 2
-    for control in tab.reply["controls"]:
-        differs = shown.get(control["name"], control["value"]) != control["value"]
-        data = control["name"] in DATA
-        if differs and control["name"] != "new" and (had_data or not data):
-            assert control["label"] in tab.said or (data and "Data was" in tab.said), control[
-                "name"
-            ]
-    if rng.random() < 0.5:
-        after = tab.choose("view", before.view).settings
-        names = [*shown.keys() - {"lang", "new"}, "pin", *(DATA if had_data else ())]
-        assert {n: getattr(after, n) for n in names} == {n: getattr(before, n) for n in names}
+    assert not tab.refused or tab.scene["notice"]["text"]
+    if rng.random() < 0.5 and not tab.reply["notes"]:  # rule 2
+        assert tab.choose("view", before.view).reply["scene"] == picture
+        assert tab.reply["takes_data"] == had_data
 
 
 def choose_a_preset(tab, rng):
     drawn = tab.settings.edits if tab.reply["takes_data"] and "add" in tab.settings.edits else ""
+    view = tab.settings.view
     tab.choose("preset", rng.choice(tab.reply["presets"])["name"])
     assert not tab.refused and sum(preset["chosen"] for preset in tab.reply["presets"]) == 1
+    assert tab.settings.view == view
     assert not drawn or drawn in [entry["edits"] for entry in tab.memory["shelf"].values()]
 
 
@@ -155,3 +147,30 @@ def test_the_rules_hold_after_any_actions(page, seed):
         move(tab, rng)
         reloaded = Tab(tab.link, tab.visitor)  # the link alone is the picture
         assert (reloaded.link, reloaded.reply["scene"]) == (tab.link, tab.reply["scene"])
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_each_tab_opens_on_its_own_example_after_any_preset(page):
+    topic = topic_named(page)
+    last = topic.presets[-1]
+    tab = Tab(page).choose("preset", str(len(topic.presets) - 1))
+    for view in topic.views:
+        if view not in (topic.view_of(last), topic.read().view):
+            assert tab.choose("view", view).link == f"{page}?view={view}"
+            assert not tab.reply["notes"] and not tab.refused
+    assert tab.choose("view", topic.view_of(last)).settings.view == topic.view_of(last)
+    assert [each["label"] for each in tab.reply["presets"] if each["chosen"]] == [last.name]
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_no_control_shows_a_code_or_an_empty_box(page):
+    topic = topic_named(page)
+    for view_name, view in topic.views.items():
+        s = topic.read({"view": view_name})
+        for name in (*view.controls, *view.more):
+            control, value = s.controls()[name], getattr(s, name)
+            assert "(0" not in control.label
+            if control.kind in ("text", "lines") and not value:
+                assert control.example, name
+            if control.kind == "slider" and value >= 100_000:
+                assert value in control.special, name

@@ -9,13 +9,24 @@ import { say } from "./words.js";
 export class Field {
   id = `mlviz-${Math.random().toString(36).slice(2)}`;
   fromHere = false;
+  /** The place on the timeline that is in sight. */
+  step = 0;
   #label = dom("label", { htmlFor: this.id });
   #ask = dom("button", { type: "button", className: "ask", ariaExpanded: "false" }, "?");
   #help = dom("p", { className: "help", hidden: true, id: `${this.id}-help` });
+  #remark = dom("p", { className: "help" });
   #problem = dom("p", { className: "complaint", role: "alert", id: `${this.id}-problem` });
   heading = dom("div", { className: "heading" }, this.#label, this.#ask);
   body = dom("div", { className: "body" });
-  root = dom("div", { className: "field" }, this.heading, this.body, this.#help, this.#problem);
+  root = dom(
+    "div",
+    { className: "field" },
+    this.heading,
+    this.body,
+    this.#remark,
+    this.#help,
+    this.#problem,
+  );
 
   /** @param {Control} control @param {Send} send */
   constructor(control, send) {
@@ -26,6 +37,7 @@ export class Field {
     Object.assign(this.root.dataset, { name: control.name, kind: control.kind });
     for (const input of this.root.querySelectorAll(`#${this.id}, .exact`))
       input.setAttribute("aria-describedby", `${this.#help.id} ${this.#problem.id}`);
+    this.#ask.setAttribute("aria-controls", this.#help.id);
     this.#ask.onclick = () => {
       this.#help.hidden = !this.#help.hidden;
       this.#ask.ariaExpanded = `${!this.#help.hidden}`;
@@ -37,7 +49,7 @@ export class Field {
     const { label, help } = (this.control = control);
     patch(this.#label, { textContent: label });
     patch(this.#help, { textContent: help });
-    patch(this.#ask, { hidden: !help, title: help, ariaLabel: say("Help") });
+    patch(this.#ask, { hidden: !help, title: help, ariaLabel: say("Help on {label}", { label }) });
     this.showValue(control);
   }
 
@@ -49,11 +61,23 @@ export class Field {
     else this.send({ type: "set", changes: { [name]: value }, ...scope, ...how });
   }
 
+  /** @param {string} text */
+  remark(text) {
+    patch(this.#remark, { textContent: text });
+  }
+
   /** @param {string} problem */
   complain(problem) {
     patch(this.#problem, { textContent: problem });
   }
 }
+
+/** @returns {Record<string, string>} the name of each group that is folded away */
+const foldNames = () => ({
+  more: say("More settings"),
+  "data-more": say("Data options"),
+  reading: say("How the file is read"),
+});
 
 export class Controls {
   root = dom("div", { className: "mlviz-ui mlviz-controls" });
@@ -61,6 +85,10 @@ export class Controls {
   #fields = new Map();
   /** @type {Record<string, HTMLElement>} */
   #groups = {};
+  /** @type {Record<string, HTMLDetailsElement>} */
+  #folds = {};
+  /** The settings that stand outside their fold, since they are or were off their defaults. */
+  #broughtOut = new Set();
   #page = "";
 
   /** @param {Send} send */
@@ -68,9 +96,13 @@ export class Controls {
     this.send = send;
     this.root.dataset.testid = "mlviz-controls";
     for (const name of ["main", "more", "data", "data-more", "reading"]) {
-      const group = (this.#groups[name] = dom("div", { className: `group ${name}` }));
-      const folded = name !== "main" && name !== "data";
-      this.root.append(folded ? dom("details", { hidden: true }, dom("summary"), group) : group);
+      const group = dom("div", { className: `group ${name}` });
+      this.#groups[name] = group;
+      if (name in foldNames()) {
+        this.#folds[name] = dom("details", { hidden: true }, dom("summary"), group);
+        this.#folds[name].ontoggle = () => this.#place();
+      }
+      this.root.append(this.#folds[name] ?? group);
     }
   }
 
@@ -80,33 +112,43 @@ export class Controls {
    */
   show(page, controls, pending) {
     const old = page === this.#page ? this.#fields : new Map();
-    [this.#page, this.#fields] = [page, new Map()];
-    /** @type {Record<string, string>} */
-    const summaries = {
-      more: say("More settings"),
-      "data-more": say("Data options"),
-      reading: say("How the file is read"),
-    };
-    for (const [name, group] of Object.entries(this.#groups)) {
-      const members = controls.filter((control) => control.group === name);
-      const roots = members.map((control) => {
-        const kept = old.get(control.name);
-        const fits = kept?.control.kind === control.kind && kept.maker === fieldMakerFor(control);
-        const field = fits ? kept : new Field(control, this.send);
-        const ahead = pending.some(
-          ({ type, changes = {} }) => type === control.event || control.name in changes,
-        );
-        if (!fits || !ahead) field.show(control);
-        this.#fields.set(control.name, field);
-        return field.root;
-      });
-      setChildren(group, roots);
-      const fold = /** @type {HTMLDetailsElement} */ (group.parentElement);
-      if (!summaries[name]) continue;
-      patch(fold, { hidden: !members.length });
-      fold.open ||= members.some(({ problem }) => problem);
-      patch(/** @type {HTMLElement} */ (fold.firstChild), { textContent: summaries[name] });
+    this.#page = page;
+    this.#fields = new Map();
+    for (const control of controls.filter(({ group }) => group in this.#groups)) {
+      const kept = old.get(control.name);
+      const fits = kept?.control.kind === control.kind && kept.maker === fieldMakerFor(control);
+      const field = fits ? kept : new Field(control, this.send);
+      const ahead = pending.some(
+        ({ type, changes = {} }) => type === control.event || control.name in changes,
+      );
+      if (!fits || !ahead) field.show(control);
+      else field.control = { ...field.control, group: control.group };
+      this.#fields.set(control.name, field);
     }
+    this.#place();
+  }
+
+  /** Put each field in its group. Nothing that is off its default is shut in a fold. */
+  #place() {
+    /** @type {Record<string, HTMLElement[]>} */
+    const members = { main: [], more: [], data: [], "data-more": [], reading: [] };
+    for (const [name, { control, root }] of this.#fields) {
+      const { group, changed, problem } = control;
+      const fold = this.#folds[group];
+      if (fold && !fold.open && (changed || problem)) this.#broughtOut.add(name);
+      const outside = group === "more" ? "main" : "data";
+      members[fold && this.#broughtOut.has(name) ? outside : group].push(root);
+    }
+    for (const [name, roots] of Object.entries(members)) setChildren(this.#groups[name], roots);
+    for (const [name, textContent] of Object.entries(foldNames())) {
+      patch(this.#folds[name], { hidden: !members[name].length });
+      patch(/** @type {HTMLElement} */ (this.#folds[name].firstChild), { textContent });
+    }
+  }
+
+  /** Let the settings that are back at their defaults return to their folds, at the next `show`. */
+  tidy() {
+    this.#broughtOut.clear();
   }
 
   /**
@@ -117,12 +159,25 @@ export class Controls {
     const field = this.#fields.get(name);
     if (!field) return;
     const { control } = field;
-    if (value === null) return field.showValue(control);
+    if (value === null) return field.showValue({ ...control, followed: true });
     const shown = `${+value.toPrecision(6)}`;
-    field.showValue({ ...control, value: shown, in_force: shown, problem: "" });
+    field.showValue({ ...control, value: shown, in_force: shown, problem: "", followed: true });
+  }
+
+  /**
+   * Tell a rate that changes in mid-run which step is in sight.
+   * @param {number} step @param {Record<string, any>[]} pending events not yet answered
+   */
+  followStep(step, pending) {
+    for (const field of this.#fields.values()) {
+      const { name, rates } = field.control;
+      field.step = step;
+      if (rates?.length && !pending.some(({ changes = {} }) => name in changes))
+        field.showValue({ ...field.control, followed: true });
+    }
   }
 
   unfoldDataOptions() {
-    /** @type {HTMLDetailsElement} */ (this.#groups["data-more"].parentElement).open = true;
+    this.#folds["data-more"].open = true;
   }
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// A player with its controls, tabs and presets, joined to a session. Every host uses this.
+// A player with its controls, tabs and examples, joined to a session. Every host uses this.
 
 import { Collection } from "./collection.js";
 import { Controls } from "./controls.js";
@@ -46,7 +46,8 @@ export class Explorer {
     const { request } = session;
     const player = (this.player = new Player(this.places.picture, this.send, { keys, request }));
     this.controls = new Controls(this.send);
-    this.lesson = new Lesson(this.send);
+    this.lesson = new Lesson(this.send, this.#gone.signal);
+    player.parts.above.append(this.lesson.root);
     this.collection = new Collection(this, host.storage);
     this.dock(false);
     this.setDark(false);
@@ -76,12 +77,12 @@ export class Explorer {
   };
 
   /**
-   * Move the tabs, presets and main controls inside the player, or back to their places.
+   * Move the tabs and the main controls inside the player, or back to their places.
    * @param {boolean} inside
    */
   dock(inside) {
     const { places, lesson, controls, player } = this;
-    (inside ? player.parts.above : places.picture).prepend(lesson.root);
+    (inside ? player.parts.lead.parentElement : lesson.choosers).append(player.parts.tools);
     (inside ? player.parts.above : places.tabs).prepend(lesson.tabs);
     (inside ? player.parts.under : places.controls).prepend(controls.root);
   }
@@ -147,9 +148,10 @@ export class Explorer {
       place.classList.remove("stale");
       patch(place, { lang: reply.language });
     }
+    if (reply.opening) this.controls.tidy();
+    if (errand.event.type === "load") this.controls.unfoldDataOptions();
     this.controls.show(pageOf(reply.link), reply.controls, session.pending);
     this.#followTimeline();
-    if (errand.event.type === "load") this.controls.unfoldDataOptions();
     this.lesson.show(reply);
     if (!running) this.lesson.exercise.show(reply);
     player.transport.limit = this.lesson.exercise.limit;
@@ -265,6 +267,7 @@ export class Explorer {
   #followTimeline() {
     const { timeline, place, playing, value } = this.player.transport;
     const { setting } = timeline;
+    this.controls.followStep(value, this.session.pending);
     if (setting && !this.session.pending.some(({ changes = {} }) => setting in changes))
       this.controls.follow(setting, playing || place !== null ? value : null);
   }

@@ -8,11 +8,13 @@ const SEGMENT_ROOM = 28; // characters of options that fit side by side
 const MOST_BYTES = 1e6; // of a file that is read into a box
 
 /**
- * A box whose text is never overwritten while it is being typed, or after it was refused.
+ * A box whose text is never overwritten while it is being typed.
  * @param {HTMLInputElement | HTMLTextAreaElement} box @param {Field} field
  */
 function typedBox(box, field) {
   let inForce = "";
+  /** @type {Control | null} what the timeline would have shown while the box had the focus */
+  let missed = null;
   /** The words that stand for special values, such as “Auto” for 0. */
   const special = () => Object.entries(field.control.special ?? {});
   /** @param {string} value */
@@ -28,6 +30,7 @@ function typedBox(box, field) {
   const submit = () => {
     if (!box.classList.contains("typed")) return;
     release();
+    missed = null;
     field.set(valueOf(box.value));
   };
   Object.assign(box, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
@@ -36,7 +39,24 @@ function typedBox(box, field) {
   box.onkeydown = ({ key, ctrlKey, metaKey, isComposing }) => {
     if (isComposing) return;
     if (key === "Enter" && (box instanceof HTMLInputElement || ctrlKey || metaKey)) submit();
-    if (key === "Escape") (release(), (box.value = textOf(inForce)));
+    if (key !== "Escape") return;
+    if (field.control.problem) field.send({ type: "withdraw", name: field.control.name });
+    release();
+    box.value = textOf(inForce);
+  };
+  box.onblur = () => {
+    if (missed) show(missed);
+  };
+  /** @param {Control} control */
+  const show = (control) => {
+    const { value, problem, in_force, example, followed } = control;
+    missed = followed && box.matches(":focus") ? control : null;
+    if (missed) return;
+    inForce = in_force ?? value;
+    patch(box, { placeholder: example ? say("e.g. {example}", { example }) : "" });
+    if (box.classList.contains("typed")) return;
+    patch(box, { value: problem ? value : textOf(value), ariaInvalid: problem ? "true" : null });
+    field.complain(problem ?? "");
   };
   return {
     submit,
@@ -45,19 +65,7 @@ function typedBox(box, field) {
       release();
       box.value = textOf(text);
     },
-    /** @param {Control} control */
-    show({ value, problem, in_force, example }) {
-      patch(box, { placeholder: example ? say("e.g. {example}", { example }) : "" });
-      const changed = inForce !== (inForce = in_force ?? value);
-      if (problem) {
-        if (!box.classList.contains("typed")) box.value = value;
-        box.ariaInvalid = "true";
-        field.complain(problem);
-      } else if (!box.classList.contains("typed") && (changed || !box.ariaInvalid)) {
-        release();
-        patch(box, { value: textOf(value) });
-      }
-    },
+    show,
   };
 }
 
@@ -93,7 +101,7 @@ function sliderField(field) {
   range.oninput = () => report(key === "pressed");
   range.onchange = () => key || finish();
   range.onkeyup = range.onblur = range.onpointerup = range.ontouchend = finish;
-  fromHere.onchange = () => (field.fromHere = fromHere.checked);
+  fromHere.onchange = () => field.showValue(field.control);
 
   field.heading.append(fromHereLabel);
   field.body.append(range, box);
@@ -106,6 +114,11 @@ function sliderField(field) {
     });
     field.fromHere = fromHere.checked && !!control.from_here;
     if (open) return;
+    // Ticked, the control is the rate at the step in sight. Otherwise it is the rate at the start.
+    const [since, rate] = control.rates?.findLast(([step]) => step <= field.step) ?? [];
+    if (rate && field.fromHere && !control.problem) control = { ...control, value: rate };
+    const remark = say("Since step {step}, α is {rate}.", { step: `${since}`, rate: `${rate}` });
+    field.remark(rate && !field.fromHere ? remark : "");
     typed.show(control);
     stops = control.stops;
     const value = control.in_force ?? control.value;
@@ -141,8 +154,11 @@ function menuField(field) {
  * Buttons of which one is chosen, or several.
  * @type {FieldMaker}
  */
-function buttonsField(field) {
-  const row = field.body.appendChild(dom("div", { role: "group", id: field.id }));
+function buttonsField(field, { kind, group }) {
+  const row = dom("div", { role: "group", id: field.id });
+  const summary = dom("summary");
+  const isFolded = kind === "several" && group === "main";
+  field.body.append(isFolded ? dom("details", { className: "ticks" }, summary, row) : row);
   /** @param {Control} control */
   const show = (control) => {
     const several = control.kind === "several";
@@ -152,6 +168,8 @@ function buttonsField(field) {
       show({ ...control, value, chosen: next });
       field.set(several ? next : value);
     };
+    const ticked = control.options.filter(([value]) => chosen.includes(value));
+    patch(summary, { textContent: ticked.map(([, label]) => label).join(", ") || say("None") });
     patch(row, { className: several ? "pills" : "segments", ariaLabel: control.label });
     setButtons(
       row,
@@ -245,10 +263,11 @@ function layersField(field) {
 }
 
 /** @param {Control} control @returns {FieldMaker} */
-export function fieldMakerFor({ kind, options, event }) {
+export function fieldMakerFor({ kind, options, event, group }) {
   if (kind === "choice") {
     const room = options.reduce((sum, [, label]) => sum + label.length + 2, 0);
-    return room <= SEGMENT_ROOM && !event ? buttonsField : menuField;
+    const isAtFirstSight = group === "main" || event; // where a menu is one thing less to press
+    return room <= SEGMENT_ROOM && !isAtFirstSight ? buttonsField : menuField;
   }
   const makers = { slider: sliderField, flag: flagField, several: buttonsField };
   return { ...makers, layers: layersField, text: textField, lines: textField }[kind];

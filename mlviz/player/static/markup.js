@@ -14,6 +14,7 @@ export const MARKUP = `
   <p data-part="working" role="status" hidden></p>
   <button data-part="unzoom" hidden></button>
   <div data-part="tools" role="group" hidden>
+    <button data-part="edit"></button>
     <span data-part="brushes"></span>
     <button data-part="clear"></button>
   </div>
@@ -28,15 +29,12 @@ export const MARKUP = `
   <button data-part="forward">${icon("M11 3h2v10h-2zM3 3v10l7-5z")}</button>
   <input data-part="scrubber" type="range" aria-label="Step" min="0" step="1">
   <span data-part="label"></span>
-  <select data-part="speed">
-    ${[0.1, 0.25, 0.5, 1, 2, 4].map((k) => `<option value="${k}"${k === 1 ? " selected" : ""}>${k}×</option>`).join("")}
-  </select>
   <button data-part="undo" class="live" disabled></button>
   <button data-part="pin" class="live"></button>
-  <button data-part="link" class="live"></button>
   <details data-part="menu" class="menu">
     <summary data-part="export"></summary>
     <div>
+      <button data-part="link" class="live"></button>
       <button data-part="html" data-export="html" class="live"></button>
       <button data-part="explorable" data-export="live" class="live"></button>
       <button data-part="png" data-export="png"></button>
@@ -44,6 +42,14 @@ export const MARKUP = `
       <button data-part="csv" data-export="csv" class="live"></button>
       <button data-part="table" data-export="table" class="live"></button>
       <button data-part="py" data-export="py" class="live"></button>
+    </div>
+  </details>
+  <details data-part="options" class="menu">
+    <summary data-part="dots">⋯</summary>
+    <div>
+      <label><span data-part="speedName"></span> <select data-part="speed">
+        ${[0.1, 0.25, 0.5, 1, 2, 4].map((k) => `<option value="${k}"${k === 1 ? " selected" : ""}>${k}×</option>`).join("")}
+      </select></label>
     </div>
   </details>
   <button data-part="present"></button>
@@ -58,11 +64,16 @@ export const MARKUP = `
 export const markupWords = () => ({
   unzoom: { textContent: say("Reset view") },
   tools: { ariaLabel: say("What a click does") },
+  edit: {
+    textContent: say("Edit or predict…"),
+    title: say("Choose what a click on the picture does"),
+  },
   clear: { textContent: say("Clear"), title: say("Remove every point") },
   back: { ariaLabel: say("Step back"), title: say("Step back (←)") },
   play: { title: say("Play or pause (space)") },
   forward: { ariaLabel: say("Step forward"), title: say("Step forward (→)") },
-  speed: { ariaLabel: say("Speed") },
+  dots: { ariaLabel: say("Player options"), title: say("Player options") },
+  speedName: { textContent: say("Speed") },
   undo: { textContent: say("Undo"), title: say("Take back the last action (Ctrl+Z)") },
   pin: { title: say("Keep this run on the picture, to compare with the next") },
   link: { textContent: say("Copy link") },
@@ -132,18 +143,24 @@ export function setButtons(row, buttons) {
 }
 
 /**
- * A menu closes on a choice, on Escape and on a press elsewhere.
+ * A menu closes on a choice or Escape, which give its button the focus, and on going elsewhere.
  * @param {HTMLDetailsElement} menu @param {AbortSignal} [signal]
  */
 export function closeLikeMenu(menu, signal) {
-  menu.lastElementChild?.addEventListener("click", () => (menu.open = false));
-  addEventListener("pointerdown", (event) => (menu.open &&= event.composedPath().includes(menu)), {
-    signal,
-  });
+  const close = () => {
+    menu.open = false;
+    menu.querySelector("summary")?.focus({ preventScroll: true });
+  };
+  /** @param {Event} event */
+  const onChoice = ({ target }) => target instanceof HTMLButtonElement && close();
+  menu.addEventListener("click", onChoice, { capture: true });
+  for (const type of ["pointerdown", "focusin"])
+    addEventListener(type, (event) => (menu.open &&= event.composedPath().includes(menu)), {
+      signal,
+    });
   const onKey = (/** @type {KeyboardEvent} */ event) => {
     if (event.key !== "Escape" || !menu.open) return;
-    menu.open = false;
-    menu.querySelector("summary")?.focus();
+    close();
     event.stopPropagation();
   };
   addEventListener("keydown", onKey, { signal, capture: true });

@@ -5,24 +5,19 @@ import { describeScene } from "./description.js";
 import { exportFile } from "./exporting.js";
 import { FrameWords } from "./frame-words.js";
 import { MARKUP, closeLikeMenu, dom, markupWords, patch, setButtons, wantsKey } from "./markup.js";
-import { classColor, classShape, FONTS } from "./palette.js";
+import { FONTS } from "./palette.js";
 import { watchPointer } from "./pointer.js";
 import { Stage } from "./stage.js";
+import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
 import { say } from "./words.js";
 
 const PHONE = 620; // narrower than this, panels are stacked
-const GLYPHS = { circle: "●", triangle: "▲", square: "■", diamond: "◆", wedge: "▼", plus: "✚" };
 
 export class Player {
   /** @type {Scene | null} */
   scene = null;
   dark = false;
-  /**
-   * The class that a click adds, −1 to remove, or "predict".
-   * @type {number | "predict"}
-   */
-  brush = 0;
   /** Whether Python can predict a click. */
   predicts = false;
   /**
@@ -61,9 +56,10 @@ export class Player {
     for (const part of root.querySelectorAll("[data-part]"))
       parts[`${part.getAttribute("data-part")}`] = part;
     this.words = new FrameWords(parts, send);
+    this.tools = new Tools(parts, !!send);
     const stage = (this.stage = new Stage(parts.stage, () => this.#showStageButtons()));
     const transport = (this.transport = new Transport(() => this.#showFrame()));
-    watchPointer(stage, send, () => this.brush);
+    watchPointer(stage, send, () => this.tools.chosen);
     parts.stage.after(this.#zooms);
     this.showWords();
 
@@ -78,6 +74,7 @@ export class Player {
       item.onclick = () => exportFile(this, request, item.dataset.export);
     const { signal } = this.#gone;
     closeLikeMenu(parts.menu, signal);
+    closeLikeMenu(parts.options, signal);
     keys.addEventListener("keydown", (key) => this.#onKey(/** @type {KeyboardEvent} */ (key)), {
       signal,
     });
@@ -118,7 +115,6 @@ export class Player {
     if (opening) stage.adjusted.clear();
     if (viewOf(scene) !== viewOf(old)) stage.enlarged = null;
     if (opening?.panel !== undefined && scene.panels[opening.panel]) stage.enlarged = opening.panel;
-    if (`${scene.classes}` !== `${old?.classes}`) this.brush = 0;
     this.scene = scene;
     transport.carryOver(scene.timeline);
     stage.frame = transport.frame;
@@ -239,47 +235,8 @@ export class Player {
   /** @param {Scene} scene */
   #showSceneWords(scene) {
     this.root.classList.toggle("blank", !scene.panels.some((panel) => panel.marks.length));
-    this.#showBrushes(scene);
+    this.tools.show(scene, this.predicts);
     this.words.makeRoom(scene, this.transport.frame, this.offers);
-  }
-
-  /** @param {Scene} scene */
-  #showBrushes(scene) {
-    const { parts } = this;
-    const editable = scene.panels.some((panel) => panel.editable);
-    const classes = editable ? scene.classes : [];
-    /** @type {[Player["brush"], string, string][]} the brush, its text and its full name */
-    const brushes = classes.map((name, k) => [
-      k,
-      classes.length > 2 ? "" : name,
-      say("Add {name}", { name }),
-    ]);
-    if (editable && !classes.length) brushes.push([0, say("Add"), say("Add points")]);
-    if (editable) brushes.push([-1, say("Remove"), say("Remove points")]);
-    if (this.predicts && scene.panels.some((panel) => panel.predicts))
-      brushes.push(["predict", say("Predict"), say("Predict at a click")]);
-    if (!brushes.some(([brush]) => brush === this.brush)) this.brush = 0;
-    patch(parts.tools, { hidden: !this.send || !brushes.length });
-    patch(parts.clear, { hidden: !editable });
-    const choose = (/** @type {Player["brush"]} */ brush) => {
-      this.brush = brush === "predict" && this.brush === brush ? 0 : brush;
-      this.#showBrushes(scene);
-    };
-    setButtons(
-      parts.brushes,
-      brushes.map(([brush, textContent, title]) => ({
-        textContent,
-        title,
-        ariaLabel: title,
-        ariaPressed: `${brush === this.brush}`,
-        onclick: () => choose(brush),
-      })),
-    );
-    [...parts.brushes.children].forEach(({ style }, k) => {
-      const glyph = GLYPHS[/** @type {keyof GLYPHS} */ (classShape(k))];
-      style.setProperty("--glyph", k < classes.length ? `"${glyph}"` : "none");
-      style.setProperty("--glyph-color", `var(--${classColor(k)})`);
-    });
   }
 
   #showFrame() {

@@ -109,14 +109,17 @@ interface Grip {
   y: number;
 }
 
+/** What a click does: adds an example of this class, removes one (−1), or predicts. */
+type Tool = number | "predict";
+
 /** Sends an event to Python. Absent in an exported file. */
 type Send = (event: Record<string, any>) => void;
 
 // The event protocol. The fields are documented in docs/protocol.md.
 
-type Choice = { name: string; label: string; help: string; chosen: boolean };
+type Choice = { name: string; label: string; help: string; chosen: boolean; advanced?: boolean };
 type Offer = { label: string; event: Record<string, any> };
-type Note = { text: string; alert: boolean; offers: Offer[] };
+type Note = { text: string; alert: boolean; about_data?: boolean; offers: Offer[] };
 /** `still`: with no place given, rest at once instead of playing. */
 type Opening = { at: number | null; still?: boolean; panel?: number };
 type State = { link: string; memory: unknown };
@@ -139,6 +142,10 @@ interface Control {
   problem?: string;
   in_force?: string;
   from_here?: boolean;
+  rates?: [number, string][];
+  changed?: boolean;
+  /** The value comes from the timeline, and so must not disturb one who is typing. */
+  followed?: boolean;
 }
 
 interface Exercise {

@@ -47,7 +47,6 @@ TOPIC = Topic(
             controls=("degree", "model", "sigma", "c", "width"),
             more=_MORE,
             defaults="dataset=circles&size=600&noise=0.2&holdout=0.5&degree=2",
-            own=("degree",),
             suit=[_SUIT, Suiting(("degree",), suit_degree)],
             source=lambda s: [Listing(validation.interleave)],
         ),

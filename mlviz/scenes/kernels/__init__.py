@@ -74,7 +74,6 @@ TOPIC = Topic(
             controls=("k", "c", "motif", "lines"),
             more=("strings", "length", "holdout", "seed"),
             defaults="holdout=0.3",
-            own=("holdout",),
             suit=[_SUIT_K],
             source=lambda s: [Listing(kernels.substrings), Listing(kernels.spectrum), SOLVER],
         ),

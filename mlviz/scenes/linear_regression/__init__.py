@@ -52,7 +52,6 @@ TOPIC = Topic(
             task="regression",
             controls=("steps", "optimizer", "alpha"),
             more=("degree", "lam", "duplicate", "start", "holdout"),
-            own=("alpha",),
             source=lambda s: [Listing(fit_scaler), *descent_source(s.optimizer)],
         ),
         "normal": View(

@@ -50,7 +50,6 @@ TOPIC = Topic(
             controls=("alpha", "steps", "layers", "lam", "example"),
             more=("activation", *_MORE, "seed"),
             defaults="layers=16&activation=sigmoid&lam=1&alpha=0.1&scale=false",
-            own=("alpha", "steps", "layers", "lam", "activation", *_MORE),
             source=source.training,
         ),
         "restarts": View(
@@ -61,7 +60,6 @@ TOPIC = Topic(
             controls=("lam", "repeats", "run", "layers", "steps"),
             more=("alpha", "activation", "inputs", *_TRAINING, "measure", "axes"),
             defaults="dataset=xor&size=80&noise=0.1&layers=2&lam=0.1&optimizer=bfgs&repeats=8",
-            own=("repeats",),
             suit=[
                 Suiting(["optimizer"], restarts.suit_optimizer),
                 Suiting(["repeats"], restarts.suit_repeats),

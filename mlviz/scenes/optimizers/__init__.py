@@ -42,7 +42,6 @@ TOPIC = Topic(
             source=_source,
             controls=_RACE,
             more=_RACE_MORE,
-            own=("optimizer",),
         ),
         "surface": View(
             "Cost surface",
@@ -53,7 +52,6 @@ TOPIC = Topic(
             source=_source,
             controls=_RACE,
             more=_RACE_MORE,
-            own=("optimizer",),
             defaults="surface=wells&alpha=0.02&adam_alpha=0.05",
         ),
         "starts": View(

@@ -91,7 +91,6 @@ TOPIC = Topic(
             controls=("sigma", "c", "holdout", "scale"),
             more=("steps", "axes", "values"),
             defaults="dataset=circles&size=100&noise=0.3&kernel=gaussian&holdout=0.5",
-            own=("kernel",),
             suit=_suit_timeline("gaussian"),
             source=lambda s: [*kernel_source("gaussian"), SOLVER],
         ),
