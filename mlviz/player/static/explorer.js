@@ -35,6 +35,7 @@ export class Explorer {
   #held = false;
   #timer = 0;
   /** Whether the picture has only the frame in sight so far. */
+  #followed = ""; // the setting whose control moves with the timeline
   #isDraft = false;
   #completeTimer = 0;
   #gone = new AbortController();
@@ -267,6 +268,8 @@ export class Explorer {
   #followTimeline() {
     const { timeline, place, playing, value } = this.player.transport;
     const { setting } = timeline;
+    if (setting !== this.#followed) this.controls.follow(this.#followed, null);
+    this.#followed = setting;
     this.controls.followStep(value, this.session.pending);
     if (setting && !this.session.pending.some(({ changes = {} }) => setting in changes))
       this.controls.follow(setting, playing || place !== null ? value : null);
