@@ -136,7 +136,7 @@ def test_every_update_is_true_as_printed():
 
 def test_raw_units_are_standardised_and_no_mistakes_means_every_row_on_its_colour():
     scene, data = mlviz.run(f"{PAGE}?dataset=penguins"), data_of(f"{PAGE}?dataset=penguins")
-    assert scene.result["accuracy"] == 1 and "Standardise" in scene.lead
+    assert scene.result["accuracy"] == 1 and "Feature scaling" in scene.lead
     assert ((at(mark(scene.panels[0], data.classes).x, -1) > 0) == data.y).all()
     assert mlviz.run(f"{PAGE}?dataset=penguins&scale=false").result["accuracy"] < 0.7
 
