@@ -83,12 +83,12 @@ def test_a_question_keeps_its_answer_until_it_is_played(screen, deck):
     page.get_by_role("button", name="Next").click()
     answer, unplayed = page.get_by_text("It grows without end."), screen.ready().picture()
     expect(answer).to_be_hidden()
-    assert "overshoots" not in page.inner_text("body") and "hands" not in page.inner_text("body")
+    assert "overshoot" not in page.inner_text("body") and "hands" not in page.inner_text("body")
     page.keyboard.press(" ")
     expect(screen.part("play")).to_have_attribute("aria-label", "Pause")
     page.keyboard.press("PageDown")
     expect(answer).to_be_visible()
-    expect(screen.part("notice")).to_contain_text("overshoots")
+    expect(screen.part("notice")).to_contain_text("overshoot")
     screen.seek(0)
     assert screen.picture() != unplayed
 
