@@ -79,6 +79,7 @@ class Estimator:
     parameters: Mapping[str, Any] = field(default_factory=dict)  # as for `set_params`
     in_stages: bool = True  # record each stage or epoch, where the estimator has them
     watched: Sequence[Array] = ()  # sets of examples to predict at every step, recorded or not
+    method: str = ""  # of a classifier: the one that gives the scores, if that is known already
 
     @property
     def name(self) -> str:
@@ -100,7 +101,7 @@ class Estimator:
         return 0.0  # unknown; it is the user's own code, on their own machine
 
     def fit(self, train: Dataset) -> Fit[Trained]:
-        is_clusterer = kind_of(self.original) == "clusterer"
+        is_clusterer = not self.method and kind_of(self.original) == "clusterer"
         y = train.labels(train.y) if train.classes else train.y.copy()
         with explained(self.name):
             estimator = self._copy()
@@ -136,7 +137,7 @@ class Estimator:
     def _stages(self, estimator: Any, X: Any, train: Dataset) -> Trained:
         """Record the stages of an ensemble such as boosting, or else just the finished model."""
         labels = _labels_of(train)
-        method = _method_of(estimator, X, labels)
+        method = self.method or _method_of(estimator, X, labels)
         last = _last_step(estimator)
         if not (self.in_stages and hasattr(last, f"staged_{method}")):
             return Trained(estimator, self.present, labels, method)

@@ -1,6 +1,8 @@
 """Scores that are worked out once, for all the examples that a picture will ask about."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -22,11 +24,32 @@ class Tabulated:
     evaluate: Callable[[Array, Array], Array]  # as `scores`
 
     def scores(self, X: Array, records: Array) -> Array:
+        columns = self._columns_of(X)
+        if columns is None:
+            return self.evaluate(X, records)
+        return np.asarray(self.table[:, columns][records])
+
+    def joined(self, parts: Sequence[Any]) -> Tabulated | None:
+        """Join the last records of several fits, so that examples are looked up only once."""
+        if not all(isinstance(part, Tabulated) and part.probes is self.probes for part in parts):
+            return None
+
+        def evaluate(X: Array, records: Array) -> Array:
+            chosen = [parts[record] for record in records]
+            return np.concatenate(
+                [each.evaluate(X, np.array([len(each.table) - 1])) for each in chosen]
+            )
+
+        return Tabulated(self.probes, np.array([part.table[-1] for part in parts]), evaluate)
+
+    def _columns_of(self, X: Array) -> Array | slice | None:
+        """Find the examples among the probes. Most often they are the first or the last ones."""
+        for end in (slice(len(X)), slice(-len(X), None)):
+            if np.array_equal(self.probes[end], X):
+                return end
         keys, order = self._sorted_keys
-        nearest = order[np.searchsorted(keys, _keys_of(X)).clip(0, len(keys) - 1)]
-        if np.array_equal(self.probes[nearest], X):
-            return np.asarray(self.table[records][:, nearest])
-        return self.evaluate(X, records)
+        nearest: Array = order[np.searchsorted(keys, _keys_of(X)).clip(0, len(keys) - 1)]
+        return nearest if np.array_equal(self.probes[nearest], X) else None
 
     @cached_property
     def _sorted_keys(self) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.frames import Frames, of_fits, of_run
-from mlviz.models.guests.estimators import NOISE, Estimator, Members, is_fitted_afresh
+from mlviz.models.guests.estimators import NOISE, Estimator, Members, is_fitted_afresh, kind_of
 from mlviz.models.guests.loops import Loop
 from mlviz.models.guests.table import tabulated
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each
@@ -54,7 +54,7 @@ def estimator_scene(
         history = _every_step(fit, data)
     else:
         name, values = over
-        fits = training.over(replace(model, in_stages=False), name, values, data.train)
+        fits = _fits_over(model, name, values, data.train)
         frames = of_fits(in_turn(fits, lambda fit: tabulated(fit, probes)), name, values, data)
         fit = fits[-1]
         unit = ""
@@ -65,6 +65,17 @@ def estimator_scene(
     remarks = _remarks(model, fit.learned.estimator, data)
     notice = Notice(remarks, alert=False) if remarks else scene.notice
     return replace(scene, model=fit.learned.estimator, notice=notice)
+
+
+def _fits_over(model: Estimator, name: str, values: Sequence[float], train: Dataset) -> list[Any]:
+    """Fit at each value. A way of scoring that suits both ends is not tried out again between."""
+    model = replace(model, in_stages=False)
+    if len(values) < 3 or len(train.classes) != 2 or kind_of(model.original) == "clusterer":
+        return training.over(model, name, values, train)
+    first, last = training.over(model, name, [values[0], values[-1]], train)
+    if first.learned.method == last.learned.method:
+        model = replace(model, method=first.learned.method)
+    return [first, *training.over(model, name, values[1:-1], train), last]
 
 
 def _remarks(model: Estimator, fitted: Any, data: Dataset) -> str:

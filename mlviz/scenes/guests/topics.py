@@ -88,7 +88,9 @@ def topic_of(
 ) -> Topic[Any]:
     """Make a page of one view. `build` gets the hyperparameters' values, the settings and data."""
     fields: Any = {key: (each.kind, each.field) for key, each in hyperparameters.items()}
-    settings = create_model("Settings", __base__=GuestSettings, **fields)
+    settings = GuestSettings
+    if fields:  # a new class takes milliseconds to make
+        settings = create_model("Settings", __base__=GuestSettings, **fields)
 
     def build_view(s: Any, data: Dataset) -> Scene:
         values = {key: each.value(getattr(s, key)) for key, each in hyperparameters.items()}
