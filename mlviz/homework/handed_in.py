@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.data.text import decode
 from mlviz.errors import InputError, refuse_over
 from mlviz.homework import logs
 from mlviz.homework.printout import (
@@ -93,6 +92,8 @@ def _read(path: Path) -> Printout:
         raise
     except (OSError, ValueError):
         raise InputError(say("The history “{name}” cannot be read.", name=path.name[:80])) from None
+    from mlviz.data.text import decode  # it needs chardet, which Python in a browser lacks
+
     return parse(decode(content))
 
 
