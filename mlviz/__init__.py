@@ -11,6 +11,7 @@ from mlviz.errors import InputError
 from mlviz.hosts import explore
 from mlviz.player.scene import Scene
 from mlviz.scenes.guests.pages import page
+from mlviz.sweeping import sweep
 
 __all__ = [
     "InputError",
@@ -22,4 +23,5 @@ __all__ = [
     "page",
     "read_table",
     "run",
+    "sweep",
 ]

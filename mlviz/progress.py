@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mlviz.learn.run import Tick, quietly
 
@@ -14,6 +14,11 @@ R = TypeVar("R")
 PATIENCE = 2.0  # seconds before work in Python prints its progress
 
 _watcher: ContextVar[Tick] = ContextVar("watcher", default=quietly)
+
+Preview = Callable[[], Any]
+"""Makes a Scene of the work so far. It is called only if someone is waiting to see it."""
+
+_previews: ContextVar[list[Preview] | None] = ContextVar("previews", default=None)
 
 
 def tick(done: float) -> None:
@@ -28,6 +33,23 @@ def watched_by(watcher: Tick) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def offer_preview(preview: Preview) -> None:
+    """Let whoever is waiting see the work so far. It replaces any earlier offer."""
+    offered = _previews.get()
+    if offered is not None:
+        offered[:] = [preview]
+
+
+@contextmanager
+def taking_previews(offered: list[Preview]) -> Iterator[None]:
+    """Within the block, keep the latest preview in this list."""
+    token = _previews.set(offered)
+    try:
+        yield
+    finally:
+        _previews.reset(token)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from mlviz.errors import InputError
+from mlviz.errors import InputError, SettingError
 from mlviz.user_code import CodeError, name_of
 from mlviz.words import say, sentences
 
@@ -101,6 +101,48 @@ def too_many_clusters(count: int, most: int) -> InputError:
 
 def frozen_has_no_parameters() -> InputError:
     return InputError(say("A FrozenEstimator is never fitted again, so its parameters are fixed."))
+
+
+def no_probabilities(metric: str) -> InputError:
+    message = say(
+        "The metric {metric} needs probabilities, and this model gives none.", metric=metric
+    )
+    return SettingError("metric", message)
+
+
+def wrong_metric(metric: str, suitable: Sequence[str]) -> InputError:
+    message = say(
+        "The metric “{metric}” does not apply here. Choose one of {names}.",
+        metric=str(metric)[:60],
+        names=", ".join(suitable),
+    )
+    return SettingError("metric", message)
+
+
+def bad_folds() -> InputError:
+    return InputError(
+        say(
+            "folds must be a number from 2 up, a splitter such as KFold(5), or a list of pairs "
+            "of row numbers (training, validation). No part may be empty."
+        )
+    )
+
+
+def folds_overlap() -> InputError:
+    return InputError(say("A fold has the same example in its training and its validation set."))
+
+
+def folds_need_every_row() -> InputError:
+    return InputError(
+        say(
+            "Your folds number the rows of the data, but some rows are dropped or held out. "
+            "Give complete rows and holdout=0, or give a number of folds."
+        )
+    )
+
+
+def sweep_too_large() -> str:
+    return say("Sweep fewer values, or use fewer folds, examples or steps.")
 
 
 def already_fitted() -> InputError:

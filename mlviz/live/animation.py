@@ -154,8 +154,11 @@ def estimator_topic(
         said = scene.notice.text if scene.notice else ""
         return replace(scene, notice=Notice(sentences(said, gaps), alert=False))
 
+    def finished(values: dict[str, Any], s: GuestSettings, dataset: Dataset) -> Estimator:
+        return Estimator(estimator, presenter(data, dataset, stand_ins), values, in_stages=False)
+
     name = f"{model.name.lower()}-{next(_numbers)}"
-    return topic_of(name, model.name, task, declared, build)
+    return topic_of(name, model.name, task, declared, build, model=finished)
 
 
 def loop_topic(

@@ -21,7 +21,7 @@ from mlviz.live.wording import label_of
 from mlviz.models.in_sight import Sight
 from mlviz.player.encoding import encode, with_header
 from mlviz.player.veil import veiled
-from mlviz.progress import watched_by
+from mlviz.progress import Preview, taking_previews, watched_by
 from mlviz.settings.common import DATA, OWN_FILE, PageSettings
 from mlviz.words import say, sentences, speaking
 
@@ -59,7 +59,9 @@ def answer(
         with speaking(_language(request)):
             topic, _ = links.split(request.link)
             state = State(topic, {}, request.memory, visitor)
-            with watched_by(_reporter(state, request, tell, superseded)):
+            previews: list[Preview] = []
+            reporter = _reporter(state, request, tell, superseded, previews)
+            with watched_by(reporter), taking_previews(previews):
                 return _answer(state, request)
     except InputError as error:
         return _alone(request.id, error=str(error))
@@ -234,7 +236,11 @@ def _export(state: State, request: Request) -> bytes:
 
 
 def _reporter(
-    state: State, request: Request, tell: Callable[[bytes], object], superseded: Callable[[], bool]
+    state: State,
+    request: Request,
+    tell: Callable[[bytes], object],
+    superseded: Callable[[], bool],
+    previews: list[Preview],
 ) -> Tick:
     """The first report brings the new link and controls, so that the next event builds on them."""
     due = time.monotonic() + PATIENCE
@@ -249,7 +255,10 @@ def _reporter(
             if not told:
                 _remember(state)
                 header = reply.header(state, request, None)
-            tell(with_header(header | {"progress": min(max(float(done), 0), 1)}, b""))
+            so_far = b""
+            if previews and request.event.type != "export":
+                so_far = encode(previews.pop()())
+            tell(with_header(header | {"progress": min(max(float(done), 0), 1)}, so_far))
             due = time.monotonic() + REPORT_EVERY
             told = True
 

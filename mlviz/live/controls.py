@@ -6,7 +6,7 @@ from typing import Any
 
 from mlviz.data.dataset import Task
 from mlviz.data.sets import CATALOGUE
-from mlviz.live import shelf
+from mlviz.live import shelf, sweep_controls
 from mlviz.live.request import Json
 from mlviz.live.runs import Shown
 from mlviz.live.state import BOXED, State
@@ -27,7 +27,7 @@ def describe(state: State, shown: Shown | None) -> list[Json]:
         for name, control, value in data_controls(s, task, state.visitor.files):
             group = "reading" if name in READING else "data-more"
             described.append(_control(name, control, value, group, word=str))
-    for name, group in _groups(state, shown).items():
+    for name, group in sweep_controls.in_a_sweep(_groups(state, shown), state, s, shown).items():
         if s.controls()[name].applies_to(s):
             described.append(_control(name, s.controls()[name], getattr(s, name), group))
 
@@ -40,6 +40,7 @@ def describe(state: State, shown: Shown | None) -> list[Json]:
             each["rates"] = [(step, written(rate)) for step, rate in read_schedule(s.schedule)]
         if name == "new" and shown:
             each["example"] = _first_example(shown)
+        each.update(sweep_controls.adapted(each, state, s, shown))
         each.update(_text_not_in_force(state, each))
 
     languages = _control("lang", s.controls()["lang"], language(), "language")

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.data import edits
 from mlviz.errors import InputError, SettingError
-from mlviz.live import experiment, links, runs, shelf, tables, tabs
+from mlviz.live import experiment, links, runs, shelf, sweep_controls, tables, tabs
 from mlviz.live.request import Event, Request
 from mlviz.live.state import BOXED, State
 from mlviz.models.in_sight import Sight
@@ -14,6 +14,7 @@ from mlviz.player.scene import Changes, Panel
 from mlviz.settings import data_controls
 from mlviz.settings.common import KNOBS, OWN_DATA, read_schedule
 from mlviz.settings.controls import written
+from mlviz.settings.sweeps import SWEEP
 from mlviz.settings.topic import values_in
 from mlviz.words import say
 
@@ -89,7 +90,9 @@ def _from_controls(state: State, event: Event, at: float | None) -> Changes:
         changes["schedule"] = ",".join(rates)
     elif len(changes) == 1 and (name := next(iter(changes))) in OWN_DATA:
         return data_controls.changed(s, name, changes[name], state.visitor.files)
-    return changes
+    elif "sweep" in changes:
+        state.replay()
+    return sweep_controls.following(s, changes)
 
 
 def _from_buttons(state: State, event: Event, at: float | None) -> Changes:
@@ -182,6 +185,9 @@ def _on_the_picture(state: State, event: Event) -> Changes:
             outcome = panel.action.apply(event.x, event.y, event.handle)
             if panel.action.at is not None:
                 state.replay(panel.action.at)
+            if panel.action.says:
+                state.note(panel.action.says(event.x, event.y))
+                state.replay()
             if not isinstance(outcome, str):
                 return outcome
             state.page.given = state.given
@@ -212,7 +218,7 @@ def retry_refused(state: State, names: set[str], sight: Sight | None) -> None:
 def reject(state: State, event: Event, error: SettingError) -> None:
     """Say why a value is refused: under its box or, if there is none, above the picture."""
     control = state.settings.controls().get(error.name)
-    in_sight = state.view.shows(error.name) or error.name in ("new", "skip", *KNOBS)
+    in_sight = state.view.shows(error.name) or error.name in ("new", "skip", *KNOBS, *SWEEP)
     if control and control.kind in BOXED and in_sight and error.name in event.changes:
         state.reject(written(event.changes[error.name]), error)
     else:

@@ -15,9 +15,11 @@ from mlviz.live.target import with_target_named
 from mlviz.live.wording import shown_values
 from mlviz.player.scene import Notice, Scene
 from mlviz.scenes import title_of
+from mlviz.scenes.sweeps.views import WATCH, Plan
 from mlviz.settings import loading
 from mlviz.settings.common import DATA, PageSettings
 from mlviz.settings.controls import written
+from mlviz.settings.sweeps import RANGES
 from mlviz.settings.topic import Preset, S, Topic, View
 from mlviz.words import language, say, sentences, speaking
 
@@ -31,6 +33,7 @@ class Setup(Generic[S]):
     data: Dataset
     suited: Mapping[str, Any]  # those choices
     preset: Preset | None  # the one that the link is exactly
+    folds: Any = None  # for a sweep: a splitter or index pairs, which no link can hold
 
 
 def scene_of(link: str, files: Files = NO_FILES, **overrides: str) -> Scene:
@@ -74,7 +77,8 @@ def set_up(topic: Topic[S], given: Mapping[str, Any], files: Files) -> Setup[S]:
     view, preset, suited = topic.views[settings.view], preset_of(topic, settings), dict[str, Any]()
     with np.errstate(all="ignore"):
         data = loading.load(settings, view.task_for(settings), files)
-        for suiting in view.suit:
+        for_a_sweep = view.tuning.suit if view.tuning and settings.swept else ()
+        for suiting in (*for_a_sweep, *view.suit):
             if given.keys().isdisjoint(suiting.names):
                 chosen = suiting.choose(settings, data).items()
                 changes = {name: new for name, new in chosen if new != getattr(settings, name)}
@@ -89,8 +93,12 @@ def run(setup: Setup[Any]) -> Scene:
     topic, settings, data, preset = setup.topic, setup.settings, setup.data, setup.preset
     view = topic.views[settings.view]
     with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
-        scene = predictions.with_model(view.build(settings, data), data)
-        scene = replace(scene, lead=say(preset.watch if preset else view.watch))
+        if settings.swept:
+            scene = Plan(topic, settings, data).scene(setup.folds)
+        else:
+            scene = predictions.with_model(view.build(settings, data), data)
+        watch = WATCH if settings.swept else view.watch
+        scene = replace(scene, lead=say(preset.watch if preset else watch))
         if settings.new and scene.frames:
             scene = predictions.with_example(scene, settings.new)
     name = preset.name if preset else view.label
@@ -122,7 +130,7 @@ def _with_visible_fixes(scene: Scene, view: View[Any], settings: PageSettings) -
     """Leave out any remedy that would change a setting for which the view has no control."""
 
     def is_visible(name: str) -> bool:
-        return view.shows(name) or name in DATA
+        return view.shows(name) or name in DATA or name in RANGES
 
     def has_effect(name: str, value: Any) -> bool:
         return written(value) != written(getattr(settings, name, ""))

@@ -11,6 +11,7 @@ import numpy as np
 from mlviz.data.names import joined
 from mlviz.errors import InputError, SettingError
 from mlviz.scenes import TITLES, has_page, own_pages, topic_named
+from mlviz.settings.aliases import in_our_terms
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.topic import Topic, named
@@ -30,7 +31,18 @@ def split(link: str) -> tuple[Topic[Any], list[tuple[str, str]]]:
         raise InputError(
             say("There is no page “{page}”. The pages are {pages}.", page=page[:60], pages=pages)
         )
-    return topic_named(page), parse_qsl(query, keep_blank_values=True)
+    topic = topic_named(page)
+    return topic, _in_our_terms(topic, parse_qsl(query, keep_blank_values=True))
+
+
+def _in_our_terms(topic: Topic[Any], pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Convert scikit-learn's C, gamma and rbf. Its γ of a polynomial kernel is not our σ."""
+    known = set(topic.settings.model_fields)
+    given = dict(pairs)
+    if "gamma" in given.keys() - known and given.get("kernel") in ("poly", "polynomial"):
+        raise SettingError("gamma", say("gamma is understood only with kernel=rbf."))
+    converted = (in_our_terms(name, text, known) for name, text in pairs)
+    return [(name, written(value)) for name, value in converted]
 
 
 def chosen(link: str, **overrides: str) -> tuple[Topic[Any], dict[str, Any], float | None]:
@@ -69,8 +81,9 @@ def with_settings(link: str, keywords: Mapping[str, Any]) -> str:
     if not keywords:
         return link
     topic, pairs = split(link)
-    kept = named([(name, text) for name, text in pairs if name not in keywords])
-    return f"{topic.name}?{_query(kept | as_settings(keywords))}"
+    given = named(_in_our_terms(topic, list(as_settings(keywords).items())))
+    kept = named([(name, text) for name, text in pairs if name not in given])
+    return f"{topic.name}?{_query(kept | given)}"
 
 
 def as_settings(keywords: Mapping[str, Any]) -> dict[str, str]:

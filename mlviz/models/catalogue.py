@@ -1,9 +1,10 @@
 """The two-class models that can be compared. A new one needs its own file, and a line here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Any
 
+from mlviz.models import training
 from mlviz.models.contract import Model
 from mlviz.models.logistic import Logistic
 from mlviz.models.network import Network
@@ -16,16 +17,16 @@ from mlviz.words import later
 class Entry:
     name: str
     model: Model
-    knobs: tuple[str, ...] = ()  # the settings that it takes; a sweep needs two
+    hyperparameters: tuple[str, ...] = ()  # the settings that it takes; a grid search needs two
     page: str = ""  # its own, if it has one
     picked_by: tuple[str, ...] = ()  # the fields of `model` that tell that page which one it is
-    side_by_side: bool = True  # False: only in a sweep
+    side_by_side: bool = True  # False: only in a grid search
 
     def with_settings(self, values: Mapping[str, Any]) -> Model:
-        """The model, with those of the values that it has a field for."""
-        model: Any = self.model
-        taken = {field.name: values[field.name] for field in fields(model) if field.name in values}
-        return replace(model, **taken)  # type: ignore[no-any-return]
+        """Return the model, with those of the values that it has a field for."""
+        taken = {name: value for name, value in values.items() if hasattr(self.model, name)}
+        model = training.changed(self.model, **taken)
+        return model.quickest() if isinstance(model, Logistic) else model
 
 
 MODELS = {
@@ -54,7 +55,7 @@ MODELS = {
         side_by_side=False,
     ),
     "network": Entry(
-        later("Network"),
+        later("Neural network"),
         Network(diagnose=False),
         ("alpha", "width", "depth", "lam", "steps"),
         "neural-network",

@@ -85,6 +85,12 @@ class Logistic:
         in_turn(sorted(set(values), reverse=setting == "lam"), solve)
         return [fits[value] for value in values]
 
+    def quickest(self) -> Logistic:
+        """Return a model with the same final θ that records and proves as little as it can."""
+        if self.optimizer == "newton" and self.lam and self.steps >= EXACT_STEPS:
+            return replace(self, optimizer="", prove=False)
+        return replace(self, prove=False)
+
     def remedies(self, fit: Fit[Sigmoid], finding: Finding) -> Iterator[Changes]:
         """Suggest regularisation where there is no optimum, and else a better way down."""
         if finding == "no-optimum" or not self.optimizer:

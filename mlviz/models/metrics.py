@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mlviz.learn import metrics as formulas
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
 
@@ -64,10 +65,71 @@ def half_mse(predictions: Array, y: Array) -> Array:
     return np.asarray(np.mean((predictions - y) ** 2, axis=-1) / 2)
 
 
+def r2(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return R², the share of the variance of y that the model explains."""
+    errors = mse(fits, scores, y)
+    if np.ptp(y) == 0:  # there is no variance, so only a perfect fit gets any credit
+        return np.asarray(errors == 0, dtype=float)
+    return np.asarray(1 - errors / y.var())
+
+
+def precision(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return the share of the examples predicted to be positive that are."""
+    return _from_confusion(formulas.precision, fits, scores, y)
+
+
+def recall(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return the share of the positive examples that are found."""
+    return _from_confusion(formulas.recall, fits, scores, y)
+
+
+def f1(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return F₁, the harmonic mean of precision and recall."""
+    return _from_confusion(formulas.f1, fits, scores, y)
+
+
+def roc_auc(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return the area under the ROC curve. Several classes are ranked by their probabilities."""
+    areas = []
+    for fit, row in zip(fits, scores, strict=True):
+        if row.ndim == 2 and fit.probability:
+            row = fit.probability(row)
+        areas.append(roc_area_of(row, y))
+    return np.array(areas)
+
+
+def roc_area_of(scores: Array, y: Array) -> float:
+    """Return one model's ROC area. With a score for each class, it is the mean of one-vs-all."""
+    if scores.ndim == 2:
+        return float(np.mean([roc_area_of(scores[:, k], y == k) for k in np.unique(y)]))
+    _, counts = formulas.curve(y, scores)
+    return formulas.roc_area(counts)
+
+
+def _from_confusion(
+    formula: Callable[[Array, int], Array], fits: Sequence[Fit[Any]], scores: Array, y: Array
+) -> Array:
+    """Apply a formula to the positive class, or average it over several. 0/0 counts as 0."""
+    K = len(fits[0].train.classes)
+    values = []
+    for predicted in predictions_from(fits, scores):
+        counts = formulas.confusion(y, predicted, K)
+        judged = [1] if K == 2 else np.union1d(y, predicted)
+        values.append(np.nan_to_num([formula(counts, k) for k in judged]).mean())
+    return np.array(values)
+
+
 METRICS: dict[str, Metric] = {
     "accuracy": accuracy,
     "error": error,
-    "mse": mse,
+    "f1": f1,
+    "precision": precision,
+    "recall": recall,
+    "roc_auc": roc_auc,
     "log_loss": log_loss,
+    "mse": mse,
+    "r2": r2,
     "loss": loss,
 }
+SHARES = ("accuracy", "f1", "precision", "recall", "roc_auc")  # from 0 to 1
+MORE_IS_BETTER = (*SHARES, "r2")

@@ -9,6 +9,7 @@ from mlviz.player import export
 from mlviz.player.storyboard import Action, Axis, Changes, Fix, Notice, Panel, Storyboard, Timeline
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
     from plotly.graph_objects import Figure
 
 __all__ = ["Action", "Axis", "Changes", "Fix", "Notice", "Panel", "Scene", "Timeline"]
@@ -32,6 +33,12 @@ class Scene(Storyboard):
         from mlviz.player.figure import figure  # Plotly is slow to import
 
         return figure(self, step)
+
+    def table(self) -> DataFrame:
+        """Return the history as a DataFrame: a row for each step, or for each value of a sweep."""
+        from pandas import DataFrame  # pandas is slow to import
+
+        return DataFrame(export.history_of(self))
 
     def _repr_html_(self) -> str:
         return export.inline(self)

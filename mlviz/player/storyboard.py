@@ -37,6 +37,8 @@ class Action:
     apply: Callable[[float, float, int], Changes | str] = field(metadata=PYTHON_ONLY)
     drag: bool = True  # False: clicks only, for an action that is slow or leaves the page
     at: float | None = None  # the place on the timeline to show, paused, under the hand
+    # (x, y) -> a sentence to show above the picture that a click there leads to.
+    says: Callable[[float, float], str] | None = field(default=None, metadata=PYTHON_ONLY)
 
 
 @dataclass(frozen=True)

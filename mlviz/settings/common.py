@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, ClassVar, Unpack
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
 from mlviz.data import edits as hand_edits
 from mlviz.data import reading
@@ -21,6 +21,7 @@ from mlviz.settings.controls import (
     several,
     text,
 )
+from mlviz.settings.sweeps import SweepSettings
 from mlviz.words import LANGUAGES
 
 OWN_FILE = "file"
@@ -47,7 +48,7 @@ def _knob(name: str, help: str) -> Extras:
     }
 
 
-class PageSettings(BaseModel):
+class PageSettings(SweepSettings):
     """A page subclasses this. Its Topic may give any setting another default."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

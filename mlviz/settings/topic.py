@@ -12,7 +12,10 @@ from pydantic import ValidationError
 
 from mlviz.data.dataset import Dataset, Task
 from mlviz.errors import SettingError
-from mlviz.player.scene import Changes, Scene
+from mlviz.models.contract import Model
+from mlviz.models.frames import Frames
+from mlviz.player.scene import Changes, Panel, Scene
+from mlviz.settings.aliases import setting_for
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.exercises import Exercise
@@ -42,6 +45,21 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class Tuning(Generic[S]):
+    """A view's model and its hyperparameters. With these, the view can sweep any one or two."""
+
+    model: Callable[[S, Dataset], Model]
+    hyperparameters: Sequence[str]  # a view offers those for which it has a control
+    _: KW_ONLY
+    suit: Sequence[Suiting[S]] = ()  # applied in a sweep, before the view's own
+    ignores: Sequence[str] = ()  # controls of the view that have no part in a sweep
+    metrics: Sequence[str] = ()  # by default, all that suit classes or numbers
+    panel: Callable[[S, Frames], Panel] | None = None  # one more, with a frame for each value
+    title: Callable[[S], str] | None = None  # names the model, on a page that has several
+    opens: Callable[[S, Dataset], str] | None = None  # the link to a run, if it is on another page
+
+
+@dataclass(frozen=True)
 class View(Generic[S]):
     """One tab of a page. It opens on its `defaults`, and on what the user chose by hand."""
 
@@ -58,6 +76,7 @@ class View(Generic[S]):
     defaults: str = ""  # a query, on top of the Topic's
     suit: Sequence[Suiting[S]] = ()  # applied in turn
     source: Callable[[S], Sequence[Listing]] = lambda s: ()  # what runs with these settings
+    tuning: Tuning[S] | None = None
 
     def task_for(self, settings: S) -> Task | None:
         return self.task(settings) if callable(self.task) else self.task
@@ -141,6 +160,8 @@ class Topic(Generic[S]):
             raise SettingError(
                 name, sentences(controls[name].bad_entry(merged[name]), str(refusal))
             )
+        if setting_for(name, controls) != name:
+            raise _refusal(name, merged[name], say("a number above 0"))
         unknown = say("The page {page} has no setting “{name}”.", page=self.name, name=name[:60])
         near = get_close_matches(name, controls, 1)
         hint = say("Did you mean {name}?", name=near[0]) if near else ""

@@ -223,6 +223,15 @@ class Trained:
             }
         return np.array([by_record[record] for record in records])
 
+    def probabilities(self, X: Array) -> Array | None:
+        """Return the estimator's own probability of each class, if it gives any."""
+        if not hasattr(self.estimator, "predict_proba"):
+            return None
+        with explained(type(_last_step(self.estimator)).__name__):
+            theirs = np.asarray(self.estimator.predict_proba(self.present(X)))
+        is_same_class = np.asarray(_last_step(self.estimator).classes_)[:, None] == self.labels
+        return np.asarray(theirs @ is_same_class)
+
     def _outputs(self, inputs: Any, records: set[int]) -> Iterator[tuple[int, Any]]:
         last = _last_step(self.estimator)
         if self.unit == "stage":

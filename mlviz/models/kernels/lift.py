@@ -12,7 +12,23 @@ from mlviz.learn.projection import widest_direction
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
+from mlviz.models.mapped import with_feature_map
 from mlviz.models.svm import LAST, SVM
+
+
+@dataclass(frozen=True)
+class LiftedSVM:
+    """The SVM after the lift, as a model of the data itself."""
+
+    c: float
+    scale: bool
+
+    def work(self, m: int, n: int, k: int) -> float:
+        return 2 * SVM(budget=0).work(m, n + 1, k)
+
+    def fit(self, train: Dataset) -> Fit[Any]:
+        lift = Lift.of(SVM(c=self.c, budget=0), train, self.scale)
+        return with_feature_map(lift.lifted, lift.feature_map, train)
 
 
 @dataclass(frozen=True)

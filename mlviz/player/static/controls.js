@@ -13,10 +13,11 @@ export class Field {
   step = 0;
   #label = dom("label", { htmlFor: this.id });
   #ask = dom("button", { type: "button", className: "ask", ariaExpanded: "false" }, "?");
+  #sweep = dom("button", { type: "button", className: "sweep", hidden: true });
   #help = dom("p", { className: "help", hidden: true, id: `${this.id}-help` });
   #remark = dom("p", { className: "help" });
   #problem = dom("p", { className: "complaint", role: "alert", id: `${this.id}-problem` });
-  heading = dom("div", { className: "heading" }, this.#label, this.#ask);
+  heading = dom("div", { className: "heading" }, this.#label, this.#ask, this.#sweep);
   body = dom("div", { className: "body" });
   root = dom(
     "div",
@@ -38,6 +39,7 @@ export class Field {
     for (const input of this.root.querySelectorAll(`#${this.id}, .exact`))
       input.setAttribute("aria-describedby", `${this.#help.id} ${this.#problem.id}`);
     this.#ask.setAttribute("aria-controls", this.#help.id);
+    this.#sweep.onclick = () => send({ type: "set", changes: { sweep: this.control.sweep } });
     this.#ask.onclick = () => {
       this.#help.hidden = !this.#help.hidden;
       this.#ask.ariaExpanded = `${!this.#help.hidden}`;
@@ -50,6 +52,12 @@ export class Field {
     patch(this.#label, { textContent: label });
     patch(this.#help, { textContent: help });
     patch(this.#ask, { hidden: !help, title: help, ariaLabel: say("Help on {label}", { label }) });
+    patch(this.#sweep, {
+      hidden: !control.sweep,
+      textContent: say("Sweep"),
+      ariaLabel: say("Sweep {label}", { label }),
+      title: say("Try a range of values, and score each by cross-validation"),
+    });
     this.showValue(control);
   }
 

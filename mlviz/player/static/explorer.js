@@ -134,6 +134,13 @@ export class Explorer {
     this.#draw();
   }
 
+  /** @type {SessionListener["onPreview"]} */
+  onPreview(body) {
+    this.#isDraft = false;
+    this.#undrawn = { body, opening: null };
+    this.#draw();
+  }
+
   /** @type {SessionListener["onReply"]} */
   onReply(reply, body, errand) {
     const { player, session } = this;

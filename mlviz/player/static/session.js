@@ -231,6 +231,10 @@ export class Session {
     if (errand.resolve) return;
     if ("link" in header) this.listener.onReply(header, body, errand);
     else if (finished) this.listener.onRefusal(header.error ?? "", errand.visit);
+    if (!finished && body.length) {
+      this.has = null;
+      this.listener.onPreview(body);
+    }
   }
 
   /** @param {Reply} header @param {Errand} errand */

@@ -142,6 +142,8 @@ interface Control {
   problem?: string;
   in_force?: string;
   from_here?: boolean;
+  /** The value of the setting `sweep` that sweeps this one. */
+  sweep?: string;
   rates?: [number, string][];
   changed?: boolean;
   /** The value comes from the timeline, and so must not disturb one who is typing. */
@@ -249,6 +251,8 @@ interface SessionListener {
   onReply(reply: Reply, body: Uint8Array, errand: Errand): void;
   /** The whole scene, of which the last reply was a draft. */
   onCompleted(body: Uint8Array): void;
+  /** A picture of a slow run so far. */
+  onPreview(body: Uint8Array): void;
   /** Whether the timeline is playing, so that a draft of one frame would not do. */
   readonly playing: boolean;
   onRefusal(text: string, ofAVisit?: boolean): void;

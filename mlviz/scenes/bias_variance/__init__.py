@@ -13,6 +13,7 @@ from mlviz.scenes.bias_variance import curves, refits, remedies, splitting
 from mlviz.scenes.bias_variance.exercises import EXERCISES
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.suiting import REMEDY, SUIT
+from mlviz.scenes.bias_variance.tuning import TUNING
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _MODEL = ("degree", "lam")
@@ -58,6 +59,7 @@ TOPIC = Topic(
             controls=_MODEL,
             more=("rows", "goal", *_MORE),
             source=_judging,
+            tuning=TUNING,
         ),
         "degree": View(
             "Degree",
@@ -69,6 +71,7 @@ TOPIC = Topic(
             more=("goal", *_MORE),
             source=_judging,
             defaults="rows=20&degree=9",
+            tuning=TUNING,
         ),
         "penalty": View(
             "Regularisation",
@@ -80,6 +83,7 @@ TOPIC = Topic(
             more=("goal", *_MORE),
             source=_judging,
             defaults="rows=20&degree=10&lam=0.1",
+            tuning=TUNING,
         ),
         "refits": View(
             "Many training sets",
@@ -92,6 +96,7 @@ TOPIC = Topic(
             more=("refits", *_MORE),
             source=lambda s: [Listing(validation.bias_and_variance), *_fitting(s)],
             defaults="rows=30&degree=7",
+            tuning=TUNING,
         ),
         "remedies": View(
             "Remedies",
@@ -103,6 +108,7 @@ TOPIC = Topic(
             more=("remedy", "goal", "holdout", "scale", "dropped"),
             source=_judging,
             defaults="dataset=two-causes&noise=0.2&seed=6&spare=1&rows=20&degree=9&lam=0.001",
+            tuning=TUNING,
         ),
         "split": View(
             "Train, validate, test",
@@ -116,6 +122,7 @@ TOPIC = Topic(
             source=lambda s: [Listing(validation.queues), Listing(validation.split), *_fitting(s)],
             defaults="size=100&holdout=0.4",
             advanced=True,
+            tuning=TUNING,
         ),
     },
     exercises=EXERCISES,

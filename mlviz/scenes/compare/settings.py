@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from mlviz.models.catalogue import MODELS
+from mlviz.models.sweeps.scoring import FOR_CLASSES
 from mlviz.settings.along import axes_setting
 from mlviz.settings.common import (
     PageSettings,
@@ -15,9 +16,12 @@ from mlviz.settings.common import (
 )
 from mlviz.settings.controls import choice, evenly, integer, number
 from mlviz.settings.kernels import kernel_width, slack_price
+from mlviz.settings.sweeps import fold_count, metric_choice
 from mlviz.words import later
 
-MOST_LAYERS, MOST_UNITS, MOST_STEPS = 6, 128, 50_000
+MOST_LAYERS = 6
+MOST_UNITS = 128
+MOST_STEPS = 50_000
 SYMBOLS = {
     "c": "C",
     "sigma": "σ",
@@ -28,52 +32,64 @@ SYMBOLS = {
     "depth": later("depth"),
     "steps": later("steps"),
 }
-COUNTED = ("degree", "width", "depth")  # a sweep of these always starts from 1
+COUNTED = ("degree", "width", "depth")  # a grid of these always starts from 1
 SIDE_BY_SIDE = [key for key, entry in MODELS.items() if entry.side_by_side]
 
 
 def axes_of(s: "Settings") -> tuple[str, str]:
-    """The two settings that the sweep varies: across, then up."""
-    chosen = {"logistic": s.logistic_axes, "network": s.network_axes}.get(s.model)
-    across, up = chosen.split(",") if chosen else MODELS[s.model].knobs[:2]
-    return across, up
+    """Name the two hyperparameters of the grid search: across, and then up."""
+    if s.model == "logistic":
+        names = s.logistic_axes.split(",")
+    elif s.model == "network":
+        names = s.network_axes.split(",")
+    else:
+        names = list(MODELS[s.model].hyperparameters)
+    return names[0], names[1]
 
 
-def _matters(knob: str) -> Callable[["Settings"], bool]:
-    def when(s: "Settings") -> bool:
-        if s.view == "sweep":
-            return knob in MODELS[s.model].knobs and not (knob in COUNTED and knob in axes_of(s))
-        return s.view == "models" or knob in (*MODELS[s.model].knobs, *MODELS["logistic"].knobs)
+def _matters(name: str) -> Callable[["Settings"], bool]:
+    """Make the test of whether a hyperparameter shapes the picture."""
 
-    return when
+    def matters(s: "Settings") -> bool:
+        if s.view == "models":
+            return True
+        of_the_model = name in MODELS[s.model].hyperparameters
+        if s.view == "helps":
+            return of_the_model or name in MODELS["logistic"].hyperparameters
+        return of_the_model and not (name in COUNTED and name in axes_of(s))
+
+    return matters
 
 
 def _pairs(model: str, label: str) -> Any:
-    both = combinations(MODELS[model].knobs, 2)
-    pairs = {f"{a},{b}": f"{SYMBOLS[a]}, {SYMBOLS[b]}" for a, b in both}
-    return choice(next(iter(pairs)), label, pairs, when=lambda s: s.model == model)
+    """Declare the choice of two of a model's hyperparameters."""
+    pairs = combinations(MODELS[model].hyperparameters, 2)
+    options = {f"{a},{b}": f"{SYMBOLS[a]}, {SYMBOLS[b]}" for a, b in pairs}
+    return choice(next(iter(options)), label, options, when=lambda s: s.model == model)
 
 
 class Settings(PageSettings):
     sigma: float = kernel_width(
-        help="For the Gaussian SVM. A sweep is centred on it.", when=_matters("sigma")
+        help="For the Gaussian SVM. The grid search is centred on it.", when=_matters("sigma")
     )
-    c: float = slack_price(help="For the SVMs. A sweep is centred on it.", when=_matters("c"))
+    c: float = slack_price(
+        help="For the SVMs. The grid search is centred on it.", when=_matters("c")
+    )
     degree: int = polynomial_degree(
         1, help="Of logistic regression's features.", when=_matters("degree")
     )
     lam: float = penalty(
         0,
-        help="For logistic regression and the network. A sweep is centred on it.",
+        help="For logistic regression and the network. The grid search is centred on it.",
         when=_matters("lam"),
     )
     alpha: float = learning_rate(
-        0.03, help="For the network. A sweep is centred on it.", when=_matters("alpha")
+        0.03, help="For the network. The grid search is centred on it.", when=_matters("alpha")
     )
     steps: int = step_count(
         300,
         MOST_STEPS,
-        help="The most for any model but an SVM. A sweep ends here.",
+        help="The most for any model but an SVM. The grid search ends here.",
         when=_matters("steps"),
     )
     width: int = integer(
@@ -89,21 +105,22 @@ class Settings(PageSettings):
         1, "Network depth", 1, MOST_LAYERS, help="Hidden layers.", when=_matters("depth")
     )
     model: str = choice(
-        "gaussian", "Model", {key: e.name for key, e in MODELS.items() if len(e.knobs) > 1}
+        "gaussian",
+        "Model",
+        {key: entry.name for key, entry in MODELS.items() if len(entry.hyperparameters) > 1},
     )
-    logistic_axes: str = _pairs("logistic", "Logistic settings swept")
-    network_axes: str = _pairs("network", "Network settings swept")
-    grid: int = integer(5, "Values of each", 2, 8, help="The sweep tries every pair of them.")
-    folds: int = integer(
-        3, "Folds", 2, 10, help="Each fold is scored by a model fitted to all the others."
-    )
+    logistic_axes: str = _pairs("logistic", "Hyperparameters of logistic regression")
+    network_axes: str = _pairs("network", "Hyperparameters of the network")
+    grid: int = integer(5, "Values of each", 2, 8, help="The grid search tries every pair of them.")
+    folds: int = fold_count(3)
+    metric: str = metric_choice(FOR_CLASSES)
     holdout: float = number(
         0.3,
         "Validation share",
         0,
         0.9,
         evenly(0.1, 0.5, 0.05),
-        help="The share of rows that no model trains on: for validation, or a sweep's test.",
+        help="The share of examples that no model trains on. A sweep keeps them as its test set.",
     )
     shown: str = choice(
         "best",

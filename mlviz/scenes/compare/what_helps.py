@@ -1,22 +1,31 @@
-"""A plain line, a better algorithm and better features, as rows are added to each."""
+"""A plain line, a better algorithm and better features, as examples are added to each."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.models import budgets
+from mlviz.models.growth import SIZES, Growth, is_clear_lead
+from mlviz.models.in_sight import drafting
 from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Color, Each, Line
-from mlviz.player.scene import Axis, Changes, Panel, Scene
-from mlviz.scenes.compare.growth import SIZES, Growth, grow, with_test_score
-from mlviz.scenes.compare.regions import regions_panel
-from mlviz.scenes.compare.rivals import Rival, unfinished
+from mlviz.player.scene import Changes, Panel, Scene
+from mlviz.scenes.compare.growth import growth_of, has_joined, size_axis, size_timeline
+from mlviz.scenes.compare.rivals import Rival
 from mlviz.scenes.compare.settings import Settings
-from mlviz.scenes.drawing.charts import Curve, curve_marks
+from mlviz.scenes.drawing.charts import Curve, curves_panel
+from mlviz.scenes.drawing.curves import share_axis
+from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.words import say, sentences
+from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.sweeps.notices import stopped_early
+from mlviz.words import Spoiler, say, sentences
 from mlviz.words.numbers import percent
 
 COLORS: dict[str, Color] = {"line": "muted", "algorithm": "model", "features": "class2"}
-FEW = 12  # the opening play stops near this many rows
+FEW = 12  # the opening play stops near this many examples
 
 
 def what_helps(s: Settings, data: Dataset) -> Scene:
@@ -25,89 +34,92 @@ def what_helps(s: Settings, data: Dataset) -> Scene:
         "algorithm": Rival.of(s, s.model),
         "features": Rival.of(s, "logistic"),
     }
-    growth = grow(s, rivals, data, spare=6)
     names = {
         "line": say("Plain logistic regression"),
         "algorithm": rivals["algorithm"].name,
         "features": say("With degree-{degree} features", degree=s.degree),
     }
-    plane = Plane(data, resolution=40, aspect=1.5)
-    joined = (growth.joins[plane.drawn] < growth.sizes[:, None]) & ~data.held[plane.drawn]
-    pictures = [
-        regions_panel(
-            names[key], plane, growth.fits[key], joined * 1, s.axes, COLORS[key], legend=False
-        )
-        for key in ("algorithm", "features")
-    ]
-    rest = int(abs(np.log(growth.sizes / FEW)).argmin())
-    scene = Scene(
-        [_curves(growth, names), *pictures],
-        "00011/00022",
-        growth.timeline(rest),
-        [_caption(growth, frame, names["algorithm"]) for frame in range(len(growth.sizes))],
-        result={"validation_accuracy": {key: float(v[-1]) for key, v in growth.validation.items()}},
-        history={"rows": growth.sizes, **growth.validation},
-        notice=unfinished(growth.fits["algorithm"]),
-        fit=growth.fits["features"][-1],
+    with drafting(None):  # the timeline rests on few examples, and the result is of them all
+        growth = growth_of(s, rivals, data)
+    frames = growth.frames["features"]
+    pictures = [_picture(s, growth, key, names[key]) for key in ("algorithm", "features")]
+    rest = int(np.abs(np.log(frames.places / FEW)).argmin())
+    accuracies = {key: growth.accuracies(key) for key in rivals}
+    notice = stopped_early(growth.unfinished)
+    scene = scene_of(
+        frames,
+        [_learning_curves(growth, names), *pictures],
+        captions=[_caption(growth, frame, names["algorithm"]) for frame in range(len(frames))],
+        with_scores=False,
+        result={"validation_accuracy": {key: float(each[-1]) for key, each in accuracies.items()}},
+        notice=lambda fit: notice,
+        timeline=partial(size_timeline, rest=rest),
     )
-    return with_test_score(scene, data.test, names["features"])
+    return replace(scene, history={"rows": frames.places, **accuracies})
 
 
 def suit_degree(s: Settings, data: Dataset) -> Changes:
-    """No products of features where there would be too many to fit."""
-    work = Rival.of(s, "logistic").work(int((~data.held).sum()), data.n)
+    """Make no products of features where there would be too many to fit."""
+    work = budgets.usual_work(Rival.of(s, "logistic").model, data.train)
     return {"degree": 1} if SIZES * work > MOST_WORK else {}
 
 
-def _curves(growth: Growth, names: dict[str, str]) -> Panel:
-    x, scores = growth.rows_axis(), growth.validation
-    level = Each(np.outer(100 * scores["algorithm"], [1, 1]))
-    marks = [Line(x.range, level, color="model", dash="dot", width=1.5, hover=None)]
-    curves = [Curve(100 * scores[key], names[key], COLORS[key], growth.sizes) for key in names]
-    drawn = [mark for curve in curves for mark in curve_marks(curve, growth.sizes, whole=True)]
-    lowest = min(60, *(100 * run.min() for run in scores.values()))
-    y = Axis(say("% right on rows held out"), (lowest // 10 * 10 - 2, 102))
-    return Panel("", [*marks, *drawn], x, y)
+def _picture(s: Settings, growth: Growth, key: str, title: str) -> Panel:
+    """Draw a model with just the examples that it was trained on."""
+    frames = growth.frames[key]
+    plane = Plane(frames.data, resolution=40, aspect=1.5)
+    picture = DataPicture(frames, s.axes, plane=plane)
+    is_trained_on = has_joined(growth, frames, plane) & ~frames.data.held[plane.drawn]
+    tint, *others, boundary = picture.model_marks()
+    marks = [tint, *others, replace(boundary, color=COLORS[key], label="")]
+    return picture.panel(title, model=marks, opacity=Each(is_trained_on * 1), legend=False)
 
 
-def clear_lead(one: float, other: float, rows: int) -> bool:
-    """Whether one accuracy is above another by more than twice the error of their difference."""
-    return bool(one - other > 2 * np.sqrt((one * (1 - one) + other * (1 - other)) / rows))
+def _learning_curves(growth: Growth, names: dict[str, str]) -> Panel:
+    """Draw the three curves, with the better algorithm's accuracy carried across the chart."""
+    sizes = growth.frames["algorithm"].places
+    x = size_axis(sizes)
+    y = share_axis(say("validation accuracy"), np.array([growth.accuracies(key) for key in names]))
+    level = Each(np.outer(growth.accuracies("algorithm"), [1, 1]))
+    across = Line(x.range, level, color="model", dash="dot", width=1.5, hover=None)
+    curves = [Curve(growth.accuracies(key), names[key], COLORS[key], sizes) for key in names]
+    return curves_panel("", curves, sizes, x, y, [across], whole=True)
 
 
 def _caption(growth: Growth, frame: int, name: str) -> str:
-    scores, rows = growth.validation, int(growth.data.held.sum())
-    algorithm, features, line = (
-        scores["algorithm"][frame],
-        scores["features"][frame],
-        scores["line"][-1],
-    )
-    said = {
-        "m": growth.sizes[frame],
+    frames = growth.frames["algorithm"]
+    validation_size = int(frames.data.held.sum())
+    algorithm = growth.accuracies("algorithm")[frame]
+    features = growth.accuracies("features")[frame]
+    facts = {
+        "m": frames.places[frame],
         "name": name,
         "features": percent(features),
         "algorithm": percent(algorithm),
     }
-    if clear_lead(features, algorithm, rows):
+    if is_clear_lead(features, algorithm, validation_size):
         verdict = say(
-            "On {m:,} rows, better features beat the {name}: {features} to {algorithm}.", **said
+            "On {m:,} examples, better features beat the {name}: {features} to {algorithm}.",
+            **facts,
         )
-    elif clear_lead(algorithm, features, rows):
+    elif is_clear_lead(algorithm, features, validation_size):
         verdict = say(
-            "On {m:,} rows, the {name} beats these features: {algorithm} to {features}.", **said
+            "On {m:,} examples, the {name} beats these features: {algorithm} to {features}.",
+            **facts,
         )
     else:
         verdict = say(
-            "On {m:,} rows, the features ({features}) and the {name} ({algorithm}) are too "
+            "On {m:,} examples, the features ({features}) and the {name} ({algorithm}) are too "
             "close to call.",
-            **said,
+            **facts,
         )
+    line_on_all = growth.accuracies("line")[-1]
+    if frame == len(frames) - 1 or not is_clear_lead(line_on_all, algorithm, validation_size):
+        return verdict
     more = say(
-        "With {m:,} rows, even the plain line beats that {algorithm}: it gets {line}.",
-        m=growth.sizes[-1],
-        line=percent(line),
+        "With {m:,} examples, even the plain line beats that {algorithm}: it gets {line}.",
+        m=frames.places[-1],
+        line=percent(line_on_all),
         algorithm=percent(algorithm),
     )
-    if frame == len(growth.sizes) - 1 or not clear_lead(line, algorithm, rows):
-        return verdict
-    return sentences(verdict, more)
+    return sentences(verdict, Spoiler(more))

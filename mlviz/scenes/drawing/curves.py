@@ -7,6 +7,7 @@ import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.models.frames import Frames
+from mlviz.models.metrics import SHARES
 from mlviz.player.marks import Line, Mark, Points
 from mlviz.player.scene import Axis, Panel
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
@@ -19,8 +20,12 @@ METRIC_NAMES = {
     "mse": later("mean squared error"),
     "log_loss": later("log loss"),
     "loss": "J",
+    "f1": "F₁",
+    "precision": later("precision"),
+    "recall": later("recall"),
+    "roc_auc": later("ROC area"),
+    "r2": "R²",
 }
-SHARES = ("accuracy",)  # metrics from 0 to 1, where more is better
 
 
 def timeline_panel(

@@ -14,7 +14,13 @@ SYMBOLS = {
     "alpha": "α",
     "c": "C",
     "degree": later("degree"),
+    "depth": later("depth"),
+    "gamma": "γ",
+    "kernel": later("kernel"),
     "lam": "λ",
+    "layers": later("layers"),
+    "steps": later("steps"),
+    "width": later("width"),
     "sigma": "σ",
     "threshold": later("threshold"),
 }
@@ -40,6 +46,11 @@ def timeline_axis(frames: Frames, label: str = "") -> Axis:
     label = label or symbol_of(frames.over)
     if frames.is_one_run:
         return count_axis(label, places[-1])
+    return axis_over(places, label)
+
+
+def axis_over(places: Array, label: str) -> Axis:
+    """Return an axis for these rising values of a setting."""
     if _is_logarithmic(places):
         return _log_axis(label, places)
     if places.dtype.kind == "i":
@@ -51,10 +62,16 @@ def timeline_axis(frames: Frames, label: str = "") -> Axis:
 
 def places_on_axis(frames: Frames) -> Array:
     """Return each frame's place on `timeline_axis`. On a log scale, 0 stands apart on the left."""
-    whole = frames.whole.places
-    if frames.is_one_run or not _is_logarithmic(whole):
+    if frames.is_one_run:
         return frames.places
-    return np.where(frames.places > 0, np.maximum(frames.places, 1e-100), _place_of_zero(whole))
+    return on_axis(frames.places, frames.whole.places)
+
+
+def on_axis(values: Array, places: Array) -> Array:
+    """Return where some values stand on `axis_over(places)`."""
+    if not _is_logarithmic(places):
+        return values
+    return np.where(values > 0, np.maximum(values, 1e-100), _place_of_zero(places))
 
 
 def _is_logarithmic(places: Array) -> bool:

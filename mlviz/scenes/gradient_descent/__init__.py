@@ -12,6 +12,7 @@ from mlviz.scenes.gradient_descent.exercises import EXERCISES
 from mlviz.scenes.gradient_descent.gradient import gradient
 from mlviz.scenes.gradient_descent.settings import Settings, suited
 from mlviz.scenes.gradient_descent.squares import squares
+from mlviz.scenes.gradient_descent.tuning import TUNING
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
 _CONTROLS = ("alpha", "steps", "batch", "batch_size", "scale")
@@ -43,6 +44,7 @@ TOPIC = Topic(
             more=_MORE,
             suit=_SUIT,
             source=_source,
+            tuning=TUNING,
         ),
         "squares": View(
             "Cost function",
@@ -54,6 +56,7 @@ TOPIC = Topic(
             defaults="size=8&noise=0.6&alpha=0.03&steps=60",
             suit=_SUIT,
             source=_source,
+            tuning=TUNING,
         ),
         "gradient": View(
             "Gradient",
@@ -69,6 +72,7 @@ TOPIC = Topic(
                 Listing(linear.example_gradients),
                 Listing(linear.one_at_a_time_step),
             ],
+            tuning=TUNING,
         ),
         "rates": View(
             "Learning rate",
@@ -80,6 +84,7 @@ TOPIC = Topic(
             defaults="alpha=0.2&steps=100",
             suit=_SUIT,
             source=_source,
+            tuning=TUNING,
         ),
         "surface": View(
             "Cost surface",
@@ -90,6 +95,7 @@ TOPIC = Topic(
             more=_MORE,
             suit=_SUIT,
             source=_source,
+            tuning=TUNING,
         ),
         **homework_view(
             lambda s, data: assignment_of(s.ridge(), data),

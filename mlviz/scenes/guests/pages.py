@@ -52,16 +52,18 @@ def page(
         shown_title = title or name.replace("-", " ").capitalize()
         summary = (inspect.getdoc(rule) or "").partition("\n\n")[0].replace("\n", " ")
 
-        def build(values: dict[str, Any], s: GuestSettings, data: Dataset) -> Scene:
+        def loop_of(values: dict[str, Any], s: GuestSettings, data: Dataset) -> Loop:
             if "seed" in parameters:
                 values["seed"] = s.seed
-            loop = Loop(
+            return Loop(
                 shown_title,
                 lambda train: rule(train.X.copy(), train.y.copy(), **values),
                 labels=tuple(range(len(data.classes))),
                 can_repeat=True,
             )
-            return loop_scene(loop, data, s.axes, panels)
+
+        def build(values: dict[str, Any], s: GuestSettings, data: Dataset) -> Scene:
+            return loop_scene(loop_of(values, s, data), data, s.axes, panels)
 
         declared = {
             key: hyperparameter(key, takes, parameters[key].default)
@@ -77,6 +79,7 @@ def page(
             task,
             declared,
             build,
+            model=loop_of,
             summary=summary,
             defaults=defaults,
             source=[Listing(rule)] if _has_source(rule) else [],

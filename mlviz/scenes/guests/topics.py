@@ -9,12 +9,13 @@ from pydantic import create_model
 
 from mlviz.data.dataset import Dataset, Task
 from mlviz.errors import InputError
+from mlviz.models.contract import Model
 from mlviz.player.scene import Scene
 from mlviz.settings.along import axes_setting
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import by_ratio, choice, evenly, flag, integer, number, written
 from mlviz.settings.exercises import Exercise
-from mlviz.settings.topic import Listing, Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, Topic, Tuning, View
 from mlviz.words import later, say
 
 EXAMPLE_DATA = {
@@ -25,6 +26,7 @@ EXAMPLE_DATA = {
     "unlabelled": "dataset=blobs",
 }
 MOST_STOPS = 200
+FREE_NAMES = ("folds", "metric")  # settings of a sweep, which give way to a user's own
 
 Range = tuple[float, float] | range | Sequence[Any]
 """What a control may take: (low, high), a range of whole numbers, or a list of values."""
@@ -49,7 +51,8 @@ class Hyperparameter:
 
 def hyperparameter(name: str, takes: Range, default: Any) -> Hyperparameter:
     """Make the control for a name. It starts at `default`, or at its first value if that is out."""
-    if name in GuestSettings.model_fields or name == "step" or name.startswith("_"):
+    is_taken = name in GuestSettings.model_fields and name not in FREE_NAMES
+    if is_taken or name == "step" or name.startswith("_"):
         raise InputError(say("Every page already has a setting “{name}”. Rename yours.", name=name))
     if isinstance(takes, str | Real) or not len(takes):
         raise InputError(say("{name} needs (low, high), a range, or a list of values.", name=name))
@@ -80,30 +83,39 @@ def topic_of(
     hyperparameters: Mapping[str, Hyperparameter],
     build: Callable[[dict[str, Any], GuestSettings, Dataset], Scene],
     *,
+    model: Callable[[dict[str, Any], GuestSettings, Dataset], Model] | None = None,
     summary: str = "",
     defaults: str = "",
     source: Sequence[Listing] = (),
     examples: Sequence[Preset] = (),
     exercises: Sequence[Exercise[Any]] = (),
 ) -> Topic[Any]:
-    """Make a page of one view. `build` gets the hyperparameters' values, the settings and data."""
+    """Make a page of one view. `build` gets the hyperparameters' values, the settings and data.
+
+    `model` gets the same, and gives what a sweep fits.
+    """
     fields: Any = {key: (each.kind, each.field) for key, each in hyperparameters.items()}
     settings = GuestSettings
     if fields:  # a new class takes milliseconds to make
         settings = create_model("Settings", __base__=GuestSettings, **fields)
+        settings.own_names = tuple(name for name in FREE_NAMES if name in hyperparameters)
 
-    def build_view(s: Any, data: Dataset) -> Scene:
-        values = {key: each.value(getattr(s, key)) for key, each in hyperparameters.items()}
-        return build(values, s, data)
+    def values_of(s: Any) -> dict[str, Any]:
+        return {key: each.value(getattr(s, key)) for key, each in hyperparameters.items()}
+
+    tuning = None
+    if model and task != "unlabelled":
+        tuning = Tuning(lambda s, data: model(values_of(s), s, data), list(hyperparameters))
 
     view = View(
         later("Training"),
-        build_view,
+        lambda s, data: build(values_of(s), s, data),
         summary,
         task=task,
         controls=[*hyperparameters, "holdout"],
         more=["axes"],
         source=lambda s: source,
+        tuning=tuning,
     )
     if "dataset=" not in defaults:
         defaults = f"{EXAMPLE_DATA[task]}&{defaults}"

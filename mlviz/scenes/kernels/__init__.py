@@ -8,6 +8,7 @@ from mlviz.models.svm import ON_HISTOGRAMS
 from mlviz.scenes.kernels import bell, gram, histograms, landmarks, lift, strings
 from mlviz.scenes.kernels.exercises import EXERCISES
 from mlviz.scenes.kernels.settings import Settings
+from mlviz.scenes.kernels.tuning import TUNING
 from mlviz.settings.kernels import SOLVER, suiting
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
@@ -54,6 +55,7 @@ TOPIC = Topic(
             defaults="dataset=circles&size=100&noise=0.12",
             suit=suiting("linear"),
             source=lambda s: [Listing(kernels.lift), SOLVER],
+            tuning=TUNING,
         ),
         "gram": View(
             "Gram matrix",

@@ -13,6 +13,7 @@ from mlviz.scenes.linear_regression.scaling import scaling
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.scenes.linear_regression.solving import assignment, suited
 from mlviz.scenes.linear_regression.trough import trough
+from mlviz.scenes.linear_regression.tuning import TUNING
 from mlviz.scenes.linear_regression.work import work
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
@@ -44,6 +45,7 @@ TOPIC = Topic(
             defaults="alpha=0.1",
             suit=_SUIT,
             source=_fit_source,
+            tuning=TUNING,
         ),
         "scaling": View(
             "Feature scaling",
@@ -64,6 +66,7 @@ TOPIC = Topic(
             defaults="dataset=five-rows&scale=false&solver=normal&steps=500",
             suit=_SUIT,
             source=lambda s: [NORMAL_EQUATION, *descent_source(s.optimizer)],
+            tuning=TUNING,
         ),
         "trough": View(
             "Singular XᵀX",
@@ -74,6 +77,7 @@ TOPIC = Topic(
             more=("degree", "holdout"),
             defaults="dataset=line&size=30&duplicate=true&solver=normal&lam=30",
             source=lambda s: [NORMAL_EQUATION],
+            tuning=TUNING,
         ),
         "work": View(
             "Which to use",

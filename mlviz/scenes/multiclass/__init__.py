@@ -6,6 +6,7 @@ from mlviz.scenes.multiclass.exercises import EXERCISES
 from mlviz.scenes.multiclass.growth import growth
 from mlviz.scenes.multiclass.settings import Settings
 from mlviz.scenes.multiclass.suiting import SUITINGS
+from mlviz.scenes.multiclass.tuning import TUNING
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _SOURCE = {
@@ -37,6 +38,7 @@ TOPIC = Topic(
             more=("steps", "probe", "scale", "holdout", "axes", "images"),
             suit=SUITINGS,
             source=lambda s: _SOURCE[s.strategy],
+            tuning=TUNING,
         ),
         "count": View(
             "Number of classifiers",

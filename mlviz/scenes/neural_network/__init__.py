@@ -6,6 +6,7 @@ from mlviz.scenes.neural_network import digits, hidden, network, restarts, sourc
 from mlviz.scenes.neural_network.exercises import EXERCISES
 from mlviz.scenes.neural_network.homework import assignment
 from mlviz.scenes.neural_network.settings import Settings
+from mlviz.scenes.neural_network.tuning import TUNING
 from mlviz.settings.topic import Preset, Suiting, Topic, View
 
 _TRAINING = ("optimizer", "schedule", "batch_size", "penalty", "init", "holdout", "scale")
@@ -31,6 +32,7 @@ TOPIC = Topic(
             controls=("alpha", "steps", "layers", "activation"),
             more=("lam", "inputs", *_MORE, "repeats", "measure", "axes"),
             source=source.training,
+            tuning=TUNING,
         ),
         "hidden": View(
             "Hidden space",
@@ -41,6 +43,7 @@ TOPIC = Topic(
             more=("inputs", *_MORE),
             defaults="size=200&layers=4,2&alpha=0.015&steps=250",
             source=source.training,
+            tuning=TUNING,
         ),
         "digits": View(
             "Digits",
@@ -65,6 +68,7 @@ TOPIC = Topic(
                 Suiting(["repeats"], restarts.suit_repeats),
             ],
             source=source.training,
+            tuning=TUNING,
         ),
         "terms": View(
             "Why a network",

@@ -9,6 +9,7 @@ from mlviz.scenes.optimizers.search import search
 from mlviz.scenes.optimizers.settings import Settings, methods_of, task_of
 from mlviz.scenes.optimizers.starts import starts
 from mlviz.scenes.optimizers.suiting import RATES, RATES_AND_STEPS
+from mlviz.scenes.optimizers.tuning import TUNING
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _SURFACE = ("surface", "formula")
@@ -42,6 +43,7 @@ TOPIC = Topic(
             source=_source,
             controls=_RACE,
             more=_RACE_MORE,
+            tuning=TUNING,
         ),
         "surface": View(
             "Cost surface",
@@ -53,6 +55,7 @@ TOPIC = Topic(
             controls=_RACE,
             more=_RACE_MORE,
             defaults="surface=wells&alpha=0.02&adam_alpha=0.05",
+            tuning=TUNING,
         ),
         "starts": View(
             "Local minima",
@@ -75,6 +78,7 @@ TOPIC = Topic(
             controls=(*_SURFACE, "optimizer", "c2", "c2_cg", "alpha", "adam_alpha", "ratio"),
             more=("steps", *_DATA, "start"),
             defaults="optimizer=cg",
+            tuning=TUNING,
         ),
         "curvature": View(
             "BFGS",

@@ -9,6 +9,7 @@ from mlviz.scenes.perceptron.bound import bound
 from mlviz.scenes.perceptron.exercises import EXERCISES
 from mlviz.scenes.perceptron.settings import Settings, model_of
 from mlviz.scenes.perceptron.staircase import staircase
+from mlviz.scenes.perceptron.tuning import TUNING
 from mlviz.scenes.perceptron.updates import updates
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
@@ -46,6 +47,7 @@ TOPIC = Topic(
             more=("repeats", "measure", *_MORE),
             suit=suiting.TRAINING,
             source=_algorithm,
+            tuning=TUNING,
         ),
         "angle": View(
             "Weights and bias",
@@ -66,6 +68,7 @@ TOPIC = Topic(
             more=_MORE,
             suit=suiting.TRAINING,
             source=_theorem,
+            tuning=TUNING,
         ),
         "staircase": View(
             "0/1 error",

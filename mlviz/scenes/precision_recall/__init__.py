@@ -4,6 +4,7 @@ from mlviz.learn import error_analysis, metrics
 from mlviz.scenes.precision_recall import mistakes, views
 from mlviz.scenes.precision_recall.exercises import EXERCISES
 from mlviz.scenes.precision_recall.settings import Settings
+from mlviz.scenes.precision_recall.tuning import TUNING
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 _CONTROLS = ("threshold", "skew", "lam")
@@ -28,6 +29,7 @@ TOPIC = Topic(
             controls=(*_CONTROLS, "ring"),
             more=_MORE,
             source=lambda s: _COUNTING,
+            tuning=TUNING,
         ),
         "curves": View(
             "PR and ROC curves",
@@ -37,6 +39,7 @@ TOPIC = Topic(
             controls=_CONTROLS,
             more=_MORE,
             source=lambda s: _AREAS,
+            tuning=TUNING,
         ),
         "f1": View(
             "F₁ score",
@@ -46,6 +49,7 @@ TOPIC = Topic(
             controls=_CONTROLS,
             more=_MORE,
             source=lambda s: _COUNTING,
+            tuning=TUNING,
         ),
         "mistakes": View(
             "Error analysis",
@@ -56,6 +60,7 @@ TOPIC = Topic(
             more=_MORE,
             defaults="dataset=cancer",
             source=lambda s: _ANALYSIS,
+            tuning=TUNING,
         ),
     },
     exercises=EXERCISES,

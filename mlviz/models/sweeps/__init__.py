@@ -1,0 +1,1 @@
+"""Cross-validation of any model, at each value of one or two hyperparameters."""

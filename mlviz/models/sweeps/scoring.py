@@ -1,0 +1,52 @@
+"""Which metrics suit a task, and a finished fit's score in one of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mlviz import refusals
+from mlviz.data.dataset import Dataset
+from mlviz.learn.run import Array
+from mlviz.models.contract import Fit
+from mlviz.models.frames import Frames
+from mlviz.models.guests.estimators import Trained
+from mlviz.models.metrics import roc_area_of
+
+FOR_CLASSES = ("accuracy", "f1", "precision", "recall", "roc_auc", "log_loss")
+FOR_NUMBERS = ("mse", "r2")
+
+
+def metrics_for(data: Dataset) -> tuple[str, ...]:
+    """Return the metrics that suit the data, the usual one first."""
+    return FOR_CLASSES if data.classes else FOR_NUMBERS
+
+
+def frames_of(fits: Sequence[Fit[Any]], data: Dataset, rest: int = 0) -> Frames:
+    """Make a frame for the end of each fit, numbered from 1."""
+    records = np.array([len(fit.steps) - 1 for fit in fits])
+    return Frames(data, fits, records, np.arange(1, len(fits) + 1), rest, "cell")
+
+
+def scores_of(fits: Sequence[Fit[Any]], metric: str, parts: Sequence[Dataset]) -> list[Array]:
+    """Score fits to one training set on each of some sets of examples."""
+    if isinstance(fits[0].learned, Trained) and metric in ("log_loss", "roc_auc"):
+        return [np.array([_of_estimator(fit, metric, part) for fit in fits]) for part in parts]
+    if metric == "log_loss" and fits[0].probability is None:
+        raise refusals.no_probabilities(metric)
+    frames = frames_of(fits, parts[0])
+    return [frames.measure(metric, part) for part in parts]
+
+
+def _of_estimator(fit: Fit[Trained], metric: str, examples: Dataset) -> float:
+    """Score a user's estimator by its own probabilities, which its pictures only approximate."""
+    if metric == "roc_auc" and fit.learned.method == "decision_function":
+        return roc_area_of(fit.scores(examples.X), examples.y)
+    probabilities = fit.learned.probabilities(examples.X)
+    if probabilities is None:
+        raise refusals.no_probabilities(metric)
+    if metric == "roc_auc":
+        is_binary = len(examples.classes) == 2
+        return roc_area_of(probabilities[:, 1] if is_binary else probabilities, examples.y)
+    of_true_class = probabilities[np.arange(examples.m), examples.y]
+    return float(-np.log(np.maximum(of_true_class, np.finfo(float).eps)).mean())

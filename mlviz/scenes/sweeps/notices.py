@@ -1,0 +1,75 @@
+"""What a sweep may have to say beside its best value."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from mlviz.models.contract import Fit
+from mlviz.models.sweeps.search import Sweep
+from mlviz.player.scene import Fix, Notice
+from mlviz.scenes.drawing.timelines import symbol_of
+from mlviz.scenes.sweeps.charts import is_numeric
+from mlviz.scenes.sweeps.wording import Namer
+from mlviz.words import say, say_count
+from mlviz.words.numbers import percent
+
+Beyond = Callable[[str, Any], Fix | None]
+
+
+def notice_of(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | None:
+    """Return the most important thing to know about a sweep, if there is any."""
+    return stopped_early(done.unfinished) or _only_guesses(done) or _at_an_edge(done, named, beyond)
+
+
+def stopped_early(svms: Sequence[Fit[Any]]) -> Notice | None:
+    """Say how far from their optimum these SVMs may be."""
+    if not svms:
+        return None
+    excess = max(fit.evidence["duality_gap"] / (fit.costs[-1] or 1) for fit in svms)
+    text = say_count(
+        "{n:,} SVM stopped early, with a cost up to {share} too high. A smaller C, or "
+        "standardised features, are easier.",
+        "{n:,} SVMs stopped early, with a cost up to {share} too high. A smaller C, or "
+        "standardised features, are easier.",
+        len(svms),
+        share=percent(min(excess, 1)),
+    )
+    return Notice(text)
+
+
+def _only_guesses(done: Sweep) -> Notice | None:
+    if done.scores.metric != "accuracy":
+        return None
+    commonest = np.bincount(done.final.train.y).argmax()
+    guess = float(np.mean([np.mean(fold.validation.y == commonest) for fold in done.folds]))
+    if done.scores.means[done.best] > guess + 1e-9:
+        return None
+    text = say(
+        "No value beats always predicting the commonest class, whose accuracy is {share}.",
+        share=percent(guess),
+    )
+    return Notice(text, alert=False)
+
+
+def _at_an_edge(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | None:
+    """Say that the best value is the first or last tried, unless the setting itself ends there."""
+    grid = done.scores.grid
+    for name, best in grid.cells[done.best].items():
+        values = grid.values[name]
+        if not is_numeric(values) or min(values) < best < max(values):
+            continue
+        fixes = []
+        if beyond:
+            fix = beyond(name, best)
+            if fix is None:
+                continue
+            fixes.append(fix)
+        text = say(
+            "The best value, {name} = {value}, is at the edge of the range, so a better one may "
+            "lie beyond it.",
+            name=symbol_of(name),
+            value=named(name, best),
+        )
+        return Notice(text, fixes, alert=False)
+    return None
