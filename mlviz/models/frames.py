@@ -82,6 +82,8 @@ class Frames:
         rows = [theta[0] for theta in each if theta is not None]
         if len(rows) < len(self):
             return None
+        if any(row.ndim > 1 for row in rows):  # a θ for each class
+            return np.array(rows) if len({row.shape for row in rows}) == 1 else None
         table = np.zeros((len(rows), max(len(row) for row in rows)))
         for k, row in enumerate(rows):
             table[k, : len(row)] = row

@@ -24,6 +24,10 @@ def suitable_values(name: str, control: Control, value: Any, count: int) -> list
         return list(control.options)
     if control.layers:
         return [(width,) * max(len(value), 1) for width in WIDTHS]
+    gaps = np.diff(control.stops)
+    if isinstance(value, float) and np.allclose(gaps, gaps[0]):
+        every = len(gaps) // (10 if count >= 10 else 5)
+        return list(control.stops[::every])
     stops = [stop for stop in control.stops if stop > 0] or list(control.stops)
     low = stops[0]
     high = stops[-1]
@@ -33,6 +37,8 @@ def suitable_values(name: str, control: Control, value: Any, count: int) -> list
     elif value > 0:
         low = min(low, value)
         high = max(high, value)
+    if name == "steps" and value > 0:
+        high = min(high, 10 * value)
     is_whole = isinstance(value, int)
     if is_whole and high - low <= count + 2:
         return list(range(int(low), int(high) + 1))

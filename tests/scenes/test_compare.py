@@ -11,11 +11,12 @@ from mlviz.data.dataset import Dataset
 from mlviz.data.split import folds
 from mlviz.learn.numerics import svm
 from mlviz.live import links
+from mlviz.models import budgets
 from mlviz.models.svm import SVM
 from mlviz.models.training import MOST_WORK
 from mlviz.progress import watched_by
-from mlviz.scenes.compare import TOPIC, rivals
-from mlviz.scenes.compare.sweep import rivals_of, suit_size
+from mlviz.scenes.compare import TOPIC
+from mlviz.scenes.compare.grid_search import grid_of, suit_size
 from tests.support import at, check_scene, data_of, mark, preset
 
 PAGE = "compare"
@@ -144,8 +145,8 @@ def test_progress_rises_through_the_whole_sweep():
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("holdout=0", "held-out rows are needed"),
-        ("view=sweep&holdout=0", "held-out rows are needed"),
+        ("holdout=0", "holdout cannot be 0"),
+        ("view=sweep&holdout=0", "holdout cannot be 0"),
         ("view=sweep&size=10&folds=5", "too few to split"),
         ("view=sweep&size=20000&grid=5", "Too large"),
         ("dataset=cancer&degree=3", "Too large"),
@@ -180,33 +181,33 @@ def test_degenerate_data_gives_a_scene_or_a_message(m, n, levels, units, view, q
 
 
 def test_preset_moons():
-    scores = preset(PAGE, "Moons").result["validation_accuracy"]
+    scores = preset(PAGE, "Curves beat lines").result["validation_accuracy"]
     assert min(scores["gaussian"], scores["network"]) > max(scores[m] for m in LINES) + 0.03
 
 
 def test_preset_blobs():
-    scores = preset(PAGE, "Blobs").result["validation_accuracy"]
+    scores = preset(PAGE, "A line is enough").result["validation_accuracy"]
     assert np.ptp(list(scores.values())) <= 3.01 / 80
 
 
 def test_preset_rings():
-    scores = preset(PAGE, "Rings").result["validation_accuracy"]
+    scores = preset(PAGE, "Squared features").result["validation_accuracy"]
     assert scores["logistic"] > 0.9 and max(scores["perceptron"], scores["linear"]) < 0.75
 
 
 def test_preset_c_and_sigma():
-    result = preset(PAGE, "C and σ").result
+    result = preset(PAGE, "Choose C and σ").result
     best_by_sigma = result["scores"].max(axis=1)
     assert best_by_sigma.max() > max(best_by_sigma[0], best_by_sigma[-1])
 
 
 def test_preset_degree_and_lambda():
-    scores = preset(PAGE, "Degree and λ").result["scores"]
+    scores = preset(PAGE, "Choose the degree and λ").result["scores"]
     assert scores[:, 0].max() < 0.6 and scores[:, 1].max() > max(0.9, scores[:, 2:].max())
 
 
 def test_preset_alpha_and_width():
-    scores = preset(PAGE, "α and width").result["scores"]
+    scores = preset(PAGE, "Choose α and the width").result["scores"]
     assert scores[0].max() < 0.75 and scores[2:].max(axis=1).min() > 0.9 > 0.7 > scores[2:, 0].max()
 
 
@@ -237,7 +238,7 @@ def test_given_validation_rows_choose_and_given_test_rows_test():
 
 def test_a_hard_sweep_is_held_to_its_budget(monkeypatch):
     spent, spend = [], svm.Effort.spend
-    monkeypatch.setattr(rivals, "BUDGET", 1e8)
+    monkeypatch.setattr(budgets, "BUDGET", 1e8)
     monkeypatch.setattr(svm.Effort, "spend", lambda *both: spent.append(both[1]) or spend(*both))
     scene = mlviz.run(f"{PAGE}?view=sweep&model=polynomial&c=1e6")
     assert sum(spent) < 4e8 and "stopped early" in scene.notice.text
@@ -249,8 +250,11 @@ def test_a_sweep_shrinks_to_suit_a_large_table():
     for model in ("gaussian", "polynomial", "logistic", "network"):
         s = TOPIC.read(f"view=sweep&model={model}")
         s = TOPIC.change(s, suit_size(s, data))
-        m = data.m - data.m // s.folds
-        assert s.folds * sum(rival.work(m, 11) for rival in rivals_of(s)) < MOST_WORK
+        fold = data.take(slice(data.m - data.m // s.folds))
+        assert (
+            s.folds * sum(budgets.usual_work(model, fold) for model in grid_of(s).models)
+            < MOST_WORK
+        )
     assert suit_size(TOPIC.read("view=sweep"), data_of(SWEEP)) == {}
 
 
@@ -268,7 +272,7 @@ def test_preset_better_features():
 
 
 def test_preset_more_rows():
-    scene = preset(PAGE, "More rows")
+    scene = preset(PAGE, "More data")
     assert "even the plain line beats" in scene.captions[scene.timeline.rest]
 
 
@@ -281,21 +285,21 @@ def test_the_model_that_meets_the_test_rows_is_named(view):
     theirs = LogisticRegression(tol=1e-8).fit(*train)
     assert scene.result["test_error"] == pytest.approx(1 - theirs.score(*test))
     assert scene.result["validation_error"] == pytest.approx(1 - theirs.score(*validation))
-    assert ["test rows" in caption for caption in scene.captions] == [False] * 6 + [True]
+    assert ["test examples" in caption for caption in scene.captions] == [False] * 6 + [True]
 
 
 def test_a_hard_fit_gets_the_work_that_easy_ones_left():
     data = data_of(f"{PAGE}?size=400&noise=0.6")
     hard = SVM("gaussian", c=1e6, sigma=0.5, budget=0).fit(data)
-    assert hard.stop == "max-steps" and rivals.with_second_tries([hard])[0].stop == "converged"
+    assert hard.stop == "max-steps" and budgets.second_tries([hard], spent=0)[0].stop == "converged"
 
 
 def test_a_slider_refits_one_model_and_a_visitors_rows_are_never_remembered():
     first = mlviz.run(f"{PAGE}?seed=77&shown=network")
-    assert mlviz.run(f"{PAGE}?seed=77&shown=network&sigma=0.6").fit is first.fit
-    assert mlviz.run(f"{PAGE}?seed=77&shown=network&width=5").fit is not first.fit
+    assert mlviz.run(f"{PAGE}?seed=77&shown=network&sigma=0.6").frames.fit is first.frames.fit
+    assert mlviz.run(f"{PAGE}?seed=77&shown=network&width=5").frames.fit is not first.frames.fit
     data = data_of(PAGE)
-    one, other = (mlviz.run(PAGE, data=(data.X, data.y)).fit for _ in range(2))
+    one, other = (mlviz.run(PAGE, data=(data.X, data.y)).frames.fit for _ in range(2))
     assert one is not other
 
 

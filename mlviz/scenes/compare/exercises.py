@@ -28,8 +28,9 @@ def cross_validate(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
     correct = rng.choice(np.arange(size // 2, size + 1), 3, replace=False).tolist()
     accuracy = 100 * sum(correct) / (3 * size)
     question = say(
-        "Another pair of hyperparameters is scored on three folds of {size} examples. It classifies "
-        "{a}, {b} and {c} of them correctly. What is its cross-validated accuracy, in per cent?",
+        "Another pair of hyperparameters is scored on three folds of {size} examples. It "
+        "classifies {a}, {b} and {c} of them correctly. What is its cross-validated accuracy, in "
+        "per cent?",
         size=size,
         a=correct[0],
         b=correct[1],
@@ -100,7 +101,8 @@ def tune_sigma(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
         share=percent(goal),
     )
     working = say(
-        "The kernel should reach an example's neighbours, and not the other moon. σ = {sigma} does.",
+        "The kernel should reach an example's neighbours, and not the other moon. "
+        "σ = {sigma} does.",
         sigma=num(GOOD_SIGMA),
     )
     return Reach(question, ("sigma",), miss, [working], {"sigma": GOOD_SIGMA})

@@ -55,7 +55,14 @@ def _only_guesses(done: Sweep) -> Notice | None:
 def _at_an_edge(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | None:
     """Say that the best value is the first or last tried, unless the setting itself ends there."""
     grid = done.scores.grid
-    for name, best in grid.cells[done.best].items():
+    chosen = grid.cells[done.best]
+
+    def best_without(name: str) -> float:
+        others = [cell[name] is not chosen[name] for cell in grid.cells]
+        return float(done.scores.merits[others].max(initial=-np.inf))
+
+    for name in sorted(chosen, key=best_without):  # first the edge that is furthest ahead
+        best = chosen[name]
         values = grid.values[name]
         if not is_numeric(values) or min(values) < best < max(values):
             continue
