@@ -32,7 +32,7 @@ def reply(link: str, files: Files, language: str) -> bytes:
         state = State(topic, {}, Memory(), visitor)
         state.change(given)
         if runs.shown_for(state).unpinned:
-            experiment.pinned_run(topic, state.settings.pin, files)
+            experiment.pinned_runs(topic, state.settings.pin, files)
     request = {"id": 0, "link": link, "event": {"type": "open"}, "language": language}
     return answer(json.dumps(request), visitor)
 

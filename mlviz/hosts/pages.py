@@ -109,7 +109,7 @@ def _with_python(
     code: bytes,
 ) -> str:
     """Python comes last in the file, so that the picture does not wait for it to be read."""
-    parts = [*runtime.parts().values(), tables_archive(scenes), code]
+    parts = [*runtime.parts().values(), code, tables_archive(scenes)]
     licences = f'<template id="licences">{html.escape(runtime.licences(), False)}</template>\n'
     python = "".join(
         f'<script type="text/plain" class="python">{archives.as_text(part)}</script>\n'

@@ -9,7 +9,7 @@ from mlviz.data import edits
 from mlviz.data.dataset import Dataset
 from mlviz.data.own import Files, OwnFile
 from mlviz.hosts.opening import with_values
-from mlviz.live import links
+from mlviz.live import links, pins
 from mlviz.live.request import Json
 from mlviz.settings import loading
 from mlviz.settings.common import OWN_FILE
@@ -20,25 +20,38 @@ _ARRAYS = {"X": float, "y": None, "rows": int, "held": bool, "extent": float}
 
 
 def in_use(link: str, files: Files) -> tuple[str, dict[str, OwnFile]]:
-    """Cut the files down to what the link and its pinned run use, and give the link for those."""
+    """Cut the files down to what the link and its pinned runs use, and give the link for those."""
     topic, s, _ = links.parse(link)
     kept = {}
     if main := _chosen(topic, s, files):
         kept[s.file] = main
         if edits.names_columns(s.edits):
             link = with_values(link, edits="")
-    pinned = topic.read(s.pin) if s.pin else None
-    if pinned and (other := _chosen(topic, pinned, files)):
-        name = pinned.file
-        if name in kept and as_json({name: other}) != as_json(kept):  # other columns of one file
-            name = say("{file} (pinned)", file=other.name)
-        changes = {"file": name}
-        if edits.names_columns(pinned.edits):
-            changes["edits"] = ""
-        if (changed := topic.change(pinned, changes)) != pinned:
-            link = with_values(link, pin=links.query_of(changed))
-        kept[name] = other
+    pinned = pins.read(s.pin)
+    changed = [_with_its_table_kept(pin, topic, files, kept) for pin in pinned]
+    if changed != pinned:
+        link = with_values(link, pin=pins.written(changed))
     return link, kept
+
+
+def _with_its_table_kept(
+    pin: pins.Pin, topic: Topic[Any], files: Files, kept: dict[str, OwnFile]
+) -> pins.Pin:
+    """Add a pinned run's columns to `kept`, and return the run as it names them."""
+    s = topic.read(pin.query)
+    table = _chosen(topic, s, files)
+    if table is None:
+        return pin
+    name = s.file
+    while name in kept and as_json({name: table}) != as_json({name: kept[name]}):
+        name = say("{file} (pinned)", file=name)  # it has other columns of the same file
+    kept[name] = table
+    changes = {"file": name}
+    if edits.names_columns(s.edits):
+        changes["edits"] = ""
+    if topic.change(s, changes) == s:
+        return pin
+    return replace(pin, query=links.query_of(topic.change(s, changes)))
 
 
 def notes(link: str, files: Files) -> list[str]:

@@ -190,7 +190,9 @@ def _remember(state: State) -> None:
 
 def _findings(state: State, shown: Shown) -> None:
     if shown.unpinned:
-        state.note(shown.unpinned, [{"label": say("Unpin"), "event": {"type": "pin"}}])
+        state.note(
+            shown.unpinned, [{"label": say("Unpin all"), "event": {"type": "pin", "name": "clear"}}]
+        )
     data = shown.setup.data
     for text in data.notes:
         offers = [each for each in data.offers if data.offered_by.get(each[0]) == text]

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from mlviz.data.own import Files
 from mlviz.errors import InputError
-from mlviz.live import links
+from mlviz.live import experiment, links, pinning, run_table
 from mlviz.live.snippet import python_for
 from mlviz.player import export
 from mlviz.player.scene import Scene
@@ -24,7 +24,7 @@ ADDED: dict[str, Callable[[str, Files], tuple[str, bytes]]] = {}
 class Export(BaseModel, defer_build=True):
     """An `export` event. A GIF is asked for in pieces: its head, and then each frame."""
 
-    format: Literal["html", "csv", "py", "table", "gif", "live", "explanation"]
+    format: Literal["html", "csv", "py", "table", "runs", "gif", "live", "explanation"]
     step: FiniteFloat | None = None  # where a page opens; None: it plays once
     picture: str = ""  # a PNG, in base64
     head: str = ""  # what the first piece was, in base64
@@ -59,6 +59,8 @@ def make(
             if task is None:
                 raise InputError(say("This view uses no table of data."))
             return f"{topic.name}-data.csv", sheet.csv_of(sheet.table_of(settings, task, files))
+        case "runs":
+            return f"{topic.name}-runs.csv", _runs_csv(link, files, asked.step).encode("utf-8-sig")
         case "gif":
             from mlviz.player import animation
 
@@ -66,6 +68,14 @@ def make(
                 return name, animation.head(picture)
             return name, animation.block(head, picture, asked.milliseconds)
     raise InputError(say("That is not something that can be exported."))
+
+
+def _runs_csv(link: str, files: Files, step: float | None) -> str:
+    topic, given, _ = links.chosen(link)
+    setup = experiment.set_up(topic, given, files)
+    present = pinning.present_run(experiment.run(setup), setup.settings)
+    pinned = experiment.pinned_runs(topic, setup.settings.pin, files)
+    return run_table.as_csv([present, *pinned], step)
 
 
 def with_step(link: str, step: float | None) -> str:

@@ -6,13 +6,14 @@ import numpy as np
 
 from mlviz.data import edits
 from mlviz.errors import InputError, SettingError
-from mlviz.live import experiment, links, runs, shelf, sweep_controls, tables, tabs
+from mlviz.live import experiment, links, pins, runs, shelf, sweep_controls, tables, tabs
 from mlviz.live.request import Event, Request
+from mlviz.live.run_table import NO_PART_OF_A_RUN, differing
 from mlviz.live.state import BOXED, State
 from mlviz.models.in_sight import Sight
 from mlviz.player.scene import Changes, Panel
 from mlviz.settings import data_controls
-from mlviz.settings.common import KNOBS, OWN_DATA, read_schedule
+from mlviz.settings.common import KNOBS, OWN_DATA, PageSettings, read_schedule
 from mlviz.settings.controls import written
 from mlviz.settings.sweeps import SWEEP
 from mlviz.settings.topic import values_in
@@ -128,14 +129,36 @@ def _from_buttons(state: State, event: Event, at: float | None) -> Changes:
             return {"edits": edits.extend(s.edits, "clear")}
         case "remove":
             return {"edits": edits.extend(s.edits, "remove", event.row)}
-        case "pin" if s.pin:
-            state.drop("pin")
-        case "pin" if not (shown := runs.current(state)).refusal:
-            plain = state.topic.change(
-                shown.setup.settings, {"lang": "", "new": "", "exercise": ""}
-            )
-            return {"pin": links.query_of(plain)}
+        case "pin":
+            return _from_pinned_runs(state, event)
     return {}
+
+
+def _from_pinned_runs(state: State, event: Event) -> Changes:
+    """Pin the present run, or act on the pinned ones."""
+    pinned = pins.read(state.settings.pin)
+    if event.name == "open":
+        if not 0 <= event.index < len(pinned):
+            return {}
+        return _changes_to_match(state, state.topic.read(pinned[event.index].query))
+    if event.name == "clear":
+        pinned = []
+    elif event.name in ("rename", "beside", "remove"):
+        pinned = pins.edited(pinned, event.name, event.index, event.text)
+    elif not (shown := runs.current(state)).refusal:
+        plain = state.topic.change(shown.setup.settings, dict.fromkeys(NO_PART_OF_A_RUN, ""))
+        pinned = pins.with_added(pinned, links.query_of(plain))
+        pins.check_count(pinned)
+    if not pinned:
+        state.drop("pin")
+        return {}
+    return {"pin": pins.written(pinned)}
+
+
+def _changes_to_match(state: State, wanted: PageSettings) -> Changes:
+    """Give the changes that make the present run the wanted one, whatever would suit its data."""
+    names = [*differing([state.settings, wanted]), *state.view.suited]
+    return {name: written(getattr(wanted, name)) for name in names}
 
 
 def _arrive(state: State, lang: str) -> None:

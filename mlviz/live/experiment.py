@@ -10,7 +10,9 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.data.own import NO_FILES, Files
 from mlviz.errors import InputError, SettingError
-from mlviz.live import links, pinning, predictions
+from mlviz.live import links, pinning, pins, predictions
+from mlviz.live.recent import Recent
+from mlviz.live.run_table import Run
 from mlviz.live.target import with_target_named
 from mlviz.live.wording import shown_values
 from mlviz.player.scene import Notice, Scene
@@ -55,20 +57,33 @@ def settings_of(link: str, files: Files) -> tuple[Topic[Any], Any]:
 def build(
     topic: Topic[Any], given: Mapping[str, Any] | PageSettings, files: Files = NO_FILES
 ) -> Scene:
-    """The scene for the settings given, with the pinned run if they have one."""
+    """The scene for the settings given, with any runs that they have pinned."""
     setup = set_up(topic, dict(given), files)
     scene = run(setup)
     if not setup.settings.pin:
         return scene
-    return pinning.with_pinned(scene, setup.settings, *pinned_run(topic, setup.settings.pin, files))
+    return pinning.with_pinned(scene, setup.settings, pinned_runs(topic, setup.settings.pin, files))
 
 
-def pinned_run(topic: Topic[S], pin: str, files: Files) -> tuple[Scene, S]:
-    try:
-        setup = set_up(topic, topic.given(pin), files)
-        return run(setup), setup.settings
-    except InputError as error:
-        raise SettingError("pin", f"pin: {error}") from None
+def pinned_runs(
+    topic: Topic[Any], text: str, files: Files, made: Recent[Any] | None = None
+) -> list[Run]:
+    """Make the runs in the setting `pin`. `made` keeps them from one call to the next."""
+    made = made or Recent(0)
+    kept = pins.read(text)
+    pins.check_count(kept)
+    runs = []
+    for pin in kept:
+        key = topic, pin.query, language(), tuple(files.values())
+        try:
+            if not (found := made.get(key)):
+                setup = set_up(topic, topic.given(pin.query), files)
+                found = made.put(key, (run(setup), setup.settings))
+        except InputError as error:
+            raise SettingError("pin", f"{pin.name or 'pin'}: {error}") from None
+        scene, settings = found
+        runs.append(Run(pin.label, scene, settings, pin.is_beside))
+    return runs
 
 
 def set_up(topic: Topic[S], given: Mapping[str, Any], files: Files) -> Setup[S]:

@@ -1,6 +1,6 @@
 """The header of a reply: the new state, and all that is drawn round the picture."""
 
-from mlviz.live import controls, exercises, explanation, links, tabs
+from mlviz.live import controls, exercises, explanation, links, pins, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State
@@ -13,6 +13,7 @@ def header(state: State, request: Request, shown: Shown | None) -> Json:
     topic = state.topic
     event = request.event
     s = shown.setup.settings if shown else state.settings
+    pinned = pins.read(s.pin)
     reply = {
         "id": request.id,
         "link": links.address_of(topic, state.given),
@@ -25,7 +26,8 @@ def header(state: State, request: Request, shown: Shown | None) -> Json:
         "controls": controls.describe(state, shown),
         "notes": state.notes,
         "exercise": shown and exercises.describe(state, shown, event),
-        "pinned": bool(s.pin),
+        "pinned": [{"name": pin.label, "beside": pin.is_beside} for pin in pinned],
+        "can_pin": len(pinned) < pins.MOST_RUNS,
         "predicts": bool(shown and shown.predicts),
         "takes_data": state.task is not None,
         "below": explanation.key(topic, s),

@@ -77,9 +77,11 @@ def shown_for(state: State, sight: Sight | None = None) -> Shown:
     unpinned = ""
     if setup.settings.pin:
         try:
-            scene = pinning.with_pinned(scene, setup.settings, *_pinned(state, setup.settings.pin))
+            who = state.visitor
+            pinned = experiment.pinned_runs(state.topic, setup.settings.pin, who.files, who.pinned)
+            scene = pinning.with_pinned(scene, setup.settings, pinned)
         except SettingError as error:
-            unpinned = sentences(say("The pinned run cannot be drawn."), str(error))
+            unpinned = sentences(say("A pinned run cannot be drawn."), str(error))
     shown = replace(_packed(setup, _drawable(scene, setup.data)), unpinned=unpinned)
     if sight and sight.skipped:
         shown = replace(shown, is_draft=True)
@@ -168,14 +170,6 @@ def _cache(state: State) -> Recent[Shown]:
 def _key(state: State) -> Hashable:
     files = () if shareable(state) else tuple(state.visitor.files.values())
     return state.topic, frozenset(state.given.items()), language(), files
-
-
-def _pinned(state: State, pin: str) -> tuple[Scene, Any]:
-    who = state.visitor
-    key = state.topic, pin, language(), tuple(who.files.values())
-    return who.pinned.get(key) or who.pinned.put(
-        key, experiment.pinned_run(state.topic, pin, who.files)
-    )
 
 
 def _packed(setup: Setup[Any], scene: Scene) -> Shown:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from mlviz.data.own import OwnFile
+from mlviz.live.pins import MOST_RUNS
 from mlviz.live.recent import Recent
 from mlviz.live.request import Json
 from mlviz.player.scene import Scene
@@ -25,7 +26,7 @@ class Visitor:
     in_use: Collection[str] = ()  # the names of those on screen, which are the last to be dropped
     shown: Recent[Any] = field(default_factory=lambda: Recent(6))  # kept here by live.runs
     draft: Recent[Any] = field(default_factory=lambda: Recent(1))
-    pinned: Recent[tuple[Scene, Any]] = field(default_factory=lambda: Recent(1))
+    pinned: Recent[tuple[Scene, Any]] = field(default_factory=lambda: Recent(MOST_RUNS))
     _identities: dict[str, str] = field(default_factory=dict)  # by name, of dropped files too
 
     def add(self, name: str, content: bytes, typed: bool = False) -> Json:

@@ -199,7 +199,7 @@ def test_a_pin_on_an_upload_outlasts_other_data_and_a_link_keeps_its_step(screen
     screen.part("pin").click()
     screen.set("dataset", "three-points")
     assert screen.number("frames") > 1 and not alerts(screen).count()
-    expect(screen.part("pin")).to_have_text("Unpin")
+    expect(screen.part("pin")).to_have_text("Pinned (1)")
 
 
 def test_an_added_point_leaves_the_other_rows_on_their_side(screen):

@@ -86,11 +86,36 @@ def test_a_phone_stacks_the_panels_and_a_tap_adds_a_point(visit):
 
 def test_a_pinned_run_stays_and_the_difference_is_said(screen):
     screen.open(THREE).part("pin").click()
-    expect(screen.part("pin")).to_have_text("Unpin")
+    expect(screen.part("pin")).to_have_text("Pinned (1)")
     screen.type_in("Learning rate α, exactly", "0.02")
     expect(screen.part("lead")).to_contain_text("Learning rate α was 0.1, now 0.02")
     screen.page.reload()
     expect(screen.part("lead")).to_contain_text("was 0.1, now 0.02")
+
+
+def test_pinned_runs_are_named_compared_and_saved_from_their_list(screen):
+    page = screen.page
+
+    def press(label):
+        if not page.locator(".pinned-runs").is_visible():
+            screen.part("pin").click()
+        page.locator(".pinned-runs").get_by_role("button", name=label).first.click()
+
+    screen.open(THREE).part("pin").click()
+    screen.type_in("Learning rate α, exactly", "0.02")
+    press("Pin the present run")
+    expect(screen.part("pin")).to_have_text("Pinned (2)")
+    screen.part("pin").click()
+    page.locator(".pinned-runs input").first.fill("fast & <b>")
+    press("Side by side")
+    expect(screen.part("lead")).to_contain_text("Against the run “fast & <b>”")
+    page.reload()
+    expect(screen.part("lead")).to_contain_text("Against the run “fast & <b>”")
+    with page.expect_download() as download:
+        press("Table (CSV)")
+    assert "fast & <b>,0.1," in download.value.path().read_text(encoding="utf-8-sig")
+    press("Unpin all")
+    expect(screen.part("pin")).to_have_text("Pin")
 
 
 def test_pictures_decode_and_hold_the_colour_field(screen, tmp_path):

@@ -13,7 +13,7 @@ import mlviz
 from mlviz import cli
 from mlviz.api import files_for
 from mlviz.hosts import archives, opening, pages, tables
-from mlviz.live import experiment, links
+from mlviz.live import experiment, links, pins
 from tests.hosts.outcome import plain, split
 from tests.live.browser import Tab
 
@@ -54,7 +54,7 @@ def test_a_pinned_run_keeps_its_own_columns():
     link += "&pin=dataset%3Dfile%26file%3Dt.csv%26features%3Dsleep%26target%3Dhours"
     link, files = embedded(link, TABLE)
     assert [file.content.target for file in files.values()] == ["sleep", "hours"]
-    pinned = links.parse(link)[1].pin
+    pinned = pins.read(links.parse(link)[1].pin)[0].query
     topic = links.parse(link)[0]
     assert experiment.set_up(topic, topic.given(pinned), files).data.target == "hours"
 

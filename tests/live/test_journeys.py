@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mlviz
-from mlviz.live import answer, links, runs
+from mlviz.live import answer, links, pins, runs
 from mlviz.live.visitor import Visitor
 from mlviz.scenes import TITLES, topic_named
 from tests.live.browser import Tab, split
@@ -247,7 +247,7 @@ def test_a_vast_typo_does_not_travel_with_every_later_request():
 def test_the_longest_russian_text_can_be_pinned():
     lines = "\n".join(f"{'да' if k % 2 else 'нет'} {'абвгд'[k % 5 :] * 20}" for k in range(300))
     tab = Tab("kernels?view=strings").set(lines=lines).send("pin")
-    assert links.parse(f"kernels?{tab.settings.pin}")[1].lines == lines
+    assert links.parse(f"kernels?{pins.read(tab.settings.pin)[0].query}")[1].lines == lines
 
 
 JUNK = {"nothing": "1", "dataset": "none", "c": "x", "view": "no", "size": "9999999999"}

@@ -8,6 +8,7 @@ import { Lesson } from "./lesson.js";
 import { dom, patch, wantsKey } from "./markup.js";
 import { FONTS, lookFor } from "./palette.js";
 import { Player } from "./player.js";
+import { PinnedRuns } from "./runs.js";
 import { Session, pageOf, withStep } from "./session.js";
 import { say, translations } from "./words.js";
 
@@ -47,13 +48,14 @@ export class Explorer {
     const { request } = session;
     const player = (this.player = new Player(this.places.picture, this.send, { keys, request }));
     this.controls = new Controls(this.send);
+    this.pinnedRuns = new PinnedRuns(player, this.send, request);
     this.lesson = new Lesson(this.send, this.#gone.signal);
     player.parts.above.append(this.lesson.root);
     this.collection = new Collection(this, host.storage);
     this.dock(false);
     this.setDark(false);
     const { parts } = player;
-    for (const type of ["clear", "pin"]) parts[type].onclick = () => this.send({ type });
+    parts.clear.onclick = () => this.send({ type: "clear" });
     parts.undo.onclick = () => session.undo();
     parts.link.onclick = () => this.#copyLink();
     parts.link.hidden = !address;
@@ -167,7 +169,7 @@ export class Explorer {
     this.collection.show();
     this.onTakesData(reply.takes_data);
     patch(player.parts.undo, { disabled: !session.canUndo });
-    patch(player.parts.pin, { textContent: reply.pinned ? say("Unpin") : say("Pin") });
+    this.pinnedRuns.show(reply);
     patch(player.parts.table, { hidden: !reply.takes_data });
     if (running) return;
     this.#isDraft = !!reply.draft;

@@ -18,7 +18,7 @@ const exporting = new WeakSet();
 /**
  * Saves a file, and says how it is going or why it failed.
  * @param {Player} player @param {Asker | null} request
- * @param {string} format html, live, png, gif, csv, table or py
+ * @param {string} format html, live, png, gif, csv, table, runs or py
  */
 export async function exportFile(player, request, format) {
   const { scene, transport } = player;

@@ -177,7 +177,8 @@ interface Reply extends State {
   controls: Control[];
   notes: Note[];
   exercise: Exercise | null;
-  pinned: boolean;
+  pinned: { name: string; beside: boolean }[];
+  can_pin: boolean;
   predicts: boolean;
   takes_data: boolean;
   below: string;

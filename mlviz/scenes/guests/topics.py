@@ -52,7 +52,7 @@ class Hyperparameter:
 def hyperparameter(name: str, takes: Range, default: Any) -> Hyperparameter:
     """Make the control for a name. It starts at `default`, or at its first value if that is out."""
     is_taken = name in GuestSettings.model_fields and name not in FREE_NAMES
-    if is_taken or name == "step" or name.startswith("_"):
+    if is_taken or name in ("step", "name", "beside") or name.startswith("_"):
         raise InputError(say("Every page already has a setting “{name}”. Rename yours.", name=name))
     if isinstance(takes, str | Real) or not len(takes):
         raise InputError(say("{name} needs (low, high), a range, or a list of values.", name=name))
