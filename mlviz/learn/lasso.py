@@ -19,6 +19,7 @@ def coordinate_descent(X: Array, y: Array, lam: float, rounds: int = 1000) -> Ar
     for _ in range(rounds):
         for j, column in enumerate(X.T):
             theta[j] = 0
-            pull = column @ (y - X @ theta)
-            theta[j] = soft_threshold(pull, lam if j > 0 else 0) / (column @ column)
+            correlation = column @ (y - X @ theta)
+            threshold = lam if j > 0 else 0  # the bias is not regularised
+            theta[j] = soft_threshold(correlation, threshold) / (column @ column)
     return theta

@@ -12,12 +12,12 @@ from mlviz.learn.run import Array
 
 
 def hinge(margins: Array) -> Array:
-    """max(0, 1 − yf): nothing beyond the margin, and then one for each unit of slack."""
+    """Return the hinge loss max(0, 1 − yf), which is the slack: 0 beyond the margin."""
     return np.asarray(np.maximum(0, 1 - margins))
 
 
 def smo(K: Array, y: Array, C: float, tolerance: float = 1e-6) -> Iterator[Array]:
-    """Sequential minimal optimisation: α after each step, which changes two weights.
+    """Yield α after each step of sequential minimal optimisation, which changes two of them.
 
     Each example asks for the bias that would put it exactly on its margin. While one that can
     push f up asks for more than one that can push f down, the two move until they agree.

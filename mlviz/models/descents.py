@@ -13,7 +13,7 @@ from mlviz.learn.run import Array, Stop
 from mlviz.learn.stopping import BLOW_UP
 from mlviz.models.contract import Finding, Fit
 from mlviz.models.logistic import Logistic
-from mlviz.models.sigmoid import Sigmoid, chances
+from mlviz.models.sigmoid import Sigmoid, class_probabilities
 from mlviz.models.starts import start_of
 from mlviz.progress import tick
 
@@ -86,12 +86,12 @@ class Descents:
         return Fit(
             self,
             train,
-            Paths(terms, paths[:, 0], np.zeros(train.n), train.classes, paths=paths),
+            Paths(terms, paths[:, 0], np.zeros(train.n), paths=paths),
             np.arange(len(paths)),
             self.costs(paths[:, 0], X, y),
             stop,
             findings=frozenset(findings),
-            probability=chances,
+            probability=class_probabilities,
         )
 
     def _descend(self, starts: Array, X: Array, y: Array) -> tuple[Array, bool]:

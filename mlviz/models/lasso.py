@@ -30,49 +30,67 @@ class Lasso:
     degree: int = 1
     lam: float = 1.0
     scale: bool = False
-    penalised: tuple[int, ...] = ()  # the j that pay; by default all but the bias
+    penalised: tuple[int, ...] = ()  # the j of each θⱼ that λ is on; empty: all but the bias
 
     def work(self, m: int, n: int, k: int) -> float:
         active = min(width_of(n, self.degree), m)  # each is added, and some dropped, at a QR each
-        return (8 if k else 1) * exact_work(m, n, self.degree) + 2 * active * (6e4 + active**3 / 20)
+        newton_steps = 8 if k else 1
+        return newton_steps * exact_work(m, n, self.degree) + 2 * active * (6e4 + active**3 / 20)
 
     def penalty(self, weights: Array) -> float:
+        """Return λΣ|θⱼ|."""
         return float(self.lam * np.abs(weights).sum())
 
     def fit(self, train: Dataset) -> Fit[Any]:
         return _fits([self], train)[0]
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
+        """Share the terms between the fits, and start each from the one before."""
         if setting not in ("lam", "degree"):
             return None
         return _fits([replace(self, **{setting: value}) for value in values], train)
 
 
 def _fits(models: list[Lasso], train: Dataset) -> list[Fit[Any]]:
-    if not train.classes:
-        return exact_fits(models, train, lasso_weights)
-    terms = Terms.of(all_rows(train), max(model.degree for model in models), models[0].scale)
-    X = terms(train.X)
-    last = np.zeros(X.shape[1])  # the simplest is fitted first, and each starts from the last
+    if train.classes:
+        return _classifiers(models, train)
+    return exact_fits(models, train, lasso_weights)
 
-    def classify(model: Lasso) -> Fit[Any]:
+
+def _classifiers(models: list[Lasso], train: Dataset) -> list[Fit[Any]]:
+    """Fit the simplest model first, and start each of the others from the one before."""
+    highest_degree = max(model.degree for model in models)
+    all_terms = Terms.of(all_rows(train), highest_degree, models[0].scale)
+    all_columns = all_terms(train.X)
+    latest = np.zeros(all_columns.shape[1])
+
+    def fit(model: Lasso) -> Fit[Any]:
         if not model.lam:
             return replace(Logistic(model.degree, 0, model.scale).fit(train), model=model)
-        own = terms.up_to(model.degree)
-        width = len(own.degrees)
-        prices = model.lam * priced(model.penalised, width)
-        theta, cost, settled = sparse_logistic(X[:, :width], train.y, prices, last[:width], tick)
-        last[:width], free = theta, np.flatnonzero(prices == 0)
-        findings = frozenset[Finding]([] if settled else ["unfinished"])
+        terms = all_terms.up_to(model.degree)
+        width = len(terms.degrees)
+        X = all_columns[:, :width]
+        lams = model.lam * priced(model.penalised, width)
+        theta, cost, converged = sparse_logistic(X, train.y, lams, latest[:width], tick)
+        latest[:width] = theta
+
+        free = lams == 0
+        findings: set[Finding] = set()
         if grows_without_end(theta[free], (2 * train.y - 1)[:, None] * X[:, free]):
-            findings = frozenset(["no-optimum"])
-        learned = Sigmoid(own, theta[None], np.zeros(train.n), train.classes)
-        record = np.zeros(1, dtype=int), np.array([cost])
-        fit = Fit(model, train, learned, *record, "max-steps" if findings else "converged")
-        return replace(
-            fit, findings=findings, probability=class_probabilities, loss=binary_log_loss
+            findings.add("no-optimum")
+        elif not converged:
+            findings.add("unfinished")
+        return Fit(
+            model,
+            train,
+            Sigmoid(terms, theta[None], np.zeros(train.n)),
+            costs=np.array([cost]),
+            stop="max-steps" if findings else "converged",
+            findings=frozenset(findings),
+            probability=class_probabilities,
+            loss=binary_log_loss,
         )
 
-    ordered = sorted(set(models), key=lambda model: (model.degree, -model.lam))
-    fits = dict(zip(ordered, in_turn(ordered, classify), strict=True))
+    simplest_first = sorted(set(models), key=lambda model: (model.degree, -model.lam))
+    fits = dict(zip(simplest_first, in_turn(simplest_first, fit), strict=True))
     return [fits[model] for model in models]

@@ -30,13 +30,14 @@ EXACT_TOLERANCE = 1e-9
 WEAK_PENALTY = 1e-3  # below it, Newton's method may need most of those steps
 MOST_JUDGING = 5e9  # a run is held against the optimum if finding that is no more work
 ILL_CONDITIONED = 1e4  # past this ratio of curvatures, line-search methods are preconditioned
-NEAR, FAR = 1e-4, 0.05  # above the least cost: it has arrived, and it is well short
+NEAR = 1e-4  # a run that ends this far above the least cost has arrived
+FAR = 0.05  # and one that ends this far above it is well short
 KEEPING = 2500  # the work charged for each θⱼ recorded, which bounds the memory
 
 
 @dataclass(frozen=True)
 class Logistic:
-    """With no optimizer named, the fit is the optimum itself, as one record."""
+    """Logistic regression. With no optimizer named, the fit is the optimum, as one record."""
 
     degree: int = 1
     lam: float = 0.0
@@ -61,28 +62,35 @@ class Logistic:
         if self.in_batches(m):  # each step takes a gradient, and then J over every example
             steps *= 2
         run = max(steps * step_work(self.optimizer, m, width), KEEPING * steps * width)
-        return run + (exact if exact <= MOST_JUDGING else 0)
+        if self.prove and exact <= MOST_JUDGING:
+            return run + exact
+        return run
 
     def fit(self, train: Dataset) -> Fit[Sigmoid]:
         return self._descend(train) if self.optimizer else self.solve(train)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
-        """From the simplest model up, each exact fit starting from the one before."""
+        """Solve from the simplest model up, starting each fit from the one before."""
         if self.optimizer or setting not in ("lam", "degree"):
             return None
-        fits: dict[Any, Fit[Sigmoid]] = {}
-        widest = (replace(self, degree=max(values)) if setting == "degree" else self).terms(train)
-        X = widest(train.X)
+        highest_degree = max(values) if setting == "degree" else self.degree
+        all_terms = replace(self, degree=highest_degree).terms(train)
+        all_columns = all_terms(train.X)
+        before: Fit[Sigmoid] | None = None
 
-        def solve(value: Any) -> None:
-            model, before = replace(self, **{setting: value}), next(reversed(fits.values()), None)
-            if not model.lam:
-                fits[value] = model.solve(train)
-                return
-            terms, own = widest.up_to(model.degree), X[:, : term_count(train.n, model.degree) + 1]
-            fits[value] = model._solve(train, terms, own, np.zeros(train.n), before)
+        def solve(value: Any) -> Fit[Sigmoid]:
+            nonlocal before
+            model = replace(self, **{setting: value})
+            if model.lam:
+                terms = all_terms.up_to(model.degree)
+                X = all_columns[:, : term_count(train.n, model.degree) + 1]
+                before = model._solve(train, terms, X, np.zeros(train.n), before)
+            else:
+                before = model.solve(train)
+            return before
 
-        in_turn(sorted(set(values), reverse=setting == "lam"), solve)
+        simplest_first = sorted(set(values), reverse=setting == "lam")
+        fits = dict(zip(simplest_first, in_turn(simplest_first, solve), strict=True))
         return [fits[value] for value in values]
 
     def quickest(self) -> Logistic:
@@ -117,17 +125,18 @@ class Logistic:
                 yield {"alpha": float(f"{np.clip(alpha, 1e-30, 1e6):.2g}"), "schedule": ()}
 
     def prices(self, width: int) -> Array:
-        """The λ on each of θ₁ … θₙ."""
+        """Return the λ on each of θ₁ … θₙ."""
         if not self.penalised:
             return np.full(width - 1, float(self.lam))
         return self.lam * np.isin(np.arange(1, width), self.penalised)
 
     def terms(self, train: Dataset) -> Terms:
+        """Return the polynomial terms, scaled by this training set."""
         most = MOST_TERMS if self.degree > 1 else MOST_COLUMNS
         return Terms.of(train, self.degree, self.scale, most)
 
     def problem(self, X: Array, y: Array) -> Problem:
-        """J over θ, for rows of terms."""
+        """Return J as a function of θ, for examples given as terms."""
         lam = self.prices(X.shape[1])
         return Problem(
             partial(logistic.cost_and_gradient, X=X, y=y, lam=lam),
@@ -157,33 +166,17 @@ class Logistic:
         return replace(whole, f=on_next_batch)
 
     def curvatures(self, X: Array) -> Array:
-        """The Hessian's eigenvalues at θ = 0, rising. J never curves more sharply than there."""
+        """Return the Hessian's eigenvalues at θ = 0, rising. J curves most sharply there."""
         width = X.shape[1]
         return np.linalg.eigvalsh(logistic.hessian(np.zeros(width), X, self.prices(width)))
 
     def ill_conditioned(self, X: Array) -> bool:
+        """Say whether J curves far more sharply one way than another."""
         flattest, sharpest = self.curvatures(X)[[0, -1]]
         return bool(sharpest > ILL_CONDITIONED * flattest)
 
-    def _exact_work(self, m: int, width: int) -> float:
-        return (40 if self.lam < WEAK_PENALTY else 10) * step_work("newton", m, width)
-
-    def _optimum(self, X: Array, y: Array, start: Array) -> tuple[Array, float, int, bool]:
-        """The best θ that Newton's method finds, its J, the steps taken, and whether it arrived."""
-        lam = self.prices(X.shape[1])
-        if self.lam >= WEAK_PENALTY and (quick := penalised_newton(X, y, lam, start, tick)):
-            return *quick, True
-        tolerance = EXACT_TOLERANCE if self.lam else TOLERANCE
-        run = minimise_whitened(X, y, lam, start, "newton", EXACT_STEPS, tolerance, tick)
-        return run.thetas[-1], float(run.costs[-1]), run.steps, run.stop == "converged"
-
-    def _endless(self, theta: Array, X: Array, y: Array) -> bool:
-        """Whether the terms that cost nothing can lower J for ever."""
-        free = np.append(True, self.prices(len(theta)) == 0)
-        return grows_without_end(theta[free], (2 * y - 1)[:, None] * X[:, free])
-
     def solve(self, train: Dataset, before: Fit[Sigmoid] | None = None) -> Fit[Sigmoid]:
-        """The optimum. `before`, a like fit with no more terms, saves steps."""
+        """Find the optimum. Starting from `before`, a like fit with no more terms, saves steps."""
         centre = np.zeros(train.n)
         if self.lam == 0 and self.degree > 1:  # the same fit, without nearly parallel powers
             mean = train.X.mean(axis=0)
@@ -194,19 +187,21 @@ class Logistic:
     def _solve(
         self, train: Dataset, terms: Terms, X: Array, centre: Array, before: Fit[Sigmoid] | None
     ) -> Fit[Sigmoid]:
-        y, start = train.y.astype(float), np.zeros(X.shape[1])
+        y = train.y.astype(float)
+        start = np.zeros(X.shape[1])
         if before and self.lam and before.stop == "converged":
-            start[: before.learned.trained.shape[1]] = before.learned.trained[-1]
+            earlier = before.learned.trained[-1]
+            start[: len(earlier)] = earlier
         theta, cost, steps, arrived = self._optimum(X, y, start)
         findings: set[Finding] = set()
-        if self._endless(theta, X, y):
+        if self._has_no_optimum(theta, X, y):
             findings.add("no-optimum")
         elif not arrived:
             findings.add("unfinished")
         return Fit(
             self,
             train,
-            Sigmoid(terms, theta[None], centre, train.classes, cost),
+            Sigmoid(terms, theta[None], centre),
             np.array([steps]),
             np.array([cost]),
             "max-steps" if findings else "converged",
@@ -215,47 +210,54 @@ class Logistic:
             loss=binary_log_loss,
         )
 
+    def _exact_work(self, m: int, width: int) -> float:
+        usual_steps = 40 if self.lam < WEAK_PENALTY else 10
+        return usual_steps * step_work("newton", m, width)
+
+    def _optimum(self, X: Array, y: Array, start: Array) -> tuple[Array, float, int, bool]:
+        """Run Newton's method. Return θ, its J, the steps taken, and whether it converged."""
+        lam = self.prices(X.shape[1])
+        if self.lam >= WEAK_PENALTY:
+            found = penalised_newton(X, y, lam, start, tick)
+            if found:
+                return *found, True
+        tolerance = EXACT_TOLERANCE if self.lam else TOLERANCE
+        run = minimise_whitened(X, y, lam, start, "newton", EXACT_STEPS, tolerance, tick)
+        return run.thetas[-1], float(run.costs[-1]), run.steps, run.stop == "converged"
+
+    def _has_no_optimum(self, theta: Array, X: Array, y: Array) -> bool:
+        """Say whether the weights that are not regularised can lower J for ever."""
+        free = np.append(True, self.prices(len(theta)) == 0)
+        return grows_without_end(theta[free], (2 * y - 1)[:, None] * X[:, free])
+
     def _descend(self, train: Dataset) -> Fit[Sigmoid]:
+        """Train with the optimiser, and judge where it ended."""
         terms = self.terms(train)
-        X, y = terms(train.X), train.y.astype(float)
+        X = terms(train.X)
+        y = train.y.astype(float)
         start = terms.scaler.to_scaled_units(start_of(self.start, X.shape[1]))
-        searches = self.optimizer in LINE_SEARCH
-        whitened = searches and train.n <= MOST_TERMS  # past that, whitening is the longer job
-        whitened = whitened and (self.precondition or self.ill_conditioned(X))
-        steps = self.steps
-        if self.optimizer == "newton":  # it nearly always ends within the steps that `work` counts
-            steps = min(steps, max(EXACT_STEPS, int(MOST_JUDGING / step_work("newton", *X.shape))))
-        if whitened:
-            lam = self.prices(X.shape[1])
-            run = minimise_whitened(X, y, lam, start, self.optimizer, steps, tick=tick)
-        elif self.in_batches(train.m):  # one batch's gradient can be 0 far from the minimum
-            problem = self.stochastic_problem(X, y)
-            run = minimise(problem, start, self.optimizer, steps, tolerance=0, tick=tick)
-        else:
-            run = minimise(self.problem(X, y), start, self.optimizer, steps, tick=tick)
-        least, endless = self._least(run, X, y, whitened)
+        whitened = self._whitens(X, train.n)
+        run = self._run(X, y, start, whitened)
+
+        least, no_optimum = self._least(run, X, y, whitened)
         excess = 0.0 if least is None else run.costs[-1] - least
-        # In tiny units the gradient is small everywhere, and that is not convergence.
-        short = run.stop == "converged" and (endless or excess > NEAR)
-        stop = "max-steps" if short else run.stop
-        if self.in_batches(train.m):  # J always wanders, and should still end below its start
-            late_costs = run.costs[len(run.costs) // 2 :]
-            bounces = run.steps >= 20 and bool(late_costs.mean() > run.costs[0])
-        else:
-            bounces = self._bounces(run.costs)
+        stop = run.stop
+        if stop == "converged" and (no_optimum or excess > NEAR):
+            stop = "max-steps"  # in tiny units the gradient is small everywhere
+
         findings: set[Finding] = set()
         evidence = {} if least is None else {"least_cost": least}
-        if endless:
+        if no_optimum:
             findings.add("no-optimum")
         if stop == "max-steps" and excess > FAR:
             findings.add("unfinished")
-        if stop == "diverged" or (stop != "converged" and bounces):
+        if stop == "diverged" or (stop != "converged" and self._bounces(run.costs, train.m)):
             findings.add("overshoot")
             evidence["stable_rate"] = 2 / self.curvatures(X)[-1]
         return Fit(
             self,
             train,
-            Sigmoid(terms, run.thetas, np.zeros(train.n), train.classes, least, whitened),
+            Sigmoid(terms, run.thetas, np.zeros(train.n), preconditioned=whitened),
             np.arange(run.steps + 1),
             run.costs,
             stop,
@@ -265,31 +267,62 @@ class Logistic:
             loss=binary_log_loss,
         )
 
+    def _whitens(self, X: Array, features: int) -> bool:
+        """Say whether to search in coordinates that make J round."""
+        if self.optimizer not in LINE_SEARCH:
+            return False
+        if features > MOST_TERMS:  # whitening would take longer than the search
+            return False
+        return self.precondition or self.ill_conditioned(X)
+
+    def _run(self, X: Array, y: Array, start: Array, whitened: bool) -> Run:
+        m, width = X.shape
+        steps = self.steps
+        if self.optimizer == "newton":  # it nearly always ends within the steps that `work` counts
+            affordable = int(MOST_JUDGING / step_work("newton", m, width))
+            steps = min(steps, max(EXACT_STEPS, affordable))
+        if whitened:
+            lam = self.prices(width)
+            return minimise_whitened(X, y, lam, start, self.optimizer, steps, tick=tick)
+        if self.in_batches(m):  # one batch's gradient can be 0 far from the minimum
+            problem = self.stochastic_problem(X, y)
+            return minimise(problem, start, self.optimizer, steps, tolerance=0, tick=tick)
+        return minimise(self.problem(X, y), start, self.optimizer, steps, tick=tick)
+
     def _least(self, run: Run, X: Array, y: Array, whitened: bool) -> tuple[float | None, bool]:
-        """The least cost if it is known, and whether no θ reaches it."""
-        theta, cost = run.thetas[-1], float(run.costs.min())
-        penalised = self.lam >= WEAK_PENALTY and not self.penalised
-        exact = self.optimizer == "newton" and whitened and not self.start
-        known = run.stop == "converged" and (exact or (penalised and self.optimizer in LINE_SEARCH))
-        if not known and self.prove and self._exact_work(*X.shape) <= MOST_JUDGING:
-            theta, best, _, known = self._optimum(X, y, np.zeros(X.shape[1]))
+        """Return the least cost if it is known, and whether no θ reaches it."""
+        theta = run.thetas[-1]
+        cost = float(run.costs.min())
+        is_newton_from_zero = self.optimizer == "newton" and whitened and not self.start
+        is_strictly_convex = self.lam >= WEAK_PENALTY and not self.penalised
+        is_trusted = is_newton_from_zero or (is_strictly_convex and self.optimizer in LINE_SEARCH)
+        is_known = run.stop == "converged" and is_trusted
+        if not is_known and self.prove and self._exact_work(*X.shape) <= MOST_JUDGING:
+            theta, best, _, is_known = self._optimum(X, y, np.zeros(X.shape[1]))
             cost = min(cost, best)
         if self.lam == 0 and logistic.separates(theta, X, y):
             return 0.0, True
-        return cost if known else None, self._endless(theta, X, y)
+        return (cost if is_known else None), self._has_no_optimum(theta, X, y)
 
-    def _bounces(self, costs: Array) -> bool:
-        """Momentum and Adam ripple as they settle; plain descent should never go up at all."""
+    def _bounces(self, costs: Array, m: int) -> bool:
+        """Say whether J still goes up in the second half of the run, by more than is usual."""
         if self.optimizer in LINE_SEARCH:
             return False
-        changed = max((step for step, _ in self.schedule if step < len(costs) - 1), default=0)
-        tail = costs[(changed + len(costs) - 1) // 2 :]
-        ripple = 1e-9 if self.optimizer == "gd" else 0.02
+        if self.in_batches(m):  # J always wanders, and should still end below its start
+            return len(costs) > 20 and bool(costs[len(costs) // 2 :].mean() > costs[0])
+        last_step = len(costs) - 1
+        last_change = max((step for step, _ in self.schedule if step < last_step), default=0)
+        tail = costs[(last_change + last_step) // 2 :]
+        ripple = 1e-9 if self.optimizer == "gd" else 0.02  # momentum and Adam ripple as they settle
         return bool((np.diff(tail) > ripple * tail[:-1]).any())
 
 
 def step_work(optimizer: str, m: int, width: int) -> float:
-    """Roughly the operations in one step. A row's logarithm and sigmoid cost about 40."""
+    """Estimate the operations in one step. An example's logarithm and sigmoid cost about 40."""
     evaluation = m * (width + 40) * (2 if optimizer in LINE_SEARCH else 1)
-    matrices = {"newton": width**2 * (m / 15 + width / 4 + 100) + 1e5, "bfgs": 10 * width**2}
-    return 2e4 + evaluation + matrices.get(optimizer, 0)
+    on_matrices = 0.0
+    if optimizer == "newton":
+        on_matrices = width**2 * (m / 15 + width / 4 + 100) + 1e5
+    elif optimizer == "bfgs":
+        on_matrices = 10 * width**2
+    return 2e4 + evaluation + on_matrices

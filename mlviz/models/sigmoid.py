@@ -18,15 +18,15 @@ class Sigmoid:
     terms: Terms  # of x − centre
     trained: Array  # (records, terms + 1): θ on those terms, so scaled if scaling is on
     centre: Array  # 0, but for an exact fit with no penalty to powers of features far from 0
-    classes: Sequence[str]
-    least: float | None = None  # the least cost, or what it falls towards, if that is known
-    preconditioned: bool = False
+    preconditioned: bool = False  # the optimiser searched in coordinates that make J round
 
     @cached_property
     def own(self) -> Array:
         """θ at each record, on the raw terms of x."""
         own = self.terms.to_own_units(self.trained)
-        return own @ recentring(-self.centre, self.terms.degree).T if self.centre.any() else own
+        if self.centre.any():
+            return np.asarray(own @ recentring(-self.centre, self.terms.degree).T)
+        return own
 
     @property
     def theta(self) -> Array:
@@ -54,6 +54,3 @@ class Sigmoid:
 def class_probabilities(z: Array) -> Array:
     """Return the probability of each class, (examples, 2). A small one keeps its digits."""
     return np.asarray(np.exp(-np.logaddexp(0, np.column_stack([z, -z]))))
-
-
-chances = class_probabilities

@@ -30,6 +30,8 @@ ON_HISTOGRAMS = {"chi-square": kernels.chi_square, "intersection": kernels.inter
 
 @dataclass(frozen=True)
 class SVM:
+    """Minimises C × total slack + ½‖w‖², by SMO."""
+
     kernel: str = "linear"  # or polynomial, gaussian, chi-square, intersection
     c: float = 1.0
     sigma: float = 1.0
@@ -43,6 +45,7 @@ class SVM:
 
     @property
     def function(self) -> Kernel:
+        """The kernel, as a function of two sets of examples."""
         if self.kernel == "gaussian":
             return partial(fast.gaussian, sigma=self.sigma)
         if self.kernel == "polynomial":
@@ -50,22 +53,23 @@ class SVM:
         return ON_HISTOGRAMS.get(self.kernel, kernels.linear)
 
     def work(self, m: int, n: int, k: int) -> float:
-        """What all but hard problems need, or else `budget`. The solver stops there."""
+        """Estimate what all but hard problems need, or `budget` if more. The solver stops there."""
         if self.kernel == "linear" and n <= svm.MOST_RANK:
             usual = 2.0 * m * (n + 40) ** 2 + 2e4 * min(m, svm.WHOLE)
         else:
-            price = 50 + n * (4 if self.kernel in ON_HISTOGRAMS else 0.15)
-            usual = 4e4 * m + price * m * min(m, 4000)
+            one_value = 50 + n * (4 if self.kernel in ON_HISTOGRAMS else 0.15)
+            usual = 4e4 * m + one_value * m * min(m, 4000)
         return max(2e6 + usual, self.budget)
 
     def fit(self, train: Dataset) -> Fit[Machine]:
         scaler, X = self._inputs(train)
-        y, seed = 2.0 * train.y - 1, self.start_seed
-        start = None if seed is None else random_start(y, self.c, seed)
+        start = None
+        if self.start_seed is not None:
+            start = random_start(2.0 * train.y - 1, self.c, self.start_seed)
         return self._solve(train, scaler, X, self._gram(X), start)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
-        """Over C or σ, each solve starts from the weights of the one before."""
+        """Solve at each C or σ, starting from the dual weights of the solve before."""
         if setting not in ("c", "sigma"):
             return None
         scaler, X = self._inputs(train)
@@ -76,7 +80,8 @@ class SVM:
             nonlocal shares
             model = replace(self, **{setting: value})  # type: ignore[arg-type]
             K = model._gram(X) if shared is None else shared
-            fit = model._solve(train, scaler, X, K, None if shares is None else shares * model.c)
+            start = None if shares is None else shares * model.c
+            fit = model._solve(train, scaler, X, K, start)
             shares = fit.learned.solutions[-1].weights(train.m) / model.c
             return fit
 
@@ -93,6 +98,7 @@ class SVM:
         yield {"c": float(f"{max(self.c / 100, 1e-6):.3g}")}
 
     def check_magnitude(self, X: Array) -> None:
+        """Refuse examples whose kernel values would overflow."""
         largest = np.einsum("ij,ij->i", X, X).max()
         if self.kernel == "polynomial":
             largest = np.float64(largest + self.offset) ** self.degree
@@ -115,7 +121,8 @@ class SVM:
     def _solve(
         self, train: Dataset, scaler: Scaler, X: Array, K: Array | fast.Gram, start: Array | None
     ) -> Fit[Machine]:
-        y, work = 2.0 * train.y - 1, self.work(train.m, train.n, 2)
+        y = 2.0 * train.y - 1
+        work = self.work(train.m, train.n, 2)
         solved = svm.solve(
             K, y, self.c, start=start, steps=self.steps, record=self.record, work=work, tick=tick
         )
@@ -139,7 +146,7 @@ class SVM:
 
 
 def random_start(y: Array, C: float, seed: int) -> Array:
-    """Random β = αy with each α between 0 and C, and the heavier class shrunk so that Σβ = 0."""
+    """Draw β = αy with each α between 0 and C, and shrink the heavier class so that Σβ = 0."""
     alpha = np.random.default_rng([seed, 6]).uniform(0, C, len(y))
     totals = np.where(y > 0, alpha[y > 0].sum(), alpha[y < 0].sum())
     return np.asarray(y * alpha * totals.min() / totals)
@@ -147,7 +154,7 @@ def random_start(y: Array, C: float, seed: int) -> Array:
 
 @dataclass(frozen=True)
 class Machine:
-    """The training rows as the solver saw them, and its state at each record."""
+    """The training examples as the solver saw them, and its state at each record."""
 
     model: SVM
     scaler: Scaler
@@ -159,7 +166,8 @@ class Machine:
 
     @cached_property
     def _settled(self) -> tuple[Solution, int]:
-        model, last = self.model, self.solutions[-1]
+        model = self.model
+        last = self.solutions[-1]
         if model.kernel == "linear":  # from w itself: βᵀKβ loses digits when C is huge
             last = replace(last, norm=float((self.weights(LAST)[0, 1:] ** 2).sum() / 2))
         if not self.converged:
@@ -173,20 +181,21 @@ class Machine:
 
     @property
     def spare(self) -> int:
-        """How many points lie exactly on the margin, and yet are not needed to hold it."""
+        """How many examples lie exactly on the margin, and yet are not needed to hold it."""
         return self._settled[1]
 
     @property
     def flat(self) -> bool:
-        """Whether the optimum is w = 0, which gives every row the same score."""
+        """Whether the optimum is w = 0, which gives every example the same score."""
         return self.solutions[-1].flat
 
     def stack(self, records: Array) -> tuple[Array, Array, Array]:
-        """The rows that shape f at any of the records, their β (rows, records), and each b."""
+        """Return the support vectors of any of the records, their β by record, and each b."""
         chosen = [self.solutions[record] for record in records]
         beta = np.zeros((len(self.y), len(chosen)))
         for column, solution in zip(beta.T, chosen, strict=True):
-            column[solution.support] = 0 if solution.flat else solution.beta
+            if not solution.flat:
+                column[solution.support] = solution.beta
         rows = np.flatnonzero(beta.any(axis=1))
         return rows, beta[rows], np.array([solution.bias for solution in chosen])
 
@@ -196,13 +205,14 @@ class Machine:
         return np.asarray((sums + bias).T)
 
     def weights(self, records: Array) -> Array:
-        """For the linear kernel, b and w = Σβᵢxᵢ in the solver's units: (records, n + 1)."""
+        """Return the linear kernel's b and w = Σβᵢxᵢ in the solver's units: (records, n + 1)."""
         rows, beta, bias = self.stack(records)
-        w, noise = beta.T @ self.X[rows], 1e-13 * abs(beta.T) @ abs(self.X[rows])
-        return np.column_stack([bias, np.where(abs(w) > noise, w, 0)])
+        w = beta.T @ self.X[rows]
+        rounding = 1e-13 * abs(beta.T) @ abs(self.X[rows])
+        return np.column_stack([bias, np.where(abs(w) > rounding, w, 0)])
 
     def thetas(self, records: Array) -> Array:
-        """The same in the data's own units."""
+        """Return the linear kernel's b and w in the data's own units."""
         return self.scaler.to_own_units(self.weights(records))
 
     def parameters(self, records: Array) -> Array | None:
@@ -216,8 +226,10 @@ class Machine:
         """Return each training example's α at a record."""
         return np.asarray(np.abs(self.solution(record).weights(len(self.y))))
 
-    def joined(self, parts: Sequence[Machine]) -> Machine | None:
+    def joined(self, parts: Sequence[Any]) -> Machine | None:
         """Join fits that have the same kernel, as those at several values of C do."""
+        if not all(isinstance(part, Machine) for part in parts):
+            return None
         kernels_used = {
             (p.model.kernel, p.model.sigma, p.model.degree, p.model.offset) for p in parts
         }
@@ -226,7 +238,7 @@ class Machine:
         return replace(self, solutions=[part.solutions[-1] for part in parts])
 
     def grid_scores(self, x: Array, y: Array, row: Array, records: Array) -> Array | None:
-        """A Gaussian is a product of one factor in x and one in y, which makes a grid quick."""
+        """Score a grid quickly: a Gaussian is a product of one factor in x and one in y."""
         if self.model.kernel != "gaussian":
             return None
         sigma = self.model.sigma

@@ -14,6 +14,7 @@ from mlviz.words import later, say
 from mlviz.words.numbers import num
 
 MOST_TERMS = 500
+HIGHEST_DEGREE = 15
 MOST_CELLS = 5e6  # rows × terms
 MOST_DECADES = 100  # a term stays between 1e-100 and 1e100, so that its square is a number too
 TOO_LARGE = later(
@@ -28,9 +29,9 @@ TOO_SMALL = later(
 
 @dataclass(frozen=True)
 class Terms:
-    """Rows of features -> rows of terms, x₀ = 1 first.
+    """Turns an example's features into its polynomial terms, with x₀ = 1 first.
 
-    With scaling on, each term is standardised after the powers are taken, by the training rows.
+    With scaling on, each term is standardised after the powers are taken, by the training set.
     The penalty is then on the scaled θ, and `to_own_units` gives the θ of the raw terms.
     """
 
@@ -40,7 +41,7 @@ class Terms:
 
     @staticmethod
     def of(data: Dataset, degree: int, scale: bool, most: int = MOST_TERMS) -> "Terms":
-        """Fitted on `data.train`. Refuses too many terms, and powers that numbers cannot hold."""
+        """Make the terms, scaled by `data.train`. Refuse too many, or powers out of range."""
         count = term_count(data.n, degree)
         remedy = say("Lower the degree, or choose fewer features.")
         if degree > 1:  # the features themselves are within the limits on a table
@@ -64,30 +65,31 @@ class Terms:
         return Terms(data.n, degree, fit_scaler(raw, scale))
 
     def __call__(self, X: Array) -> Array:
-        """(rows, n) -> (rows, terms + 1). A lower degree's terms are the first columns."""
+        """Turn (m, n) into (m, terms + 1). A lower degree's terms are the first columns."""
         return with_bias(self.scaler(polynomial(X, self.degree)))
 
     def raw(self, X: Array) -> Array:
-        """The same terms, never scaled."""
+        """Return the same terms, never scaled."""
         return with_bias(polynomial(X, self.degree))
 
     def up_to(self, degree: int) -> "Terms":
-        """The terms of a lower degree, scaled as these are."""
+        """Return the terms of a lower degree, scaled as these are."""
         first = slice(term_count(self.n, degree))
         return Terms(self.n, degree, Scaler(self.scaler.mean[first], self.scaler.deviation[first]))
 
     def to_own_units(self, theta: Array) -> Array:
-        """θ as trained -> θ of the raw terms. Any leading axes."""
+        """Turn θ as trained into θ of the raw terms, for any leading axes."""
         return self.scaler.to_own_units(theta)
 
     @property
     def names(self) -> list[str]:
-        """1, x₁, x₂, x₁², x₁x₂, …"""
+        """The name of each term: 1, x₁, x₂, x₁², x₁x₂, …"""
         letters = default_names(self.n)
-        return ["1"] + [
-            "".join(letters[j] + superscript(power) for j, power in Counter(columns).items())
-            for columns in monomials(self.n, self.degree)
-        ]
+        names = ["1"]
+        for columns in monomials(self.n, self.degree):
+            powers = Counter(columns)
+            names.append("".join(letters[j] + superscript(power) for j, power in powers.items()))
+        return names
 
     @property
     def degrees(self) -> Array:
@@ -96,10 +98,25 @@ class Terms:
 
 
 def term_count(n: int, degree: int) -> int:
-    """How many terms n features give, without the bias."""
+    """Count the terms that n features give, without the bias."""
     return comb(n + degree, n) - 1
 
 
+def highest_degree(data: Dataset, terms: int) -> int:
+    """Return the highest degree with at most so many terms that is quick to fit and in range."""
+    most = min(terms, MOST_CELLS / 10 / data.m)
+    sizes = np.abs(data.X).max(axis=0)
+    decades = np.abs(np.log10(sizes[sizes > 0])).max(initial=0)
+    allowed = [
+        degree
+        for degree in range(1, HIGHEST_DEGREE + 1)
+        if term_count(data.n, degree) <= most and degree * decades < 60
+    ]
+    return max(allowed, default=1)
+
+
 def superscript(power: int) -> str:
-    """The exponent as it is written: nothing for 1."""
-    return "" if power == 1 else str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    """Write an exponent, or nothing for 1."""
+    if power == 1:
+        return ""
+    return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))

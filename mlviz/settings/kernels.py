@@ -1,5 +1,6 @@
 """What the pages with an SVM share: its settings, how they suit the data, and its source."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,24 +18,28 @@ from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import by_ratio, choice, evenly, integer, number
 from mlviz.settings.topic import Listing, Suiting
 
-KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "gaussian": "Gaussian"}
-C_LIMITS, SIGMA_LIMITS = (1e-6, 1e6), (1e-15, 1e15)
+KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "gaussian": "Gaussian (RBF)"}
+C_LIMITS = (1e-6, 1e6)
+SIGMA_LIMITS = (1e-15, 1e15)
 # Operations for the solves behind one picture, if they turn out to be hard.
 BUDGET = 0.7 * training.MOST_WORK
 SOLVER = Listing(svm.smo, tuned=solve)
 
 
 def slack_price(
-    help: str = "The higher it is, the harder the SVM tries to please every point.", **extras: Any
+    help: str = "The weight on slack. A larger C regularises less, and fits more closely.",
+    **extras: Any,
 ) -> Any:
+    """Declare the hyperparameter C."""
     stops = by_ratio(1e-3, 1e4, (1, 2, 5))
-    return number(1, "Price of slack C", *C_LIMITS, stops, help=help, **extras)
+    return number(1, "C", *C_LIMITS, stops, help=help, **extras)
 
 
 def kernel_width(
-    help: str = "How far a point's bump reaches. scikit-learn's γ is 1/2σ².", **extras: Any
+    help: str = "The width of the Gaussian (RBF) kernel. scikit-learn's γ is 1/2σ².", **extras: Any
 ) -> Any:
-    return number(1, "Width σ", *SIGMA_LIMITS, by_ratio(0.02, 100), help=help, **extras)
+    """Declare the hyperparameter σ."""
+    return number(1, "Kernel width σ", *SIGMA_LIMITS, by_ratio(0.02, 100), help=help, **extras)
 
 
 def _polynomial(s: "KernelSettings") -> bool:
@@ -42,6 +47,8 @@ def _polynomial(s: "KernelSettings") -> bool:
 
 
 class KernelSettings(PageSettings):
+    """The hyperparameters of an SVM."""
+
     kernel: str = choice("linear", "Kernel", KERNELS, help="The similarity of two examples.")
     c: float = slack_price()
     sigma: float = kernel_width(
@@ -54,12 +61,13 @@ class KernelSettings(PageSettings):
 
 
 def svm_of(s: KernelSettings, **changes: Any) -> SVM:
-    names = ("kernel", "c", "sigma", "degree", "offset", "scale")
-    values: dict[str, Any] = {name: getattr(s, name) for name in names} | {"budget": BUDGET}
-    return SVM(**values | changes)
+    """Return the SVM that the settings name, with any changes."""
+    model = SVM(s.kernel, s.c, s.sigma, s.degree, s.offset, s.scale, budget=BUDGET)
+    return replace(model, **changes)
 
 
 def kernel_source(kernel: str) -> list[Listing]:
+    """Return the source of a kernel, to be shown under the picture."""
     if kernel == "gaussian":
         return [Listing(kernels.gaussian, tuned=fast.gaussian)]
     if kernel == "polynomial":
@@ -68,7 +76,7 @@ def kernel_source(kernel: str) -> list[Listing]:
 
 
 def spread_of(X: Array, scale: bool) -> float:
-    """The typical distance of a row from the mean row, in the units that σ is in."""
+    """Return the typical distance of an example from their mean, in the units of σ."""
     spread = np.sqrt((X.var(axis=0) / fit_scaler(X, scale).deviation ** 2).sum())
     return float(np.clip(spread or 1.0, 1e-13, 1e13))
 
@@ -78,25 +86,28 @@ def suit_scale(kernel: str, data: Dataset) -> Changes:
     if kernel not in KERNELS or not data.n:
         return {}
     X = data.train.X
-    low, high = X.min(axis=0), X.max(axis=0)
-    spans = (high - low)[high > low]
+    spans = np.ptp(X, axis=0)
+    spans = spans[spans > 0]
     if not len(spans):
         return {}
     uneven = spans.max() > 20 * spans.min()
     if kernel == "polynomial":
-        return {"scale": True} if uneven or not 0.5 < max(high.max(), -low.min()) < 12 else {}
-    extreme = kernel == "linear" and not 0.5 < spans.max() < 300
+        extreme = not 0.5 < np.abs(X).max() < 12
+    else:
+        extreme = kernel == "linear" and not 0.5 < spans.max() < 300
     return {"scale": True} if uneven or extreme else {}
 
 
 def suit_sigma(s: Any, data: Dataset) -> Changes:
-    """A σ far from the distances between rows learns them by heart, or learns nothing."""
+    """Bring σ near the distances between examples. Far from them it overfits or underfits."""
     spread = spread_of(data.train.X, s.scale)
-    return {} if 0.24 < s.sigma / spread < 1.5 else {"sigma": float(f"{spread / 2:.1g}")}
+    if 0.24 < s.sigma / spread < 1.5:
+        return {}
+    return {"sigma": float(f"{spread / 2:.1g}")}
 
 
 def suiting(kernel: str = "") -> list[Suiting[Any]]:
-    """For a view with this kernel, or with the one that is set."""
+    """Return the defaults that suit the data, for this kernel or else the one that is set."""
     return [
         Suiting(("scale", "sigma"), lambda s, data: suit_scale(kernel or s.kernel, data)),
         Suiting(

@@ -108,7 +108,7 @@ def test_refusals_name_the_cause(query, cause):
 
 
 def test_preset_swing_in():
-    history = preset(PAGE, "Swing in").history
+    history = preset(PAGE, "Learning a boundary").history
     steepness = np.hypot(history["theta1"], history["theta2"])
     from_origin = abs(history["theta0"][1:]) / steepness[1:]
     assert from_origin[0] < 0.3 and from_origin[-1] > 2.5 and steepness[-1] > 3 * steepness[10]
@@ -116,36 +116,39 @@ def test_preset_swing_in():
 
 
 def test_preset_circles():
-    result = preset(PAGE, "Circles").result
+    result = preset(PAGE, "A curved boundary").result
     a, b, c = result["theta"][3:]
     assert b**2 < 4 * a * c and result["accuracy"] > 0.95
-    assert mended(preset_link(PAGE, "Circles"), Fix("", {"degree": 1})).result["accuracy"] < 0.7
+    assert (
+        mended(preset_link(PAGE, "A curved boundary"), Fix("", {"degree": 1})).result["accuracy"]
+        < 0.7
+    )
 
 
 def test_presets_overfit_and_penalised():
-    overfit, penalised = preset(PAGE, "Overfit"), preset(PAGE, "Penalised").result
+    overfit, penalised = preset(PAGE, "Overfitting"), preset(PAGE, "Regularisation").result
     assert overfit.result["accuracy"] == 1 and mark(overfit.panels[2], "validation").y[-1] > 10
     assert 0.85 < penalised["accuracy"] < 1
     assert penalised["heldout_accuracy"] > overfit.result["heldout_accuracy"] + 0.1
 
 
 def test_preset_separable():
-    scene = preset(PAGE, "Separable")
-    early = mlviz.run(preset_link(PAGE, "Separable") + "&steps=50").result
+    scene = preset(PAGE, "Linearly separable")
+    early = mlviz.run(preset_link(PAGE, "Linearly separable") + "&steps=50").result
     assert early["accuracy"] == 1 and (np.diff(scene.history["cost"]) < 0).all()
     assert np.linalg.norm(scene.result["theta"]) > 1.4 * np.linalg.norm(early["theta"])
 
 
 def test_preset_raw_units():
-    scene = preset(PAGE, "Raw units")
+    scene = preset(PAGE, "No feature scaling")
     assert (np.diff(scene.history["cost"]) < 0).all()
     assert scene.result["cost"] > 1.2 * scene.result["least_cost"]
-    bfgs = mended(preset_link(PAGE, "Raw units"), scene.notice.fixes[-1]).result
+    bfgs = mended(preset_link(PAGE, "No feature scaling"), scene.notice.fixes[-1]).result
     assert bfgs["stop"] == "converged" and bfgs["steps"] <= 20
 
 
 def test_preset_far_point():
-    scene = preset(PAGE, "Far point")
+    scene = preset(PAGE, "An outlier tilts least squares")
     assert scene.history["far point"][-1] == pytest.approx(40)
     assert scene.history["least squares threshold"][[0, -1]] == pytest.approx([3.5, 4.6], abs=0.01)
     assert scene.history["logistic threshold"] == pytest.approx(3.5, abs=0.01)
@@ -154,7 +157,7 @@ def test_preset_far_point():
 
 
 def test_preset_two_basins():
-    result = preset(PAGE, "Two basins").result
+    result = preset(PAGE, "Two local minima").result
     assert set(result["squared_error_costs"].round(4)) == {0.1234, 0.1108}
     ends = result["squared_error_ends"][:2]
     assert ends == pytest.approx(np.array([[-0.206, -0.007], [0, 0.619]]), abs=0.002)
@@ -162,7 +165,7 @@ def test_preset_two_basins():
 
 
 def test_the_dragged_start_picks_the_basin():
-    link = preset_link(PAGE, "Two basins")
+    link = preset_link(PAGE, "Two local minima")
     changes = mlviz.run(link).panels[0].action.apply(0.1, 0.7, 0)
     assert mended(link, Fix("", changes)).result["cost"] == pytest.approx(0.1108, abs=1e-4)
 
@@ -215,7 +218,7 @@ def test_a_dragged_boundary_passes_through_the_pointer_and_is_the_start(handle):
 
 
 def test_log_loss_has_a_slope_at_the_least_squares_theta():
-    scene, data = preset(PAGE, "No normal equation"), data_of(PAGE)
+    scene, data = preset(PAGE, "Least squares misses the minimum"), data_of(PAGE)
     X = np.c_[np.ones(data.m), data.X]
     theta = np.linalg.lstsq(X, data.y)[0]
     slope = numerical_gradient(lambda t: log_loss(data.y, expit(X @ t)), theta)
@@ -239,7 +242,7 @@ def test_log_loss_ends_at_one_cost_or_says_why_not(seed):
     table = (10.0 ** (seed - 2) * (x + 3), (x[:, 0] + rng.normal(size=80) > 0).astype(int))
     assert "from every start" in mlviz.run(f"{PAGE}?view=basins", data=table).captions[-1]
     slow = mlviz.run(link := f"{PAGE}?view=basins&dataset=exam&seed={seed}")
-    assert "not all reached" in slow.notice.text
+    assert "before it converged" in slow.notice.text
     assert np.ptp(mended(link, slow.notice.fixes[0]).result["log_loss_costs"]) < 1e-4
 
 

@@ -62,7 +62,7 @@ def test_dragging_in_the_decay_view_sets_the_two_weights_of_the_start():
 
 
 def test_preset_just_right():
-    scene = preset(PAGE, "Just right")
+    scene = preset(PAGE, "Validation curve")
     (dots,) = (each for each in scene.panels[2].marks if each.value is not None)
     held, weights = scene.history["heldout_error"], dots.value.frames
     assert {"x", "x⁵", "x⁹"} <= set(scene.panels[2].marks[-1].text)
@@ -71,26 +71,26 @@ def test_preset_just_right():
 
 
 def test_preset_overfit():
-    result = preset(PAGE, "Overfit").result
+    result = preset(PAGE, "Overfitting").result
     assert result["error"] < 0.3**2 / 5 and result["heldout_error"] > 1000 * result["error"]
 
 
 def test_preset_underfit():
-    scene, good = preset(PAGE, "Underfit"), preset(PAGE, "Just right").result
+    scene, good = preset(PAGE, "Underfitting"), preset(PAGE, "Validation curve").result
     line = at(mark(scene.panels[0], "h(x)").y, scene.timeline.rest)
     assert np.ptp(line) < np.ptp(scene.panels[0].y.range) / 8
     assert all(scene.result[key] > 4 * good[key] for key in ("error", "heldout_error"))
 
 
 def test_preset_by_degree():
-    scene = preset(PAGE, "By degree")
+    scene = preset(PAGE, "Choosing the degree")
     held = scene.history["heldout_error"]
     assert (np.diff(scene.history["error"]) < 1e-12).all()
     assert scene.result["best_degree"] == 5 and held[8:].min() > 100 * held.min()
 
 
 def test_preset_a_boundary():
-    scene = preset(PAGE, "A boundary")
+    scene = preset(PAGE, "A smoother decision boundary")
     assert scene.history["accuracy"][0] == 1
     assert scene.result["heldout_accuracy"] > scene.history["heldout_accuracy"][0] + 0.1
 
@@ -106,7 +106,7 @@ def test_preset_drop_the_two_highest_terms():
 
 
 def test_preset_two_arrows():
-    scene = preset(PAGE, "Two arrows")
+    scene = preset(PAGE, "Shrinking against the gradient")
     path = np.c_[scene.history["theta1"], scene.history["theta2"]]
     shrink, gradient = (
         np.c_[arrow.x2.frames, arrow.y2.frames] - path
@@ -120,7 +120,7 @@ def test_preset_two_arrows():
 
 
 def test_preset_too_few_rows():
-    scene = preset(PAGE, "Too few rows")
+    scene = preset(PAGE, "More parameters than examples")
     conditions, X = scene.history["condition"], np.vander([1.0, 2, 3], 4, increasing=True)
     assert conditions[0] == np.inf and np.isfinite(conditions[1:]).all()
     system = X.T @ X + np.diag([0, 1, 1, 1])
@@ -143,12 +143,12 @@ def test_the_lasso_is_scikit_learns():
 
 
 def test_preset_lasso():
-    zeros = preset(PAGE, "Lasso").history["zeros"]
+    zeros = preset(PAGE, "The lasso drops terms").history["zeros"]
     assert zeros[0] == 0 and zeros[-1] == 9 and len(set(zeros)) > 5
 
 
 def test_preset_diamond_and_circle():
-    result = preset(PAGE, "Diamond and circle").result
+    result = preset(PAGE, "Why the lasso gives zeros").result
     assert result["lasso"]["theta"][2] == 0 < result["lasso"]["theta"][1]
     assert result["ridge"]["theta"].all()
 

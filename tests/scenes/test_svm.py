@@ -126,17 +126,19 @@ def test_outlier(C, place, width, errors):
     assert result["accuracy"] == pytest.approx(1 - errors / 9)
 
 
-@pytest.mark.parametrize(("name", "line"), [("Gaussian", 0.95), ("Polynomial", 0.75)])
+@pytest.mark.parametrize(
+    ("name", "line"), [("Gaussian (RBF) kernel", 0.95), ("Polynomial kernel", 0.75)]
+)
 def test_curved_boundaries_do_what_no_line_can(name, line):
     link = preset_link(PAGE, name)
     assert mlviz.run(link).result["accuracy"] == 1
-    straight = link.replace(f"kernel={name.lower()}", "kernel=linear")
+    straight = link.replace(f"kernel={name.split()[0].lower()}", "kernel=linear")
     assert mlviz.run(straight).result["accuracy"] < line
 
 
 def test_memorising():
     narrow, wide = (
-        preset(PAGE, "Memorising").result,
+        preset(PAGE, "A small σ overfits").result,
         mlviz.run(f"{PAGE}?view=sigma&sigma=0.5").result,
     )
     assert narrow["accuracy"] == 1
@@ -144,7 +146,7 @@ def test_memorising():
 
 
 def test_cut_short_shows_its_gap_and_its_fix_finishes():
-    scene = preset(PAGE, "Cut short")
+    scene = preset(PAGE, "Stopped before the optimum")
     result = scene.result
     assert (result["steps"], result["stop"], result["accuracy"]) == (10, "max-steps", 1)
     assert f"up to {result['gap']:.4g} above its minimum" in scene.notice.text

@@ -13,45 +13,50 @@ CHANGES = 30  # for each weight. Only rounding could use them up, by going round
 
 
 def lasso_weights(A: Array, target: Array, lams: Array, turns: Array | None, tick: Tick) -> Array:
-    """For each λ, the w of least ½‖Aw − target‖² + λΣ|wⱼ|. Each starts from that of a larger λ."""
+    """Minimise ½‖Aw − target‖² + λΣ|wⱼ| for each λ, starting from the w of a larger λ."""
     lengths = np.linalg.norm(A, axis=0)
     lengths[lengths == 0] = 1
-    columns, w, weights = A / lengths, np.zeros(A.shape[1]), np.zeros((len(lams), A.shape[1]))
+    columns = A / lengths
+    w = np.zeros(A.shape[1])
+    weights = np.zeros((len(lams), A.shape[1]))
     for done, k in enumerate(np.argsort(-lams)):
         w = settle(columns, target, lams[k] / lengths, w, tick, done / len(lams))
         weights[k] = w / lengths
     return weights
 
 
-def settle(A: Array, target: Array, prices: Array, w: Array, tick: Tick, done: float) -> Array:
-    """From `w` to the least of ½‖Aw − target‖² + Σ priceⱼ|wⱼ|, for columns of length 1."""
+def settle(A: Array, target: Array, lams: Array, w: Array, tick: Tick, done: float) -> Array:
+    """Minimise ½‖Aw − target‖² + Σλⱼ|wⱼ| from `w`, for columns of length 1."""
     signs = np.sign(w)
     for _ in range(CHANGES * len(w)):
         tick(done)
-        goal = _with_signs(A, target, prices * signs, signs != 0)
+        goal = _with_signs(A, target, lams * signs, signs != 0)
         crossing = np.flatnonzero(goal * signs < 0)
         if crossing.size:  # go until the first weight reaches 0, and drop it
             shares = w[crossing] / (w - goal)[crossing]
             if shares.min() <= 0:
-                break  # the weight just added turns back: its pull was only rounding
+                break  # the weight just added turns back: its gain was only rounding
             w = w + shares.min() * (goal - w)
             w[crossing[shares.argmin()]] = 0
             signs = np.sign(w)
             continue
-        w, pulls = goal, (target - A @ goal) @ A
-        gains = np.where(signs == 0, np.abs(pulls) - prices * (1 + 1e-9), 0)
+        w = goal
+        correlations = (target - A @ w) @ A
+        gains = np.where(signs == 0, np.abs(correlations) - lams * (1 + 1e-9), 0)
         j = gains.argmax()
         if gains[j] <= 1e-15 * np.abs(w).sum():
             break
-        signs[j] = np.sign(pulls[j])
+        signs[j] = np.sign(correlations[j])
     return w
 
 
 def _with_signs(A: Array, target: Array, slopes: Array, active: Array) -> Array:
-    """The least of ½‖Aw − target‖² + slopesᵀw over the active weights, with the others at 0."""
-    count, w = int(active.sum()), np.zeros(len(active))
+    """Minimise ½‖Aw − target‖² + slopesᵀw over the active weights, with the others at 0."""
+    count = int(active.sum())
+    w = np.zeros(len(active))
     rows = np.zeros((len(A) + count, count + 1))
-    rows[: len(A), :-1], rows[: len(A), -1] = A[:, active], target
+    rows[: len(A), :-1] = A[:, active]
+    rows[: len(A), -1] = target
     np.fill_diagonal(rows[len(A) :], TIE_BREAK)
     if count:
         upper = np.asarray(np.linalg.qr(rows, mode="r"))[:count]

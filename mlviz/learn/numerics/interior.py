@@ -17,7 +17,7 @@ SCOUT = 8  # one row in this many is solved first, to see which rows are near th
 
 
 def warm_start(G: Array, y: Array, C: float, tick: Tick = quietly) -> Array:
-    """Feasible β = αy near the optimum for the kernel GGᵀ."""
+    """Return a feasible β = αy near the optimum for the kernel GGᵀ."""
     near = np.arange(len(y))
     rarer = min(np.count_nonzero(y > 0), np.count_nonzero(y < 0))
     if rarer > 40 * SCOUT and G.shape[1] <= max(160, len(y) / SCOUT / 5):  # else the few overfit
@@ -28,12 +28,16 @@ def warm_start(G: Array, y: Array, C: float, tick: Tick = quietly) -> Array:
         count = int(np.count_nonzero(margins < 1) * 1.25) + len(y) // 20
         near = np.concatenate([side[np.argsort(margins[side])[:count]] for side in sides])
     beta = np.zeros(len(y))
-    beta[near] = C * y[near] * _balanced(_newton(G[near], y[near], C, 1e-10, tick)[2], y[near])
+    _, _, a = _newton(G[near], y[near], C, 1e-10, tick)
+    beta[near] = C * y[near] * _balanced(a, y[near])
     return beta
 
 
 def _newton(G: Array, y: Array, C: float, gap: float, tick: Tick) -> tuple[Array, float, Array]:
-    """w, b and a, once the duality gap is this share of the cost. Each a near 0 or 1 is made so."""
+    """Step until the duality gap is this share of the cost, and return w, b and a.
+
+    Each a that is near 0 or 1 is made exactly so.
+    """
     Z = np.vstack([np.sqrt(C) * G.T, np.ones(len(y))]) * y
     theta = np.zeros(len(Z))
     state = np.ones((4, len(y))) * [[0.5], [0.5], [1], [1]]  # a, 1 − a, spare, slack
@@ -44,7 +48,8 @@ def _newton(G: Array, y: Array, C: float, gap: float, tick: Tick) -> tuple[Array
         if not np.isfinite(change).all():
             break
         length = 0.995 * _reach(state, change)
-        theta, state = theta + length * move, state + length * change
+        theta = theta + length * move
+        state = state + length * change
         tick(step / MOST_STEPS)
     a, rest, spare, slack = state
     rounded = np.where(a / a.max() < spare, 0, np.where(rest < slack, 1, a))
@@ -52,10 +57,11 @@ def _newton(G: Array, y: Array, C: float, gap: float, tick: Tick) -> tuple[Array
 
 
 def _newton_step(Z: Array, theta: Array, state: Array) -> tuple[Array, Array]:
-    """The changes of θ and of the state."""
-    weights, prices = state[:2], state[2:]
+    """Return the changes of θ and of the state in one step of predictor and corrector."""
+    weights = state[:2]
+    multipliers = state[2:]
     penalised = np.arange(len(theta)) < len(theta) - 1
-    ratios = prices / weights
+    ratios = multipliers / weights
     ease = 1 / (ratios[0] + ratios[1])
     scaled = Z * np.sqrt(ease)
     system = scaled @ scaled.T + np.diag(penalised)
@@ -69,17 +75,19 @@ def _newton_step(Z: Array, theta: Array, state: Array) -> tuple[Array, Array]:
         change = np.empty_like(state)
         change[0] = push - ease * (move @ Z)
         change[1] = -change[0]
-        change[2:] = aims - prices - ratios * change[:2]
+        change[2:] = aims - multipliers - ratios * change[:2]
         return move, change
 
     _, guess = towards(np.zeros((2, 1)))
     ahead = state + _reach(state, guess) * guess
-    now, then = np.vdot(weights, prices), np.vdot(ahead[:2], ahead[2:])
-    return towards((then / now) ** 3 * now / weights.size - guess[:2] * guess[2:])
+    gap = np.vdot(weights, multipliers)
+    predicted_gap = np.vdot(ahead[:2], ahead[2:])
+    mu = (predicted_gap / gap) ** 3 * gap / weights.size
+    return towards(mu - guess[:2] * guess[2:])
 
 
 def _reach(state: Array, change: Array) -> float:
-    """How much of the change, up to all of it, keeps every entry positive."""
+    """Return how much of the change, up to all of it, keeps every entry positive."""
     return float(1 / max(1, -(change / state).min()))
 
 

@@ -33,18 +33,18 @@ class Dual:
         return ((self.low < self.beta) & (self.beta < self.high)).nonzero()[0]
 
     def part(self, rows: Array) -> "Dual":
-        """A copy of the problem in these weights alone, with the others held still."""
+        """Copy the problem in these weights alone, with the others held still."""
         return Dual(self.beta[rows], self.residual[rows], self.low[rows], self.high[rows])
 
     def pulls(self) -> tuple[Array, Array]:
-        """r where β may rise, and −r where it may fall; −∞ elsewhere."""
+        """Return r where β may rise, and −r where it may fall; −∞ elsewhere."""
         return (
             np.where(self.beta < self.high, self.residual, -np.inf),
             np.where(self.beta > self.low, -self.residual, -np.inf),
         )
 
     def violation(self) -> float:
-        """How far the worst pair is from the optimum's condition."""
+        """Return how far the worst pair is from the optimum's condition."""
         up, down = self.pulls()
         return float(up.max() + down.max())
 
@@ -54,23 +54,34 @@ def pair_steps(K: Array | Gram, dual: Dual, tolerance: float) -> Iterator[tuple[
 
     i has the largest residual of those that may rise; j is the partner that gains the most.
     """
-    beta, r, low, high = dual.beta, dual.residual, dual.low, dual.high
-    half = K.diagonal() * (0.5 + RIDGE) + TINY
-    at_top, at_bottom = np.where(beta < high, 0, np.inf), np.where(beta > low, 0, np.inf)
+    beta = dual.beta
+    r = dual.residual
+    half_diagonal = K.diagonal() * (0.5 + RIDGE) + TINY
+    # Subtracting ∞ rules out a weight that is at its bound.
+    at_top = np.where(beta < dual.high, 0, np.inf)
+    at_bottom = np.where(beta > dual.low, 0, np.inf)
     while True:
         i = int((r - at_top).argmax())
         row = K[i]
-        slope, bend = r[i] - r - at_bottom, abs(half[i] + half - row) + TINY
-        j = int((slope / np.sqrt(bend)).argmax())
+        slope = r[i] - r - at_bottom
+        half_curvature = abs(half_diagonal[i] + half_diagonal - row) + TINY
+        j = int((slope / np.sqrt(half_curvature)).argmax())
         if at_top[i] or not (slope[j] > tolerance or slope.max() > tolerance):
             return
-        room_i, room_j = high[i] - beta[i], beta[j] - low[j]
-        t = min(slope[j] / (2 * bend[j]), room_i, room_j)
-        beta[i] = high[i] if t == room_i else beta[i] + t
-        beta[j] = low[j] if t == room_j else beta[j] - t
+        room_i = dual.high[i] - beta[i]
+        room_j = beta[j] - dual.low[j]
+        t = min(slope[j] / (2 * half_curvature[j]), room_i, room_j)
+        beta[i] += t
+        beta[j] -= t
+        at_bottom[i] = 0
+        at_top[j] = 0
+        if t == room_i:
+            beta[i] = dual.high[i]
+            at_top[i] = np.inf
+        if t == room_j:
+            beta[j] = dual.low[j]
+            at_bottom[j] = np.inf
         r -= t * (row - K[j])
-        at_top[i], at_bottom[i] = np.inf if t == room_i else 0, 0
-        at_top[j], at_bottom[j] = 0, np.inf if t == room_j else 0
         yield i, j
 
 
@@ -81,26 +92,35 @@ def exact_step(K: Array, dual: Dual) -> float:
     stays there, and the rest go on. Returns the work done, in about nanoseconds.
     """
     free = dual.free
-    rows, part = K[free], dual.part(free)
-    system = np.ones((len(free) + 1, len(free) + 1))
-    system[:-1, :-1], system[-1, -1] = rows[:, free], 0
+    rows = K[free]
+    part = dual.part(free)
+    system = np.ones((len(free) + 1, len(free) + 1))  # the last unknown is b
+    system[:-1, :-1] = rows[:, free]
+    system[-1, -1] = 0
     system.flat[: -1 : len(free) + 2] += 10 * RIDGE * system.diagonal()[:-1] + TINY
-    moving, work, blocked = np.ones(len(system), dtype=bool), 0.0, True
-    while blocked and len(kept := moving.nonzero()[0]) > 2 and work < MOST_WORK:
-        on, smaller = kept[:-1], system.take(kept, 0).take(kept, 1)
-        d = np.linalg.solve(smaller, np.append(part.residual[on], 0))[:-1]
-        d -= d.sum() / len(d)
-        if not d @ part.residual[on] > 0:  # only rounding is left
+    is_moving = np.ones(len(system), dtype=bool)
+    work = 0.0
+    while work < MOST_WORK:
+        unknowns = is_moving.nonzero()[0]
+        moving = unknowns[:-1]
+        if len(moving) < 2:
             break
-        wall = np.where(d > 0, part.high[on], part.low[on])
-        haste = abs(d) / (abs(wall - part.beta[on]) + TINY)
-        first = haste.argmax()
-        blocked, t = haste[first] > 1, 1 / max(haste[first], 1)
-        part.beta[on] += t * d
-        part.residual[on] *= 1 - t  # up to a constant, which b takes up
-        if blocked:
-            part.beta[on[first]], moving[on[first]] = wall[first], False
+        smaller = system.take(unknowns, 0).take(unknowns, 1)
+        d = np.linalg.solve(smaller, np.append(part.residual[moving], 0))[:-1]
+        d -= d.sum() / len(d)
+        if not d @ part.residual[moving] > 0:  # only rounding is left
+            break
         work += 4e4 + 10 * len(d) ** 2 + len(d) ** 3 / 30
+        bounds = np.where(d > 0, part.high[moving], part.low[moving])
+        share_of_room = abs(d) / (abs(bounds - part.beta[moving]) + TINY)
+        first = share_of_room.argmax()
+        t = 1 / max(share_of_room[first], 1)
+        part.beta[moving] += t * d
+        part.residual[moving] *= 1 - t  # up to a constant, which b takes up
+        if not share_of_room[first] > 1:
+            break
+        part.beta[moving[first]] = bounds[first]
+        is_moving[moving[first]] = False
     beta = part.beta.clip(part.low, part.high)
     dual.residual -= (beta - dual.beta[free]) @ rows
     dual.beta[free] = beta

@@ -65,7 +65,7 @@ class Solution:
         return float(2 / np.sqrt(2 * self.norm)) if self.norm > 0 else np.inf
 
     def weights(self, m: int) -> Array:
-        """β for all m rows."""
+        """Return β for all m examples."""
         beta = np.zeros(m)
         beta[self.support] = self.beta
         return beta
@@ -87,7 +87,9 @@ class Effort:
     """Counts work instead of seconds, so that a solve stops at the same step on any machine."""
 
     def __init__(self, most: float, tick: Tick) -> None:
-        self.most, self.spent, self._tick = most, 0.0, tick
+        self.most = most
+        self.spent = 0.0
+        self._tick = tick
 
     def spend(self, work: float) -> None:
         self.spent += work
@@ -102,7 +104,7 @@ class Effort:
 
 
 def gram(kernel: Kernel, X: Array, rank: int = 0) -> Array | Gram:
-    """`rank` is the number of the kernel's features, where that is finite."""
+    """Return K, whole if it is small. `rank` counts the kernel's features, if they are finite."""
     return kernel(X, X) if len(X) <= WHOLE else Gram(kernel, X, rank)
 
 
@@ -125,20 +127,23 @@ def solve(
     effort = Effort(work, tick)
     if start is not None:
         _jump(K, dual, np.arange(len(y)), start.clip(dual.low, dual.high), effort)
-    move, taken = Move("start"), 0
+    move = Move("start")
+    taken = 0
     solutions = [_solution(dual, y, C, move)] if record else []
     for move in islice(_moves(K, dual, y, C, start is None, effort), steps):
         taken += 1
         if record:
             solutions.append(_solution(dual, y, C, move))
-    solutions = solutions or [_solution(dual, y, C, move)]
-    last, noise = solutions[-1], _rounding(K, dual)
+    if not record:
+        solutions.append(_solution(dual, y, C, move))
+    last = solutions[-1]
+    noise = _rounding(K, dual)
     rounded = noise > NOISIEST or (noise > LOOSEST and last.gap > LOOSEST * last.cost)
     close = dual.violation() <= max(noise, TOLERANCE if taken == steps else LOOSEST)
     stop: Stop = "converged" if close and not rounded else "max-steps"
     if stop == "converged" and last.norm < 1e-9 * last.bound and _cancels(K, dual, y):
-        wrong = int(np.count_nonzero((round(last.bias, 5) >= 0) != (y > 0)))
-        bias = round(last.bias, 5) + 0.0
+        bias = round(last.bias, 5) + 0.0  # adding 0 turns −0 into 0
+        wrong = int(np.count_nonzero((bias >= 0) != (y > 0)))
         solutions[-1] = replace(last, norm=0.0, bias=bias, errors=wrong, flat=True)
     return Solved(solutions, taken, stop, rounded)
 
@@ -146,25 +151,32 @@ def solve(
 def _moves(
     K: Array | Gram, dual: Dual, y: Array, C: float, cold: bool, effort: Effort
 ) -> Iterator[Move]:
-    for pair in islice(pair_steps(K, dual, TOLERANCE), OPENING * cold):
-        yield Move("pair", pair)
+    """Take steps until the optimum is reached or the effort is spent, and yield each."""
+    if cold:
+        for pair in islice(pair_steps(K, dual, TOLERANCE), OPENING):
+            yield Move("pair", pair)
     if not isinstance(K, Gram):
         yield from _descend(K, dual, 0, effort)
         return
     m = len(y)
-    if dual.violation() > TOLERANCE and (G := _narrow_factor(K, C, effort)) is not None:
+    G = _narrow_factor(K, C, effort) if dual.violation() > TOLERANCE else None
+    if G is not None:
         _jump(K, dual, np.arange(m), warm_start(G, y, C, effort.tick), effort)
         effort.spend(m * (G.shape[1] + 40) ** 2)
         yield Move("warm")
-    while effort.left and (worst := dual.violation()) > max(TOLERANCE, _rounding(K, dual)):
+    while effort.left:
+        worst = dual.violation()
+        if not worst > max(TOLERANCE, _rounding(K, dual)):
+            return
         _block(K, dual, min(worst / 30, 0.1), effort)
         yield Move("block")
 
 
 def _narrow_factor(K: Gram, C: float, effort: Effort) -> Array | None:
-    """G with K ≈ GGᵀ, if there is one of few enough columns."""
+    """Return G with K ≈ GGᵀ, if there is one of few enough columns."""
     m, n = K.X.shape
-    most = min(m // 4, max(MOST_RANK, K.rank * (K.rank <= MOST_KNOWN_RANK)))
+    known_rank = K.rank if K.rank <= MOST_KNOWN_RANK else 0
+    most = min(m // 4, max(MOST_RANK, known_rank))
     if K.kernel is linear and (n <= most or n > MOST_KNOWN_RANK):
         return K.X if n <= most else None
     error = max(1e-4 / C, 1e-13 * K.diagonal().max())
@@ -175,7 +187,8 @@ def _narrow_factor(K: Gram, C: float, effort: Effort) -> Array | None:
 def _block(K: Gram, dual: Dual, enough: float, effort: Effort) -> None:
     """Solve for a working set, with every other weight held still."""
     rows = _working_set(dual)
-    part, block = dual.part(rows), K.kernel(K.X[rows], K.X[rows])
+    part = dual.part(rows)
+    block = K.kernel(K.X[rows], K.X[rows])
     effort.spend(block.size * K.price + 500 * len(K.X))
     for _ in _descend(block, part, enough, effort):
         pass
@@ -183,7 +196,7 @@ def _block(K: Gram, dual: Dual, enough: float, effort: Effort) -> None:
 
 
 def _descend(K: Array, dual: Dual, enough: float, effort: Effort) -> Iterator[Move]:
-    """Pair steps find which weights are free, and exact steps stop them from zigzagging."""
+    """Alternate pair steps, which find the free weights, with exact steps that solve for them."""
     while effort.left:
         free = len(dual.free)
         if 2 <= free <= MOST_FREE:
@@ -199,8 +212,9 @@ def _descend(K: Array, dual: Dual, enough: float, effort: Effort) -> Iterator[Mo
 
 
 def _working_set(dual: Dual) -> Array:
-    """Shrinking: only the free weights, and the others most eager to move, are worked on."""
-    free, (up, down) = dual.free, dual.pulls()
+    """Choose the free weights, and those that are furthest from the optimum's condition."""
+    free = dual.free
+    up, down = dual.pulls()
     if len(free) > MOST_HELD * 0.8:
         free = free[:0]
     up[free] = down[free] = -np.inf
@@ -212,7 +226,8 @@ def _working_set(dual: Dual) -> Array:
 def _jump(K: Array | Gram, dual: Dual, rows: Array, beta: Array, effort: Effort) -> None:
     """Give these rows new weights, and bring every residual up to date."""
     change = beta - dual.beta[rows]
-    moved, change = rows[change != 0], change[change != 0]
+    moved = rows[change != 0]
+    change = change[change != 0]
     dual.beta[rows] = beta
     if isinstance(K, Gram):
         dual.residual -= weighted_sum(K.kernel, K.X, K.X[moved], change, effort.tick)
@@ -222,21 +237,22 @@ def _jump(K: Array | Gram, dual: Dual, rows: Array, beta: Array, effort: Effort)
 
 
 def _rounding(K: Array | Gram, dual: Dual) -> float:
-    """About how wrong a residual may be, as it is a sum of large terms that nearly cancel."""
+    """Estimate the rounding in a residual, which is a sum of large terms that nearly cancel."""
     lengths = np.sqrt(K.diagonal())
     return float(2e-16 * lengths.max() * (abs(dual.beta) @ lengths))
 
 
 def _cancels(K: Array | Gram, dual: Dual, y: Array) -> bool:
-    """Whether w = 0: the classes' pulls cancel, and f is the same everywhere but for noise."""
+    """Say whether w = 0: the classes' pulls cancel, and f is the same everywhere but for noise."""
     lengths = np.sqrt(K.diagonal())
     pulls = lengths.max() * (abs(dual.beta) @ lengths)
     return bool(np.ptp(y - dual.residual) <= min(1e-5, 1e-6 * pulls))
 
 
 def _solution(dual: Dual, y: Array, C: float, move: Move) -> Solution:
-    """For any w, the best b has as many residuals below it as there are positive rows."""
-    r, positives = dual.residual, np.count_nonzero(y > 0)
+    """Record the state, with the best b: as many residuals are below it as there are positives."""
+    r = dual.residual
+    positives = np.count_nonzero(y > 0)
     ranked = np.partition(r, (positives - 1, positives))
     bias = float(ranked[positives - 1] + ranked[positives]) / 2
     slack = y * (r - bias)

@@ -24,7 +24,7 @@ MOST_WORK = 2e9  # of looking for the rows that span the others
 def settle(
     kernel: Kernel, X: Array, y: Array, C: float, optimum: Solution, tick: Tick = quietly
 ) -> tuple[Solution, int]:
-    """The optimum with the chosen weights, and the count of points on the margin with none."""
+    """Return the optimum with the chosen weights, and how many on the margin have none."""
     beta = optimum.weights(len(y))
     scores = weighted_sum(kernel, X, X[optimum.support], optimum.beta, tick) + optimum.bias
     near = np.flatnonzero(abs(y * scores - 1) < ON_MARGIN)
@@ -32,14 +32,15 @@ def settle(
         beta[near] = _chosen(kernel, X[near], y[near], C, beta[near], tick)
     small = np.flatnonzero((beta != 0) & (abs(beta) < NEGLIGIBLE * abs(beta).max()))
     if len(small):
-        beta[small[abs(beta[small]) * Gram(kernel, X).diagonal().max() < 100 * NEGLIGIBLE]] = 0
+        effects = abs(beta[small]) * Gram(kernel, X).diagonal().max()
+        beta[small[effects < 100 * NEGLIGIBLE]] = 0
     support = np.flatnonzero(beta)
     spare = int(np.count_nonzero(beta[near] == 0))
     return replace(optimum, support=support, beta=beta[support]), spare
 
 
 def _chosen(kernel: Kernel, X: Array, y: Array, C: float, beta: Array, tick: Tick) -> Array:
-    """Weights for these rows with the same Σβφ(x) and the same Σβ."""
+    """Choose weights for these examples with the same Σβφ(x) and the same Σβ."""
     m = len(y)
     K = kernel(X, X) if m <= MOST_HELD else Gram(kernel, X)
     size = K.diagonal().max() or 1.0
@@ -53,8 +54,9 @@ def _chosen(kernel: Kernel, X: Array, y: Array, C: float, beta: Array, tick: Tic
     table = np.linalg.solve(basis.G[basis.rows].T, basis.G.T)
     # An irregular trace of the row number decides between points as near the middle as each other.
     prices = ((G - G.mean(axis=0)) ** 2).sum(axis=1) + 1e-6 * np.sqrt(np.arange(m) / m)
-    bounds = np.minimum(0, C * y), np.maximum(0, C * y)
-    chosen = _cheapest(table, np.array(basis.rows), beta, prices * y, *bounds, tick)
+    low = np.minimum(0, C * y)
+    high = np.maximum(0, C * y)
+    chosen = _cheapest(table, np.array(basis.rows), beta, prices * y, low, high, tick)
     same = abs(G @ ((chosen - beta) @ G)).max() * size < ON_MARGIN
     return chosen if same else beta
 
@@ -69,34 +71,42 @@ def _independent(K: Array, size: float) -> bool:
 def _cheapest(
     table: Array, basis: Array, beta: Array, prices: Array, low: Array, high: Array, tick: Tick
 ) -> Array:
-    """The weights within bounds, of least price, with the same `table @ beta`: the dual simplex.
+    """Find the cheapest weights within bounds that keep `table @ beta`, by the dual simplex.
 
     `table` gives each point as a mixture of those in `basis`.
     """
     involved = np.count_nonzero(abs(table) > 1e-9, axis=1) > 1
-    fixed, table, basis = basis[~involved], table[involved], basis[involved]
+    fixed = basis[~involved]
+    table = table[involved]
+    basis = basis[involved]
     gains = prices - prices[basis] @ table
-    chosen, slack = np.where(gains < 0, high, low), 1e-10 * abs(beta).max()
+    chosen = np.where(gains < 0, high, low)
+    tolerance = 1e-10 * abs(beta).max()
     chosen[fixed] = beta[fixed]
     for _ in range(10 * len(basis) + 50):
         chosen[basis] += table @ (beta - chosen)
         excess = chosen[basis] - chosen[basis].clip(low[basis], high[basis])
-        if not abs(excess).max(initial=0) > slack:
+        if not abs(excess).max(initial=0) > tolerance:
             break
         worst = abs(excess).argmax()
-        row, other = table[worst], np.where(chosen == low, high, low)
-        relief = np.where(abs(row) > 1e-9, np.sign(excess[worst]) * row * (other - chosen), 0)
+        row = table[worst]
+        other_bound = np.where(chosen == low, high, low)
+        relief = np.where(abs(row) > 1e-9, np.sign(excess[worst]) * row * (other_bound - chosen), 0)
         relief[basis] = 0
         queue = np.flatnonzero(relief > 0)
         if not len(queue):
             break
         queue = queue[np.argsort(abs(gains[queue] / row[queue]), kind="stable")]
         count = min(int(relief[queue].cumsum().searchsorted(abs(excess[worst]))), len(queue) - 1)
-        chosen[queue[:count]], entering = other[queue[:count]], queue[count]
-        chosen[basis[worst]] = (high if excess[worst] > 0 else low)[basis[worst]]
+        flipped = queue[:count]
+        entering = queue[count]
+        leaving = basis[worst]
+        chosen[flipped] = other_bound[flipped]
+        chosen[leaving] = high[leaving] if excess[worst] > 0 else low[leaving]
         row = row / row[entering]
         gains -= gains[entering] * row
         table -= np.outer(table[:, entering], row)
-        table[worst], basis[worst] = row, entering
+        table[worst] = row
+        basis[worst] = entering
         tick(1.0)
     return np.asarray(chosen.clip(low, high))

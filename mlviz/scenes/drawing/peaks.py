@@ -10,18 +10,19 @@ WIDENED = later("Bumps narrower than the mesh have their true height, but are dr
 
 
 def with_peaks(mesh: Array, x: Axis, y: Axis, places: Array, heights: Array, level: float) -> Array:
-    """The mesh, (rows, columns), with the vertex nearest each place moved to its height.
+    """Return the mesh, (rows, columns), with the vertex nearest each place moved to its height.
 
     Of the heights that meet at a vertex, the furthest from `level` wins.
     """
-    column, row = (
-        np.round((at - axis.range[0]) / np.ptp(axis.range) * (count - 1))
-        .astype(int)
-        .clip(0, count - 1)
-        for at, axis, count in zip(places.T, (x, y), mesh.shape[::-1], strict=True)
-    )
+    row = _nearest_line(places[:, 1], y, mesh.shape[0])
+    column = _nearest_line(places[:, 0], x, mesh.shape[1])
     further = np.flatnonzero(abs(heights - level) > abs(mesh[row, column] - level))
     rising = further[np.argsort(abs(heights[further] - level))]
     raised = mesh.copy()
     raised[row[rising], column[rising]] = heights[rising]
     return raised
+
+
+def _nearest_line(values: Array, axis: Axis, lines: int) -> Array:
+    shares = (values - axis.range[0]) / np.ptp(axis.range)
+    return np.asarray(np.round(shares * (lines - 1)).astype(int).clip(0, lines - 1))

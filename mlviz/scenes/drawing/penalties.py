@@ -1,7 +1,8 @@
-"""A timeline over λ: which values to try."""
+"""The values of λ that a timeline runs over."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
@@ -24,24 +25,13 @@ def penalties(
     ratios: tuple[float, float],
     stops: Sequence[float],
 ) -> Array:
-    """0, the model's λ, and round values between the `ratios` of a λ of this `size`.
+    """Return 0, the model's λ, and round values between two `ratios` of a λ of this `size`.
 
     `stops` are their digits in each decade. On large data there are as many as can be afforded.
     """
     low, high = ratios
     decade = 10.0 ** np.round(np.log10(np.clip(size, 1e-30, LARGEST / high)))
     lams = by_ratio(0.999 * low * decade, 1.001 * high * decade, stops)
-    room = int(SHARE * training.MOST_WORK / training.work_of(replace(model, lam=0), train))
-    every = -(-len(lams) // max(room, 4))
-    return np.unique([0, model.lam, *lams[::-every]])
-
-
-def halving_penalty(X: Array) -> float:
-    """The ridge λ that halves a lone weight: the sum of squares of a typical centred column."""
-    spreads = len(X) * X[:, 1:].var(axis=0)
-    return float(np.median(spreads[spreads > 0])) if spreads.any() else 1.0
-
-
-def clearing_penalty(X: Array, y: Array) -> float:
-    """The lasso λ from which every weight is 0."""
-    return float(np.abs((y - y.mean()) @ X[:, 1:]).max()) or 1.0
+    affordable = int(SHARE * training.MOST_WORK / training.work_of(replace(model, lam=0), train))
+    stride = ceil(len(lams) / max(affordable, 4))
+    return np.unique([0, model.lam, *lams[::-stride]])

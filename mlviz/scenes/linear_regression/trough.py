@@ -9,6 +9,7 @@ from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.frames import of_fits
+from mlviz.models.penalties import halving_penalty
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.ridge import Ridge
 from mlviz.models.rounding import tidy_costs, tidy_own_thetas
@@ -26,7 +27,7 @@ from mlviz.scenes.drawing.cost_map import (
 )
 from mlviz.scenes.drawing.equation import system_panel
 from mlviz.scenes.drawing.findings import notice_of
-from mlviz.scenes.drawing.penalties import halving_penalty, penalties
+from mlviz.scenes.drawing.penalties import penalties
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings

@@ -16,15 +16,17 @@ from mlviz.settings.topic import Listing, Preset, Topic, View
 
 
 def _trained(s: Settings) -> list[Listing]:
-    update = [Listing(optimizers.bfgs_update, multiplied_out)] * (s.optimizer == "bfgs")
-    return [Listing(logistic.cost_and_gradient), Listing(optimizers.METHODS[s.optimizer]), *update]
+    listings = [Listing(logistic.cost_and_gradient), Listing(optimizers.METHODS[s.optimizer])]
+    if s.optimizer == "bfgs":
+        listings.append(Listing(optimizers.bfgs_update, multiplied_out))
+    return listings
 
 
 _of_one_run = partial(
     View[Settings],
     task="binary",
-    controls=("optimizer", "alpha", "lam", "degree", "steps"),
-    more=("batch", "batch_size", "scale", "start", "schedule", "holdout", "axes"),
+    controls=("optimizer", "alpha", "lam", "degree"),
+    more=("steps", "batch", "batch_size", "scale", "start", "schedule", "holdout", "axes"),
     suit=[suiting.OPTIMISER],
     source=_trained,
 )
@@ -32,19 +34,14 @@ _MOONS = "dataset=moons&size=80&noise=0.45&holdout=0.4&degree=6&scale=true&optim
 
 TOPIC = Topic(
     "logistic-regression",
-    "A sigmoid turns a score into a probability, and its boundary moves as the cost falls.",
+    "A sigmoid turns a score into a probability, and the decision boundary moves as J falls.",
     Settings,
     defaults="dataset=exam&noise=0.3",
     views={
         "boundary": _of_one_run(
-            "Boundary",
+            "Decision boundary",
             views.boundary,
-            "It predicts the positive class where the score is above 0, so that h passes 0.5.",
-        ),
-        "surface": _of_one_run(
-            "Surface",
-            views.surface,
-            "The probability as a height, with each example at the height of its label.",
+            "The hypothesis h is a probability. On the decision boundary, θᵀx = 0 and h = 0.5.",
         ),
         "sigmoid": View(
             "Why a sigmoid",
@@ -58,15 +55,15 @@ TOPIC = Topic(
             source=lambda s: [Listing(logistic.sigmoid), Listing(logistic.cost_and_gradient)],
         ),
         "labels": _of_one_run(
-            "Cost per label",
+            "Log loss",
             views.labels,
-            "A confident mistake costs the most. Both ways of writing the label give one cost.",
+            "Log loss (cross-entropy) is largest for a confident mistake. Its two forms are equal.",
             source=lambda s: [Listing(logistic.label_costs), Listing(logistic.margin_costs)],
         ),
         "basins": View(
-            "Why log loss",
+            "Why not squared error",
             basins,
-            "Gradient descent from six starts. Log loss is convex; squared error need not be.",
+            "Gradient descent runs from six starts. Log loss is convex; squared error need not be.",
             task="binary",
             controls=("alpha", "steps", "lam"),
             more=("scale", "start", "holdout"),
@@ -78,13 +75,20 @@ TOPIC = Topic(
                 Listing(logistic.descend_from),
             ],
         ),
+        "surface": _of_one_run(
+            "Surface",
+            views.surface,
+            "The probability is drawn as a height, with each example at the height of its label.",
+            advanced=True,
+        ),
         "formula": View(
-            "No formula",
+            "No normal equation",
             no_formula,
-            "At a minimum every slope is 0. At the normal equation's θ, log loss still slopes.",
+            "At a minimum the gradient is 0. The bars test that at the normal equation's θ.",
             task="binary",
             controls=("lam", "degree"),
             more=("scale", "holdout", "axes"),
+            advanced=True,
             source=lambda s: [Listing(logistic.cost_and_gradient), Listing(optimizers.newton)],
         ),
         **homework_view(
@@ -98,49 +102,49 @@ TOPIC = Topic(
     },
     presets=(
         Preset(
-            "Swing in",
+            "Learning a boundary",
             "",
-            "The boundary swings out from the origin into place, and the sigmoid steepens.",
+            "The decision boundary moves from the origin into place, and the sigmoid steepens.",
         ),
         Preset(
-            "Circles",
+            "A curved boundary",
             "dataset=circles&noise=0.25&degree=2&lam=0.1",
             "No line can split these. With squared terms the same model draws a ring round one.",
         ),
         Preset(
-            "Overfit",
+            "Overfitting",
             f"{_MOONS}&lam=0",
-            "Degree 6 and no penalty: every training point is right, and the held-out cost soars.",
+            "At degree 6 with λ = 0, training accuracy is 100% while the validation cost soars.",
         ),
         Preset(
-            "Penalised",
+            "Regularisation",
             f"{_MOONS}&lam=1",
-            "The same terms with λ = 1: a few training mistakes, but fewer held-out ones.",
+            "With λ = 1, degree 6 makes a few training mistakes, but does better in validation.",
         ),
         Preset(
-            "Separable",
+            "Linearly separable",
             "dataset=separable&size=60",
             "With no mistakes left the cost still falls, as θ grows and the sigmoid nears a step.",
         ),
         Preset(
-            "Raw units",
+            "No feature scaling",
             "dataset=credit&noise=0.4&alpha=0.0005",
-            "In raw units a safe α crawls, far above the least cost. BFGS arrives within 20 steps.",
+            "In raw units a safe α crawls, far above the minimum. BFGS arrives within 20 steps.",
         ),
         Preset(
-            "Far point",
+            "An outlier tilts least squares",
             "view=sigmoid",
             "An easy positive at 40 drags least squares from 3.5 to 4.6. The sigmoid stays at 3.5.",
         ),
         Preset(
-            "Two basins",
+            "Two local minima",
             "view=basins",
             "Squared error ends at 0.1234 or 0.1108, by where it starts. Log loss has one answer.",
         ),
         Preset(
-            "No normal equation",
+            "Least squares misses the minimum",
             "view=formula",
-            "The least-squares θ leaves log loss a slope. Newton's method removes it, in steps.",
+            "The least-squares θ leaves log loss a gradient. Newton's method removes it, in steps.",
         ),
     ),
     exercises=EXERCISES,

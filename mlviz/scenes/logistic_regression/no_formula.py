@@ -1,7 +1,6 @@
 """Why there is no normal equation: at the least-squares θ, log loss still has a slope."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -28,7 +27,7 @@ LEVEL = 5e-7  # a slope this small beside the size of its term is written as 0
 
 
 def no_formula(s: Settings, data: Dataset) -> Scene:
-    """Frame 0 is the normal equation's θ for the labels. Newton's method goes on from there."""
+    """Start at the normal equation's θ for the labels, and go on by Newton's method."""
     train = data.train
     as_numbers = replace(train, y=train.y.astype(float), classes=(), codes=())
     start = training.fit(Ridge(s.degree, s.lam, s.scale), as_numbers).learned.own[-1]
@@ -44,7 +43,7 @@ def no_formula(s: Settings, data: Dataset) -> Scene:
         "At the normal equation's θ, the gradient of log loss has length {length}.",
         length=lengths[0],
     )
-    captions = [sentences(at_start, say("That of the squared error is 0 there."))]
+    captions = [sentences(at_start, say("That of linear regression's cost is 0 there."))]
     for step, length in zip(frames.places.tolist()[1:], lengths[1:], strict=True):
         later_on = say_count(
             "After {n} step of Newton's method it is {length}.",
@@ -63,19 +62,22 @@ def no_formula(s: Settings, data: Dataset) -> Scene:
 
 
 def _slope_panel(slopes: Array) -> Panel:
-    """For each ∂J/∂θⱼ, a bar at the start and a bar now."""
-    width, slopes = slopes.shape[1], slopes[:, :MOST_BARS]
+    """Draw two bars for each ∂J/∂θⱼ: one at the start, and one now."""
+    parameters = slopes.shape[1]
+    slopes = slopes[:, :MOST_BARS]
     j = np.arange(slopes.shape[1])
     written = [[num(slope, 2) for slope in row] for row in slopes.tolist()]
-    first, look = say("at the least-squares θ"), dict[str, Any](dy=0.9, bold=True)
+    first = say("at the least-squares θ")
     marks: list[Mark] = [
         Boxes(j - 0.42, 0, j - 0.02, slopes[0], color="alert", opacity=0.75, label=first),
         Boxes(j + 0.02, 0, j + 0.42, Each(slopes), color="model", opacity=0.75, label=say("now")),
         Line([-1, len(j)], [0, 0], color="best", width=3, label=say("at a minimum")),
-        Text(j - 0.22, slopes[0].clip(0), written[0], color="alert", **look),
-        Text(j + 0.22, Each(slopes.clip(0)), Each(written), color="model", **look),
+        Text(j - 0.22, slopes[0].clip(0), written[0], color="alert", dy=0.9, bold=True),
+        Text(j + 0.22, Each(slopes.clip(0)), Each(written), color="model", dy=0.9, bold=True),
     ]
     x = Axis("", (-0.6, len(j) - 0.4), ticks=[(k, theta_name(k)) for k in j.tolist()])
     y = Axis("∂J/∂θⱼ", span(slopes[0], [0], pad=0.2))
-    cut = say("{some} of {all} slopes.", some=len(j), all=width) if width > len(j) else ""
-    return Panel(say("Slopes of log loss"), marks, x, y, note=cut)
+    note = ""
+    if parameters > len(j):
+        note = say("The first {some} of {total:,}.", some=len(j), total=parameters)
+    return Panel(say("Gradient of log loss"), marks, x, y, note=note)

@@ -68,22 +68,21 @@ def surface_panel(s: Settings, frames: Frames) -> Panel:
     """Draw the probability as a height, with each example at the height of its label."""
     plane = Plane(frames.data, resolution=25, equal=False)
     picture = DataPicture(frames, s.axes, plane=plane, score_name="z = θᵀx", reach=WIDEST_SCORE)
+    floor = picture.projection or plane
     heights: Array | Each
     if picture.projection:  # over the score the surface holds still, and the examples slide
-        x, y, note = picture.projection.x, picture.projection.y, picture.projection.note
-        heights = np.tile(sigmoid(np.linspace(*x.range, 49)), (13, 1))
-        boundary = Line([0, 0], y.range, width=3, label=say("decision boundary"))
+        heights = np.tile(sigmoid(np.linspace(*floor.x.range, 49)), (13, 1))
+        boundary = Line([0, 0], floor.y.range, width=3, label=say("decision boundary"))
     else:
-        x, y, note = plane.x, plane.y, plane.note
         heights = Each(plane.square(sigmoid(picture.grid_scores.astype(float))).round(3))
         boundary = plane.boundary(picture.grid_scores, width=3, label=say("decision boundary"))
     marks = [
-        Surface(heights, x.range, y.range, scale="signed", opacity=0.85),
+        Surface(heights, floor.x.range, floor.y.range, scale="signed", opacity=0.85),
         *plane.points(z=frames.data.y, at=picture.places),
         replace(boundary, z=0.5),
     ]
     z = Axis("h(x)", (0, 1), ticks=PROBABILITY_TICKS)
-    return Panel(say("Probability"), marks, x, y, z, note=note, camera=(-25, 22))
+    return Panel(say("Probability"), marks, floor.x, floor.y, z, note=floor.note, camera=(-25, 22))
 
 
 def moving_examples(frames: Frames) -> tuple[Array, str]:

@@ -17,10 +17,12 @@ from mlviz.settings.controls import choice, evenly, number
 from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.starts import start_setting
 
-FAR = 6.8
+FAR = 6.8  # widths of the data, which puts the far point of the six in a row at 40
 
 
 class Settings(HomeworkSettings):
+    """The settings of the logistic-regression page."""
+
     alpha: float = learning_rate(
         0.7, when=lambda s: s.optimizer in FIXED_RATE or s.view == "basins"
     )
@@ -46,6 +48,7 @@ class Settings(HomeworkSettings):
 
 
 def model_of(s: Settings) -> Logistic:
+    """Return the model that the settings name."""
     return Logistic(
         s.degree,
         s.lam,

@@ -17,7 +17,7 @@ from mlviz.models.objective import Cost
 from mlviz.models.optimiser import Optimiser
 from mlviz.models.polynomials import Polynomials
 from mlviz.models.ridge import Ridge
-from mlviz.models.sigmoid import Sigmoid, chances
+from mlviz.models.sigmoid import Sigmoid, class_probabilities
 from mlviz.models.terms import Terms
 from mlviz.models.training import afford
 from mlviz.progress import in_turn
@@ -86,8 +86,8 @@ def fit_of(s: Settings, J: Cost, run: Run) -> Fit[Any] | None:
         lines = Polynomials.of(terms, centre, run.thetas)
         return Fit(ridge, train, lines, steps, run.costs, run.stop, loss=half_mse)
     model = Logistic(lam=s.lam, scale=s.scale, optimizer=in_front(s), steps=s.steps)
-    learned = Sigmoid(terms, run.thetas, centre, train.classes)
-    return Fit(model, train, learned, steps, run.costs, run.stop, probability=chances)
+    learned = Sigmoid(terms, run.thetas, centre)
+    return Fit(model, train, learned, steps, run.costs, run.stop, probability=class_probabilities)
 
 
 def history_of(J: Cost, runs: Mapping[str, Run]) -> dict[str, Array]:

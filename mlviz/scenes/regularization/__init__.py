@@ -23,7 +23,9 @@ _LASSO = Listing(lasso.coordinate_descent, tuned=lasso_weights)
 
 
 def _source(s: Settings) -> list[Listing]:
-    return [_LASSO if s.penalty == "l1" else NORMAL_EQUATION]
+    if s.penalty == "l1":
+        return [_LASSO]
+    return [NORMAL_EQUATION]
 
 
 def _classifier_source(s: Settings) -> list[Listing]:
@@ -34,17 +36,17 @@ def _classifier_source(s: Settings) -> list[Listing]:
 
 TOPIC = Topic(
     "regularization",
-    "A flexible model fits the noise, until a price on large weights calms it down.",
+    "A flexible model overfits the noise, until a penalty on large weights makes it simpler.",
     Settings,
     defaults="dataset=curve&size=30&noise=0.3&holdout=0.5&scale=true",
     views={
         "regression": View(
             "Regression",
             path,
-            "Only the filled points are fitted. The hollow ones tell how good the fit is.",
+            "A larger λ accepts more training error in return for smaller weights.",
             task="regression",
-            controls=("degree", "lam", "penalty", "over", "holdout"),
-            more=("scale", "penalised"),
+            controls=("degree", "lam", "penalty", "over"),
+            more=("holdout", "scale", "penalised"),
             defaults="lam=1",
             suit=(_DEGREE, _PENALTY),
             source=_source,
@@ -52,10 +54,10 @@ TOPIC = Topic(
         "classification": View(
             "Classification",
             path,
-            "Logistic regression on polynomial terms. Only the filled points are fitted.",
+            "The same penalty on logistic regression: a larger λ keeps the weights smaller.",
             task="binary",
-            controls=("degree", "lam", "penalty", "over", "holdout"),
-            more=("scale", "penalised"),
+            controls=("degree", "lam", "penalty", "over"),
+            more=("holdout", "scale", "penalised"),
             defaults="dataset=moons&size=120&noise=0.45&degree=6&lam=0.1",
             suit=(_DEGREE, _PENALTY),
             source=_classifier_source,
@@ -71,21 +73,10 @@ TOPIC = Topic(
             suit=(Suiting(("degree",), suiting.two_weights), _SCALE),
             source=lambda s: [NORMAL_EQUATION, _LASSO],
         ),
-        "terms": View(
-            "Chosen terms",
-            path,
-            "The penalty falls on the chosen θⱼ alone. The others are free to take up the work.",
-            task="regression",
-            controls=("lam", "degree", "penalised"),
-            more=("penalty", "over", "scale", "holdout"),
-            defaults="dataset=six-points&degree=4&penalised=3,4&lam=1000&holdout=0&scale=false",
-            suit=(_DEGREE, _SCALE),
-            source=_source,
-        ),
         "decay": View(
             "Weight decay",
             decay,
-            "Each step shrinks the weights towards 0, then moves them down the slope of the error.",
+            "A step multiplies each regularised θⱼ by 1 − αλ/m, and moves against the gradient.",
             task="regression",
             controls=("lam", "alpha", "steps", "scale"),
             more=("degree", "penalised", "penalty", "start", "holdout"),
@@ -99,13 +90,25 @@ TOPIC = Topic(
         "equation": View(
             "Normal equation",
             equation,
-            "λ is added down the diagonal of XᵀX, though not for the bias.",
+            "λ is added to the diagonal of XᵀX, for each θⱼ that is regularised.",
             task="regression",
             controls=("lam", "degree", "scale"),
             more=("penalised", "penalty", "holdout"),
             defaults="dataset=three-points&degree=3&lam=1&holdout=0&scale=false",
             suit=(_DEGREE, _SCALE),
             source=lambda s: [NORMAL_EQUATION],
+        ),
+        "terms": View(
+            "Chosen terms",
+            path,
+            "λ can be put on chosen θⱼ alone. The other weights are then free to take up the work.",
+            task="regression",
+            controls=("lam", "degree", "penalised"),
+            more=("penalty", "over", "scale", "holdout"),
+            advanced=True,
+            defaults="dataset=six-points&degree=4&penalised=3,4&lam=1000&holdout=0&scale=false",
+            suit=(_DEGREE, _SCALE),
+            source=_source,
         ),
         **homework_view(
             Settings.assignment,
@@ -120,54 +123,54 @@ TOPIC = Topic(
     exercises=EXERCISES,
     presets=(
         Preset(
-            "Just right",
+            "Validation curve",
             "",
-            "As λ grows the weights shrink and the curve calms. Held-out error falls, then rises.",
+            "As λ grows the weights shrink. The validation error falls, and then rises again.",
         ),
         Preset(
-            "Overfit",
+            "Overfitting",
             "lam=0",
-            "With no penalty, degree 9 hugs the filled points and misses hollow ones wildly.",
+            "With λ = 0, degree 9 hugs the training examples and misses validation ones wildly.",
         ),
         Preset(
-            "Underfit",
+            "Underfitting",
             "lam=1000",
             "A huge λ leaves little but the bias: a nearly flat line, with both errors high.",
         ),
         Preset(
-            "By degree",
+            "Choosing the degree",
             "over=degree&lam=0&degree=5",
-            "Training error never rises with the degree. Held-out error is least at 5, then soars.",
+            "Training error never rises with the degree. The validation error is least at 5.",
         ),
         Preset(
-            "Lasso",
+            "The lasso drops terms",
             "penalty=l1&lam=0.3",
             "As λ grows the weights reach exactly 0, one after another, and their terms drop out.",
         ),
         Preset(
-            "Diamond and circle",
+            "A smoother decision boundary",
+            "view=classification",
+            "The least λ gets every training example right. More λ does better in validation.",
+        ),
+        Preset(
+            "Why the lasso gives zeros",
             "view=shapes",
             "The contour touches the diamond at a corner, where θ₂ = 0. The circle has no corner.",
         ),
         Preset(
-            "A boundary",
-            "view=classification",
-            "The least λ gets every filled point right. More λ does better on the hollow ones.",
+            "Shrinking against the gradient",
+            "view=decay",
+            "Each step takes a quarter off the weights. It settles where the two arrows cancel.",
+        ),
+        Preset(
+            "More parameters than examples",
+            "view=equation",
+            "Three examples cannot fix four parameters, so XᵀX is singular. Any λ > 0 mends that.",
         ),
         Preset(
             "Drop x³ and x⁴",
             "view=terms",
             "λ = 1000 on θ₃ and θ₄ takes both almost to 0: the quartic becomes the quadratic.",
-        ),
-        Preset(
-            "Two arrows",
-            "view=decay",
-            "Each step takes a quarter off the weights. It settles where the two arrows cancel.",
-        ),
-        Preset(
-            "Too few rows",
-            "view=equation",
-            "Three rows cannot fix four parameters, so XᵀX is singular. Any λ above 0 mends that.",
         ),
     ),
 )

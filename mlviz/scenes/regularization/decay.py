@@ -22,10 +22,12 @@ from mlviz.words.sums import total
 
 
 def decay(s: Settings, data: Dataset) -> Scene:
+    """Show each step as two arrows, on a map of the cost without its penalty."""
     frames = over_steps(s.descending(), data)
     descent: Descent = frames.fit.learned
     landscape = descent.landscape
-    X, y = landscape.X, landscape.y
+    X = landscape.X
+    y = landscape.y
     unpenalised = replace(s.descending(), lam=0).landscape(data.train)
 
     now = descent.thetas[frames.records]
@@ -45,7 +47,7 @@ def decay(s: Settings, data: Dataset) -> Scene:
     columns = [
         (say("now"), "{}", tidy_thetas(now, X, y)),
         ("× (1 − αλ/m)", "× {}", factors),
-        (say("− α·slope"), "− {}", tidy_thetas(descent.alpha * gradients, X, y)),
+        (say("− α·gradient"), "− {}", tidy_thetas(descent.alpha * gradients, X, y)),
     ]
     steps = frames.fit.steps
     curves = [
@@ -57,6 +59,10 @@ def decay(s: Settings, data: Dataset) -> Scene:
         step_table(columns, lambda theta, factor, move: total(theta * factor, -move), s.scale),
         timeline_panel(frames, say("Cost"), curves, "J"),
     ]
+    layout = "00011/00022/00022" if len(factors) < 4 else "00011/00022"
+    if s.exercise:  # the table would work it out
+        del panels[1]
+        layout = "00011"
     result = {
         **landscape.summary,
         "unpenalised": unpenalised.summary["optimum"],
@@ -66,7 +72,7 @@ def decay(s: Settings, data: Dataset) -> Scene:
     return scene_of(
         frames,
         panels,
-        "00011/00022/00022" if len(factors) < 4 else "00011/00022",
+        layout,
         with_scores=frames.has_validation,
         result=result,
         notice=lambda fit: s.ridge_only(why) or notice_of_short_run(fit),

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.learn.numerics.echelon import Triangle
-from mlviz.learn.numerics.least_squares import least_squares
 from mlviz.learn.run import Array
 from mlviz.models.exact import priced
 from mlviz.models.frames import Frames
 from mlviz.models.lasso import Lasso
+from mlviz.models.penalties import condition_numbers, without_penalised
 from mlviz.models.ridge import Ridge
 from mlviz.models.rounding import tidy_thetas
 from mlviz.player.marks import Line, Mark
@@ -59,10 +58,8 @@ def equation(s: Settings, data: Dataset) -> Scene:
     X = terms(data.train.X)
     y = data.train.y
     is_penalised = priced(s.penalised, X.shape[1])
-    triangle = Triangle.of(X, y)
-    L = np.eye(X.shape[1])[is_penalised]
-    lams = frames.whole.places
-    conditions = np.array([triangle.penalised(np.sqrt(lam) * L).condition for lam in lams])
+    remedy = say("Lower the degree, or choose fewer features.")
+    conditions = condition_numbers(X, y, frames.whole.places, is_penalised, remedy)
     finite = np.where(np.isfinite(conditions), conditions, np.nan)
     panels = [
         system_panel(X, y, terms.names, frames.places, is_penalised),
@@ -150,10 +147,10 @@ def _without_penalised_terms(s: Settings, picture: DataPicture) -> Line:
     """Return the fit that leaves out the penalised terms, which is where a growing λ leads."""
     train = picture.data.train
     terms = widest_terms(picture.frames)
-    kept = ~priced(s.penalised, len(terms.names)) & (terms.degrees <= s.degree)
-    theta = least_squares(terms(train.X)[:, kept], train.y)
+    left_out = priced(s.penalised, len(terms.names)) | (terms.degrees > s.degree)
+    theta = without_penalised(terms(train.X), train.y, left_out)
     inputs = picture.curve_inputs
-    line = Line(inputs[:, 0], terms(inputs)[:, kept] @ theta, color="best", dash="dash")
+    line = Line(inputs[:, 0], terms(inputs) @ theta, color="best", dash="dash")
     return replace(line, label=say("without those terms"), spoiler=True)
 
 

@@ -23,6 +23,8 @@ from mlviz.words.numbers import theta_name
 
 
 class Settings(HomeworkSettings):
+    """The settings of the regularization page, and the models that they name."""
+
     pairs_classes = True
 
     degree: int = polynomial_degree(9)
@@ -30,8 +32,8 @@ class Settings(HomeworkSettings):
     penalty: str = choice(
         "l2",
         "Penalty",
-        {"l2": "Ridge: Σθ²", "l1": "Lasso: Σ|θ|"},
-        help="Ridge shrinks every weight. The lasso sets some exactly to 0.",
+        {"l2": "Ridge (L2)", "l1": "Lasso (L1)"},
+        help="Ridge adds Σθ², which shrinks every weight. The lasso adds Σ|θ|, and sets some to 0.",
     )
     over: str = choice(
         "lam",
@@ -53,34 +55,42 @@ class Settings(HomeworkSettings):
     start: tuple[float, ...] = start_setting()
 
     def exact(self, data: Dataset) -> Ridge | Lasso | Logistic:
-        kind = Lasso if self.penalty == "l1" else Logistic if data.classes else Ridge
-        return kind(self.degree, self.lam, self.scale, self.penalised)
+        """Return the model that is solved exactly, for a number or for two classes."""
+        if self.penalty == "l1":
+            return Lasso(self.degree, self.lam, self.scale, self.penalised)
+        if data.classes:
+            return Logistic(self.degree, self.lam, self.scale, self.penalised)
+        return Ridge(self.degree, self.lam, self.scale, self.penalised)
 
     def descending(self) -> Ridge:
-        how = "gd", self.alpha, self.steps, self.start
-        return Ridge(self.degree, self.lam, self.scale, self.penalised, *how)
+        """Return ridge regression that is trained by gradient descent."""
+        ridge = Ridge(self.degree, self.lam, self.scale, self.penalised, "gd")
+        return replace(ridge, alpha=self.alpha, steps=self.steps, start=self.start)
 
     def assignment(self, data: Dataset) -> Assignment:
-        """Gradient descent on the penalised cost, for a number or for two classes."""
+        """Return gradient descent on the regularised cost, for a number or for two classes."""
         model: Ridge | Logistic = self.descending()
         if data.classes:
             data = two_of(data, self.positive, self.negative)
-            how = "gd", self.alpha, self.steps, self.start
-            model = Logistic(self.degree, self.lam, self.scale, self.penalised, *how)
-        a = assignment_of(model, data)
-        return replace(a, shape=replace(a.shape, penalty=PENALTIES[self.penalty]))
+            logistic = Logistic(self.degree, self.lam, self.scale, self.penalised, "gd")
+            model = replace(logistic, alpha=self.alpha, steps=self.steps, start=self.start)
+        assignment = assignment_of(model, data)
+        shape = replace(assignment.shape, penalty=PENALTIES[self.penalty])
+        return replace(assignment, shape=shape)
 
     def priced_note(self, width: int) -> str:
-        """Which of `width` parameters are penalised, if the user has chosen."""
+        """Say which of `width` parameters are penalised, if the user has chosen."""
         if not self.penalised:
             return ""
         names = [theta_name(j) for j in np.flatnonzero(priced(self.penalised, width)).tolist()]
         if not names:
             return say("No term of this degree is penalised.")
-        listed = ", ".join(names if len(names) <= 5 else [*names[:4], "…"])
-        return say("λ is only on {thetas}.", thetas=listed)
+        if len(names) > 5:
+            names = [*names[:4], "…"]
+        return say("λ is only on {thetas}.", thetas=", ".join(names))
 
     def ridge_only(self, why: str) -> Notice | None:
-        """What a view says that cannot show the lasso."""
-        fixes = [Fix(say("Use ridge"), {"penalty": "l2"})]
-        return Notice(why, fixes) if self.penalty == "l1" else None
+        """Return a notice for a view that cannot show the lasso, if the lasso is chosen."""
+        if self.penalty != "l1":
+            return None
+        return Notice(why, [Fix(say("Use ridge"), {"penalty": "l2"})])

@@ -9,12 +9,12 @@ from mlviz.learn.run import Array
 from mlviz.models.frames import Frames, over_values
 from mlviz.models.lasso import Lasso
 from mlviz.models.logistic import Logistic
+from mlviz.models.penalties import clearing_penalty, halving_penalty
 from mlviz.models.ridge import Ridge
-from mlviz.models.terms import MOST_CELLS, Terms, term_count
-from mlviz.scenes.drawing.penalties import clearing_penalty, halving_penalty, penalties
+from mlviz.models.terms import Terms, highest_degree
+from mlviz.scenes.drawing.penalties import penalties
 from mlviz.words import say
 
-HIGHEST_DEGREE = 15
 TERMS_UNASKED = 50  # a timeline goes past the chosen degree only while the terms are this few
 
 
@@ -45,19 +45,6 @@ def _strengths(model: Ridge | Lasso | Logistic, data: Dataset) -> Array:
     if data.classes:  # with λ = 0 there is often no optimum
         return np.asarray(lams[lams > 0])
     return lams
-
-
-def highest_degree(data: Dataset, terms: int) -> int:
-    """Return the highest degree with at most so many terms that is quick to fit and in range."""
-    most = min(terms, MOST_CELLS / 10 / data.m)
-    sizes = np.abs(data.X).max(axis=0)
-    decades = np.abs(np.log10(sizes[sizes > 0])).max(initial=0)
-    allowed = [
-        degree
-        for degree in range(1, HIGHEST_DEGREE + 1)
-        if term_count(data.n, degree) <= most and degree * decades < 60
-    ]
-    return max(allowed, default=1)
 
 
 def widest_terms(frames: Frames) -> Terms:

@@ -12,8 +12,8 @@ from mlviz.scenes.svm.widest import suit_updates, widest
 from mlviz.settings.kernels import SOLVER, kernel_source, suiting
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
-_CONTROLS = ("kernel", "c", "sigma", "degree", "scale")
-_MORE = ("offset", "steps", "holdout", "axes")
+_CONTROLS = ("kernel", "c", "sigma", "degree")
+_MORE = ("scale", "offset", "steps", "holdout", "axes")
 _MOONS = "dataset=moons&size=60&noise=0.25&kernel=gaussian&sigma=0.7&c=10"
 
 
@@ -34,7 +34,7 @@ TOPIC = Topic(
         "training": View(
             "Margin",
             views.training,
-            "The SVM seeks a wide margin. Only the ringed points decide where it lies.",
+            "The SVM seeks a wide margin. Only the ringed support vectors decide where it lies.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
@@ -42,9 +42,9 @@ TOPIC = Topic(
             source=_source,
         ),
         "widest": View(
-            "Widest",
+            "Widest margin",
             widest,
-            "Many lines fit the same points. Compare the empty band that each leaves round itself.",
+            "Many lines can be fitted. If one separates the classes, its margin is the empty band.",
             task="binary",
             controls=("lines", "c", "scale"),
             more=("steps", "updates", "holdout", "axes"),
@@ -53,9 +53,9 @@ TOPIC = Topic(
             source=lambda s: [SOLVER, Listing(perceptron.pla)],
         ),
         "hinge": View(
-            "Hinge",
+            "Hinge loss",
             views.hinge,
-            "Beyond the margin a point costs nothing. C sets the price of the rest against ½‖w‖².",
+            "The hinge loss is 0 beyond the margin. C weights the total loss against ½‖w‖².",
             task="binary",
             controls=_CONTROLS,
             more=(*_MORE, "values"),
@@ -63,30 +63,19 @@ TOPIC = Topic(
             source=lambda s: [Listing(svm.hinge), *_source(s)],
         ),
         "c": View(
-            "Over C",
+            "Choosing C",
             views.by_c,
-            "A small C buys a wide margin with slack; a large C narrows it to please every point.",
+            "A small C allows slack for the sake of a wide margin. A large C avoids slack instead.",
             task="binary",
-            controls=_CONTROLS,
-            more=(*_MORE, "values"),
+            controls=(*_CONTROLS, "holdout"),
+            more=("scale", "offset", "steps", "axes", "values"),
             suit=_suit_timeline(),
             source=_source,
         ),
-        "lambda": View(
-            "C and λ",
-            c_and_lambda,
-            "A price C on slack, or a price λ = 1/C on the weights: both give the same line.",
-            task="binary",
-            controls=("c", "scale"),
-            more=("steps", "holdout", "axes", "values"),
-            defaults="c=0.1",
-            suit=_suit_timeline("linear"),
-            source=lambda s: [SOLVER],
-        ),
         "sigma": View(
-            "Over σ",
+            "Choosing σ",
             views.by_sigma,
-            "With a narrow Gaussian kernel each point is an island; a wide one is nearly a line.",
+            "σ is the width of the Gaussian (RBF) kernel. A larger σ gives a smoother boundary.",
             task="binary",
             controls=("sigma", "c", "holdout", "scale"),
             more=("steps", "axes", "values"),
@@ -94,22 +83,36 @@ TOPIC = Topic(
             suit=_suit_timeline("gaussian"),
             source=lambda s: [*kernel_source("gaussian"), SOLVER],
         ),
+        "lambda": View(
+            "C and λ",
+            c_and_lambda,
+            "Weighting the slack by C, or ½‖w‖² by λ = 1/C, gives the same decision boundary.",
+            task="binary",
+            controls=("c", "scale"),
+            more=("steps", "holdout", "axes", "values"),
+            advanced=True,
+            defaults="c=0.1",
+            suit=_suit_timeline("linear"),
+            source=lambda s: [SOLVER],
+        ),
         "surface": View(
             "Surface",
             views.surface,
-            "The score f(x) as a height: the boundary is its shoreline. Drag to turn it.",
+            "The score f(x) is drawn as a height, and the decision boundary is where it is 0.",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
+            advanced=True,
             defaults=_MOONS,
             suit=suiting(),
             source=_source,
         ),
         "dual": View(
-            "Solver",
+            "Dual problem (SMO)",
             views.dual,
             "SMO changes two weights at a time. When the cost meets its dual, nothing is better.",
             task="binary",
+            advanced=True,
             controls=_CONTROLS,
             more=_MORE,
             suit=suiting(),
@@ -120,12 +123,22 @@ TOPIC = Topic(
         Preset(
             "Soft margin",
             "",
-            "Only the ringed points decide the margin. Drag one, and then any other.",
+            "Only the ringed support vectors decide the margin. Drag one, and then any other.",
         ),
         Preset(
             "Hard margin",
             "dataset=separable&size=30&margin=0.3&c=1000",
-            "With a large C no point is inside the margin, and three support vectors hold it up.",
+            "With a large C no example is inside the margin, and three support vectors hold it.",
+        ),
+        Preset(
+            "Gaussian (RBF) kernel",
+            _MOONS,
+            "With this kernel the decision boundary and the margin bend round the moons.",
+        ),
+        Preset(
+            "Polynomial kernel",
+            "dataset=xor&size=60&noise=0.1&kernel=polynomial&degree=2&c=10",
+            "No line splits XOR, but a kernel of degree 2 holds the term x₁x₂ and makes no error.",
         ),
         Preset(
             "Outlier",
@@ -133,24 +146,19 @@ TOPIC = Topic(
             "C = 1 ignores the outlier, at width 4; C = 100 obeys it, at width 0.5. Drag it.",
         ),
         Preset(
-            "Gaussian",
-            _MOONS,
-            "The same solver, another kernel: the boundary and margins bend round the moons.",
+            "Validation curve",
+            "view=c&dataset=moons&size=100&noise=0.45&kernel=gaussian&sigma=0.5&holdout=0.5",
+            "Training accuracy is highest at a large C, but validation accuracy peaks before that.",
         ),
         Preset(
-            "Polynomial",
-            "dataset=xor&size=60&noise=0.1&kernel=polynomial&degree=2&c=10",
-            "No line splits XOR, but a kernel of degree 2 holds the term x₁x₂ and makes no error.",
-        ),
-        Preset(
-            "Memorising",
+            "A small σ overfits",
             "view=sigma&sigma=0.15",
-            "At σ = 0.15 every training point is right, but held-out ones do far better at 0.5.",
+            "At σ = 0.15 training accuracy is 100%, but validation accuracy is far higher at 0.5.",
         ),
         Preset(
-            "Cut short",
+            "Stopped before the optimum",
             f"view=dual&{_MOONS}&steps=10",
-            "After ten steps no point is wrong, but the open gap shows this is not the optimum.",
+            "After ten steps no example is wrong, but the duality gap is still open.",
         ),
     ),
     exercises=EXERCISES,

@@ -50,8 +50,8 @@ def summary(fit: Fit[Machine]) -> str:
     count = len(machine.last.support)
     if machine.flat:
         margin = say_count(
-            "The pull of {n:,} support vector cancels, so w = 0.",
-            "The pulls of {n:,} support vectors cancel, so w = 0.",
+            "Over {n:,} support vector, w = Σαyx comes to 0.",
+            "Over {n:,} support vectors, w = Σαyx comes to 0.",
             count,
         )
     else:

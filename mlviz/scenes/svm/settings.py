@@ -7,6 +7,8 @@ from mlviz.settings.kernels import KernelSettings
 
 
 class Settings(KernelSettings):
+    """The settings of the svm page."""
+
     steps: int = integer(
         SVM.steps,
         "Most steps",
@@ -15,10 +17,12 @@ class Settings(KernelSettings):
         by_ratio(1, SVM.steps, (1, 2, 5)),
         help="The solver stops here even if it has not converged.",
     )
-    lines: int = integer(5, "PLA lines", 1, 8, help="Each corrects its mistakes in another order.")
+    lines: int = integer(
+        5, "Perceptron lines", 1, 8, help="Each corrects its mistakes in another order."
+    )
     updates: int = integer(
         1000,
-        "PLA updates",
+        "Perceptron updates",
         1,
         10_000,
         by_ratio(1, 10_000, (1, 2, 5)),

@@ -101,7 +101,8 @@ def hinge(s: Settings, data: Dataset) -> Scene:
 
 def _beside_accuracy(picture: MarginPicture, chart: Panel) -> Scene:
     frames = picture.frames
-    shown = [picture.panel(), metric_panel(frames), chart]
+    title = say("Validation curve") if frames.has_validation else ""
+    shown = [picture.panel(), metric_panel(frames, title=title), chart]
     return svm_scene(frames, shown, MAIN_AND_TWO, [summary(fit) for fit in frames.fits])
 
 
