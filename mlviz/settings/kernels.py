@@ -51,13 +51,15 @@ class KernelSettings(PageSettings):
 
     kernel: str = choice("linear", "Kernel", KERNELS, help="The similarity of two examples.")
     c: float = slack_price()
-    sigma: float = kernel_width(
-        when=lambda s: s.kernel == "gaussian" or s.view in ("sigma", "landmarks", "bell")
-    )
+    sigma: float = kernel_width(when=lambda s: s.uses_sigma())
     degree: int = integer(3, "Degree d", 1, 10, help="K = (xᵀl + c)ᵈ.", when=_polynomial)
     offset: float = number(
         1, "Offset c", 0, 1e6, evenly(0, 5, 0.25), help="K = (xᵀl + c)ᵈ.", when=_polynomial
     )
+
+    def uses_sigma(self) -> bool:
+        """Say whether σ shapes the picture."""
+        return self.kernel == "gaussian"
 
 
 def svm_of(s: KernelSettings, **changes: Any) -> SVM:

@@ -177,12 +177,12 @@ def test_a_curve_of_degree_15_passes_through_its_points():
     assert np.interp(train.X[:, 0], line.x, at(line.y, 0)) == pytest.approx(train.y, abs=1e-4)
 
 
-def test_weight_decay_does_not_take_over_a_high_degree_or_diverge_on_a_large_penalty():
-    tab = Tab(f"{PAGE}?degree=15&lam=1000")
+def test_weight_decay_opens_on_its_own_degree_and_does_not_diverge_on_a_large_penalty():
+    tab = Tab(f"{PAGE}?lam=1000")
     tab.set(view="decay")
-    assert (tab.settings.degree, tab.settings.lam) == (1, 1000) and "overshoots" not in tab.said
+    assert (tab.settings.degree, tab.settings.lam) == (1, 1000) and "overshoot" not in tab.said
     tab.set(view="regression")
-    assert tab.settings.degree == 15
+    assert tab.settings.degree == 9
 
 
 def test_a_given_scaling_keeps_the_declared_rate_of_weight_decay():

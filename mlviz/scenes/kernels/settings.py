@@ -90,3 +90,6 @@ class Settings(KernelSettings):
     axes: str = axes_setting()
     first: int = integer(1, "Example a", 1, 200_000, range(1, 31), help="Its row number.")
     second: int = integer(2, "Example b", 1, 200_000, range(1, 31), help="Its row number.")
+
+    def uses_sigma(self) -> bool:
+        return self.kernel == "gaussian" or self.view in ("landmarks", "bell")

@@ -32,3 +32,6 @@ class Settings(KernelSettings):
         16, "Values tried", 2, 16, help="The most on the timeline, beside the one that is set."
     )
     axes: str = axes_setting()
+
+    def uses_sigma(self) -> bool:
+        return self.kernel == "gaussian" or self.view == "sigma"
