@@ -60,7 +60,7 @@ def _paste(visitor: Visitor) -> None:
     if submitted:
         try:
             event = visitor.add(PASTED, text.encode(errors="replace"), typed=True)
-            slots.desk().hand(event, text)
+            slots.intake().hand(event, text)
             _close()
         except InputError as error:
             preview.problem(str(error))
@@ -101,5 +101,5 @@ def _edit(visitor: Visitor, link: str) -> None:
         return
     choices = sheet.choices_for(s, task, visitor.files)
     changes = {setting: written(value) for setting, value in choices.items()}
-    slots.desk().hand(event | {"changes": changes}, content.decode())
+    slots.intake().hand(event | {"changes": changes}, content.decode())
     _close()

@@ -1,6 +1,7 @@
 """Under the player: the frame in sight as a Plotly figure, and the run's whole history."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,25 +13,41 @@ from mlviz.player.scene import Scene
 from mlviz.player.traces import inert
 from mlviz.words import say
 
+PHONE = 620  # on a narrower screen the panels go under one another
+BESIDE_FIGURE = 90  # pixels that the page's and the section's margins take
+PANEL_HEIGHT = 340
 
-def show(scene: Callable[[], Scene], step: float | None) -> None:
-    """Two folded sections. `scene` is called, and Plotly loaded, only once one is opened."""
+
+def show(scene: Callable[[], Scene], step: float | None, screen_width: int) -> None:
+    """Show two folded sections. `scene` is called, and Plotly loaded, only once one is opened."""
     frame = st.expander(say("This frame as a Plotly figure"), key="figure", on_change="rerun")
     history = st.expander(say("The history as a chart and table"), key="history", on_change="rerun")
     if not (frame.open or history.open):
         return
-    built, dark = scene(), st.context.theme.type == "dark"
+    built = scene()
+    dark = st.context.theme.type == "dark"
     if frame.open:
-        from mlviz.player.figure import figure
-
         with frame:
             st.caption(
                 say("The camera button downloads it as SVG. In Python it is `scene.figure()`.")
             )
-            _chart(figure(built, step, dark=dark), built, "frame")
+            _chart(_figure(built, step, dark, screen_width), built, "frame")
     if history.open:
         with history:
             _history(built, palette.colors(dark))
+
+
+def _figure(scene: Scene, step: float | None, dark: bool, screen_width: int) -> Any:
+    import plotly.graph_objects as go
+
+    from mlviz.player.figure import figure, frame_at, parts
+
+    if screen_width >= PHONE:
+        return figure(scene, step, dark=dark)
+    count = len(scene.panels)
+    one_column = "/".join(np.base_repr(index, 36).lower() for index in range(count))
+    size = max(screen_width - BESIDE_FIGURE, 200), PANEL_HEIGHT * count
+    return go.Figure(*parts(replace(scene, layout=one_column), frame_at(scene, step), dark, size))
 
 
 def _chart(figure: Any, scene: Scene, name: str) -> None:

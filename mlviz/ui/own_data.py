@@ -48,26 +48,26 @@ def _uploader(visitor: Visitor | None, label: str, part: str | None = None) -> s
 
     Each upload gets a fresh widget, so that the same file can be loaded again.
     """
-    desk = slots.desk()
-    with desk.lock:  # the run before this one may still be taking a file in
-        count = desk.uploads
+    intake = slots.intake()
+    with intake.lock:  # the run before this one may still be taking a file in
+        count = intake.uploads
     file = st.file_uploader(
         label, key=f"upload-{part}-{count}", label_visibility="visible" if part else "collapsed"
     )
     context = get_script_run_ctx()
     if file and visitor and context:
-        with desk.lock:
-            if desk.uploads == count:
-                desk.uploads += 1
-                desk.refused = {}
+        with intake.lock:
+            if intake.uploads == count:
+                intake.uploads += 1
+                intake.refused = {}
                 try:
-                    desk.hand(visitor.add(file.name, file.getvalue()) | {"part": part})
+                    intake.hand(visitor.add(file.name, file.getvalue()) | {"part": part})
                 except InputError as error:
-                    desk.refused[part] = str(error)
+                    intake.refused[part] = str(error)
         # Streamlit would keep every upload's bytes until the session ends.
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         st.rerun()
-    return desk.refused.pop(part, "")
+    return intake.refused.pop(part, "")
 
 
 def restore(visitor: Visitor, offered: Json) -> None:
@@ -75,12 +75,12 @@ def restore(visitor: Visitor, offered: Json) -> None:
 
     The browser offers them with every run until it is answered, as any one run may be cut short.
     """
-    desk = slots.desk()
-    if offered["id"] == desk.restored:
+    intake = slots.intake()
+    if offered["id"] == intake.restored:
         return
     for name, text in list(offered["tables"].items())[-MOST_FILES:]:
         with suppress(InputError):  # a link that needs it will ask for it
             visitor.add(name, text.encode(errors="replace"), typed=True)
-    desk.restored = offered["id"]
-    desk.hand(None)
+    intake.restored = offered["id"]
+    intake.hand(None)
     st.rerun()

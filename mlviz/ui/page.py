@@ -33,7 +33,9 @@ def show(name: str) -> None:
 def _below(shown: Shown) -> None:
     topic, settings = experiment.settings_of(shown.link, shown.visitor.files)
     try:
-        figures.show(lambda: experiment.scene_of(shown.link, shown.visitor.files), shown.step)
+        figures.show(
+            lambda: experiment.scene_of(shown.link, shown.visitor.files), shown.step, shown.width
+        )
     except InputError as error:
         preview.problem(str(error))
     st.markdown(explanation.markdown(topic, settings))

@@ -30,10 +30,11 @@ class Shown:
     step: float | None
     visitor: Visitor
     connection: int
+    width: int  # of the window, in pixels
 
 
 @dataclass
-class Desk:
+class Intake:
     """What a session has taken in. A rerun can stop a script at any use of `st.session_state`,
     which would lose a file half way, but not at a use of this."""
 
@@ -48,8 +49,8 @@ class Desk:
         self.handed = {"id": uuid4().hex, "event": event, "text": text}
 
 
-def desk() -> Desk:
-    found: Desk = st.session_state.setdefault("desk", Desk())
+def intake() -> Intake:
+    found: Intake = st.session_state.setdefault("intake", Intake())
     return found
 
 
@@ -71,7 +72,7 @@ def picture(page: str, follow: bool) -> Any:
         "place": "picture",
         "page": page,
         "follow": follow,
-        "handed": desk().handed,
+        "handed": intake().handed,
     }
     if now := shown():
         data |= {"files": list(now.visitor.files), "connection": now.connection}
@@ -89,7 +90,7 @@ def shown() -> Shown | None:
     if not (told := st.session_state.get("shown")):
         return None
     visitor = visitor_of(told["token"])
-    return Shown(told["link"], told["step"], visitor, told["connection"])
+    return Shown(told["link"], told["step"], visitor, told["connection"], told["width"])
 
 
 def _hear(told: Json) -> None:

@@ -1,7 +1,6 @@
-"""The controls and presenting."""
+"""The controls."""
 
 import re
-from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -148,32 +147,6 @@ def test_the_home_page_has_the_switch_and_its_language_goes_along(screen):
     screen.page.locator(".st-key-gallery a[href*=svm]").click()
     assert screen.ready().given() == {"lang": "zh"}
     expect(screen.page.locator("html")).to_have_attribute("lang", "zh")
-
-
-def test_a_presentation_has_controls_and_enlarges_a_panel(screen):
-    screen.open(THREE).page.keyboard.press("f")
-    slider = screen.player.get_by_test_id("mlviz-controls").get_by_role("slider").first
-    with screen.new_scene():
-        slider.press("ArrowLeft")
-    expect(screen.player.get_by_test_id("mlviz-examples")).to_be_visible()
-    small = screen.panel(1)
-    screen.player.get_by_role("button", name="Enlarge panel 2").click()
-    assert screen.panel(0)["plot"]["h"] > 1.2 * small["plot"]["h"]
-    screen.page.keyboard.press("Escape")
-    assert screen.panel(1)["plot"] == small["plot"]
-    screen.page.keyboard.press("Escape")
-    expect(screen.page.get_by_test_id("stSidebar").get_by_role("slider").first).to_be_visible()
-
-
-def test_on_an_upright_phone_nothing_is_printed_over_the_picture(visit):
-    screen = visit(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True)
-    screen.open("logistic-regression").part("present").click()
-    names = ("above", "lead", "stage", "caption")
-    boxes = [screen.part(name).bounding_box() for name in names]
-    for upper, lower in pairwise(boxes):
-        assert upper["y"] + upper["height"] <= lower["y"] + 1
-    expect(screen.controls.get_by_role("slider").first).to_be_in_viewport()
-    assert screen.player.evaluate("player => player.scrollWidth") <= 390
 
 
 def test_escape_closes_the_export_menu(screen):

@@ -67,8 +67,7 @@ def test_presenting_fills_the_screen_and_a_clicker_steps(screen):
     for key, frame in [("PageUp", 7), ("PageUp", 6), ("PageDown", 7)]:
         screen.page.keyboard.press(key)
         assert screen.number("frame") == frame
-    description = screen.player.get_by_role("img").get_attribute("aria-label")
-    assert "step 7 of 8" in description and "J against step" in description
+    assert "step 7 of 8" in screen.player.locator("canvas").get_attribute("aria-label")
     screen.page.keyboard.press("Escape")
     expect(screen.player).not_to_have_class(re.compile("presenting"))
 

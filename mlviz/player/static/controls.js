@@ -87,6 +87,14 @@ const foldNames = () => ({
   reading: say("How the file is read"),
 });
 
+/** @param {Control} control */
+function inWords({ kind, label, value, in_force = value, options, chosen, special }) {
+  const names = options?.filter(([name]) => (chosen ?? [value]).includes(name));
+  let text = names?.map(([, name]) => name).join(", ") ?? special?.[in_force] ?? in_force;
+  if (kind === "flag") text = value === "true" ? say("on") : say("off");
+  return say("{setting} = {value}", { setting: label, value: text.slice(0, 40) });
+}
+
 export class Controls {
   root = dom("div", { className: "mlviz-ui mlviz-controls" });
   /** @type {Map<string, Field>} */
@@ -97,6 +105,8 @@ export class Controls {
   #folds = {};
   /** The settings that stand outside their fold, since they are or were off their defaults. */
   #broughtOut = new Set();
+  /** For a presentation, which shows only the first slider: the others that are off their defaults. */
+  #changed = dom("p", { className: "changed" });
   #page = "";
 
   /** @param {Send} send */
@@ -112,6 +122,7 @@ export class Controls {
       }
       this.root.append(this.#folds[name] ?? group);
     }
+    this.root.append(this.#changed);
   }
 
   /**
@@ -134,6 +145,14 @@ export class Controls {
       this.#fields.set(control.name, field);
     }
     this.#place();
+    const first = controls.find(({ group, kind }) => group === "main" && kind === "slider");
+    for (const [name, { root }] of this.#fields)
+      root.classList.toggle("first", name === first?.name);
+    const changed = controls.filter(
+      (control) => control.changed && control !== first && ["main", "more"].includes(control.group),
+    );
+    const textContent = changed.map(inWords).join(" · ");
+    patch(this.#changed, { textContent, title: textContent });
   }
 
   /** Put each field in its group. Nothing that is off its default is shut in a fold. */

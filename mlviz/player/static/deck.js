@@ -6,6 +6,7 @@ import { addMathsFont } from "./fitting.js";
 import { dom, wantsKey } from "./markup.js";
 import { contents, sceneFrom } from "./page.js";
 import { Presenter } from "./presenter.js";
+import { isTurnedOff } from "./shortcuts.js";
 import { Sheet, toggleFullScreen } from "./sheet.js";
 import { printAsHandout, scenesOf, showOverview } from "./slides.js";
 import { say } from "./words.js";
@@ -84,6 +85,7 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
     const focused = /** @type {Element} */ (target);
     const pressed = key === "Enter" && focused.matches("button, a, summary");
     if (pressed || (!key.startsWith("Page") && wantsKey(focused, key))) return;
+    if (isTurnedOff(key)) return;
     const action = {
       " ": () => sheet.toggle() || turn(1),
       Enter: () => advance(1),

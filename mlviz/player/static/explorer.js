@@ -59,7 +59,7 @@ export class Explorer {
     parts.undo.onclick = () => session.undo();
     parts.link.onclick = () => this.#copyLink();
     parts.link.hidden = !address;
-    player.onPresent = (on) => this.dock(on);
+    player.presentation.onChange = (on) => this.dock(on);
     player.onFrame = () => this.#onFrame();
     keys.addEventListener("keydown", (event) => this.#onKey(/** @type {KeyboardEvent} */ (event)), {
       signal: this.#gone.signal,

@@ -5,6 +5,9 @@ import { LEADING, setType, widthOf, wrap } from "./lettering.js";
 import { spacedOut, ticksOf } from "./ticks.js";
 
 const ROOMY = { w: 1020, h: 465 }; // the smallest stage that diagrams are designed for
+const LOW_SCREEN = 500; // as on a phone that is held sideways
+const NARROWEST = 190; // a panel in one row with the others
+const LOWEST_PLOT = 70; // headings give way, so that a plot keeps this height
 export const SWATCH = 1.6; // the width of a legend's sample, in units of the type size
 
 /**
@@ -73,9 +76,25 @@ export function stackedCells(scene, width) {
   });
 }
 
-/** @param {Scene} scene @param {number} w @param {number} h */
-export const tiledCells = (scene, w, h) =>
-  gridCells(scene).map((c) => ({ x: c.x * w, y: c.y * h, w: c.w * w, h: c.h * h }));
+/**
+ * The scene's own layout or, on a screen too low for two rows of plots, one row.
+ * @param {Scene} scene @param {number} w @param {number} h @returns {Rect[]}
+ */
+export function tiledCells(scene, w, h) {
+  const shares = gridCells(scene);
+  const hasLowPlot = shares.some((share, k) => scene.panels[k].axes && share.h < 1);
+  if (innerHeight >= LOW_SCREEN || !hasLowPlot || w / shares.length < NARROWEST)
+    return shares.map((c) => ({ x: c.x * w, y: c.y * h, w: c.w * w, h: c.h * h }));
+  // Each gets the least width, and of the rest a part that goes by its area.
+  const spare = w - NARROWEST * shares.length;
+  const area = shares.reduce((sum, share) => sum + share.w * share.h, 0);
+  let x = 0;
+  return shares.map((share) => {
+    const cell = { x, y: 0, w: NARROWEST + (spare * share.w * share.h) / area, h };
+    x += cell.w;
+    return cell;
+  });
+}
 
 /**
  * The title, then the legend flowing after it, then the note.
@@ -138,9 +157,12 @@ export const keyOf = ({ x, y, z }, index) =>
  */
 export function placePanels(pen, look, scene, cells, live) {
   const [em, shares] = [look.font, gridCells(scene)];
-  const headings = scene.panels.map((p, i) =>
-    headingsOf(pen, look, p, cells[i].w - 0.9 * em, live),
-  );
+  const headings = scene.panels.map((panel, i) => {
+    const room = cells[i].h - LOWEST_PLOT - (panel.axes ? 3.6 : 0.8) * em;
+    const mostRows = Math.max(1, Math.floor(room / (LEADING * em)));
+    const all = headingsOf(pen, look, panel, cells[i].w - 0.9 * em, live);
+    return all.filter(({ row }) => row < mostRows);
+  });
   const depths = headings.map((list) => (list.length ? list[list.length - 1].row + 1 : 0));
   setType(pen, em - 1);
   return scene.panels.map((panel, index) => {

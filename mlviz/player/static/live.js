@@ -214,7 +214,7 @@ class App {
     const news = JSON.stringify([reply.below, table, slot.data.follow && [link, step]]);
     if (this.#told === (this.#told = news)) return;
     const [token, connection, id] = [this.token, this.carrier.connections, Math.random()];
-    slot.setStateValue("shown", { link, step, language, token, connection, id });
+    slot.setStateValue("shown", { link, step, language, token, connection, id, width: innerWidth });
   }
 
   /**

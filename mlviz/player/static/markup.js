@@ -50,12 +50,16 @@ export const MARKUP = `
       <label><span data-part="speedName"></span> <select data-part="speed">
         ${[0.1, 0.25, 0.5, 1, 2, 4].map((k) => `<option value="${k}"${k === 1 ? " selected" : ""}>${k}×</option>`).join("")}
       </select></label>
+      <label><input data-part="shortcuts" type="checkbox"> <span data-part="shortcutsName"></span></label>
     </div>
   </details>
+  <button data-part="pen"></button>
+  <button data-part="more"></button>
   <button data-part="present"></button>
   <button data-part="explain" hidden></button>
 </div>
-<div data-part="status" role="status" hidden></div>`;
+<div data-part="status" role="status" hidden></div>
+<div data-part="curtain" hidden></div>`;
 
 /**
  * The fixed elements' words, by part, in the language now in use.
@@ -74,6 +78,9 @@ export const markupWords = () => ({
   forward: { ariaLabel: say("Step forward"), title: say("Step forward (→)") },
   dots: { ariaLabel: say("Player options"), title: say("Player options") },
   speedName: { textContent: say("Speed") },
+  shortcutsName: { textContent: say("Single-key shortcuts") },
+  pen: { textContent: say("Pen"), title: say("Draw on the picture (P). B blanks the screen.") },
+  more: { textContent: say("Controls"), title: say("Show the tabs and the other controls (C)") },
   undo: { textContent: say("Undo"), title: say("Take back the last action (Ctrl+Z)") },
   pin: { title: say("Keep this run on the picture, to compare with the next") },
   link: { textContent: say("Copy link") },

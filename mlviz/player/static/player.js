@@ -4,9 +4,12 @@
 import { describeScene } from "./description.js";
 import { exportFile } from "./exporting.js";
 import { FrameWords } from "./frame-words.js";
+import { PanelKeys } from "./keyboard.js";
 import { MARKUP, closeLikeMenu, dom, markupWords, patch, setButtons, wantsKey } from "./markup.js";
 import { FONTS } from "./palette.js";
 import { watchPointer } from "./pointer.js";
+import { Presentation } from "./presentation.js";
+import { isTurnedOff, shortcutsAreOn, turnShortcuts } from "./shortcuts.js";
 import { Stage } from "./stage.js";
 import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
@@ -27,8 +30,6 @@ export class Player {
   offers = [];
   /** Called when another frame shows. */
   onFrame = () => {};
-  /** @type {(on: boolean) => void} */
-  onPresent = () => {};
   /**
    * Page Up or Page Down; a deck replaces it.
    * @param {number} by
@@ -56,10 +57,12 @@ export class Player {
     for (const part of root.querySelectorAll("[data-part]"))
       parts[`${part.getAttribute("data-part")}`] = part;
     this.words = new FrameWords(parts, send);
-    this.tools = new Tools(parts, !!send);
+    this.tools = new Tools(parts, !!send, () => this.refresh());
+    this.presentation = new Presentation(this, this.#gone.signal);
     const stage = (this.stage = new Stage(parts.stage, () => this.#showStageButtons()));
     const transport = (this.transport = new Transport(() => this.#showFrame()));
     watchPointer(stage, send, () => this.tools.chosen);
+    this.panelKeys = new PanelKeys(stage, send, () => this.tools.chosen);
     parts.stage.after(this.#zooms);
     this.showWords();
 
@@ -68,7 +71,8 @@ export class Player {
     parts.forward.onclick = () => transport.seek(transport.frame + 1);
     parts.scrubber.oninput = () => transport.seek(+parts.scrubber.value);
     parts.speed.onchange = () => (transport.speed = +parts.speed.value);
-    parts.present.onclick = () => this.present(!this.presenting);
+    parts.shortcuts.onchange = () => turnShortcuts(parts.shortcuts.checked);
+    parts.options.ontoggle = () => (parts.shortcuts.checked = shortcutsAreOn());
     parts.unzoom.onclick = () => (stage.adjusted.clear(), this.refresh());
     for (const item of parts.menu.querySelectorAll("[data-export]"))
       item.onclick = () => exportFile(this, request, item.dataset.export);
@@ -78,11 +82,6 @@ export class Player {
     keys.addEventListener("keydown", (key) => this.#onKey(/** @type {KeyboardEvent} */ (key)), {
       signal,
     });
-    document.addEventListener(
-      "fullscreenchange",
-      () => this.presenting && this.present(!!document.fullscreenElement),
-      { signal },
-    );
     document.fonts.addEventListener("loadingdone", () => this.refresh(), { signal });
     const sizes = new ResizeObserver(() => requestAnimationFrame(() => this.refresh()));
     sizes.observe(parts.stage);
@@ -95,7 +94,7 @@ export class Player {
   }
 
   get presenting() {
-    return this.root.classList.contains("presenting");
+    return this.presentation.on;
   }
 
   /**
@@ -113,6 +112,8 @@ export class Player {
     const waits = !!old && (!transport.last || scene.timeline.values.length === 1);
     if (scene.timeline.name !== transport.timeline.name && !waits) opening ??= { at: null };
     if (opening) stage.adjusted.clear();
+    if (opening) this.presentation.loosen();
+    if (!completes) stage.ink.clear();
     if (viewOf(scene) !== viewOf(old)) stage.enlarged = null;
     if (opening?.panel !== undefined && scene.panels[opening.panel]) stage.enlarged = opening.panel;
     this.scene = scene;
@@ -154,18 +155,6 @@ export class Player {
     delete this.root.dataset.scene;
   }
 
-  /** @param {boolean} on */
-  present(on) {
-    if (on === this.presenting) return;
-    this.root.classList.toggle("presenting", on);
-    this.onPresent(on);
-    this.showWords();
-    this.root.focus({ preventScroll: true });
-    // Where full screen is refused, as in some frames and on phones, the class fills the window.
-    if (on) this.root.requestFullscreen?.().catch(() => {});
-    else if (document.fullscreenElement) document.exitFullscreen();
-  }
-
   /** @param {number | null} index the panel that fills the stage, or null for all of them */
   enlarge(index) {
     this.stage.enlarged = index;
@@ -189,7 +178,7 @@ export class Player {
   /** Label the buttons, in the language now in use. */
   showWords() {
     for (const [name, words] of Object.entries(markupWords())) patch(this.parts[name], words);
-    patch(this.parts.present, { textContent: this.presenting ? say("Leave") : say("Present") });
+    this.presentation.showWords();
   }
 
   destroy() {
@@ -203,7 +192,8 @@ export class Player {
     const { root, stage, dark } = this;
     const stacked = root.clientWidth < PHONE && innerHeight > innerWidth;
     root.classList.toggle("stacked", stacked);
-    stage.arrange(scene, { dark, stacked, live: !!this.send });
+    const pointsOnly = this.tools.chosen === "point" || this.tools.chosen === "pen";
+    stage.arrange(scene, { dark, stacked, live: !!this.send && !pointsOnly });
     this.#showStageButtons();
     if (root.style.colorScheme === (dark ? "dark" : "light")) return;
     for (const [role, color] of Object.entries(stage.look.colors))
@@ -214,6 +204,7 @@ export class Player {
   /** Reset view, and a button in each panel's corner that enlarges it. */
   #showStageButtons() {
     const { stage, parts } = this;
+    this.panelKeys.showSoon();
     patch(parts.unzoom, { hidden: !stage.views.some((view) => stage.adjusted.has(view.key)) });
     const enlarged = stage.enlarged !== null;
     const drawn = stage.views.filter(({ index }) => this.scene?.panels[index]?.marks.length);
@@ -236,7 +227,9 @@ export class Player {
   #showSceneWords(scene) {
     this.root.classList.toggle("blank", !scene.panels.some((panel) => panel.marks.length));
     this.tools.show(scene, this.predicts);
-    this.words.makeRoom(scene, this.transport.frame, this.offers);
+    const makeRoom = () => this.words.makeRoom(scene, this.transport.frame, this.offers);
+    makeRoom();
+    this.presentation.fit(makeRoom);
   }
 
   #showFrame() {
@@ -256,6 +249,7 @@ export class Player {
     root.classList.toggle("playing", playing);
     root.classList.toggle("ended", frame === last);
     if (!playing || !frame) stage.canvas.ariaLabel = describeScene(scene, frame);
+    this.panelKeys.showSoon();
     this.onFrame();
   }
 
@@ -266,16 +260,22 @@ export class Player {
     const clicker = key.startsWith("Page") && (this.presenting || !this.send);
     if (!this.root.isConnected || ctrlKey || metaKey || altKey) return;
     if (!clicker && target instanceof Element && wantsKey(target, key)) return;
-    const { transport, stage } = this;
+    if (isTurnedOff(key)) return;
+    const { transport, stage, presentation } = this;
+    const letter = key.toLowerCase();
     const panel = /^[1-9]$/.test(key) && this.scene?.panels[+key - 1] ? +key - 1 : null;
-    if (clicker) this.onClicker(key === "PageDown" ? 1 : -1);
+    if (presentation.isBlank) presentation.toggleBlank();
+    else if (clicker) this.onClicker(key === "PageDown" ? 1 : -1);
     else if (key === " ") transport.toggle();
     else if (key === "ArrowRight") transport.seek(transport.frame + 1);
     else if (key === "ArrowLeft") transport.seek(transport.frame - 1);
-    else if (key.toLowerCase() === "f") this.present(!this.presenting);
+    else if (letter === "f") presentation.turn(!presentation.on);
+    else if ((letter === "b" || key === ".") && presentation.on) presentation.toggleBlank();
+    else if (letter === "p" && presentation.on) this.tools.togglePen();
+    else if (letter === "c" && presentation.on) this.parts.more.click();
     else if (panel !== null) this.enlarge(panel === stage.enlarged ? null : panel);
     else if ((key === "Escape" || key === "0") && stage.enlarged !== null) this.enlarge(null);
-    else if (key === "Escape" && this.presenting) this.present(false);
+    else if (key === "Escape" && this.presenting) presentation.turn(false);
     else return;
     event.preventDefault();
   }

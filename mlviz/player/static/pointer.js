@@ -1,5 +1,5 @@
 // @ts-check
-// Presses on the stage: zooming, turning a 3D view, editing points and a panel's own action.
+// Presses on the stage: zooming, turning a 3D view, editing points, a panel's own action and the pen.
 
 import { item } from "./decode.js";
 import { nearest } from "./hover.js";
@@ -9,9 +9,50 @@ import { zoomBox } from "./ranges.js";
 const CLICK_SLACK = 4; // pixels that a press may wander and still be a click
 
 /**
- * @param {import("./stage.js").Stage} stage
- * @param {Send | null} send
- * @param {() => number | "predict"} brush the class that a click adds, −1 to remove, or "predict"
+ * The place in a plot that is nearest to a pixel, in the plot's own units.
+ * @param {View} view @param {Pair} pixel
+ */
+export function placeOf(view, [px, py]) {
+  const to = scalesOf(view);
+  const { x, y, w, h } = view.plot;
+  return {
+    x: to.fromX(Math.max(x, Math.min(x + w, px))),
+    y: to.fromY(Math.max(y, Math.min(y + h, py))),
+  };
+}
+
+/**
+ * The handle or data row under a pixel.
+ * @param {import("./stage.js").Stage} stage @param {View} view @param {Pair} pixel
+ * @returns {Held | null}
+ */
+export function grabbable(stage, view, pixel, reach = 9) {
+  const marks = view.panel.z ? [] : stage.marksOf(view);
+  const where = (/** @type {{mark: Mark, i: number}} */ { mark, i }) => ({
+    x: item(mark.x, i),
+    y: item(mark.y, i),
+  });
+  const handles = marks.filter((mark) => mark.handles);
+  const handle = nearest(view, stage.look, handles, pixel, 1.5 * reach);
+  if (handle) return { handle: handle.i, ...where(handle) };
+  const rows = marks.filter((mark) => view.panel.editable && mark.rows);
+  const point = nearest(view, stage.look, rows, pixel, reach);
+  return point && { row: point.mark.rows[point.i], ...where(point) };
+}
+
+/**
+ * What a click on an empty place sends, if anything.
+ * @param {Panel} panel @param {Tool} tool
+ */
+export function clickEvent({ editable, predicts, action }, tool) {
+  if (tool === "point" || tool === "pen") return null;
+  if (tool === "predict" && predicts) return { type: "predict" };
+  if (editable) return tool === "predict" || tool < 0 ? null : { type: "add", group: tool };
+  return action && { type: "act", handle: -1, done: true };
+}
+
+/**
+ * @param {import("./stage.js").Stage} stage @param {Send | null} send @param {() => Tool} brush
  */
 export function watchPointer(stage, send, brush) {
   const { element } = stage;
@@ -23,45 +64,12 @@ export function watchPointer(stage, send, brush) {
     return [event.clientX - left, event.clientY - top];
   };
 
-  /** @param {View} view @param {Pair} pixel */
-  const placeOf = (view, [px, py]) => {
-    const [to, { x, y, w, h }] = [scalesOf(view), view.plot];
-    return {
-      x: to.fromX(Math.max(x, Math.min(x + w, px))),
-      y: to.fromY(Math.max(y, Math.min(y + h, py))),
-    };
-  };
-
-  /**
-   * The handle or data row under a pixel, with its own place.
-   * @param {View} view @param {Pair} pixel
-   * @returns {{row?: number, handle?: number, x: number, y: number} | null}
-   */
-  function grabbable(view, pixel, reach = 9) {
-    const marks = send && !view.panel.z ? stage.marksOf(view) : [];
-    const handle = nearest(
-      view,
-      stage.look,
-      marks.filter((mark) => mark.handles),
-      pixel,
-      1.5 * reach,
-    );
-    const where = (/** @type {{mark: Mark, i: number}} */ { mark, i }) => ({
-      x: item(mark.x, i),
-      y: item(mark.y, i),
-    });
-    if (handle) return { handle: handle.i, ...where(handle) };
-    const rows = marks.filter((mark) => view.panel.editable && mark.rows);
-    const point = nearest(view, stage.look, rows, pixel, reach);
-    return point && { row: point.mark.rows[point.i], ...where(point) };
-  }
-
   /**
    * Follows a press until it ends.
    * @param {PointerEvent} press @param {(event: PointerEvent) => void} onDrag
    * @param {(event: PointerEvent, dragged: boolean) => void} onEnd
    */
-  function follow(press, onDrag, onEnd) {
+  function follow(press, onDrag = () => {}, onEnd = () => {}) {
     const over = new AbortController();
     const options = { signal: over.signal, capture: true };
     let [dragged, last] = [false, press];
@@ -86,8 +94,8 @@ export function watchPointer(stage, send, brush) {
       );
   }
 
-  /** @param {PointerEvent} press @param {View} view */
-  function turn(press, view) {
+  /** @param {PointerEvent} press @param {View} view @param {(() => void) | null} onClick */
+  function turn(press, view, onClick) {
     const [yaw, tilt] = view.camera;
     follow(
       press,
@@ -97,7 +105,7 @@ export function watchPointer(stage, send, brush) {
           camera: [yaw + 0.4 * (event.clientX - press.clientX), tilted],
         });
       },
-      () => {},
+      (_, dragged) => dragged || onClick?.(),
     );
   }
 
@@ -134,9 +142,9 @@ export function watchPointer(stage, send, brush) {
 
   /**
    * @param {PointerEvent} press @param {View} view
-   * @param {{row?: number, handle?: number, x: number, y: number}} held
+   * @param {Held} held @param {(() => void) | null} onClick in place of the panel's action
    */
-  function drag(press, view, held) {
+  function drag(press, view, held, onClick) {
     const [gesture, panel] = [Math.random(), view.index];
     const type = "row" in held ? "move" : "act";
     /** @param {PointerEvent} event @param {boolean} done */
@@ -152,6 +160,7 @@ export function watchPointer(stage, send, brush) {
       (event) => report(event, false),
       (event, dragged) => {
         if (dragged) report(event, true);
+        else if (onClick) onClick();
         else if (type === "act") send?.({ type, panel, ...held, gesture, done: true });
       },
     );
@@ -160,33 +169,37 @@ export function watchPointer(stage, send, brush) {
   element.addEventListener("pointerdown", (press) => {
     const pixel = pixelOf(press);
     const view = stage.viewAt(pixel);
-    if (!view) return;
+    const tool = brush();
+    if (tool === "pen" && !press.button) {
+      const extend = stage.ink.stroke(pixel);
+      claimed = true;
+      return follow(press, (event) => extend(pixelOf(event)));
+    }
+    const points = tool === "point";
+    if (!view) return points && !press.button && stage.ink.point(pixel);
     const { z, action, editable, predicts } = view.panel;
-    const [tool, finger] = [brush(), press.pointerType === "touch"];
+    const finger = press.pointerType === "touch";
     const here = { panel: view.index, ...placeOf(view, pixel) };
-    const held = grabbable(view, pixel, finger ? 16 : 9);
-    const erasing = press.button === 2 || press.altKey || tool === -1;
-    /** @param {Record<string, any> | false | null} event what a click sends, if anything */
+    const held = send && grabbable(stage, view, pixel, finger ? 16 : 9);
+    const erasing = !points && (press.button === 2 || press.altKey || tool === -1);
+    const point = points ? () => stage.ink.point(pixel) : null;
+    /** @param {Record<string, any> | null} event what a click sends, if anything */
     const zoomOr = (event) => {
-      zoom(press, view, () => event && send?.({ ...event, ...here }));
+      zoom(press, view, point ?? (() => event && send?.({ ...event, ...here })));
       claimed = !finger;
     };
     claimed = true;
     if (held?.row !== undefined && erasing) {
       send?.({ type: "remove", panel: view.index, ...held });
-      follow(
-        press,
-        () => {},
-        () => {},
-      );
+      follow(press);
     } else if (press.button) claimed = false;
-    else if (z) turn(press, view);
+    else if (z) turn(press, view, point);
     else if (press.shiftKey) zoomOr(null);
     else if (tool === "predict" && predicts) zoomOr({ type: "predict" });
-    else if (held) drag(press, view, held);
-    else if (editable) zoomOr(!erasing && tool !== "predict" && { type: "add", group: tool });
-    else if (send && action?.drag) drag(press, view, { handle: -1, ...placeOf(view, pixel) });
-    else zoomOr(action && { type: "act", handle: -1, done: true });
+    else if (held) drag(press, view, held, point);
+    else if (editable && erasing) zoomOr(null);
+    else if (!editable && send && action?.drag) drag(press, view, { handle: -1, ...here }, point);
+    else zoomOr(clickEvent(view.panel, tool));
   });
 
   // WebKit would otherwise select the page's text as a drag passes over it.
@@ -209,10 +222,13 @@ export function watchPointer(stage, send, brush) {
     if (send && stage.viewAt(pixelOf(event))?.panel.editable) event.preventDefault();
   });
   element.addEventListener("pointermove", (event) => {
-    if (claimed) return;
+    if (claimed || brush() === "pen") return;
     const pixel = (stage.pointer = pixelOf(event));
     const view = stage.viewAt(pixel);
-    element.classList.toggle("grab", !!view && !!(view.panel.z || grabbable(view, pixel)));
+    element.classList.toggle(
+      "grab",
+      !!view && !!(view.panel.z || (send && grabbable(stage, view, pixel))),
+    );
     stage.hover();
   });
   element.addEventListener("pointerleave", () => {

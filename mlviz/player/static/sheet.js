@@ -124,7 +124,7 @@ export class Sheet {
   #adopt(exhibit) {
     const { player } = exhibit;
     player.transport.toggle = () => this.toggle();
-    player.present = toggleFullScreen;
+    player.presentation.turn = toggleFullScreen;
     exhibit.onFrame = () => {
       const allAtRest = !this.exhibits.some((each) => each.canMove(1));
       if (allAtRest && exhibit.hasAnswered) this.#reveal();

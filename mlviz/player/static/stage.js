@@ -5,6 +5,7 @@ import { drawAxes } from "./axes.js";
 import { countOf, item, markAt } from "./decode.js";
 import { drawHeadings } from "./headings.js";
 import { inspect } from "./hover.js";
+import { Ink } from "./ink.js";
 import { keyOf, placePanels, scalesOf, stackedCells, tiledCells, within } from "./layout.js";
 import { drawMark, fieldBox, paintField } from "./marks.js";
 import { lookFor } from "./palette.js";
@@ -28,6 +29,7 @@ export class Stage {
    */
   views = [];
   frame = 0;
+  ink = new Ink();
   look = lookFor(false, 0, 0);
   /**
    * The user's zooms and cameras, by view key.
@@ -62,7 +64,7 @@ export class Stage {
     this.canvas = Object.assign(document.createElement("canvas"), { role: "img" });
     this.pen = /** @type {Pen} */ (this.canvas.getContext("2d"));
     this.tip = Object.assign(document.createElement("div"), { className: "tip", hidden: true });
-    element.replaceChildren(this.canvas, this.tip);
+    element.replaceChildren(this.canvas, this.ink.root, this.tip);
     followPixelRatio(new WeakRef(this));
   }
 
@@ -110,6 +112,7 @@ export class Stage {
       ? `${Math.ceil(Math.max(...stack.map(({ y, h }) => y + h)))}px`
       : "";
     const h = Math.max(50, element.clientHeight);
+    if (w !== this.#size.w || h !== this.#size.h) this.ink.clear();
     const look = lookFor(how.dark, w, h);
     const views = placePanels(this.pen, look, shown, stack ?? tiledCells(shown, w, h), how.live);
     for (const view of views) {
@@ -125,6 +128,7 @@ export class Stage {
 
   #again() {
     if (!this.#arranged) return;
+    this.ink.clear();
     this.arrange(...this.#arranged);
     this.draw();
   }

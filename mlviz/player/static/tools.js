@@ -12,12 +12,17 @@ export class Tools {
   chosen = 0;
   /** They stand behind one button until it is pressed, or the picture has been edited. */
   #unfolded = false;
+  #presenting = false;
   #classes = "";
   #page = "";
   #redraw = () => {};
 
-  /** @param {Record<string, any>} parts the player's elements @param {boolean} live */
-  constructor(parts, live) {
+  /**
+   * @param {Record<string, any>} parts the player's elements @param {boolean} live
+   * @param {() => void} onChoice
+   */
+  constructor(parts, live, onChoice) {
+    this.onChoice = onChoice;
     this.parts = parts;
     this.live = live;
     parts.edit.onclick = () => {
@@ -44,16 +49,24 @@ export class Tools {
     if (predicts && scene.panels.some((panel) => panel.predicts))
       tools.push(["predict", say("Predict"), say("Predict at a click")]);
 
+    if (this.#presenting && !editable && scene.panels.some((panel) => panel.action))
+      tools.unshift([0, say("Set"), say("Let a click set what the panel says")]);
+    if (this.#presenting && tools.length)
+      tools.push(["point", say("Point"), say("Point at a click")]);
+
     const isGone = !tools.some(([tool]) => tool === this.chosen);
-    if (isGone || `${scene.classes}` !== this.#classes) this.chosen = 0;
+    const isOtherData = `${scene.classes}` !== this.#classes;
+    if (this.chosen !== "pen" && (isGone || isOtherData)) this.chosen = this.#usual;
     this.#classes = `${scene.classes}`;
     const [page] = scene.link.split("?");
     if (page !== this.#page) this.#unfolded = false;
     this.#page = page;
-    this.#unfolded ||= this.chosen !== 0 || /[&#](edits|new)=[^&#]/.test(scene.link);
+    this.#unfolded ||= /[&#](edits|new)=[^&#]/.test(scene.link);
 
-    const folded = editable && !this.#unfolded;
+    const folded = editable && !this.#unfolded && !this.#presenting;
     patch(parts.tools, { hidden: !this.live || !tools.length });
+    patch(parts.pen, { ariaPressed: `${this.chosen === "pen"}` });
+    parts.stage.classList.toggle("pen", this.chosen === "pen");
     patch(parts.edit, { hidden: !folded });
     patch(parts.brushes, { hidden: folded });
     patch(parts.clear, { hidden: folded || !editable });
@@ -74,9 +87,26 @@ export class Tools {
     });
   }
 
-  /** @param {Tool} tool */
+  /** Before a hall, a click only points until another tool is chosen. @returns {Tool} */
+  get #usual() {
+    return this.#presenting ? "point" : 0;
+  }
+
+  /** @param {boolean} on */
+  present(on) {
+    this.#presenting = on;
+    this.chosen = this.#usual;
+  }
+
+  togglePen() {
+    this.#choose("pen");
+  }
+
+  /** @param {Tool} tool pressing one that is not a class again puts it down */
   #choose(tool) {
-    this.chosen = tool === "predict" && this.chosen === tool ? 0 : tool;
+    const isPutDown = this.chosen === tool && typeof tool === "string";
+    this.chosen = isPutDown ? this.#usual : tool;
     this.#redraw();
+    this.onChoice();
   }
 }

@@ -109,8 +109,11 @@ interface Grip {
   y: number;
 }
 
-/** What a click does: adds an example of this class, removes one (−1), or predicts. */
-type Tool = number | "predict";
+/** What a press does: adds an example of this class, removes one (−1), predicts, points or draws. */
+type Tool = number | "predict" | "point" | "pen";
+
+/** A data row or a handle that can be moved, with its own place. */
+type Held = { row?: number; handle?: number; x: number; y: number };
 
 /** Sends an event to Python. Absent in an exported file. */
 type Send = (event: Record<string, any>) => void;
