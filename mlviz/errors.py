@@ -19,7 +19,10 @@ class SettingError(InputError):
 
 
 def refuse_over(amount: float, most: float, refusal: str, remedy: str, **values: object) -> None:
-    """Refuse a job past a stated limit, before it starts. `refusal` has {n} and {most}."""
+    """Refuse a job past a stated limit, before it starts. Both sentences are translated here.
+
+    `refusal` has the places {n} and {most}.
+    """
     if amount > most:
-        said = say(refusal, n=f"{amount:,.0f}", most=f"{most:,.0f}", **values)
-        raise InputError(sentences(said, remedy))
+        too_large = say(refusal, n=f"{amount:,.0f}", most=f"{most:,.0f}", **values)
+        raise InputError(sentences(too_large, say(remedy)))

@@ -6,9 +6,85 @@ from typing import Any
 
 from mlviz.errors import InputError, SettingError
 from mlviz.user_code import CodeError, name_of
-from mlviz.words import say, sentences
+from mlviz.words import later, say, say_count, sentences
+from mlviz.words.numbers import num
 
 Function = Callable[..., Any]
+
+# What is too large, for `errors.refuse_over`.
+OPERATIONS = later("Too large: {n} operations, and the limit is {most}.")
+FEATURES = later("Too large: {n} features, and the limit is {most}.")
+CELLS = later("Too large: {n} rows × parameters, and the limit is {most}.")
+TERMS = later("Too large: {n} polynomial terms, and the limit is {most}.")
+CELLS_OF_TERMS = later("Too large: {n} rows × terms, and the limit is {most}.")
+RECORDED_STEPS = later("Too large: {n} steps × parameters, and the limit is {most}.")
+BFGS_WEIGHTS = later("Too large: {n} weights for BFGS, and the limit is {most}.")
+
+# What to do about it.
+LESS_WORK = later("Use fewer steps, terms or rows.")
+FEWER_FEATURES = later("Choose fewer features.")
+FEWER_STEPS = later("Take fewer steps.")
+FEWER_REPEATS = later("Use fewer repeats, steps or examples.")
+LOWER_DEGREE = later("Lower the degree, or choose fewer features.")
+USE_LBFGS = later("L-BFGS has no such limit.")
+
+
+def wrong_start(given: int, width: int) -> SettingError:
+    message = say_count(
+        "start has {n:,} number, and this model needs {width:,}: the bias, "
+        "then one weight for each feature or term. Leave it empty to start at 0.",
+        "start has {n:,} numbers, and this model needs {width:,}: the bias, "
+        "then one weight for each feature or term. Leave it empty to start at 0.",
+        given,
+        width=width,
+    )
+    return SettingError("start", message)
+
+
+def power_out_of_range(name: str, size: float, degree: int) -> InputError:
+    if size > 1:
+        message = later(
+            "“{name}” reaches {size}, and its power {degree} is too large to compute with. "
+            "Lower the degree, or change its units."
+        )
+    else:
+        message = later(
+            "“{name}” reaches {size}, and its power {degree} is too small to compute with. "
+            "Lower the degree, or change its units."
+        )
+    return InputError(say(message, name=name, size=num(size), degree=degree))
+
+
+def too_large_to_square() -> InputError:
+    return InputError(
+        say("The data's values are too large to square. Standardise or rescale them.")
+    )
+
+
+def kernel_too_large() -> InputError:
+    return InputError(say("The kernel's values pass 1e100. Standardise the features."))
+
+
+def inputs_too_large(most: float) -> InputError:
+    return InputError(say("The data or its inputs pass {most}. Use larger units.", most=num(most)))
+
+
+def no_inputs() -> SettingError:
+    message = say("Switch on at least one input that this data has, such as x₁.")
+    return SettingError("inputs", message)
+
+
+def formula_undefined() -> SettingError:
+    message = say(
+        "The formula is undefined at every place tried. Look for a division by 0, or "
+        "the root or logarithm of a negative number."
+    )
+    return SettingError("formula", message)
+
+
+def formula_too_steep() -> SettingError:
+    message = say("The formula or its slope is undefined, or too large, nearly everywhere.")
+    return SettingError("formula", message)
 
 
 def wrong_shape(function: Function, count: int, shape: tuple[int, ...]) -> CodeError:

@@ -111,7 +111,7 @@ def run(setup: Setup[Any]) -> Scene:
         if settings.swept:
             scene = Plan(topic, settings, data).scene(setup.folds)
         else:
-            scene = predictions.with_model(view.build(settings, data), data)
+            scene = view.build(settings, data)
         watch = WATCH if settings.swept else view.watch
         scene = replace(scene, lead=say(preset.watch if preset else watch))
         if settings.new and scene.frames:

@@ -1,60 +1,19 @@
-"""What every page gets from its scene's Fit: `scene.model`, honest scores, and a new example."""
+"""A new example: its star on the picture, and its prediction worked out at every frame."""
 
 import csv
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.run import Array
-from mlviz.models.contract import Fit
-from mlviz.models.frames import Frames, of_fits
-from mlviz.models.predictor import Predictor
+from mlviz.models.frames import Frames
 from mlviz.player.marks import Each, Numbers, Points
 from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.workings import working
-from mlviz.words import say, say_count, sentences
-from mlviz.words.numbers import as_typed, num, percent
-
-
-def with_model(scene: Scene, data: Dataset) -> Scene:
-    fit: Fit[Any] | None = scene.fit
-    if fit is None or scene.frames:
-        return scene
-    errors, captions = {}, list(scene.captions)
-    if fit.train.features == data.features and fit.train.classes == data.classes:
-        if data.held.any() and not np.isin(data.rows[data.held], fit.train.rows).any():
-            errors["validation_error"] = fit.error(data.heldout)
-        if data.test is not None and data.test.m and "test_error" not in scene.result:
-            errors["test_error"] = fit.error(data.test)
-            rest = -1 if scene.timeline.rest is None else scene.timeline.rest
-            captions[rest] = sentences(captions[rest], _test_score(data.test, errors["test_error"]))
-    return replace(
-        scene,
-        panels=[replace(panel, predicts=True) if panel.row_at else panel for panel in scene.panels],
-        captions=captions,
-        result={**errors, **scene.result},
-        model=Predictor(fit),
-        frames=of_fits([fit], "step", [0], data).take([0] * len(captions)),
-    )
-
-
-def _test_score(test: Dataset, error: float) -> str:
-    if test.classes:
-        return say_count(
-            "On the {n:,} test row, {share} is right.",
-            "On the {n:,} test rows, {share} are right.",
-            test.m,
-            share=percent(1 - error),
-        )
-    return say_count(
-        "On the {n:,} test row the squared error is {error}.",
-        "On the {n:,} test rows the mean squared error is {error}.",
-        test.m,
-        error=num(error),
-    )
+from mlviz.words import say, sentences
+from mlviz.words.numbers import as_typed
 
 
 def with_example(scene: Scene, typed: str) -> Scene:

@@ -183,7 +183,6 @@ def _packed(setup: Setup[Any], scene: Scene) -> Shown:
             captions=(),
             history={},
             result={},
-            fit=None,
             frames=None,
             model=None,
         )

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import recentring
 from mlviz.learn.numerics.echelon import EPSILON, Triangle, echelon_work
@@ -18,7 +19,6 @@ from mlviz.models.polynomials import Polynomials, centre_of
 from mlviz.models.terms import MOST_TERMS, Terms, term_count
 from mlviz.models.training import afford
 from mlviz.progress import part, tick
-from mlviz.words import say
 
 NO_DOUBT = 1e-10  # relative errors in θ
 VISIBLE_DOUBT = 1e-5
@@ -122,7 +122,7 @@ def _afford_dependent_columns(triangles: Iterable[Triangle], lams: Array) -> Non
     work = sum(echelon_work(*each.R.shape) for each in triangles if each.doubt == 1)
     if lams.any() and not lams.all():  # it is done once with a penalty, and once without
         work *= 2
-    afford(work, say("Choose fewer features."))
+    afford(work, refusals.FEWER_FEATURES)
 
 
 def _refine(

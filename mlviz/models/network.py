@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError, SettingError, refuse_over
+from mlviz.errors import refuse_over
 from mlviz.learn import network_training as training
 from mlviz.learn.features import fit_scaler
 from mlviz.learn.network import (
@@ -26,8 +27,6 @@ from mlviz.models.metrics import half_mse
 from mlviz.models.network_faults import Evidence
 from mlviz.models.network_weights import Weights, Wired
 from mlviz.progress import tick
-from mlviz.words import later, say
-from mlviz.words.numbers import num
 
 MOST_STEPS = 50_000
 MOST_BFGS_WEIGHTS = 1500  # its matrix has the square of this
@@ -60,8 +59,7 @@ class Network:
         """Shape the network for n features and k classes. k is 0 for regression."""
         inputs = len(terms_for(self.inputs, n)) + max(n - 2, 0)
         if not inputs:
-            message = say("Switch on at least one input that this data has, such as x₁.")
-            raise SettingError("inputs", message)
+            raise refusals.no_inputs()
         outputs = k if k > 2 else 1
         return Architecture(
             (inputs, *self.layers, outputs),
@@ -102,7 +100,7 @@ class Network:
             costs,
             run.stop,
             findings=findings,
-            probability=chances if train.classes else None,
+            probability=class_probabilities if train.classes else None,
             loss=mean_log_loss if train.classes else half_mse,
         )
 
@@ -143,18 +141,14 @@ class Network:
         classes = len(train.classes)
         shape = self.architecture(train.n, classes)
         if self.optimizer == "bfgs":
-            message = later("Too large: {n} weights for BFGS, and the limit is {most}.")
-            refuse_over(shape.count, MOST_BFGS_WEIGHTS, message, say("L-BFGS has no such limit."))
+            refuse_over(shape.count, MOST_BFGS_WEIGHTS, refusals.BFGS_WEIGHTS, refusals.USE_LBFGS)
 
         terms = terms_for(self.inputs, train.n)
         inputs = inputs_of(train.X, terms)
         y = train.y[:, None]
         largest = max(np.abs(inputs).max(), np.abs(y).max())
         if not largest < LARGEST_INPUT:
-            most = num(LARGEST_INPUT)
-            raise InputError(
-                say("The data or its inputs pass {most}. Use larger units.", most=most)
-            )
+            raise refusals.inputs_too_large(LARGEST_INPUT)
 
         # A line search compares nearly equal costs, so it needs every digit.
         single = self.optimizer in FIXED_RATE and (self.scale or largest <= SINGLE_UP_TO)
@@ -163,7 +157,7 @@ class Network:
         return Wired(shape, terms, scaler, y_scaler, classes, np.float32 if single else np.float64)
 
 
-def chances(scores: Array) -> Array:
+def class_probabilities(scores: Array) -> Array:
     """Turn scores into each class's probability: separate sigmoids, divided by their sum."""
     z = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     log_h = -np.logaddexp(0, -z)

@@ -6,8 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError, refuse_over
+from mlviz.errors import refuse_over
 from mlviz.learn import linear, logistic, surfaces
 from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.minima import Findings
@@ -16,7 +17,6 @@ from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.learn.optimizers import Problem, minimise
 from mlviz.learn.run import Array, Objective, Run
 from mlviz.progress import tick
-from mlviz.words import later, say
 
 MOST_FEATURES = 120
 MOST_CELLS = 8e6  # rows × parameters
@@ -89,19 +89,14 @@ def to_the_bottom(f: Objective, hessian: Hessian, start: Array, tolerance: float
 
 def data_cost(data: Dataset, classes: bool, lam: float, scale: bool) -> Cost:
     """Return the cost of logistic regression on the training set, or of linear regression."""
-    remedy = say("Choose fewer features.")
-    too_wide = later("Too large: {n} features, and the limit is {most}.")
-    too_large = later("Too large: {n} rows × parameters, and the limit is {most}.")
-    refuse_over(data.n, MOST_FEATURES, too_wide, remedy)
-    refuse_over(data.m * (data.n + 1), MOST_CELLS, too_large, remedy)
+    refuse_over(data.n, MOST_FEATURES, refusals.FEATURES, refusals.FEWER_FEATURES)
+    refuse_over(data.m * (data.n + 1), MOST_CELLS, refusals.CELLS, refusals.FEWER_FEATURES)
 
     train = data.train
     scaler = fit_scaler(train.X, scale)
     X = with_bias(scaler(train.X))
     if not np.isfinite((X**4).sum() + (train.y**4).sum()):
-        raise InputError(
-            say("The data's values are too large to square. Standardise or rescale them.")
-        )
+        raise refusals.too_large_to_square()
     J = _log_loss(X, train.y, lam) if classes else _squared_error(X, train.y, lam)
     if data.held.any():
         cost = logistic.cost_and_gradient if classes else linear.cost_and_gradient

@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.learn.optimizers import FIXED_RATE, Problem, Step, minimise, walk
 from mlviz.learn.run import Array, Objective, Run
 from mlviz.models.objective import Cost
 from mlviz.models.training import afford
 from mlviz.progress import tick
-from mlviz.words import say
 
 USUAL_SEARCHES = 20  # steps, from a start to its minimum
 
@@ -73,7 +73,7 @@ class Optimiser:
             tick(k / thetas.shape[1])
             runs.append(minimise(problem, start, self.method, self.steps))
             steps_taken += runs[-1].steps
-            afford(steps_taken * self._step_from_many(J), say("Take fewer steps."))
+            afford(steps_taken * self._step_from_many(J), refusals.FEWER_STEPS)
         return runs
 
     def _problem(self, J: Cost) -> Problem:
@@ -97,7 +97,7 @@ def _fenced(J: Cost) -> Objective:
         nonlocal calls
         calls += 1
         if calls % 1024 == 0:
-            afford(calls * (J.price + 1e4), say("Take fewer steps."))
+            afford(calls * (J.price + 1e4), refusals.FEWER_STEPS)
         cost, gradient = J.f(theta)
         if J.ran_away(theta):
             return cost, 0 * theta

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit, Model
 from mlviz.progress import in_turn
-from mlviz.words import say
 
 
 def repeat(
@@ -26,7 +26,7 @@ def repeat(
     """
     train = data.train
     sets = {"train_error": train, "validation_error": data.heldout, "test_error": data.test}
-    remedy = say("Use fewer repeats, steps or examples.")
+    remedy = refusals.FEWER_REPEATS
     most_for_one = training.work_of(model_of(0), train)
     training.afford(most_for_one if spent else count * most_for_one, remedy)
     work_so_far = 0.0

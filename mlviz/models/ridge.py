@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset
 from mlviz.errors import refuse_over
 from mlviz.learn import linear
@@ -23,7 +24,6 @@ from mlviz.models.rounding import tidy_costs
 from mlviz.models.starts import start_of
 from mlviz.models.training import afford
 from mlviz.progress import in_turn, tick
-from mlviz.words import later, say
 
 MOST_RECORDED = 4e6  # steps × parameters, which bounds a run's memory
 SEARCH_WORK = 3e9  # a line search usually ends in a few steps, so it is cut off and not refused
@@ -217,12 +217,7 @@ class Ridge:
     def _descend(self, landscape: Landscape) -> Fit[Any]:
         m, width = landscape.X.shape
         steps = self._most_steps(m, width)
-        refuse_over(
-            steps * width,
-            MOST_RECORDED,
-            later("Too large: {n} steps × parameters, and the limit is {most}."),
-            say("Take fewer steps."),
-        )
+        refuse_over(steps * width, MOST_RECORDED, refusals.RECORDED_STEPS, refusals.FEWER_STEPS)
         alpha = self.alpha or landscape.safe_rate(self.optimizer, self.batch_size)
         if self._in_batches(m):
             objective: Objective = self._on_batches(landscape)

@@ -4,14 +4,13 @@ from functools import cache, partial
 
 import numpy as np
 
-from mlviz.errors import SettingError
+from mlviz import refusals
 from mlviz.learn import autodiff, surfaces
 from mlviz.learn.autodiff import Function
 from mlviz.learn.minima import NEAR, grid, heights, search
 from mlviz.learn.run import Array
 from mlviz.models.objective import Cost, to_the_bottom
 from mlviz.progress import tick
-from mlviz.words import say
 
 MOST_MINIMA = 6  # of a formula: one for each colour
 USUAL_START = np.array([-0.7, 0.45])  # from the middle, in half-widths: on no line of symmetry
@@ -62,11 +61,7 @@ def formula_cost(J: Function, size: int) -> Cost:
     """Search a formula of `size` tokens for its minima, and choose its map and its start."""
     found = search(J, tick)
     if not found:
-        message = say(
-            "The formula is undefined at every place tried. Look for a division by 0, or "
-            "the root or logarithm of a negative number."
-        )
-        raise SettingError("formula", message)
+        raise refusals.formula_undefined()
     marked = found.minima[:MOST_MINIMA]
     middle, reach = _window(J, marked, found.lower)
     f = partial(autodiff.gradient, J)
@@ -126,8 +121,7 @@ def _start_in(J: Function, minima: Array, middle: Array, reach: Array) -> Array:
     steepness = np.hypot(*gradients)
     usable = np.isfinite(costs + steepness**2)
     if not usable.any():
-        message = say("The formula or its slope is undefined, or too large, nearly everywhere.")
-        raise SettingError("formula", message)
+        raise refusals.formula_too_steep()
     sloping = usable & (steepness >= 0.01 * np.median(steepness[usable])) & (steepness > 0)
     from_usual = np.hypot(*((places.T - middle) / reach - USUAL_START).T)
     from_minima = np.hypot(*(places[:, None] - minima.T[..., None]))

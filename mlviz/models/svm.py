@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset
-from mlviz.errors import InputError
 from mlviz.learn import kernels
 from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.kernels import Kernel
@@ -21,7 +21,6 @@ from mlviz.learn.numerics.svm import Solution
 from mlviz.learn.run import Array
 from mlviz.models.contract import Changes, Finding, Fit
 from mlviz.progress import in_turn, tick
-from mlviz.words import say
 
 LARGEST_KERNEL_VALUE = 1e100
 LAST = np.array([-1])  # as a list of records
@@ -103,7 +102,7 @@ class SVM:
         if self.kernel == "polynomial":
             largest = np.float64(largest + self.offset) ** self.degree
         if not largest < LARGEST_KERNEL_VALUE:
-            raise InputError(say("The kernel's values pass 1e100. Standardise the features."))
+            raise refusals.kernel_too_large()
 
     def _gram(self, X: Array) -> Array | fast.Gram:
         n = X.shape[1]

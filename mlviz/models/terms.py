@@ -6,25 +6,16 @@ from math import comb, log10
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset, default_names
-from mlviz.errors import InputError, refuse_over
+from mlviz.errors import refuse_over
 from mlviz.learn.features import Scaler, fit_scaler, monomials, polynomial, with_bias
 from mlviz.learn.run import Array
-from mlviz.words import later, say
-from mlviz.words.numbers import num
 
 MOST_TERMS = 500
 HIGHEST_DEGREE = 15
 MOST_CELLS = 5e6  # rows × terms
 MOST_DECADES = 100  # a term stays between 1e-100 and 1e100, so that its square is a number too
-TOO_LARGE = later(
-    "“{name}” reaches {size}, and its power {degree} is too large to compute with. "
-    "Lower the degree, or change its units."
-)
-TOO_SMALL = later(
-    "“{name}” reaches {size}, and its power {degree} is too small to compute with. "
-    "Lower the degree, or change its units."
-)
 
 
 @dataclass(frozen=True)
@@ -43,24 +34,12 @@ class Terms:
     def of(data: Dataset, degree: int, scale: bool, most: int = MOST_TERMS) -> "Terms":
         """Make the terms, scaled by `data.train`. Refuse too many, or powers out of range."""
         count = term_count(data.n, degree)
-        remedy = say("Lower the degree, or choose fewer features.")
         if degree > 1:  # the features themselves are within the limits on a table
-            refuse_over(
-                count,
-                most,
-                later("Too large: {n} polynomial terms, and the limit is {most}."),
-                remedy,
-            )
-            refuse_over(
-                data.m * count,
-                MOST_CELLS,
-                later("Too large: {n} rows × terms, and the limit is {most}."),
-                remedy,
-            )
+            refuse_over(count, most, refusals.TERMS, refusals.LOWER_DEGREE)
+            refuse_over(data.m * count, MOST_CELLS, refusals.CELLS_OF_TERMS, refusals.LOWER_DEGREE)
         for name, size in zip(data.features, np.abs(data.X).max(axis=0).tolist(), strict=True):
             if size and abs(degree * log10(size)) > MOST_DECADES:
-                fault = TOO_LARGE if size > 1 else TOO_SMALL
-                raise InputError(say(fault, name=name, size=num(size), degree=degree))
+                raise refusals.power_out_of_range(name, size, degree)
         raw = polynomial(data.train.X, degree) if scale else np.empty((0, count))
         return Terms(data.n, degree, fit_scaler(raw, scale))
 

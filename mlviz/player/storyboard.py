@@ -114,7 +114,6 @@ class Storyboard:
     notices: Sequence[Notice | None] = ()  # one a frame, where they differ
     whole_timeline: Timeline | None = None  # in a draft, whose `timeline` has only a few frames
     frames: Any = field(default=None, metadata=PYTHON_ONLY)  # the Frames that it was drawn from
-    fit: Any = field(default=None, metadata=PYTHON_ONLY)  # the mlviz.models Fit that it rests on
     # The rest is filled in for every page by mlviz.live.experiment.
     model: Any = field(default=None, metadata=PYTHON_ONLY)  # predicts, as in scikit-learn
     data_files: Sequence[str] = field(default=(), metadata=PYTHON_ONLY)  # never saved over

@@ -1,20 +1,21 @@
-"""The view along w, and the histogram of repeated runs."""
+"""The projection for many features, and the histogram of repeated runs."""
 
 import numpy as np
 import pytest
 
 from mlviz.data.dataset import Dataset
-from mlviz.scenes.drawing.along import Along
+from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.projection import Projection
 from mlviz.scenes.drawing.repeats import histogram_panel
 
 rng = np.random.default_rng(0)
 
 
-def test_along_w_every_row_is_on_the_side_of_its_score_in_every_frame():
+def test_projected_by_score_every_example_is_on_the_side_of_its_score_in_every_frame():
     X, weights = rng.normal(size=(80, 5)) * [1, 1e3, 1, 1e-3, 1], rng.normal(size=(4, 5))
     data = Dataset.of(X, X[:, 0] > 0, classes="ab")
-    along = Along(data, lambda rows: weights @ rows.T, "score")
-    points = along.panel("").marks[3]
+    along = Projection(Plane(data), lambda rows: weights @ rows.T, "score")
+    points = along.panel("").marks[0]
     assert (np.sign(points.x.frames) == np.sign(weights @ X.T)).all()
     assert abs(np.corrcoef(points.y, X @ weights[-1])[0, 1]) < 1e-9
     assert along.places(X[:3])[1] == pytest.approx(points.y[:3])

@@ -1,6 +1,5 @@
 """The one function that works out a prediction. Each kind of model registers its own form."""
 
-from contextlib import suppress
 from functools import singledispatch
 from typing import Any
 
@@ -19,9 +18,6 @@ def working(learned: Any, fit: Fit[Any], x: Array, record: int) -> list[str]:
 
     A model that registers nothing just gives its prediction.
     """
-    if hasattr(learned, "working"):
-        with suppress(AttributeError):
-            return list(learned.working(x))
     prediction = fit.decide(learned.scores(x[None], np.array([record]))[0])[0]
     if fit.clusters:
         return [say("It belongs to cluster {number}.", number=prediction + 1)]
