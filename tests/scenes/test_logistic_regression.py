@@ -263,3 +263,31 @@ def test_the_handles_do_not_give_the_last_boundary_away():
     marks = mlviz.run("logistic-regression").panels[0].marks
     (handles,) = (mark for mark in marks if getattr(mark, "handles", False))
     assert np.flatnonzero(handles.shown.frames).tolist() == [len(handles.shown.frames) - 1]
+
+
+def test_each_output_is_drawn_at_the_score_of_the_fit_that_it_names():
+    x = np.array([-3.0, -1, 0.5, 0, 2, 5])
+    y = np.array([1, 1, 1, 0, 0, 0])
+    scene = mlviz.run(f"{PAGE}?view=sigmoid&far=2&lam=0.5", data=(x[:, None], y))
+    rest = scene.timeline.rest
+    with_far = np.r_[x, -3 - 2 * 8], np.r_[y, 1]
+    line = np.polyfit(*with_far, 1)
+    b, w = oracle(with_far[0][:, None], with_far[1], 0.5)
+    z = b + w * x
+    expected = [(np.polyval(line, x),) * 2, (z, z >= 0), (z, expit(z))]
+    for panel, (across, up) in zip(scene.panels[1:], expected, strict=True):
+        assert at(panel.marks[1].x, rest) == pytest.approx(across, abs=1e-5)
+        assert at(panel.marks[1].y, rest) == pytest.approx(1.0 * up, abs=1e-5)
+    crossings = [at(m.x, rest)[0] for m in scene.panels[0].marks if m.hover == "threshold"]
+    assert crossings == pytest.approx([(0.5 - line[1]) / line[0], -b / w], abs=1e-5)
+
+
+def test_the_curves_of_log_loss_and_the_examples_on_them_follow_their_formulas():
+    by_label, by_margin = mlviz.run(f"{PAGE}?view=labels&seed=4&lam=2").panels[:2]
+    positive, negative, dots = by_label.marks
+    assert positive.y == pytest.approx(-np.log(positive.x))
+    assert negative.y == pytest.approx(-np.log(1 - negative.x))
+    curve = mark(by_margin, "log(1 + exp(−yz))")
+    assert curve.y == pytest.approx(np.log1p(np.exp(-curve.x)))
+    h = at(dots.x, -1)
+    assert at(dots.y, -1) == pytest.approx(-np.log(np.where(dots.group, h, 1 - h)), abs=1e-6)

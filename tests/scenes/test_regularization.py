@@ -178,7 +178,7 @@ def test_a_curve_of_degree_15_passes_through_its_points():
 
 
 def test_weight_decay_opens_on_its_own_degree_and_does_not_diverge_on_a_large_penalty():
-    tab = Tab(f"{PAGE}?lam=1000")
+    tab = Tab(PAGE).set(lam=1000)
     tab.set(view="decay")
     assert (tab.settings.degree, tab.settings.lam) == (1, 1000) and "overshoot" not in tab.said
     tab.set(view="regression")
@@ -197,3 +197,56 @@ def test_the_lassos_penalty_follows_the_units_of_a_table():
     small, large = (mlviz.run(f"{PAGE}?penalty=l1", data=(x, k * y)).result for k in (1, 1e5))
     assert large["lam"] == pytest.approx(1e5 * small["lam"])
     assert 0 < small["zeros"] == large["zeros"] < 9
+
+
+def test_the_arrows_of_weight_decay_are_the_two_terms_of_the_update():
+    link = f"{PAGE}?view=decay&lam=7&alpha=0.2&start=1,-2,3&seed=3"
+    scene, data = mlviz.run(link), data_of(link)
+    X = np.c_[np.ones(data.m), data.X]
+    thetas = np.column_stack([scene.history[f"theta{j}"] for j in range(3)])
+    gradients = (thetas @ X.T - data.y) @ X / data.m
+    moves = {"shrink": -0.2 * 7 / data.m * thetas, "−α × gradient of the error": -0.2 * gradients}
+    for label, move in moves.items():
+        arrow = mark(scene.panels[0], label)
+        drawn = np.c_[arrow.x2.frames - arrow.x.frames, arrow.y2.frames - arrow.y.frames]
+        assert drawn == pytest.approx(move[:, 1:])
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_the_shapes_are_drawn_in_the_units_that_their_axes_name(scale):
+    link = f"{PAGE}?view=shapes&lam=4&seed=3&scale={scale}"
+    scene, data = mlviz.run(link), data_of(link)
+    units = data.X.std(axis=0, ddof=1) if scale else np.ones(2)
+    X = (data.X - data.X.mean(axis=0)) / units
+    y = data.y - data.y.mean()
+    rest = scene.timeline.rest
+    assert ("standardised" in scene.captions[rest]) == scale
+    for panel, name, norm in zip(scene.panels, ("ridge", "lasso"), (2, 1), strict=False):
+
+        def drawn(label, panel=panel):
+            line = mark(panel, label)
+            places = np.c_[at(line.x, rest), at(line.y, rest)]
+            return places[np.isfinite(places[:, 0])]
+
+        w = scene.result[name]["theta"][1:] * units
+        assert ("standardised" in panel.x.label) == scale
+        assert drawn("least error")[0] == pytest.approx(np.linalg.lstsq(X, y)[0])
+        errors = ((drawn("same error") @ X.T - y) ** 2).mean(axis=1)
+        assert errors == pytest.approx(np.mean((X @ w - y) ** 2))
+        sizes = np.linalg.norm(drawn("same penalty"), norm, axis=1)
+        assert sizes == pytest.approx(np.linalg.norm(w, norm))
+
+
+def test_the_normal_equation_of_a_wide_table_is_refused():
+    X = np.random.default_rng(0).normal(size=(30, 1200))
+    with pytest.raises(mlviz.InputError, match="fewer features"):
+        mlviz.run(f"{PAGE}?view=equation", data=(X, X[:, 0]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_exercise_on_decay_asks_for_the_step_in_its_picture(seed):
+    link = f"{PAGE}?exercise=decay-step&seed={seed}"
+    scene = mlviz.run(link)
+    answer = float(str(mlviz.exercise(link).answer).replace("−", "-"))
+    assert answer == pytest.approx(scene.history["theta1"][1], abs=0.006)
+    assert "The next step" not in [panel.title for panel in scene.panels]

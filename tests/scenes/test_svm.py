@@ -311,3 +311,38 @@ def test_widest_draws_four_features_at_their_true_distances():
     distances = at(scene.panels[0].marks[-1].x, -1)
     assert ((distances > 0) == (X.sum(axis=1) > 0)).all()
     assert 2 * abs(distances).min() == pytest.approx(scene.result["widths"]["SVM"], abs=0.02)
+
+
+def test_the_validation_curve_peaks_before_the_training_accuracy():
+    history = preset(PAGE, "Validation curve").history
+    assert history["accuracy"][-1] == history["accuracy"].max()
+    assert history["heldout_accuracy"].max() > history["heldout_accuracy"][-1] + 0.03
+
+
+def test_each_band_reaches_its_lines_nearest_example_and_no_further():
+    link = f"{PAGE}?view=widest&seed=6&lines=2&size=40"
+    scene, data = mlviz.run(link), data_of(link)
+    ring = mark(scene.panels[0], "nearest example")
+    for frame, theta in enumerate(scene.frames.thetas):
+        band = scene.panels[0].marks[frame]
+        length = np.linalg.norm(theta[1:])
+        distances = abs(theta[0] + data.X @ theta[1:]) / length
+        corners = abs(theta[0] + np.c_[band.x, band.y] @ theta[1:]) / length
+        assert corners == pytest.approx(distances.min())
+        assert scene.history["width"][frame] == pytest.approx(2 * distances.min())
+        ringed = theta @ [1, at(ring.x, frame), at(ring.y, frame)]
+        assert abs(ringed) / length == pytest.approx(distances.min())
+
+
+def test_the_ruler_spans_the_margin_and_the_examples_lie_on_the_hinge():
+    link = f"{PAGE}?view=hinge&seed=3&c=0.3"
+    scene, data = mlviz.run(link), data_of(link)
+    rest, theta = scene.timeline.rest, scene.result["theta"]
+    (ruler,) = (each for each in scene.panels[0].marks if getattr(each, "arrow", False))
+    tips = np.c_[at(ruler.x2, rest), at(ruler.y2, rest)]
+    assert theta[0] + tips @ theta[1:] == pytest.approx([-1, 1])
+    assert np.linalg.norm(tips[1] - tips[0]) == pytest.approx(2 / np.linalg.norm(theta[1:]))
+    margins = ((2 * data.y - 1) * (theta[0] + data.X @ theta[1:])).clip(-2, 4)
+    dots = scene.panels[1].marks[3]
+    assert at(dots.x, rest) == pytest.approx(margins, abs=0.005)
+    assert at(dots.y, rest) == pytest.approx(np.maximum(0, 1 - margins), abs=0.005)
