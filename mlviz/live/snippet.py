@@ -5,6 +5,7 @@ from dataclasses import replace
 from mlviz.data.own import Files, OwnFile
 from mlviz.errors import InputError
 from mlviz.live import links
+from mlviz.live.counterparts import counterpart_code
 from mlviz.player.scene import Scene
 from mlviz.scenes import own_pages
 from mlviz.settings.common import OWN_FILE
@@ -33,6 +34,8 @@ def python_for(scene: Scene, files: Files) -> str:
         *(lines for _, lines in parts),
         run + prints,
     ]
+    if scene.frames and (counterpart := counterpart_code(scene.frames.fit)):
+        paragraphs.append(["", *counterpart])
     return "\n\n".join(map("\n".join, paragraphs)) + "\n"
 
 

@@ -37,6 +37,19 @@ def test_back_and_forward_across_pages(screen):
     assert screen.on("svm").given() == {} and not alerts(screen).count()
 
 
+def test_a_control_sweeps_its_hyperparameter_and_a_click_opens_that_run(screen):
+    screen.open("neural-network?steps=100").live()
+    with screen.new_scene():
+        screen.field("alpha").get_by_role("button", name="Sweep").click()
+    assert screen.settled().given()["sweep"] == "alpha"
+    expect(screen.part("caption")).to_contain_text("The best is α =")
+    screen.click(0, 0.5, 0.5).settled()
+    assert "sweep" not in screen.given()
+    expect(screen.page.get_by_text("the mean of 5 folds")).to_be_visible()
+    screen.page.go_back()
+    expect(screen.part("caption")).to_contain_text("The best is α =")
+
+
 def test_a_sweep_cell_opens_its_page_and_back_returns(screen):
     screen.open("compare?view=sweep&grid=3&dataset=xor&seed=4").click(0, 0.5, 0.5).on("svm")
     assert screen.given().items() >= {"dataset": "xor", "seed": "4"}.items()
