@@ -211,4 +211,6 @@ def row(case: Case, m: int) -> list[object]:
 def main() -> None:
     header = ["Sweep", "examples", "ours, ms", "scikit-learn, ms", "times faster"]
     with catch_warnings(action="ignore"):
-        print_table(header, (row(case, m) for case in cases() for m in (USUAL_SIZE, 10 * USUAL_SIZE)))
+        print_table(
+            header, (row(case, m) for case in cases() for m in (USUAL_SIZE, 10 * USUAL_SIZE))
+        )

@@ -10,6 +10,8 @@ from mlviz.player.scene import Scene
 from mlviz.progress import printed_progress
 from mlviz.words import speaking
 
+PATIENCE = 30  # times the app's limit on work, as nobody else is waiting for this machine
+
 
 def sweep(
     model: Any,
@@ -34,9 +36,11 @@ def sweep(
     `scene.table()` is a DataFrame of all the scores.
     """
     from mlviz.live import sweeping  # pandas is slow to import
+    from mlviz.models.training import allowing
 
     link = model if isinstance(model, str) else ""
-    with speaking(settings.get("lang") or language_of(link)), printed_progress():
+    language = settings.get("lang") or language_of(link)
+    with speaking(language), printed_progress(), allowing(PATIENCE):
         asked = sweeping.Asked.of(values, folds, metric or "")
         if isinstance(model, str):
             scene = sweeping.of_link(model, data, validation, test, asked, settings)

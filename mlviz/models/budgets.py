@@ -17,7 +17,7 @@ BUDGET = 0.8 * training.MOST_WORK  # for all the fits behind one picture
 def with_share(model: Model, fits: float, classes: int = 2) -> Model:
     """Give a model its share of the budget, as one of so many fits."""
     if isinstance(model, SVM):
-        return replace(model, budget=BUDGET / fits)
+        return replace(model, budget=BUDGET * training.allowance() / fits)
     if isinstance(model, OneVsAll | OneVsOne):
         return replace(model, model=with_share(model.model, fits * classes**2))
     return model
@@ -38,8 +38,8 @@ def second_tries(fits: Sequence[Fit[Any]], spent: float) -> list[Fit[Any]]:
     short = [fit for fit in fits if ran_out(fit)]
     if not short:
         return list(fits)
-    left = BUDGET - spent - sum(training.work_of(fit.model, fit.train) for fit in short)
-    share = left / len(short)
+    spent += sum(training.work_of(fit.model, fit.train) for fit in short)
+    share = (BUDGET * training.allowance() - spent) / len(short)
 
     def again(fit: Fit[Any]) -> Fit[Any]:
         if isinstance(fit.model, SVM) and ran_out(fit) and share > 2 * fit.model.budget:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,10 @@ from mlviz.learn.run import Array, Run
 from mlviz.learn.separation import grows_without_end
 from mlviz.models.contract import Finding, Fit
 from mlviz.models.logistic import EXACT_STEPS, WEAK_PENALTY, step_work
-from mlviz.progress import tick
+from mlviz.progress import in_turn, tick
+
+ENOUGH_STEPS = 40  # to reach the optimum from any start
+LEAST_WARM_PENALTY = 1e-6  # below it, the θ that is reached may depend on the start
 
 
 @dataclass(frozen=True)
@@ -65,17 +70,35 @@ class Softmax:
         return max(descent, margins)
 
     def fit(self, train: Dataset) -> Fit[ClassWeights]:
+        return self._fit_from(None, train)
+
+    def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
+        """From the strongest λ down, start each fit from the one before."""
+        if setting != "lam" or self.steps < ENOUGH_STEPS or min(values) < LEAST_WARM_PENALTY:
+            return None
+        fits: dict[float, Fit[ClassWeights]] = {}
+
+        def solve(lam: float) -> None:
+            before = next(reversed(fits.values()), None)
+            fits[lam] = replace(self, lam=lam)._fit_from(before, train)
+
+        in_turn(sorted(set(values), reverse=True), solve)
+        return [fits[lam] for lam in values]
+
+    def _fit_from(self, before: Fit[ClassWeights] | None, train: Dataset) -> Fit[ClassWeights]:
         classes, y = np.unique(train.y, return_inverse=True)
         scaler = fit_scaler(train.X, self.scale)
         X = with_bias(scaler(train.X))
         Y = np.eye(len(classes))[y]
         _, W = round_units(X, self.lam)  # θ = Wu, and over u the cost is nearly round
         penalty = self.lam / train.m * W[1:].T @ W[1:]
-        run = self._minimise(X @ W, Y, penalty)
+        start = np.zeros((len(classes), W.shape[1]))
+        if before:
+            start = np.linalg.lstsq(W, scaler.to_scaled_units(before.learned.theta).T)[0].T
+        run = self._minimise(X @ W, Y, penalty, start)
         thetas = run.thetas.reshape(run.steps + 1, len(classes), -1) @ W.T
-        unpenalised = slice(1 if self.lam else None)
         findings: set[Finding] = set()
-        if _has_no_optimum(thetas[-1][:, unpenalised], X[:, unpenalised], Y):
+        if not self.lam and _has_no_optimum(thetas[-1], X, Y):
             findings.add("no-optimum")
         elif run.stop != "converged":
             findings.add("unfinished")
@@ -90,7 +113,7 @@ class Softmax:
             probability=softmax.softmax,
         )
 
-    def _minimise(self, Z: Array, Y: Array, P: Array) -> Run:
+    def _minimise(self, Z: Array, Y: Array, P: Array, start: Array) -> Run:
         """Minimise J over each class's u, which scores Zu and has the penalty ½uᵀPu."""
         K = Y.shape[1]
         width = Z.shape[1]
@@ -108,7 +131,7 @@ class Softmax:
 
         problem = Problem(f, hessian=hessian)
         steps = min(self.steps, EXACT_STEPS)
-        return minimise(problem, np.zeros(K * width), "newton", steps, 1e-8, tick)
+        return minimise(problem, start.ravel(), "newton", steps, 1e-8, tick)
 
 
 def _has_no_optimum(Theta: Array, X: Array, Y: Array) -> bool:

@@ -27,6 +27,22 @@ class FinishedJob:
 
 
 _finished: ContextVar[list[FinishedJob] | None] = ContextVar("finished", default=None)
+_allowance: ContextVar[float] = ContextVar("allowance", default=1.0)
+
+
+@contextmanager
+def allowing(factor: float) -> Iterator[None]:
+    """Within the block, raise the limit on work by this factor. It is never used on a server."""
+    token = _allowance.set(factor)
+    try:
+        yield
+    finally:
+        _allowance.reset(token)
+
+
+def allowance() -> float:
+    """Return the factor by which the limit on work is raised."""
+    return _allowance.get()
 
 
 @contextmanager
@@ -48,7 +64,10 @@ def afford(work: float, remedy: str = "") -> None:
     """Refuse a job that may take much over ten seconds, before it starts."""
     remedy = remedy or say("Use fewer steps, terms or rows.")
     refuse_over(
-        work, MOST_WORK, later("Too large: {n} operations, and the limit is {most}."), remedy
+        work,
+        MOST_WORK * allowance(),
+        later("Too large: {n} operations, and the limit is {most}."),
+        remedy,
     )
 
 

@@ -54,7 +54,7 @@ class Tuning(Generic[S]):
     suit: Sequence[Suiting[S]] = ()  # applied in a sweep, before the view's own
     ignores: Sequence[str] = ()  # controls of the view that have no part in a sweep
     metrics: Sequence[str] = ()  # by default, all that suit classes or numbers
-    panel: Callable[[S, Frames], Panel] | None = None  # one more, with a frame for each value
+    panel: Callable[[S, Frames], Panel | None] | None = None  # one more, beside a validation curve
     title: Callable[[S], str] | None = None  # names the model, on a page that has several
     opens: Callable[[S, Dataset], str] | None = None  # the link to a run, if it is on another page
 

@@ -107,7 +107,7 @@ def test_cells_fill_in_as_they_finish_and_a_slow_sweep_can_be_abandoned(monkeypa
 
     request = json.dumps({"id": 1, "link": link, "event": {"type": "open"}})
     reply = answer.answer(request, Visitor(), tell, superseded=lambda: 2 in filled)
-    assert filled == sorted(filled) and set(filled) == {0, 2} and split(reply)[0]["abandoned"]
+    assert filled == sorted(filled) and set(filled) == {0, 1, 2} and split(reply)[0]["abandoned"]
 
 
 def test_a_users_own_c_gamma_and_metric_keep_their_meaning():

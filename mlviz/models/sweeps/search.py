@@ -97,16 +97,42 @@ def sweep(
     choose: Chooser = first_of_the_best,
     report: Callable[[Scores], object] = lambda scores: None,
 ) -> Sweep:
-    """Cross-validate every cell. `report` is told the scores so far, as cells are finished."""
-    count = len(grid.models) * len(folds)
-    classes = len(data.classes)
+    """Cross-validate every cell, refit the best to the whole training set, and test it."""
+    scores, kept = cross_validate(grid, folds, metric, report)
+    best = choose(scores.merits.reshape(grid.shape))
+    first_fits = [kept[cell, 0] for cell in range(len(grid.models))]
+    train = data.train
+    if np.array_equal(folds[0].train.rows, train.rows):
+        final = first_fits[best]
+    else:
+        final = budgets.with_share(grid.models[best], 2, len(data.classes)).fit(train)
+    unfinished = [fit for fit in [*kept.values(), final] if budgets.ran_out(fit)]
+    test = examples_to_test(data)
+    test_score = None if test is None else float(scores_of([final], metric, [test])[0][0])
+    return Sweep(scores, folds, first_fits, unfinished, best, final, test, test_score)
+
+
+def cross_validate(
+    grid: Grid,
+    folds: Sequence[Fold],
+    metric: str,
+    report: Callable[[Scores], object] = lambda scores: None,
+    share: float = 1.0,
+) -> tuple[Scores, dict[tuple[int, int], Fit[Any]]]:
+    """Score every cell on every fold, with this share of the budget for hard problems.
+
+    `report` is told the scores so far. The fits that are returned, by cell and fold, are those of
+    the first fold and those that ran out of their budget.
+    """
+    count = len(grid.models) * len(folds) / share
+    classes = len(folds[0].train.classes)
     grid = replace(grid, models=[budgets.with_share(each, count, classes) for each in grid.models])
     jobs = [(model, fold.train) for model in grid.models for fold in folds]
     training.afford(sum(training.work_of(*job) for job in jobs), refusals.sweep_too_large())
 
     shape = (len(grid.models), len(folds))
     scores = Scores(grid, metric, np.full(shape, np.nan), np.full(shape, np.nan))
-    kept: dict[tuple[int, int], Fit[Any]] = {}  # by cell and fold; most fits are not kept
+    kept: dict[tuple[int, int], Fit[Any]] = {}
 
     def record(cells: list[int], k: int, fits: list[Fit[Any]]) -> None:
         parts = [folds[k].train, folds[k].validation]
@@ -125,19 +151,8 @@ def sweep(
 
     short = [place for place, fit in kept.items() if budgets.ran_out(fit)]
     if short:
-        spent = sum(budgets.usual_work(*job) for job in jobs)
+        spent = (1 - share) * budgets.BUDGET + sum(budgets.usual_work(*job) for job in jobs)
         again = budgets.second_tries([kept[place] for place in short], spent)
         for (cell, k), fit in zip(short, again, strict=True):
             record([cell], k, [fit])
-
-    best = choose(scores.merits.reshape(grid.shape))
-    first_fits = [kept[cell, 0] for cell in range(len(grid.models))]
-    train = data.train
-    if np.array_equal(folds[0].train.rows, train.rows):
-        final = first_fits[best]
-    else:
-        final = budgets.with_share(grid.models[best], 2, classes).fit(train)
-    unfinished = [fit for fit in [*kept.values(), final] if budgets.ran_out(fit)]
-    test = examples_to_test(data)
-    test_score = None if test is None else float(scores_of([final], metric, [test])[0][0])
-    return Sweep(scores, folds, first_fits, unfinished, best, final, test, test_score)
+    return scores, kept

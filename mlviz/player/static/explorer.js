@@ -139,7 +139,7 @@ export class Explorer {
   /** @type {SessionListener["onPreview"]} */
   onPreview(body) {
     this.#isDraft = false;
-    this.#undrawn = { body, opening: null };
+    this.#undrawn = { body, opening: null, completes: true };
     this.#draw();
   }
 

@@ -3,7 +3,7 @@
 from mlviz.data.dataset import Dataset
 from mlviz.learn import validation
 from mlviz.models.catalogue import MODELS
-from mlviz.models.sweeps.search import sweep
+from mlviz.models.sweeps.search import cross_validate, sweep
 from mlviz.player.scene import Changes
 from mlviz.scenes.compare.exercises import EXERCISES
 from mlviz.scenes.compare.grid_search import grid_search, suit_size
@@ -62,7 +62,7 @@ TOPIC = Topic(
             more=("c", "sigma", "degree", "width", "metric", *_MORE),
             defaults="size=120&noise=0.4",
             suit=[_SUIT, Suiting(("grid", "folds"), suit_size)],
-            source=lambda s: [Listing(validation.k_fold), Listing(sweep)],
+            source=lambda s: [Listing(validation.k_fold), Listing(sweep), Listing(cross_validate)],
         ),
     },
     presets=(

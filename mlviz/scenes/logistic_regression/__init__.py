@@ -12,6 +12,7 @@ from mlviz.scenes.logistic_regression.exercises import EXERCISES
 from mlviz.scenes.logistic_regression.far_point import far_point
 from mlviz.scenes.logistic_regression.no_formula import no_formula
 from mlviz.scenes.logistic_regression.settings import Settings, model_of
+from mlviz.scenes.logistic_regression.tuning import TUNING
 from mlviz.settings.topic import Listing, Preset, Topic, View
 
 
@@ -29,6 +30,7 @@ _of_one_run = partial(
     more=("steps", "batch", "batch_size", "scale", "start", "schedule", "holdout", "axes"),
     suit=[suiting.OPTIMISER],
     source=_trained,
+    tuning=TUNING,
 )
 _MOONS = "dataset=moons&size=80&noise=0.45&holdout=0.4&degree=6&scale=true&optimizer=bfgs"
 

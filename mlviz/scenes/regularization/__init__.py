@@ -14,6 +14,7 @@ from mlviz.scenes.regularization.exercises import EXERCISES
 from mlviz.scenes.regularization.paths import equation, path
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.shapes import shapes
+from mlviz.scenes.regularization.tuning import TUNING
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
 
 _DEGREE = Suiting(("degree",), suiting.degree)
@@ -50,6 +51,7 @@ TOPIC = Topic(
             defaults="lam=1",
             suit=(_DEGREE, _PENALTY),
             source=_source,
+            tuning=TUNING,
         ),
         "classification": View(
             "Classification",
@@ -61,6 +63,7 @@ TOPIC = Topic(
             defaults="dataset=moons&size=120&noise=0.45&degree=6&lam=0.1",
             suit=(_DEGREE, _PENALTY),
             source=_classifier_source,
+            tuning=TUNING,
         ),
         "shapes": View(
             "Ridge and lasso",
@@ -109,6 +112,7 @@ TOPIC = Topic(
             defaults="dataset=six-points&degree=4&penalised=3,4&lam=1000&holdout=0&scale=false",
             suit=(_DEGREE, _SCALE),
             source=_source,
+            tuning=TUNING,
         ),
         **homework_view(
             Settings.assignment,

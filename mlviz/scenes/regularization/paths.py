@@ -16,7 +16,7 @@ from mlviz.models.rounding import tidy_thetas
 from mlviz.player.marks import Line, Mark
 from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
-from mlviz.scenes.drawing.curves import metric_panel, timeline_panel
+from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.equation import answer_panel, system_panel
 from mlviz.scenes.drawing.findings import notice_of
@@ -24,6 +24,7 @@ from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.weights import weights_panel
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.sweep import penalised_thetas, sweep, widest_terms
+from mlviz.scenes.sweeps.panels import validation_panel
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
 
@@ -33,10 +34,8 @@ def path(s: Settings, data: Dataset) -> Scene:
     frames = sweep(s.exact(data), data, s.over)
     panels = [
         _fit_panel(s, frames),
-        metric_panel(
-            frames, _metric(data), say("Validation curve") if frames.has_validation else ""
-        ),
-        _weights_panel(s, frames),
+        validation_panel(frames, _metric(data), s.seed),
+        coefficients_panel(s, frames),
     ]
     captions = []
     for fit in frames.fits:
@@ -154,7 +153,8 @@ def _without_penalised_terms(s: Settings, picture: DataPicture) -> Line:
     return replace(line, label=say("without those terms"), spoiler=True)
 
 
-def _weights_panel(s: Settings, frames: Frames) -> Panel:
+def coefficients_panel(s: Settings, frames: Frames) -> Panel:
+    """Draw each weight over the timeline, as the penalty sees it."""
     terms = widest_terms(frames)
     weights = penalised_thetas(frames.whole, s.scale)[:, 1:]
     names = frames.data.features if terms.degree == 1 else terms.names[1:]

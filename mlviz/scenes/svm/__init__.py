@@ -8,6 +8,7 @@ from mlviz.scenes.svm.exercises import EXERCISES
 from mlviz.scenes.svm.lam import c_and_lambda
 from mlviz.scenes.svm.series import suit_values
 from mlviz.scenes.svm.settings import Settings
+from mlviz.scenes.svm.tuning import TUNING
 from mlviz.scenes.svm.widest import suit_updates, widest
 from mlviz.settings.kernels import SOLVER, kernel_source, suiting
 from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
@@ -40,6 +41,7 @@ TOPIC = Topic(
             more=_MORE,
             suit=suiting(),
             source=_source,
+            tuning=TUNING,
         ),
         "widest": View(
             "Widest margin",
@@ -51,6 +53,7 @@ TOPIC = Topic(
             defaults="dataset=separable&size=30&margin=0.3&c=1000",
             suit=[*suiting("linear"), Suiting(("updates",), suit_updates)],
             source=lambda s: [SOLVER, Listing(perceptron.pla)],
+            tuning=TUNING,
         ),
         "hinge": View(
             "Hinge loss",
@@ -61,6 +64,7 @@ TOPIC = Topic(
             more=(*_MORE, "values"),
             suit=_suit_timeline(),
             source=lambda s: [Listing(svm.hinge), *_source(s)],
+            tuning=TUNING,
         ),
         "c": View(
             "Choosing C",
@@ -71,6 +75,7 @@ TOPIC = Topic(
             more=("scale", "offset", "steps", "axes", "values"),
             suit=_suit_timeline(),
             source=_source,
+            tuning=TUNING,
         ),
         "sigma": View(
             "Choosing σ",
@@ -82,6 +87,7 @@ TOPIC = Topic(
             defaults="dataset=circles&size=100&noise=0.3&kernel=gaussian&holdout=0.5",
             suit=_suit_timeline("gaussian"),
             source=lambda s: [*kernel_source("gaussian"), SOLVER],
+            tuning=TUNING,
         ),
         "lambda": View(
             "C and λ",
@@ -94,6 +100,7 @@ TOPIC = Topic(
             defaults="c=0.1",
             suit=_suit_timeline("linear"),
             source=lambda s: [SOLVER],
+            tuning=TUNING,
         ),
         "surface": View(
             "Surface",
@@ -106,6 +113,7 @@ TOPIC = Topic(
             defaults=_MOONS,
             suit=suiting(),
             source=_source,
+            tuning=TUNING,
         ),
         "dual": View(
             "Dual problem (SMO)",
@@ -117,6 +125,7 @@ TOPIC = Topic(
             more=_MORE,
             suit=suiting(),
             source=_source,
+            tuning=TUNING,
         ),
     },
     presets=(

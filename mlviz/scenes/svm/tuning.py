@@ -4,6 +4,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.models.contract import Model
 from mlviz.player.scene import Changes
 from mlviz.scenes.svm.settings import Settings
+from mlviz.scenes.svm.views import own_chart
 from mlviz.settings.kernels import svm_of
 from mlviz.settings.topic import Suiting, Tuning
 
@@ -26,5 +27,6 @@ TUNING = Tuning(
     _model,
     ("kernel", "c", "sigma", "degree", "offset", "scale"),
     ignores=("values", "lines", "updates"),
+    panel=own_chart,
     suit=[Suiting(("kernel",), _kernel_swept)],
 )

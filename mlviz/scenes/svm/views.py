@@ -9,12 +9,13 @@ from mlviz.models.frames import Frames
 from mlviz.player.marks import Each, Line, Mark, Points
 from mlviz.player.scene import Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
-from mlviz.scenes.drawing.curves import cost_panel, metric_panel, timeline_panel
+from mlviz.scenes.drawing.curves import cost_panel, timeline_panel
 from mlviz.scenes.svm import panels
 from mlviz.scenes.svm.picture import MarginPicture
 from mlviz.scenes.svm.report import summary, svm_scene
 from mlviz.scenes.svm.series import over_c, over_sigma, over_steps, solutions_of
 from mlviz.scenes.svm.settings import Settings
+from mlviz.scenes.sweeps.panels import validation_panel
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num, subscript
 from mlviz.words.sums import worked
@@ -59,19 +60,23 @@ def dual(s: Settings, data: Dataset) -> Scene:
 
 def by_c(s: Settings, data: Dataset) -> Scene:
     """Show the margin narrowing as C grows."""
-    frames = over_c(s, data)
-    widths = Curve([solution.width for solution in solutions_of(frames.whole)])
-    chart = timeline_panel(frames, say("Margin width"), [widths], "2/‖w‖")
-    return _beside_accuracy(MarginPicture(frames, s.axes), chart)
+    return _over_values(s, MarginPicture(over_c(s, data), s.axes))
 
 
 def by_sigma(s: Settings, data: Dataset) -> Scene:
     """Show the decision boundary smoothing out as σ grows."""
-    frames = over_sigma(s, data)
-    counts = Curve([len(solution.support) for solution in solutions_of(frames.whole)])
+    return _over_values(s, MarginPicture(over_sigma(s, data), s.axes, resolution=48))
+
+
+def own_chart(s: Settings, frames: Frames) -> Panel:
+    """Draw the width of the margin over C, or else the number of support vectors."""
+    solutions = solutions_of(frames.whole)
+    if frames.over in ("c", "C"):
+        widths = Curve([solution.width for solution in solutions])
+        return timeline_panel(frames, say("Margin width"), [widths], "2/‖w‖")
+    counts = Curve([len(solution.support) for solution in solutions])
     y = axis_for(say("examples"), [frames.fit.train.m], zero=True)
-    chart = timeline_panel(frames, say("Support vectors"), [counts], y)
-    return _beside_accuracy(MarginPicture(frames, s.axes, resolution=48), chart)
+    return timeline_panel(frames, say("Support vectors"), [counts], y)
 
 
 def hinge(s: Settings, data: Dataset) -> Scene:
@@ -99,10 +104,9 @@ def hinge(s: Settings, data: Dataset) -> Scene:
     return svm_scene(frames, shown, "01/01/01/02/02", captions)
 
 
-def _beside_accuracy(picture: MarginPicture, chart: Panel) -> Scene:
+def _over_values(s: Settings, picture: MarginPicture) -> Scene:
     frames = picture.frames
-    title = say("Validation curve") if frames.has_validation else ""
-    shown = [picture.panel(), metric_panel(frames, title=title), chart]
+    shown = [picture.panel(), validation_panel(frames, "accuracy", s.seed), own_chart(s, frames)]
     return svm_scene(frames, shown, MAIN_AND_TWO, [summary(fit) for fit in frames.fits])
 
 

@@ -71,7 +71,9 @@ class Chart:
         """Draw the scores in the way that suits the values."""
         if self.is_heat_map:
             return self._heat_map()
-        return self._curve() if self.is_curve else self._bars()
+        if not self.is_curve:
+            return self._bars()
+        return self.curve(self._x[-1:] if self.best is None else self._x)
 
     def cell_at(self, x: float, y: float) -> int:
         """Find the cell that is nearest to a click."""
@@ -86,7 +88,8 @@ class Chart:
             return column
         return column * shape[1] + int(np.clip(y, 0, shape[1] - 1))
 
-    def _curve(self) -> Panel:
+    def curve(self, shown: Array) -> Panel:
+        """Draw the validation curve, with a frame for each of these places on its axis."""
         training = self.scores.training[self.order]
         validation = self.scores.validation[self.order]
         curves = [
@@ -97,8 +100,7 @@ class Chart:
         note = ""
         if self._folds > 1:
             under = [self._band(training, "model"), self._band(validation, "heldout")]
-            note = say("A band is one standard deviation over the {k} folds.", k=self._folds)
-        shown = self._x[-1:] if self.best is None else self._x
+            note = say("Bands: ±1 standard deviation over {k} folds.", k=self._folds)
         title = say("Validation curve")
         panel = curves_panel(title, curves, shown, self._x_axis, self._y_axis(), under, note, True)
         return replace(panel, marks=[*panel.marks, *self._best_points(self._x)])
@@ -129,7 +131,8 @@ class Chart:
             middle = x + offset
             mean = on_folds.mean(axis=1)
             look: dict[str, Any] = {"color": color, "label": label, "hover": names, "value": mean}
-            marks.append(Boxes(middle - 0.17, base, middle + 0.17, mean, spoiler=True, **look))
+            bar = (middle - 0.17, base, middle + 0.17, mean)
+            marks.append(Boxes(*bar, opacity=0.5, spoiler=True, **look))
             if self._folds > 1:
                 spread = on_folds.std(axis=1, ddof=1)
                 low = np.maximum(mean - spread, y.range[0])
@@ -139,7 +142,7 @@ class Chart:
         marks.append(Boxes(left, base, right, y.range[1], color="muted", hollow=True, hover=None))
         note = ""
         if self._folds > 1:
-            note = say("A line is one standard deviation over the {k} folds.", k=self._folds)
+            note = say("Lines: ±1 standard deviation over {k} folds.", k=self._folds)
         marks += self._best_points(x + 0.19)
         return Panel(say("Score of each choice"), marks, self._cell_axis(name), y, note=note)
 

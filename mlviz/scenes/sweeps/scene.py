@@ -22,9 +22,9 @@ from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.timelines import symbol_of
 from mlviz.scenes.sweeps import notices, wording
 from mlviz.scenes.sweeps.charts import Chart
-from mlviz.words import Spoiler, say, sentences
+from mlviz.words import Spoiler, say
 
-LAYOUTS = {2: "000111", 3: "000111/000111/000111/000222/000222"}
+LAYOUTS = {2: "000111", 3: "01/01/01/21/21"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Presentation:
     opens: Callable[[Changes], Changes | str] | None = None  # a cell's values -> its own run
     # (a name, its best value, which is at an end of its range) -> how to look beyond that end
     beyond: Callable[[str, Any], Fix | None] | None = None
-    panel: Callable[[Frames], Panel] | None = None  # one of the view's own
+    panel: Callable[[Frames], Panel | None] | None = None  # the view's own, beside a curve
 
 
 def run_sweep(
@@ -76,8 +76,11 @@ def sweep_scene(done: Sweep, data: Dataset, look: Presentation) -> Scene:
         labels[rest] = Spoiler(say("Best: {values}", values=labels[rest]), say("the best"))
 
     panels = [_clickable(chart, names, look), _model_panel(done, frames, labels, look)]
-    if look.panel:
-        panels.append(look.panel(frames))
+    if look.panel and chart.is_curve:
+        in_fold_1 = [done.first_fits[cell] for cell in cells]
+        own = look.panel(replace(frames, data=done.folds[0].train, fits=in_fold_1))
+        if own:
+            panels.append(own)
     timeline_name = symbol_of(over) if chart.is_curve else say("cell")
     return Scene(
         panels,
@@ -131,6 +134,8 @@ def table_of(done: Sweep) -> dict[str, ArrayLike]:
 def _clickable(chart: Chart, names: Sequence[str], look: Presentation) -> Panel:
     """Draw the chart. A click opens that cell's run, and says how its score relates."""
     panel = chart.panel()
+    if look.title:
+        panel = replace(panel, title=say("{page}: {view}", page=look.title, view=panel.title))
     opens = look.opens
     if opens is None:
         return panel
@@ -154,8 +159,6 @@ def _model_panel(done: Sweep, frames: Frames, labels: Sequence[str], look: Prese
     note = ""
     if len(done.folds) > 1:
         note = say("The best model is refitted on all the folds. The others leave out fold 1.")
-    if look.title:
-        note = sentences(say("The model is: {name}.", name=look.title), note)
     panel = DataPicture(frames, look.axes, plane=plane).panel(Each(list(labels)), note=note)
     panel = replace(panel, predicts=panel.row_at is not None)
     if has_own_validation_set(data):

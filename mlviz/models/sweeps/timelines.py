@@ -1,0 +1,33 @@
+"""The scores of a view whose own timeline runs over a hyperparameter."""
+
+from mlviz.data.errors import TooFew
+from mlviz.models import budgets, training
+from mlviz.models.frames import Frames
+from mlviz.models.sweeps.folds import folds_of
+from mlviz.models.sweeps.grid import Grid
+from mlviz.models.sweeps.search import Scores, cross_validate
+
+FOLD_COUNTS = (5, 3, 2)  # the first that the data and the work allow is taken
+MOST_WORK = 0.5 * training.MOST_WORK
+
+
+def scores_over(frames: Frames, metric: str, seed: int) -> Scores | None:
+    """Score each value on the validation set or, with none, by cross-validation if that can be."""
+    whole = frames.whole
+    values = whole.places.tolist()
+    cells = [{whole.over: value} for value in values]
+    grid = Grid({whole.over: values}, cells, [fit.model for fit in whole.fits])
+    if whole.has_validation:
+        return Scores(
+            grid, metric, whole.training(metric)[:, None], whole.validation(metric)[:, None]
+        )
+    for k in FOLD_COUNTS:
+        try:
+            folds = folds_of(whole.data, k, seed)
+        except TooFew:
+            continue
+        work = k * sum(budgets.usual_work(model, folds[0].train) for model in grid.models)
+        if work <= MOST_WORK:
+            scores, _ = cross_validate(grid, folds, metric, share=0.25)
+            return scores
+    return None
