@@ -58,7 +58,8 @@ def no_formula(s: Settings, data: Dataset) -> Scene:
         panels.log_loss_panel(frames),
     ]
     result = {"least_squares": start, "least_squares_slope": gradients[0]}
-    return scene_of(frames, shown, captions=captions, result=about_the_optimum(frames) | result)
+    result |= about_the_optimum(frames)
+    return scene_of(frames, shown, captions=captions, with_ending=False, result=result)
 
 
 def _slope_panel(slopes: Array) -> Panel:
