@@ -1,6 +1,7 @@
 """The three hosts, from a wheel and from a git URL, installed and run outside the checkout."""
 
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -223,6 +224,12 @@ def test_the_widget_in_jupyterlab(installed, tab):
         tab.set("alpha", "0.02")
         wanted = tab.part("caption").inner_text()
         assert wanted == caption_of(f"{LINK}&alpha=0.02", data=data)
+        tab.part("present").click()
+        expect(tab.player).to_have_class(re.compile("presenting"))
+        assert tab.click(0, 0.2, 0.8).part("caption").inner_text() == wanted
+        stage, window = tab.part("stage").bounding_box(), page.viewport_size
+        assert stage["width"] * stage["height"] > 0.75 * window["width"] * window["height"]
+        tab.part("present").click()
         run(1)
         read = f"read {installed / 'lib/mlviz/__init__.py'} {wanted} True"
         expect(page.locator(".jp-OutputArea-output", has_text="read /")).to_have_text(read)
