@@ -17,7 +17,7 @@ from selenium.webdriver.common.utils import is_connectable
 import mlviz
 from mlviz.live import folders
 from mlviz.scenes import TITLES
-from tools.driver import PLAYER, ROOT, free_port, serving, static_server
+from tools.driver import PLAYER, PROJECTOR, ROOT, free_port, serving, static_server
 
 LINK = "gradient-descent?steps=8"
 CELLS = [
@@ -123,6 +123,15 @@ def test_the_site_under_a_sub_path(installed, tab):
         expect(tab.part("caption")).to_have_text(own_caption)
         expect(page.locator(".mlviz-below")).to_contain_text("the adaptive linear neuron")
         expect(page.locator(".mlviz-below")).to_contain_text("def adaline(")
+
+        page.set_viewport_size({"width": 390, "height": 720})
+        page.goto(f"{root}/neural-network/")
+        formulas = page.locator('.mlviz-below math[display="block"]')
+        formulas.first.wait_for()
+        page.evaluate("new Promise(done => setTimeout(() => requestAnimationFrame(done), 200))")
+        assert formulas.evaluate_all("all => all.every(m => m.scrollWidth <= m.clientWidth + 2)")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.set_viewport_size(PROJECTOR)
 
         page.goto(f"{root}/svm?c=10")
         expect(tab.live().part("caption")).to_have_text(caption_of("svm?c=10"))

@@ -17,7 +17,9 @@ export class Field {
   #help = dom("p", { className: "help", hidden: true, id: `${this.id}-help` });
   #remark = dom("p", { className: "help" });
   #problem = dom("p", { className: "complaint", role: "alert", id: `${this.id}-problem` });
-  heading = dom("div", { className: "heading" }, this.#label, this.#ask, this.#sweep);
+  /** The buttons that show while the field is pointed at. */
+  lesser = dom("div", { className: "lesser" }, this.#sweep, this.#ask);
+  heading = dom("div", { className: "heading" }, this.#label, this.lesser);
   body = dom("div", { className: "body" });
   root = dom(
     "div",

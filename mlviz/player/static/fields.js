@@ -103,7 +103,7 @@ function sliderField(field) {
   range.onkeyup = range.onblur = range.onpointerup = range.ontouchend = finish;
   fromHere.onchange = () => field.showValue(field.control);
 
-  field.heading.append(fromHereLabel);
+  field.lesser.prepend(fromHereLabel);
   field.body.append(range, box);
   return (control) => {
     patch(box, { ariaLabel: say("{label}, exactly", { label: control.label }) });

@@ -3,6 +3,7 @@
 // It needs player.css and controls.css.
 
 import { Explorer } from "./explorer.js";
+import { shrinkToFit, wrapAtGaps } from "./formulas.js";
 import { dom, patch } from "./markup.js";
 
 export class Standalone {
@@ -24,9 +25,13 @@ export class Standalone {
     this.root = parent.appendChild(dom("div", { className: "mlviz-page" }, sheet, this.below));
     const { explain } = explorer.player.parts;
     explain.onclick = () => this.below.scrollIntoView({ behavior: "smooth" });
-    new MutationObserver(() => (explain.hidden = !this.below.firstChild)).observe(this.below, {
-      childList: true,
-    });
+    const onExplained = () => {
+      explain.hidden = !this.below.firstChild;
+      wrapAtGaps(this.below);
+    };
+    new MutationObserver(onExplained).observe(this.below, { childList: true });
+    const fit = () => requestAnimationFrame(() => shrinkToFit(this.below));
+    new ResizeObserver(fit).observe(this.below);
     explorer.onSettled = () => {
       patch(this.heading, { textContent: explorer.reply?.title ?? "" });
       this.onSettled();
