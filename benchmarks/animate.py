@@ -2,13 +2,13 @@
 
 Both start from an unfitted estimator and end with HTML, and both evaluate a grid of 64 × 64.
 matplotlib draws only the regions and the examples, at 640 × 480 pixels; mlviz also draws accuracy
-and a confusion matrix. The estimator's own time is that of a bare loop, which fits it
+and a confusion matrix, so it alone scores the examples.
+The estimator's own time is that of a bare loop, which fits it
 and scores the examples and the grid once a frame. Times are processor time, on one thread.
 """
 
 import time
 from collections.abc import Callable
-from statistics import median
 from typing import Any
 
 import matplotlib
@@ -44,8 +44,8 @@ def alone(estimator: Any, name: str, values: Any, X: Any, y: Any) -> None:
         (fitted.decision_function if has_scores else fitted.predict_proba)(examples)
 
 
-def with_mlviz(estimator: Any, name: str, values: Any, X: Any, y: Any) -> str:
-    return scene_page(mlviz.animate(estimator, (X, y), over={name: values}))
+def with_mlviz(estimator: Any, name: str, values: Any, X: Any, y: Any) -> mlviz.Scene:
+    return mlviz.animate(estimator, (X, y), over={name: values})
 
 
 def with_matplotlib(estimator: Any, name: str, values: Any, X: Any, y: Any) -> str:
@@ -69,21 +69,21 @@ def timed(job: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
 
 def compare(kind: type, name: str, values: Any, rows: int) -> list[object]:
     task = (kind(), name, values, *make_moons(rows, noise=0.25, random_state=0))
-    ours = []
-    extras = []
+    rounds = []
     for _ in range(15 if rows <= 200 else 3):
-        taken, page = timed(with_mlviz, *task)
-        ours.append(taken)
-        extras.append(taken - timed(alone, *task)[0])
+        animating, scene = timed(with_mlviz, *task)
+        writing, page = timed(scene_page, scene)
+        rounds.append([timed(alone, *task)[0], animating, writing])
+    own, animating, writing = np.median(rounds, axis=0).tolist()
     theirs, their_page = timed(with_matplotlib, *task)
     size = len(page.encode())
-    times = [median(ours), median(extras), theirs, theirs / median(ours)]
+    times = [own, animating - own, writing, theirs, theirs / (animating + writing), theirs / own]
     return [kind.__name__, rows, *times, size // 1000, len(their_page) / size]
 
 
 def main() -> None:
     matplotlib.use("agg")
-    header = ["Estimator", "Rows", "mlviz ms", "Above the estimator's own", "matplotlib ms"]
-    header += ["Times faster", "mlviz kB", "Times smaller"]
+    header = ["Estimator", "Rows", "Its own ms", "animate adds", "HTML adds", "matplotlib ms"]
+    header += ["Times faster", "If mlviz took no time", "mlviz kB", "Times smaller"]
     jobs = [(kind, name, values, rows) for kind, name, values, sizes in CASES for rows in sizes]
     print_table(header, (compare(*job) for job in jobs))

@@ -72,16 +72,22 @@ def _files_of(pages: Iterable[str]) -> dict[str, Path]:
     for name in pages:
         if name not in own_pages():
             continue
-        file = own_pages()[name].file
-        if file is None:
+        page = own_pages()[name]
+        if page.is_estimator:
             raise InputError(
                 say(
-                    "A live page must carry its model's code, and the browser has no scikit-learn. "
-                    "Write the model as an @mlviz.page in a .py file of its own, and import that. "
-                    "Or export a playable page."
+                    "A live page runs in the browser, which has no scikit-learn and cannot reach "
+                    "your estimator. Export a playable page instead."
                 )
             )
-        files[name] = file
+        if page.file is None:
+            raise InputError(
+                say(
+                    "A live page must carry its code. Move this page into a .py file of its own, "
+                    "and import that. Or export a playable page."
+                )
+            )
+        files[name] = page.file
     return files
 
 
