@@ -128,7 +128,7 @@ def _imports_in(file: Path) -> list[tuple[str, int]]:
 @cache
 def _fault_in_the_browser(pages: bytes) -> str:
     """Run each page once in the very runtime that the export carries."""
-    files = {}
+    files: dict[str, bytes] = {}
     for part in runtime.parts().values():
         files |= archives.unpacked(part)
     given = {name: files.pop(name) for name in ("libraries.zst", "mlviz.zst")}

@@ -57,6 +57,7 @@ class Learned(Protocol):
     It may also have these methods, which `Frames` uses where it finds them:
 
     - `parameters(records) -> Array | None` gives θ in the data's own units, a row a record.
+    - `is_linear`, a property, is true if the one score is θ₀ + θ₁x₁ + … + θₙxₙ with that θ.
     - `joined(parts) -> Learned | None` turns the last records of several fits to one training
       set into the records of one, so that they are all scored at once.
     - `grid_scores(x, y, row, records) -> Array | None` scores a regular grid over the first two

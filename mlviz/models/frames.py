@@ -254,6 +254,11 @@ def thin(steps: int, most: int = 100) -> Array:
     return np.asarray(np.arange(most) + np.round(skipped), dtype=int)
 
 
+def is_linear(learned: Learned) -> bool:
+    """Say whether the model declares its score to be a linear function of the features."""
+    return bool(getattr(learned, "is_linear", False))
+
+
 def parameters_of(learned: Learned, records: Array) -> Array | None:
     """Return θ at these records in the data's own units, if the model has a θ."""
     if not hasattr(learned, "parameters"):

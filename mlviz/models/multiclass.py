@@ -14,7 +14,7 @@ from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.run import Array
 from mlviz.learn.softmax import softmax
 from mlviz.models.contract import Fit, Model
-from mlviz.models.frames import parameters_of
+from mlviz.models.frames import is_linear, parameters_of
 from mlviz.progress import in_turn, tick
 
 SCORES_AT_ONCE = 2_000_000  # records × classifiers × examples, which bounds the memory
@@ -78,7 +78,7 @@ class Classifiers:
         each = []
         for fit, own_records in zip(self.fits, self.reached(records), strict=True):
             thetas = parameters_of(fit.learned, own_records)
-            if thetas is None or thetas.shape[1:] != (fit.train.n + 1,):
+            if thetas is None or not is_linear(fit.learned):
                 return None
             each.append(thetas)
         return self.scaler.to_own_units(np.stack(each, axis=1))

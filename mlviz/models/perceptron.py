@@ -49,6 +49,10 @@ class Weights:
         """The number of mistakes that each record's answer makes in training."""
         return np.asarray(self.run.mistakes[self.answers])
 
+    @property
+    def is_linear(self) -> bool:
+        return True
+
     def parameters(self, records: Array) -> Array:
         return np.asarray(self.of_pla[self.answers[records]])
 
@@ -62,6 +66,10 @@ class GivenWeights:
     """Weights that were chosen by hand, a row a record, in the data's units."""
 
     weights: Array
+
+    @property
+    def is_linear(self) -> bool:
+        return True
 
     def parameters(self, records: Array) -> Array:
         return np.asarray(self.weights[records])

@@ -57,6 +57,10 @@ class Polynomials:
         """Give the value of each polynomial at each example: (records, examples)."""
         return np.asarray(self.local[records] @ self.local_terms(X).T)
 
+    @property
+    def is_linear(self) -> bool:
+        return self.terms.degree == 1
+
     def parameters(self, records: Array) -> Array:
         return np.asarray(self.own[records])
 

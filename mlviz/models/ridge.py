@@ -78,6 +78,10 @@ class Descent:
     def scores(self, X: Array, records: Array) -> Array:
         return self.at(records).scores(X)
 
+    @property
+    def is_linear(self) -> bool:
+        return self.landscape.exact.learned.is_linear
+
     def parameters(self, records: Array) -> Array:
         return np.asarray(self.own[records])
 

@@ -26,6 +26,10 @@ class Hyperplane:
     def scores(self, X: Array, records: Array) -> Array:
         return np.tile(with_bias(X) @ self.theta, (len(records), 1))
 
+    @property
+    def is_linear(self) -> bool:
+        return True
+
     def parameters(self, records: Array) -> Array:
         return np.tile(self.theta, (len(records), 1))
 

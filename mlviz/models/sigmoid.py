@@ -36,6 +36,10 @@ class Sigmoid:
     def scores(self, X: Array, records: Array) -> Array:
         return np.asarray(self.trained[records] @ self.terms(X - self.centre).T)
 
+    @property
+    def is_linear(self) -> bool:
+        return self.terms.degree == 1
+
     def parameters(self, records: Array) -> Array:
         return np.asarray(self.own[records])
 

@@ -214,8 +214,12 @@ class Machine:
         """Return the linear kernel's b and w in the data's own units."""
         return self.scaler.to_own_units(self.weights(records))
 
+    @property
+    def is_linear(self) -> bool:
+        return self.model.kernel == "linear"
+
     def parameters(self, records: Array) -> Array | None:
-        return self.thetas(records) if self.model.kernel == "linear" else None
+        return self.thetas(records) if self.is_linear else None
 
     def solution(self, record: int) -> Solution:
         """Return the solver's state at a record. The last one has its ties settled."""

@@ -1,5 +1,6 @@
 """`mlviz.animate` on scikit-learn's estimators and on students' own loops."""
 
+import inspect
 import warnings
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.datasets import load_iris, make_moons
 from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, SGDClassifier
 from sklearn.metrics import adjusted_rand_score, get_scorer, roc_auc_score
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -44,10 +45,11 @@ def test_every_estimator_is_animated_or_refused_with_a_reason(kind):
     cheap = {"n_estimators": 4, "max_iter": 6, "cv": 2}
     refused = []
     for name, make in all_estimators(kind):
-        try:
-            estimator = make()
-        except TypeError:  # it wraps another estimator
-            continue
+        inner = LogisticRegression() if kind == "classifier" else LinearRegression()
+        wrapped = {"estimator": inner, "estimators": [("inner", inner)]}
+        needs = inspect.signature(make).parameters
+        names = [n for n in wrapped if n in needs and needs[n].default is inspect.Parameter.empty]
+        estimator = make(**{n: wrapped[n] for n in names})
         estimator.set_params(**{k: v for k, v in cheap.items() if k in estimator.get_params()})
         with warnings.catch_warnings(action="ignore"):
             try:
@@ -62,6 +64,7 @@ def test_every_estimator_is_animated_or_refused_with_a_reason(kind):
                 assert drawn == pytest.approx(np.ravel(scene.model.predict(data[0]))), name
     # These need several targets, counts, a neighbour within reach or an estimator inside them.
     unsuited = "MultiTask", "CCA", "PLS", "Categorical", "RadiusNeighbors", "SelfTraining"
+    unsuited += ("MultiOutput", "ClassifierChain", "RegressorChain")
     unsuited += ("OrthogonalMatchingPursuitCV",)  # it needs two features
     assert [name for name in refused if not name.startswith(unsuited)] == []
 

@@ -11,6 +11,7 @@ from mlviz import models
 from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
 from mlviz.models import training
+from mlviz.models.frames import is_linear, parameters_of
 from mlviz.models.predictor import Predictor
 from mlviz.progress import watched_by
 from mlviz.scenes.workings import working
@@ -103,3 +104,12 @@ def test_work_grows_with_the_rows_and_is_refused_before_it_starts(case, monkeypa
     with watched_by(ticks.append), pytest.raises(InputError, match="Too large"):
         training.fit(case.model, train)
     assert not ticks
+
+
+@each_case
+def test_a_model_that_declares_itself_linear_scores_by_its_theta(case):
+    train = rows(case.task)
+    fit = training.fit(case.model, train)
+    if is_linear(fit.learned):
+        (theta,) = parameters_of(fit.learned, np.array([len(fit.steps) - 1]))
+        assert fit.scores(train.X) == pytest.approx(theta[0] + train.X @ theta[1:], abs=1e-6)

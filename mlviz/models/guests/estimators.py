@@ -41,7 +41,7 @@ def kind_of(estimator: Any) -> str:
         return "clusterer"
     if kind not in (None, "classifier", "regressor", "clusterer"):
         raise refusals.cannot_animate(estimator)
-    if kind != "clusterer" and not hasattr(estimator, "predict"):
+    if kind is None and not hasattr(estimator, "predict"):  # a stack has none until it is fitted
         raise refusals.cannot_animate(estimator)
     return kind or ""
 
@@ -62,7 +62,8 @@ def takes_gaps(estimator: Any) -> bool:
         return True
     if len(parts) > 1 or not hasattr(estimator, "__sklearn_tags__"):
         return False
-    return bool(estimator.__sklearn_tags__().input_tags.allow_nan)
+    with explained(type(estimator).__name__):
+        return bool(estimator.__sklearn_tags__().input_tags.allow_nan)
 
 
 def is_fitted_afresh(estimator: Any) -> bool:

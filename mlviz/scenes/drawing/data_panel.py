@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.learn.run import Array
-from mlviz.models.frames import Frames
+from mlviz.models.frames import Frames, is_linear
 from mlviz.models.metrics import predictions_from
 from mlviz.player.marks import (
     CLASS_COLORS,
@@ -87,8 +87,7 @@ class DataPicture:
     @property
     def is_straight(self) -> bool:
         """Whether the score is a linear function of the features, at every frame."""
-        thetas = self.frames.thetas
-        return thetas is not None and thetas.shape[1:] == (self.data.n + 1,)
+        return all(is_linear(fit.learned) for fit in self.frames.whole.fits)
 
     @cached_property
     def drawn_scores(self) -> Array:

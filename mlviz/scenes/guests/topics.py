@@ -103,7 +103,7 @@ def topic_of(
     def values_of(s: Any) -> dict[str, Any]:
         return {key: each.value(getattr(s, key)) for key, each in hyperparameters.items()}
 
-    tuning = None
+    tuning: Tuning[Any] | None = None
     if model and task != "unlabelled":
         tuning = Tuning(lambda s, data: model(values_of(s), s, data), list(hyperparameters))
 
