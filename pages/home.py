@@ -1,5 +1,3 @@
 from mlviz.ui import gallery
 
-gallery.welcome()
-gallery.course()
-gallery.topics()
+gallery.show()

@@ -62,7 +62,8 @@ def test_a_translation_renders_with_no_stray_sign_space_or_english(name):
     html = markup.to_html(text("zh", name))
     assert not re.search(r"[*$\\]", prose(html))
     assert not re.search(rf"{CHINESE}\s+{CHINESE}", re.sub(r"<[^>]*>", "|", html))
-    assert not re.search(r"\b(?!arg )[a-z]+ [a-z]+\b", prose(html))
+    if name != "glossary.md":  # which also gives symbols and scikit-learn's names
+        assert not re.search(r"\b(?!arg )[a-z]+ [a-z]+\b", prose(html))
     assert not re.search(r"\\text\{[^}]*\b[a-z]{2}", text("zh", name))
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from mlviz import learn
 from mlviz.data.own import Files
-from mlviz.live import experiment, explanation
+from mlviz.live import experiment, explanation, glossary
 from mlviz.scenes import TITLES, topic_named
 from mlviz.settings.topic import Topic
 from mlviz.words import LANGUAGES, language, speaking
@@ -61,7 +61,8 @@ def of_own_page(page: str) -> dict[str, str]:
 def _prose(topic: Topic[Any], s: Any) -> str:
     from mlviz.lecture.markup import to_html
 
-    return to_html(explanation.markdown(topic, s))
+    marked, entries = glossary.with_terms(to_html(explanation.markdown(topic, s)))
+    return marked + entries
 
 
 def _prose_name(topic: Topic[Any], s: Any) -> str:

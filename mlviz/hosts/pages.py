@@ -19,7 +19,7 @@ from mlviz.scenes import title_of
 from mlviz.words import LANGUAGES, language, later, say, speaking
 
 MOST_BYTES = 15_000_000
-STYLES = ("controls.css", "prose.css", "explorable.css")
+STYLES = ("controls.css", "prose.css", "guide.css", "explorable.css")
 # A worker made from a data: address is the only kind that every browser starts from a file.
 POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src data:; "

@@ -4,16 +4,14 @@ import hashlib
 import json
 from html import escape
 from pathlib import Path
-from urllib.parse import quote
 
 from mlviz import lecture
 from mlviz.errors import InputError
-from mlviz.hosts import fetching, opening, own_code, pages, runtime
+from mlviz.hosts import fetching, home, onward, opening, own_code, pages, runtime
 from mlviz.hosts.archives import Tree
 from mlviz.live import folders
 from mlviz.player import export
 from mlviz.player.bundle import script
-from mlviz.scenes import TITLES, topic_named
 from mlviz.words import LANGUAGES, name_of, say, speaking
 
 THUMBNAILS = runtime.HERE.parent / "ui" / "thumbnails"
@@ -60,27 +58,34 @@ def files() -> Tree:
     shared = {"runtime": list(tree), "worker": script("worker.js")}
     tree["licences.txt"] = runtime.licences().encode("utf-8-sig")
     tree |= {f"thumbnails/{path.name}": path.read_bytes() for path in THUMBNAILS.glob("*.webp")}
-    galleries, menus = {}, {}
+    galleries = {}
+    menus = {}
+    onward_links = {}
     for language in LANGUAGES:
         with speaking(language):
             for name, path in lecture.course().items():
-                deck = lecture.published(path)
+                deck = onward.deck(path)
                 tree[f"course/{language}/{name}.html"] = deck.page().encode()
                 if language == LANGUAGES[0]:
                     told += deck.warnings
             galleries[language] = _gallery(language)
+            onward_links[language] = {
+                name: onward.below_page(onward.ON_SITE_PAGE, name) for name in folders.titles()
+            }
             menus[language] = [
                 [say(chapter), [[name, say(title)] for name, title in titles.items()]]
                 for chapter, titles in folders.chapters().items()
             ]
     for name, title in folders.titles().items():
         contents = shared | {"link": name, "openings": opening.openings(name, {}), "menus": menus}
+        contents["onward"] = onward_links
         page = export.page(title, "site", contents, pages.STYLES, POLICY)
         tree[f"{name}/index.html"] = page.encode()
-    home = export.page("mlviz", "gallery", {"galleries": galleries}, ["gallery.css"], POLICY)
+    styles = ("gallery.css", "guide.css")
+    index = export.page("mlviz", "gallery", {"galleries": galleries}, styles, POLICY)
     for statement in told:
         fetching.announce(statement)
-    return tree | {"index.html": home.encode()}
+    return tree | {"index.html": index.encode()}
 
 
 def _gallery(language: str) -> str:
@@ -89,38 +94,10 @@ def _gallery(language: str) -> str:
         f"{escape(name_of(each))}</a>"
         for each in LANGUAGES
     )
-    title = say("Watch machine learning work")
-    welcome = say(
-        "Pick a topic, change a setting, drag a point. Or take the short course: each lecture is "
-        "one file that plays offline."
-    )
-    course = ""
-    for name, path in lecture.course().items():
-        deck, called = f"course/{language}/{quote(name)}.html", lecture.read(path)[0]
-        label = escape(say("Save {title}", title=called))
-        course += (
-            f'<li><a href="{deck}">{escape(called)}</a> '
-            f'<a href="{deck}" download aria-label="{label}">{escape(say("save"))}</a></li>'
-        )
-    cards = "".join(
-        f'<a href="{name}/">{_thumbnail(name)}'
-        f"<h2>{escape(say(called))}</h2><p>{escape(say(topic_named(name).summary))}</p></a>"
-        for name, called in folders.titles().items()
-    )
     return (
-        f"<header><h1>{escape(title)}</h1><nav>{switch}</nav></header><p>{escape(welcome)}</p>"
-        f'<ol class="course">{course}</ol><div class="cards">{cards}</div>'
+        f"<header><h1>{escape(say(home.TITLE))}</h1><nav>{switch}</nav></header>"
+        f"{home.html(onward.ON_SITE_HOME)}"
         f'<footer><a href="licences.txt">{escape(say("Licences"))}</a></footer>'
-    )
-
-
-def _thumbnail(page: str) -> str:
-    if page not in TITLES:
-        return ""
-    return (
-        "<picture>"
-        f'<source media="(prefers-color-scheme: dark)" srcset="thumbnails/{page}-dark.webp">'
-        f'<img src="thumbnails/{page}-light.webp" alt="" width="640" height="334"></picture>'
     )
 
 

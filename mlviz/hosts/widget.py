@@ -26,7 +26,7 @@ class Explorer(anywidget.AnyWidget):
     """`link` follows the controls and the timeline. Assign to it to show another."""
 
     _esm = script("widget.js") + 'export default { render: modules["widget.js"].render };'
-    _css = styles("player.css", "controls.css", "prose.css", "widget.css")
+    _css = styles("player.css", "controls.css", "prose.css", "guide.css", "widget.css")
     link = traitlets.Unicode().tag(sync=True)
     _first = traitlets.Dict().tag(sync=True)
 

@@ -40,7 +40,8 @@ class Deck:
 
     def page(self) -> str:
         with speaking(self.language):
-            return export.page(self.title, "lecture", self.contents, ("prose.css", "deck.css"))
+            styles = ("prose.css", "deck.css", "guide.css")
+            return export.page(self.title, "lecture", self.contents, styles)
 
 
 def course() -> dict[str, Path]:

@@ -16,10 +16,10 @@ from mlviz.errors import InputError
 from mlviz.player.bundle import STATIC
 from mlviz.scenes import has_page
 from mlviz.ui.guards import own_path
-from mlviz.words import speaking
+from mlviz.words import language, speaking
 
 THUMBNAILS = Path(__file__).with_name("thumbnails")
-STYLES = ("player.css", "controls.css")
+STYLES = ("player.css", "controls.css", "guide.css")
 _IMPORT = re.compile(r' from "\./([\w.-]+)";')
 _WOULD_HIDE_THE_TEXT = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range")
 
@@ -91,23 +91,26 @@ def _modules(entry: str) -> set[str]:
 def _course(request: Request) -> Response:
     from mlviz import lecture
 
-    with speaking(request.query_params.get("lang", "en")):
+    spoken = request.query_params.get("lang", "en")
+    with speaking(spoken):
         path = lecture.course().get(request.path_params["name"])
     if not path:
         return Response("No such lecture", 404)
     address = json.dumps(str(request.url)).replace("<", "\\u003c")  # for a deck that is saved
     try:
-        deck = _deck(path)
+        with speaking(spoken):
+            deck = _deck(path, language())
     except InputError as error:  # a fault in a user's lecture
         return PlainTextResponse(str(error), 422)
     return HTMLResponse(deck.replace(b'"from": null', f'"from": {address}'.encode(), 1))
 
 
 @cache
-def _deck(path: Path) -> bytes:
-    from mlviz import lecture
+def _deck(path: Path, spoken: str) -> bytes:
+    """Make a deck once for each language, in which its onward links are written."""
+    from mlviz.hosts import onward
 
-    return lecture.published(path).page().encode()
+    return onward.deck(path).page().encode()
 
 
 def routes() -> list[BaseRoute]:

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from mlviz.errors import InputError
-from mlviz.live import experiment, explanation, links
-from mlviz.scenes import title_of, topic_named
+from mlviz.hosts import onward
+from mlviz.live import experiment, explanation, glossary, links
+from mlviz.scenes import TITLES, title_of, topic_named
 from mlviz.ui import data_dialogs, figures, own_data, preview, slots
 from mlviz.ui.slots import Shown
 
@@ -32,13 +33,25 @@ def show(name: str) -> None:
 
 def _below(shown: Shown) -> None:
     topic, settings = experiment.settings_of(shown.link, shown.visitor.files)
+    st.html(onward.below_page(onward.IN_APP, topic.name))
     try:
         figures.show(
             lambda: experiment.scene_of(shown.link, shown.visitor.files), shown.step, shown.width
         )
     except InputError as error:
         preview.problem(str(error))
-    st.markdown(explanation.markdown(topic, settings))
+    _explain(explanation.markdown(topic, settings), is_built_in=topic.name in TITLES)
     # Coloured in Python: st.code's own highlighter would hold up the picture.
     if source := explanation.source_html(topic, settings):
         st.html(source)
+
+
+def _explain(markdown: str, is_built_in: bool) -> None:
+    """Show an explanation. Only in our own is HTML allowed, for the terms that open an entry."""
+    if not is_built_in:
+        st.markdown(markdown)
+        return
+    marked, entries = glossary.with_terms(markdown)
+    st.markdown(marked, unsafe_allow_html=True)
+    if entries:
+        st.html(entries)

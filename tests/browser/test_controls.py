@@ -136,7 +136,7 @@ def test_the_language_goes_along_to_other_pages(screen):
     screen.open(THREE).page.locator('.languages [lang="zh"]').click()
     assert screen.given()["lang"] == "zh"
     screen.page.get_by_test_id("stHeader").get_by_text("mlviz").filter(visible=True).click()
-    screen.page.locator(".st-key-gallery a[href$=linear-regression]").click()
+    screen.page.locator(".cards a[href*=linear-regression]").click()
     expect(screen.page).to_have_url(re.compile(r"linear-regression\?.*lang=zh"))
 
 
@@ -144,7 +144,7 @@ def test_the_home_page_has_the_switch_and_its_language_goes_along(screen):
     screen.page.goto(screen.url)
     screen.page.locator('.languages [lang="zh"]').click()
     expect(screen.page.locator('.languages [lang="zh"]')).to_have_attribute("aria-pressed", "true")
-    screen.page.locator(".st-key-gallery a[href*=svm]").click()
+    screen.page.locator(".cards a[href*=svm]").click()
     assert screen.ready().given() == {"lang": "zh"}
     expect(screen.page.locator("html")).to_have_attribute("lang", "zh")
 

@@ -40,7 +40,7 @@ def test_axe_finds_no_fault_on_a_page_or_in_a_presentation(visit, page, query, s
 
 def test_axe_finds_no_fault_on_the_home_page(screen):
     screen.page.goto(screen.url)
-    screen.page.locator(".st-key-gallery a[href*=svm]").wait_for()
+    screen.page.locator(".cards a[href*=svm]").wait_for()
     assert not faults_on(screen)
     screen.page.evaluate("document.body.append(document.createElement('input'))")
     assert [fault for fault, _ in faults_on(screen)] == ["label"]  # so it does look

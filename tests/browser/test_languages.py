@@ -34,7 +34,7 @@ def test_the_browsers_language_and_the_switch(visit):
     page.get_by_test_id("stHeader").get_by_text("mlviz").filter(visible=True).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("看机器学习如何运转")
     switch(screen, "English")
-    page.locator(".st-key-gallery").get_by_role("link", name="Perceptron").click()
+    page.locator(".cards a[data-page=perceptron]").click()
     speaks(screen, "en", "Perceptron")
 
 

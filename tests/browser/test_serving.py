@@ -83,7 +83,7 @@ def test_behind_a_proxy_that_strips_its_prefix(screen, url, tmp_path):
         screen.page.goto(f"{screen.url}/")
         picture = screen.page.locator(".st-key-gallery img:visible").first
         expect(picture).to_have_js_property("naturalWidth", 640)
-        screen.page.locator(".st-key-gallery a").first.click()
+        screen.page.locator(".cards a").first.click()
         screen.on("gradient-descent").set("alpha", "0.02").go("svm").page.go_back()
         assert screen.on("gradient-descent").page.url == f"{screen.url}/gradient-descent?alpha=0.02"
 

@@ -100,7 +100,7 @@ def test_the_site_under_a_sub_path(installed, tab):
         root = f"{server}/teaching/ml%20101"
         page.goto(f"{root}/")
         expect(page.locator(".cards a")).to_have_count(len(TITLES) + 1)
-        assert page.locator(".cards img").first.evaluate(
+        assert page.locator(".cards img:visible").first.evaluate(
             "i => i.decode().then(() => i.naturalWidth)"
         )
         page.locator(".course a").first.click()
@@ -168,7 +168,7 @@ def test_the_app_with_a_folder_of_pages(installed, tab):
         page.goto(url)
         deck = page.get_by_role("link", name="Two linear classifiers", exact=True)
         assert "minimises" in page.request.get(f"{url}/{deck.get_attribute('href')}").text()
-        page.locator(".st-key-gallery a").first.click()
+        page.locator(".cards a").first.click()
         expect(page.get_by_role("heading", level=1)).to_have_text("Adaline")
         assert tab.ready().set("epochs", "7").number("frames") == 8
         expect(page.get_by_text("the adaptive linear neuron")).to_be_visible()

@@ -9,6 +9,7 @@ import { Presenter } from "./presenter.js";
 import { isTurnedOff } from "./shortcuts.js";
 import { Sheet, toggleFullScreen } from "./sheet.js";
 import { printAsHandout, scenesOf, showOverview } from "./slides.js";
+import { keepDone, showTicks } from "./ticking.js";
 import { say } from "./words.js";
 
 const LOCAL_APP = "http://localhost:8501/";
@@ -35,6 +36,7 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
     const scenes = scenesOf(slides[index]);
     if (scenes.length === 1) onScene?.(scenes[0]);
     sheet.show(slides[index]);
+    if (contents.done && index === slides.length - 1) finish(sheet.element);
     counter.textContent = `${index + 1} / ${slides.length}`;
     followScene();
     if (location.hash !== `#${index + 1}` && location.protocol !== "about:")
@@ -157,6 +159,18 @@ function liveAddress({ transport, stage }, scene) {
   if (stage.enlarged !== null) pairs.push(`panel=${stage.enlarged + 1}`);
   pairs.push(`step=${encodeURIComponent(transport.value)}`);
   return `${appAddress()}${path}?${pairs.join("&")}${fragment}`;
+}
+
+/**
+ * Tick the lecture. A deck that was saved to disk leads on to where it came from.
+ * @param {HTMLElement} lastSlide
+ */
+function finish(lastSlide) {
+  keepDone(contents.done);
+  showTicks();
+  if (/^https?:$/.test(location.protocol) || !contents.from) return;
+  for (const link of lastSlide.querySelectorAll("a[data-done]"))
+    link.setAttribute("href", new URL(link.getAttribute("href") ?? "", contents.from).href);
 }
 
 /** A deck that was saved to disk no longer has the app beside it, and names where it came from. */

@@ -2,15 +2,27 @@
 // A static site's home page, in the link's language or the browser's. See hosts/site.py.
 
 import { inLanguage } from "./opening.js";
+import { answerSearches } from "./search.js";
 import { saveFile } from "./snapshot.js";
+import { showTicks } from "./ticking.js";
 
 const { galleries } = JSON.parse(document.getElementById("contents")?.textContent ?? "");
 const chosen = new URLSearchParams(location.search).get("lang");
 const [language, gallery] = inLanguage(galleries, chosen);
 const main = document.body.appendChild(document.createElement("main"));
 [document.documentElement.lang, main.innerHTML] = [language, gallery];
-for (const card of chosen ? main.querySelectorAll(".cards a") : [])
-  card.setAttribute("href", `${card.getAttribute("href")}?lang=${language}`);
+// Where English was chosen, a link says so: the browser's own language may be another.
+for (const link of chosen ? main.querySelectorAll("a") : []) {
+  const address = new URL(link.href);
+  if (!link.dataset.page || address.searchParams.has("lang")) continue;
+  link.search += `${link.search ? "&" : ""}lang=${language}`;
+}
+const scheme = matchMedia("(prefers-color-scheme: dark)");
+const showTheme = () => (document.body.dataset.theme = scheme.matches ? "dark" : "light");
+scheme.onchange = showTheme;
+showTheme();
+showTicks();
+answerSearches();
 
 /**
  * Save a deck with its own address in it, so that it still links to this site from a disk.

@@ -7,9 +7,11 @@ import { Explorer } from "./explorer.js";
 import { exportFile } from "./exporting.js";
 import { writeHistory } from "./history.js";
 import { closeLikeMenu, dom, patch, setButtons } from "./markup.js";
+import { answerSearches } from "./search.js";
 import { pageOf } from "./session.js";
 import { SocketCarrier } from "./socket.js";
 import { stored, tabStorage } from "./storage.js";
+import { keepDone, showTicks } from "./ticking.js";
 import { say } from "./words.js";
 
 const CONNECTION = "data-test-connection-state";
@@ -83,6 +85,7 @@ class App {
     carrier.onConnect = () => carrier.connections > 1 && this.#tell(true);
     explorer.onSettled = () => {
       if (explorer.reply && address.page) this.#speak(explorer.reply.language);
+      if (explorer.reply) keepDone(pageOf(explorer.reply.link));
       this.#showDataMenu();
       this.#tell();
       this.#ask();
@@ -94,6 +97,9 @@ class App {
     explain.hidden = false;
     explain.onclick = () =>
       document.querySelector(".st-key-below")?.scrollIntoView({ behavior: "smooth" });
+    document.addEventListener("click", (event) => this.#follow(event));
+    showTicks();
+    answerSearches();
     // Home is entered by the menu; a page that was loaded directly is opened now.
     if (!address.page || !document.querySelector("script[data-topic]")) return;
     this.#enter("open");
@@ -152,6 +158,25 @@ class App {
     this.#chosenLanguage = "";
     if (how === "open") explorer.session.open(address.read());
     else explorer.session.open(address.page, how, lang ? { lang } : {});
+  }
+
+  /**
+   * Follow a link to a page without loading the app again, so that data and language come along.
+   * @param {MouseEvent} event
+   */
+  #follow(event) {
+    const link = event.target instanceof Element && event.target.closest("a[data-page]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const { address, explorer } = this;
+    const [page, query = ""] = (link.getAttribute("href") ?? "").split("?");
+    const settings = query.split("&").filter((pair) => pair && !pair.startsWith("lang="));
+    const lang = this.#chosenLanguage || explorer.reply?.link.match(/[?&]lang=(\w+)/)?.[1];
+    const pairs = lang && settings.length ? [...settings, `lang=${lang}`] : settings;
+    address.claim();
+    address.push(pairs.length ? `${page}?${pairs.join("&")}` : page);
+    this.#enter(settings.length ? "open" : "arrive");
+    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   }
 
   /**

@@ -1,6 +1,8 @@
 // @ts-check
 // Which exercises were solved. This stays in the browser, and outlasts a reload.
 
+import { keepDone } from "./ticking.js";
+
 const KEY = "mlviz-solved";
 
 /** @type {Set<string>} "page/exercise/seed"; all there is where the browser refuses storage */
@@ -15,6 +17,7 @@ function readSolved() {
 
 /** @param {string} page @param {string} name @param {string} seed */
 export function keepSolved(page, name, seed) {
+  keepDone(`${page}/${name}`);
   readSolved().add(`${page}/${name}/${seed}`);
   try {
     localStorage.setItem(KEY, JSON.stringify([...solved]));
