@@ -7,6 +7,7 @@ from mlviz.learn.run import Array
 
 def log_softmax(z: Array) -> Array:
     """Return log hₖ, where hₖ = exp(zₖ)/Σⱼexp(zⱼ)."""
+    z = np.asfortranarray(z)  # NumPy sums over a few classes much faster in this layout
     z = z - z.max(axis=-1, keepdims=True)  # this changes no h, and keeps exp from overflowing
     return np.asarray(z - np.log(np.exp(z).sum(axis=-1, keepdims=True)))
 

@@ -16,7 +16,7 @@ def key(topic: Topic[S], s: S) -> str:
     """The same for as long as the explanation and the source are."""
     listed = [(each.plain, each.tuned) for each in topic.views[s.view].source(s)]
     names = [function.__qualname__ for pair in listed for function in pair if function]
-    return " ".join([topic.name, s.view, language(), *names])
+    return " ".join([topic.name, "sweep" if s.swept else s.view, language(), *names])
 
 
 def markdown(topic: Topic[S], s: S) -> str:
@@ -24,6 +24,8 @@ def markdown(topic: Topic[S], s: S) -> str:
     if page := own_pages().get(topic.name):
         file = page.explanations.get(language()) or page.explanations.get("")
         return file.read_text(encoding="utf-8-sig", errors="replace") if file else ""
+    if s.swept:
+        return "\n".join([prose("sweep"), prose(topic.name)])
     view = prose(f"{topic.name}.{s.view}") or prose(s.view) * (s.view not in TITLES)
     return "\n".join(filter(None, [view, prose(topic.name)]))
 

@@ -63,7 +63,7 @@ def grow(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) 
 
     def fit(job: Job) -> tuple[Fit[Any], float]:
         if remember and job.train.X.size <= MOST_REMEMBERED:
-            return _remembered(job.model, job.content, job)
+            return _remembered(job.key, job)
         return _timed(job)
 
     timed = in_turn(jobs, fit)
@@ -98,20 +98,20 @@ def lucky_gap(accuracy: float, m: int) -> float:
 
 @dataclass(frozen=True)
 class Job:
-    """A fit to be made. All jobs compare as equal, so that only `content` keys the memory."""
+    """A fit to be made. All jobs compare as equal, so that `key` alone finds it in the memory."""
 
     model: Model = field(compare=False)
     train: Dataset = field(compare=False)
 
     @property
-    def content(self) -> tuple[object, ...]:
+    def key(self) -> tuple[object, ...]:
         train = self.train
         numbers = (train.X.tobytes(), train.y.tobytes(), train.rows.tobytes())
-        return *numbers, train.features, train.target, train.classes
+        return self.model, *numbers, train.features, train.target, train.classes
 
 
 @lru_cache(maxsize=100)
-def _remembered(model: Model, content: tuple[object, ...], job: Job) -> tuple[Fit[Any], float]:
+def _remembered(key: tuple[object, ...], job: Job) -> tuple[Fit[Any], float]:
     return _timed(job)
 
 

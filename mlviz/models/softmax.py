@@ -89,7 +89,7 @@ class Softmax:
         classes, y = np.unique(train.y, return_inverse=True)
         scaler = fit_scaler(train.X, self.scale)
         X = with_bias(scaler(train.X))
-        Y = np.eye(len(classes))[y]
+        Y = np.asfortranarray(np.eye(len(classes))[y])
         _, W = round_units(X, self.lam)  # θ = Wu, and over u the cost is nearly round
         penalty = self.lam / train.m * W[1:].T @ W[1:]
         start = np.zeros((len(classes), W.shape[1]))

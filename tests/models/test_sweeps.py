@@ -1,5 +1,7 @@
 """The sweep gives scikit-learn's scores on the same folds."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import mlviz
 from tests.support import check_scene
+from tools.driver import ROOT
 
 MOONS = make_moons(90, noise=0.35, random_state=0)
 NUMBERS = make_friedman1(60, n_features=5, noise=1, random_state=0)
@@ -154,3 +157,12 @@ def test_scikit_learns_names_in_links_and_keywords():
 def test_refusals(model, values, options, cause):
     with pytest.raises(mlviz.InputError, match=cause):
         mlviz.sweep(model, MOONS, values, **options)
+
+
+def test_the_manuals_code_and_links_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (ROOT / "docs" / "sweeps.md").read_text(encoding="utf-8")
+    exec(re.search("```python\n(.*?)```", manual, re.S)[1], {})
+    assert "<html" in (tmp_path / "depth.html").read_text(encoding="utf-8")
+    for link in re.findall(r"^    ([a-z-]+\?\S+)$", manual, re.M):
+        assert mlviz.run(link).result["best"]

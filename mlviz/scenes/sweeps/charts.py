@@ -160,7 +160,7 @@ class Chart:
         label = say("within one standard error")
         return [
             star,
-            Points(x[is_close], means[is_close], size=13, hollow=True, label=label, **look),
+            Points(x[is_close], means[is_close], size=11, hollow=True, label=label, **look),
         ]
 
     def _heat_map(self) -> Panel:
@@ -234,7 +234,7 @@ class Chart:
         assert self.best is not None
         others = np.arange(len(self.scores.means)) != self.best
         if self._folds == 1:
-            return np.zeros_like(others)
+            return np.zeros(len(others), dtype=bool)
         return np.asarray(self.scores.within_one_standard_error(self.best) & others)
 
     @property

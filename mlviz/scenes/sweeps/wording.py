@@ -1,10 +1,9 @@
 """How a sweep's values, scores and outcome are written."""
 
+import math
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
-
-import numpy as np
 
 from mlviz.models.metrics import SHARES
 from mlviz.models.sweeps.search import Scores, Sweep
@@ -19,7 +18,7 @@ Namer = Callable[[str, Any], str]
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and bool(np.isfinite(value))
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
 def plain_value(name: str, value: Any) -> str:
