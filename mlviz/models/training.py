@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from mlviz import refusals
 from mlviz.data.dataset import Dataset
 from mlviz.errors import refuse_over
 from mlviz.models.contract import Fit, Model
 from mlviz.progress import in_turn
-from mlviz.words import later, say
 
 MOST_WORK = 1e10  # operations of about a nanosecond, for all the fits behind one picture
 
@@ -62,13 +62,7 @@ def work_of(model: Model, train: Dataset) -> float:
 
 def afford(work: float, remedy: str = "") -> None:
     """Refuse a job that may take much over ten seconds, before it starts."""
-    remedy = remedy or say("Use fewer steps, terms or rows.")
-    refuse_over(
-        work,
-        MOST_WORK * allowance(),
-        later("Too large: {n} operations, and the limit is {most}."),
-        remedy,
-    )
+    refuse_over(work, MOST_WORK, refusals.OPERATIONS, remedy or refusals.LESS_WORK)
 
 
 def changed(model: Model, **changes: Any) -> Model:
