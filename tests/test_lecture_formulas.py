@@ -40,6 +40,8 @@ def letters(element):
         (r"\begin{smallmatrix}a&b\end{smallmatrix}", "mtr", ["a", "b"]),
         (r"\begin{array}{@{}l@{}}a\\b\end{array}", "mtable", ["a", "b"]),
         (r"\boxed{a}", "mrow[@data-notation='box']", ["a"]),
+        (r"x^2'", "msup", ["x", "2′"]),
+        (r"\skew{3}\hat{x}", "mover", ["x", "ˆ"]),
         (r"\def\w{ab}x^\w", "msup", ["x", "ab"]),
     ],
 )
@@ -51,6 +53,10 @@ def test_each_part_is_where_latex_puts_it(latex, tag, parts):
     ("latex", "shown"),
     [
         (r"\mathbb{1} \mathbbm{1} {\cal L}", "𝟙𝟙ℒ"),
+        (r"\verb|a_{\b}| + 1", r"a_{\b}+1"),
+        (r"\unicode{x3b1}\unicode{946}\raise2pt{c}\hspace*{1em}", "αβc"),
+        (r"\text{\alpha is 2\times as large}", "α is 2× as large"),
+        (r"a \lessapprox b \Join c \upalpha \revangle \octothorpe", "a⪅b⨝cα⦣#"),
         (r"\text{5\% of it}", "5% of it"),
         (r"\text{if $x$ is 5% of a_b}", "if x is 5% of a_b"),
         (r"\mbox{a}\color{#c00}b\textcolor{darkgreen}{c}\Large d", "abcd"),
@@ -60,6 +66,29 @@ def test_each_part_is_where_latex_puts_it(latex, tag, parts):
 )
 def test_what_mathjax_takes_is_taken(latex, shown):
     assert letters(tree(latex)) == shown
+
+
+def test_a_rule_is_drawn():
+    rule = tree(r"a \rule[.5ex]{2.5ex}{0.5pt} b").find(".//mspace")
+    assert (rule.get("width"), rule.get("height")) == ("2.5ex", "0.5pt")
+    assert "background" in rule.get("style")
+
+
+def test_a_sound_formula_that_cannot_be_set_is_shown_as_typed_and_named(tmp_path):
+    (path := tmp_path / "a.md").write_text("# A\n\n$x$ and\n$a <b \\above 2pt c$")
+    deck = lecture.decks.compose(path)
+    assert r"<code>a &lt;b \above 2pt c</code>" in str(deck.contents).replace("\\\\", "\\")
+    (warning,) = deck.warnings
+    assert warning.startswith("a.md, line 4: ") and "as it was typed" in warning
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\thta", r"\frac{a}", "x^a^b", r"\left( x", r"\begin{x}a\end{x}", r"\above\thta"]
+)
+def test_a_faulty_formula_refuses_the_deck(tmp_path, latex):
+    (path := tmp_path / "a.md").write_text(f"# A\n\n${latex}$")
+    with pytest.raises(mlviz.InputError, match="line 3: .*cannot be set"):
+        lecture.deck(path)
 
 
 def test_an_array_has_its_rules():

@@ -60,6 +60,13 @@ def strict(latex: str) -> str:
     return _in_rows(latex)
 
 
+def in_each_text(latex: str, change: Callable[[str], str]) -> str:
+    """Change the words of each \\text{…} and its like."""
+    return _rewrite(
+        latex, _TEXT, lambda command, words, rest: (f"{command}{{{change(words)}}}", rest)
+    )
+
+
 def _environment(found: re.Match[str]) -> str:
     edge, name = found.groups()
     known_name = _ENVIRONMENTS.get(name, name)

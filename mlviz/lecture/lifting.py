@@ -6,6 +6,7 @@ heading's underline. A formula leaves a numbered stand-in behind, and the rest l
 
 import re
 from dataclasses import dataclass, field
+from html import escape
 from textwrap import dedent
 
 from markdown_it import MarkdownIt
@@ -16,7 +17,7 @@ from mlviz.lecture import notes
 from mlviz.lecture.dialect import without_comments
 from mlviz.lecture.faults import LineError, LineWarning, left_out
 from mlviz.lecture.macros import Macros
-from mlviz.lecture.maths import typeset
+from mlviz.lecture.maths import UnusualFormula, typeset
 from mlviz.words import later, say
 
 MOST_FORMULAS = 5000
@@ -207,7 +208,13 @@ def _lift_formula(found: re.Match[str], line: int, lifted: Lifted) -> str:
         message = say("In a formula, % starts a comment. Write \\% for a per cent sign.")
         lifted.warnings.append(LineWarning(line, message))
     source = found[0].replace(found[kind], latex)
-    lifted.formulas.append(Formula(source, typeset(latex, kind in _DISPLAYED, lifted.macros)))
+    try:
+        html = typeset(latex, kind in _DISPLAYED, lifted.macros)
+    except UnusualFormula as error:
+        html = f"<code>{escape(latex.strip())}</code>"
+        message = say("{fault} It is shown as it was typed.", fault=error)
+        lifted.warnings.append(LineWarning(line, message))
+    lifted.formulas.append(Formula(source, html))
     return f"{_OPEN}{len(lifted.formulas) - 1}{_CLOSE}"
 
 

@@ -33,6 +33,7 @@ USUAL = {
     **_alike("href class style colorbox", "{#2}", 2),
     **_alike("label", "", 1),
     **_alike("nonumber notag strut hfil hfill", ""),
+    **_alike("Tiny mit oldstyle", ""),
     **_alike("tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge", ""),
     **_alike("dotsc dotso", r"\ldots"),
     **_alike("dotsb dotsi dotsm", r"\cdots"),
@@ -54,6 +55,9 @@ USUAL = {
     "shortmid": Macro(r"\mid"),
     "varliminf": Macro(r"\liminf"),
     "varlimsup": Macro(r"\limsup"),
+    "varinjlim": Macro(r"\underrightarrow{\lim}"),
+    "varprojlim": Macro(r"\underleftarrow{\lim}"),
+    "fcolorbox": Macro(r"\boxed{\text{#3}}", 3),
     "slash": Macro("/"),
     "scr": Macro(r"\mathscr{#1}", 1),
     "root": Macro(r"\sqrt[#1]{#3}", 3),  # as in \root 3 \of x

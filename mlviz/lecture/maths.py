@@ -2,11 +2,12 @@
 
 import html
 import re
+from functools import cache
 
 from math_core import LatexError, LatexToMathML
 
 from mlviz.errors import InputError
-from mlviz.lecture import dialect
+from mlviz.lecture import dialect, lenient
 from mlviz.lecture.faults import excerpt
 from mlviz.lecture.macros import Macros
 from mlviz.words import say
@@ -26,6 +27,10 @@ _FOR_EVERY_BROWSER = {
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
+class UnusualFormula(InputError):
+    """A formula that has no fault, but that math-core cannot set."""
+
+
 def typeset(latex: str, display: bool, macros: Macros) -> str:
     """Return a formula as MathML. Raises InputError if it cannot be set as it was meant."""
     if len(latex) > MOST_CHARACTERS:
@@ -33,7 +38,8 @@ def typeset(latex: str, display: bool, macros: Macros) -> str:
     braces = re.sub(r"\\.|[^{}]", "", latex, flags=re.DOTALL)
     if braces.count("{") != braces.count("}"):
         raise _fault(latex, say("Its braces do not match."))
-    source = dialect.strict(macros.expand(latex))
+    expanded = macros.expand(latex)
+    source = dialect.strict(expanded)
     if not source.strip():
         return ""
     if definition := _OTHER_DEFINITION.search(source):
@@ -42,11 +48,32 @@ def typeset(latex: str, display: bool, macros: Macros) -> str:
         raise _fault(latex, say("Formulas on slides have no numbers to refer to."))
     try:
         mathml = _CONVERTER.convert_with_local_state(source, displaystyle=display)
-    except LatexError as error:
-        raise _fault(latex, _reason(error)) from None
+    except LatexError:
+        mathml = _leniently(latex, expanded, display)
     for written, drawn in _FOR_EVERY_BROWSER.items():
         mathml = mathml.replace(written, drawn)
     return mathml.replace("<math", f'<math alttext="{html.escape(latex.strip())}"', 1)
+
+
+def _leniently(latex: str, expanded: str, display: bool) -> str:
+    source = dialect.strict(lenient.rewritten(expanded, _is_known))
+    try:
+        return lenient.with_rules(_CONVERTER.convert_with_local_state(source, displaystyle=display))
+    except LatexError as error:
+        fault = _fault(latex, _reason(error))
+        if "Unknown environment" not in str(error) and lenient.is_well_formed(expanded):
+            raise UnusualFormula(str(fault)) from None
+        raise fault from None
+
+
+@cache
+def _is_known(symbol: str) -> bool:
+    """Say whether math-core has a command or a character."""
+    try:
+        _CONVERTER.convert_with_local_state(symbol, displaystyle=False)
+    except LatexError as error:
+        return symbol.startswith("\\") and not _UNKNOWN.search(str(error))
+    return True
 
 
 def _reason(error: LatexError) -> str:
