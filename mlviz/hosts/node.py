@@ -13,7 +13,8 @@ _RUNNER = """
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
 
-const python = await loadPyodide({ env: { PYTHONOPTIMIZE: "2" } });
+const env = { PYTHONOPTIMIZE: "2", PYTHONNODEBUGRANGES: "1" }; // no docstrings, and no columns
+const python = await loadPyodide({ env });
 python.FS.writeFile("/input", readFileSync("input"));
 python.runPython(readFileSync("script.py", "utf8"));
 writeFileSync("output", python.FS.readFile("/output"));
@@ -38,6 +39,33 @@ with ZipFile("/input") as given, ZipFile("/output", "w") as made:
     sizes = json.dumps([[path, len(content)] for path, content in installed.items()]).encode()
     whole = b"".join([len(sizes).to_bytes(4, "little"), sizes, *installed.values()])
     made.writestr("installed", zstd.compress(whole, 17))
+"""
+_CLASS_RECORDER = """
+import io, json, marshal, os, zipfile
+from compression import zstd
+
+given = zipfile.ZipFile("/input")
+for name in given.namelist():
+    whole = io.BytesIO(zstd.decompress(given.read(name)))
+    for path, size in json.loads(whole.read(int.from_bytes(whole.read(4), "little"))):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(whole.read(size))
+
+import quick_classes
+
+quick_classes.install()
+
+import mlviz.hosts.worker
+import mlviz.scenes.guests.pages
+from mlviz.scenes import TITLES, topic_named
+
+for page in TITLES:
+    topic_named(page)
+store = marshal.dumps(quick_classes.compiled)
+sizes = json.dumps([[str(quick_classes.STORE), len(store)]]).encode()
+with open("/output", "wb") as file:
+    file.write(zstd.compress(len(sizes).to_bytes(4, "little") + sizes + store, 17))
 """
 
 
@@ -73,3 +101,9 @@ def compiled(tree: Tree) -> tuple[bytes, Tree]:
     """
     made = archives.unzipped(run(_COMPILER, archives.zipped(tree), pyodide()))
     return made.pop("installed"), made
+
+
+def compiled_classes(libraries: bytes, ours: bytes) -> bytes:
+    """Import every page from these two results of `compiled`, and pack quick_classes' store alike."""
+    installed = {"libraries.zst": libraries, "mlviz.zst": ours}
+    return run(_CLASS_RECORDER, archives.zipped(installed), pyodide())

@@ -42,12 +42,9 @@ def parts() -> dict[str, bytes]:
         pins = json.dumps(fetching.SHA256).encode()
         recipe = [pins, *((HERE / name).read_bytes() for name in ("runtime.py", "node.py"))]
         ours = _our_files()
-        return {
-            "python": _kept("python", recipe, _python),
-            "mlviz": _kept(
-                "mlviz", [*recipe, *map(str.encode, ours), *ours.values()], lambda: _mlviz(ours)
-            ),
-        }
+        python = _kept("python", recipe, _python)
+        sources = [*recipe, *map(str.encode, ours), *ours.values()]
+        return {"python": python, "mlviz": _kept("mlviz", sources, lambda: _mlviz(ours, python))}
 
 
 def licences() -> str:
@@ -100,9 +97,12 @@ def _our_files() -> dict[str, bytes]:
     return {name: paths[name].read_bytes() for name in sorted(paths) if _OUR_FILES.fullmatch(name)}
 
 
-def _mlviz(ours: Tree) -> Tree:
+def _mlviz(ours: Tree, python: bytes) -> Tree:
     fetching.announce(say("Compiling mlviz for the browser…"))
     tree = {path: file for path, file in ours.items() if not path.endswith(".md")}
     tree["hosts/explanations.json"] = json.dumps(explaining.rendered()).encode()
     placed = {f"{SITE_PACKAGES}mlviz/{path}": file for path, file in tree.items()}
-    return {"mlviz.zst": node.compiled(placed)[0]}
+    placed[f"{SITE_PACKAGES}quick_classes.py"] = ours["hosts/quick_classes.py"]
+    package = node.compiled(placed)[0]
+    classes = node.compiled_classes(archives.unpacked(python)["libraries.zst"], package)
+    return {"mlviz.zst": package, "classes.zst": classes}

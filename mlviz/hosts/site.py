@@ -9,6 +9,7 @@ from mlviz import lecture
 from mlviz.errors import InputError
 from mlviz.hosts import fetching, home, onward, opening, own_code, pages, runtime
 from mlviz.hosts.archives import Tree
+from mlviz.lecture.decks import FONT
 from mlviz.live import folders
 from mlviz.player import export
 from mlviz.player.bundle import script
@@ -56,8 +57,13 @@ def files() -> Tree:
     told = own_code.statements(folders.own_titles())
     tree = {f"runtime/{name}-{_hash(part)[:12]}.bin": part for name, part in parts.items()}
     shared = {"runtime": list(tree), "worker": script("worker.js")}
-    tree["licences.txt"] = runtime.licences().encode("utf-8-sig")
+    shared["font"] = FONT.name
+    tree[FONT.name] = FONT.read_bytes()
+    font_licence = FONT.with_name("LICENSE.txt").read_text(encoding="utf-8")
+    licences = f"{runtime.licences()}\n\n===== {FONT.stem} =====\n\n{font_licence}"
+    tree["licences.txt"] = licences.encode("utf-8-sig")
     tree |= {f"thumbnails/{path.name}": path.read_bytes() for path in THUMBNAILS.glob("*.webp")}
+    pictures = prebuilt.Pictures()
     galleries = {}
     menus = {}
     onward_links = {}
@@ -65,6 +71,7 @@ def files() -> Tree:
         with speaking(language):
             for name, path in lecture.course().items():
                 deck = onward.deck(path)
+                pictures.add(prebuilt.links_in(path))
                 tree[f"course/{language}/{name}.html"] = deck.page().encode()
                 if language == LANGUAGES[0]:
                     told += deck.warnings
@@ -79,10 +86,14 @@ def files() -> Tree:
     for name, title in folders.titles().items():
         contents = shared | {"link": name, "openings": opening.openings(name, {}), "menus": menus}
         contents["onward"] = onward_links
+        pictures.add(prebuilt.examples_of(name))
+        contents["pictures"] = pictures.of_page(name)
         page = export.page(title, "site", contents, pages.STYLES, POLICY)
         tree[f"{name}/index.html"] = page.encode()
+    tree |= pictures.files
+    of_index = {"galleries": galleries, "runtime": shared["runtime"]}
     styles = ("gallery.css", "guide.css")
-    index = export.page("mlviz", "gallery", {"galleries": galleries}, styles, POLICY)
+    index = export.page("mlviz", "gallery", of_index, styles, POLICY)
     for statement in told:
         fetching.announce(statement)
     return tree | {"index.html": index.encode()}

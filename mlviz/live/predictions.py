@@ -11,13 +11,14 @@ from mlviz.learn.run import Array
 from mlviz.models.frames import Frames
 from mlviz.player.marks import Each, Numbers, Points
 from mlviz.player.scene import Panel, Scene
-from mlviz.scenes.workings import working
 from mlviz.words import say, sentences
 from mlviz.words.numbers import as_typed
 
 
 def with_example(scene: Scene, typed: str) -> Scene:
     """Mark a new example, and work out its prediction at every frame."""
+    from mlviz.scenes.workings import working  # it imports every model, which slows a first picture
+
     frames: Frames = scene.frames
     fit = frames.fit
     x = _row(fit.train, typed)

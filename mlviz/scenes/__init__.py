@@ -80,6 +80,6 @@ def own_pages() -> Mapping[str, OwnPage]:
 def add_page(page: OwnPage) -> None:
     """Let links name a user's own page. A later one of the same name replaces it."""
     name = page.topic.name
-    if name in TITLES or name in ("mlviz", "home", "course", "runtime", "thumbnails"):
+    if name in TITLES or name in ("mlviz", "home", "course", "pictures", "runtime", "thumbnails"):
         raise InputError(say("“{page}” is a built-in page. Choose another name.", page=name))
     _added[name] = page

@@ -158,6 +158,32 @@ def test_the_site_under_a_sub_path(installed, tab):
         expect(tab.part("caption")).to_have_text(caption_of("gradient-descent"))
         expect(page.get_by_text("The controls could not start here")).to_be_visible()
 
+        # Still with no Python, the lecturer's own slide leads to its picture, at its step.
+        page.goto(f"{root}/course/en/linear-classifiers.html")
+        expect(page.get_by_title("All slides")).to_contain_text("1 /")
+        while not link.count():
+            page.get_by_role("button", name="Next").click()
+        on_the_slide = tab.part("caption").inner_text()
+        page.goto(link.get_attribute("href"))
+        expect(tab.part("caption")).to_have_text(on_the_slide)
+        expect(page.get_by_text("The controls could not start here")).to_be_visible()
+
+        # So does an example, however its link is written. A near miss shows no picture.
+        page.goto(f"{root}/gradient-descent/?lang=zh&step=3&view=descent")
+        expect(tab.part("caption")).to_have_text(mlviz.run("gradient-descent?lang=zh").captions[3])
+        page.unroute("**/runtime/*")
+        tab.page.reload()
+        tab.live().set("steps", "8")
+        expect(tab.box("steps")).to_have_value("8")
+        expect(page.locator(".mlviz-below")).to_contain_text("代价")
+        assert tab.given()["lang"] == "zh" and tab.given()["steps"] == "8"
+        page.route("**/runtime/*", lambda route: None)  # it never comes
+        page.goto(f"{root}/svm/?c=7.5")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Support vector machine")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        expect(page.locator(".mlviz-below math").first).to_be_visible()
+        assert page.locator(PLAYER).get_attribute("data-scene") is None
+
 
 def test_the_app_with_a_folder_of_pages(installed, tab):
     port = free_port()

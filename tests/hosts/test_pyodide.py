@@ -29,7 +29,7 @@ import io, json, os, zipfile
 from compression import zstd
 
 given = zipfile.ZipFile("/input")
-for name in ("libraries.zst", "mlviz.zst"):
+for name in ("libraries.zst", "mlviz.zst", "classes.zst"):
     whole = io.BytesIO(zstd.decompress(given.read(name)))
     for path, size in json.loads(whole.read(int.from_bytes(whole.read(4), "little"))):
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -38,13 +38,20 @@ for name in ("libraries.zst", "mlviz.zst"):
 with open("/tables.json", "w") as file:
     file.write("[{}]")
 
+import quick_classes
+
+quick_classes.install()
+stored = set(quick_classes.compiled)
+
 from mlviz.hosts import worker
 
 worker.start("svm")
+compiled_at_start = len(set(quick_classes.compiled) - stored)
 exec(given.read("outcome.py"))
 respond = lambda text: worker.respond(text, 0, lambda progress: None)
 found = {link: outcome(link, respond) for link in json.loads(given.read("links"))}
 found |= {page: faults(page, respond) for page in mlviz.scenes.TITLES}
+found["classes"] = [len(stored), compiled_at_start]
 with open("/output", "w") as file:
     json.dump(found, file)
 """
@@ -53,7 +60,7 @@ with open("/output", "w") as file:
 @pytest.fixture(scope="module")
 def in_pyodide():
     files = {k: v for part in runtime.parts().values() for k, v in archives.unpacked(part).items()}
-    given = {name: files.pop(name) for name in ("libraries.zst", "mlviz.zst")}
+    given = {name: files.pop(name) for name in ("libraries.zst", "mlviz.zst", "classes.zst")}
     given["outcome.py"] = Path(__file__).with_name("outcome.py").read_bytes()
     given["links"] = json.dumps([*LINKS, TOO_LONG]).encode()
     return json.loads(node.run(SCRIPT, archives.zipped(given), files))
@@ -89,6 +96,11 @@ def test_the_browser_gets_the_native_results(link, in_pyodide, monkeypatch):
 @pytest.mark.parametrize("page", TITLES)
 def test_every_kind_of_event_is_answered(page, in_pyodide):
     assert in_pyodide[page] == []
+
+
+def test_no_dataclass_is_compiled_as_python_starts(in_pyodide):
+    stored, compiled_at_start = in_pyodide["classes"]
+    assert stored > 100 and compiled_at_start == 0
 
 
 def test_the_limit_on_work_is_lower_there(in_pyodide):

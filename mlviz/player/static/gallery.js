@@ -6,7 +6,7 @@ import { answerSearches } from "./search.js";
 import { saveFile } from "./snapshot.js";
 import { showTicks } from "./ticking.js";
 
-const { galleries } = JSON.parse(document.getElementById("contents")?.textContent ?? "");
+const { galleries, runtime } = JSON.parse(document.getElementById("contents")?.textContent ?? "");
 const chosen = new URLSearchParams(location.search).get("lang");
 const [language, gallery] = inLanguage(galleries, chosen);
 const main = document.body.appendChild(document.createElement("main"));
@@ -23,6 +23,14 @@ scheme.onchange = showTheme;
 showTheme();
 showTicks();
 answerSearches();
+
+// While a topic is being chosen, the browser's cache gets the Python that every page needs.
+addEventListener("load", () => {
+  for (const path of runtime)
+    fetch(path, { priority: "low" })
+      .then((response) => response.arrayBuffer())
+      .catch(() => {}); // a page that cannot have it will say so
+});
 
 /**
  * Save a deck with its own address in it, so that it still links to this site from a disk.

@@ -37,6 +37,11 @@ export class Explained {
     [this.#key, below.innerHTML] = [explorer.reply?.below ?? "", explanation];
   }
 
+  /** Show an explanation until `follow` has the right one. @param {string} explanation */
+  meanwhile(explanation) {
+    this.page.below.innerHTML = explanation;
+  }
+
   /** Ask for the explanation, if it is no longer the right one. Its HTML is mlviz's own. */
   async follow() {
     const { reply, session } = this.page.explorer;

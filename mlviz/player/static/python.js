@@ -21,6 +21,8 @@ export const embeddedArchives = async () => {
 export class PythonCarrier {
   /** Which of the export's scenes is shown, and so whose tables are used. */
   scene = 0;
+  /** @type {(share: number) => void} told how far a worker has come with its start; 1 if it fails */
+  onStarting = () => {};
   /** @type {Worker | null} */
   #worker = null;
   /** @type {Worker | "starting" | null} */
@@ -65,8 +67,12 @@ export class PythonCarrier {
     worker.postMessage({ archives, page: this.page });
     return new Promise((ready, fail) => {
       worker.onerror = ({ message }) => fail(new Error(message));
-      worker.onmessage = ({ data }) =>
-        data.failure ? (worker.terminate(), fail(new Error(data.failure))) : ready(worker);
+      worker.onmessage = ({ data }) => {
+        if (data.started) return this.onStarting(data.started);
+        if (!data.failure) return ready(worker);
+        worker.terminate();
+        fail(new Error(data.failure));
+      };
     });
   }
 
@@ -74,6 +80,7 @@ export class PythonCarrier {
     this.#boot().then(
       (worker) => (this.#use(worker), this.#status("ready")),
       ({ message }) => {
+        this.onStarting(1);
         const reason = `${message}`.slice(0, 200);
         this.#status("offline", say("The controls could not start here. {reason}", { reason }));
       },

@@ -98,6 +98,17 @@ export class Session {
   }
 
   /**
+   * Show the link that the address holds, from a reply that was computed for the same settings.
+   * @param {string} link @param {Reply} header @param {Uint8Array} body
+   */
+  openComputed(link, header, body) {
+    this.#dropAll();
+    this.state = this.#settled = { link: withStep(link, null), memory: this.state.memory };
+    this.has = header.scene ?? null;
+    this.listener.onReply(header, body, { event: { type: "open" }, done: true, link });
+  }
+
+  /**
    * Show the link that the address now holds.
    * @param {string} link @param {"open" | "arrive"} type
    * @param {{lang?: string}} changes

@@ -5,6 +5,7 @@ import { BrowserPage } from "./browsing.js";
 import { writeHistory } from "./history.js";
 import { dom, patch } from "./markup.js";
 import { contents } from "./page.js";
+import { prebuiltFile } from "./prebuilt.js";
 import { pageOf } from "./session.js";
 import { tabStorage } from "./storage.js";
 import { say } from "./words.js";
@@ -51,8 +52,17 @@ async function fetched(path) {
 
 const address = new SitePath();
 const licences = dom("a", { href: `${ROOT}licences.txt` });
-const archives = Promise.all(contents.runtime.map(fetched));
-const browsing = new BrowserPage(archives, address, tabStorage, licences);
+const file =
+  address.read() === contents.link ? null : prebuiltFile(address.read(), contents.pictures);
+const computed = file ? fetched(file).catch(() => null) : Promise.resolve(null);
+// The picture has the network to itself first.
+const archives = computed.then(() => Promise.all(contents.runtime.map(fetched)));
+const browsing = new BrowserPage(archives, address, tabStorage, licences, computed);
+// Many phones have no font that can stretch a bracket. If this one fails, the system's remain.
+computed
+  .then(() => fetched(contents.font))
+  .then((bytes) => document.fonts.add(new FontFace("mlviz maths", bytes)))
+  .catch(() => {});
 const { explorer } = browsing.page;
 const home = dom("a", { href: ROOT.href, textContent: "mlviz" });
 const menu = dom("select");

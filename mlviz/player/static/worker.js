@@ -1,6 +1,7 @@
 // @ts-check
 // Runs in a Web Worker: starts Pyodide from the archives of hosts/runtime.py, and then passes each
 // request to hosts/worker.py. The first message is {archives, page}; the others are {text, scene}.
+// Until it is ready, it tells the share of its start that is done, as {started}.
 
 import { inflate, splitHeader } from "./decode.js";
 
@@ -41,6 +42,7 @@ function filesIn(whole) {
 /** @param {{archives: (string | Uint8Array)[], page: string}} start */
 async function startPython({ archives, page }) {
   const files = new Map((await Promise.all(archives.map(unpack))).flat());
+  postMessage({ started: 0.15 });
   const text = (/** @type {string} */ name) => new TextDecoder().decode(files.get(name));
   const load = (/** @type {string} */ name) =>
     import(`data:text/javascript,${encodeURIComponent(`${text(name)}\n//# sourceURL=${name}`)}`);
@@ -56,6 +58,7 @@ async function startPython({ archives, page }) {
     lockFileContents: text("pyodide-lock.json"),
     env: { PYTHONOPTIMIZE: "2", PYDANTIC_DISABLE_PLUGINS: "1" },
   });
+  postMessage({ started: 0.4 });
   const zstd = python.pyimport("compression.zstd");
   const installed = [...files].flatMap(([path, content]) => {
     if (!path.endsWith(".zst")) return path.startsWith("/") ? [[path, content]] : [];
@@ -72,7 +75,12 @@ async function startPython({ archives, page }) {
   files.clear();
   // Little that is imported is garbage, so the collector need not look through it.
   python.runPython("import gc; gc.disable()");
+  python.pyimport("quick_classes").install();
+  postMessage({ started: 0.5 });
+  python.runPython("import numpy");
+  postMessage({ started: 0.65 });
   const host = python.pyimport("mlviz.hosts.worker");
+  postMessage({ started: 0.9 });
   host.start(page);
   python.runPython("gc.freeze(); gc.enable()");
   return host;

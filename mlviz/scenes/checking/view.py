@@ -1,4 +1,7 @@
-"""The tab "Check my steps". It reads numbers only, and never runs a visitor's code."""
+"""The tab "Check my steps". It reads numbers only, and never runs a visitor's code.
+
+The marking is imported only when the tab is opened, so that no page's first picture waits for it.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,14 +9,9 @@ from typing import Any, TypeVar
 
 from mlviz.data.dataset import Dataset, Task
 from mlviz.errors import InputError, SettingError
-from mlviz.homework import agreement, descent, updates
 from mlviz.homework.assignment import Assignment
 from mlviz.homework.brief import Brief, Homework
-from mlviz.homework.example import marked_example
-from mlviz.homework.handed_in import parse
-from mlviz.homework.verdicts import judge_history
 from mlviz.player.scene import Scene
-from mlviz.scenes.checking.picture import picture
 from mlviz.settings.common import OWN_FILE
 from mlviz.settings.history import HomeworkSettings
 from mlviz.settings.topic import Listing, View
@@ -30,6 +28,12 @@ class Checker:
     homework: Homework
 
     def __call__(self, s: HomeworkSettings, data: Dataset) -> Scene:
+        from mlviz.homework import descent
+        from mlviz.homework.example import marked_example
+        from mlviz.homework.handed_in import parse
+        from mlviz.homework.verdicts import judge_history
+        from mlviz.scenes.checking.picture import picture
+
         brief = Brief(self.homework, s, data, stated=s.controls().keys())
         assignment = brief.assignment()  # any refusal here is not the history's
         if not s.history.strip():
@@ -59,10 +63,6 @@ def homework_view(
     homework = Homework(
         assign, alternatives=alternatives or {}, sizes=sizes or {}, rate=rate, start=start
     )
-    if rate == "alpha":
-        source = [Listing(descent.descend), Listing(agreement.first_wrong_row)]
-    else:
-        source = [Listing(updates.mark_updates)]
     view = View[S](
         "Check my steps",
         Checker(homework),
@@ -71,7 +71,15 @@ def homework_view(
         controls=("history", *controls),
         more=(*more, "notation", "theta_order"),
         defaults=defaults,
-        source=lambda s: source,
+        source=lambda s: _source(rate),
         advanced=True,
     )
     return {NAME: view}
+
+
+def _source(rate: str) -> list[Listing]:
+    from mlviz.homework import agreement, descent, updates
+
+    if rate == "alpha":
+        return [Listing(descent.descend), Listing(agreement.first_wrong_row)]
+    return [Listing(updates.mark_updates)]
