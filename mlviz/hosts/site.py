@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlviz import lecture
 from mlviz.errors import InputError
-from mlviz.hosts import fetching, home, onward, opening, own_code, pages, runtime
+from mlviz.hosts import fetching, home, onward, opening, own_code, pages, prebuilt, runtime
 from mlviz.hosts.archives import Tree
 from mlviz.lecture.decks import FONT
 from mlviz.live import folders

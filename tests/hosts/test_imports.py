@@ -21,7 +21,7 @@ from mlviz.scenes import TITLES, topic_named
 def imported_after(*links):
     for link in links:
         answer(json.dumps({"id": 0, "link": link, "event": {"type": "open"}}), Visitor())
-    return [name for name in set(sys.modules) - before if sys.modules[name].__spec__]
+    return [name for name in set(sys.modules) - before if hasattr(sys.modules[name], "__file__")]
 
 first = imported_after("gradient-descent")
 views = [f"{page}?view={view}" for page in TITLES for view in topic_named(page).views]
