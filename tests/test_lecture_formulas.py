@@ -87,7 +87,7 @@ def test_a_sound_formula_that_cannot_be_set_is_shown_as_typed_and_named(tmp_path
 )
 def test_a_faulty_formula_refuses_the_deck(tmp_path, latex):
     (path := tmp_path / "a.md").write_text(f"# A\n\n${latex}$")
-    with pytest.raises(mlviz.InputError, match="line 3: .*cannot be set"):
+    with pytest.raises(mlviz.InputError, match=r"line 3: .*cannot be set"):
         lecture.deck(path)
 
 

@@ -104,6 +104,6 @@ def compiled(tree: Tree) -> tuple[bytes, Tree]:
 
 
 def compiled_classes(libraries: bytes, ours: bytes) -> bytes:
-    """Import every page from these two results of `compiled`, and pack quick_classes' store alike."""
+    """Import every page from these results of `compiled`, and pack the store of quick_classes."""
     installed = {"libraries.zst": libraries, "mlviz.zst": ours}
     return run(_CLASS_RECORDER, archives.zipped(installed), pyodide())
