@@ -167,7 +167,12 @@ class PageSettings(SweepSettings):
         help="Standardises each feature: subtracts its mean on the training set, and divides by "
         "its sample standard deviation.",
     )
-    pin: str = text("", "Pinned run", 100_000, help="The settings of the run kept for comparison.")
+    pin: str = text(
+        "",
+        "Pinned runs",
+        100_000,
+        help="The names and settings of up to six runs that are kept for comparison.",
+    )
     new: str = text(
         "",
         "New example",
