@@ -35,7 +35,10 @@ class Asked:
     @staticmethod
     def of(values: Mapping[str, Iterable[Any]], folds: Any, metric: str) -> "Asked":
         """Check the arguments, and turn each name's values into a plain list."""
-        usage = say('Give one or two names, each with its values, such as {"C": [0.1, 1, 10]}.')
+        example = '{"C": [0.1, 1, 10]}'
+        usage = say(
+            "Give one or two names, each with its values, such as {example}.", example=example
+        )
         if not isinstance(values, Mapping) or len(values) not in (1, 2):
             raise InputError(usage)
         listed = {}

@@ -53,7 +53,7 @@ def grow(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) 
     train = data.train
     every_size = sizes_for(train.m)
     count = len(every_size) * len(models)
-    sizes = every_size[in_sight.values_to_fit(every_size, len(every_size) - 1)]
+    sizes = every_size[in_sight.values_to_fit(every_size, len(every_size) - 1, few=3)]
     turn = np.argsort(interleave(train.y, lots(train, seed)))
     training_sets = [train.take(turn < m) for m in sizes]
     shared = [budgets.with_share(model, count) for model in models.values()]

@@ -51,12 +51,12 @@ def frames_to_draw(places: Array, rest: int) -> Array:
     return kept
 
 
-def values_to_fit(places: Array, rest: int) -> Array:
+def values_to_fit(places: Array, rest: int, few: int = ROUGH_VALUES) -> Array:
     """Return the indices of all of a setting's values or, under a held control, of a few."""
     sight = _sight.get()
     if sight is None or not sight.held:
         return np.arange(len(places))
-    spread = np.linspace(0, len(places) - 1, ROUGH_VALUES).astype(int)
+    spread = np.linspace(0, len(places) - 1, few).astype(int)
     return np.union1d(spread, frames_to_draw(places, rest))
 
 

@@ -43,10 +43,18 @@ class SweepSettings(BaseModel, defer_build=True):
         help="One gives a validation curve, and two give a grid search. Choose none to go back.",
     )
     first_range: str = text(
-        "", "Values swept", 10_000, help="A list such as 1, 3, 10, or two ends such as 1..100."
+        "",
+        "Values swept",
+        10_000,
+        help="A list such as 1, 3, 10, or two ends such as 1..100.",
+        example="1..100",
     )
     second_range: str = text(
-        "", "Second values swept", 10_000, help="The same, for the second hyperparameter."
+        "",
+        "Second values swept",
+        10_000,
+        help="The same, for the second hyperparameter.",
+        example="1..100",
     )
     folds: int = fold_count(5)
     metric: str = metric_choice(list(METRICS))

@@ -1,7 +1,7 @@
 """A Topic: all that one page declares. Its text is in English, and is translated where shown."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -56,6 +56,7 @@ class Tuning(Generic[S]):
     metrics: Sequence[str] = ()  # by default, all that suit classes or numbers
     panel: Callable[[S, Frames], Panel | None] | None = None  # one more, beside a validation curve
     title: Callable[[S], str] | None = None  # names the model, on a page that has several
+    opens_with: Changes = field(default_factory=dict)  # what else makes a run the same as a cell
     opens: Callable[[S, Dataset], str] | None = None  # the link to a run, if it is on another page
 
 

@@ -154,3 +154,11 @@ def test_exported_code_gives_the_same_fit_in_scikit_learn(link):
     if hasattr(ours, "classes_"):
         method = "predict_proba" if hasattr(ours, "predict_proba") else "decision_function"
     assert getattr(ours, method)(X) == pytest.approx(getattr(theirs, method)(X), abs=2e-3)
+
+
+def test_a_click_opens_a_run_on_all_the_examples_that_were_swept():
+    tab = Tab("bias-variance?rows=10&sweep=degree").send("act", panel=0, x=3.2, y=0)
+    assert tab.settings.degree == 3
+    swept = mlviz.run("bias-variance?rows=10&sweep=degree&first_range=3").frames.fit
+    opened = mlviz.run(tab.reply["share"]).frames.fit
+    assert opened.scores(swept.train.X) == pytest.approx(swept.scores(swept.train.X))

@@ -4,7 +4,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.models.contract import Model
 from mlviz.models.logistic import Logistic
 from mlviz.models.ridge import Ridge
-from mlviz.scenes.bias_variance.settings import Settings
+from mlviz.scenes.bias_variance.settings import ALL_ROWS, Settings
 from mlviz.settings.topic import Tuning
 
 
@@ -16,5 +16,6 @@ def _model(s: Settings, data: Dataset) -> Model:
 TUNING = Tuning(
     _model,
     ("degree", "lam", "scale"),
+    opens_with={"rows": ALL_ROWS, "spare": 0, "dropped": ()},
     ignores=("rows", "spare", "dropped", "goal", "remedy", "rival", "refits", "sort"),
 )

@@ -15,5 +15,8 @@ def _model(s: Settings, data: Dataset) -> Model:
 
 
 TUNING = Tuning(
-    _model, ("degree", "lam", "alpha", "steps", "optimizer", "scale"), ignores=("duplicate",)
+    _model,
+    ("degree", "lam", "alpha", "steps", "optimizer", "scale"),
+    ignores=("duplicate",),
+    opens_with={"duplicate": False},
 )

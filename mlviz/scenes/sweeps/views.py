@@ -233,7 +233,9 @@ class Plan:
     def _opens(self, cell: Changes) -> Changes | str:
         if self.tuning.opens:
             return self.tuning.opens(self._settings_at(cell), self.data)
-        return {**self._changes_at(cell), "sweep": "", "first_range": "", "second_range": ""}
+        no_sweep = dict.fromkeys(("sweep", *RANGES), "")
+        also = {name: new for name, new in self.tuning.opens_with.items() if self.view.shows(name)}
+        return {**self._changes_at(cell), **also, **no_sweep}
 
     def _beyond(self, name: str, best: Any) -> Fix | None:
         """Offer a range that reaches past the best value, if the setting can go further."""
