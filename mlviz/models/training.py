@@ -62,7 +62,7 @@ def work_of(model: Model, train: Dataset) -> float:
 
 def afford(work: float, remedy: str = "") -> None:
     """Refuse a job that may take much over ten seconds, before it starts."""
-    refuse_over(work, MOST_WORK, refusals.OPERATIONS, remedy or refusals.LESS_WORK)
+    refuse_over(work, MOST_WORK * allowance(), refusals.OPERATIONS, remedy or refusals.LESS_WORK)
 
 
 def changed(model: Model, **changes: Any) -> Model:
