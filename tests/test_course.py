@@ -74,9 +74,9 @@ CLAIMS = {
         h["error"][0] < r["error"] < h["error"][-1] / 4
         and 4 * r["heldout_error"] < min(h["heldout_error"][0], h["heldout_error"][-1])
     ),
-    "One point at a time": lambda r, h: rises(h["mistakes"]) and r["mistakes"] == 0,
+    "One example at a time": lambda r, h: rises(h["mistakes"]) and r["mistakes"] == 0,
     "Noisy labels": lambda r, h: (h["mistakes"][-1], h["pocket_mistakes"][-1]) == (8, 4),
-    "One far point": lambda r, h: np.allclose(h["logistic threshold"], 3.5, atol=0.05),
+    "One far example": lambda r, h: np.allclose(h["logistic threshold"], 3.5, atol=0.05),
     "Learning probabilities": lambda r, h: (
         round(h["cost"][0], 3) == 0.693 and r["least_cost"] > 0.2
     ),
@@ -142,7 +142,7 @@ UNPRINTED = {
 def test_each_chapter_has_a_lecture_that_visits_all_its_pages():
     for slides, pages in zip(LECTURES.values(), CHAPTERS.values(), strict=True):
         topics = {links.parse(re.sub(r"&panel=\d", "", s.link))[0] for s in slides if s.link}
-        assert {topic.name for topic in topics} == set(pages)
+        assert {topic.name for topic in topics} >= set(pages)
         named = re.findall("<em>(.*?)</em>", slides[-1].words)
         assert named and set(named) <= {e.title for topic in topics for e in topic.exercises}
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from mlviz.data.own import Files
 from mlviz.errors import InputError
 from mlviz.live import experiment, links, pinning, run_table
+from mlviz.live.headings import headings
 from mlviz.live.snippet import python_for
 from mlviz.player import export
 from mlviz.player.scene import Scene
@@ -49,7 +50,7 @@ def make(
         case "html":
             return name, export.scene_page(replace(scene(), opens_at=asked.step)).encode()
         case "csv":
-            return name, export.history_csv(scene()).encode("utf-8-sig")
+            return name, export.history_csv(scene(), headings).encode("utf-8-sig")
         case "py":
             return name, python_for(scene(), files).encode()
         case "table":

@@ -78,7 +78,7 @@ def with_terms(text: str) -> tuple[str, str]:
         return text, ""
     any_term = "|".join(map(re.escape, sorted(by_spelling, key=len, reverse=True)))
     pattern = (
-        rf"\*\*(?P<bold>{any_term})s?\*\*|{_NOT_PROSE}"
+        rf"\*\*(?:the )?(?P<bold>{any_term})s?\*\*|{_NOT_PROSE}"
         rf"|(?<![a-z-])(?P<plain>{any_term})s?(?![a-z-])"
     )
     used: list[Term] = []

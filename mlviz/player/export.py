@@ -9,7 +9,7 @@ import io
 import json
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -92,9 +92,11 @@ def history_of(scene: Storyboard) -> dict[str, NDArray[Any]]:
     return {name: np.asarray(values) for name, values in history.items()}
 
 
-def history_csv(scene: Storyboard) -> str:
-    """Write the history as a table, with a row for each step."""
-    columns = [[name, *values.tolist()] for name, values in history_of(scene).items()]
+def history_csv(scene: Storyboard, headings: Callable[[Iterable[str]], list[str]] = list) -> str:
+    """Write the history as a table, with a row for each step. `headings` names the columns."""
+    history = history_of(scene)
+    named = zip(headings(history), history.values(), strict=True)
+    columns = [[name, *values.tolist()] for name, values in named]
     text = io.StringIO()
     writer = csv.writer(text)
     for row in zip(*columns, strict=True):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from mlviz.live.headings import headings
 from mlviz.player import export, palette
 from mlviz.player.marks import CLASS_COLORS
 from mlviz.player.scene import Scene
@@ -62,7 +63,8 @@ def _chart(figure: Any, scene: Scene, name: str) -> None:
 
 
 def _history(scene: Scene, colors: dict[str, str]) -> None:
-    columns = export.history_of(scene)
+    history = export.history_of(scene)
+    columns = dict(zip(headings(history), history.values(), strict=True))
     first, *others = columns
     numeric = [name for name in others if columns[name].dtype.kind in "biuf"]
     chosen = st.multiselect(

@@ -45,8 +45,8 @@ def test_a_search_finds_a_term_and_opens_a_tab(screen):
 
 def test_a_page_explains_its_terms_and_leads_to_its_exercises_and_the_next(screen):
     page = screen.open("gradient-descent").on("gradient-descent").page
-    page.locator(".term", has_text=re.compile("^learning rate$")).click()
-    expect(page.locator(".entry:visible")).to_contain_text("eta0")
+    page.locator(".term", has_text=re.compile("^hyperparameter$")).click()
+    expect(page.locator(".entry:visible")).to_contain_text("get_params")
     page.keyboard.press("Escape")
     exercise = page.locator(".onward").get_by_role("link", name="Work out a step")
     exercise.click()

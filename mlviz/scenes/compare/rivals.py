@@ -54,7 +54,7 @@ class Rival:
 
 def need_validation_set(data: Dataset) -> None:
     if not data.held.any():
-        message = say("holdout cannot be 0 here, as the models are scored on held-out examples.")
+        message = say("holdout cannot be 0 here, as the models are scored on a validation set.")
         raise SettingError("holdout", message)
 
 

@@ -21,7 +21,7 @@ from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.neural_network.diagnosis import diagnose
 from mlviz.scenes.neural_network.settings import Settings, network_of
-from mlviz.words import say, say_count
+from mlviz.words import say
 from mlviz.words.numbers import num
 
 MANY_UNITS = 30  # a network with more in sight gets fewer frames, so that its scene stays small
@@ -69,7 +69,7 @@ def loss_panel(s: Settings, frames: Frames) -> Panel:
     model = network_of(s)
     batch_size = model.batch(frames.fit.train.m)
     if batch_size < frames.fit.train.m:
-        note = say_count("{n:,} example a step.", "{n:,} examples a step.", batch_size)
+        note = say("The batch size is {size:,}.", size=batch_size)
         panel = replace(panel, note=note)
     further = Remedies(model, frames.fit).more_steps()
     if further:
