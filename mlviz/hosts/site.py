@@ -56,7 +56,7 @@ def files() -> Tree:
     parts["pages"] = own_code.archive(folders.own_titles())
     told = own_code.statements(folders.own_titles())
     tree = {f"runtime/{name}-{_hash(part)[:12]}.bin": part for name, part in parts.items()}
-    shared = {"runtime": list(tree), "worker": script("worker.js")}
+    shared: dict[str, object] = {"runtime": list(tree), "worker": script("worker.js")}
     shared["font"] = FONT.name
     tree[FONT.name] = FONT.read_bytes()
     font_licence = FONT.with_name("LICENSE.txt").read_text(encoding="utf-8")
