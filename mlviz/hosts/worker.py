@@ -13,17 +13,14 @@ from mlviz.hosts import explaining, tables
 from mlviz.live import downloads, experiment, folders, links
 from mlviz.live.answer import answer, failure
 from mlviz.live.visitor import Visitor
-from mlviz.models import training
 from mlviz.words import language
 
-SLOWER = 4  # times, for long runs: WebAssembly has no BLAS
 TABLES = Path("/tables.json")  # the files of each scene in the export
 PAGES = Path("/pages.json")  # the user's own pages, if it has any: see own_code.py
 
 
 def start(page: str) -> None:
-    """Pages are imported only after this, so that all of them see the lower limit."""
-    training.MOST_WORK /= SLOWER
+    """Load the user's own pages, and import the page that is about to be asked for."""
     downloads.ADDED["explanation"] = _explanation
     for file in dict.fromkeys(entry["file"] for entry in _own_pages().values()):
         folders.run_file(Path(file))

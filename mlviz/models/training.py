@@ -1,5 +1,6 @@
 """Fitting models, within the one limit on work."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,6 +16,8 @@ from mlviz.models.contract import Fit, Model
 from mlviz.progress import in_turn
 
 MOST_WORK = 1e10  # operations of about a nanosecond, for all the fits behind one picture
+if sys.platform == "emscripten":  # in a browser, which has no BLAS, a long run is four times slower
+    MOST_WORK /= 4
 
 
 @dataclass(frozen=True)
