@@ -60,6 +60,15 @@ def spread(low: float, high: float, count: int, is_whole: bool = False) -> list[
     return sorted({round(value) if is_whole else value for value in values})
 
 
+def fewer(values: Sequence[Any]) -> list[Any]:
+    """Shorten a range: by its costliest value, or by every other one, or else by an end."""
+    if type(values[0]) in (int, tuple):  # such as a degree, steps or layers
+        return list(values[:-1])
+    if len(values) > 5:
+        return list(values[1::2])
+    return list(values[1:] if len(values) % 2 else values[:-1])
+
+
 def further(values: Sequence[Any], end: Any) -> list[Any]:
     """Continue a range by two more values past one of its ends, by ratio or by steps."""
     rising = sorted(values)

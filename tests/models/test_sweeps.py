@@ -166,3 +166,16 @@ def test_the_manuals_code_and_links_run(tmp_path, monkeypatch):
     assert "<html" in (tmp_path / "depth.html").read_text(encoding="utf-8")
     for link in re.findall(r"^    ([a-z-]+\?\S+)$", manual, re.M):
         assert mlviz.run(link).result["best"]
+
+
+def test_python_may_do_more_work_than_the_app():
+    link = "svm?dataset=moons&kernel=rbf&size=2000&sigma=10"
+    values = np.geomspace(0.01, 1, 12)
+    with pytest.raises(mlviz.InputError, match="Too large"):
+        mlviz.run(link, sweep="c", first_range=values)
+    assert mlviz.sweep(link, None, {"c": values}).result["validation"].shape == (12, 5)
+
+
+def test_a_metric_that_is_undefined_on_a_fold_is_said():
+    scene = mlviz.sweep("multiclass", IRIS, {"lam": [1, 2]}, KFold(3), "roc_auc")
+    assert "No value has a score" in scene.notice.text

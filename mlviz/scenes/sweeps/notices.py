@@ -19,6 +19,12 @@ Beyond = Callable[[str, Any], Fix | None]
 
 def notice_of(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | None:
     """Return the most important thing to know about a sweep, if there is any."""
+    if np.isnan(done.scores.means).all():
+        text = say(
+            "No value has a score. The metric is undefined on some fold, such as one with a "
+            "single class, or every model diverged."
+        )
+        return Notice(text)
     return stopped_early(done.unfinished) or _only_guesses(done) or _at_an_edge(done, named, beyond)
 
 
@@ -64,7 +70,7 @@ def _at_an_edge(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | No
     for name in sorted(chosen, key=best_without):  # first the edge that is furthest ahead
         best = chosen[name]
         values = grid.values[name]
-        if not is_numeric(values) or min(values) < best < max(values):
+        if not is_numeric(values) or best == 0 or min(values) < best < max(values):
             continue
         fixes = []
         if beyond:

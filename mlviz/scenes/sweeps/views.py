@@ -30,7 +30,7 @@ from mlviz.words import later, say
 VALUES_OF_ONE = 13  # about so many values on a validation curve
 VALUES_OF_TWO = 6  # and on each side of a grid
 MOST_CELLS_SWEPT = 400
-BRISK = 0.5 * training.MOST_WORK  # the work of a sweep whose ranges are left to suit the data
+BRISK = 0.9 * training.MOST_WORK  # the work of a sweep whose ranges are left to suit the data
 WATCH = later("Each value is scored on examples that it was not trained on.")
 
 
@@ -197,8 +197,7 @@ class Plan:
             tried = values[longest]
             if len(tried) <= 2:
                 break
-            grows_in_work = type(tried[0]) in (int, tuple)  # such as a degree, steps or layers
-            values[longest] = tried[:-1] if grows_in_work else tried[::2]
+            values[longest] = ranges.fewer(tried)
         return values
 
     def _check_effect(self, values: dict[str, list[Any]]) -> None:
