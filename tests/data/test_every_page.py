@@ -1,7 +1,5 @@
 """Any valid settings on degenerate data give a scene or an InputError, on every view."""
 
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,22 +65,43 @@ def degenerate(draw, classes):
 
 @pytest.mark.parametrize("page", TITLES)
 def test_a_scene_or_a_message(page):
-    topic, drawn = topic_named(page), []
+    topic = topic_named(page)
     for name, view in topic.views.items():
 
         @settings(max_examples=8)
         @given(st.just((name, view)), st.data())
         def check(case, data):
             name, view = case
-            with suppress(mlviz.InputError):
-                chosen = topic.read({**data.draw(changes_for(topic, view)), "view": name})
-                task = view.task_for(chosen)
-                table = data.draw(degenerate(task != "regression")) if task else None
-                check_scene(mlviz.run(links.link_of(topic, chosen), data=table))
+            changes = data.draw(changes_for(topic, view))
+            chosen = without_refused(changes, lambda given: topic.read({**given, "view": name}))
+            task = view.task_for(chosen)
+            table = data.draw(degenerate(task != "regression")) if task else None
+
+            def run(given):
+                link = links.link_of(topic, topic.read({**given, "view": name}))
+                return mlviz.run(link, data=table)
+
+            try:
+                check_scene(without_refused(changes, run))
+            except mlviz.InputError as error:
+                assert table is not None, error  # only the data is left to be at fault
+            else:
                 drawn.append(name)
 
+        drawn = []
         check()
-    assert drawn
+        assert drawn, f"{name} refused every table"
+
+
+def without_refused(changes, attempt):
+    """Take back changes until the rest pass: the one that a refusal names, or else any."""
+    while True:
+        try:
+            return attempt(changes)
+        except mlviz.InputError as error:
+            if not changes:
+                raise
+            del changes[error.name if getattr(error, "name", "") in changes else min(changes)]
 
 
 @pytest.mark.parametrize("page", TITLES)

@@ -202,4 +202,6 @@ def test_a_test_file_is_read_beside_its_training_file(tmp_path, told, train, tes
 def test_labels_are_spelt_as_in_the_training_rows():
     train = pd.DataFrame({"x": [1, 2, 5, 6], "y": ["no", "no", "Y", "Y"]})
     test = pd.DataFrame({"x": [1, 1, 1, 7], "y": ["NO", "NO", "NO", "yes"]})
-    assert mlviz.run("svm?positive=yes", train, test=test).model.classes_.tolist() == ["no", "Y"]
+    scene = mlviz.run("svm?positive=yes", train, test=test)
+    assert scene.frames.data.classes == ("no", "Y") and scene.result["test_error"] == 0
+    assert scene.model.classes_.tolist() == ["Y", "no"]  # sorted, as in scikit-learn

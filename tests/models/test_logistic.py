@@ -12,6 +12,7 @@ from mlviz.learn.optimizers import METHODS, minimise
 from mlviz.models import training
 from mlviz.models.logistic import Logistic
 from mlviz.scenes.workings.sums import written_sum
+from mlviz.models.thresholds import AtThreshold
 from tests.models.case import Case
 
 
@@ -24,6 +25,7 @@ CASES = [
     Case(Logistic(lam=1, scale=True), "binary", "degree", (1, 3, 2)),
     Case(Logistic(optimizer="gd", alpha=0.3), "binary", "alpha", (0.1, 0.2)),
     Case(Logistic(lam=1, optimizer="bfgs"), "binary", "lam", (1, 3), lambda: reference(1)),
+    Case(AtThreshold(Logistic(lam=1), 0.5), "binary", "threshold", (0.2, 0.5, 0.9)),
 ]
 
 rng = np.random.default_rng(0)

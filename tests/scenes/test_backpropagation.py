@@ -240,8 +240,10 @@ def test_extreme_settings_give_a_scene_or_a_refusal(chosen):
 
 
 def test_own_weights_go_on_to_the_check_and_are_reset_by_a_gate_that_they_do_not_fit():
-    tab = Tab(f"{PAGE}?weights=1,2,3,4,5,6,7,8,9").choose("view", "check")
-    assert not tab.refused and tab.settings.weights == tuple(range(1, 10))
+    tab = Tab(f"{PAGE}?layers=1&weights=1,2,3,4,5").choose("view", "check")
+    assert not tab.refused and tab.settings.weights == (1, 2, 3, 4, 5)
+    tab = Tab(f"{PAGE}?weights=1,2,3,4,5,6,7,8,9").choose("view", "check")  # its network is wider
+    assert not tab.refused and tab.settings.weights == () and "Weights" in tab.said
     tab = Tab(f"{PAGE}?view=gates&gate_weights=-3,2,2").set(gate="xor3")
     assert not tab.refused and tab.settings.gate_weights == () and "Weights" in tab.said
 

@@ -348,11 +348,12 @@ def test_degenerate_data_gives_a_scene_or_a_refusal(shape, unit, classes, chosen
         assert check_scene(scene)
 
 
-def test_hidden_space_keeps_the_model_and_digits_keeps_its_own():
+def test_a_preset_stays_on_its_tab_and_layers_chosen_by_hand_go_along():
     tab = Tab(preset_link(PAGE, "A deep network"))
     model = network_of(tab.settings)
-    assert network_of(tab.choose("view", "hidden").settings) == model
+    assert tab.choose("view", "hidden").settings.layers == (4, 2)
     assert tab.choose("view", "digits").settings.layers == (16,)
+    assert Tab(PAGE).set(layers="5,2").choose("view", "hidden").settings.layers == (5, 2)
     assert network_of(tab.choose("view", "network").settings) == model
 
 

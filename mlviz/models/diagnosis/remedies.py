@@ -13,7 +13,7 @@ from mlviz.models.diagnosis.baseline import Baseline, sample_of
 from mlviz.models.diagnosis.curves import losses
 from mlviz.models.diagnosis.study import Study
 from mlviz.models.terms import term_count
-from mlviz.models.trials import TRIAL_BUDGET, trial
+from mlviz.models.trials import TRIAL_BUDGET, try_remedy
 from mlviz.progress import tick
 
 HIGHEST_DEGREE = 15
@@ -89,19 +89,30 @@ def best_remedies(
     """Try the remedies for a diagnosis, and give the two that lower the validation error most."""
     best: dict[str, tuple[float, Changes]] = {}  # for each setting
     for changes in candidates(study, diagnosis, examples, "no-optimum" in fit.findings):
-        treated = replace(study, **changes)
-        treated_fit = trial(treated.model, treated.train) if treated.is_allowed else None
-        if treated_fit is None:
+        error = _error_if_it_helps(study, fit, replace(study, **changes), baseline)
+        if error is None:
             continue
-        if outcome_of(study, fit, treated, treated_fit, baseline) != "helps":
-            continue
-        error = treated_fit.error(treated.validation)
         setting = next(iter(changes))
         # Of two changes to one setting the later is the bolder, so it must be clearly better.
         if setting not in best or error < 0.9 * best[setting][0]:
             best[setting] = (error, changes)
     ranked = sorted(best.values(), key=lambda trial: trial[0])
     return [changes for _, changes in ranked[:2]]
+
+
+def _error_if_it_helps(
+    study: Study, fit: Fit[Any], treated: Study, baseline: Baseline
+) -> float | None:
+    """Try a remedy, and return its validation error if that is clearly lower than before."""
+
+    def judge(treated_fit: Fit[Any]) -> float | None:
+        if outcome_of(study, fit, treated, treated_fit, baseline) != "helps":
+            return None
+        return treated_fit.error(treated.validation)
+
+    if not treated.is_allowed:
+        return None
+    return try_remedy(treated.fit, training.work_of(treated.model, treated.train), judge)
 
 
 def candidates(

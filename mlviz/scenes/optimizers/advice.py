@@ -10,7 +10,7 @@ from mlviz.learn.minima import grid
 from mlviz.learn.run import Run
 from mlviz.models.objective import Cost
 from mlviz.models.rates import curvatures_at, round_rate, safe_rate
-from mlviz.models.trials import TRIAL_BUDGET
+from mlviz.models.trials import try_remedy
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.drawing.findings import explain, fix_for
 from mlviz.scenes.optimizers.cost import cost_of
@@ -199,11 +199,15 @@ class _Runs:
     def _lowers(self, method: str, fix: Fix) -> bool:
         changed = self.s.model_copy(update=fix.changes)
         optimiser = optimiser_of(changed, method)
-        if optimiser.work(self.J) > TRIAL_BUDGET:
-            return True
-        J = cost_of(changed, self.data) if "scale" in fix.changes else self.J
         costs = self.runs[method].costs
-        return bool(optimiser.run(J).costs[-1] < min(costs[0], costs[-1]))
+
+        def run() -> Run:
+            return optimiser.run(cost_of(changed, self.data) if "scale" in fix.changes else self.J)
+
+        def ends_lower(tried: Run) -> bool:
+            return bool(tried.costs[-1] < min(costs[0], costs[-1]))
+
+        return bool(try_remedy(run, optimiser.work(self.J), ends_lower, untried=True))
 
 
 def _about(methods: Iterable[str], text: str) -> str:
