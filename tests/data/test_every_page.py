@@ -94,14 +94,17 @@ def test_a_scene_or_a_message(page):
 
 
 def without_refused(changes, attempt):
-    """Take back changes until the rest pass: the one that a refusal names, or else any."""
+    """Take back changes until the rest pass: the one that a refusal names, or else all."""
     while True:
         try:
             return attempt(changes)
         except mlviz.InputError as error:
             if not changes:
                 raise
-            del changes[error.name if getattr(error, "name", "") in changes else min(changes)]
+            if getattr(error, "name", "") in changes:
+                del changes[error.name]
+            else:
+                changes.clear()
 
 
 @pytest.mark.parametrize("page", TITLES)

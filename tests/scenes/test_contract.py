@@ -49,16 +49,31 @@ def test_a_view_has_a_slider_and_fine_ones_have_a_hundred_round_stops(page, name
             assert len(stops) >= 100 and all(float(f"{stop:.4g}") == stop for stop in stops)
 
 
-def another(control, value):
-    """Some other value that the control can take, if there is a plain one."""
+OTHER_TEXTS = {
+    "formula": "x^2 + 3y^2",
+    "layers": "3,2",
+    "x": "0.3,0.7",
+    "y": "0",
+    "weights": "0.1,0.4,-0.2",
+    "landmarks": "0,0,1,1,1,-1",
+    "probe": "1,-0.5",
+    "motif": "GATT",
+}
+ON_EVERY_VIEW = (*DATA, "view", "lang", "pin", "new", "exercise", "sweep")
+
+
+def another(name, control, value):
+    """Some other value that the control can take."""
+    if control.kind in ("text", "lines"):
+        text = OTHER_TEXTS.get(name, control.example)
+        assert text, f"OTHER_TEXTS needs {name}"
+        return text
     if control.kind == "slider":
         near = int(np.abs(np.array(control.stops) - value).argmin())
         return control.stops[near + 1 if near + 1 < len(control.stops) else near - 1]
     if control.kind == "choice":
         return next(option for option in reversed(control.options) if option != value)
-    return (
-        not value if control.kind == "flag" else value[:1] if control.kind == "several" else value
-    )
+    return not value if control.kind == "flag" else value[:1]
 
 
 @each_view
@@ -66,9 +81,9 @@ def test_nothing_acts_unseen(page, name):
     topic = topic_named(page)
     view, settings = topic.views[name], topic.read({"view": name})
     unseen = {
-        setting: another(control, getattr(settings, setting))
+        setting: another(setting, control, getattr(settings, setting))
         for setting, control in settings.controls().items()
-        if not view.shows(setting) and setting not in (*DATA, "view", "lang")
+        if not view.shows(setting) and setting not in ON_EVERY_VIEW
     }
     usual, changed = experiment.build(topic, settings), partial(topic.change, settings)
     if picture(experiment.build(topic, changed(unseen))) != picture(usual):
