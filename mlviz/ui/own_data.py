@@ -13,7 +13,7 @@ from mlviz.live.visitor import MOST_FILES, Visitor
 from mlviz.settings import loading
 from mlviz.settings.common import OWN_FILE
 from mlviz.ui import preview, slots
-from mlviz.ui.slots import Shown
+from mlviz.ui.slots import OnScreen
 from mlviz.words import say
 
 
@@ -29,7 +29,7 @@ def show(visitor: Visitor | None) -> DeltaGenerator:
     return container
 
 
-def file_in_use(shown: Shown) -> None:
+def file_in_use(shown: OnScreen) -> None:
     """Show the file's preview, and the way to add rows for validation and testing."""
     settings = links.parse(shown.link)[1]
     file = shown.visitor.files.get(settings.file) if settings.dataset == OWN_FILE else None

@@ -7,7 +7,7 @@ from mlviz.hosts import onward
 from mlviz.live import experiment, explanation, glossary, links
 from mlviz.scenes import TITLES, title_of, topic_named
 from mlviz.ui import data_dialogs, figures, own_data, preview, slots
-from mlviz.ui.slots import Shown
+from mlviz.ui.slots import OnScreen
 
 
 def show(name: str) -> None:
@@ -31,7 +31,7 @@ def show(name: str) -> None:
         _below(shown)
 
 
-def _below(shown: Shown) -> None:
+def _below(shown: OnScreen) -> None:
     topic, settings = experiment.settings_of(shown.link, shown.visitor.files)
     st.html(onward.below_page(onward.IN_APP, topic.name))
     try:

@@ -23,7 +23,7 @@ _FILL = """export default (slot) => {
 
 
 @dataclass(frozen=True)
-class Shown:
+class OnScreen:
     """What the browser showed when it last had news for Streamlit."""
 
     link: str
@@ -84,13 +84,13 @@ def picture(page: str, follow: bool) -> Any:
     return result
 
 
-def shown() -> Shown | None:
+def shown() -> OnScreen | None:
     if told := st.session_state.get(PICTURE, {}).get("shown"):
         _hear(told)
     if not (told := st.session_state.get("shown")):
         return None
     visitor = visitor_of(told["token"])
-    return Shown(told["link"], told["step"], visitor, told["connection"], told["width"])
+    return OnScreen(told["link"], told["step"], visitor, told["connection"], told["width"])
 
 
 def _hear(told: Json) -> None:
