@@ -260,3 +260,13 @@ def test_the_weights_of_every_step_are_never_held_at_once(monkeypatch):
     )
     scene = mlviz.run(f"{PAGE}?model=perceptron&noise=1")
     assert max(asked) == len(scene.captions) < scene.result["steps"] / 10
+
+
+def test_a_new_example_gets_its_star_where_the_same_example_is_drawn_in_the_projection():
+    link = "multiclass?dataset=iris&axes=along"
+    data = mlviz.run(link).frames.data
+    assert data.n == 4
+    marks = mlviz.run(link, new=",".join(map(str, data.X[70]))).panels[0].marks
+    (star,) = (mark for mark in marks if mark.label == "new example")
+    (examples,) = (mark for mark in marks if getattr(mark, "rows", None) is not None)
+    assert (star.x[0], star.y[0]) == pytest.approx((examples.x[70], examples.y[70]))

@@ -43,13 +43,14 @@ def together_panel(s: Settings, frames: Frames, window: Window, probe: Probe) ->
         return {"probe": place}
 
     notes = []
-    if window.lift is not None:
+    if window.projection:
         notes.append(say("All {n} features are projected onto a plane.", n=data.n))
     if s.scale:
         notes.append(say("Trained on standardised features."))
     note = sentences(*notes, members_note(s, frames, plane))
     panel = plane.panel(say("Predicted class"), under, over, note, Action("", probe_at))
-    return replace(panel, editable=data.drawable, row_at=window.row_at)
+    place_of = window.place_of if window.projection else None
+    return replace(panel, editable=data.drawable, row_at=window.row_at, place_of=place_of)
 
 
 def _exact_regions(s: Settings, frames: Frames, plane: Plane, lines: Array) -> list[Mark]:

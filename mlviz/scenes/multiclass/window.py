@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlviz.learn.features import with_bias
-from mlviz.learn.projection import score_plane
+from mlviz.learn.projection import ScorePlane, score_plane
 from mlviz.learn.run import Array
 from mlviz.models.frames import Frames
 from mlviz.scenes.drawing.plane import Plane
@@ -18,30 +17,39 @@ class Window:
     """The data's own plane or, with many features, the one in which the scores differ most."""
 
     plane: Plane
-    lift: Array | None  # for that projection: (1, x, y) times this is an example with its x₀ = 1
+    projection: ScorePlane | None
 
     @staticmethod
     def of(s: Settings, frames: Frames) -> "Window":
+        """Choose the plane for these frames."""
         data = frames.data
         if s.axes != "along" or data.n <= 2:
             return Window(Plane(data, equal=False), None)
-        scores = class_weights(frames)[-1] @ with_bias(data.X).T
-        places, lift = score_plane(data.X, scores.T, ~data.held)
+        projection = score_plane(data.X, class_weights(frames)[-1], ~data.held)
+        places = projection.place(data.X)
         names = (say("main direction of the scores"), say("second direction"))
         ranges = np.column_stack([places.min(axis=0), places.max(axis=0)])
         extent = np.vstack([ranges, data.extent[-1]])
         flat = replace(data, X=places, features=names, extent=extent)
-        return Window(Plane(flat, equal=False), lift)
+        return Window(Plane(flat, equal=False), projection)
 
     def weights(self, thetas: Array) -> Array:
         """Turn weights on the data's features into weights on the plane's."""
-        return thetas if self.lift is None else np.asarray(thetas @ self.lift.T)
+        if self.projection is None:
+            return thetas
+        return np.asarray(thetas @ self.projection.lift.T)
+
+    def place_of(self, X: Array) -> tuple[Array, Array]:
+        """Return where examples are drawn in the projection, across and up."""
+        assert self.projection
+        across, up = self.projection.place(X).T
+        return across, up
 
     def row_at(self, x: float, y: float) -> list[float]:
         """Return the features at a place. In a projection, they are those of a typical example."""
         features = self.plane.inputs_at(np.array([x]), np.array([y]))[0]
-        if self.lift is not None:
-            features = np.append(1, features) @ self.lift[:, 1:]
+        if self.projection:
+            features = np.append(1, features) @ self.projection.lift[:, 1:]
         return [float(value) for value in features]
 
 
