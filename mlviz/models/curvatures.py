@@ -25,6 +25,10 @@ class Ellipses:
         """The shorter and the longer semi-axis of the relative ellipse."""
         return _eigen(self.relative)[0]
 
+    def take(self, frames: Array) -> "Ellipses":
+        """Return the ellipses of some of the frames."""
+        return Ellipses(self.true[frames], self.estimated[frames], self.relative[frames])
+
 
 def ellipses_of(bfgs: Optimiser, J: Cost, run: Run, shown: Array) -> Ellipses:
     """Find the ellipses at the steps shown. Of more than two θⱼ, they are ellipsoids' shadows."""

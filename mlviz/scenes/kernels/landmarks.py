@@ -9,12 +9,12 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
 from mlviz.learn import kernels
 from mlviz.learn.run import Array
-from mlviz.models import in_sight
 from mlviz.models.kernels.landmarks import Landmarks
 from mlviz.player.marks import Each, Field, Line, Mark, Points, Segments, Surface, Text
 from mlviz.player.scene import Action, Axis, Changes, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import span, value_timeline
 from mlviz.scenes.drawing.contours import moving_level_lines
+from mlviz.scenes.drawing.drawn_frames import DrawnFrames
 from mlviz.scenes.drawing.peaks import WIDENED, with_peaks
 from mlviz.scenes.kernels.settings import MOST_LANDMARKS, Settings
 from mlviz.settings.controls import by_ratio
@@ -44,7 +44,8 @@ def landmarks(s: Settings, _: Dataset) -> Scene:
     sigmas = np.union1d(SIGMAS, [s.sigma])
     rest = sigmas.tolist().index(s.sigma)
     whole = landmarks_of(s, sigmas)
-    model = replace(whole, sigmas=sigmas[in_sight.frames_to_draw(sigmas, rest)])
+    drawn = DrawnFrames(value_timeline("σ", sigmas, s.sigma, "sigma"))
+    model = replace(whole, sigmas=sigmas[drawn.indices])
     probe = np.array([s.probe])
 
     stretch = max(1, (np.abs(np.vstack([model.places, probe])) / HALF_WINDOW).max())
@@ -67,16 +68,15 @@ def landmarks(s: Settings, _: Dataset) -> Scene:
             "That is the most landmarks, {most}. Remove one to place another.", most=MOST_LANDMARKS
         )
         notice = Notice(text, alert=False)
-    timeline = partial(value_timeline, "σ", rest=s.sigma, setting="sigma")
     return Scene(
         panels,
         "0000111/0000111/0000222/0000222/0000222",
-        timeline(model.sigmas),
+        drawn.timeline,
         _captions(model, probe),
         result={"similarities": similarities[rest], "score": float(scores[rest])},
         history={"sigma": sigmas, **columns, "score": scores},
         notice=notice,
-        whole_timeline=timeline(sigmas) if len(model.sigmas) < len(sigmas) else None,
+        whole_timeline=drawn.whole_timeline,
     )
 
 

@@ -11,6 +11,7 @@ from mlviz.models.frames import thin
 from mlviz.player.marks import Each, Line, Points
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel, step_timeline
+from mlviz.scenes.drawing.drawn_frames import DrawnFrames
 from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import optimiser_of, run_all
@@ -29,14 +30,16 @@ def curvature(s: Settings, data: Dataset) -> Scene:
     J = cost_of(s, data)
     runs = run_all(s, J)
     run = runs["bfgs"]
-    shown = thin(run.steps, FRAMES)
-    ellipses = ellipses_of(optimiser_of(s, "bfgs"), J, run, shown)
-    radii = ellipses.radii
-    captions = [_caption(shorter, longer) for shorter, longer in radii.tolist()]
+    steps = thin(run.steps, FRAMES)
+    whole = ellipses_of(optimiser_of(s, "bfgs"), J, run, steps)
+    drawn = DrawnFrames(step_timeline(steps))
+    shown = steps[drawn.indices]
+    ellipses = whole.take(drawn.indices)
+    captions = [_caption(shorter, longer) for shorter, longer in ellipses.radii.tolist()]
     panels = [
         _map_panel(ContourMap(s, J, aspect=1.25), run, shown, ellipses),
         _close_up(ellipses, len(J.start)),
-        _radii_panel(radii, shown),
+        _radii_panel(whole.radii, steps, shown),
     ]
     return scene_of_runs(
         s,
@@ -45,10 +48,10 @@ def curvature(s: Settings, data: Dataset) -> Scene:
         runs,
         panels,
         "00011/00022",
-        timeline=step_timeline(shown),
+        drawn=drawn,
         steps=shown,
         captions=captions,
-        result={"radii": radii},
+        result={"radii": whole.radii},
     )
 
 
@@ -87,10 +90,10 @@ def _close_up(ellipses: Ellipses, parameters: int) -> Panel:
     return Panel(say("Close up"), marks, x, y, axes=False, equal=True, note=note)
 
 
-def _radii_panel(radii: Array, shown: Array) -> Panel:
+def _radii_panel(radii: Array, steps: Array, shown: Array) -> Panel:
     curves = [
-        Curve(radii[:, 1], say("longest"), COLOR, shown),
-        Curve(radii[:, 0], say("shortest"), COLOR, shown, "dot"),
+        Curve(radii[:, 1], say("longest"), COLOR, steps),
+        Curve(radii[:, 0], say("shortest"), COLOR, steps, "dot"),
     ]
     exact = Line([0, shown[-1]], [1, 1], dash="dash", width=1.5, hover=say("the true curvature"))
     y = axis_for(say("estimate ÷ true"), radii, [0.5, 2], log=True)

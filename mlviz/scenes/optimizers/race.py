@@ -1,5 +1,6 @@
 """Several methods from one start: on the contour plot, or on the surface itself."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from mlviz.models.objective import Cost
 from mlviz.player.marks import Each, Line, Mark, Points, Text
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import axis_for, count_axis, step_timeline, trail
+from mlviz.scenes.drawing.drawn_frames import DrawnFrames
 from mlviz.scenes.optimizers.contour_map import STYLES, ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import outcome, run_all
@@ -43,29 +45,31 @@ Runs = Mapping[str, Run]
 def race(s: Settings, data: Dataset) -> Scene:
     J = cost_of(s, data)
     runs = run_all(s, J)
-    shown = _steps_shown(runs)
+    drawn = DrawnFrames(step_timeline(_steps_shown(runs)))
+    shown = np.array(drawn.timeline.values)
     contours = ContourMap(s, J, aspect=1.15)
     paths = {method: contours.path(method, run, shown) for method, run in runs.items()}
     back_to_front = sorted(runs, key=lambda method: method == in_front(s))
-    main = contours.panel([*map(paths.__getitem__, back_to_front), _heads(J, runs, shown)])
+    main = contours.panel([*(paths[method] for method in back_to_front), _heads(J, runs, shown)])
     by_steps = _cost_panel(J, runs, shown, by_evaluations=False)
     if contours.front:
         panels = [main, thumbnails(contours, paths), by_steps]
     else:
         panels = [main, by_steps, _cost_panel(J, runs, shown, by_evaluations=True)]
-    return _scene(s, data, J, runs, shown, panels)
+    return _scene(s, data, J, runs, drawn, panels)
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
     J = cost_of(s, data)
     runs = run_all(s, J)
-    shown = _steps_shown(runs)
+    drawn = DrawnFrames(step_timeline(_steps_shown(runs)))
+    shown = np.array(drawn.timeline.values)
     panels = [
         ContourMap(s, J, aspect=0).surface_panel(runs, shown),
         _table(runs, shown),
         _cost_panel(J, runs, shown, by_evaluations=True),
     ]
-    return _scene(s, data, J, runs, shown, panels)
+    return _scene(s, data, J, runs, drawn, panels)
 
 
 def _steps_shown(runs: Runs) -> Array:
@@ -75,8 +79,9 @@ def _steps_shown(runs: Runs) -> Array:
 
 
 def _scene(
-    s: Settings, data: Dataset, J: Cost, runs: Runs, shown: Array, panels: list[Panel]
+    s: Settings, data: Dataset, J: Cost, runs: Runs, drawn: DrawnFrames, panels: list[Panel]
 ) -> Scene:
+    shown = np.array(drawn.timeline.values)
     outcomes = {method: outcome(J, run) for method, run in runs.items()}
     result: dict[str, object] = {"optimizer": in_front(s), "least_cost": J.least, "runs": outcomes}
     if J.found:
@@ -93,7 +98,7 @@ def _scene(
         runs,
         panels,
         "000001111/000002222",
-        timeline=step_timeline(shown),
+        drawn=drawn,
         steps=shown,
         captions=captions,
         result=result,
@@ -109,11 +114,9 @@ def _state_at(run: Run, step: int) -> str:
 
 def _captions(runs: Runs, steps: list[int]) -> list[str]:
     """Write a caption for each step. It changes only when a run ends."""
-    ends = {run.steps for run in runs.values()}
-    captions = [_caption(runs, steps[0])]
-    for step in steps[1:]:
-        captions.append(_caption(runs, step) if step in ends else captions[-1])
-    return captions
+    changes = sorted({0, *(run.steps for run in runs.values())})
+    captions = [_caption(runs, step) for step in changes]
+    return [captions[bisect_right(changes, step) - 1] for step in steps]
 
 
 def _caption(runs: Runs, step: int) -> str:

@@ -11,6 +11,7 @@ from mlviz.models.objective import Cost
 from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Points, Segments, Text
 from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.scenes.drawing.drawn_frames import DrawnFrames
 from mlviz.scenes.optimizers.contour_map import ContourMap
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.running import optimiser_of, run_all
@@ -34,7 +35,9 @@ def search(s: Settings, data: Dataset) -> Scene:
     work_of_a_frame = len(ACROSS) * J.rows * (len(J.start) + 30)
     frames = int(np.clip(MOST_WORK / 5 / work_of_a_frame, 3, FRAMES))
     shown = thin(len(every) - 1, frames)
-    searches = [every[k] for k in shown]
+    on_timeline = [every[k] for k in shown]
+    drawn = DrawnFrames(_timeline(on_timeline, shown, run))
+    searches = drawn.pick(on_timeline)
 
     steps = np.array([each.step + 1 if each.accepted else each.step for each in searches])
     return scene_of_runs(
@@ -44,7 +47,7 @@ def search(s: Settings, data: Dataset) -> Scene:
         runs,
         [_section(J, searches, c2), _map(s, J, run, searches, steps)],
         "000001111",
-        timeline=_timeline(searches, shown, run),
+        drawn=drawn,
         steps=steps,
         captions=[_caption(each, c2) if run.steps else "" for each in searches],
         result={"rejected": sum(not each.accepted for each in every)},
