@@ -116,7 +116,8 @@ def files_for(
                 page=topic.name,
             )
         )
-    files, overrides = {settings.file: file_of(data)}, {"dataset": OWN_FILE}
+    files = {settings.file: file_of(data)}
+    overrides = {"dataset": OWN_FILE}
     for part, rows in (("validation", validation), ("test", test)):
         if rows is not None:
             file = file_of(rows, part)
@@ -146,7 +147,8 @@ def read_table(
     from mlviz.settings.loading import told
 
     if isinstance(header, int) and not isinstance(header, bool):
-        skip, header = int(skip or 0) + header, True
+        skip = int(skip or 0) + header
+        header = True
     reading = told(
         separator={"\t": "tab", " ": "space", r"\s+": "space"}.get(separator, separator),
         decimal=decimal,

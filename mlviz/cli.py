@@ -15,6 +15,7 @@ from mlviz.words import say, speaking
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the `mlviz` command."""
     shared = argparse.ArgumentParser(prog="mlviz", add_help=False, allow_abbrev=False)
     shared.add_argument(
         "--pages",
@@ -107,7 +108,8 @@ def _site(options: argparse.Namespace, used: set[Path]) -> None:
 
 def _export(options: argparse.Namespace, used: set[Path]) -> None:
     _load(options.pages, used)
-    source, output = options.source, options.output
+    source = options.source
+    output = options.output
     files = (options.data, options.validation, options.test)
     used.update(filter(None, files))
     if any(path and output.resolve() == path.resolve() for path in files):
@@ -149,7 +151,8 @@ def _export_live(options: argparse.Namespace, is_lecture: bool, used: set[Path])
     from mlviz.hosts import opening, pages
     from mlviz.player.export import write_whole
 
-    source, output = options.source, options.output
+    source = options.source
+    output = options.output
     given = (options.data, options.validation, options.test)
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(say("A live export is .html, not “{file}”.", file=output.name))

@@ -28,6 +28,7 @@ def tick(done: float) -> None:
 
 @contextmanager
 def watched_by(watcher: Tick) -> Iterator[None]:
+    """Report progress to this watcher within the block."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -80,7 +81,8 @@ def part(index: int, count: int) -> Tick:
 
 def in_turn(jobs: Sequence[T], do: Callable[[T], R]) -> list[R]:
     """Do each job, with the progress that it reports squeezed into its share of the whole."""
-    outside, results = _watcher.get(), list[R]()
+    outside = _watcher.get()
+    results = list[R]()
     with watched_by(lambda done: outside((len(results) + done) / len(jobs))):
         for job in jobs:
             tick(0)

@@ -14,11 +14,13 @@ SMALLEST = 1e-50
 
 
 def check_bytes(size: int) -> None:
+    """Refuse a file that is over the size limit."""
     if size > MOST_BYTES:
         raise InputError(say("Too large: the file is over the limit of 20 MB. Use part of it."))
 
 
 def check_unpacked(size: int, most: int = MOST_BYTES) -> None:
+    """Refuse a file that unpacks to more than `most` bytes."""
     if size > most:
         raise InputError(
             say(

@@ -76,6 +76,7 @@ def check_separator(text: str) -> str:
 
 
 def check_encoding(text: str) -> str:
+    """Return the name of a text encoding, or raise ValueError if it is not one."""
     try:
         b"1,2\n".decode(text or "ascii", errors="replace")
     except LookupError:
@@ -86,6 +87,7 @@ def check_encoding(text: str) -> str:
 
 
 def check_skip(text: str) -> int:
+    """Return the number of lines to skip, or raise ValueError if it is not one."""
     lines = int(text or 0)
     if not 0 <= lines < 1_000_000:
         raise ValueError(text)

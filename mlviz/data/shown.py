@@ -10,6 +10,7 @@ class TranslatedName(str):
 
 
 def shown(text: str, key: str) -> str:
+    """Return a name as it is shown, which remembers its untranslated key."""
     if text == key:
         return key
     name = TranslatedName(text)

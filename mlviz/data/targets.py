@@ -36,6 +36,7 @@ def numbers_in(column: Column) -> Floats | None:
 
 
 def is_mostly_gaps(column: Column) -> bool:
+    """Say whether more than half of a column is missing."""
     return bool(2 * pd.isna(column).sum() > len(column))
 
 

@@ -85,6 +85,7 @@ class Answers:
         return not any(self.misses(formula, k, exactly).any() for k in range(len(self.probes)))
 
     def right_formulas(self) -> list[Formula]:
+        """List the formulas that count as right for this assignment."""
         assignment = self.caller.assignment
         variants: list[tuple[str, ...]] = [()]
         if assignment.is_perceptron:
@@ -96,6 +97,7 @@ class Answers:
         return [Formula(variant=variant) for variant in variants]
 
     def formulas_with_one_slip(self) -> list[Formula]:
+        """List the formulas that differ from a right one by one known mistake."""
         formulas = []
         for right in self.right_formulas():
             formulas += [Formula((slip,), right.variant) for slip in self._possible_slips()]
@@ -105,6 +107,7 @@ class Answers:
         return formulas
 
     def formulas_with_two_slips(self) -> list[Formula]:
+        """List the formulas that differ from a right one by two known mistakes."""
         formulas = []
         for right in self.right_formulas():
             pairs = known.pairs(self._possible_slips())

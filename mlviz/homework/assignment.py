@@ -79,42 +79,52 @@ class Assignment:
 
     @property
     def m(self) -> int:
+        """The number of training examples."""
         return len(self.inputs)
 
     @cached_property
     def parameter_count(self) -> int:
+        """The length of θ."""
         return self.shape.count
 
     @property
     def classes(self) -> tuple[str, ...]:
+        """The names of the classes, if there are any."""
         return tuple(self.data.classes) if self.data else ()
 
     @property
     def is_perceptron(self) -> bool:
+        """Whether the algorithm is PLA or the pocket algorithm."""
         return self.optimizer in ("pla", "pocket")
 
     @property
     def is_network(self) -> bool:
+        """Whether the model has a hidden layer, or several outputs."""
         return len(self.shape.sizes) > 2 or self.shape.sizes[-1] > 1
 
     @property
     def has_log_loss(self) -> bool:
+        """Whether the cost function is the log loss."""
         return self.shape.output == OUTPUTS["logistic"] and not self.is_perceptron
 
     @property
     def has_linear_output(self) -> bool:
+        """Whether the output is a number, with no activation function."""
         return self.shape.output == OUTPUTS["linear"]
 
     @property
     def has_signed_labels(self) -> bool:
+        """Whether the labels are −1 and +1, and not 0 and 1."""
         return self.is_perceptron or (self.has_log_loss and self.notation == "lin")
 
     @cached_property
     def is_scaled(self) -> bool:
+        """Whether the features are standardised."""
         return bool(self.scaler.mean.any() or (self.scaler.deviation != 1).any())
 
     @property
     def in_batches(self) -> bool:
+        """Whether a step uses only some of the examples."""
         return 0 < self.batch_size < self.m
 
     @cached_property

@@ -55,6 +55,7 @@ class Brief:
         return replace(self, settings=self.settings.model_copy(update=changes), data=data)
 
     def assignment(self) -> Assignment:
+        """Make the assignment that the settings describe."""
         assignment = self.homework.assign(self.settings, self.data)
         if assignment.is_network and self.value(self.homework.start) == ():  # the seed picks it
             assignment = replace(assignment, any_start=True)

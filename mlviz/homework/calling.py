@@ -72,10 +72,12 @@ class Caller:
 
     @property
     def takes_bias_apart(self) -> bool:
+        """Whether the function has an argument b beside its weights."""
         return "b" in self.signature.roles
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """Sentences on what the function is given that differs from the usual."""
         notes = []
         if self.takes_bias_apart:
             notes.append(say("Your function takes b apart, so its X has no column of ones."))
@@ -103,6 +105,7 @@ class Caller:
         return Call(answer, tuple(changed))
 
     def call_with(self, arguments: dict[str, Any]) -> Any:
+        """Call the student's function, with each argument in the place that it expects."""
         positional = [arguments[role] for role in self.signature.positional]
         keywords = {name: arguments[role] for name, role in self.signature.keywords}
         with warnings.catch_warnings(action="ignore"):

@@ -53,6 +53,7 @@ class Marking:
 
     @property
     def verdict(self) -> Verdict:
+        """One word for the marking: right, wrong or unclear."""
         if self.question:
             return "unclear"
         if self.slips:

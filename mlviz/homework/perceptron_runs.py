@@ -14,6 +14,7 @@ MOST_UPDATES = 5000  # of a run whose length the history does not give
 
 
 def is_pocket(reading: Reading) -> bool:
+    """Say whether the history is read as one of the pocket algorithm."""
     return reading.assignment.optimizer == "pocket"
 
 

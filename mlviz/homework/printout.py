@@ -59,6 +59,7 @@ class History:
 
     @cached_property
     def digits(self) -> Array:
+        """The number of significant digits that were printed."""
         return significant_digits(self.rows)
 
     @cached_property

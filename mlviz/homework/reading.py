@@ -30,6 +30,7 @@ class Budget:
         self.spent = 0.0
 
     def spend(self, work: float) -> None:
+        """Count some work, and refuse to go on once the limit is passed."""
         self.spent += work
         if self.spent > training.MOST_WORK:
             training.afford(self.spent, say("Give fewer steps."))
@@ -72,6 +73,7 @@ class Reading:
         return row
 
     def gradient(self, theta: Array, batch: Batch) -> Array:
+        """Return the gradient at θ, with this reading's mistakes in it."""
         self.budget.spend(self.assignment.gradient_work)
         return known.gradient(self.assignment, theta, self.assignment.lam, self.slips, batch)
 

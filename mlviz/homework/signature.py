@@ -38,6 +38,7 @@ class Signature:
 
     @property
     def roles(self) -> list[str]:
+        """What each argument of the function stands for."""
         return [*self.positional, *(role for _, role in self.keywords)]
 
     @property

@@ -21,6 +21,7 @@ def packed(tree: Tree) -> bytes:
 
 
 def unpacked(archive: bytes) -> dict[str, bytes]:
+    """Return the files of an archive that `packed` made, by path."""
     whole = io.BytesIO(zlib.decompress(archive))
     sizes = json.loads(whole.read(int.from_bytes(whole.read(4), "little")))
     return {path: whole.read(size) for path, size in sizes}
@@ -36,6 +37,7 @@ def zipped(tree: Tree) -> bytes:
 
 
 def unzipped(content: bytes) -> dict[str, bytes]:
+    """Return the files of a zip archive, by path."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {path: archive.read(path) for path in archive.namelist() if not path.endswith("/")}
 

@@ -20,11 +20,13 @@ Function = Callable[..., Any]
 
 
 def html(link: str, files: Files) -> str:
+    """Return a link's explanation and source, as HTML."""
     topic, s = experiment.settings_of(link, files)
     return _prose(topic, s) + explanation.source_html(topic, s)
 
 
 def export(link: str, files: Files) -> tuple[str, bytes]:
+    """Return the name and the content of a link's explanation as a file."""
     return "explanation.html", html(link, files).encode()
 
 
@@ -36,6 +38,7 @@ def looked_up(link: str, files: Files, pieces: dict[str, str]) -> str:
 
 
 def rendered() -> dict[str, str]:
+    """Render every explanation and listing ahead of time."""
     pieces = {}
     functions = set(_algorithms())
     for topic in map(topic_named, TITLES):

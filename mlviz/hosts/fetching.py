@@ -17,7 +17,8 @@ from mlviz.player.export import write_whole
 from mlviz.progress import in_turn
 from mlviz.words import say
 
-PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+PYTHON = "3.14"
+PLATFORM = "pyemscripten_2026_0_wasm32"
 PYODIDE = "pyodide-314.0.8.tgz"
 SHA256 = {
     PYODIDE: "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
@@ -47,6 +48,7 @@ LONGEST_WAIT = 1800  # seconds for one program
 
 
 def cache() -> Path:
+    """Return the folder in which downloads are kept, and make it if need be."""
     folder = user_cache_path("mlviz", appauthor=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -65,6 +67,7 @@ def downloads() -> dict[str, Path]:
 
 
 def announce(text: str) -> None:
+    """Tell the user of progress, on standard error."""
     print(text, file=sys.stderr, flush=True)
 
 
@@ -101,10 +104,12 @@ def _is_sound(path: Path) -> bool:
 def _fetch(name: str, k: int, count: int) -> None:
     package, version = name.removesuffix(".tgz").split("-")[:2]
     if name == PYODIDE:
-        program, command = "npm", [node_program("npm"), "pack", f"{package}@{version}"]
+        program = "npm"
+        command = [node_program("npm"), "pack", f"{package}@{version}"]
         command += ["--ignore-scripts", "--fetch-retries=1", "--fetch-retry-mintimeout=500"]
     else:
-        program, command = "pip", [sys.executable, "-m", "pip", "download", f"{package}=={version}"]
+        program = "pip"
+        command = [sys.executable, "-m", "pip", "download", f"{package}=={version}"]
         command += ["--no-deps", "--only-binary=:all:", "--retries=1", "--dest=."]
         command += [f"--platform={PLATFORM}", f"--python-version={PYTHON}"]
     what = f"{package} {version}"

@@ -56,7 +56,8 @@ def lecture(
     path: Path, *given: Path | None, notes: bool = True, used: set[Path] | None = None
 ) -> tuple[str, list[str]]:
     """The HTML of a deck with each scene's main controls, and what to tell of its tables."""
-    scenes, told = list[Files](), list[str]()
+    scenes = list[Files]()
+    told = list[str]()
     pages: list[str] = []
 
     def playable(link: str, paths: Sequence[Path | None]) -> Json:
@@ -97,6 +98,7 @@ def _holds(files: Files) -> Mapping[str, str]:
 
 
 def tables_archive(scenes: Sequence[Files]) -> bytes:
+    """Pack the tables that each scene needs."""
     return archives.packed({"/tables.json": json.dumps([*map(tables.as_json, scenes)]).encode()})
 
 

@@ -95,6 +95,7 @@ def statements(files: Files) -> list[str]:
 
 
 def as_json(files: Files) -> Json:
+    """Write tables that have been read as plain JSON values."""
     return {
         name: [file.name, _written(file.content)]
         for name, file in files.items()
@@ -103,6 +104,7 @@ def as_json(files: Files) -> Json:
 
 
 def from_json(files: Json) -> dict[str, OwnFile]:
+    """Rebuild the tables that `as_json` wrote."""
     return {name: OwnFile(called, _read(data)) for name, (called, data) in files.items()}
 
 

@@ -109,7 +109,8 @@ sigmoid: Callable[[Any], Any] = with_slope(
 
 def maximum(u: Any, v: Any) -> Any:
     """Return the larger, with its slopes. Where the two are equal, take the mean of the slopes."""
-    u_value, v_value = value_of(u), value_of(v)
+    u_value = value_of(u)
+    v_value = value_of(v)
     return where(u_value > v_value, u, where(u_value < v_value, v, 0.5 * (u + v)))
 
 

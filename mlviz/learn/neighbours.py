@@ -14,7 +14,8 @@ def neighbours_error(X: Array, y: Array, classes: bool) -> float:
     Of a long table a sample is used, which makes the yardstick a little easier to meet.
     """
     rows = np.random.default_rng(0).permutation(len(y))[:MOST_ROWS]
-    X, y = fit_scaler(X[rows])(X[rows]), y[rows]
+    X = fit_scaler(X[rows])(X[rows])
+    y = y[rows]
     distances = (X**2).sum(axis=1) - 2 * X @ X.T  # squared, less a constant in each row
     np.fill_diagonal(distances, np.inf)
     near = y[np.argpartition(distances, 2, axis=1)[:, :3]]

@@ -113,7 +113,8 @@ def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:
     length = _first_length(step)
     while new := _search(problem, step, direction, length, FLATTER_CG):
         yield new
-        g, g_old = new.gradient, step.gradient
+        g = new.gradient
+        g_old = step.gradient
         beta = max(0, g.dot(g - g_old) / g_old.dot(g_old))
         direction = -g + beta * direction
         if g.dot(direction) >= 0:  # uphill, so start afresh

@@ -17,10 +17,12 @@ class Updates:
 
     @property
     def steps(self) -> int:
+        """The number of updates."""
         return len(self.rows)
 
     @property
     def stop(self) -> Stop:
+        """Why the run ended. It has converged if no example is misclassified."""
         return "max-steps" if self.mistakes[-1] else "converged"
 
 

@@ -34,4 +34,5 @@ class Run:
 
     @property
     def steps(self) -> int:
+        """The number of steps taken."""
         return len(self.costs) - 1

@@ -37,6 +37,7 @@ def rosenbrock(theta: Array) -> tuple[Any, Array]:
 
 
 def rosenbrock_hessian(theta: Array) -> Array:
+    """Return the second derivatives of Rosenbrock's function at θ."""
     x, y = theta
     return np.array([[2 - 400 * y + 1200 * x * x, -400 * x], [-400 * x, 200]])
 
@@ -50,6 +51,7 @@ def wells(theta: Array) -> tuple[Any, Array]:
 
 
 def wells_hessian(theta: Array) -> Array:
+    """Return the second derivatives of `wells` at θ."""
     x, y = theta
     return np.array([[12 * x * x - 4, 0.5], [0.5, 12 * y * y - 4]])
 

@@ -19,6 +19,8 @@ def descent_work(m: int, n: Array, steps: int) -> Array:
 
 def break_even(m: int, steps: int) -> int:
     """The fewest features for which descent is less work. Both counts share a factor p."""
-    a, b, c = 1 / 6, m / 2 + 1, 1.5 * m - steps * (2 * m + 1)
+    a = 1 / 6
+    b = m / 2 + 1
+    c = 1.5 * m - steps * (2 * m + 1)
     p = 2 * c / (-b - np.sqrt(b**2 - 4 * a * c))
     return max(1, int(p))

@@ -43,6 +43,7 @@ class Work:
 
     @property
     def functions(self) -> dict[Part, Callable[..., Any]]:
+        """The functions that were handed in, by what they compute."""
         functions: dict[Part, Callable[..., Any]] = {}
         if self.cost is not None:
             functions["cost"] = self.cost

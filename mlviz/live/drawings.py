@@ -28,6 +28,7 @@ def new_key(shelf: Shelf) -> str:
 
 
 def number_of(key: str) -> int:
+    """Return the number in a drawing's key, or 0 if it has none."""
     number = key.removeprefix(DRAWING)
     return int(number) if number.isdecimal() and len(number) < 9 else 0
 

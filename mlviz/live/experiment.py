@@ -89,7 +89,9 @@ def pinned_runs(
 def set_up(topic: Topic[S], given: Mapping[str, Any], files: Files) -> Setup[S]:
     """Load the data, and suit to it whatever the user has not chosen."""
     settings = topic.read(given)
-    view, preset, suited = topic.views[settings.view], preset_of(topic, settings), dict[str, Any]()
+    view = topic.views[settings.view]
+    preset = preset_of(topic, settings)
+    suited = dict[str, Any]()
     with np.errstate(all="ignore"):
         data = loading.load(settings, view.task_for(settings), files)
         for_a_sweep = view.tuning.suit if view.tuning and settings.swept else ()
@@ -105,7 +107,11 @@ def set_up(topic: Topic[S], given: Mapping[str, Any], files: Files) -> Setup[S]:
 
 
 def run(setup: Setup[Any]) -> Scene:
-    topic, settings, data, preset = setup.topic, setup.settings, setup.data, setup.preset
+    """Build the scene of a setup, with its title, lead and link."""
+    topic = setup.topic
+    settings = setup.settings
+    data = setup.data
+    preset = setup.preset
     view = topic.views[settings.view]
     with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
         if settings.swept:

@@ -54,6 +54,7 @@ def _file_of(function: Callable[..., Any]) -> str:
 
 @cache
 def coloured(function: Callable[..., Any]) -> str:
+    """Return a function's source as HTML, with its syntax highlighted."""
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer

@@ -55,6 +55,7 @@ def chosen(link: str, **overrides: str) -> tuple[Topic[Any], dict[str, Any], flo
 def read_pairs(
     topic: Topic[Any], pairs: list[tuple[str, str]]
 ) -> tuple[dict[str, Any], float | None]:
+    """Return the settings that a link's pairs give, and its step."""
     given = topic.given(named([pair for pair in pairs if pair[0] != "step"]))
     return given, read_step(dict(pairs).get("step"))
 
@@ -109,10 +110,12 @@ def query_of(settings: PageSettings) -> str:
 
 
 def link_of(topic: Topic[Any], settings: PageSettings) -> str:
+    """Write the link that opens a page with these settings."""
     return address_of(topic, values_of(settings))
 
 
 def address_of(topic: Topic[Any], values: Mapping[str, str]) -> str:
+    """Write a link from values. Texts of several lines go after the #."""
     values = topic.without_drawn(values)
     lines = [name for name, each in topic.settings.controls().items() if each.kind == "lines"]
     bulky = {

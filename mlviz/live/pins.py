@@ -25,6 +25,7 @@ class Pin:
 
     @property
     def label(self) -> str:
+        """The run's name in a legend."""
         return self.name or say("pinned")
 
 

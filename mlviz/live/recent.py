@@ -16,12 +16,14 @@ class Recent(Generic[V]):
         self._lock = Lock()
 
     def get(self, key: Hashable) -> V | None:
+        """Return a key's value, if it is kept, and count it as just used."""
         with self._lock:
             if key in self._values:
                 self._values[key] = self._values.pop(key)
             return self._values.get(key)
 
     def put(self, key: Hashable, value: V) -> V:
+        """Keep a value, and drop the least recently used if there are too many."""
         with self._lock:
             self._values[key] = value
             if len(self._values) > self._most:
@@ -29,5 +31,6 @@ class Recent(Generic[V]):
         return value
 
     def clear(self) -> None:
+        """Drop every value."""
         with self._lock:
             self._values.clear()

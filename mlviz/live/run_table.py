@@ -40,6 +40,7 @@ class Run:
 
     @property
     def rest(self) -> int:
+        """The frame on which the run's timeline rests."""
         timeline = self.scene.timeline
         return len(timeline.values) - 1 if timeline.rest is None else timeline.rest
 

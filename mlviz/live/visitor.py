@@ -51,6 +51,7 @@ class Visitor:
         return names[0] if names else self._name_for(former, identity)
 
     def forget(self) -> None:
+        """Drop the visitor's files, and every scene made for them."""
         self.files = {}
         self._identities = {}
         self.shown.clear()

@@ -11,6 +11,7 @@ LONGEST_VALUE = 40
 
 
 def label_of(settings: PageSettings, name: str) -> str:
+    """Return the translated label of a setting's control."""
     return say(settings.controls()[name].label)
 
 

@@ -49,6 +49,7 @@ class Basins:
 
     @cached_property
     def fates(self) -> Array:
+        """For each start, the index of the minimum that it reached, or LOST or MOVING."""
         lost = ~(self.costs[-1] <= self._scale.max())
         if self.J.found:  # a run may also fall off the map, or start where J is undefined
             lost = (lost | (self._distances.min(axis=0) > 5)) & np.isfinite(self.costs[0])

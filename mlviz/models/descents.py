@@ -43,6 +43,7 @@ class Descents:
     others: tuple[tuple[float, ...], ...] = ()  # more starts, in the units trained in
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of all the descents, and of finding the optimum."""
         each_step = 1e4 + m * (n + 9) * (2 + len(self.others))
         return self.steps * each_step + Logistic().work(m, n, k)
 
@@ -59,6 +60,7 @@ class Descents:
         return np.asarray((np.concatenate(sums) + penalties) / len(y)).reshape(thetas.shape[:-1])
 
     def fit(self, train: Dataset) -> Fit[Paths]:
+        """Find the optimum, and run gradient descent from each start."""
         optimum = Logistic(lam=self.lam, scale=self.scale).fit(train)
         terms = optimum.learned.terms
         X = terms(train.X)

@@ -37,10 +37,12 @@ class GradientCheck:
 
     @cached_property
     def gaps(self) -> Array:
+        """How far each numerical derivative is from the analytic one."""
         return np.asarray(np.abs(self.numerical - self.analytic))
 
     @cached_property
     def disagrees(self) -> Array:
+        """For each weight, whether the gap is more than a right gradient would leave."""
         largest = np.abs(self.analytic).max() or 1
         return np.asarray(self.gaps > AGREE * largest)
 

@@ -105,6 +105,7 @@ class Job:
 
     @property
     def key(self) -> tuple[object, ...]:
+        """The model and all of its training set, as a value that can be hashed."""
         train = self.train
         numbers = (train.X.tobytes(), train.y.tobytes(), train.rows.tobytes())
         return self.model, *numbers, train.features, train.target, train.classes

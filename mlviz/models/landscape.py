@@ -39,6 +39,7 @@ class Landscape:
 
     @property
     def scaler(self) -> Scaler:
+        """The feature scaling that θ is trained under."""
         return self.exact.learned.terms.scaler
 
     @cached_property
@@ -48,10 +49,12 @@ class Landscape:
 
     @property
     def y(self) -> Array:
+        """The training targets."""
         return self.exact.train.y
 
     @cached_property
     def cost(self) -> SquaredError:
+        """The cost function, with its penalty."""
         return SquaredError.of(self.X, self.y, self.prices[1:])
 
     @cached_property

@@ -33,6 +33,7 @@ class Lasso:
     penalised: tuple[int, ...] = ()  # the j of each θⱼ that λ is on; empty: all but the bias
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of finding the weights that are not 0."""
         active = min(width_of(n, self.degree), m)  # each is added, and some dropped, at a QR each
         newton_steps = 8 if k else 1
         return newton_steps * exact_work(m, n, self.degree) + 2 * active * (6e4 + active**3 / 20)
@@ -42,6 +43,7 @@ class Lasso:
         return float(self.lam * np.abs(weights).sum())
 
     def fit(self, train: Dataset) -> Fit[Any]:
+        """Find the θ that minimises the loss plus the L1 penalty."""
         return _fits([self], train)[0]
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:

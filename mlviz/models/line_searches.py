@@ -28,14 +28,17 @@ class Search:
 
     @property
     def trial(self) -> Trial:
+        """The latest trial."""
         return self.trials[-1]
 
     @property
     def accepted(self) -> bool:
+        """Whether the latest trial is the step that is taken."""
         return self.trial is self.taken
 
     @property
     def tried_theta(self) -> Array:
+        """Where the latest trial lands."""
         return self.theta + self.trial.length * self.direction
 
     def falls_enough(self, lengths: Array | float, costs: Array | float) -> Array:

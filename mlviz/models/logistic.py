@@ -54,6 +54,7 @@ class Logistic:
     seed: int = 0  # of the order in which the batches come
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of a fit to m examples with n features."""
         width = term_count(n, self.degree) + 1
         exact = self._exact_work(m, width)
         if not self.optimizer:
@@ -67,6 +68,7 @@ class Logistic:
         return run
 
     def fit(self, train: Dataset) -> Fit[Sigmoid]:
+        """Run the chosen optimiser or, if there is none, solve for the optimum."""
         return self._descend(train) if self.optimizer else self.solve(train)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:

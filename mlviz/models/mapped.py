@@ -20,6 +20,7 @@ class Mapped:
     feature_map: FeatureMap
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Map the examples' features, and score them by the model inside."""
         return self.learned.scores(self.feature_map(X), records)
 
 

@@ -92,9 +92,11 @@ class OneVsAll:
     scale: bool = False
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of k classifiers, each on all the examples."""
         return k * self.model.work(m, n, 2)
 
     def fit(self, train: Dataset) -> Fit[Classifiers]:
+        """Fit a classifier for each class against the rest."""
         fit = _fit_each(self, train, pairs=False)
         if fit.learned.fits[0].probability is None:
             return fit
@@ -109,10 +111,12 @@ class OneVsOne:
     scale: bool = False
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of a classifier for each pair, on that pair's examples."""
         pairs = k * (k - 1) / 2
         return pairs * self.model.work(2 * m // k, n, 2)
 
     def fit(self, train: Dataset) -> Fit[Classifiers]:
+        """Fit a classifier for each pair of classes."""
         return _fit_each(self, train, pairs=True)
 
 

@@ -73,6 +73,7 @@ class Network:
         return min(self.batch_size, m) if self.optimizer in FIXED_RATE else m
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of training, and of measuring the steps that are kept."""
         shape = self.architecture(n, k)
         per_example = shape.count / 18 + 1.6 * sum(shape.sizes)
         per_step = self.batch(m) * per_example + 8_000 * len(shape.sizes) + 8 * shape.count
@@ -84,6 +85,7 @@ class Network:
         return self.steps * per_step + measuring
 
     def fit(self, train: Dataset) -> Fit[Weights]:
+        """Train the network from its start, and keep the weights of the chosen steps."""
         wired = self._wire(train)
         run = self._minimise(wired, train)
         steps = np.unique(np.minimum([0, *self.keep, run.steps], run.steps))

@@ -87,6 +87,7 @@ class Weights:
     lam: float
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return the outputs before their activation function, or a regression's predictions."""
         z = self.outputs(X, records).astype(float)
         if self.wired.classes > 2:
             return z.transpose(0, 2, 1)
@@ -134,6 +135,7 @@ class Weights:
 
     @cached_property
     def on_train(self) -> Measures:
+        """The measurements on the training set."""
         return self.measure(self.train)
 
     @cached_property

@@ -75,10 +75,12 @@ class Cost:
         return thetas
 
     def is_defined_at(self, theta: Array) -> bool:
+        """Say whether the cost and its gradient are finite at θ."""
         cost, gradient = self.f(theta)
         return bool(np.isfinite(cost) and np.isfinite(gradient).all())
 
     def ran_away(self, theta: Array) -> bool:
+        """Say whether θ is far off the map of a typed formula."""
         return bool(self.found and (np.abs(theta - self.middle) > OFF_THE_MAP * self.reach).any())
 
 

@@ -33,6 +33,7 @@ class Optimiser:
         return self.steps * ((J.rows + 1000) * (len(J.start) + 30) + J.price)
 
     def run(self, J: Cost) -> Run:
+        """Minimise J from its start. A run that ends far off the map has diverged."""
         run = minimise(self._problem(J), J.start, self.method, self.steps, tick=tick)
         return replace(run, stop="diverged") if J.ran_away(run.thetas[-1]) else run
 

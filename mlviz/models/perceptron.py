@@ -51,12 +51,15 @@ class Weights:
 
     @property
     def is_linear(self) -> bool:
+        """A perceptron's score is always linear."""
         return True
 
     def parameters(self, records: Array) -> Array:
+        """Return the weights that are the answer at these records, in the data's units."""
         return np.asarray(self.of_pla[self.answers[records]])
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return wᵀx for the weights that are the answer at these records."""
         weights = self.run.weights[self.answers[records]]
         return np.asarray(weights @ with_bias(self.scaler(X)).T)
 
@@ -69,12 +72,15 @@ class GivenWeights:
 
     @property
     def is_linear(self) -> bool:
+        """A perceptron's score is always linear."""
         return True
 
     def parameters(self, records: Array) -> Array:
+        """Return the weights at these records."""
         return np.asarray(self.weights[records])
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return wᵀx for the weights at these records."""
         return np.asarray(self.weights[records] @ with_bias(X).T)
 
 
@@ -99,6 +105,7 @@ class Perceptron:
     stream: int = 2  # which of the seed's streams of random numbers
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of the updates, and of testing for linear separability."""
         width = n + 1
         work = 20 * m * width + self.steps * max(update_work(m, width), KEEPING * width)
         if self.prove and _proof_work(m, width) <= TRIAL_BUDGET:
@@ -106,6 +113,7 @@ class Perceptron:
         return work
 
     def fit(self, train: Dataset) -> Fit[Weights]:
+        """Run the perceptron learning algorithm, with labels of −1 and +1."""
         scaler = fit_scaler(train.X, self.scale)
         X = with_bias(scaler(train.X))
         y = 2.0 * train.y - 1

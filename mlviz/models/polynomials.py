@@ -59,9 +59,11 @@ class Polynomials:
 
     @property
     def is_linear(self) -> bool:
+        """Whether there are no terms but the features themselves."""
         return self.terms.degree == 1
 
     def parameters(self, records: Array) -> Array:
+        """Return θ at these records, in the data's units."""
         return np.asarray(self.own[records])
 
 

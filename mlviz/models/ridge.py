@@ -40,6 +40,7 @@ class Descent:
 
     @property
     def thetas(self) -> Array:
+        """θ at each step, in the units in which it was trained."""
         return self.run.thetas
 
     @cached_property
@@ -76,13 +77,16 @@ class Descent:
         return hypotheses
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return the predictions at these records."""
         return self.at(records).scores(X)
 
     @property
     def is_linear(self) -> bool:
+        """Whether there are no terms but the features themselves."""
         return self.landscape.exact.learned.is_linear
 
     def parameters(self, records: Array) -> Array:
+        """Return θ at these records, in the data's units."""
         return np.asarray(self.own[records])
 
 
@@ -106,6 +110,7 @@ class Ridge:
     seed: int = 0
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of solving exactly, and of any descent."""
         solving = exact_work(m, n, self.degree)
         if not self.optimizer:
             return solving
@@ -119,11 +124,13 @@ class Ridge:
         return float(((np.sqrt(self.lam) * weights) ** 2).sum() / 2)
 
     def fit(self, train: Dataset) -> Fit[Any]:
+        """Run the chosen optimiser or, if there is none, solve for the optimum."""
         if not self.optimizer:
             return exact_fits([self], train)[0]
         return self._descend(self.landscape(train))
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
+        """Fit each value of a setting, where the fits can share their work."""
         models = [replace(self, **{setting: value}) for value in values]
         if not self.optimizer and setting in ("lam", "degree"):
             return exact_fits(models, train)

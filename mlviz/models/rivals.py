@@ -24,13 +24,16 @@ class Hyperplane:
     theta: Array
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return θᵀx, which is the same at every record."""
         return np.tile(with_bias(X) @ self.theta, (len(records), 1))
 
     @property
     def is_linear(self) -> bool:
+        """A hyperplane's score is always linear."""
         return True
 
     def parameters(self, records: Array) -> Array:
+        """Return θ, once for each record."""
         return np.tile(self.theta, (len(records), 1))
 
 

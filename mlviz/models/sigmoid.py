@@ -34,13 +34,16 @@ class Sigmoid:
         return np.asarray(self.own[-1])
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return θᵀx, the log-odds of the positive class, at these records."""
         return np.asarray(self.trained[records] @ self.terms(X - self.centre).T)
 
     @property
     def is_linear(self) -> bool:
+        """Whether there are no terms but the features themselves."""
         return self.terms.degree == 1
 
     def parameters(self, records: Array) -> Array:
+        """Return θ at these records, in the data's units."""
         return np.asarray(self.own[records])
 
     @staticmethod

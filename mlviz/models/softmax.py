@@ -33,14 +33,17 @@ class ClassWeights:
 
     @property
     def theta(self) -> Array:
+        """Each class's final θ, in the data's units."""
         return np.asarray(self.own[-1])
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return each class's θᵀx. A class with no training examples scores −∞."""
         scores = np.full((len(records), len(X), self.class_count), -np.inf)
         scores[..., self.classes] = with_bias(X) @ self.own[records].swapaxes(1, 2)
         return scores
 
     def parameters(self, records: Array) -> Array:
+        """Return each class's θ at these records, in the data's units."""
         return np.asarray(self.own[records])
 
     @property
@@ -62,6 +65,7 @@ class Softmax:
     steps: int = EXACT_STEPS
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of Newton's method on all the classes' weights at once."""
         steps = min(self.steps, 40 if self.lam < WEAK_PENALTY else 15)
         descent = steps * (step_work("newton", m, k * (n + 1)) + 100 * m * k)
         if self.lam:
@@ -70,6 +74,7 @@ class Softmax:
         return max(descent, margins)
 
     def fit(self, train: Dataset) -> Fit[ClassWeights]:
+        """Find the weights that minimise the cross-entropy plus the penalty."""
         return self._fit_from(None, train)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:

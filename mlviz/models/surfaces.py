@@ -17,6 +17,7 @@ USUAL_START = np.array([-0.7, 0.45])  # from the middle, in half-widths: on no l
 
 
 def valley_cost(ratio: float) -> Cost:
+    """Make the cost function of a straight valley, with its start and its map."""
     f = partial(surfaces.valley, ratio=ratio)
     return Cost(
         f=f,
@@ -30,6 +31,7 @@ def valley_cost(ratio: float) -> Cost:
 
 
 def rosenbrock_cost() -> Cost:
+    """Make Rosenbrock's curved valley, with its start and its map."""
     return Cost(
         f=surfaces.rosenbrock,
         hessian=surfaces.rosenbrock_hessian,
@@ -43,6 +45,7 @@ def rosenbrock_cost() -> Cost:
 
 @cache
 def wells_cost() -> Cost:
+    """Make the cost function with four local minima, with its start and its map."""
     corners = np.array([[-1.0, -1], [-1, 1], [1, -1], [1, 1]])
     runs = [to_the_bottom(surfaces.wells, surfaces.wells_hessian, at, 1e-12) for at in corners]
     runs.sort(key=lambda run: run.costs[-1])

@@ -61,6 +61,7 @@ class SVM:
         return max(2e6 + usual, self.budget)
 
     def fit(self, train: Dataset) -> Fit[Machine]:
+        """Solve the dual problem, from a random start if there is a seed for one."""
         scaler, X = self._inputs(train)
         start = None
         if self.start_seed is not None:
@@ -199,6 +200,7 @@ class Machine:
         return rows, beta[rows], np.array([solution.bias for solution in chosen])
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Return b plus the weighted sum of kernel values, at these records."""
         rows, beta, bias = self.stack(records)
         sums = fast.weighted_sum(self.model.function, self.scaler(X), self.X[rows], beta, tick)
         return np.asarray((sums + bias).T)
@@ -216,9 +218,11 @@ class Machine:
 
     @property
     def is_linear(self) -> bool:
+        """Whether the kernel is the linear one."""
         return self.model.kernel == "linear"
 
     def parameters(self, records: Array) -> Array | None:
+        """Return θ at these records. Only a linear kernel has one."""
         return self.thetas(records) if self.is_linear else None
 
     def solution(self, record: int) -> Solution:

@@ -15,9 +15,11 @@ class AtThreshold:
     threshold: float
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of the model inside."""
         return self.model.work(m, n, k)
 
     def fit(self, train: Dataset) -> Fit[Any]:
+        """Fit the model inside, and give it the threshold."""
         return _at(self.model.fit(train), self.threshold)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:

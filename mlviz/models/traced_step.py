@@ -33,6 +33,7 @@ class TracedStep:
 
     @property
     def h(self) -> Array:
+        """The network's outputs."""
         return self.a[-1][1:]
 
 

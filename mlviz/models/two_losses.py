@@ -44,9 +44,11 @@ class TwoLosses:
     others: tuple[tuple[float, ...], ...] = ()  # more starts, for features of `TYPICAL_SIZE`
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of the descents on both losses."""
         return 2 * Descents(steps=self.steps, others=self.others).work(m, n, k)
 
     def fit(self, train: Dataset) -> Fit[BothLosses]:
+        """Run gradient descent on both losses, from the same starts."""
         units = _units_of(fit_scaler(train.X, self.scale)(train.X))
         fits = self._descend(train, units, self.steps)
         survived = min(int(fit.steps[-1]) for fit in fits)

@@ -14,7 +14,8 @@ from mlviz.words import say
 
 END = b";"
 MOST_PIXELS = 4_000_000  # in one frame
-PAPER, UNCHANGED = 0, 255  # places in the palette
+PAPER = 0  # its place in the palette
+UNCHANGED = 255  # the place in the palette that is clear
 
 _PALETTE = slice(13, 13 + 3 * UNCHANGED)
 _LOOP = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
@@ -36,7 +37,8 @@ def head(sample: bytes) -> bytes:
 
 def block(head: bytes, frame: bytes, milliseconds: int) -> bytes:
     """`frame` is a PNG. Where it is clear, the frame before stays."""
-    picture, colors = _opened(frame).convert("RGBA"), head[_PALETTE]
+    picture = _opened(frame).convert("RGBA")
+    colors = head[_PALETTE]
     if len(colors) < 3 * UNCHANGED or head[6:10] != struct.pack("<HH", *picture.size):
         raise _broken()
     palette = Image.new("P", (1, 1))

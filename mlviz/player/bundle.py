@@ -30,6 +30,7 @@ def script(*entries: str) -> str:
 
 
 def styles(*names: str) -> str:
+    """Join these style sheets into one."""
     return "".join(map(_source, names))
 
 

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from mlviz.player.marks import Each, Field, Mark, Surface
 
 LEVELS = 254  # even, so that the middle of a scale is exact
-_PLAIN, _LISTS = (str, int, NoneType), (list, tuple)
+_PLAIN = (str, int, NoneType)
+_LISTS = (list, tuple)
 
 
 def encode(scene: object, effort: int = 1) -> bytes:
@@ -24,6 +25,7 @@ def encode(scene: object, effort: int = 1) -> bytes:
 
 
 def with_header(header: object, body: bytes | bytearray) -> bytes:
+    """Put a JSON header, after its length in four bytes, before a body."""
     text = json.dumps(header, separators=(",", ":"), allow_nan=False).encode()
     return len(text).to_bytes(4, "little") + text + body
 

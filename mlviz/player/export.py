@@ -117,6 +117,7 @@ def save(
     panel: int | str | None = None,
     step: float | None = None,
 ) -> None:
+    """Write a scene to a file, in the format that the file's suffix names."""
     with speaking(scene.language):
         _save(scene, path, panel, step)
 
@@ -124,7 +125,8 @@ def save(
 def _save(
     scene: Storyboard, path: str | os.PathLike[str], panel: int | str | None, step: float | None
 ) -> None:
-    name, suffix = Path(path).name, Path(path).suffix.lower()
+    name = Path(path).name
+    suffix = Path(path).suffix.lower()
     sources = filter(os.path.exists, scene.data_files)
     if os.path.exists(path) and any(os.path.samefile(path, source) for source in sources):
         raise InputError(

@@ -47,6 +47,7 @@ class Box:
 
     @property
     def domain(self) -> dict[str, list[float]]:
+        """The place as Plotly takes it, in shares of the figure from its lower left corner."""
         width, height = self.whole
         x = np.array([self.x, self.x + self.w]) / width
         y = 1 - np.array([self.y + self.h, self.y]) / height

@@ -16,11 +16,13 @@ def colors(dark: bool = False) -> dict[str, str]:
 
 
 def channels(color: str) -> tuple[int, int, int]:
+    """Split a colour written as #rrggbb into red, green and blue."""
     red, green, blue = bytes.fromhex(color[1:])
     return red, green, blue
 
 
 def faded(color: str, opacity: float) -> str:
+    """Write a colour with an opacity, as CSS does."""
     return "rgba({},{},{},{:.3f})".format(*channels(color), opacity)
 
 

@@ -36,10 +36,12 @@ def inert(text: object) -> str:
 
 
 def value_at(value: Any, frame: int) -> Any:
+    """Return a value as it is at one frame."""
     return value.frames[frame] if isinstance(value, Each) else value
 
 
 def mark_at(mark: Mark, frame: int) -> SimpleNamespace:
+    """Return a mark's fields as they are at one frame."""
     values = {field.name: value_at(getattr(mark, field.name), frame) for field in fields(mark)}
     return SimpleNamespace(kind=type(mark).__name__, **values)
 

@@ -191,6 +191,7 @@ class PageSettings(SweepSettings):
     @classmethod
     @cache
     def controls(cls) -> dict[str, Control]:
+        """Return each setting's control, by the setting's name."""
         return {
             name: next(item for item in info.metadata if isinstance(item, Control))
             for name, info in cls.model_fields.items()
@@ -206,6 +207,7 @@ DATA = ("dataset", *KNOBS, *OWN_DATA)
 
 
 def learning_rate(default: float, **extras: Unpack[Extras]) -> Any:
+    """Declare the learning rate α."""
     extras.setdefault(
         "help",
         "The hyperparameter that sets the step size: each step is α times the gradient of the "
@@ -215,11 +217,13 @@ def learning_rate(default: float, **extras: Unpack[Extras]) -> Any:
 
 
 def step_count(default: int, most: int = 200_000, **extras: Unpack[Extras]) -> Any:
+    """Declare the most steps that a run takes."""
     extras.setdefault("help", "The most steps to take. A run that converges stops sooner.")
     return integer(default, "Steps", 1, most, by_ratio(1, min(most, 10_000)), **extras)
 
 
 def penalty(default: float, **extras: Unpack[Extras]) -> Any:
+    """Declare the regularisation strength λ."""
     extras.setdefault(
         "help",
         "The hyperparameter that adds a penalty for large weights to the cost function. The bias "
@@ -231,6 +235,7 @@ def penalty(default: float, **extras: Unpack[Extras]) -> Any:
 
 
 def polynomial_degree(default: int, most: int = 15, **extras: Unpack[Extras]) -> Any:
+    """Declare the degree of the polynomial features."""
     extras.setdefault("help", "Adds every product of features up to this total degree.")
     return integer(default, "Polynomial degree", 1, most, **extras)
 

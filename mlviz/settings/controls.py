@@ -33,6 +33,7 @@ class Control:
     example: str = ""  # shown in its box while that is empty
 
     def takes(self) -> str:
+        """Say which values the control accepts."""
         return say(self.expects, **self.facts)
 
     def applies_to(self, settings: Any) -> bool:
@@ -83,6 +84,7 @@ def written(value: Any) -> str:
 
 
 def evenly(low: float, high: float, step: float) -> list[float]:
+    """List slider stops from `low` to `high`, `step` apart."""
     return [round(low + k * step, 10) for k in range(round((high - low) / step) + 1)]
 
 
@@ -103,7 +105,9 @@ def number(
     stops: Sequence[float],
     **extras: Unpack[Extras],
 ) -> Any:
-    expects, facts = later("a number from {low:g} to {high:g}"), {"low": low, "high": high}
+    """Declare a setting that is a number, with a slider."""
+    expects = later("a number from {low:g} to {high:g}")
+    facts = {"low": low, "high": high}
     control = Control("slider", label, expects, stops=refined(stops), facts=facts, **extras)
     return _declare(Field(float(default), ge=low, le=high, allow_inf_nan=False), control, _TYPED)
 
@@ -116,7 +120,9 @@ def integer(
     stops: Sequence[float] = (),
     **extras: Unpack[Extras],
 ) -> Any:
-    expects, facts = later("a whole number from {low:,} to {high:,}"), {"low": low, "high": high}
+    """Declare a setting that is a whole number, with a slider."""
+    expects = later("a whole number from {low:,} to {high:,}")
+    facts = {"low": low, "high": high}
     stops = stops or range(low, high + 1)
     whole = sorted({int(stop) for stop in (refined(stops) if stops[-1] > 200 else stops)})
     control = Control("slider", label, expects, stops=whole, facts=facts, **extras)
@@ -124,12 +130,14 @@ def integer(
 
 
 def flag(default: bool, label: str, **extras: Unpack[Extras]) -> Any:
+    """Declare a setting that is on or off."""
     return _declare(Field(default), Control("flag", label, later("true or false"), **extras))
 
 
 def choice(default: str, label: str, options: Mapping[str, str], **extras: Unpack[Extras]) -> Any:
     """One of `options`, which maps the name in a link to the name on screen."""
-    expects, facts = later("one of {names}"), {"names": ", ".join(filter(None, options))}
+    expects = later("one of {names}")
+    facts = {"names": ", ".join(filter(None, options))}
     control = Control("choice", label, expects, options=options, facts=facts, **extras)
     return _declare(Field(default), control, _holds(lambda name: name in options))
 
@@ -138,7 +146,8 @@ def several(
     default: tuple[str, ...], label: str, options: Mapping[str, str], **extras: Unpack[Extras]
 ) -> Any:
     """Any of `options`, as a tuple[str, ...] in their declared order."""
-    expects, facts = later("some of {names}, with commas between"), {"names": ", ".join(options)}
+    expects = later("some of {names}, with commas between")
+    facts = {"names": ", ".join(options)}
     in_order = AfterValidator(lambda names: tuple(name for name in options if name in names))
     control = Control("several", label, expects, options=options, facts=facts, **extras)
     known = _holds(lambda names: set(names) <= set(options))
@@ -164,7 +173,9 @@ def numbers(
 def text(
     default: str, label: str, most: int = 300, lines: bool = False, **extras: Unpack[Extras]
 ) -> Any:
-    expects, facts = later("at most {most:,} characters"), {"most": most}
+    """Declare a setting that is typed text, of one line or several."""
+    expects = later("at most {most:,} characters")
+    facts = {"most": most}
     control = Control("lines" if lines else "text", label, expects, facts=facts, **extras)
     return _declare(Field(default, max_length=most), control)
 

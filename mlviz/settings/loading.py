@@ -43,6 +43,7 @@ def name_of(s: PageSettings) -> str:
 
 
 def reading_of(s: PageSettings) -> Reading:
+    """Collect the settings that say how a file is read."""
     return Reading(**{name: getattr(s, name) for name in READING})
 
 
@@ -65,6 +66,7 @@ def told(**options: object) -> Reading:
 
 
 def choice_of(s: PageSettings, task: Task) -> Choice:
+    """Collect the settings that say which columns and classes are used."""
     classes = tuple(name for name in (s.positive, s.negative) if name)
     return Choice(task, s.features, s.target, s.part, reading_of(s), classes=classes)
 

@@ -12,7 +12,8 @@ def refined(stops: Sequence[float]) -> list[float]:
     declared = sorted({float(stop) for stop in stops})
     gaps = [high - low for low, high in pairwise(declared)]
     by_ratio = declared[0] >= 0 and max(gaps) > 3 * min(gaps) and gaps[-1] > 3 * gaps[0]
-    low, high = declared[1] if by_ratio and not declared[0] else declared[0], declared[-1]
+    low = declared[1] if by_ratio and not declared[0] else declared[0]
+    high = declared[-1]
     ladders = _by_ratio(low, high) if by_ratio else _evenly(low, high)
     ladder = next(each for each in ladders if len(each) >= POSITIONS)
     return sorted({*declared, *(stop for stop in ladder if low <= stop <= high)})

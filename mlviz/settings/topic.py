@@ -80,13 +80,16 @@ class View(Generic[S]):
     tuning: Tuning[S] | None = None
 
     def task_for(self, settings: S) -> Task | None:
+        """Return the kind of data that the view takes with these settings, if any."""
         return self.task(settings) if callable(self.task) else self.task
 
     def shows(self, name: str) -> bool:
+        """Say whether the view has a control for a setting."""
         return name in self.controls or name in self.more
 
     @property
     def suited(self) -> set[str]:
+        """The names of the settings whose defaults are suited to the data."""
         return {name for suiting in self.suit for name in suiting.names}
 
 
@@ -169,10 +172,12 @@ class Topic(Generic[S]):
         raise SettingError(name, sentences(unknown, hint))
 
     def change(self, settings: S, changes: Changes) -> S:
+        """Return the settings with some changes, checked as a link's are."""
         return self.read({**dict(settings), **changes})
 
 
 def values_in(query: str) -> dict[str, str]:
+    """Read a query's values by name."""
     return named(parse_qsl(query, keep_blank_values=True))
 
 
@@ -182,6 +187,7 @@ def _view_in(query: str) -> str:
 
 
 def named(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Collect values by name, and refuse a name that has two different ones."""
     values: dict[str, str] = {}
     for name, value in pairs:
         if values.setdefault(name, value) != value:

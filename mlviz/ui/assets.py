@@ -114,6 +114,7 @@ def _deck(path: Path, spoken: str) -> bytes:
 
 
 def routes() -> list[BaseRoute]:
+    """List the routes that serve the course, the thumbnails and the player."""
     return [
         Route(own_path("course/{name}.html"), _course),
         Mount(own_path("thumbnails"), _Files(directory=THUMBNAILS)),

@@ -24,6 +24,7 @@ def entry_of(name: str, title: str) -> StreamlitPage:
 
 
 def run() -> None:
+    """Build the menu, and run the chosen page."""
     st.set_page_config(layout="wide", initial_sidebar_state=290)
     with speaking(slots.language()):
         chapters = folders.chapters()

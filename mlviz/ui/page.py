@@ -11,6 +11,7 @@ from mlviz.ui.slots import OnScreen
 
 
 def show(name: str) -> None:
+    """Draw a topic's page."""
     with st.container(key="heading", horizontal=True, vertical_alignment="center"):
         st.title(title_of(topic_named(name)), anchor=False, width="content")
         slots.slot("tabs")

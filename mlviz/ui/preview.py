@@ -19,10 +19,12 @@ NOTES = 20
 
 
 def problem(message: str) -> None:
+    """Show an error, as plain text."""
     st.html(f'<div class="problem" role="alert"><p>{escape(message)}</p></div>')
 
 
 def remarks(said: Iterable[str]) -> None:
+    """Show remarks, if there are any, as plain text."""
     if text := sentences(*said):
         st.html(f'<p class="remarks">{escape(text)}</p>')
 

@@ -60,6 +60,7 @@ def _component() -> Any:
 
 
 def slot(place: str) -> None:
+    """Leave a place in the page, which the player fills."""
     _component()(key=f"slot-{place}", data={"place": place})
 
 
@@ -85,6 +86,7 @@ def picture(page: str, follow: bool) -> Any:
 
 
 def shown() -> OnScreen | None:
+    """Return what the browser last said that it shows, if it has said anything."""
     if told := st.session_state.get(PICTURE, {}).get("shown"):
         _hear(told)
     if not (told := st.session_state.get("shown")):
@@ -101,7 +103,8 @@ def _hear(told: Json) -> None:
 def language_switch() -> None:
     """For a page with no picture."""
     names = {code: words.name_of(code) for code in words.LANGUAGES}
-    label, now = words.say("Language"), words.language()
+    label = words.say("Language")
+    now = words.language()
     data = {"place": "languages", "label": label, "names": names, "language": now}
     result = _component()(key="slot-languages", data=data, on_language_change=lambda: None)
     if result.language:

@@ -108,5 +108,6 @@ def _live_page(link: str, files: Files) -> tuple[str, bytes]:
 
 
 def route() -> WebSocketRoute:
+    """Return the route of the WebSocket that carries events and scenes."""
     downloads.ADDED["live"] = _live_page
     return WebSocketRoute(own_path("socket"), _serve)

@@ -28,6 +28,7 @@ _lock = threading.Lock()
 
 
 def visitor_of(token: str) -> Visitor:
+    """Return the visitor who holds this token."""
     with present(token) as visitor:
         return visitor
 

@@ -94,6 +94,7 @@ def name_of(code: str) -> str:
 
 
 def language() -> str:
+    """Return the code of the language in force."""
     return _language.get()
 
 

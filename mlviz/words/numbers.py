@@ -32,6 +32,7 @@ def factor(value: float, digits: int = 4) -> str:
 
 
 def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:
+    """Write numbers in brackets, with an ellipsis after the first `most`."""
     shown = [num(value, digits).replace(",", "") for value in values]  # commas part them
     return f"({', '.join(shown if len(shown) <= most else [*shown[:most], '…'])})"
 
@@ -46,12 +47,15 @@ def percent(share: float) -> str:
 
 
 def count(n: int, noun: str, plural: str = "") -> str:
+    """Write a number with its English noun, singular or plural."""
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
 def subscript(number: int) -> str:
+    """Write a whole number in subscript digits."""
     return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def theta_name(j: int) -> str:
+    """Return θ with the subscript j."""
     return f"θ{subscript(j)}"

@@ -11,8 +11,8 @@ from mlviz.learn.numerics.penalised_newton import penalised_newton
 from mlviz.learn.optimizers import METHODS, minimise
 from mlviz.models import training
 from mlviz.models.logistic import Logistic
-from mlviz.scenes.workings.sums import written_sum
 from mlviz.models.thresholds import AtThreshold
+from mlviz.scenes.workings.sums import written_sum
 from tests.models.case import Case
 
 

@@ -25,12 +25,15 @@ def reader(lines: Iterable[str], separator: str) -> Reader:
 
 
 def split(line: str, separator: str) -> list[str]:
+    """Split the start of a line into cells."""
     return next(reader([line[:_LONGEST_EXAMINED]], separator), [])
 
 
 def is_number(cell: str) -> bool:
+    """Say whether a cell is a number, apart from signs such as $ and %."""
     return _NUMBER.fullmatch(cell.strip("$€£¥%()− \t")) is not None
 
 
 def any_number(cells: Iterable[str]) -> bool:
+    """Say whether any of the cells is a number."""
     return any(map(is_number, cells))

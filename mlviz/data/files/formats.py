@@ -42,6 +42,7 @@ def column_letters(column: int) -> str:
 
 
 def of_xlsx(content: bytes, name: str) -> Formats:
+    """Find what is hidden, shown as a percentage or left uncalculated in an .xlsx sheet."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         sheet = archive.read(_path_of_sheet(archive, name))
         percent_styles = _percent_styles(archive)
@@ -68,6 +69,7 @@ def of_xlsx(content: bytes, name: str) -> Formats:
 
 
 def of_xls(content: bytes, name: str) -> Formats:
+    """Find what is hidden or shown as a percentage in an .xls sheet."""
     book = xlrd.open_workbook(
         file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
     )

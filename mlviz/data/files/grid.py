@@ -36,6 +36,7 @@ class Grid:
         return len(self.lines)
 
     def row(self, index: int) -> list[str]:
+        """Return the texts of one row's cells."""
         return list(self.texts.iloc[self.codes[index]])
 
 

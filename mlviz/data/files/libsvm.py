@@ -28,6 +28,7 @@ def is_one(text: str) -> bool:
 
 
 def read(text: str) -> Table:
+    """Read LIBSVM text, in which a line is a label and then pairs of index and value."""
     lines = _filled_lines(text.split("\n"))
     check_shape(len(lines), 1)
     y = []

@@ -21,6 +21,7 @@ _COMPRESSED = 15  # the kind of a deflated variable
 
 
 def read(content: bytes) -> Table:
+    """Read a .mat file as a table."""
     try:
         return _table(content)
     except InputError:

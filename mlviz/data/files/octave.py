@@ -17,6 +17,7 @@ _NUMERIC = re.compile(
 
 
 def is_one(text: str) -> bool:
+    """Say whether text begins as a file saved by Octave does."""
     return _START.search(text[:1000]) is not None
 
 

@@ -17,6 +17,7 @@ _IGNORED_ROLES = {"m", "i", "w", "meta", "ignore", "weight"}
 
 
 def is_one(text: str) -> bool:
+    """Say whether text has Orange's three header lines: names, types and roles."""
     if not _HEADING.match(text):
         return False
     names, types, roles = _heading(text)
@@ -32,6 +33,7 @@ def is_one(text: str) -> bool:
 
 
 def read(text: str, told: Reading) -> Table:
+    """Read an Orange file, with the target and the ignored columns that it declares."""
     names, _, roles = _heading(text)
     header, _, _, rows = text.split("\n", 3)
     found = delimited.read(f"{header}\n\n\n{rows}", told)  # lines keep their numbers

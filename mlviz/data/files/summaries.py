@@ -78,6 +78,7 @@ def find(survey: Survey, rows: Indices) -> Indices:
 
 
 def is_called_total(cells: list[str]) -> bool:
+    """Say whether a row's first cell is just a word for a total."""
     return _is_just_total(cells[0].strip(_AROUND_A_LABEL))
 
 

@@ -18,11 +18,13 @@ _LONGEST_HEADING = 1_000_000  # characters
 
 
 def is_one(text: str) -> bool:
+    """Say whether text has the @attribute and @data lines of an ARFF file."""
     heading = text[:_LONGEST_HEADING]
     return "@" in heading and bool(_ATTRIBUTE.search(heading) and _DATA.search(heading))
 
 
 def read(text: str, told: Reading) -> Table:
+    """Read an ARFF file, whose attributes name the columns."""
     heading, body = _DATA.split(text, maxsplit=1)
     names = [name.strip("'\"") for name in _ATTRIBUTE.findall(heading)]
     lines_above = heading.count("\n")

@@ -65,6 +65,7 @@ def read(content: bytes, told: Reading) -> Table:
 
 
 def sheet_names(content: bytes) -> tuple[str, ...]:
+    """List a workbook's visible sheets."""
     with _opened(content) as (book, _):
         return _visible(book)
 

@@ -16,10 +16,12 @@ def exam(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def six_in_a_row() -> Dataset:
+    """Make six examples of one feature, three of each class."""
     return Dataset.of([1, 2, 3, 4, 5, 6], [0, 0, 0, 1, 1, 1], classes=TWO)
 
 
 def stray_negative() -> Dataset:
+    """Make nine examples of one feature, with a negative far beyond the positives."""
     return Dataset.of([-4, -3, -2, -1, 1, 2, 3, 4, 20], [0, 0, 0, 1, 0, 1, 1, 1, 0], classes=TWO)
 
 

@@ -7,6 +7,7 @@ from mlviz.data.source import Source
 
 
 def decoys(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate twelve features, of which only the second and the fifth affect y."""
     X = rng.uniform(-1, 1, (size, 12))
     return Dataset.of(X, X[:, 1] - 0.8 * X[:, 4] + noise * rng.normal(size=size))
 

@@ -10,22 +10,27 @@ TWO = ("negative", "positive")
 
 
 def line(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate y = 2 + 1.5x, with noise."""
     x = rng.uniform(0, 4, size)
     return Dataset.of(x, 2 + 1.5 * x + 2 * noise * rng.standard_normal(size))
 
 
 def curve(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate y = sin(πx), with noise."""
     x = rng.uniform(-1, 1, size)
     return Dataset.of(x, np.sin(np.pi * x) + noise * rng.standard_normal(size))
 
 
 def houses(rng: Generator, size: int, noise: float) -> Dataset:
-    area, rooms = rng.uniform(50, 250, size), rng.integers(1, 6, size)
+    """Generate prices from area and rooms, two features of very different sizes."""
+    area = rng.uniform(50, 250, size)
+    rooms = rng.integers(1, 6, size)
     price = 40 + 1.8 * area + 22 * rooms + 80 * noise * rng.standard_normal(size)
     return Dataset.of(np.c_[area, rooms], price, ("area (m²)", "rooms"), "price (thousands)")
 
 
 def blobs(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate two round clouds, one for each class."""
     y = np.arange(size) % 2
     centres = np.array([[-1.0, -0.7], [1.0, 0.7]])
     return Dataset.of(
@@ -34,12 +39,14 @@ def blobs(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def xor(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate four clouds, in which opposite corners share a class."""
     corners = np.array([[-1, -1], [-1, 1], [1, 1], [1, -1]])[np.arange(size) % 4]
     X = corners * rng.uniform(0.2, 2, (size, 2)) + noise * rng.normal(size=(size, 2))
     return Dataset.of(X, corners[:, 0] != corners[:, 1], classes=TWO)
 
 
 def circles(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate one class in a ring round the other."""
     y = np.arange(size) % 2
     angle = rng.uniform(0, 2 * np.pi, size)
     radius = 2 - y + noise * rng.standard_normal(size)
@@ -47,6 +54,7 @@ def circles(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def moons(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate two half circles that reach into each other."""
     y = np.arange(size) % 2
     angle = rng.uniform(0, np.pi, size)
     arc = np.c_[1.5 * np.cos(angle) - 0.75, 1.5 * np.sin(angle) - 0.375]
@@ -56,6 +64,7 @@ def moons(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def spiral(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate two arms that wind round each other."""
     y = np.arange(size) % 2
     along = np.sqrt(np.linspace(0.01, 1, size))  # evenly spaced along each arm
     angle = 3 * np.pi * along + np.pi * y
@@ -65,7 +74,9 @@ def spiral(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def credit(rng: Generator, size: int, noise: float) -> Dataset:
-    income, debt = rng.uniform(20, 120, size), rng.uniform(0, 60, size)
+    """Generate decisions on loans from income and debt."""
+    income = rng.uniform(20, 120, size)
+    debt = rng.uniform(0, 60, size)
     score = (income - 25 - 1.5 * debt) / 40 + noise * rng.standard_normal(size)
     names = ("income (thousands)", "debt (thousands)")
     return Dataset.of(np.c_[income, debt], score > 0, names, "decision", ("declined", "granted"))
@@ -83,6 +94,7 @@ def separable(rng: Generator, size: int, margin: float, flip: float) -> Dataset:
 
 
 def clusters(rng: Generator, size: int, noise: float, classes: int) -> Dataset:
+    """Generate a round cloud for each class, evenly spaced on a circle."""
     y = np.arange(size) % classes
     angle = 2 * np.pi * y / classes + 0.4
     X = 2 * np.c_[np.cos(angle), np.sin(angle)] + (0.2 + noise) * rng.normal(size=(size, 2))

@@ -15,10 +15,12 @@ def outlier() -> Dataset:
 
 
 def zero_one_two() -> Dataset:
+    """Make three examples of one feature, few enough for an SVM by hand."""
     return Dataset.of([0, 1, 2], [0, 0, 1], classes=TWO)
 
 
 def three_or_eight() -> Dataset:
+    """Take the handwritten threes and eights."""
     pair = two_of(real.measurements("digits"), positive="8", negative="3")
     return Dataset.of(pair.X, pair.y, pair.features, pair.target, pair.classes)
 

@@ -8,9 +8,11 @@ from mlviz.data.source import Source
 
 
 def flats(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate prices of flats from several features."""
     area = rng.uniform(30, 150, size)
     rooms = np.maximum(1, np.round(area / 30 + rng.normal(0, 0.8, size)))
-    age, distance = rng.integers(0, 80, size), rng.uniform(0.5, 15, size)
+    age = rng.integers(0, 80, size)
+    distance = rng.uniform(0.5, 15, size)
     X = np.c_[area, rooms, age, distance, rng.integers(0, 12, size)]
     price = 150 + X @ [2, 12, -0.8, -7, 3] + 60 * noise * rng.standard_normal(size)
     names = ("area (m²)", "rooms", "age (years)", "distance (km)", "floor")
@@ -18,6 +20,7 @@ def flats(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def related(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate a linear target from two correlated features."""
     X = rng.normal(size=(size, 2)) @ np.array([[1, -0.5], [0, 0.85]])
     return Dataset.of(X, 1 + X @ [3, 1] + 2 * noise * rng.standard_normal(size))
 
@@ -28,6 +31,7 @@ def five_rows() -> Dataset:
 
 
 def six_points() -> Dataset:
+    """Make six examples of one feature, which a polynomial of degree 5 fits exactly."""
     return Dataset.of([0, 0.6, 1.2, 1.8, 2.4, 3], [0.3, 2.5, 2.3, 2.5, 3.6, 3.1])
 
 

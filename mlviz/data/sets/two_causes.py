@@ -8,6 +8,7 @@ from mlviz.data.source import Source
 
 
 def two_causes(rng: Generator, size: int, noise: float) -> Dataset:
+    """Generate a target that curves with one feature, and rises gently with the other."""
     X = rng.uniform(-1, 1, (size, 2))
     return Dataset.of(X, np.sin(np.pi * X[:, 0]) + 0.4 * X[:, 1] + noise * rng.normal(size=size))
 

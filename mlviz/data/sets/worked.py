@@ -5,6 +5,7 @@ from mlviz.data.source import Source
 
 
 def three_points() -> Dataset:
+    """Make three examples on the line y = 1 + 2x, for working by hand."""
     return Dataset.of([1, 2, 3], [3, 5, 7])
 
 

@@ -108,6 +108,7 @@ class Gram:
         return np.asarray(self.kernel(self.X[i : i + 1], self.X)[0])
 
     def diagonal(self) -> Array:
+        """Return each example's kernel value with itself."""
         return self._diagonal
 
     @property

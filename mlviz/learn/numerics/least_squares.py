@@ -79,7 +79,8 @@ def _penalised(
     free = int((~chosen).sum())
     thetas = np.zeros((len(lams), len(chosen)))
     if chosen[free:].all() and triangle.doubt < 1:
-        R, target = triangle.R, triangle.target
+        R = triangle.R
+        target = triangle.target
         thetas[:, free:] = weights(R[free:, free:], target[free:], lams, None, tick)
         thetas[:, :free] = np.linalg.solve(R[:free, :free], (target - thetas @ R.T).T[:free]).T
         return thetas

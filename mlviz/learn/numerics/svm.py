@@ -52,6 +52,7 @@ class Solution:
 
     @property
     def cost(self) -> float:
+        """The loss plus the penalty on the weights."""
         return self.loss + self.norm
 
     @property
@@ -80,6 +81,7 @@ class Solved:
 
     @property
     def last(self) -> Solution:
+        """The solution at the last step."""
         return self.solutions[-1]
 
 
@@ -92,14 +94,17 @@ class Effort:
         self._tick = tick
 
     def spend(self, work: float) -> None:
+        """Count some work, and report the progress."""
         self.spent += work
         self.tick()
 
     def tick(self, _: float = 0.0) -> None:
+        """Report the share of the budget that is spent."""
         self._tick(min(self.spent / self.most, 1.0))
 
     @property
     def left(self) -> bool:
+        """Whether any of the budget is left."""
         return self.spent < self.most
 
 

@@ -53,10 +53,12 @@ class ErrorCurves:
 
     @property
     def training_errors(self) -> Array:
+        """The training error of each fit."""
         return np.array([estimate.error for estimate in self.training])
 
     @property
     def validation_errors(self) -> Array:
+        """The validation error of each fit."""
         return np.array([estimate.error for estimate in self.validation])
 
 

@@ -78,6 +78,7 @@ class Study:
 
     @property
     def model(self) -> Ridge | Logistic:
+        """Logistic regression for classes, or linear regression for numbers."""
         kind = Logistic if self.data.classes else Ridge
         return kind(degree=self.degree, lam=self.lam, scale=self.scale)
 
@@ -95,10 +96,12 @@ class Study:
 
     @cached_property
     def train(self) -> Dataset:
+        """The examples that are trained on: the first `rows` of the pool."""
         return self.pool.take(slice(self.rows))
 
     @cached_property
     def validation(self) -> Dataset:
+        """The validation set."""
         return self._part(VALIDATION)
 
     @cached_property
@@ -121,6 +124,7 @@ class Study:
         return only_columns(data, self.features)
 
     def fit(self) -> Fit[Any]:
+        """Fit the model to the training set."""
         return training.fit(self.model, self.train)
 
     @property

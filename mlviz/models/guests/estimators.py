@@ -89,6 +89,7 @@ class Estimator:
         return type(last.estimator if _is_frozen(last) else last).__name__
 
     def with_changes(self, **changes: Any) -> Estimator:
+        """Return the same estimator with other values of some parameters."""
         return replace(self, parameters={**self.parameters, **changes})
 
     def value_of(self, name: str) -> Any:
@@ -99,9 +100,11 @@ class Estimator:
         return self.parameters.get(name, known[name])
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Return 0, so that an estimator is never refused as too large."""
         return 0.0  # unknown; it is the user's own code, on their own machine
 
     def fit(self, train: Dataset) -> Fit[Trained]:
+        """Fit the estimator, and keep what is needed to score each of its records."""
         is_clusterer = not self.method and kind_of(self.original) == "clusterer"
         y = train.labels(train.y) if train.classes else train.y.copy()
         with explained(self.name):
@@ -214,6 +217,7 @@ class Trained:
     at_every_step: list[Array] = field(default_factory=list)
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Score examples by the estimator's own method, at each of these records."""
         last = _last_step(self.estimator)
         method = getattr(last, self.method)
         with explained(type(last).__name__):
@@ -255,6 +259,7 @@ class Members:
     groups: Array
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Give each example that was clustered its cluster, and any other NOISE."""
         group_of = {row.tobytes(): group for row, group in zip(self.X, self.groups, strict=True)}
         groups = [group_of.get(row.tobytes(), NOISE) for row in X]
         return np.tile(np.array(groups, dtype=float), (len(records), 1))

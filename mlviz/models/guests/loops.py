@@ -37,9 +37,11 @@ class Loop:
     probes: Any = None  # to evaluate each step on: the training set, the validation set, and more
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Return 0, so that a loop is never refused as too large."""
         return 0.0  # unknown, so the loop is cut at a number of steps instead
 
     def fit(self, train: Dataset) -> Fit[Any]:
+        """Run the loop on the training set, and record its steps."""
         return self.record(train).fit
 
     def record(self, train: Dataset, validation: Dataset | None = None) -> Recording:

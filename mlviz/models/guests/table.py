@@ -24,6 +24,7 @@ class Tabulated:
     evaluate: Callable[[Array, Array], Array]  # as `scores`
 
     def scores(self, X: Array, records: Array) -> Array:
+        """Look up the scores of examples that are in the table, or else compute them."""
         columns = self._columns_of(X)
         if columns is None:
             return self.evaluate(X, records)

@@ -26,6 +26,7 @@ class Landmarks:
         return np.array([kernels.gaussian(X, self.places, sigma) for sigma in self.sigmas])
 
     def scores(self, X: Array) -> Array:
+        """Return θ₀ plus the weighted sum of each example's similarities."""
         return np.asarray(self.bias + self.similarities(X) @ self.weights)
 
     def grid_scores(self, x: Array, y: Array) -> Array:

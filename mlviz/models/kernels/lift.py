@@ -24,9 +24,11 @@ class LiftedSVM:
     scale: bool
 
     def work(self, m: int, n: int, k: int) -> float:
+        """Estimate the operations of two linear SVMs."""
         return 2 * SVM(budget=0).work(m, n + 1, k)
 
     def fit(self, train: Dataset) -> Fit[Any]:
+        """Fit a linear SVM to the lifted examples."""
         lift = Lift.of(SVM(c=self.c, budget=0), train, self.scale)
         return with_feature_map(lift.lifted, lift.feature_map, train)
 
@@ -44,15 +46,18 @@ class Lift:
 
     @staticmethod
     def of(model: SVM, train: Dataset, scale: bool) -> "Lift":
+        """Fit the SVM twice: to the examples as they are, and to the lifted ones."""
         scaler = Scaler(train.X.mean(axis=0), fit_scaler(train.X, scale).deviation)
         flat = replace(train, X=scaler(train.X))
         lifted = replace(train, X=kernels.lift(flat.X), features=(*train.features, "height"))
         return Lift(scaler, *training.fit_each([(model, flat), (model, lifted)]))
 
     def feature_map(self, X: Array) -> Array:
+        """Scale examples, and add their height as a feature."""
         return kernels.lift(self.scaler(X))
 
     def heights(self, X: Array) -> Array:
+        """Return the feature that the lift adds."""
         return self.feature_map(X)[:, -1]
 
     def plane_heights(self, X: Array) -> Array:

@@ -55,22 +55,27 @@ class Row:
 
     @property
     def x(self) -> Array:
+        """The inputs, without the bias unit."""
         return self.a[0][1:]
 
     @property
     def hidden(self) -> list[float]:
+        """The activations of the hidden units, if there are any."""
         return self.a[1][1:].tolist() if len(self.a) > 2 else []
 
     @property
     def h(self) -> float:
+        """The output."""
         return float(self.a[-1][1])
 
     @property
     def prediction(self) -> int:
+        """The output, rounded to 0 or 1."""
         return int(self.z >= 0)
 
     @property
     def right(self) -> bool:
+        """Whether the prediction is the gate's true output."""
         return self.prediction == self.target
 
 

@@ -46,6 +46,7 @@ class Diagnosed:
 
     @staticmethod
     def of(s: Settings, study: Study, frames: Frames) -> "Diagnosed":
+        """Measure the errors, and diagnose each frame."""
         errors = ErrorCurves.of(frames.whole, study)
         baseline = baseline_of(s, study)
         drawn = frames.own_part(np.arange(len(frames.whole)))
@@ -54,6 +55,7 @@ class Diagnosed:
 
     @property
     def result(self) -> dict[str, Any]:
+        """The numbers and the diagnosis of the resting frame."""
         return report.result_of(self.study, self.frames.fit) | {
             "goal": self.baseline.error,
             "diagnosis": self.verdicts[self.frames.rest].diagnosis,
@@ -61,6 +63,7 @@ class Diagnosed:
 
     @property
     def history(self) -> dict[str, Any]:
+        """The errors and the diagnosis of each frame."""
         return {
             "train_error": self.errors.training_errors,
             "validation_error": self.errors.validation_errors,
@@ -69,6 +72,7 @@ class Diagnosed:
 
     @property
     def captions(self) -> list[str]:
+        """The verdict of each frame, as a sentence."""
         return [verdict.caption(self.study, self.baseline, each) for each in self.verdicts]
 
     def curves_panel(self, title: str) -> Panel:
@@ -84,6 +88,7 @@ class Diagnosed:
         return replace(panel, marks=[verdict.baseline_line(self.baseline, panel.x), *panel.marks])
 
     def diagnosis_panel(self) -> Panel:
+        """Draw the errors that decide the verdict."""
         axis = error_axis(self.study, self.baseline, self.errors)
         return verdict.diagnosis_panel(self.study, self.baseline, self.verdicts, axis)
 
@@ -122,6 +127,7 @@ def learning(s: Settings, data: Dataset) -> Scene:
 
 
 def size_timeline(frames: Frames) -> Timeline:
+    """Label each frame with the size of its training set."""
     sizes = frames.places.tolist()
     return Timeline("m", sizes, [say("m = {m:,} of {all:,}", m=m, all=sizes[-1]) for m in sizes])
 

@@ -15,6 +15,7 @@ from mlviz.words.numbers import factor, num, vector
 
 
 def squared_bias(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
+    """Ask for the squared bias at the probe."""
     probe = scene.result["probe"]
     average = probe.predictions.mean()
     bias = average - probe.truth
@@ -51,6 +52,7 @@ def simple_or_flexible(rng: np.random.Generator) -> Changes:
 
 
 def more_examples(s: Settings, data: Dataset, scene: Scene) -> Predict:
+    """Ask what five times the examples do to the validation error."""
     study = study_of(s, data)
     larger = replace(study, rows=5 * s.rows)
     fit = study.fit()
@@ -102,6 +104,8 @@ def flexible(rng: np.random.Generator) -> Changes:
 
 
 def good_lambda(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
+    """Ask for a λ at which bias² + variance is low."""
+
     def total(fitted: Scene) -> float:
         return float(fitted.result["bias_squared"] + fitted.result["variance"])
 

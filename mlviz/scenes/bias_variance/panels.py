@@ -29,12 +29,14 @@ def plane_of(train: Dataset, *others: Dataset) -> Plane:
 
 
 def sample_note(drawn: int, total: int) -> str:
+    """Say how many examples are drawn, if not all are."""
     if drawn == total:
         return ""
     return say("{some} of the {m:,} examples are drawn.", some=drawn, m=total)
 
 
 def picture_of(frames: Frames, plane: Plane) -> DataPicture:
+    """Draw the frames on the plane's own examples."""
     return DataPicture(replace(frames, data=plane.data), plane=plane, score_name=say("score θᵀx"))
 
 
@@ -90,6 +92,7 @@ def error_axis(study: Study, baseline: Baseline, *curves: ErrorCurves) -> Axis:
 
 
 def off_the_top(y: Axis, *curves: ErrorCurves) -> str:
+    """Say so if any validation error is too large for the axis."""
     if any(each.validation_errors.max() > y.range[1] for each in curves):
         return Spoiler(say("Larger errors run off the top."))
     return ""

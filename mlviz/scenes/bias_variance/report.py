@@ -16,6 +16,7 @@ def result_of(study: Study, fit: Fit[Any]) -> dict[str, Any]:
 
 
 def error_name(study: Study) -> str:
+    """Name the error that the study measures."""
     return say("share misclassified") if study.data.classes else say("mean squared error")
 
 
@@ -44,6 +45,7 @@ def in_reserve(study: Study) -> str:
 
 
 def test_error(study: Study, fit: Fit[Any]) -> str:
+    """Give the test error in a sentence, if there is a test set."""
     if not study.test.m:
         return ""
     return say_count(

@@ -49,6 +49,7 @@ class Deal:
 
     @staticmethod
     def of(study: Study, lots: Array) -> "Deal":
+        """Find the order in which the examples are dealt, then fit the model and measure it."""
         dealt_in = np.zeros(study.data.m, dtype=int)
         first = 1
         queues = validation.queues(study.split.parts, lots)

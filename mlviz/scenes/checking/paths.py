@@ -64,6 +64,7 @@ def paths_panel(assignment: Assignment, paths: Paths, frames: Frames) -> Panel:
 
 
 def parameter_name(assignment: Assignment, j: int) -> str:
+    """Name the j-th parameter: wⱼ for a perceptron, and θⱼ otherwise."""
     letter = "w" if assignment.is_perceptron else "θ"
     return letter + subscript(j)
 

@@ -24,6 +24,7 @@ BRISK = 0.6 * training.MOST_WORK  # the usual work of a grid whose size is left 
 
 
 def grid_search(s: Settings, data: Dataset) -> Scene:
+    """Cross-validate a model at every cell of a grid of hyperparameters."""
     if data.test is None:
         need_validation_set(data)
     look = Presentation(
@@ -45,6 +46,7 @@ def grid_search(s: Settings, data: Dataset) -> Scene:
 
 
 def grid_of(s: Settings) -> Grid:
+    """Make the grid, with the model of each cell."""
     values = {name: _values_of(s, name) for name in axes_of(s)}
     return Grid.of(values, lambda cell: Rival.of(s, s.model, **cell).model)
 

@@ -24,12 +24,14 @@ def growth_of(s: Settings, rivals: Mapping[str, Rival], data: Dataset) -> Growth
 
 
 def size_timeline(frames: Frames, rest: int | None = None) -> Timeline:
+    """Label each frame with the size of its training set."""
     sizes = frames.places.tolist()
     labels = [say("{m:,} of {all:,} examples", m=m, all=sizes[-1]) for m in sizes]
     return Timeline("rows", sizes, labels, rest)
 
 
 def size_axis(sizes: Array) -> Axis:
+    """Make a logarithmic axis for the sizes of the training set."""
     every_other = sizes[::-2][::-1]
     ticks = [(float(m), f"{m:,}") for m in every_other]
     return Axis(say("training examples"), (0.9 * sizes[0], 1.12 * sizes[-1]), log=True, ticks=ticks)

@@ -24,6 +24,7 @@ class Rival:
 
     @staticmethod
     def of(s: Settings, key: str, **changes: float) -> "Rival":
+        """Take a model from the catalogue, with its hyperparameters from the settings."""
         entry = MODELS[key]
         names = ("seed", "scale", *entry.hyperparameters)
         values: dict[str, Any] = {name: getattr(s, name) for name in names} | changes
@@ -34,10 +35,12 @@ class Rival:
 
     @property
     def name(self) -> str:
+        """The model's name, translated."""
         return say(self.entry.name)
 
     @property
     def model(self) -> Model:
+        """The model, with the budget of one fit."""
         return budgets.with_share(self.entry.with_settings(self.values), fits=1)
 
     def link(self, s: Settings, data: Dataset) -> str:
@@ -53,6 +56,7 @@ class Rival:
 
 
 def need_validation_set(data: Dataset) -> None:
+    """Refuse data that has no validation set."""
     if not data.held.any():
         message = say("holdout cannot be 0 here, as the models are scored on a validation set.")
         raise SettingError("holdout", message)

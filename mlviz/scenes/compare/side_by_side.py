@@ -28,6 +28,7 @@ COLORS = dict(zip(SIDE_BY_SIDE, cycle(PALETTE)))
 
 
 def side_by_side(s: Settings, data: Dataset) -> Scene:
+    """Show several models on the same examples, as the training set grows."""
     rivals = {key: Rival.of(s, key) for key in SIDE_BY_SIDE}
     names = {key: rival.name for key, rival in rivals.items()}
     growth = growth_of(s, rivals, data)

@@ -29,6 +29,7 @@ FEW = 12  # the opening play stops near this many examples
 
 
 def what_helps(s: Settings, data: Dataset) -> Scene:
+    """Show the three learning curves, and the two better models on their examples."""
     rivals = {
         "line": Rival.of(s, "logistic", degree=1),
         "algorithm": Rival.of(s, s.model),

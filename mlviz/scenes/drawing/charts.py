@@ -105,6 +105,7 @@ class Curve:
 
     @property
     def places(self) -> Array:
+        """Where each value stands along the x axis."""
         return np.arange(np.size(self.values)) if self.x is None else np.asarray(self.x)
 
 
@@ -121,7 +122,8 @@ def trail(shown: Array, places: Array) -> tuple[Array, Each]:
 def curve_marks(curve: Curve, shown: Array, whole: bool = False) -> list[Mark]:
     """The curve up to the frame in colour. What lies ahead is faint, unless drawn `whole`."""
     kept, upto = trail(shown, curve.places)
-    x, y = curve.places[kept], np.asarray(curve.values, dtype=float)[kept]
+    x = curve.places[kept]
+    y = np.asarray(curve.values, dtype=float)[kept]
     opacity, width = (0.8, 2.0) if whole else (0.3, 1.5)
     return [
         Line(
@@ -171,7 +173,8 @@ def schedule_marks(schedule: Sequence[tuple[int, float]], x: Axis, y: Axis) -> l
     for k, (step, name) in enumerate(zip(steps[:6], names, strict=False)):
         late = step > left + 0.7 * (right - left)
         align: Literal["left", "right"] = "right" if late else "left"
-        dx, dy = -0.3 if late else 0.3, -0.8 - 1.2 * (k % 3)
+        dx = -0.3 if late else 0.3
+        dy = -0.8 - 1.2 * (k % 3)
         marks.append(Text(step, high, name, align=align, dx=dx, dy=dy, hover=None))
     return marks
 

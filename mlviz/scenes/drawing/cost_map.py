@@ -136,6 +136,7 @@ class CostMap:
 
 
 def minimum_star(x: float | Each, y: float | Each, label: str) -> Points:
+    """Mark the minimum, which a question hides."""
     return Points(x, y, color="best", shape="star", size=14, label=label, hover=label, spoiler=True)
 
 
@@ -160,6 +161,7 @@ def ellipses(centre: Array, curvature: Array, rise: Array, arcs: int = 120) -> t
 
 
 def theta_label(j: int, scaled: bool) -> str:
+    """Name the axis of θⱼ, and say if it is for standardised features."""
     return say("{theta} (standardised)", theta=theta_name(j)) if scaled else theta_name(j)
 
 

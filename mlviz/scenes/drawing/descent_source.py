@@ -10,4 +10,5 @@ NORMAL_EQUATION = Listing(linear.normal_equation, tuned=triangle_path)
 
 
 def descent_source(optimizer: str = "gd") -> list[Listing]:
+    """List the source of an optimiser, and of the cost that it minimises."""
     return [Listing(optimizers.METHODS[optimizer]), COST]

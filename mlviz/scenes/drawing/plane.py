@@ -82,6 +82,7 @@ class Plane:
 
     @property
     def note(self) -> str:
+        """Says what the picture leaves out: further features, or some of the examples."""
         hidden = self.data.n - (2 if self.two_features else 1)
         sliced = say_count(
             "The model is drawn with the other feature at its mean.",
@@ -94,6 +95,7 @@ class Plane:
 
     @property
     def sampling(self) -> str:
+        """Says how many examples are drawn, if not all are."""
         if self.data.m <= MOST_DRAWN:
             return ""
         return say("{some} of the {m:,} examples are drawn.", some=MOST_DRAWN, m=self.data.m)
@@ -155,7 +157,8 @@ class Plane:
 
         `at` gives the drawn rows other places.
         """
-        data, drawn = self.data, self.drawn
+        data = self.data
+        drawn = self.drawn
         look: dict[str, Any] = {"size": 9.5 if len(drawn) <= 250 else 7, "rows": data.rows[drawn]}
         if data.classes:
             look |= {"color": CLASS_COLORS, "shape": CLASS_SHAPES, "group": data.y[drawn]}

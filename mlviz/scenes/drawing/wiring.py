@@ -53,6 +53,7 @@ class Wiring:
 
     @cached_property
     def xs(self) -> Array:
+        """Where each layer stands across the diagram."""
         return np.linspace(self.margins[0], self.width - self.margins[1], len(self.sizes))
 
     @cached_property
@@ -76,6 +77,7 @@ class Wiring:
 
     @cached_property
     def names(self) -> list[str]:
+        """The name of each edge's weight."""
         return [in_layer("Θ", edge.layer + 1, edge.target, edge.source) for edge in self.edges]
 
     def bias_units(self, gap: float = 0.0) -> list[Mark]:
@@ -122,12 +124,14 @@ class Wiring:
     def panel(
         self, title: str | Each, marks: Sequence[Mark], note: str = "", action: Action | None = None
     ) -> Panel:
+        """Put marks in a panel of the diagram's size, with no axes."""
         x = Axis("", (0, self.width))
         y = Axis("", (0, self.height))
         return Panel(title, marks, x, y, axes=False, equal=True, note=note, action=action)
 
 
 def weight_legend() -> Segments:
+    """Return the legend for the colours of negative and positive weights."""
     return Segments(
         [], [], [], [], color=SIGNS, width=4, label=(say("weight < 0"), say("weight > 0"))
     )

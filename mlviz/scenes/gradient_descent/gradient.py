@@ -28,6 +28,7 @@ VISIBLE = 0.1  # the length of a step that can be seen, beside the longest examp
 
 
 def gradient(s: Settings, data: Dataset) -> Scene:
+    """Show each step as the mean of the steps that single examples ask for."""
     frames = over_steps(s.ridge(), data, FRAMES)
     descent: Descent = frames.fit.learned
     landscape = descent.landscape

@@ -26,6 +26,7 @@ ASPECT = 1.35
 
 
 def squares(s: Settings, data: Dataset) -> Scene:
+    """Show each example's squared error as a square, while the line is fitted."""
     frames = over_steps(s.ridge(), data)
     landscape = frames.fit.learned.landscape
     panels = [_squares_panel(frames), _halving_panel(s, frames), contour_panel(s, frames, aspect=2)]

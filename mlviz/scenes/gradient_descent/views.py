@@ -33,6 +33,7 @@ RATE_WIDTHS = (3, 3, 1.2)
 
 
 def descent(s: Settings, data: Dataset) -> Scene:
+    """Show the line on its data, beside the path of θ on the contours of J."""
     frames = over_steps(s.ridge(), data, FRAMES)
     panels = [
         residuals_panel(frames, frames.fit.learned.landscape),
@@ -44,6 +45,7 @@ def descent(s: Settings, data: Dataset) -> Scene:
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
+    """Show the path of θ on the surface of J."""
     frames = over_steps(s.ridge(), data, FRAMES)
     descent: Descent = frames.fit.learned
     cost_map = CostMap(descent.landscape, s.scale, zigzag=True)

@@ -28,6 +28,7 @@ def two_landmarks(rng: np.random.Generator) -> Changes:
 
 
 def similarity(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
+    """Ask for the Gaussian similarity of two landmarks."""
     first, second = np.reshape(s.landmarks, (2, 3))[:, :2]
     differences = (second - first).round(9)
     squared = float(differences @ differences)
@@ -59,6 +60,7 @@ def similarity(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
 
 
 def far_away(s: Settings, data: Dataset, scene: Scene) -> Predict:
+    """Ask what is predicted far from every landmark."""
     rng = np.random.default_rng([s.seed, 7])
     bias = float(rng.choice([-1, 1]) * _tenths(rng, 0.2, 0.9))
     probe = (float(rng.choice([-1, 1]) * _tenths(rng, 3.2, 4.2)), _tenths(rng, -3, -2))
@@ -88,6 +90,7 @@ def probe_between(rng: np.random.Generator) -> Changes:
 
 
 def reach_score(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
+    """Ask for a σ that brings the probe's score into a range."""
     sigma = _tenths(np.random.default_rng([s.seed, 7]), 0.7, 1.4)
     middle = round(_score_at(s, sigma, s.probe), 2)
     low = round(middle - 0.05, 2)

@@ -25,6 +25,7 @@ class Counts(Dataset):
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """What a new example consists of."""
         return (say("a string"),)
 
     def inputs(self, rows: Any) -> Array:

@@ -15,6 +15,7 @@ SIMILARITIES = KERNELS | {
 
 
 def is_on_strings(s: "Settings") -> bool:
+    """Say whether the examples are strings."""
     return s.view == "strings" or s.kernel == "string"
 
 
@@ -92,4 +93,5 @@ class Settings(KernelSettings):
     second: int = integer(2, "Example b", 1, 200_000, range(1, 31), help="Its row number.")
 
     def uses_sigma(self) -> bool:
+        """Say whether σ shapes the picture."""
         return self.kernel == "gaussian" or self.view in ("landmarks", "bell")

@@ -29,6 +29,7 @@ SIDE = 15  # of the surface's grid
 
 
 def fit(s: Settings, data: Dataset) -> Scene:
+    """Show a line or curve being fitted, by an optimiser or by the normal equation."""
     model = solving.ridge_of(s)
     train = solving.widened(s, data).train
     is_solved = s.solver == "normal"

@@ -18,6 +18,7 @@ MOST_UNASKED = 2000  # steps
 
 
 def ridge_of(s: Settings) -> Ridge:
+    """Make the model that the settings describe."""
     return Ridge(
         degree=s.degree,
         lam=s.lam,
@@ -45,6 +46,7 @@ def on_the_data(s: Settings, fit: Fit[Any], data: Dataset) -> Fit[Any]:
 
 
 def result_of(fit: Fit[Descent]) -> dict[str, Any]:
+    """Return what `result` says of a fit, with its condition number."""
     return {**fit.learned.summary, "condition": fit.learned.landscape.condition}
 
 
@@ -54,6 +56,7 @@ def history_of(thetas: Array) -> dict[str, Array]:
 
 
 def assignment(s: Settings, data: Dataset) -> Assignment:
+    """Make the homework that the settings describe."""
     model = ridge_of(s)
     if s.solver == "normal" and s.view in ("fit", "normal"):
         model = replace(model, optimizer="")

@@ -53,11 +53,13 @@ class Bowls:
 
     @property
     def star(self) -> Points:
+        """The mark of the minimum, which moves with λ."""
         x, y = self.centres.T
         return replace(minimum_star(Each(x), Each(y), say("minimum")), spoiler=False)
 
 
 def trough(s: Settings, data: Dataset) -> Scene:
+    """Show the cost function at each λ, as its trough closes into a bowl."""
     train = solving.widened(s, data).train
     model = Ridge(s.degree, s.lam, s.scale)
     terms = Terms.of(train, s.degree, s.scale)

@@ -31,6 +31,7 @@ TIMES = (
 
 
 def work(s: Settings, data: Dataset) -> Scene:
+    """Compare the operations of the normal equation and of descent, as features are added."""
     even = break_even(s.rows, s.steps)
     n = np.unique([*FEATURES, even])
     solving = normal_equation_work(s.rows, n)

@@ -35,6 +35,7 @@ class Probe:
 
     @staticmethod
     def of(s: Settings, frames: Frames, window: Window) -> "Probe":
+        """Place the probe, by default at the training mean, and ask every classifier."""
         plane = window.plane
         if len(s.probe) == 1 and plane.two_features:
             raise SettingError(

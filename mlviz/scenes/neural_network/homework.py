@@ -8,5 +8,6 @@ from mlviz.settings.common import OWN_FILE
 
 
 def assignment(s: Settings, data: Dataset) -> Assignment:
+    """Make the homework that the settings describe."""
     own_example = s.view == "digits" and s.dataset != OWN_FILE
     return assignment_of(network_of(s), digit_rows(s) if own_example else data)

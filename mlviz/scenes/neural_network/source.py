@@ -8,6 +8,7 @@ from mlviz.settings.topic import Listing
 
 
 def training(s: Settings) -> list[Listing]:
+    """List the source of the forward pass, the backward pass and the optimiser."""
     listings = [
         Listing(network.forward),
         Listing(network.backward),
@@ -20,4 +21,5 @@ def training(s: Settings) -> list[Listing]:
 
 
 def counting(_: Settings) -> list[Listing]:
+    """List the source that counts polynomial terms."""
     return [Listing(term_count)]

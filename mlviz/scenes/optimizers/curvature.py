@@ -27,6 +27,7 @@ COLOR = STYLES["bfgs"].color
 
 
 def curvature(s: Settings, data: Dataset) -> Scene:
+    """Show BFGS's estimate of the curvature beside the true one, step by step."""
     J = cost_of(s, data)
     runs = run_all(s, J)
     run = runs["bfgs"]

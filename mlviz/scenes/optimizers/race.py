@@ -43,6 +43,7 @@ Runs = Mapping[str, Run]
 
 
 def race(s: Settings, data: Dataset) -> Scene:
+    """Show the methods' paths on the contour plot, and their costs."""
     J = cost_of(s, data)
     runs = run_all(s, J)
     drawn = DrawnFrames(step_timeline(_steps_shown(runs)))
@@ -60,6 +61,7 @@ def race(s: Settings, data: Dataset) -> Scene:
 
 
 def surface(s: Settings, data: Dataset) -> Scene:
+    """Show the methods' paths on the surface of J."""
     J = cost_of(s, data)
     runs = run_all(s, J)
     drawn = DrawnFrames(step_timeline(_steps_shown(runs)))

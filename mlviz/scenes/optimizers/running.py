@@ -29,6 +29,7 @@ MOST_REMEMBERED = 1000  # steps
 
 
 def optimiser_of(s: Settings, method: str) -> Optimiser:
+    """Make one method's optimiser, with its hyperparameters from the settings."""
     alpha = s.adam_alpha if method == "adam" else s.alpha
     return Optimiser(method, alpha, s.steps, s.c2_cg if method == "cg" else s.c2)
 

@@ -25,6 +25,7 @@ ACROSS = np.linspace(0, 1, 61)  # where J is drawn, as shares of the panel's wid
 
 
 def search(s: Settings, data: Dataset) -> Scene:
+    """Show each trial of a line search, along its direction and on the map."""
     J = cost_of(s, data)
     runs = run_all(s, J)
     run = runs[s.optimizer]

@@ -29,6 +29,7 @@ C2_STOPS = [0.01, *evenly(0.05, 0.95, 0.05)]
 
 
 def uses_data(s: "Settings") -> bool:
+    """Say whether the cost function is one of a model on data."""
     return s.surface in ("linear", "logistic")
 
 
@@ -42,6 +43,7 @@ def methods_of(s: "Settings") -> tuple[str, ...]:
 
 
 def uses_alpha(s: "Settings") -> bool:
+    """Say whether any chosen method takes the learning rate α."""
     return "gd" in methods_of(s) or "momentum" in methods_of(s)
 
 

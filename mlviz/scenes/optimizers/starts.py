@@ -33,6 +33,7 @@ MOST_CELLS = 1e5  # starts × rows; a long table gets fewer starts, but no fewer
 
 
 def starts(s: Settings, data: Dataset) -> Scene:
+    """Show which minimum a method reaches from each of many starts."""
     J = cost_of(s, data)
     contours = ContourMap(s, J, aspect=1.22)
     optimiser = optimiser_of(s, s.optimizer)

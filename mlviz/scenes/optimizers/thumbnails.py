@@ -18,6 +18,7 @@ WIDTH, HEIGHT = 0.94, 0.76  # of a map, in its cell of 1 by 1; its name is above
 
 
 def thumbnails(contours: ContourMap, paths: Mapping[str, Line]) -> Panel:
+    """Draw each method's path alone on a small map."""
     methods = list(paths)
     rows, lefts = np.divmod(np.arange(len(methods)), ACROSS)
     bottoms = -1.0 - rows

@@ -79,4 +79,5 @@ class Settings(HomeworkSettings):
 
 
 def model_of(s: Settings) -> Perceptron:
+    """Make the perceptron that the settings describe."""
     return Perceptron(s.algorithm, s.order, s.eta, s.steps, s.start, s.scale, s.seed, s.run)

@@ -39,6 +39,7 @@ class Judged:
 
     @staticmethod
     def of(s: Settings, data: Dataset) -> "Judged":
+        """Fit the classifier, and score the validation set or, without one, all the data."""
         model = Logistic(degree=s.degree, lam=s.lam, scale=s.scale)
         fit = training.fit(model, data.train, say("Lower the degree, or use less of the data."))
         examples = data.heldout if data.held.any() else data

@@ -37,6 +37,7 @@ class JudgedPlane(Plane):
 
     @property
     def sampling(self) -> str:
+        """Says how many examples are drawn, if not all are."""
         if not self._is_sample:
             return ""
         return say("{some} are drawn, favouring the rarer class.", some=len(self.drawn))
@@ -55,6 +56,7 @@ def cells_of(ring: str) -> list[int]:
 
 
 def ring_color(ring: str) -> Color:
+    """Choose the colour that rings a cell's examples: one if right, another if wrong."""
     return "best" if ring in ("tn", "tp") else "alert"
 
 

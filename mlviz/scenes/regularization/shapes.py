@@ -49,6 +49,7 @@ class Path:
 
     @property
     def result(self) -> dict[str, Any]:
+        """The numbers of the resting frame."""
         return standard_result(self.frames) | result_of(self.frames, columns_of(self.frames))
 
 

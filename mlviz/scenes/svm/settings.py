@@ -34,4 +34,5 @@ class Settings(KernelSettings):
     axes: str = axes_setting()
 
     def uses_sigma(self) -> bool:
+        """Say whether σ shapes the picture."""
         return self.kernel == "gaussian" or self.view == "sigma"
