@@ -97,7 +97,7 @@ def files_for(
     validation: TableLike | None = None,
     test: TableLike | None = None,
 ) -> tuple[dict[str, OwnFile], dict[str, str]]:
-    """The arguments of `run` as files by name, and the settings that make the link use them."""
+    """Return the arguments of `run` as files by name, and the settings that use them."""
     from mlviz.live import links
     from mlviz.settings.common import OWN_FILE
 

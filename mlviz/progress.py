@@ -22,7 +22,7 @@ _previews: ContextVar[list[Preview] | None] = ContextVar("previews", default=Non
 
 
 def tick(done: float) -> None:
-    """The Tick to hand to every loop that may take long. Call it at least every 20 ms."""
+    """Report progress. Every loop that may take long calls this at least every 20 ms."""
     _watcher.get()(done)
 
 
@@ -75,14 +75,14 @@ def printed_progress() -> Iterator[None]:
 
 
 def part(index: int, count: int) -> Tick:
-    """The Tick for job `index` of `count` equal ones."""
+    """Make the Tick for job `index` of `count` equal ones."""
     return lambda done: tick((index + done) / count)
 
 
 def in_turn(jobs: Sequence[T], do: Callable[[T], R]) -> list[R]:
     """Do each job, with the progress that it reports squeezed into its share of the whole."""
     outside = _watcher.get()
-    results = list[R]()
+    results: list[R] = []
     with watched_by(lambda done: outside((len(results) + done) / len(jobs))):
         for job in jobs:
             tick(0)

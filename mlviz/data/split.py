@@ -23,12 +23,12 @@ def strata(data: Dataset) -> Array:
     return data.y if data.classes else np.zeros(data.m, dtype=int)
 
 
-def lots(data: Dataset, seed: int) -> Array:
-    """Draw a random lot for each row, tied to its name. The highest are set aside first."""
-    return _lots(data.rows, seed)
+def random_keys(data: Dataset, seed: int) -> Array:
+    """Draw a random sort key for each row, tied to its name. The highest are set aside first."""
+    return _random_keys(data.rows, seed)
 
 
-def _lots(rows: Array, seed: int) -> Array:
+def _random_keys(rows: Array, seed: int) -> Array:
     draws = np.random.default_rng([seed, 1]).random(rows.max(initial=0) + 1)
     of_source = draws[np.maximum(rows, 0)]  # from 0 to 1
     of_added = 1 + (rows * 0.618) % 1  # from 1 to 2, evenly spread by the golden ratio
@@ -59,7 +59,7 @@ def folds(data: Dataset, k: int, seed: int) -> Array:
 
     source = np.flatnonzero(rows >= 0)
     if len(source):
-        fold[source] = validation.k_fold(groups[source], _lots(rows[source], seed), k)
+        fold[source] = validation.k_fold(groups[source], _random_keys(rows[source], seed), k)
     added = np.flatnonzero(rows < 0)
     for in_order_placed in validation.queues(groups[added], -rows[added]):
         fold[added[in_order_placed]] = np.arange(len(in_order_placed)) % k
@@ -78,7 +78,7 @@ def _parts(data: Dataset, shares: Sequence[float], seed: int, remedy: str) -> Ar
 
     source = rows >= 0
     if source.any():
-        parts[source] = validation.split(groups[source], _lots(rows[source], seed), shares)
+        parts[source] = validation.split(groups[source], _random_keys(rows[source], seed), shares)
     else:  # a drawing
         for in_order_placed in validation.queues(groups, -rows):
             parts[in_order_placed] = _in_turn(len(in_order_placed), shares)

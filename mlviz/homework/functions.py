@@ -67,7 +67,10 @@ def _count_of_misses(answers: Answers) -> int:
 def _in_order_of_likelihood(
     name_slips: bool,
 ) -> Iterator[tuple[bool, Callable[[Answers], list[Formula]]]]:
-    """A slip that gives every digit comes before a right formula in single precision."""
+    """List the explanations to try, the likeliest first.
+
+    A slip that gives every digit comes before a right formula in single precision.
+    """
     with_slips = [Answers.formulas_with_one_slip, Answers.formulas_with_two_slips]
     if not name_slips:
         with_slips = []

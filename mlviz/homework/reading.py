@@ -153,7 +153,10 @@ def _unrollings(reading: Reading) -> Iterator[Reading]:
 
 
 def _starts(reading: Reading) -> Iterator[Reading]:
-    """The start is the assignment's. Only a random one is taken from the first row."""
+    """List the θ from which the history may start.
+
+    The start is the assignment's. Only a random one is taken from the first row.
+    """
     assignment = reading.assignment
     history = reading.history
     first = history.rows[0]
@@ -186,7 +189,10 @@ def _orders(reading: Reading) -> Iterator[Reading]:
 
 
 def _numberings(reading: Reading) -> Iterator[Reading]:
-    """A loop counts from 0 or from 1, prints before or after its update, and may count epochs."""
+    """List the ways in which the history's steps may be numbered.
+
+    A loop counts from 0 or from 1, prints before or after its update, and may count epochs.
+    """
     assignment = reading.assignment
     labels = reading.history.labels
     numberings = [reading]

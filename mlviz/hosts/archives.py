@@ -15,7 +15,10 @@ Tree = Mapping[str, bytes]
 
 
 def packed(tree: Tree) -> bytes:
-    """One deflated stream, which is smaller than a zip and which the browser inflates itself."""
+    """Pack files into an archive.
+
+    One deflated stream, which is smaller than a zip and which the browser inflates itself.
+    """
     sizes = [[path, len(content)] for path, content in tree.items()]
     return zlib.compress(with_header(sizes, b"".join(tree.values())), 8)
 
@@ -28,7 +31,10 @@ def unpacked(archive: bytes) -> dict[str, bytes]:
 
 
 def zipped(tree: Tree) -> bytes:
-    """Not compressed, and with no dates, so that the same files give the same bytes."""
+    """Pack files into a zip archive.
+
+    Not compressed, and with no dates, so that the same files give the same bytes.
+    """
     whole = io.BytesIO()
     with zipfile.ZipFile(whole, "w") as archive:
         for path, content in tree.items():
@@ -43,7 +49,10 @@ def unzipped(content: bytes) -> dict[str, bytes]:
 
 
 def as_text(archive: bytes) -> str:
-    """Ascii85, with ~ for <. It is a sixteenth shorter than base64, and safe inside a script."""
+    """Write bytes as text.
+
+    Ascii85, with ~ for <. It is a sixteenth shorter than base64, and safe inside a script.
+    """
     spare = -len(archive) % 4
     words = np.frombuffer(archive + bytes(spare), ">u4")
     signs = np.stack([(words // 85**k % 85 + 33).astype(np.uint8) for k in range(4, -1, -1)], 1)

@@ -31,7 +31,7 @@ def export(link: str, files: Files) -> tuple[str, bytes]:
 
 
 def looked_up(link: str, files: Files, pieces: dict[str, str]) -> str:
-    """The same as `html`, from the pieces that `rendered` gave."""
+    """Return the same as `html`, from the pieces that `rendered` gave."""
     topic, s = experiment.settings_of(link, files)
     source = explanation.source_html(topic, s, lambda function: pieces.get(_name(function), ""))
     return pieces.get(_prose_name(topic, s), "") + source
@@ -77,7 +77,7 @@ def _name(function: Function) -> str:
 
 
 def _algorithms() -> Iterator[Function]:
-    """Every function in lecture form, whichever combination of settings may list it."""
+    """List every function in lecture form, whichever combination of settings may list it."""
     for found in pkgutil.iter_modules(learn.__path__, "mlviz.learn."):
         for _, function in inspect.getmembers(import_module(found.name), inspect.isfunction):
             if function.__module__ == found.name:
@@ -85,7 +85,7 @@ def _algorithms() -> Iterator[Function]:
 
 
 def _variants(s: Any) -> Iterator[Any]:
-    """The settings, and those that are one choice away."""
+    """List the settings, and those that are one choice away."""
     yield s
     for name, control in s.controls().items():
         values = {"choice": list(control.options), "flag": [False, True]}.get(control.kind, [])

@@ -59,7 +59,7 @@ def cache() -> Path:
 
 
 def downloads() -> dict[str, Path]:
-    """Each pinned file, by name. One that is absent or damaged is fetched."""
+    """Return each pinned file, by name. One that is absent or damaged is fetched."""
     paths = {name: cache() / name for name in SHA256}
     missing = [name for name, path in paths.items() if not _is_sound(path)]
     in_turn(missing, lambda name: _fetch(name, missing.index(name) + 1, len(missing)))
@@ -72,7 +72,7 @@ def announce(text: str) -> None:
 
 
 def node_program(name: str) -> str:
-    """node or npm: the extra's, or else the one on the PATH."""
+    """Find node or npm: the extra's, or else the one on the PATH."""
     places = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if found := shutil.which(name, path=places):
         return found

@@ -70,14 +70,17 @@ with open("/output", "wb") as file:
 
 
 def pyodide() -> dict[str, bytes]:
-    """The files of Pyodide's package, by name."""
+    """Return the files of Pyodide's package, by name."""
     with tarfile.open(fetching.downloads()[fetching.PYODIDE]) as package:
         opened = {Path(member.name).name: package.extractfile(member) for member in package}
         return {name: file.read() for name, file in opened.items() if file}
 
 
 def run(script: str, given: bytes, engine: Tree) -> bytes:
-    """What the script writes to /output, when /input holds `given`. `engine` is Pyodide's files."""
+    """Run a script in Pyodide, under Node.
+
+    What the script writes to /output, when /input holds `given`. `engine` is Pyodide's files.
+    """
     files = {**engine, "run.mjs": _RUNNER.encode(), "script.py": script.encode(), "input": given}
     with TemporaryDirectory() as folder:
         for name, content in files.items():

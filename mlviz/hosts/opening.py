@@ -17,7 +17,7 @@ from mlviz.words import LANGUAGES, speaking
 
 
 def with_values(link: str, /, **overrides: str) -> str:
-    """The link with these settings, in its usual form. Raises InputError for a bad one."""
+    """Return the link with these settings, in its usual form, or raise InputError."""
     topic, given, step = links.chosen(link, **overrides)
     settings = topic.read(given)
     values = {name: written(getattr(settings, name)) for name in given}
@@ -25,7 +25,10 @@ def with_values(link: str, /, **overrides: str) -> str:
 
 
 def reply(link: str, files: Files, language: str) -> bytes:
-    """Raises InputError where the app would show a refusal, or leave a setting out."""
+    """Return the reply that opens a link.
+
+    Raises InputError where the app would show a refusal, or leave a setting out.
+    """
     topic, given, _ = links.chosen(link)
     visitor = Visitor(dict(files))
     with speaking(language):
@@ -38,7 +41,10 @@ def reply(link: str, files: Files, language: str) -> bytes:
 
 
 def openings(link: str, files: Files) -> Mapping[str, Json]:
-    """The reply and its explanation in the link's language, or in each that a browser may have."""
+    """Prepare what a page shows before Python has started.
+
+    The reply and its explanation in the link's language, or in each that a browser may have.
+    """
     chosen = links.parse(link)[1].lang
     found = {}
     for language in [chosen] if chosen else LANGUAGES:

@@ -28,7 +28,7 @@ POLICY = (
 
 
 def explorable(link: str, files: Files) -> tuple[str, list[str]]:
-    """The HTML of a link's page, and what to tell its maker of the tables in it."""
+    """Return the HTML of a link's page, and what to tell its maker of the tables in it."""
     read = tables.notes(link, files)
     link, files = tables.in_use(opening.with_values(link), files)
     topic, settings, _ = links.parse(link)
@@ -48,16 +48,16 @@ def explorable(link: str, files: Files) -> tuple[str, list[str]]:
 
 
 def download(link: str, files: Files) -> tuple[str, bytes]:
-    """The Export menu's item."""
+    """Make the live file that the Export menu offers."""
     return f"{links.split(link)[0].name}-live.html", explorable(link, files)[0].encode()
 
 
 def lecture(
     path: Path, *given: Path | None, notes: bool = True, used: set[Path] | None = None
 ) -> tuple[str, list[str]]:
-    """The HTML of a deck with each scene's main controls, and what to tell of its tables."""
-    scenes = list[Files]()
-    told = list[str]()
+    """Return the HTML of a deck with each scene's main controls, and what to tell of its tables."""
+    scenes: list[Files] = []
+    told: list[str] = []
     pages: list[str] = []
 
     def playable(link: str, paths: Sequence[Path | None]) -> Json:
@@ -89,7 +89,7 @@ def lecture(
 
 
 def _holds(files: Files) -> Mapping[str, str]:
-    """What a page says of its tables, by language."""
+    """Return what a page says of its tables, by language."""
     found = {}
     for each in LANGUAGES:
         with speaking(each):
@@ -110,7 +110,10 @@ def _with_python(
     scenes: Sequence[Files],
     code: bytes,
 ) -> str:
-    """Python comes last in the file, so that the picture does not wait for it to be read."""
+    """Add Python to a page.
+
+    Python comes last in the file, so that the picture does not wait for it to be read.
+    """
     parts = [*runtime.parts().values(), code, tables_archive(scenes)]
     licences = f'<template id="licences">{html.escape(runtime.licences(), False)}</template>\n'
     python = "".join(

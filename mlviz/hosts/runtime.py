@@ -37,7 +37,7 @@ _building = Lock()
 
 
 def parts() -> dict[str, bytes]:
-    """The packed archives, by name. Only mlviz's changes with mlviz."""
+    """Return the packed archives, by name. Only mlviz's changes with mlviz."""
     with _building:
         pins = json.dumps(fetching.SHA256).encode()
         recipe = [pins, *((HERE / name).read_bytes() for name in ("runtime.py", "node.py"))]
@@ -55,7 +55,10 @@ def licences() -> str:
 
 
 def _kept(name: str, sources: Iterable[bytes], make: Callable[[], Tree]) -> bytes:
-    """The file starts with its own hash, so that a damaged one is made again."""
+    """Return an archive from the cache, or make it and keep it there.
+
+    The file starts with its own hash, so that a damaged one is made again.
+    """
     folder = fetching.cache()
     path = folder / f"{name}-{hashlib.sha256(b''.join(sources)).hexdigest()[:16]}.bin"
     stored = path.read_bytes() if path.is_file() else b""
@@ -74,7 +77,7 @@ def _wheels() -> dict[str, bytes]:
 
 
 def _python() -> Tree:
-    """What Pyodide starts from, and the libraries that it then installs."""
+    """Collect what Pyodide starts from, and the libraries that it then installs."""
     engine = node.pyodide()
     fetching.announce(say("Compiling Python for the browser. This is done once…"))
     standard = archives.unzipped(engine["python_stdlib.zip"])

@@ -21,7 +21,10 @@ POLICY = pages.POLICY.replace("img-src", "connect-src 'self'; img-src 'self'")
 
 
 def write(folder: Path) -> None:
-    """A file that mlviz did not write, or that was changed since, is never replaced or deleted."""
+    """Write the site into a folder.
+
+    A file that mlviz did not write, or that was changed since, is never replaced or deleted.
+    """
     ours = _written_before(folder)
     tree = files()
     for name, content in tree.items():
@@ -51,7 +54,10 @@ def write(folder: Path) -> None:
 
 
 def files() -> Tree:
-    """The runtime's files are named by their content, so a browser may keep them for ever."""
+    """Return the site's files, by path.
+
+    The runtime's files are named by their content, so a browser may keep them for ever.
+    """
     parts = runtime.parts() | {"tables": pages.tables_archive([{}])}
     parts["pages"] = own_code.archive(folders.own_titles())
     told = own_code.statements(folders.own_titles())
@@ -121,7 +127,10 @@ def _hash_of(path: Path) -> str:
 
 
 def _written_before(folder: Path) -> set[tuple[str, str]]:
-    """A manifest that cannot be read claims nothing, and none claims a file outside the folder."""
+    """List the files that mlviz wrote into the folder the last time.
+
+    A manifest that cannot be read claims nothing, and none claims a file outside the folder.
+    """
     try:
         listed = json.loads((folder / MANIFEST).read_bytes())
         return {

@@ -61,7 +61,7 @@ class Dual:
 
 
 def chain(u: Dual, value: Any, slope: Any) -> Dual:
-    """The chain rule, f(u)′ = f′(u)·u′, given f(u) and f′(u)."""
+    """Apply the chain rule, f(u)′ = f′(u)·u′, given f(u) and f′(u)."""
     return Dual(value, slope * u.dx, slope * u.dy)
 
 

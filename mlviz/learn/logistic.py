@@ -80,7 +80,8 @@ def descend_from(
 ) -> Array:
     """Run gradient descent from every row of `starts` at once: (steps + 1, starts, n + 1)."""
     rate = alpha / len(y)
-    decay = 1 - rate * lam * (np.arange(X.shape[1]) > 0)
+    decay = np.full(X.shape[1], 1 - rate * lam)
+    decay[0] = 1  # θ₀ is not regularised
     scaled_X = rate * X
     thetas = starts
     path = [thetas]

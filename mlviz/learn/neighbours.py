@@ -9,7 +9,9 @@ MOST_ROWS = 300
 
 
 def neighbours_error(X: Array, y: Array, classes: bool) -> float:
-    """The share of rows that two of their neighbours do not vote for, or the mean squared error.
+    """Estimate the error of nearest neighbours.
+
+    The share of rows that two of their neighbours do not vote for, or the mean squared error.
 
     Of a long table a sample is used, which makes the yardstick a little easier to meet.
     """

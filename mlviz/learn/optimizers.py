@@ -151,7 +151,7 @@ def bfgs(
 
 
 def lbfgs(problem: Problem, theta: Array, memory: int = 10) -> Iterator[Step]:
-    """BFGS without the matrix: B∇J is rebuilt from the last few pairs (s, y) in two loops."""
+    """Do BFGS without the matrix: B∇J is rebuilt from the last few pairs (s, y) in two loops."""
     pairs: deque[tuple[Array, Array, float]] = deque(maxlen=memory)
     step = Step(theta, *problem.f(theta))
     yield step

@@ -1,7 +1,7 @@
 """Honest estimates of error: the examples are split, and a model is judged on those it never saw.
 
-Every example draws a lot, and the sets are cut in the order of the lots. Random lots shuffle the
-examples, and the row numbers as lots keep the file's order. The split is stratified: each stratum
+Every example has a sort key, and the sets are cut in the order of the keys. Random keys shuffle the
+examples, and the row numbers as keys keep the file's order. The split is stratified: each stratum
 (a class, or all of a regression's examples) is cut by itself, so every set has the same mix.
 """
 
@@ -14,21 +14,21 @@ from mlviz.learn.run import Array
 TRAIN, VALIDATION, TEST = range(3)
 
 
-def queues(strata: Array, lots: Array) -> Iterator[Array]:
-    """List the examples of each stratum, in the order of their lots."""
+def queues(strata: Array, keys: Array) -> Iterator[Array]:
+    """List the examples of each stratum, in the order of their keys."""
     for stratum in np.unique(strata):
         members = np.flatnonzero(strata == stratum)
-        yield members[np.argsort(lots[members])]
+        yield members[np.argsort(keys[members])]
 
 
-def split(strata: Array, lots: Array, shares: Sequence[float]) -> Array:
+def split(strata: Array, keys: Array, shares: Sequence[float]) -> Array:
     """Give each example's set: set i + 1 takes `shares[i]` of each stratum, and TRAIN the rest.
 
-    The last set takes the highest lots. Every set gets at least one example of each stratum, so a
+    The last set takes the highest keys. Every set gets at least one example of each stratum, so a
     stratum needs more examples than there are shares.
     """
     parts = np.full(len(strata), TRAIN)
-    for queue in queues(strata, lots):
+    for queue in queues(strata, keys):
         end = len(queue)
         for part in range(len(shares), TRAIN, -1):
             set_aside = round(sum(shares[part - 1 :]) * len(queue))
@@ -40,18 +40,18 @@ def split(strata: Array, lots: Array, shares: Sequence[float]) -> Array:
     return parts
 
 
-def k_fold(strata: Array, lots: Array, k: int) -> Array:
+def k_fold(strata: Array, keys: Array, k: int) -> Array:
     """Deal the examples like cards into folds 0 to k − 1. A fit to the others is judged on each."""
-    order = np.concatenate(list(queues(strata, lots)))
+    order = np.concatenate(list(queues(strata, keys)))
     folds = np.empty(len(strata), dtype=int)
     folds[order] = np.arange(len(strata)) % k
     return folds
 
 
-def interleave(strata: Array, lots: Array) -> Array:
+def interleave(strata: Array, keys: Array) -> Array:
     """Order the examples so that they open with one of each stratum, and then keep their mix."""
     progress = np.empty(len(strata))
-    for queue in queues(strata, lots):
+    for queue in queues(strata, keys):
         progress[queue] = np.arange(len(queue)) / len(queue)
     return np.argsort(progress, kind="stable")
 

@@ -12,13 +12,16 @@ def normal_equation_work(m: int, n: Array) -> Array:
 
 
 def descent_work(m: int, n: Array, steps: int) -> Array:
-    """Each step takes two products, Xθ and Xᵀ(Xθ − y), and updates θ."""
+    """Count the operations of gradient descent.
+
+    Each step takes two products, Xθ and Xᵀ(Xθ − y), and updates θ.
+    """
     p = np.asarray(n, dtype=float) + 1
     return np.asarray(steps * (2 * m * p + p))
 
 
 def break_even(m: int, steps: int) -> int:
-    """The fewest features for which descent is less work. Both counts share a factor p."""
+    """Find the fewest features for which descent is less work. Both counts share a factor p."""
     a = 1 / 6
     b = m / 2 + 1
     c = 1.5 * m - steps * (2 * m + 1)

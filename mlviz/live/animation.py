@@ -151,8 +151,8 @@ def estimator_topic(
         gaps = say(
             "Your model gets the gaps too. A missing number is drawn at its column's median."
         )
-        said = scene.notice.text if scene.notice else ""
-        return replace(scene, notice=Notice(sentences(said, gaps), alert=False))
+        earlier = scene.notice.text if scene.notice else ""
+        return replace(scene, notice=Notice(sentences(earlier, gaps), alert=False))
 
     def finished(values: dict[str, Any], s: GuestSettings, dataset: Dataset) -> Estimator:
         return Estimator(estimator, presenter(data, dataset, stand_ins), values, in_stages=False)

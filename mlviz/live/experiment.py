@@ -39,14 +39,14 @@ class Setup(Generic[S]):
 
 
 def scene_of(link: str, files: Files = NO_FILES, **overrides: str) -> Scene:
-    """The scene that a link shows."""
+    """Build the scene that a link shows."""
     topic, given, step = links.chosen(link, **overrides)
     with speaking(topic.read(given).lang or language()):
         return replace(build(topic, given, files), opens_at=step)
 
 
 def settings_of(link: str, files: Files) -> tuple[Topic[Any], Any]:
-    """Those that a link runs with: suited to its data, if that can be loaded."""
+    """Return the settings that a link runs with, suited to its data if that can be loaded."""
     topic, given, _ = links.chosen(link)
     try:
         return topic, set_up(topic, given, files).settings
@@ -57,7 +57,7 @@ def settings_of(link: str, files: Files) -> tuple[Topic[Any], Any]:
 def build(
     topic: Topic[Any], given: Mapping[str, Any] | PageSettings, files: Files = NO_FILES
 ) -> Scene:
-    """The scene for the settings given, with any runs that they have pinned."""
+    """Build the scene for the settings given, with any runs that they have pinned."""
     setup = set_up(topic, dict(given), files)
     scene = run(setup)
     if not setup.settings.pin:
@@ -91,7 +91,7 @@ def set_up(topic: Topic[S], given: Mapping[str, Any], files: Files) -> Setup[S]:
     settings = topic.read(given)
     view = topic.views[settings.view]
     preset = preset_of(topic, settings)
-    suited = dict[str, Any]()
+    suited: dict[str, Any] = {}
     with np.errstate(all="ignore"):
         data = loading.load(settings, view.task_for(settings), files)
         for_a_sweep = view.tuning.suit if view.tuning and settings.swept else ()
@@ -174,7 +174,7 @@ def _with_visible_fixes(scene: Scene, view: View[Any], settings: PageSettings) -
 
 
 def preset_of(topic: Topic[S], settings: S) -> Preset | None:
-    """The preset that these settings are exactly, if any."""
+    """Find the preset that these settings are exactly, if any."""
     return _presets(topic).get(settings.model_copy(update={"lang": "", "new": ""}))
 
 

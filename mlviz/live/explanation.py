@@ -13,20 +13,25 @@ from mlviz.words import language, prose, say
 
 
 def key(topic: Topic[S], s: S) -> str:
-    """The same for as long as the explanation and the source are."""
+    """Return a key that stays the same for as long as the explanation and the source do."""
     listed = [(each.plain, each.tuned) for each in topic.views[s.view].source(s)]
     names = [function.__qualname__ for pair in listed for function in pair if function]
     return " ".join([topic.name, "sweep" if s.swept else s.view, language(), *names])
 
 
 def markdown(topic: Topic[S], s: S) -> str:
-    """A tab that several pages share has one text, under its own name."""
+    """Return the explanation of the page and of its tab.
+
+    A tab that several pages share has one text, under its own name.
+    """
     if page := own_pages().get(topic.name):
         file = page.explanations.get(language()) or page.explanations.get("")
         return file.read_text(encoding="utf-8-sig", errors="replace") if file else ""
     if s.swept:
         return "\n".join([prose("sweep"), prose(topic.name)])
-    view = prose(f"{topic.name}.{s.view}") or prose(s.view) * (s.view not in TITLES)
+    view = prose(f"{topic.name}.{s.view}")
+    if not view and s.view not in TITLES:
+        view = prose(s.view)
     return "\n".join(filter(None, [view, prose(topic.name)]))
 
 

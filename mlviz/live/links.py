@@ -23,7 +23,7 @@ _FRAGMENT = re.compile(r"#(?=[a-z_]+=)")
 
 
 def split(link: str) -> tuple[Topic[Any], list[tuple[str, str]]]:
-    """The topic and the (name, value) pairs of a link, with or without its http://host/."""
+    """Return the topic and the (name, value) pairs of a link, with or without its http://host/."""
     path, _, query = _FRAGMENT.sub("&" if "?" in link else "?", link.strip(), 1).partition("?")
     page = path.rstrip("/").rpartition("/")[2]
     if not has_page(page):
@@ -46,7 +46,7 @@ def _in_our_terms(topic: Topic[Any], pairs: list[tuple[str, str]]) -> list[tuple
 
 
 def chosen(link: str, **overrides: str) -> tuple[Topic[Any], dict[str, Any], float | None]:
-    """The topic, the settings that the link gives, and its step."""
+    """Return the topic, the settings that the link gives, and its step."""
     topic, pairs = split(link)
     kept = [pair for pair in pairs if pair[0] not in overrides]
     return topic, *read_pairs(topic, [*kept, *overrides.items()])
@@ -61,13 +61,13 @@ def read_pairs(
 
 
 def parse(link: str, **overrides: str) -> tuple[Topic[Any], Any, float | None]:
-    """The topic, its settings with the declared defaults, and the step."""
+    """Return the topic, its settings with the declared defaults, and the step."""
     topic, given, step = chosen(link, **overrides)
     return topic, topic.read(given), step
 
 
 def read_step(text: str | None) -> float | None:
-    """`step` is the place on the timeline, in the timeline's own units."""
+    """Read a link's `step`, the place on the timeline in the timeline's own units."""
     try:
         if text is None or math.isfinite(float(text)):
             return None if text is None else float(text)
@@ -100,12 +100,15 @@ def as_settings(keywords: Mapping[str, Any]) -> dict[str, str]:
 
 
 def values_of(settings: PageSettings) -> dict[str, str]:
-    """Every setting in full, so that no later change of a default can alter the link."""
+    """Write every setting in full, so that no later change of a default can alter the link."""
     return {name: written(value) for name, value in settings}
 
 
 def query_of(settings: PageSettings) -> str:
-    """For a pin, which is quoted once more in a link. So letters of any script stay as they are."""
+    """Write the settings as a query.
+
+    For a pin, which is quoted once more in a link. So letters of any script stay as they are.
+    """
     return _NOT_ASCII.sub(lambda found: unquote(found[0]), _query(values_of(settings)))
 
 
@@ -124,7 +127,12 @@ def address_of(topic: Topic[Any], values: Mapping[str, str]) -> str:
         if len(value) > BULKY or (value and name in ("edits", "pin", *lines))
     }
     query = _query({name: value for name, value in values.items() if name not in bulky})
-    return topic.name + f"?{query}" * bool(query) + f"#{_query(bulky)}" * bool(bulky)
+    address = topic.name
+    if query:
+        address += f"?{query}"
+    if bulky:
+        address += f"#{_query(bulky)}"
+    return address
 
 
 def _query(values: Mapping[str, str]) -> str:

@@ -67,7 +67,10 @@ class Event(BaseModel):
     @field_validator("changes", mode="before")
     @classmethod
     def _as_text(cls, changes: Any) -> Any:
-        """Only the names of columns stay a list, as they may hold commas."""
+        """Turn the values of settings into text.
+
+        Only the names of columns stay a list, as they may hold commas.
+        """
         if not isinstance(changes, dict):
             return changes
         return {
@@ -90,7 +93,10 @@ class Request(BaseModel):
     @field_validator("memory", mode="wrap")
     @classmethod
     def _or_forgotten(cls, memory: Any, read: Any) -> Any:
-        """The browser would send a damaged memory for ever, and the link alone is the picture."""
+        """Read what the browser remembers, or forget it if it is damaged.
+
+        The browser would send a damaged memory for ever, and the link alone is the picture.
+        """
         try:
             return read(memory)
         except ValidationError:

@@ -13,7 +13,10 @@ from mlviz.words import say
 
 
 def python_for(scene: Scene, files: Files) -> str:
-    """The code names uploaded files, and holds pasted or edited tables, which are on no disk."""
+    """Write Python that repeats the run.
+
+    The code names uploaded files, and holds pasted or edited tables, which are on no disk.
+    """
     topic, settings, _ = links.parse(scene.link, pin="")  # a pinned run changes no number
     named = {"data": settings.file, "validation": settings.validation, "test": settings.test}
     takes_data = topic.views[settings.view].task_for(settings) is not None
@@ -40,7 +43,7 @@ def python_for(scene: Scene, files: Files) -> str:
 
 
 def _making_of(name: str) -> list[str]:
-    """The lines that make a user's own page, so that the link can name it."""
+    """Write the lines that make a user's own page, so that the link can name it."""
     page = own_pages().get(name)
     if page is None:
         return []
@@ -60,7 +63,7 @@ def _making_of(name: str) -> list[str]:
 
 
 def _table(argument: str, file: OwnFile) -> tuple[list[str], list[str]]:
-    """The imports and the lines that set one argument of `mlviz.run`."""
+    """Write the imports and the lines that set one argument of `mlviz.run`."""
     if not file.typed and file.kind != "table":
         hint = say("Run this in the folder that has your file.")
         return [], [f"{argument} = {file.name!r}  # {hint}"]

@@ -163,7 +163,10 @@ def _awaited_as(state: State, name: str) -> str:
 
 
 def _load_awaited(state: State, role: str, name: str) -> None:
-    """Files of one name are numbered as they come, so another role may have named this one."""
+    """Load the files that the settings name, now that they have come.
+
+    Files of one name are numbered as they come, so another role may have named this one.
+    """
     s = state.settings
     swapped = {other: getattr(s, role) for other in FILES if getattr(s, other) == name}
     state.change(swapped | {role: name})

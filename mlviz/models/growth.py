@@ -10,7 +10,7 @@ import numpy as np
 
 from mlviz import refusals
 from mlviz.data.dataset import Dataset
-from mlviz.data.split import lots
+from mlviz.data.split import random_keys
 from mlviz.learn.run import Array
 from mlviz.learn.validation import interleave
 from mlviz.models import budgets, in_sight, training
@@ -54,7 +54,7 @@ def grow(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) 
     every_size = sizes_for(train.m)
     count = len(every_size) * len(models)
     sizes = every_size[in_sight.values_to_fit(every_size, len(every_size) - 1, few=3)]
-    turn = np.argsort(interleave(train.y, lots(train, seed)))
+    turn = np.argsort(interleave(train.y, random_keys(train, seed)))
     training_sets = [train.take(turn < m) for m in sizes]
     shared = [budgets.with_share(model, count) for model in models.values()]
     jobs = [Job(model, examples) for model in shared for examples in training_sets]
@@ -79,6 +79,12 @@ def grow(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) 
     joins = np.zeros(data.m)
     joins[~data.held] = turn
     return Growth(frames, joins, seconds)
+
+
+def grow_fully(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) -> Growth:
+    """Do as `grow` does, with a frame for every size even just after a change."""
+    with in_sight.drafting(None):
+        return grow(models, data, seed, remember)
 
 
 def is_clear_lead(one: float, other: float, m: int) -> bool:

@@ -23,7 +23,7 @@ class AtThreshold:
         return _at(self.model.fit(train), self.threshold)
 
     def path(self, setting: str, values: Sequence[Any], train: Dataset) -> list[Fit[Any]] | None:
-        """One fit serves every threshold."""
+        """Fit once, and give that fit each threshold in turn."""
         if setting != "threshold":
             return None
         fit = self.model.fit(train)

@@ -22,7 +22,7 @@ _LOOP = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 
 
 def head(sample: bytes) -> bytes:
-    """The size and the one palette, so that nothing flickers.
+    """Return the start of a GIF: its size and its one palette, so that nothing flickers.
 
     `sample` is a PNG of a frame's size with the colours of several, and paper in its first pixel.
     """
@@ -36,7 +36,7 @@ def head(sample: bytes) -> bytes:
 
 
 def block(head: bytes, frame: bytes, milliseconds: int) -> bytes:
-    """`frame` is a PNG. Where it is clear, the frame before stays."""
+    """Turn a PNG into a frame of the GIF. Where it is clear, the frame before stays."""
     picture = _opened(frame).convert("RGBA")
     colors = head[_PALETTE]
     if len(colors) < 3 * UNCHANGED or head[6:10] != struct.pack("<HH", *picture.size):

@@ -15,7 +15,7 @@ _INDENT = re.compile(r"^\s+", re.MULTILINE)
 
 @cache
 def script(*entries: str) -> str:
-    """Modules and all that they import, each in a scope of its own, in import order.
+    """Join modules and all that they import, each in a scope of its own, in import order.
 
     Their exports are in `modules`, by file name.
     """
@@ -46,5 +46,5 @@ def _scoped(name: str) -> str:
 
 @cache
 def _source(name: str) -> str:
-    """A file without its indentation and the lines that are only comments."""
+    """Read a file without its indentation and the lines that are only comments."""
     return _INDENT.sub("", _COMMENT_LINES.sub("", (STATIC / name).read_text(encoding="utf-8")))

@@ -18,7 +18,10 @@ _LISTS = (list, tuple)
 
 
 def encode(scene: object, effort: int = 1) -> bytes:
-    """`effort` is zlib's level: the quickest for a live reply, more for a file that is kept."""
+    """Encode a scene as bytes for the player.
+
+    `effort` is zlib's level: the quickest for a live reply, more for a file that is kept.
+    """
     arrays = bytearray()
     header = _describe(scene, arrays)
     return zlib.compress(with_header(header, arrays), effort)
@@ -31,7 +34,7 @@ def with_header(header: object, body: bytes | bytearray) -> bytes:
 
 
 def _describe(value: Any, arrays: bytearray) -> Any:
-    """The JSON form of a value. Its arrays go to `arrays`, and leave a reference."""
+    """Return the JSON form of a value. Its arrays go to `arrays`, and leave a reference."""
     if isinstance(value, _PLAIN):
         return value
     if isinstance(value, _LISTS):
@@ -82,7 +85,7 @@ def _sent(kind: type) -> list[str]:
 
 
 def _quantise(grid: NDArray[Any], mark: Field) -> NDArray[np.uint8]:
-    """Levels 0 to LEVELS, or class numbers; 255 is clear."""
+    """Round a field to levels 0 to LEVELS, or to class numbers. 255 is clear."""
     if mark.scale == "regions":
         return grid.astype(np.int8).view(np.uint8)
     levels = (grid - float(mark.low)) * float(LEVELS / ((mark.high - mark.low) or 1))
@@ -92,7 +95,10 @@ def _quantise(grid: NDArray[Any], mark: Field) -> NDArray[np.uint8]:
 
 
 def _store_levels(levels: NDArray[np.uint8], arrays: bytearray) -> dict[str, Any]:
-    """Fields are smooth in time and space, so differences along both deflate to almost nothing."""
+    """Store a field's levels as differences.
+
+    Fields are smooth in time and space, so differences along both deflate to almost nothing.
+    """
     lags = [levels.shape[-2] * levels.shape[-1], levels.shape[-1]]
     flat = levels.flatten()
     for lag in lags:

@@ -27,6 +27,6 @@ def faded(color: str, opacity: float) -> str:
 
 
 def mixed(color: str, paper: str, strength: float) -> str:
-    """An opaque colour that looks like a faded one on this paper."""
+    """Return an opaque colour that looks like a faded one on this paper."""
     pairs = zip(channels(color), channels(paper), strict=True)
     return "#" + bytes(round(a * strength + b * (1 - strength)) for a, b in pairs).hex()

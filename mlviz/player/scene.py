@@ -29,7 +29,7 @@ class Scene(Storyboard):
         export.save(self, path, panel, step)
 
     def figure(self, step: float | None = None) -> Figure:
-        """The frame nearest to `step` as a Plotly figure; by default, the link's own."""
+        """Draw the frame nearest to `step`, by default the link's own, as a Plotly figure."""
         from mlviz.player.figure import figure  # Plotly is slow to import
 
         return figure(self, step)

@@ -241,7 +241,7 @@ def polynomial_degree(default: int, most: int = 15, **extras: Unpack[Extras]) ->
 
 
 def rate_schedule(**extras: Unpack[Extras]) -> Any:
-    """The setting `schedule`. A view that lists it lets α be changed from the step in sight."""
+    """Declare `schedule`. A view that lists it lets α be changed from the step in sight."""
     extras.setdefault("help", "15:0.01 means that α is 0.01 from step 15 on.")
     extras.setdefault("example", "15:0.01, 40:0.001")
     return checked_text(
@@ -253,7 +253,7 @@ def rate_schedule(**extras: Unpack[Extras]) -> Any:
 
 
 def read_schedule(text: str) -> tuple[tuple[int, float], ...]:
-    """(step, α) for each change. Raises ValueError on a malformed one."""
+    """Read (step, α) for each change, or raise ValueError."""
     pairs = [change.split(":") for change in text.split(",") if change.strip()]
     changes = tuple((int(step), float(alpha)) for step, alpha in pairs)
     steps = [step for step, _ in changes]

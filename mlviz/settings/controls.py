@@ -73,7 +73,7 @@ class Extras(TypedDict, total=False):
 
 
 def written(value: Any) -> str:
-    """A setting's value as it stands in a link. It reads back exactly."""
+    """Write a setting's value as it stands in a link. It reads back exactly."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -135,7 +135,7 @@ def flag(default: bool, label: str, **extras: Unpack[Extras]) -> Any:
 
 
 def choice(default: str, label: str, options: Mapping[str, str], **extras: Unpack[Extras]) -> Any:
-    """One of `options`, which maps the name in a link to the name on screen."""
+    """Declare a choice of one of `options`, which maps the name in a link to the name on screen."""
     expects = later("one of {names}")
     facts = {"names": ", ".join(filter(None, options))}
     control = Control("choice", label, expects, options=options, facts=facts, **extras)
@@ -145,7 +145,7 @@ def choice(default: str, label: str, options: Mapping[str, str], **extras: Unpac
 def several(
     default: tuple[str, ...], label: str, options: Mapping[str, str], **extras: Unpack[Extras]
 ) -> Any:
-    """Any of `options`, as a tuple[str, ...] in their declared order."""
+    """Declare a choice of any of `options`, as a tuple[str, ...] in their declared order."""
     expects = later("some of {names}, with commas between")
     facts = {"names": ", ".join(options)}
     in_order = AfterValidator(lambda names: tuple(name for name in options if name in names))
@@ -162,7 +162,7 @@ def numbers(
     most: int,
     **extras: Unpack[Extras],
 ) -> Any:
-    """A typed list, as a tuple[float, ...] or tuple[int, ...]."""
+    """Declare a typed list of numbers, as a tuple[float, ...] or tuple[int, ...]."""
     expects = later("up to {most} numbers from {low:g} to {high:g}, with commas between")
     facts = {"low": low, "high": high, "most": most}
     fits = _holds(lambda values: len(values) <= most and all(low <= v <= high for v in values))
@@ -183,7 +183,7 @@ def text(
 def checked_text(
     label: str, expects: str, parse: Callable[[str], object], **extras: Unpack[Extras]
 ) -> Any:
-    """Text, empty by default, that `parse` accepts without a ValueError."""
+    """Declare text, empty by default, that `parse` accepts without a ValueError."""
     parses = _holds(lambda value: parse(value) is not None)
     return _declare(Field(""), Control("text", label, expects, **extras), _TYPED, parses)
 

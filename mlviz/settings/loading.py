@@ -232,7 +232,8 @@ def _axes_by_number(s: PageSettings, task: Task, files: Files) -> list[int]:
     numbers = {name: number for number, name in enumerate(_columns(s, task, files))}
     if not numbers:
         return []
-    across, up = (*axes.place, "")[:2]
+    across = axes.place[0]
+    up = axes.place[1] if len(axes.place) > 1 else ""
     return [numbers.get(name, edits.NO_COLUMN) for name in (across, up, axes.target)]
 
 

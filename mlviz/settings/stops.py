@@ -8,7 +8,7 @@ POSITIONS = 100
 
 
 def refined(stops: Sequence[float]) -> list[float]:
-    """The stops with round numbers between them, spread evenly or by ratio as they are."""
+    """Add round numbers between the stops, spread evenly or by ratio as they are."""
     declared = sorted({float(stop) for stop in stops})
     gaps = [high - low for low, high in pairwise(declared)]
     by_ratio = declared[0] >= 0 and max(gaps) > 3 * min(gaps) and gaps[-1] > 3 * gaps[0]
@@ -20,7 +20,7 @@ def refined(stops: Sequence[float]) -> list[float]:
 
 
 def _step(k: int) -> float:
-    """1, 0.5, 0.2, 0.1, … for k = 0, 1, 2, 3, …"""
+    """Return 1, 0.5, 0.2, 0.1, … for k = 0, 1, 2, 3, …"""
     return float(f"{(1, 0.5, 0.2)[k % 3]}e{-(k // 3)}")
 
 

@@ -112,7 +112,7 @@ class Topic(Generic[S]):
     title: str = ""  # of a user's page; those of the built-in ones are in `CHAPTERS`
 
     def given(self, values: Mapping[str, Any] | str) -> dict[str, Any]:
-        """What a query or values by name choose, with the settings of any exercise they name."""
+        """Return what a query or values by name choose, with the settings of any exercise."""
         chosen = values_in(values) if isinstance(values, str) else dict(values)
         if not (name := chosen.get("exercise")):
             return chosen
@@ -148,7 +148,7 @@ class Topic(Generic[S]):
         return {name: text for name, text in values.items() if drawn.get(name) != text}
 
     def read(self, values: Mapping[str, Any] | str = "") -> S:
-        """Settings from a query or from values by name; the rest take their defaults."""
+        """Read settings from a query or from values by name. The rest take their defaults."""
         given = self.given(values)
         view = given.get("view") or next(iter(self.views))
         if view not in self.views:

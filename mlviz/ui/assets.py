@@ -83,7 +83,7 @@ def _asks_for_a_page(scope: Scope) -> bool:
 
 @cache
 def _modules(entry: str) -> set[str]:
-    """A module and all that it imports."""
+    """List a module and all that it imports."""
     imported = _IMPORT.findall((STATIC / entry).read_text(encoding="utf-8"))
     return {entry}.union(*map(_modules, imported))
 

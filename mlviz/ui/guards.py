@@ -19,7 +19,7 @@ FOREIGN_HOST = (
 
 
 def own_path(name: str) -> str:
-    """The path of one of mlviz's own routes."""
+    """Return the path of one of mlviz's own routes."""
     base = str(st.get_option("server.baseUrlPath")).strip("/")
     return f"/{base}/mlviz/{name}" if base else f"/mlviz/{name}"
 

@@ -12,7 +12,7 @@ from mlviz.words import say, speaking
 
 
 def script_of(page: str) -> str:
-    """A page's script, relative to app.py."""
+    """Return the path of a page's script, relative to app.py."""
     return f"pages/{module_name(page)}.py"
 
 

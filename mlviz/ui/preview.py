@@ -23,9 +23,9 @@ def problem(message: str) -> None:
     st.html(f'<div class="problem" role="alert"><p>{escape(message)}</p></div>')
 
 
-def remarks(said: Iterable[str]) -> None:
+def remarks(notes: Iterable[str]) -> None:
     """Show remarks, if there are any, as plain text."""
-    if text := sentences(*said):
+    if text := sentences(*notes):
         st.html(f'<p class="remarks">{escape(text)}</p>')
 
 
@@ -39,14 +39,14 @@ def of_table(table: pd.DataFrame) -> str:
         holds = say("numbers") if column.dtype.kind == "f" else say("text")
         columns.append([name, holds, *frames.as_text(column).fillna("")])
     rows = "".join(map(_row, zip(*columns, strict=True)))
-    said = sentences(
+    summary = sentences(
         say("Rows: {rows:,}. Columns: {columns:,}.", rows=m, columns=n),
         say("The first {columns} are shown.", columns=COLUMNS) if n > COLUMNS else "",
         *table.attrs.get("notes", "").splitlines()[:NOTES],
     )
     return (
         f'<div class="preview" role="region" aria-label="{escape(say("Preview"))}" tabindex="0">'
-        f'<table>{rows}</table></div><p class="remarks">{escape(said)}</p>'
+        f'<table>{rows}</table></div><p class="remarks">{escape(summary)}</p>'
     )
 
 

@@ -65,7 +65,7 @@ def slot(place: str) -> None:
 
 
 def picture(page: str, follow: bool) -> Any:
-    """The player's slot. Its result has the `dialog` asked for, and any tables to `restore`.
+    """Place the player. Its result has the `dialog` asked for, and any tables to `restore`.
 
     With `follow`, the browser tells of every new link and frame.
     """
@@ -101,7 +101,7 @@ def _hear(told: Json) -> None:
 
 
 def language_switch() -> None:
-    """For a page with no picture."""
+    """Place the choice of language, on a page with no picture."""
     names = {code: words.name_of(code) for code in words.LANGUAGES}
     label = words.say("Language")
     now = words.language()
@@ -113,7 +113,7 @@ def language_switch() -> None:
 
 
 def language() -> str:
-    """The one that the browser last told of or, before that, the link's or the browser's own."""
+    """Return the language that the browser last told of, or else the link's or its own."""
     shown()
     told = st.session_state.get("language")
     return told or st.query_params.get("lang") or st.context.locale or "en"

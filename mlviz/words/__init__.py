@@ -30,18 +30,24 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def say(sentence: str, /, **values: object) -> str:
-    """`say("α = {alpha} overshoots.", alpha=num(alpha))`. With no values, braces are plain text."""
-    said = _catalogue(_language.get()).gettext(sentence) if sentence else ""
-    return said.format(**values) if values else said
+    """Translate a sentence, and fill in its named places.
+
+    `say("α = {alpha} overshoots.", alpha=num(alpha))`. With no values, braces are plain text.
+    """
+    translated = _catalogue(_language.get()).gettext(sentence) if sentence else ""
+    return translated.format(**values) if values else translated
 
 
 def say_count(one: str, many: str, n: int, /, **values: object) -> str:
-    """`say_count("{n:,} row is left.", "{n:,} rows are left.", n)`."""
+    """Say a sentence about n things, in the singular or the plural.
+
+    `say_count("{n:,} row is left.", "{n:,} rows are left.", n)`.
+    """
     return _catalogue(_language.get()).ngettext(one, many, int(n)).format(n=n, **values)
 
 
 def later(sentence: str) -> str:
-    """Marks a constant for translation. Give it to `say` where it is shown."""
+    """Mark a constant for translation. Give it to `say` where it is shown."""
     return sentence
 
 
@@ -70,14 +76,15 @@ def sentences(*parts: str) -> str:
 
 
 def prose(name: str) -> str:
-    """The Markdown file of this name in the language's folder, or "" if there is none."""
+    """Read the Markdown file of this name in the language's folder, or "" if there is none."""
     path = HERE / _language.get() / f"{name}.md"
     return path.read_text(encoding="utf-8") if path.is_file() else ""
 
 
 def player_sentences() -> dict[str, str]:
-    """The translation of each sentence in the player's JavaScript."""
-    return {english: said for english in _in_the_player() if (said := say(english)) != english}
+    """Translate each sentence in the player's JavaScript."""
+    translations = {english: say(english) for english in _in_the_player()}
+    return {english: text for english, text in translations.items() if text != english}
 
 
 @cache
@@ -88,7 +95,7 @@ def _in_the_player() -> list[str]:
 
 
 def name_of(code: str) -> str:
-    """A language's name in that language."""
+    """Return a language's name in that language."""
     with speaking(code):
         return say("English")  # Translators: the name of your own language.
 

@@ -10,12 +10,12 @@ _AS_TYPED = _FULL_WIDTH | str.maketrans("−–—。、\u3000", "---., ")
 
 
 def as_typed(text: str) -> str:
-    """Digits and signs from a Chinese keyboard, or copied from the screen, in ASCII."""
+    """Turn digits and signs from a Chinese keyboard, or copied from the screen, into ASCII."""
     return text.translate(_AS_TYPED)
 
 
 def num(value: float, digits: int = 4) -> str:
-    """To `digits` significant digits, with a true minus sign. Never "nan" or "inf"."""
+    """Write a number to `digits` significant digits, with a true minus. Never "nan" or "inf"."""
     if math.isnan(value):
         return say("undefined")
     if math.isinf(value):
@@ -27,7 +27,7 @@ def num(value: float, digits: int = 4) -> str:
 
 
 def factor(value: float, digits: int = 4) -> str:
-    """As `num`, in brackets if negative, to follow an operator."""
+    """Write a number as `num` does, in brackets if negative, to follow an operator."""
     return f"({num(value, digits)})" if value < 0 else num(value, digits)
 
 

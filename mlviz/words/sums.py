@@ -13,7 +13,7 @@ ROUNDING = 1e-13  # a sum this small beside its terms is what rounding left of a
 def worked(
     pattern: str, rule: Callable[..., float], operands: Sequence[float], digits: int = 4
 ) -> str:
-    """`pattern` with the operands in its {} gaps, then " = " and what `rule` makes of them.
+    """Write `pattern` with the operands in its {} gaps, then " = " and what `rule` makes of them.
 
     The operands get as many digits as it takes for the answer to follow from them.
     """
@@ -32,17 +32,17 @@ def _as_read(text: str, value: float) -> np.float64:
 
 
 def total(*terms: float) -> float:
-    """The sum, which is exactly 0 where the terms cancel."""
+    """Return the sum, which is exactly 0 where the terms cancel."""
     added = sum(terms)
     return 0.0 if abs(added) < ROUNDING * max(map(abs, terms)) else added
 
 
 def products(*pairs: float) -> float:
-    """u₁v₁ + u₂v₂ + … from u₁, v₁, u₂, v₂, …"""
+    """Return u₁v₁ + u₂v₂ + … from u₁, v₁, u₂, v₂, …"""
     return total(*(u * v for u, v in zip(pairs[::2], pairs[1::2], strict=True)))
 
 
 def weighted_sum(weights: Sequence[float], values: Sequence[float]) -> str:
-    """Such as "0.5 × 1 + (−2) × 0.3 = −0.1"."""
+    """Write out a weighted sum, such as "0.5 × 1 + (−2) × 0.3 = −0.1"."""
     pairs = [number for pair in zip(weights, values, strict=True) for number in pair]
     return worked(" + ".join(["{} × {}"] * len(weights)), products, pairs)

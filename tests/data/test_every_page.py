@@ -65,7 +65,7 @@ def degenerate(draw, classes):
 
 @pytest.mark.parametrize("page", TITLES)
 def test_a_scene_or_a_message(page):
-    topic = topic_named(page)
+    topic, drawn = topic_named(page), []
     for name, view in topic.views.items():
 
         @settings(max_examples=8)
@@ -88,9 +88,8 @@ def test_a_scene_or_a_message(page):
             else:
                 drawn.append(name)
 
-        drawn = []
         check()
-        assert drawn, f"{name} refused every table"
+        assert name in drawn, f"{name} refused every table"
 
 
 def without_refused(changes, attempt):

@@ -15,8 +15,8 @@ def sorted_rows(sizes):
 
 @given(class_sizes, st.floats(0.001, 0.49), st.floats(0.001, 0.49))
 def test_every_part_gets_its_share_of_every_class(sizes, first, second):
-    strata, lots = sorted_rows(sizes)
-    parts = validation.split(strata, lots, [first, second])
+    strata, keys = sorted_rows(sizes)
+    parts = validation.split(strata, keys, [first, second])
     for k, size in enumerate(sizes):
         counts = np.bincount(parts[strata == k], minlength=3)
         assert counts.min() >= 1
@@ -30,15 +30,15 @@ def test_row_numbers_as_lots_keep_the_order():
 
 @given(class_sizes, st.integers(2, 5))
 def test_folds_are_level_overall_and_in_each_class(sizes, k):
-    strata, lots = sorted_rows(sizes)
-    folds = validation.k_fold(strata, lots, k)
+    strata, keys = sorted_rows(sizes)
+    folds = validation.k_fold(strata, keys, k)
     for rows in (folds, *(folds[strata == c] for c in range(len(sizes)))):
         assert np.ptp(np.bincount(rows, minlength=k)) <= 1
 
 
 def test_an_interleaved_order_opens_with_each_class_and_keeps_the_mix():
-    strata, lots = sorted_rows([90, 10])
-    order = validation.interleave(strata, lots)
+    strata, keys = sorted_rows([90, 10])
+    order = validation.interleave(strata, keys)
     assert sorted(order) == list(range(100)) and set(strata[order[:2]]) == {0, 1}
     assert np.abs(strata[order].cumsum() - np.arange(1, 101) / 10).max() <= 1
 

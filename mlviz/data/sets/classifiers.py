@@ -26,7 +26,10 @@ def stray_negative() -> Dataset:
 
 
 def three_pairs() -> Dataset:
-    """Each class beats one of the others round the origin, so one-vs-one ties there."""
+    """Make three classes on which one-vs-one has a tie.
+
+    Each class beats one of the others round the origin, so one-vs-one ties there.
+    """
     X = [(-1, -2), (5, -2), (2.2, 0.1), (-0.8, 5.3), (-1.2, 1.9), (-4.2, -3.3)]
     return Dataset.of(X, [0, 0, 1, 1, 2, 2], classes=("A", "B", "C"))
 

@@ -83,7 +83,7 @@ def credit(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def separable(rng: Generator, size: int, margin: float, flip: float) -> Dataset:
-    """Points at least `margin` from a hidden line, then a share `flip` of the labels swapped."""
+    """Generate examples at least `margin` from a line, then swap a share `flip` of the labels."""
     y = np.arange(size) % 2
     across = (2 * y - 1) * (margin + rng.uniform(0, 1.5, size)) + 0.3
     along = rng.uniform(-2, 2, size)
@@ -102,7 +102,7 @@ def clusters(rng: Generator, size: int, noise: float, classes: int) -> Dataset:
 
 
 def skewed(rng: Generator, size: int, skew: float) -> Dataset:
-    """A share `skew` of positives, with the class means two deviations apart."""
+    """Generate a share `skew` of positives, with the class means two deviations apart."""
     y = rng.permutation(size) < max(1, round(skew * size))
     return Dataset.of(rng.normal(size=(size, 2)) + np.sqrt(2) * y[:, None], y, classes=TWO)
 

@@ -8,7 +8,7 @@ from mlviz.data.source import Source
 
 
 def outlier() -> Dataset:
-    """Two tidy groups four apart, and one positive that stands among the negatives."""
+    """Make two tidy groups four apart, and one positive that stands among the negatives."""
     negatives = [(1, 1), (1, 2), (1, 3), (0, 2)]
     positives = [(5, 1), (5, 2), (5, 3), (6, 2), (1.5, 2)]
     return Dataset.of(negatives + positives, [0] * 4 + [1] * 5, classes=TWO)

@@ -13,7 +13,7 @@ FILES = Path(__file__).parent / "files"
 
 @lru_cache(maxsize=4)
 def measurements(name: str) -> Dataset:
-    """The named file. Every visitor gets the same arrays, so they are read-only."""
+    """Load the named file. Every visitor gets the same arrays, so they are read-only."""
     header, *lines = (FILES / f"{name}.csv").read_text(encoding="utf-8").splitlines()
     *features, target = header.split(",")
     X = np.loadtxt(lines, delimiter=",", usecols=range(len(features)))

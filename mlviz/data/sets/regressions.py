@@ -26,7 +26,10 @@ def related(rng: Generator, size: int, noise: float) -> Dataset:
 
 
 def five_rows() -> Dataset:
-    """The best plane is y = 1 + 3x₁ + 2x₂, with residuals 1, −1, 0, −1, 1."""
+    """Make five examples of two features, for working by hand.
+
+    The best plane is y = 1 + 3x₁ + 2x₂, with residuals 1, −1, 0, −1, 1.
+    """
     return Dataset.of([[-1, 0], [0, -1], [1, 1], [1, 3], [2, 2]], [-1, -2, 6, 9, 12])
 
 

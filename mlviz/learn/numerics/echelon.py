@@ -135,14 +135,17 @@ def _column_squares(A: Array) -> Array:
 
 
 def row_space(E: Array, turns: Array) -> tuple[Array, Array]:
-    """E = L Zᵀ with L square and Z orthonormal. The shortest θ with Eθ = t is Z L⁻¹t."""
+    """Factorise E by its row space.
+
+    E = L Zᵀ with L square and Z orthonormal. The shortest θ with Eθ = t is Z L⁻¹t.
+    """
     order = np.argsort(turns)  # in this order, small columns keep their digits beside large ones
     Z, upper = np.linalg.qr(E.T[order])
     return upper.T, Z[np.argsort(order)]
 
 
 def shortest(E: Array, turns: Array, targets: Array) -> Array:
-    """The θ of least norm with Eθ = t, for each row t of `targets`. E has independent rows."""
+    """Find the θ of least norm with Eθ = t, for each row t of `targets`. E has independent rows."""
     L, Z = row_space(E, turns)
     return np.asarray(Z @ np.linalg.solve(L[::-1, ::-1], targets.T[::-1])[::-1]).T
 

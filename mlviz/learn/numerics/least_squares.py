@@ -25,7 +25,7 @@ def least_squares(X: Array, y: Array, lam: float = 0.0) -> Array:
 def ridge_path(
     X: Array, y: Array, lams: ArrayLike, penalised: Array | None = None, tick: Tick = quietly
 ) -> Array:
-    """`least_squares` for every λ, with one pass over the rows: (len(lams), n + 1).
+    """Do `least_squares` for every λ, with one pass over the rows: (len(lams), n + 1).
 
     `penalised` is the diagonal of L, as n + 1 booleans; by default all but the bias.
     """
@@ -34,7 +34,7 @@ def ridge_path(
 
 
 def ridge_weights(A: Array, target: Array, lams: Array, turns: Array | None, tick: Tick) -> Array:
-    """The `Weights` of the penalty λ‖w‖²."""
+    """Return the `Weights` of the penalty λ‖w‖²."""
     if turns is None:
         back = np.eye(len(A))
     else:
@@ -55,7 +55,7 @@ def triangle_path(
     tick: Tick = quietly,
     weights: Weights = ridge_weights,
 ) -> Array:
-    """`ridge_path` on rows that are reduced already, or the path of another penalty."""
+    """Do `ridge_path` on rows that are reduced already, or find the path of another penalty."""
     thetas = np.empty((len(lams), len(penalised)))
     priced = (lams > 0) & penalised.any()
     if not priced.all():

@@ -48,11 +48,11 @@ class Split:
         """Shuffle each of the given sets, so that its first few examples are a fair sample."""
         data = replace(data, held=parts != TRAIN)
         strata = split.strata(data)
-        lots = split.lots(data, seed)
+        keys = split.random_keys(data, seed)
         shuffled = []
         for part in (TRAIN, VALIDATION, TEST):
             members = np.flatnonzero(parts == part)
-            shuffled.append(members[interleave(strata[members], lots[members])])
+            shuffled.append(members[interleave(strata[members], keys[members])])
         return Split(data, parts, shuffled)
 
 

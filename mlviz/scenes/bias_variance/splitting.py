@@ -48,11 +48,11 @@ class Deal:
     errors: list[float]  # on each set that has examples
 
     @staticmethod
-    def of(study: Study, lots: Array) -> "Deal":
+    def of(study: Study, keys: Array) -> "Deal":
         """Find the order in which the examples are dealt, then fit the model and measure it."""
         dealt_in = np.zeros(study.data.m, dtype=int)
         first = 1
-        queues = validation.queues(study.split.parts, lots)
+        queues = validation.queues(study.split.parts, keys)
         for queue, count in zip(queues, FRAME_COUNTS, strict=False):
             dealt_in[queue] = first + np.arange(len(queue)) * count // len(queue)
             first += count
@@ -67,7 +67,7 @@ def splitting(s: Settings, data: Dataset) -> Scene:
         key = data.y if data.classes else data.X[:, 0]
         data = data.take(np.argsort(key, kind="stable"))
     study = study_of(s, data)
-    shuffled = Deal.of(study, split.lots(study.data, s.seed))
+    shuffled = Deal.of(study, split.random_keys(study.data, s.seed))
     unshuffled = Deal.of(_unshuffled(s, study), np.arange(study.data.m))
 
     ends = np.cumsum(FRAME_COUNTS[: len(shuffled.errors)])  # the last frame of each set

@@ -8,7 +8,6 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.models import budgets
 from mlviz.models.growth import SIZES, Growth, is_clear_lead
-from mlviz.models.in_sight import drafting
 from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Color, Each, Line
 from mlviz.player.scene import Changes, Panel, Scene
@@ -40,8 +39,7 @@ def what_helps(s: Settings, data: Dataset) -> Scene:
         "algorithm": rivals["algorithm"].name,
         "features": say("With degree-{degree} features", degree=s.degree),
     }
-    with drafting(None):  # the timeline rests on few examples, and the result is of them all
-        growth = growth_of(s, rivals, data)
+    growth = growth_of(s, rivals, data, rests_early=True)
     frames = growth.frames["features"]
     pictures = [_picture(s, growth, key, names[key]) for key in ("algorithm", "features")]
     rest = int(np.abs(np.log(frames.places / FEW)).argmin())
@@ -73,7 +71,7 @@ def _picture(s: Settings, growth: Growth, key: str, title: str) -> Panel:
     is_trained_on = has_joined(growth, frames, plane) & ~frames.data.held[plane.drawn]
     tint, *others, boundary = picture.model_marks()
     marks = [tint, *others, replace(boundary, color=COLORS[key], label="")]
-    return picture.panel(title, model=marks, opacity=Each(is_trained_on * 1), legend=False)
+    return picture.panel(title, model=marks, opacity=Each(is_trained_on.astype(int)), legend=False)
 
 
 def _learning_curves(growth: Growth, names: dict[str, str]) -> Panel:

@@ -20,7 +20,7 @@ STEP_OF = later("step {step:,} of {last:,}")
 
 
 def step_timeline(shown: Array, name: str = "step", label: str = STEP_OF) -> Timeline:
-    """Frames at the steps `shown`. `label` is a `later` sentence with {step} and {last}."""
+    """Label frames at the steps `shown`. `label` is a `later` sentence with {step} and {last}."""
     steps = shown.tolist()
     form = say(label)
     safe_form = re.sub(r"\{last[^}]*\}", "?", form)
@@ -34,7 +34,7 @@ def step_timeline(shown: Array, name: str = "step", label: str = STEP_OF) -> Tim
 def value_timeline(
     name: str, values: ArrayLike, rest: float | None = None, setting: str = ""
 ) -> Timeline:
-    """Frames over a hyperparameter. The opening play stops at the value nearest `rest`."""
+    """Label frames over a hyperparameter. The opening play stops at the value nearest `rest`."""
     places = np.asarray(values, dtype=float)
     frame = None if rest is None else int(np.abs(places - rest).argmin())
     return Timeline(
@@ -43,7 +43,7 @@ def value_timeline(
 
 
 def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
-    """A range with some width that holds every finite value."""
+    """Return a range with some width that holds every finite value."""
     joined = np.concatenate([np.ravel(part) for part in values]).astype(float)
     finite = joined[np.isfinite(joined)]
     low, high = (finite.min(), finite.max()) if finite.size else (0.0, 1.0)
@@ -53,7 +53,7 @@ def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
 
 
 def axis_for(label: str, *values: ArrayLike, log: bool | None = False, zero: bool = False) -> Axis:
-    """An axis that holds the values. `log=None` picks a log scale if they span decades."""
+    """Make an axis that holds the values. `log=None` picks a log scale if they span decades."""
     joined = np.concatenate([np.ravel(part) for part in values]).astype(float)
     positive = joined[np.isfinite(joined) & (joined > 0)]
     if log is None:
@@ -62,7 +62,9 @@ def axis_for(label: str, *values: ArrayLike, log: bool | None = False, zero: boo
         low, high = np.log10([max(positive.min(), 1e-16 * positive.max()), positive.max()])
         low, high = _steady(low - 0.05, high + 0.05)
         return Axis(label, (10**low, 10 ** min(high, 308)), log=True)
-    return Axis(label, _steady(*span(joined, [0] * zero, pad=0)))
+    if zero:
+        joined = np.append(joined, 0)
+    return Axis(label, _steady(*span(joined, pad=0)))
 
 
 def chart(
@@ -110,7 +112,7 @@ class Curve:
 
 
 def trail(shown: Array, places: Array) -> tuple[Array, Each]:
-    """Which vertices of a long path to send, and the last of them that each frame reaches.
+    """Choose which vertices of a long path to send, and the last that each frame reaches.
 
     `places` is each vertex's place on the timeline, rising; `shown` is each frame's.
     """
@@ -120,7 +122,7 @@ def trail(shown: Array, places: Array) -> tuple[Array, Each]:
 
 
 def curve_marks(curve: Curve, shown: Array, whole: bool = False) -> list[Mark]:
-    """The curve up to the frame in colour. What lies ahead is faint, unless drawn `whole`."""
+    """Draw the curve up to the frame in colour. What lies ahead is faint, unless drawn `whole`."""
     kept, upto = trail(shown, curve.places)
     x = curve.places[kept]
     y = np.asarray(curve.values, dtype=float)[kept]
@@ -144,7 +146,7 @@ def curves_panel(
     whole: bool = False,
     schedule: Sequence[tuple[int, float]] = (),
 ) -> Panel:
-    """Curves revealed up to the frame, over any marks in `under`. A named axis is fitted.
+    """Draw curves up to the frame, over any marks in `under`. A named axis is fitted.
 
     Over a setting, nothing is yet to happen: draw the curves `whole`. A `schedule` is marked.
     """
@@ -160,7 +162,7 @@ def curves_panel(
 
 
 def schedule_marks(schedule: Sequence[tuple[int, float]], x: Axis, y: Axis) -> list[Mark]:
-    """A line at each step where α changes, with the new α. Labels take turns at three heights."""
+    """Mark each step where α changes, with the new α. Labels take turns at three heights."""
     (left, right), (low, high) = x.range, y.range
     changes = [(step, alpha) for step, alpha in schedule if step <= right]
     if not changes:
@@ -180,6 +182,6 @@ def schedule_marks(schedule: Sequence[tuple[int, float]], x: Axis, y: Axis) -> l
 
 
 def count_axis(label: str, last: float) -> Axis:
-    """From 0 to `last`, with no tick between whole numbers."""
+    """Make an axis from 0 to `last`, with no tick between whole numbers."""
     ticks = [(float(k), str(k)) for k in range(int(last) + 1)] if last < 7 else None
     return Axis(label, span([0, max(last, 1)], pad=0.045), ticks=ticks)

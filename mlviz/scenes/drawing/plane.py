@@ -105,7 +105,7 @@ class Plane:
         return np.asarray(self.data.train.X.mean(axis=0))
 
     def inputs_at(self, x: Array, y: Array | None = None) -> Array:
-        """Full rows of features, (len(x), n), for places in the plane."""
+        """Return the examples, (len(x), n), that stand at these places in the plane."""
         X = np.tile(self._mean, (len(x), 1))
         X[:, 0] = x
         if self.two_features:
@@ -119,21 +119,21 @@ class Plane:
         return self.inputs_at(x.ravel(), y.ravel())
 
     def sweep(self, count: int = 120) -> Array:
-        """Inputs from the left edge to the right, (count, n), for a regression curve."""
+        """Return inputs from the left edge to the right, (count, n), for a regression curve."""
         return self.inputs_at(np.linspace(*self.x.range, count))
 
     def square(self, values: Array) -> Array:
-        """(..., resolution²) -> (..., resolution, resolution)."""
+        """Reshape values on `grid` from (..., resolution²) to (..., resolution, resolution)."""
         return values.reshape(*values.shape[:-1], self.resolution, self.resolution)
 
     def field(self, values: Array, **style: Any) -> Field:
-        """Colours for values on `grid`: one row of them, or one row a frame."""
+        """Colour the plane by values on `grid`: one row of them, or one row a frame."""
         grid = self.square(values)
         style.setdefault("opacity", 0.3 if style.get("scale") == "regions" else 0.34)
         return Field(Each(grid) if grid.ndim == 3 else grid, self.x.range, self.y.range, **style)
 
     def boundary(self, values: Array, *levels: float, **style: Any) -> Line:
-        """Where values on `grid` cross the levels (default 0). Give scores, not probabilities."""
+        """Trace where values on `grid` cross the levels, or 0. Give scores, not probabilities."""
         trace = moving_level_lines if values.ndim == 2 else level_lines
         x, y = trace(self.square(values), self.x.range, self.y.range, *(levels or [0.0]))
         return Line(x, y, **{"hover": None, "pinnable": True, **style})
@@ -153,7 +153,7 @@ class Plane:
         at: tuple[Numbers, Numbers] | None = None,
         **style: Any,
     ) -> list[Mark]:
-        """The data: classes by colour and shape, held-out rows hollow. `z` has a value a row.
+        """Draw classes by colour and shape, and validation examples hollow. `z` gives heights.
 
         `at` gives the drawn rows other places.
         """
@@ -179,7 +179,7 @@ class Plane:
         action: Action | None = None,
         **look: Any,
     ) -> Panel:
-        """The editable data panel, with marks under and over the points. `look` is the points'."""
+        """Make the data panel, with marks under and over the examples. `look` is their style."""
         return Panel(
             title,
             [*under, *self.points(**look), *over],

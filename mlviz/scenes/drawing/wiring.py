@@ -24,7 +24,8 @@ def in_layer(symbol: str, layer: int, *indices: int) -> str:
     """Write a name such as a₂⁽³⁾ or Θ₁₀⁽²⁾. Layers and units count from 1; unit 0 is the bias."""
     separator = "," if max(indices) > 9 else ""
     below = separator.join(map(subscript, indices))
-    return f"{symbol}{below}⁽{'⁰¹²³⁴⁵⁶⁷⁸⁹'[layer]}⁾"
+    above = "⁰¹²³⁴⁵⁶⁷⁸⁹"[layer]
+    return f"{symbol}{below}⁽{above}⁾"
 
 
 class Edge(NamedTuple):

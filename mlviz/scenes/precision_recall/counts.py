@@ -73,7 +73,9 @@ def clickable_confusion_panel(frames: Frames, ring: str) -> Panel:
     outlines = Boxes(predicted - 0.47, -actual - 0.47, predicted + 0.47, -actual + 0.47)
 
     def choose(x: float, y: float, handle: int) -> Changes:
-        cell = list(CELLS)[2 * (y < -0.5) + (x > 0.5)]
+        row = 1 if y < -0.5 else 0
+        column = 1 if x > 0.5 else 0
+        cell = list(CELLS)[2 * row + column]
         return {"ring": "mistakes" if cell == ring else cell}
 
     panel = confusion_panel(frames, cell_names=SHORT_NAMES)
