@@ -14,7 +14,7 @@ from mlviz.learn.run import Tick
 from mlviz.live import downloads, events, experiment, links, reply, runs, shelf, tables, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
-from mlviz.live.state import LONGEST_KEPT, State, offer
+from mlviz.live.state import State, offer
 from mlviz.live.target import offer_other_targets
 from mlviz.live.visitor import Visitor
 from mlviz.live.wording import label_of
@@ -42,7 +42,7 @@ def answer(
     tell: Callable[[bytes], object] = lambda progress: None,
     superseded: Callable[[], bool] = lambda: False,
 ) -> bytes:
-    """The reply to a request. A slow run calls `tell` with its progress.
+    """Reply to a request. A slow run calls `tell` with its progress.
 
     `superseded` is called often in any run, and says whether a newer request is waiting.
     """
@@ -70,32 +70,34 @@ def answer(
 
 
 def failure(text: str) -> bytes:
-    """A host's reply while it handles an exception from `answer`, which is printed."""
+    """Print the exception from `answer` that a host is handling, and make the host's reply."""
     traceback.print_exc()
     return _alone(_id_in(text), error=say("Something went wrong, and nothing was changed."))
 
 
 def _id_in(text: str) -> float | None:
-    """The id of a request that cannot be read, so that its sender still gets an answer."""
+    """Find the id of a request that cannot be read, so that its sender still gets an answer."""
     found = re.search(r'"id":\s*(\d{1,15}(\.\d{1,20})?)', text)
     return float(found[1]) if found else None
 
 
 def _alone(id: float | None, body: bytes = b"", **field: object) -> bytes:
+    """Make a reply that leaves the state as it is."""
     return with_header({"id": id, **field}, body)
 
 
 def _language(request: Request) -> str:
-    linked = (
-        request.memory.lang
-        if request.event.type == "arrive"
-        else dict(links.split(request.link)[1]).get("lang")
-    )
+    """Give the language that the event or the link names, or else the browser's."""
+    _, pairs = links.split(request.link)
+    linked = dict(pairs).get("lang")
+    if request.event.type == "arrive":
+        linked = request.memory.lang
     wanted = request.event.changes.get("lang", linked) or request.language
     return str(wanted)
 
 
 def _answer(state: State, request: Request) -> bytes:
+    """Apply the event, and reply with the new state and its picture."""
     event = request.event
     if event.type not in STARTS_AFRESH:
         state.rejected = dict(state.page.refused)
@@ -139,7 +141,7 @@ def _answer(state: State, request: Request) -> bytes:
 
 
 def _mended(state: State, request: Request, just_set: set[str]) -> Shown:
-    """The picture, once every setting that no longer fits is reset."""
+    """Make the picture, after resetting every setting that no longer fits."""
     while True:
         try:
             return runs.shown_for(state, _sight(state, request))
@@ -178,17 +180,15 @@ def _reset(state: State, error: SettingError, of_a_link: bool) -> None:
 
 
 def _remember(state: State) -> None:
+    """Put in the memory all that must outlast this request."""
     shelf.keep(state)
     state.page.given = state.given
-    state.page.refused = {
-        name: (text, why)
-        for name, (text, why) in state.rejected.items()
-        if len(text) <= LONGEST_KEPT
-    }
+    state.page.refused = state.waiting_text()
     state.memory.lang = state.given.get("lang", "")
 
 
 def _findings(state: State, shown: Shown) -> None:
+    """Add the notes that go with a picture: on pinned runs, and on how the data was read."""
     if shown.unpinned:
         state.note(
             shown.unpinned, [{"label": say("Unpin all"), "event": {"type": "pin", "name": "clear"}}]
@@ -203,7 +203,7 @@ def _findings(state: State, shown: Shown) -> None:
 
 
 def _ways_out(state: State, before: PageSettings, refusal: InputError) -> None:
-    """Buttons under a refusal. None of them takes away what was drawn or typed."""
+    """Offer buttons under a refusal. None of them takes away what was drawn or typed."""
     s = state.settings
     offers: list[Json] = []
     if isinstance(refusal, Question):
@@ -244,7 +244,10 @@ def _reporter(
     superseded: Callable[[], bool],
     previews: list[Preview],
 ) -> Tick:
-    """The first report brings the new link and controls, so that the next event builds on them."""
+    """Make the function that reports a slow run's progress.
+
+    The first report brings the new link and controls, so that the next event builds on them.
+    """
     due = time.monotonic() + PATIENCE
     told = request.event.type in ("export", "complete")
 

@@ -9,13 +9,12 @@ from mlviz.errors import InputError, SettingError
 from mlviz.live import experiment, links, pins, runs, shelf, sweep_controls, tables, tabs
 from mlviz.live.request import Event, Request
 from mlviz.live.run_table import NO_PART_OF_A_RUN, differing
-from mlviz.live.state import BOXED, State
+from mlviz.live.state import State
 from mlviz.models.in_sight import Sight
 from mlviz.player.scene import Changes, Panel
 from mlviz.settings import data_controls
-from mlviz.settings.common import KNOBS, OWN_DATA, PageSettings, read_schedule
+from mlviz.settings.common import OWN_DATA, PageSettings, read_schedule
 from mlviz.settings.controls import written
-from mlviz.settings.sweeps import SWEEP
 from mlviz.settings.topic import values_in
 from mlviz.words import say
 
@@ -214,6 +213,7 @@ def _on_the_picture(state: State, event: Event) -> Changes:
             if not isinstance(outcome, str):
                 return outcome
             state.page.given = state.given
+            state.rejected.clear()
             state.replay(state.open(outcome))
             state.change({"lang": s.lang} if s.lang else {})
     return {}
@@ -240,9 +240,7 @@ def retry_refused(state: State, names: set[str], sight: Sight | None) -> None:
 
 def reject(state: State, event: Event, error: SettingError) -> None:
     """Say why a value is refused: under its box or, if there is none, above the picture."""
-    control = state.settings.controls().get(error.name)
-    in_sight = state.view.shows(error.name) or error.name in ("new", "skip", *KNOBS, *SWEEP)
-    if control and control.kind in BOXED and in_sight and error.name in event.changes:
+    if state.has_box_for(error.name) and error.name in event.changes:
         state.reject(written(event.changes[error.name]), error)
     else:
         state.note(say("Nothing was changed. {reason}", reason=error), alert=True)

@@ -100,11 +100,13 @@ def current(state: State) -> Shown:
 
 
 def refused(state: State, error: InputError) -> Shown:
-    """In place of a run that was refused, the points stay, and can be mended."""
-    settings, task = state.settings, state.task
+    """Draw the points alone in place of a run that was refused, so that they can be mended."""
+    settings = state.settings
+    task = state.task
     text = error.text if isinstance(error, Question) else str(error)
     notice = Notice(text, alert=not isinstance(error, TooFew | Question))
-    panel, data = Panel("", [], axes=False), Dataset.of([], [])
+    panel = Panel("", [], axes=False)
+    data = Dataset.of([], [])
     try:
         if task:
             data = loading.edited(settings, task, state.visitor.files)
@@ -127,8 +129,9 @@ def refused(state: State, error: InputError) -> Shown:
 
 
 def _laid_out_as_it_will_be(scene: Scene, state: State) -> Scene:
-    """A drawing with too few points has the place and axes that it keeps when the model comes."""
-    usual, now = links.values_of(PageSettings()), links.values_of(state.settings)
+    """Give a drawing of too few points the place and axes that it keeps when the model comes."""
+    usual = links.values_of(PageSettings())
+    now = links.values_of(state.settings)
     plain = {n: usual[n] for n in KNOBS} | {n: now[n] for n in ("view", "dataset", "classes")}
     if state.task != "regression":  # a view may lay a drawing out otherwise than its source
         plain["edits"] = SAMPLE_DRAWING
@@ -136,7 +139,8 @@ def _laid_out_as_it_will_be(scene: Scene, state: State) -> Scene:
         whole = shown_for(replace(state, given=plain))
     except InputError:
         return scene
-    later, (points,) = _drawable(whole.scene, replace(whole.setup.data, drawn=True)), scene.panels
+    later = _drawable(whole.scene, replace(whole.setup.data, drawn=True))
+    (points,) = scene.panels
     first = next((panel for panel in later.panels if panel.editable), None)
     if first is None or (first.x.label, first.y.label) != (points.x.label, points.y.label):
         return scene
@@ -146,18 +150,20 @@ def _laid_out_as_it_will_be(scene: Scene, state: State) -> Scene:
 
 
 def _drawable(scene: Scene, data: Dataset) -> Scene:
-    """A drawing can be carried on with on any view, even one that has no points of its own."""
+    """Add a panel for a drawing to a view that has no points of its own."""
     if not (data.drawn and data.drawable) or any(panel.editable for panel in scene.panels):
         return scene
-    rows, name = scene.layout.split("/"), np.base_repr(len(scene.panels), 36).lower()
+    rows = scene.layout.split("/")
+    name = np.base_repr(len(scene.panels), 36).lower()
     layout = "/".join(name * math.ceil(len(row) / 2) + row for row in rows)
     panels = [*scene.panels, Plane(data).panel(say("Your points"))]
     return replace(scene, panels=panels, layout=layout)
 
 
 def shareable(state: State) -> bool:
-    """Whether a scene is small, and holds no file, point or text of the visitor's."""
-    s, usual = state.settings, state.usual
+    """Say whether a scene is small, and holds no file, point or text of the visitor's."""
+    s = state.settings
+    usual = state.usual
     prose = [name for name in state.given if s.controls()[name].is_prose]
     theirs = s.dataset == OWN_FILE or any(getattr(s, n) != getattr(usual, n) for n in prose)
     return not theirs and s.size <= MOST_SHARED_ROWS

@@ -13,8 +13,9 @@ from mlviz.live.request import Json, Memory, PageMemory, Values
 from mlviz.live.visitor import Visitor
 from mlviz.player.panel_numbers import without_panel
 from mlviz.player.scene import Changes
-from mlviz.settings.common import DATA, OWN_DATA, PageSettings
+from mlviz.settings.common import DATA, KNOBS, OWN_DATA, PageSettings
 from mlviz.settings.controls import written
+from mlviz.settings.sweeps import SWEEP
 from mlviz.settings.topic import Topic, View
 from mlviz.words import later, say, sentences
 
@@ -103,6 +104,21 @@ class State:
         """Leave text that cannot be taken in its box, with the reason."""
         self.rejected[error.name] = text, str(error)
         self.keep_typed(error.name, text)
+
+    def waiting_text(self) -> dict[str, tuple[str, str]]:
+        """Give the refused text that has a box to wait in, with the reason for each."""
+        return {
+            name: (text, why)
+            for name, (text, why) in self.rejected.items()
+            if self.has_box_for(name) and len(text) <= LONGEST_KEPT
+        }
+
+    def has_box_for(self, name: str) -> bool:
+        """Say whether this tab has a box in which a setting is typed."""
+        control = self.topic.settings.controls().get(name)
+        if control is None or control.kind not in BOXED:
+            return False
+        return self.view.shows(name) or name in ("new", "skip", *KNOBS, *SWEEP)
 
     def note(
         self, text: str, offers: Sequence[Json] = (), alert: bool = False, about_data: bool = False

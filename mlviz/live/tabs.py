@@ -30,6 +30,7 @@ def switch(state: State, name: str, at: float | None = None) -> None:
     language = state.settings.lang
     data_before = _data_in(state)
     leave(state, at)
+    state.rejected.clear()
     try:
         if left := state.page.tabs.get(name):
             _restore(state, name, left)

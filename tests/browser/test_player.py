@@ -132,14 +132,14 @@ def test_a_bad_setting_is_named_and_the_others_stay(screen):
 
 
 def test_presets_and_views_are_one_click(screen):
-    screen.open("gradient-descent").page.get_by_text("Check a step by hand", exact=True).click()
+    screen.open("gradient-descent").choose("Presets", "Check a step by hand")
     expect(screen.part("label")).to_have_text("step 785 of 785")
     with screen.new_scene():
         screen.page.get_by_text("Cost surface", exact=True).click()
     before = screen.picture()
     screen.drag((600, 400), (680, 420))
     assert screen.picture() != before
-    assert data_of(screen.page.url).m == 3
+    assert screen.given() == {"view": "surface"}  # the example stays on its own tab
 
 
 def test_follows_the_theme_and_the_window(visit):

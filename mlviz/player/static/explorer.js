@@ -194,7 +194,8 @@ export class Explorer {
 
   /** @type {SessionListener["onBusy"]} */
   onBusy() {
-    const busy = this.session.busy || this.#drawing || !!this.#undrawn || this.#isDraft;
+    const awaitsFrames = this.#isDraft && !this.#held;
+    const busy = this.session.busy || this.#drawing || !!this.#undrawn || awaitsFrames;
     patch(this.player.root, { ariaBusy: `${busy}` });
   }
 
