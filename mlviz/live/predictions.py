@@ -24,9 +24,9 @@ def with_example(scene: Scene, typed: str) -> Scene:
     x = _row(fit.train, typed)
     scores = frames.scores(x[None])[frames.rest]
     prediction = fit.decide(scores)
-    if fit.train.classes and not fit.clusters:
+    if fit.train.classes and fit.predicts and not fit.clusters:
         prediction = fit.train.labels(prediction)
-    result = {"prediction": prediction[0]}
+    result = {"prediction": prediction[0]} if fit.predicts else {}
     if fit.probability:
         result["probabilities"] = fit.probability(scores)[0]
     workings = []

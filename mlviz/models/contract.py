@@ -23,6 +23,11 @@ Finding = Literal[
     "vanishing-gradient",
     "too-small",  # the model cannot take the data's shape
     "too-much-penalty",
+    "empty-cluster",
+    "local-minimum",  # another start ends on a clearly lower cost
+    "one-feature-dominates",  # by its units, it has nearly all the variance
+    "singular-covariance",
+    "density-out-of-range",  # too small or too large for a floating-point number
     "unfinished",  # it stopped well short of what more steps would reach
 ]
 
@@ -105,6 +110,12 @@ class Fit(Generic[L]):
     # (scores, y) -> the cost without its penalty, a value a record. It is J's scale.
     loss: Callable[[Array, Array], Array] | None = None
     clusters: int = 0  # with no labels: how many groups the examples are sorted into
+    predicts: bool = True  # False for a model that only transforms examples, such as PCA
+
+    @property
+    def is_supervised(self) -> bool:
+        """Whether it makes predictions that can be held against y."""
+        return self.predicts and not self.clusters and self.train.has_labels
 
     def scores(self, X: Array, record: int = -1) -> Array:
         """Score examples at one record."""
@@ -113,7 +124,7 @@ class Fit(Generic[L]):
 
     def decide(self, scores: Array) -> Array:
         """Turn one record's scores into numbers, or into indices of classes or clusters."""
-        if self.train.classes or self.clusters:
+        if self.predicts and (self.train.classes or self.clusters):
             return self.classify(scores - self.threshold)
         return scores
 

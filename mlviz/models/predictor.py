@@ -23,6 +23,8 @@ class Predictor:
 
     def predict(self, X: Any) -> Array:
         """Predict numbers, the data's own labels, or the numbers of clusters."""
+        if not self.trained.predicts:
+            raise AttributeError("This model predicts nothing. Use its transform.")
         train = self.trained.train
         predictions = self.trained.predict(train.inputs(X))
         return train.labels(predictions) if self._is_classifier else predictions
@@ -89,6 +91,8 @@ class Predictor:
         """Only scikit-learn calls this, so it is installed."""
         from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
 
+        if not self.trained.predicts:
+            return Tags(None, TargetTags(required=False))
         if self.trained.clusters:
             return Tags("clusterer", TargetTags(required=False))
         if self._is_classifier:
@@ -103,7 +107,8 @@ class Predictor:
 
     @property
     def _is_classifier(self) -> bool:
-        return bool(self.trained.train.classes) and not self.trained.clusters
+        fit = self.trained
+        return fit.predicts and bool(fit.train.classes) and not fit.clusters
 
     @property
     def _order(self) -> Array:

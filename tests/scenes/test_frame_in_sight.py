@@ -60,7 +60,7 @@ def test_a_draft_shows_what_the_whole_scene_shows_at_that_frame(page, name):
 def test_a_new_example_is_predicted_by_the_model_of_each_frame(page, name):
     scene = mlviz.run(f"{page}?view={name}&seed=5")
     frames = scene.frames
-    if frames is None or len(frames.data.classes) < 2 or frames.fit.clusters:
+    if frames is None or len(frames.data.classes) < 2 or not frames.fit.is_supervised:
         return
     data = frames.data
     predictions = frames.predict(data.X[:60])

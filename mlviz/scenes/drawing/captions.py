@@ -31,7 +31,7 @@ def parameter_sentences(frames: Frames) -> list[str]:
 
 def score_sentences(frames: Frames) -> list[str]:
     """Give the accuracy or the mean squared error at each frame, in training and validation."""
-    if frames.fit.clusters:
+    if not frames.fit.is_supervised:
         return [""] * len(frames)
     if frames.data.classes:
         return _accuracies(frames)

@@ -73,7 +73,7 @@ class DataPicture:
     ) -> None:
         self.frames = frames
         self.data = frames.data
-        self.is_binary = len(self.data.classes) == 2 and not frames.fit.clusters
+        self.is_binary = len(self.data.classes) == 2 and frames.fit.is_supervised
         self.is_regression = not self.data.classes and not frames.fit.clusters
         self.score_name = score_name or say("score")
         resolution = STRAIGHT_RESOLUTION if self.is_straight else 64
@@ -136,14 +136,17 @@ class DataPicture:
         if self.frames.fit.clusters:
             clusters = Each(predictions_from(self.frames.fits, self.drawn_scores))
             look = {"color": CLASS_COLORS, "shape": CLASS_SHAPES, "group": clusters, **look}
+            look.setdefault("label", "")  # the legend would name classes, and these are clusters
         if not self.projection:
             return self.plane.panel(title, under, over, note, action, **look)
-        if not self.is_binary and not self.frames.fit.clusters:
+        if not self.is_binary and self.frames.fit.is_supervised:
             over = [self.mistakes(), *over]
         return self.projection.panel(title, under, over, note, **look)
 
     def model_marks(self) -> list[Mark]:
         """Return the marks that show the model."""
+        if not self.frames.fit.predicts:
+            return []
         if self.is_regression:
             return [self.curve()]
         if self.projection:

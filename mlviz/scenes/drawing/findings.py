@@ -63,6 +63,32 @@ EXPLANATIONS: Mapping[Finding, Explanation] = {
     "too-much-penalty": Explanation(
         later("The regularisation is so strong that the weights stay near 0, and it underfits.")
     ),
+    "empty-cluster": Explanation(
+        later("A cluster was left with no examples. It has no mean, so its centre stayed put.")
+    ),
+    "local-minimum": Explanation(
+        later("This is a local minimum: no step lowers the cost, but it is not the lowest."),
+        ["other_cost"],
+    ),
+    "one-feature-dominates": Explanation(
+        later(
+            "One feature has over 90% of the variance, so the first component is little more than "
+            "that feature. If its units are the cause, scale the features."
+        )
+    ),
+    "density-out-of-range": Explanation(
+        later(
+            "With so many features the density is beyond the range of ε, which is from 10⁻³⁰⁰ to "
+            "10³⁰⁰. Choose fewer features."
+        ),
+        alert=True,
+    ),
+    "singular-covariance": Explanation(
+        later(
+            "The covariance is singular: a feature is constant or follows from the others. That "
+            "direction is given a tiny variance, so any example that departs along it is flagged."
+        )
+    ),
     "unfinished": Explanation(
         later("Training stopped before it converged."), ["least_cost", "condition", "duality_gap"]
     ),
@@ -71,6 +97,7 @@ EXPLANATIONS: Mapping[Finding, Explanation] = {
 EVIDENCE = {
     "stable_rate": later("Gradient descent is sure to go down here only for α < {value}."),
     "least_cost": later("The minimum of J is {value}."),
+    "other_cost": later("Another start ends with J = {value}."),
     "duality_gap": later("The cost may be up to {value} above its minimum."),
     "condition": later("J is a long, narrow valley: its condition number is {value}."),
     "missing_rank": later("Columns that are constant or repeat others lower its rank by {value}."),
@@ -120,6 +147,8 @@ def fix_for(changes: Changes) -> Fix:
         return Fix(say("Use every feature as an input"), changes)
     if name == "activation":
         return Fix(say("Use {method}", method=value), changes)
+    if name == "restarts":
+        return Fix(say("Keep the best of {n} starts", n=value), changes)
     if name == "init":
         return Fix(say("Initialise at random"), changes)
     shown = value if isinstance(value, str) else num(value)

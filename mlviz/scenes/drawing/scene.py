@@ -69,7 +69,7 @@ def result_of(frames: Frames) -> dict[str, Any]:
         result["theta"] = thetas[0]
     if frames.has_cost:
         result["cost"] = float(fit.costs[record])
-    if fit.clusters:
+    if not fit.is_supervised:
         return result
     for name, values in _scores(frames).items():
         result[name] = float(values[frames.rest])
@@ -94,7 +94,7 @@ def history_of(frames: Frames) -> dict[str, ArrayLike]:
         history = {frames.over: frames.places}
         if frames.has_cost:
             history["cost"] = frames.costs
-        if not fit.clusters:
+        if fit.is_supervised:
             history |= _scores(frames)
     if thetas is not None and thetas.ndim == 2:
         history |= {f"theta{j}": column for j, column in enumerate(thetas.T)}

@@ -11,6 +11,7 @@ from mlviz.words.numbers import num
 
 SYMBOLS = {
     "step": later("step"),
+    "angle": later("angle"),
     "alpha": "α",
     "activation": later("activation function"),
     "adam_alpha": "α",
@@ -18,8 +19,10 @@ SYMBOLS = {
     "batch": later("batch"),
     "batch_size": later("batch size"),
     "c": "C",
+    "covariance": later("covariance"),
     "degree": later("degree"),
     "depth": later("depth"),
+    "epsilon": "ε",
     "eta": "η",
     "gamma": "γ",
     "init": later("initialisation"),
@@ -31,6 +34,7 @@ SYMBOLS = {
     "optimizer": later("optimiser"),
     "order": later("order"),
     "penalty": later("penalty"),
+    "restarts": later("starts"),
     "scale": later("feature scaling"),
     "steps": later("steps"),
     "strategy": later("strategy"),

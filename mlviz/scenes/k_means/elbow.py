@@ -44,7 +44,7 @@ def elbow(s: Settings, data: Dataset) -> Scene:
     picture = DataPicture(frames)
     centres = panels.centre_marks(picture)
     drawn = [
-        picture.panel(say("Clusters"), over=centres, note=panels.scaling_note(s.scale), label=""),
+        picture.panel(say("Clusters"), over=centres, note=panels.scaling_note(s.scale)),
         timeline_panel(frames, say("Cost: look for an elbow"), costs, cost_axis),
         timeline_panel(
             frames,

@@ -84,18 +84,17 @@ def _clusters_panel(s: Settings, picture: DataPicture, labels: Array) -> Panel:
     upto = Each(frames.records)
     paths = [Line(x[:, c], y[:, c], upto=upto, width=2, hover=None) for c in range(s.k)]
     starts = Points(
-        x[0], y[0], hollow=True, size=16, handles=not picture.projection, label=say("start")
+        x[0], y[0], hollow=True, size=16, handles=frames.data.drawable, label=say("start")
     )
     return picture.panel(
         say("Clusters"),
         under=[_spokes(picture, labels, x[frames.records], y[frames.records])],
         over=[*paths, starts, *panels.centre_marks(picture)],
         note=panels.scaling_note(s.scale),
-        action=_drag_a_start(picture),
+        action=_drag_a_start(picture) if frames.data.drawable else None,
         color=("muted", *CLASS_COLORS),
         shape=("circle", *CLASS_SHAPES),
         group=Each(labels + 1),
-        label="",
     )
 
 
@@ -123,8 +122,6 @@ def _drag_a_start(picture: DataPicture) -> Action:
     start = picture.frames.fit.learned.own[0]
 
     def start_at(x: float, y: float, handle: int) -> Changes:
-        if handle < 0:
-            return {}
         moved = start.copy()
         place = [snap(x, np.ptp(plane.x.range)), snap(y, np.ptp(plane.y.range))]
         moved[handle] = place[: plane.data.n]

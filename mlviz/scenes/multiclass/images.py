@@ -1,33 +1,20 @@
 """Each class's weights as an image, for data whose features are the pixels of a square picture."""
 
-from math import ceil, isqrt, sqrt
+from math import ceil, sqrt
 
 import numpy as np
 
-from mlviz.errors import SettingError
 from mlviz.learn.features import fit_scaler
-from mlviz.learn.run import Array
 from mlviz.models.frames import Frames
 from mlviz.player.marks import Each, Field, Mark, Text
 from mlviz.player.scene import Axis, Panel
+from mlviz.scenes.drawing.images import as_images
 from mlviz.scenes.multiclass.probe import names_of
 from mlviz.scenes.multiclass.settings import Settings
 from mlviz.scenes.multiclass.window import class_weights
 from mlviz.words import say, sentences
 
 CELL_HEIGHT = 1.25  # of an image with its name, in widths
-
-
-def _as_images(weights: Array, order: str) -> Array:
-    """Fold (..., side²) into (..., side, side), with the lowest row first as a Field wants it."""
-    n = weights.shape[-1]
-    side = isqrt(n)
-    if side**2 != n:
-        raise SettingError("images", say("{n:,} features do not make a square image.", n=n))
-    images = weights.reshape(*weights.shape[:-1], side, side)
-    if order == "columns":
-        images = images.swapaxes(-1, -2)
-    return images[..., ::-1, :]
 
 
 def images_panel(s: Settings, frames: Frames) -> Panel:
@@ -40,7 +27,7 @@ def images_panel(s: Settings, frames: Frames) -> Panel:
         notes.append(say("On standardised features."))
     if s.strategy == "ovo":
         notes.append(say("Each is summed over the class's pairs."))
-    images = _as_images(weights, s.images)
+    images = as_images(weights, s.images)
     columns = ceil(sqrt(1.3 * len(names)))
     rows = ceil(len(names) / columns)
     marks: list[Mark] = []

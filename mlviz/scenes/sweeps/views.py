@@ -83,7 +83,7 @@ class Plan:
     @cached_property
     def data(self) -> Dataset:
         """The data as the model sees it."""
-        if self.s.pairs_classes and len(self.loaded.classes) > 2:
+        if self.s.pairs_classes and (len(self.loaded.classes) > 2 or self.s.positive):
             return two_of(self.loaded, self.s.positive, self.s.negative)
         return self.loaded
 

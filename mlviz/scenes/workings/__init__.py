@@ -1,6 +1,25 @@
 """How each kind of model predicts one example, written out as a student would work it."""
 
-from mlviz.scenes.workings import linear, multiclass, network, perceptron, svm
+from mlviz.scenes.workings import (
+    anomaly,
+    k_means,
+    linear,
+    multiclass,
+    network,
+    pca,
+    perceptron,
+    svm,
+)
 from mlviz.scenes.workings.dispatch import working
 
-__all__ = ["linear", "multiclass", "network", "perceptron", "svm", "working"]
+__all__ = [
+    "anomaly",
+    "k_means",
+    "linear",
+    "multiclass",
+    "network",
+    "pca",
+    "perceptron",
+    "svm",
+    "working",
+]
