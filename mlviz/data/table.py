@@ -28,6 +28,7 @@ class Table:
     sparse: bool = False  # a column that it lacks is all zeros
     target: str = ""  # the column that its source declares to be the target, if any
     ignored: tuple[str, ...] = ()  # the columns that it declares to be no features
+    for_no_labels: Table | None = None  # the same with its unlabelled examples, if it has some
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

@@ -11,7 +11,7 @@ import numpy as np
 from mlviz.data import columns
 from mlviz.data.choice import NO_TARGET, Choice, TableFile
 from mlviz.data.dataset import Dataset
-from mlviz.data.names import quoted
+from mlviz.data.names import ALL, joined, quoted
 from mlviz.data.notes import Note, offer
 from mlviz.data.outline import Outline
 from mlviz.data.reading import UNTOLD, Reading
@@ -40,8 +40,32 @@ class _WithZeros:
         return columns.outline(self.read(choice.reading), choice)
 
 
+@dataclass(frozen=True)
+class _WithUnlabelledExamples:
+    """A file with the training examples that only a task with no labels can use."""
+
+    file: TableFile
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    def read(self, reading: Reading = UNTOLD) -> Table:
+        table = self.file.read(reading)
+        return table.for_no_labels or table
+
+    def outline(self, choice: Choice) -> Outline:
+        return columns.outline(self.read(choice.reading), choice)
+
+
 def choose(file: TableFile, choice: Choice) -> tuple[Dataset, list[Note]]:
     """Take the features, and as labels the target if it is named or holds classes."""
+    if file.read(choice.reading).for_no_labels:
+        file = _WithUnlabelledExamples(file)
+        if choice.target == NO_TARGET and choice.features == ALL:  # y is no measurement of X
+            choice = replace(
+                choice, features=joined(file.outline(replace(choice, target="y")).features)
+            )
     if choice.target == NO_TARGET:
         return _without_labels(file, choice)
     if choice.target:

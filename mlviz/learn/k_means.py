@@ -62,7 +62,7 @@ def k_means(X: Array, start: Array, steps: int, tick: Tick = quietly) -> Cluster
 
 def has_empty_cluster(labels: Array, k: int) -> bool:
     """Say whether some centre is the nearest to no example."""
-    return np.count_nonzero(np.bincount(labels)) < k
+    return bool(np.count_nonzero(np.bincount(labels)) < k)
 
 
 def random_start(X: Array, k: int, rng: np.random.Generator) -> Array:

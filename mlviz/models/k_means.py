@@ -147,7 +147,7 @@ def half_steps(fit: Fit[Centres], X: Array) -> HalfSteps:
     for step in fit.steps:
         labels, _ = k_means.assign(train, centres[step])
         costs.append(fit.costs[step])
-        changes.append(np.count_nonzero(labels != previous))
+        changes.append(int((labels != previous).sum()))
         if step < fit.steps[-1]:
             costs.append(((train - centres[step + 1][labels]) ** 2).sum(axis=1).mean())
             changes.append(0)

@@ -33,6 +33,11 @@ CHAPTERS = {
         "precision-recall": "Precision and recall",
         "compare": "Compare models",
     },
+    "Unsupervised": {
+        "k-means": "k-means clustering",
+        "pca": "Principal components",
+        "anomaly-detection": "Anomaly detection",
+    },
 }
 TITLES = {name: title for pages in CHAPTERS.values() for name, title in pages.items()}
 

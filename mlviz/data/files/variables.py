@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -28,6 +30,46 @@ _MOST_EXAMINED = 50  # variables, where none is called X
 def table(names: list[str], load: Load) -> Table:
     """Join the variables into one table, with a column `part` if they hold several parts."""
     sources = _by_name(names)
+    labelled = _joined(sources, names, load)
+    X = _first_named(names, "x", _PART_NAMES[0])
+    if not (X and NAMES[1] in sources) or NAMES[0] in sources:
+        return labelled
+    with suppress(InputError):  # X may have nothing to do with the others
+        return replace(labelled, for_no_labels=_with_training_examples(labelled, sources, X, load))
+    return labelled
+
+
+def _with_training_examples(
+    labelled: Table, sources: dict[str, list[str]], name: str, load: Load
+) -> Table:
+    """Add an X that has no y as the training set. It is given the most common label."""
+    X = _block([name], load)
+    y = np.asarray(labelled.columns["y"])
+    labels, counts = np.unique(y, return_counts=True)
+    blocks = {part: _block(variables, load) for part, variables in sources.items()}
+    blocks[NAMES[0]] = np.column_stack([X, np.full(len(X), labels[counts.argmax()])])
+    _check_alike([*(variables[0] for variables in sources.values()), name], list(blocks.values()))
+    note = Note(
+        lambda: say("{name} has no labels, so it is drawn with the most common one.", name=name)
+    )
+    return Table(_columns(blocks), (note,), labelled.found)
+
+
+def _columns(blocks: dict[str, Floats]) -> dict[str, Column]:
+    """Stack the rows of each part."""
+    n = next(iter(blocks.values())).shape[1] - 1
+    sizes = [len(block) for block in blocks.values()]
+    check_shape(sum(sizes), n + 1)
+    cells = np.empty((n + 1, sum(sizes)))
+    np.concatenate([block.T for block in blocks.values()], axis=1, out=cells)
+    columns: dict[str, Column] = dict(zip([*default_names(n), "y"], cells, strict=True))
+    if len(blocks) > 1:
+        columns["part"] = pd.Series(np.repeat(list(blocks), sizes), dtype="str")
+    return columns
+
+
+def _joined(sources: dict[str, list[str]], names: list[str], load: Load) -> Table:
+    """Make the table of these variables or, if none was found by name, of the largest."""
     is_guess = not sources
     if is_guess:
         sources = _by_size(names, load)
@@ -37,14 +79,7 @@ def table(names: list[str], load: Load) -> Table:
         )
     blocks = [_block(variables, load) for variables in sources.values()]
     _check_alike([variables[0] for variables in sources.values()], blocks)
-    n = blocks[0].shape[1] - 1
-    sizes = [len(block) for block in blocks]
-    check_shape(sum(sizes), n + 1)
-    cells = np.empty((n + 1, sum(sizes)))
-    np.concatenate([block.T for block in blocks], axis=1, out=cells)
-    columns: dict[str, Column] = dict(zip([*default_names(n), "y"], cells, strict=True))
-    if len(blocks) > 1:
-        columns["part"] = pd.Series(np.repeat(list(sources), sizes), dtype="str")
+    columns = _columns(dict(zip(sources, blocks, strict=True)))
 
     used = list(chain.from_iterable(sources.values()))
     unused = [name for name in names if name not in used]
@@ -58,17 +93,17 @@ def table(names: list[str], load: Load) -> Table:
     return Table(columns, tuple(notes), Reading(header="false"))
 
 
+def _first_named(names: list[str], letter: str, part_name: str) -> str:
+    pattern = f"(?i){letter}_?({part_name})|({part_name})_?{letter}"
+    return next((name for name in names if re.fullmatch(pattern, name)), "")
+
+
 def _by_name(names: list[str]) -> dict[str, list[str]]:
     """Find the X and the y of each part that has both."""
-
-    def first_named(letter: str, part_name: str) -> str:
-        pattern = f"(?i){letter}_?({part_name})|({part_name})_?{letter}"
-        return next((name for name in names if re.fullmatch(pattern, name)), "")
-
     sources = {}
     for part, part_name in zip(NAMES, _PART_NAMES, strict=True):
-        X = first_named("x", part_name)
-        y = first_named("y", part_name)
+        X = _first_named(names, "x", part_name)
+        y = _first_named(names, "y", part_name)
         if X and y:
             sources[part] = [X, y]
     return sources

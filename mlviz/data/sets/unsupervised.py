@@ -34,7 +34,7 @@ def engines(rng: Generator, size: int, skew: float) -> Dataset:
     along = rng.normal(size=size)
     off_the_line = rng.choice([-1, 1], size) * rng.uniform(0.7, 1.2, size)
     across = np.where(is_anomaly, off_the_line, 0.17 * rng.normal(size=size))
-    X = [8, 6] + np.column_stack([along + across, along - across])
+    X = np.column_stack([8 + along + across, 6 + along - across])
     return Dataset.of(X, is_anomaly, ["heat", "vibration"], "state", STATES)
 
 

@@ -56,9 +56,9 @@ TOPIC = Topic(
             "This ε flags nothing at all, and is still 95% accurate.",
         ),
         Preset(
-            "One Gaussian is too few",
-            "dataset=clusters&classes=2&noise=0.1&holdout=0&epsilon=0.03",
-            "The density peaks in the gap between two groups, where there are no examples at all.",
+            "Data that is not Gaussian",
+            "dataset=curve&noise=0.05&holdout=0",
+            "An ellipse cannot follow a curve, so it takes in wide areas where no example lies.",
         ),
         Preset(
             "Usual values, an unusual pair",

@@ -80,8 +80,8 @@ def covariances(s: Settings, full: Dataset) -> Scene:
         values = [run.outliers / fits[0].train.m for run in (separate, joint)]
     curves = [separate.curve(values[0], names[0], "ink"), joint.curve(values[1], names[1], "model")]
     panels = [
-        separate.panel(names[0], s.scale, aspect=1),
-        joint.panel(names[1], s.scale, aspect=1),
+        separate.panel(names[0], s.scale, aspect=0.8),
+        joint.panel(names[1], s.scale, aspect=0.8),
         _chart(joint, title, curves),
     ]
     chosen = joint if s.covariance == "full" else separate

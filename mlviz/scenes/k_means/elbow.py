@@ -9,7 +9,6 @@ from mlviz.player.marks import Mark, Points
 from mlviz.player.scene import Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.curves import timeline_panel
-from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.k_means import panels
 from mlviz.scenes.k_means.settings import USUAL_KS, Settings, model_of
@@ -41,7 +40,7 @@ def elbow(s: Settings, data: Dataset) -> Scene:
         costs = [Curve(whole.costs, say("training")), validation]
     cost_axis = axis_for("J", *(curve.values for curve in costs), zero=True)
 
-    picture = DataPicture(frames)
+    picture = panels.picture_of(frames)
     centres = panels.centre_marks(picture)
     drawn = [
         picture.panel(say("Clusters"), over=centres, note=panels.scaling_note(s.scale)),

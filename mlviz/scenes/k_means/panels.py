@@ -8,12 +8,21 @@ import numpy as np
 from mlviz.learn.k_means import purity
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
+from mlviz.models.frames import Frames
 from mlviz.models.k_means import Centres
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Text
 from mlviz.player.scene import Panel
 from mlviz.scenes.drawing.data_panel import DataPicture
+from mlviz.scenes.drawing.plane import Plane
 from mlviz.words import Spoiler, say
 from mlviz.words.numbers import percent
+
+RESOLUTION = 128  # fine enough that the borders look straight
+
+
+def picture_of(frames: Frames) -> DataPicture:
+    """Return the standard picture of the clusters."""
+    return DataPicture(frames, plane=Plane(frames.data, RESOLUTION))
 
 
 def places_of(picture: DataPicture, centres: Array) -> tuple[Array, Array]:

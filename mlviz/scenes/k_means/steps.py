@@ -28,7 +28,7 @@ def assign_and_move(s: Settings, data: Dataset) -> Scene:
     fit = training.fit(started_model_of(s, data), data.train)
     halves = thin(2 * len(fit.steps) - 1, MOST_FRAMES)
     frames = Frames(data, [fit] * len(halves), halves // 2, halves / 2, len(halves) - 1).drafted()
-    picture = DataPicture(frames)
+    picture = panels.picture_of(frames)
     run = half_steps(fit, data.X[picture.plane.drawn])
     shown = frames.own_part(halves)
 
@@ -51,13 +51,14 @@ def assign_and_move(s: Settings, data: Dataset) -> Scene:
 
 def _timeline(frames: Frames) -> Timeline:
     labels = []
-    for place in frames.places.tolist():
+    for place in frames.places[:-1].tolist():
         if place == 0:
             labels.append(say("start"))
         elif place.is_integer():
             labels.append(say("step {step}: move", step=int(place)))
         else:
             labels.append(say("step {step}: assign", step=int(place) + 1))
+    labels.append(say("last assignment"))
     return Timeline("step", frames.places.tolist(), labels)
 
 
@@ -69,6 +70,8 @@ def _caption(run: HalfSteps, half: int) -> str:
         return say("Assign: each example joins its nearest centre. J = {cost}.", cost=cost)
     if half % 2 == 0:
         return say("Move: each centre goes to the mean of its examples. J = {cost}.", cost=cost)
+    if run.changes[half] == 0:
+        return say("Assign: no example changes cluster. J = {cost}.", cost=cost)
     return say_count(
         "Assign: {n:,} example changes cluster. J = {cost}.",
         "Assign: {n:,} examples change cluster. J = {cost}.",

@@ -52,7 +52,7 @@ TOPIC = Topic(
         Preset(
             "PCA is not regression",
             "",
-            "PCA shortens perpendicular residuals. Regression shortens upright ones, and is flatter.",
+            "PCA shortens perpendicular residuals. Regression shortens upright ones instead.",
         ),
         Preset(
             "No direction stands out",
@@ -62,7 +62,7 @@ TOPIC = Topic(
         Preset(
             "Thirty features in two",
             "view=scree",
-            "Two components keep 63% of the variance, and nearly part two classes that PCA never saw.",
+            "Two components keep 63% of the variance, and nearly separate the unseen classes.",
         ),
         Preset(
             "PCA needs feature scaling",

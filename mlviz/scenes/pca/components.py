@@ -30,6 +30,7 @@ MOST_FRAMES = 40
 MOST_NAMED = 6  # features on an axis
 MOST_WEIGHTS = 200  # features in a chart
 IMAGES_ACROSS = 5
+ROW_HEIGHT = 1.25  # of an image with its heading, in widths
 
 
 def scree(s: Settings, data: Dataset) -> Scene:
@@ -193,7 +194,7 @@ def _profile_panel(frames: Frames) -> Panel:
 
 
 def _images_panel(frames: Frames, order: str) -> Panel:
-    """Draw a row of examples as images, and the same rebuilt under them."""
+    """Draw a row of examples as images, the same rebuilt, and the difference."""
     data = frames.data
     _, first_of_each_class = np.unique(data.y, return_index=True)
     chosen = list(dict.fromkeys([*first_of_each_class, *range(min(data.m, IMAGES_ACROSS))]))
@@ -201,17 +202,28 @@ def _images_panel(frames: Frames, order: str) -> Panel:
     originals = as_images(X, order)
     rebuilt = as_images(np.array([fit.learned.rebuilt(X) for fit in frames.fits]), order)
     low, high = span(X, pad=0)
-    look: dict[str, Any] = {"scale": "heat", "low": low, "high": high, "smooth": False}
-    marks: list[Mark] = [
-        Text(0.05, 2.25, say("original"), align="left", dy=0.7, bold=True, hover=None),
-        Text(0.05, 0.95, say("rebuilt"), align="left", dy=0.7, bold=True, hover=None),
-    ]
+    grey: dict[str, Any] = {"scale": "heat", "low": low, "high": high}
+    signed: dict[str, Any] = {"low": low - high, "high": high - low}
+    marks: list[Mark] = []
+    for row, name in enumerate([say("original"), say("rebuilt"), say("what is lost")]):
+        top = -row * ROW_HEIGHT
+        marks.append(Text(0.05, top, name, align="left", dy=0.7, bold=True, hover=None))
     for i, original in enumerate(originals):
-        across = (i + 0.05, i + 0.95)
-        marks.append(Field(original, across, (1.35, 2.25), tile=True, **look))
-        marks.append(Field(Each(rebuilt[:, i]), across, (0.05, 0.95), tile=True, **look))
+        marks += [
+            _tile(original, 0, i, **grey),
+            _tile(Each(rebuilt[:, i]), 1, i, **grey),
+            _tile(Each(original - rebuilt[:, i]), 2, i, **signed),
+        ]
+    across = Axis("", (0, len(X)))
+    up = Axis("", (0.3 - 3 * ROW_HEIGHT, 0.3))
     title = say("Examples rebuilt from k components")
-    return Panel(title, marks, Axis("", (0, len(X))), Axis("", (0, 2.6)), axes=False, equal=True)
+    return Panel(title, marks, across, up, axes=False, equal=True)
+
+
+def _tile(image: Array | Each, row: int, column: int, **look: Any) -> Field:
+    top = -row * ROW_HEIGHT
+    across = (column + 0.05, column + 0.95)
+    return Field(image, across, (top - 0.9, top), smooth=False, tile=True, **look)
 
 
 def _component_image(frames: Frames, order: str) -> Panel:
