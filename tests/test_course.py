@@ -123,6 +123,12 @@ CLAIMS = {
         min(h[f"{name}_validation"][-1] for name in ("gaussian", "network"))
         > max(h[f"{name}_validation"][-1] for name in ("perceptron", "logistic", "linear"))
     ),
+    "Assign, then move": lambda r, h: not rises(h["cost"]) and r["stop"] == "converged",
+    "A poor start": lambda r, h: sorted(np.bincount(r["labels"]))[-1] >= 74,
+    "The elbow": lambda r, h: r["best_k"] == 4 and not rises(h["cost"]),
+    "An unusual pair": lambda r, h: (
+        mlviz.run("anomaly-detection?view=covariance&covariance=diagonal").result["f1"] < 0.5
+    ),
 }
 # Figures of an answer that the resting frame does not print. A claim above holds each.
 UNPRINTED = {
