@@ -45,7 +45,7 @@ TOPIC = Topic(
         Preset("Three clusters", "", "Assigning and moving take turns, until no example changes."),
         Preset(
             "A bad start",
-            "classes=4&k=4&noise=0.1&start=1.5,2,3,0,-2.5,1,0,-2.8",
+            "classes=4&k=4&noise=0.1&start=2.5,1.8,3,0,-0.5,0.2,1.5,-2.8",
             "Two centres share one group, and another is left with two. No step can mend that.",
         ),
         Preset(
