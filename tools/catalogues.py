@@ -66,7 +66,7 @@ def _declared() -> Iterator[tuple[str, str]]:
     for source in CATALOGUE.values():
         yield from (("mlviz/data/sets", text) for text in (source.label, source.credit))
         data = source.load(dict(PageSettings(classes=6)))
-        names = (*data.features, data.target, *data.classes)
+        names = (*data.columns, data.target, *data.classes)
         yield from (("mlviz/data/sets", name) for name in names if re.search("[a-z]{2}", name))
     for page in TITLES:
         topic = topic_named(page)

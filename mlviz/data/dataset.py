@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlviz.data import examples
 from mlviz.data.errors import Offers, TooFew
 from mlviz.data.names import indicator, quoted
-from mlviz.data.shown import key_of, translated
+from mlviz.data.shown import key_of, shown, translated
 from mlviz.words import later, say
 from mlviz.words.numbers import subscript
 
@@ -153,9 +153,17 @@ class Dataset:
 
     def translated(self) -> Dataset:
         """Put built-in data's names into the visitor's language."""
+        words = {}
+        of_words = {}
+        for name, known in self.words.items():
+            words[translated(name)] = tuple(map(translated, known))
+            for word in known:
+                key = indicator(name, word)
+                of_words[key] = shown(indicator(translated(name), translated(word)), key)
         return replace(
             self,
-            features=tuple(map(translated, self.features)),
+            features=tuple(of_words.get(name) or translated(name) for name in self.features),
+            words=words,
             target=self.target and translated(self.target),
             classes=tuple(translated(key_of(name)) for name in self.classes),
         )

@@ -33,6 +33,11 @@ CHAPTERS = {
         "precision-recall": "Precision and recall",
         "compare": "Compare models",
     },
+    "Neighbours and trees": {
+        "nearest-neighbors": "Nearest neighbours",
+        "decision-tree": "Decision tree",
+        "boosting": "Boosting",
+    },
     "Unsupervised": {
         "k-means": "k-means clustering",
         "pca": "Principal components",
