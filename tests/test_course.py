@@ -107,6 +107,11 @@ CLAIMS = {
     "Three landmarks": lambda r, h: h["score"][0] < 0 < r["score"],
     "Two moons": lambda r, h: r["accuracy"] == 1,
     "Narrow bumps": lambda r, h: r["accuracy"] == 1,
+    "No training error": lambda r, h: np.argmin(h["heldout_accuracy"]) == 0,
+    "The best threshold": lambda r, h: r["gain"] == max(h["gain"]),
+    "Pure leaves": lambda r, h: np.argmax(h["heldout_accuracy"]) < 5,
+    "Thirty deep trees": lambda r, h: h["heldout_accuracy"][0] < r["heldout_accuracy"],
+    "Twenty stumps": lambda r, h: np.argmin(r["epsilons"]) == 0,
     "Twenty refits": lambda r, h: (
         r["variance"] > 5 * r["rival_variance"] and r["rival_bias_squared"] > 5 * r["bias_squared"]
     ),

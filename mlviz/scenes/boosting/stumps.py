@@ -33,7 +33,8 @@ def stump_panel(frames: Frames, plane: Plane) -> Panel:
     stumps = [each.stump if each else NO_STUMP for each in rounds_of(frames)]
     weights = np.zeros((len(frames), data.m))
     weights[:, ~data.held] = frames.fit.learned.weights(data.train, (frames.records - 1).clip(0))
-    sizes = (USUAL_SIZE * np.sqrt(data.train.m * weights[:, plane.drawn])).clip(*SIZES).round(1)
+    usual = USUAL_SIZE if data.m <= 150 else USUAL_SIZE / 2
+    sizes = (usual * np.sqrt(data.train.m * weights[:, plane.drawn])).clip(*SIZES).round(1)
 
     X = data.X[plane.drawn]
     is_wrong = np.array([stump.predict(X) for stump in stumps]) != 2 * data.y[plane.drawn] - 1
@@ -93,7 +94,7 @@ def _rule(stump: Stump, data: Dataset) -> str:
 def sums_panel(frames: Frames) -> Panel:
     """Work out each round's ε, its α and the change of the weights."""
     lines = [_sums(each, frames.fit.train) for each in rounds_of(frames)]
-    return Panel(say("This round"), [Notes(Each(lines), size=1.1)], axes=False)
+    return Panel(say("This round"), [Notes(Each(lines), size=1.05)], axes=False)
 
 
 def _sums(this: Round | None, train: Dataset) -> list[str]:

@@ -25,7 +25,7 @@ MOST_MARGINS = 200  # that the curve passes through
 def round_by_round(s: Settings, data: Dataset) -> Scene:
     """Show each new stump beside the vote of all the stumps so far."""
     frames = _boost(s, data)
-    plane = Plane(data, resolution=96, aspect=1.7)
+    plane = Plane(data, resolution=96, equal=False)
     ensemble = frames.fit.learned
     each_round = np.arange(len(ensemble.rounds) + 1)
     stumps = Curve(np.append(np.nan, ensemble.errors), say("stump's ε"), "ink", each_round, "dot")
@@ -36,7 +36,7 @@ def round_by_round(s: Settings, data: Dataset) -> Scene:
         _error_panel(frames, [stumps]),
     ]
     captions = [""] * len(frames)
-    layout = "01/01/01/23/23"
+    layout = "01/01/23"
     return scene_of(frames, panels, layout, captions=captions, **_outcome(frames))
 
 
@@ -85,7 +85,7 @@ def _outcome(frames: Frames) -> dict[str, Any]:
 
 def _ensemble_panel(frames: Frames, plane: Plane) -> Panel:
     picture = DataPicture(frames, plane=plane, score_name="F(x)")
-    title = say("The vote of all the stumps so far")
+    title = say("The ensemble")
     if picture.projection:
         return picture.panel(title)
     # The score jumps at each threshold, so the boundary is traced between the predicted classes.

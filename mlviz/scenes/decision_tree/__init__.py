@@ -34,7 +34,7 @@ TOPIC = Topic(
             task="classes",
             controls=("below", "column", "criterion"),
             more=("holdout",),
-            defaults="size=40&holdout=0",
+            defaults="size=40&holdout=0&below=0.375",
             suit=BEST_SPLIT,
             source=lambda s: [
                 Listing(tree.gain),

@@ -15,7 +15,8 @@ from mlviz.words import say, sentences
 
 MOST_NODES = 80
 MOST_LEVELS = 10
-LETTERS_ACROSS = 66  # about as many fit across the panel
+LABELLED_LEVELS = 5  # a deeper tree has room only for its first questions
+LETTERS_ACROSS = 66  # about as many fit across half of the picture
 MOST_COUNTED = 3  # with more classes, a leaf shows only its size
 
 
@@ -44,7 +45,12 @@ def tree_panel(frames: Frames, x: Array) -> Panel:
     def where(is_shown: Array) -> Each:
         return Each(np.where(is_shown, across, np.nan))
 
-    questions, counts, answers = _labels(splits, drawn, _room(across, levels), frames.data)
+    letters = LETTERS_ACROSS * _room(across, levels)
+    if not frames.data.drawable:  # the panel is wider, as there is no partition beside it
+        letters *= 1.4
+    questions, counts, answers = _labels(splits, drawn, letters.astype(int), frames.data)
+    halfway = 0.45 * across + 0.55 * across[parents]
+    is_crowded = len(drawn) > 31 or len(levels) > LABELLED_LEVELS
     whole_path = splits.path(x, frames.whole.records[-1])[: len(levels)]
     reached = Each(is_made[:, whole_path].sum(axis=1) - 1)
     marks: list[Mark] = [
@@ -56,14 +62,15 @@ def tree_panel(frames: Frames, x: Array) -> Panel:
             color=CLASS_COLORS,
             shape=CLASS_SHAPES,
             group=nodes.shares[drawn].argmax(axis=1),
-            size=20 if len(drawn) < 32 else 12,
+            size=12 if is_crowded else 20,
             hover=[tally(nodes.counts[node], frames.data.classes) for node in drawn],
         ),
-        Text(where(is_split), up, questions, dy=1.2, bold=True, hover=None),
-        Text(where(is_made & ~is_split), up, counts, dy=-1.3, hover=None),
-        Text(Each(where(is_made).frames * 0.7 + 0.3 * across[parents]), up + 0.3, answers),
+        Text(where(is_split), up, questions, dy=0.9 if is_crowded else 1.2, bold=True, hover=None),
+        Text(where(is_made & ~is_split), up, counts, dy=-1.0 if is_crowded else -1.3, hover=None),
+        Text(Each(np.where(is_made, halfway, np.nan)), up + 0.55, answers, hover=None),
     ]
-    y = Axis("", (up.min() - 0.45, 0.45))
+    margin = 0.13 * len(levels)
+    y = Axis("", (up.min() - margin, margin))
     note = _note(frames.data, len(levels) < len(nodes.levels))
     return Panel(say("The tree"), marks, Axis("", (-0.03, 1.03)), y, axes=False, note=note)
 
@@ -89,12 +96,12 @@ def _places(nodes: Nodes, levels: list[Array]) -> Array:
 
 
 def _room(across: Array, levels: list[Array]) -> Array:
-    """Return how many letters fit over each node before they meet a neighbour's or the edge."""
+    """Return how wide each node's label can be before it meets a neighbour's or the edge."""
     room = 2 * np.minimum(across, 1 - across) + 0.06
     for level in levels:
         gaps = np.diff(across[level], prepend=-np.inf, append=np.inf)
         room[level] = np.minimum(room[level], np.minimum(gaps[:-1], gaps[1:]))
-    return np.asarray((LETTERS_ACROSS * room).astype(int))
+    return np.asarray(room)
 
 
 def _labels(
@@ -107,7 +114,8 @@ def _labels(
     answers = []
     for node, letters in zip(drawn.tolist(), room.tolist(), strict=True):
         asked = question(splits, node, data, max(letters - 8, 4)) if nodes.branches[node] else ""
-        questions.append(asked if len(asked) <= letters + 2 else "")
+        has_room = len(nodes.levels) <= LABELLED_LEVELS or nodes.depth[node] <= 2
+        questions.append(asked if has_room and len(asked) <= letters + 2 else "")
         held = ":".join(map(str, nodes.counts[node]))
         if len(data.classes) > MOST_COUNTED:
             held = str(nodes.counts[node].sum())
@@ -117,7 +125,7 @@ def _labels(
 
 
 def _answer(splits: Splits, node: int) -> str:
-    """Name the branch that leads to a node. Yes and no are written only under the root."""
+    """Name the branch that leads to a node. Yes and no are written only under a short tree's root."""
     if node == 0:
         return ""
     parent = splits.nodes.parent[node]
@@ -125,7 +133,7 @@ def _answer(splits: Splits, node: int) -> str:
     words = splits.columns[splits.nodes.column[parent]].words
     if words:
         return str(words[branch])
-    if parent > 0:
+    if parent > 0 or len(splits.nodes.levels) > LABELLED_LEVELS:
         return ""
     return say("no") if branch else say("yes")
 

@@ -49,7 +49,7 @@ def growing(s: Settings, data: Dataset) -> Scene:
 def forest(s: Settings, data: Dataset) -> Scene:
     """Show bagged trees being averaged, beside the newest of them."""
     frames = over_steps(model_of(s), data, remedy=say(TOO_MUCH))
-    panels = [vote_picture(frames).panel(say("The mean of the trees so far"))]
+    panels = [vote_picture(frames).panel(say("The forest"))]
     if data.drawable:
         panels.append(_newest_tree_panel(frames))
     panels.append(metric_panel(frames, x=say("trees")))
@@ -94,7 +94,7 @@ def _split_sentence(splits: Splits, record: int, data: Dataset) -> str:
 def _partition_panel(frames: Frames, traced: int) -> Panel:
     """Draw each leaf's box and the cuts between them, with a ring round the traced example."""
     splits: Splits = frames.fit.learned
-    plane = Plane(frames.data, resolution=96, aspect=1.15)
+    plane = Plane(frames.data, resolution=96, aspect=1.0)
     picture = DataPicture(frames, plane=plane)
     places = plane.places[~frames.data.held]
     if len(splits.made_at) > MOST_BOXES:
@@ -121,7 +121,7 @@ def _newest_tree_panel(frames: Frames) -> Panel:
     trees: Trees = frames.fit.learned
     nodes = trees.nodes
     data = frames.data
-    plane = Plane(data, aspect=2.0)
+    plane = Plane(data, equal=False)
     is_leaf = (nodes.root == frames.records[:, None]) & (nodes.column < 0)
     regions: Mark
     if len(nodes.depth) > MOST_BOXES * nodes.trees:

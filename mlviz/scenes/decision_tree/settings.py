@@ -97,6 +97,8 @@ def _best_column(s: Settings, data: Dataset) -> Changes:
 
 def _best_threshold(s: Settings, data: Dataset) -> Changes:
     splits = candidates_of(s, data.train)
+    if splits.column.words:
+        return {}
     return {"below": splits.split(splits.best).share_below}
 
 
