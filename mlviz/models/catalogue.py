@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlviz.models import training
+from mlviz.models.boosting import AdaBoost
 from mlviz.models.contract import Model
 from mlviz.models.logistic import Logistic
+from mlviz.models.nearest_neighbours import NearestNeighbours
 from mlviz.models.network import Network
 from mlviz.models.perceptron import Perceptron
 from mlviz.models.svm import SVM
+from mlviz.models.tree import DecisionTree
 from mlviz.words import later
 
 
@@ -21,6 +24,7 @@ class Entry:
     page: str = ""  # its own, if it has one
     picked_by: tuple[str, ...] = ()  # the fields of `model` that tell that page which one it is
     side_by_side: bool = True  # False: only in a grid search
+    optional: bool = False  # it stands beside the others only when it is asked for
 
     def with_settings(self, values: Mapping[str, Any]) -> Model:
         """Return the model, with those of the values that it has a field for."""
@@ -61,4 +65,11 @@ MODELS = {
         "neural-network",
         ("optimizer",),
     ),
+    "neighbors": Entry(
+        later("Nearest neighbours"), NearestNeighbours(), ("k",), "nearest-neighbors", optional=True
+    ),
+    "tree": Entry(
+        later("Decision tree"), DecisionTree(), ("tree_depth",), "decision-tree", optional=True
+    ),
+    "boosting": Entry(later("Boosting"), AdaBoost(), ("rounds",), "boosting", optional=True),
 }

@@ -63,7 +63,7 @@ class Splits:
         return self._scores_from(self.nodes.leaves_on_grid(x, y)[0], records)
 
     def _scores_from(self, leaves: Array, records: Array) -> Array:
-        """Score examples by their final leaves. One that is not yet made hands them to its parent."""
+        """Score examples by their final leaves. A node not yet made hands them to its parent."""
         stand_ins = np.zeros((len(records), len(self.made_at)), dtype=int)
         for level in self.nodes.levels[1:]:
             is_made = self.made_at[level] <= records[:, None]

@@ -138,3 +138,15 @@ def test_odd_data_is_drawn_and_predicted(link, name):
 def test_too_much_work_is_refused(link):
     with pytest.raises(mlviz.InputError, match="Too large"):
         mlviz.run(f"{link}size=200000")
+
+
+def test_they_join_the_comparison_and_their_links_open_the_same_runs():
+    result = preset("compare", "Neighbours and trees too").result
+    accuracies = result["validation_accuracy"]
+    best_line = max(accuracies[key] for key in ("perceptron", "logistic", "linear"))
+    for key in "neighbors", "tree", "boosting":
+        assert accuracies[key] > best_line
+        assert mlviz.run(result["links"][key]).result["heldout_accuracy"] == accuracies[key]
+    assert len(mlviz.run("compare").result["validation_accuracy"]) == 5
+    for name in "k", "tree_depth", "rounds":
+        assert np.ptp(mlviz.run(f"compare?sweep={name}").result["validation"].mean(axis=1)) > 0

@@ -109,7 +109,7 @@ def grow_all(
     """Grow a tree for each row of `copies`, which says how often it counts each example."""
     node, example = np.nonzero(copies)  # an entry for each example of each tree
     values = np.ascontiguousarray(X[example].T)
-    labels = y[example]
+    labels = y[example].astype(np.int16)
     weights = copies[node, example]
     tallies = ((labels == np.arange(K)[:, None]) * weights).astype(float)  # (K, entries)
     orders = [_sorted_entries(x, copies) for x in X.T]
@@ -133,10 +133,15 @@ def grow_all(
             keys = node.astype(np.min_scalar_type(width))  # small integers sort fastest
             for j, order in enumerate(orders):
                 tick((level + j / len(orders)) / depth)
-                order = order[stays[order]]
-                order = orders[j] = order[np.argsort(keys[order], kind="stable")]
-                column_of = (values[j, order], tallies.take(order, axis=1), sizes, impurity)
-                gains, cuts = _by_word(*column_of, words[j]) if words[j] else _by_number(*column_of)
+                order = order[stays.take(order)]
+                order = order.take(np.argsort(keys.take(order), kind="stable"))
+                orders[j] = order
+                x = values[j].take(order)
+                in_order = tallies.take(order, axis=1)
+                if words[j]:
+                    gains, cuts = _by_word(x, in_order, sizes, impurity, words[j])
+                else:
+                    gains, cuts = _by_number(x, labels.take(order), in_order, sizes, impurity)
                 is_better = gains > best[mixed] + TIE
                 best[mixed[is_better]] = gains[is_better]
                 threshold[mixed[is_better]] = cuts[is_better]
@@ -161,22 +166,40 @@ def _sorted_entries(x: Array, copies: Array) -> Array:
     return np.asarray(numbers[:, order][copies[:, order] > 0])
 
 
-def _by_number(x: Array, tallies: Array, sizes: Array, impurity: Impurity) -> tuple[Array, Array]:
+def _by_number(
+    x: Array, labels: Array, tallies: Array, sizes: Array, impurity: Impurity
+) -> tuple[Array, Array]:
     """Return each node's best gain and threshold. Its entries lie together, sorted by x."""
     ends = np.cumsum(sizes) - 1
-    starts = ends - sizes + 1
-    so_far = np.cumsum(tallies, axis=1)
-    totals = np.add.reduceat(tallies, starts, axis=1)
-    above = np.repeat(so_far[:, ends], sizes, axis=1) - so_far
-    below = np.repeat(totals, sizes, axis=1) - above
+    is_tried = _may_be_best(x, labels)
+    is_tried[ends] = True  # no cut, but it closes the node's list
+    cuts = np.flatnonzero(is_tried)
+    last = np.searchsorted(cuts, ends)
+    tried = np.diff(last, prepend=-1)
+    first = last - tried + 1
+
+    so_far = np.cumsum(tallies, axis=1).take(cuts, axis=1)
+    totals = np.diff(so_far[:, last], prepend=0)
+    above = np.repeat(so_far[:, last], tried, axis=1) - so_far
+    below = np.repeat(totals, tried, axis=1) - above
     after = below.sum(axis=0) * impurity(below) + above.sum(axis=0) * impurity(above)
-    after[:-1][x[:-1] == x[1:]] = np.inf
-    after[ends] = np.inf
-    least = np.minimum.reduceat(after, starts)
+    after[last] = np.inf
+
+    least = np.minimum.reduceat(after, first)
     examples = totals.sum(axis=0)
-    tied = np.flatnonzero(after <= np.repeat(least + TIE * examples, sizes))
-    first = tied[np.searchsorted(tied, starts)]
-    return impurity(totals) - least / examples, midpoints(x[first], x[first + 1])
+    tied = np.flatnonzero(after <= np.repeat(least + TIE * examples, tried))
+    best = cuts[tied[np.searchsorted(tied, first)]]
+    thresholds = midpoints(x[best], x.take(best + 1, mode="clip"))
+    return impurity(totals) - least / examples, thresholds
+
+
+def _may_be_best(x: Array, labels: Array) -> Array:
+    """Mark the entries after which to try a cut. The best is never inside a run of one class."""
+    is_repeat = x[:-1] == x[1:]
+    may_change = labels[:-1] != labels[1:]
+    may_change[1:] |= is_repeat[:-1]
+    may_change[:-1] |= is_repeat[1:]
+    return np.append(may_change & ~is_repeat, False)
 
 
 def _by_word(

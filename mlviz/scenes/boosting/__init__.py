@@ -36,7 +36,7 @@ TOPIC = Topic(
         Preset(
             "Weak stumps, strong vote",
             "",
-            "No later stump has a lower ε than the first, yet the vote's training error falls to 0.",
+            "No later stump's ε is below the first's, yet the vote's training error falls to 0.",
         ),
         Preset(
             "Noisy labels gain weight",

@@ -21,7 +21,7 @@ def _draw_size(rng: np.random.Generator) -> Changes:
 
 def _first_mistakes(data: Dataset) -> int:
     """Count the mistakes of the first stump, whose examples all weigh the same."""
-    return int(round(AdaBoost(1).fit(data).learned.errors[0] * data.m))
+    return round(AdaBoost(1).fit(data).learned.rounds[0].error * data.m)
 
 
 def _alpha(s: Settings, data: Dataset, scene: Scene) -> WorkOut:

@@ -25,7 +25,7 @@ _MORE = ("lam", "alpha", "depth", "steps", "holdout", "scale", "axes")
 
 TOPIC = Topic(
     "compare",
-    "Five models meet the same data, and cross-validation picks their hyperparameters.",
+    "Several models meet the same data, and cross-validation picks their hyperparameters.",
     Settings,
     defaults="dataset=moons&scale=true&sigma=0.5&lam=0.01&alpha=0.1&steps=100",
     views={
@@ -35,7 +35,7 @@ TOPIC = Topic(
             "Each model trains on the solid examples, and is validated on the hollow ones.",
             task="binary",
             controls=("sigma", "c", "degree", "shown"),
-            more=("width", *_MORE),
+            more=("with_trees", "k", "tree_depth", "rounds", "width", *_MORE),
             defaults="size=200&noise=0.25&holdout=0.4&seed=1",
             suit=[_SUIT],
             source=lambda s: [Listing(validation.interleave)],
@@ -82,6 +82,11 @@ TOPIC = Topic(
             "dataset=circles&noise=0.2&degree=2",
             "With squared features, logistic regression draws a ring too. The two straight lines "
             "are left far behind.",
+        ),
+        Preset(
+            "Neighbours and trees too",
+            "with_trees=true",
+            "Nearest neighbours, a tree and boosting can bend too, and all three beat the lines.",
         ),
         Preset(
             "Better features",

@@ -31,6 +31,8 @@ class Rival:
         if "width" in values:
             width = values.pop("width")
             values["layers"] = (width,) * values.pop("depth")
+        if "tree_depth" in values:
+            values["depth"] = values.pop("tree_depth")
         return Rival(entry, values)
 
     @property
@@ -66,7 +68,7 @@ def _swept_rival(s: Settings) -> Rival:
     """Find the model that has the swept hyperparameters, and prefer the one that is in sight."""
     in_sight = s.shown if s.view == "models" else s.model
     swept = {{"C": "c", "gamma": "sigma"}.get(name, name) for name in s.swept}
-    for key in (in_sight, "gaussian", "logistic", "network"):
+    for key in (in_sight, "gaussian", "logistic", "network", *MODELS):
         if key in MODELS and swept <= set(MODELS[key].hyperparameters):
             return Rival.of(s, key)
     raise SettingError("sweep", say("No one model has both of these hyperparameters."))

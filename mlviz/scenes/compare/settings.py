@@ -14,7 +14,7 @@ from mlviz.settings.common import (
     polynomial_degree,
     step_count,
 )
-from mlviz.settings.controls import choice, evenly, integer, number
+from mlviz.settings.controls import by_ratio, choice, evenly, flag, integer, number
 from mlviz.settings.kernels import kernel_width, slack_price
 from mlviz.settings.sweeps import fold_count, metric_choice
 from mlviz.words import later
@@ -31,6 +31,9 @@ SYMBOLS = {
     "width": later("width"),
     "depth": later("depth"),
     "steps": later("steps"),
+    "k": "k",
+    "tree_depth": later("depth"),
+    "rounds": later("rounds"),
 }
 COUNTED = ("degree", "width", "depth")  # a grid of these always starts from 1
 SIDE_BY_SIDE = [key for key, entry in MODELS.items() if entry.side_by_side]
@@ -47,12 +50,21 @@ def axes_of(s: "Settings") -> tuple[str, str]:
     return names[0], names[1]
 
 
+def compared(s: "Settings") -> list[str]:
+    """Name the models that stand side by side."""
+    return [
+        key for key in SIDE_BY_SIDE if s.with_trees or key == s.shown or not MODELS[key].optional
+    ]
+
+
 def _matters(name: str) -> Callable[["Settings"], bool]:
     """Make the test of whether a hyperparameter shapes the picture."""
 
     def matters(s: "Settings") -> bool:
         if s.view == "models":
-            return True
+            return name in s.swept or any(
+                name in MODELS[key].hyperparameters for key in compared(s)
+            )
         of_the_model = name in MODELS[s.model].hyperparameters
         if s.view == "helps":
             return of_the_model or name in MODELS["logistic"].hyperparameters
@@ -103,6 +115,24 @@ class Settings(PageSettings):
     )
     depth: int = integer(
         1, "Network depth", 1, MOST_LAYERS, help="Hidden layers.", when=_matters("depth")
+    )
+    with_trees: bool = flag(
+        False, "Neighbours and trees too", help="Adds nearest neighbours, a tree and boosting."
+    )
+    k: int = integer(
+        5, "Neighbours k", 1, 1000, range(1, 52), help="For nearest neighbours.", when=_matters("k")
+    )
+    tree_depth: int = integer(
+        4,
+        "Tree depth",
+        1,
+        100,
+        range(1, 21),
+        help="The most questions that the tree asks.",
+        when=_matters("tree_depth"),
+    )
+    rounds: int = integer(
+        30, "Rounds", 1, 5000, by_ratio(1, 1000), help="For boosting.", when=_matters("rounds")
     )
     model: str = choice(
         "gaussian",

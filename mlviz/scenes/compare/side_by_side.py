@@ -12,7 +12,7 @@ from mlviz.player.marks import Boxes, Color, Each, Line, Mark, Text
 from mlviz.player.scene import Action, Axis, Changes, Fix, Notice, Panel, Scene
 from mlviz.scenes.compare.growth import growth_of, has_joined, size_axis, size_timeline
 from mlviz.scenes.compare.rivals import Rival
-from mlviz.scenes.compare.settings import SIDE_BY_SIDE, Settings
+from mlviz.scenes.compare.settings import SIDE_BY_SIDE, Settings, compared
 from mlviz.scenes.drawing.charts import Curve, curves_panel
 from mlviz.scenes.drawing.curves import share_axis
 from mlviz.scenes.drawing.data_panel import DataPicture
@@ -23,13 +23,22 @@ from mlviz.settings.kernels import spread_of
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent
 
-PALETTE: tuple[Color, ...] = ("class5", "class2", "class4", "model", "class3")
+PALETTE: tuple[Color, ...] = (
+    "class5",
+    "class2",
+    "class4",
+    "model",
+    "class3",
+    "class6",
+    "class7",
+    "class8",
+)
 COLORS = dict(zip(SIDE_BY_SIDE, cycle(PALETTE)))
 
 
 def side_by_side(s: Settings, data: Dataset) -> Scene:
     """Show several models on the same examples, as the training set grows."""
-    rivals = {key: Rival.of(s, key) for key in SIDE_BY_SIDE}
+    rivals = {key: Rival.of(s, key) for key in compared(s)}
     names = {key: rival.name for key, rival in rivals.items()}
     growth = growth_of(s, rivals, data)
     final = {key: float(growth.accuracies(key)[-1]) for key in rivals}

@@ -125,7 +125,7 @@ def _labels(
 
 
 def _answer(splits: Splits, node: int) -> str:
-    """Name the branch that leads to a node. Yes and no are written only under a short tree's root."""
+    """Name the branch that leads to a node. Only a short tree's root has yes and no."""
     if node == 0:
         return ""
     parent = splits.nodes.parent[node]
