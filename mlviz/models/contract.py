@@ -23,6 +23,13 @@ Finding = Literal[
     "vanishing-gradient",
     "too-small",  # the model cannot take the data's shape
     "too-much-penalty",
+    "all-vote",  # k is at least the number of examples
+    "unequal-units",  # one feature spreads far more widely than another
+    "own-neighbour",  # k is 1
+    "conflicting-labels",  # equal examples are in different classes
+    "lone-leaves",  # leaves hold a single example
+    "perfect-stump",
+    "no-useful-stump",
     "empty-cluster",
     "local-minimum",  # another start ends on a clearly lower cost
     "one-feature-dominates",  # by its units, it has nearly all the variance

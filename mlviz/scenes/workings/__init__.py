@@ -5,10 +5,12 @@ from mlviz.scenes.workings import (
     k_means,
     linear,
     multiclass,
+    neighbours,
     network,
     pca,
     perceptron,
     svm,
+    trees,
 )
 from mlviz.scenes.workings.dispatch import working
 
@@ -17,9 +19,11 @@ __all__ = [
     "k_means",
     "linear",
     "multiclass",
+    "neighbours",
     "network",
     "pca",
     "perceptron",
     "svm",
+    "trees",
     "working",
 ]
