@@ -12,6 +12,8 @@ import { pageOf, withStep } from "./session.js";
 import { Standalone } from "./standalone.js";
 import { say, translations } from "./words.js";
 
+const BEGUN = 0.05; // of the progress bar, until Python's files have come
+
 export class BrowserPage {
   footer = dom("footer");
   onSettled = () => {};
@@ -60,7 +62,9 @@ export class BrowserPage {
       this.#showWaiting(link, explained);
       const reply = await computed;
       if (session.busy) return; // the user has gone Back meanwhile
-      return reply ? this.#showComputed(link, reply) : session.open(link);
+      if (reply) return this.#showComputed(link, reply);
+      session.open(link);
+      return explorer.onProgress(BEGUN); // opening a link hides the bar
     }
     const { memory } = session.state; // this tab's drawings and typed text
     explained.begin(contents.openings, translated ? language : null);
@@ -83,7 +87,7 @@ export class BrowserPage {
     explorer.player.showWords();
     explorer.blank();
     explorer.onStatus("loading", say("Python is starting in your browser. The picture follows."));
-    explorer.onProgress(0.05);
+    explorer.onProgress(BEGUN);
     document.documentElement.lang = language;
     if (pageOf(link) !== pageOf(contents.link)) return;
     document.title = heading.textContent = title;
