@@ -5,21 +5,25 @@ import numpy as np
 from mlviz.learn.run import Array
 
 
-def principal_components(X: Array) -> tuple[Array, Array]:
-    """Return the components of centred examples, one a row, and the variance along each.
+def principal_components(covariance: Array) -> tuple[Array, Array]:
+    """Return the components, one a row, and the variance along each, the largest first.
 
-    They are the eigenvectors and eigenvalues of the covariance Σ = XᵀX/m, the largest first.
+    They are the eigenvectors and eigenvalues of the covariance Σ = XᵀX/m of centred examples.
     """
-    m, n = X.shape
-    if m >= n:
-        covariance = X.T @ X / m
-        _, variances, components = np.linalg.svd(covariance, hermitian=True)
-    else:  # X is smaller than Σ, and has the same directions
-        _, singular_values, components = np.linalg.svd(X, full_matrices=False)
-        variances = singular_values**2 / m
-    # A direction's sign is free, so make its largest entry positive.
+    _, variances, components = np.linalg.svd(covariance, hermitian=True)
+    return with_steady_signs(components), variances
+
+
+def components_of_examples(X: Array) -> tuple[Array, Array]:
+    """Do the same from the centred examples, which is less work if they are fewer than features."""
+    _, singular_values, components = np.linalg.svd(X, full_matrices=False)
+    return with_steady_signs(components), singular_values**2 / len(X)
+
+
+def with_steady_signs(components: Array) -> Array:
+    """Make each component's largest entry positive, since a direction's sign is free."""
     largest = components[np.arange(len(components)), np.abs(components).argmax(axis=1)]
-    return components * np.sign(largest)[:, None], variances
+    return np.asarray(components * np.sign(largest)[:, None])
 
 
 def project(X: Array, components: Array) -> Array:

@@ -91,9 +91,11 @@ def _above_zero(scores: Array) -> Array:
 def at_each_epsilon(fit: Fit[Gaussian], values: Sequence[float]) -> list[Fit[Gaussian]]:
     """Return the same density with each of these thresholds."""
     assert isinstance(fit.model, Detector)
+    models = [Detector(epsilon, fit.model.covariance, fit.model.scale) for epsilon in values]
+    thresholds = (-np.log(values)).tolist()
     return [
-        replace(fit, model=replace(fit.model, epsilon=epsilon), threshold=float(-np.log(epsilon)))
-        for epsilon in values
+        replace(fit, model=model, threshold=threshold)
+        for model, threshold in zip(models, thresholds, strict=True)
     ]
 
 

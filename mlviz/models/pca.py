@@ -9,6 +9,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn import pca
 from mlviz.learn.features import Scaler, fit_scaler
+from mlviz.learn.numerics.covariance import mean_and_covariance
 from mlviz.learn.run import Array
 from mlviz.models.contract import Changes, Finding, Fit
 
@@ -42,10 +43,14 @@ class Subspace:
         """Return the examples' coordinates along the components."""
         return pca.project(self.scaler(X), self.components)
 
+    def inverse_transform(self, Z: Array) -> Array:
+        """Return the examples that have these coordinates, in the data's own units."""
+        in_own_units = self.components * self.scaler.deviation
+        return np.asarray(pca.reconstruct(Z, in_own_units) + self.scaler.mean)
+
     def rebuilt(self, X: Array) -> Array:
-        """Return the examples as the components describe them, in the data's own units."""
-        centred = pca.reconstruct(self.transform(X), self.components)
-        return np.asarray(centred * self.scaler.deviation + self.scaler.mean)
+        """Return the examples as far as the components describe them."""
+        return self.inverse_transform(self.transform(X))
 
     def scores(self, X: Array, records: Array) -> Array:
         residuals = (X - self.rebuilt(X)) / self.scaler.deviation
@@ -70,20 +75,16 @@ class PCA:
         """Decompose the data once, for every k."""
         if setting != "k":
             return []
-        scaler = fit_scaler(train.X)
-        if not self.scale:
-            scaler = Scaler(scaler.mean, np.ones(train.n))
-        X = scaler(train.X)
-        directions, variances = pca.principal_components(X)
+        scaler, directions, variances = self._decomposed(train.X)
         variances = np.where(variances > ROUNDING * variances[0], variances, 0)
-
-        of_features = np.einsum("ij,ij->j", X, X)
+        of_features = variances @ directions**2
+        varying = np.count_nonzero(of_features > ROUNDING * variances[0])
         findings: set[Finding] = set()
-        if np.count_nonzero(of_features) > 1 and of_features.max() > DOMINANT * of_features.sum():
+        if varying > 1 and of_features.max() > DOMINANT * of_features.sum():
             findings.add("one-feature-dominates")
         return [
             Fit(
-                replace(self, k=k),
+                PCA(k, self.scale),
                 train,
                 Subspace(scaler, directions, variances, min(k, len(directions))),
                 costs=np.array([variances[k:].sum()]),
@@ -97,6 +98,22 @@ class PCA:
     def remedies(self, fit: Fit[Any], finding: Finding) -> Iterator[Changes]:
         yield {"scale": True}
 
+    def _decomposed(self, X: Array) -> tuple[Scaler, Array, Array]:
+        """Return the centring and any scaling, the components, and their variances."""
+        m, n = X.shape
+        if m < n:
+            scaler = fit_scaler(X)
+            if not self.scale:
+                scaler = Scaler(scaler.mean, np.ones(n))
+            return scaler, *pca.components_of_examples(scaler(X))
+        mean, covariance = mean_and_covariance(X)
+        deviation = np.ones(n)
+        if self.scale:  # by the sample deviation, as on every page
+            variance = covariance.diagonal() * m / max(m - 1, 1)
+            deviation = np.sqrt(np.where(variance > 0, variance, 1))
+        scaled = covariance / np.outer(deviation, deviation)
+        return Scaler(mean, deviation), *pca.principal_components(scaled)
+
 
 class Lines:
     """The lines through the mean, in the plane of the first two features. Angles are in degrees."""
@@ -109,7 +126,7 @@ class Lines:
     @property
     def best_angle(self) -> float:
         """The angle of the first principal component of these two features."""
-        across, up = pca.principal_components(self.X)[0][0]
+        across, up = pca.principal_components(self.X.T @ self.X)[0][0]
         return float(np.degrees(np.arctan2(up, across)) % 180)
 
     @property

@@ -26,7 +26,7 @@ TOPIC = Topic(
     "anomaly-detection",
     "Learn what is usual, and flag any example whose density is below ε.",
     Settings,
-    defaults="dataset=servers&size=300&holdout=0.4",
+    defaults="dataset=servers&size=300",
     views={
         "density": _over_epsilon(
             "The threshold ε",
@@ -57,7 +57,7 @@ TOPIC = Topic(
         ),
         Preset(
             "Data that is not Gaussian",
-            "dataset=curve&noise=0.05&holdout=0",
+            "dataset=curve&noise=0.05",
             "An ellipse cannot follow a curve, so it takes in wide areas where no example lies.",
         ),
         Preset(

@@ -94,7 +94,7 @@ def _clusters_panel(s: Settings, picture: DataPicture, labels: Array) -> Panel:
         under=[_spokes(picture, labels, x[frames.records], y[frames.records])],
         over=[*paths, starts, *panels.centre_marks(picture)],
         note=panels.scaling_note(s.scale),
-        action=_drag_a_start(picture) if frames.data.drawable else None,
+        action=_drag_a_start(s, picture) if frames.data.drawable else None,
         color=("muted", *CLASS_COLORS),
         shape=("circle", *CLASS_SHAPES),
         group=Each(labels + 1),
@@ -120,9 +120,9 @@ def _spokes(picture: DataPicture, labels: Array, x: Array, y: Array) -> Mark:
     )
 
 
-def _drag_a_start(picture: DataPicture) -> Action:
+def _drag_a_start(s: Settings, picture: DataPicture) -> Action:
     plane = picture.plane
-    start = picture.frames.fit.learned.own[0]
+    start = np.reshape(s.start or picture.frames.fit.learned.own[0], (s.k, -1))
 
     def start_at(x: float, y: float, handle: int) -> Changes:
         moved = start.copy()
