@@ -1,0 +1,3 @@
+from mlviz.ui import page
+
+page.show("generalization")
