@@ -8,6 +8,7 @@ import { contents } from "./page.js";
 import { prebuiltFile } from "./prebuilt.js";
 import { pageOf } from "./session.js";
 import { tabStorage } from "./storage.js";
+import { keepDone, showTicks } from "./ticking.js";
 import { say } from "./words.js";
 
 const ROOT = new URL("..", location.href);
@@ -66,20 +67,45 @@ computed
 const { explorer } = browsing.page;
 const home = dom("a", { href: ROOT.href, textContent: "mlviz" });
 const menu = dom("select");
+const onward = dom("div", { className: "mlviz-below" });
+browsing.page.below.before(onward);
 browsing.footer.append(licences);
 explorer.places.controls.before(dom("nav", { className: "mlviz-ui" }, home, menu));
 
 /** The language goes along only if it was chosen. */
 const language = () => address.read().match(/[?&](lang=\w+)/)?.[1];
 
-// Once Python has started, it serves every page, and the user's drawings come along.
-menu.onchange = () => {
-  const link = [menu.value, language()].filter(Boolean).join("?");
+/**
+ * Once Python has started, it serves every page, and the user's drawings come along.
+ * @param {string} page @param {string[]} settings
+ */
+function goTo(page, settings = []) {
+  const query = [...settings, language()].filter(Boolean).join("&");
+  const link = query ? `${page}?${query}` : page;
   if (explorer.session.status !== "ready") return location.assign(address.href(link));
   address.push(link);
   explorer.blank();
-  explorer.session.open(menu.value, "arrive");
+  if (settings.length) explorer.session.open(link);
+  else explorer.session.open(page, "arrive");
+  scrollTo(0, 0);
+}
+
+menu.onchange = () => goTo(menu.value);
+onward.onclick = (event) => {
+  const link = /** @type {Element} */ (event.target).closest("a");
+  if (!link?.dataset.page || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const exercise = link.search.match(/exercise=[\w-]+/);
+  goTo(link.dataset.page, exercise ? [exercise[0]] : []);
 };
+let onwardHtml = "";
+
+function showOnward() {
+  const page = pageOf(address.read());
+  const html = browsing.spoken(contents.onward)[page] ?? "";
+  if (html !== onwardHtml) onward.innerHTML = onwardHtml = html;
+  keepDone(page);
+}
 
 /** @type {[string, [string, string][]][] | null} */
 let listed = null;
@@ -95,5 +121,9 @@ function showMenu() {
   home.search = language() ?? "";
 }
 
-showMenu();
-browsing.onSettled = showMenu;
+browsing.onSettled = () => {
+  showMenu();
+  showOnward();
+};
+browsing.onSettled();
+showTicks();
