@@ -67,7 +67,7 @@ computed
 const { explorer } = browsing.page;
 const home = dom("a", { href: ROOT.href, textContent: "mlviz" });
 const menu = dom("select");
-const onward = dom("div", { className: "mlviz-below" });
+const onward = dom("div", { className: "onward-place" });
 browsing.page.below.before(onward);
 browsing.footer.append(licences);
 explorer.places.controls.before(dom("nav", { className: "mlviz-ui" }, home, menu));

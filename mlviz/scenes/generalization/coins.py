@@ -89,7 +89,7 @@ def _chance(s: Settings, coin: Coin, epsilon: float) -> float:
 def _caption(s: Settings, coins: list[Coin], count: int) -> str:
     parts = [
         say(
-            "The {coin} has a mean ν of {mean}, and misled in {share} of the experiments.",
+            "The {coin} averages ν = {mean}, and misled {share} of the time.",
             coin=coin.name,
             mean=num(coin.heads[:count].mean() / s.flips, 2),
             share=percent(misleads(coin.heads[:count], s.flips, s.mu, s.epsilon).mean()),

@@ -70,8 +70,8 @@ def _notice(found: int, most: int, every: int) -> Notice | None:
         return Notice(say("Every labelling is possible: these points are shattered."), alert=False)
     if found < most:
         text = say(
-            "Some points coincide or lie in a line. Placed otherwise, they allow {most} labellings, "
-            "and the growth function counts that most.",
+            "Some points coincide or lie in a line. The growth function counts the best "
+            "placing, which allows {most} labellings.",
             most=most,
         )
         return Notice(text, alert=False)
