@@ -147,6 +147,14 @@ def test_the_site_under_a_sub_path(installed, tab):
         expect(tab.box("c")).to_have_value("0.1")
         assert tab.given() == drawn
 
+        page.locator(".term", has_text="decision boundary").click()
+        expect(page.locator(".entry:visible")).to_contain_text("decision_function")
+        page.keyboard.press("Escape")
+        page.locator(".onward").get_by_role("link", name="Change C").click()
+        assert tab.given()["exercise"] == "price"
+        page.locator(".onward").get_by_role("link", name="Kernels", exact=True).click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("Kernels")
+
         page.route("**/runtime/*", lambda route: route.fulfill(status=404))
         page.goto(f"{root}/")
         page.locator('nav a[lang="zh"]').click()

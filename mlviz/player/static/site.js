@@ -91,7 +91,7 @@ function goTo(page, settings = []) {
 }
 
 menu.onchange = () => goTo(menu.value);
-onward.onclick = (event) => {
+onward.onclick = (/** @type {MouseEvent} */ event) => {
   const link = /** @type {Element} */ (event.target).closest("a");
   if (!link?.dataset.page || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
