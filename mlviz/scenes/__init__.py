@@ -43,6 +43,7 @@ CHAPTERS = {
         "pca": "Principal components",
         "anomaly-detection": "Anomaly detection",
     },
+    "Learning theory": {"generalization": "Generalisation"},
 }
 TITLES = {name: title for pages in CHAPTERS.values() for name, title in pages.items()}
 
