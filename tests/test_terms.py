@@ -22,7 +22,7 @@ baseline error, supervised learning"""
 RETIRED = re.compile(
     r"examples a step|(%|\{\w*(share|accuracy|percent)\}) right|held[- ]out (rows|points|error)"
     r"|penalty λ|price of slack|^over C$|^underneath$|\ba bend\b|within reach|\bslips?\b"
-    r"|swing in|two bundles|brake in time|a high floor|wobbles|widest spread"
+    r"|swing in|two bundles|brake in time|a high floor|wobbles|widest spread across w"
     r"|\b(training|validation|test) (points|rows) (is|are)\b",
     re.IGNORECASE,
 )
