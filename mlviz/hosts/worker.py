@@ -29,7 +29,10 @@ def start(page: str) -> None:
 
 
 def respond(text: str, scene: int, tell: Callable[[bytes], object]) -> bytes:
-    """No message reaches a busy worker, so static/python.js abandons a run by replacing it."""
+    """Answer one request.
+
+    No message reaches a busy worker, so static/python.js abandons a run by replacing it.
+    """
     try:
         return answer(text, _visitor(scene), tell)
     except Exception:

@@ -70,7 +70,7 @@ def answer(
 
 
 def failure(text: str) -> bytes:
-    """Print the exception from `answer` that a host is handling, and make the host's reply."""
+    """Make a host's reply while it handles an exception from `answer`, and print the exception."""
     traceback.print_exc()
     return _alone(_id_in(text), error=say("Something went wrong, and nothing was changed."))
 
@@ -141,7 +141,7 @@ def _answer(state: State, request: Request) -> bytes:
 
 
 def _mended(state: State, request: Request, just_set: set[str]) -> Shown:
-    """Make the picture, after resetting every setting that no longer fits."""
+    """Return the picture, once every setting that no longer fits is reset."""
     while True:
         try:
             return runs.shown_for(state, _sight(state, request))
@@ -203,7 +203,7 @@ def _findings(state: State, shown: Shown) -> None:
 
 
 def _ways_out(state: State, before: PageSettings, refusal: InputError) -> None:
-    """Offer buttons under a refusal. None of them takes away what was drawn or typed."""
+    """List the buttons under a refusal. None of them takes away what was drawn or typed."""
     s = state.settings
     offers: list[Json] = []
     if isinstance(refusal, Question):
@@ -244,7 +244,9 @@ def _reporter(
     superseded: Callable[[], bool],
     previews: list[Preview],
 ) -> Tick:
-    """Make the function that reports a slow run's progress.
+    """Make the function that reports a run's progress.
+
+    Make the function that reports a slow run's progress.
 
     The first report brings the new link and controls, so that the next event builds on them.
     """

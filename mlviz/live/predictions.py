@@ -46,7 +46,7 @@ def _closed(line: str) -> str:
 
 
 def _row(train: Dataset, typed: str) -> Array:
-    """A value for each of the data's own columns or, as a click gives, for each feature."""
+    """Read a value for each of the data's own columns or, as a click gives, for each feature."""
     text = " ".join(as_typed(typed).split())
     cells = [cell.strip() for cell in next(csv.reader([text], skipinitialspace=True), [])]
     cells = text.split() if len(cells) == 1 < len(train.columns) else cells
@@ -59,11 +59,14 @@ def _row(train: Dataset, typed: str) -> Array:
             return np.asarray(x)
     except (InputError, ValueError):
         pass
+    names = ", ".join(train.columns[:12])
+    if len(train.columns) > 12:
+        names += ", …"
     raise SettingError(
         "new",
         say(
             "The new example needs a value for each of these, with commas between: {columns}.",
-            columns=", ".join(train.columns[:12]) + ", …" * (len(train.columns) > 12),
+            columns=names,
         ),
     )
 

@@ -93,6 +93,7 @@ def shown_for(state: State, sight: Sight | None = None) -> Shown:
 
 
 def current(state: State) -> Shown:
+    """Return what the state shows: its scene, or else the refusal."""
     try:
         return shown_for(state)
     except InputError as error:
@@ -100,7 +101,7 @@ def current(state: State) -> Shown:
 
 
 def refused(state: State, error: InputError) -> Shown:
-    """Draw the points alone in place of a run that was refused, so that they can be mended."""
+    """Show the examples in place of a run that was refused, so that they can be mended."""
     settings = state.settings
     task = state.task
     text = error.text if isinstance(error, Question) else str(error)
@@ -129,7 +130,7 @@ def refused(state: State, error: InputError) -> Shown:
 
 
 def _laid_out_as_it_will_be(scene: Scene, state: State) -> Scene:
-    """Give a drawing of too few points the place and axes that it keeps when the model comes."""
+    """Give a drawing with too few examples the place and axes that it will keep."""
     usual = links.values_of(PageSettings())
     now = links.values_of(state.settings)
     plain = {n: usual[n] for n in KNOBS} | {n: now[n] for n in ("view", "dataset", "classes")}
@@ -150,7 +151,10 @@ def _laid_out_as_it_will_be(scene: Scene, state: State) -> Scene:
 
 
 def _drawable(scene: Scene, data: Dataset) -> Scene:
-    """Add a panel for a drawing to a view that has no points of its own."""
+    """Make sure that the scene has a panel to draw on.
+
+    Add a panel for a drawing to a view that has no points of its own.
+    """
     if not (data.drawn and data.drawable) or any(panel.editable for panel in scene.panels):
         return scene
     rows = scene.layout.split("/")
@@ -161,7 +165,7 @@ def _drawable(scene: Scene, data: Dataset) -> Scene:
 
 
 def shareable(state: State) -> bool:
-    """Say whether a scene is small, and holds no file, point or text of the visitor's."""
+    """Say whether a scene is small, and holds no file, example or text of the visitor's."""
     s = state.settings
     usual = state.usual
     prose = [name for name in state.given if s.controls()[name].is_prose]

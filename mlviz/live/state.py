@@ -37,6 +37,7 @@ class State:
 
     @property
     def settings(self) -> Any:
+        """The settings in force."""
         return self._settings(self.given)
 
     @property
@@ -52,14 +53,17 @@ class State:
 
     @property
     def view(self) -> View[Any]:
+        """The tab in sight."""
         return self.topic.views[self.given.get("view") or next(iter(self.topic.views))]
 
     @property
     def task(self) -> Task | None:
+        """The kind of data that the tab takes, if it takes any."""
         return self.view.task_for(self.settings)
 
     @property
     def page(self) -> PageMemory:
+        """What the browser remembers of this page."""
         return self.memory.pages.setdefault(self.topic.name, PageMemory())
 
     def change(self, changes: Changes) -> None:

@@ -42,6 +42,7 @@ class Predictor:
 
     @property
     def n_features_in_(self) -> int:
+        """The number of columns that `predict` takes."""
         return len(self.trained.train.columns)
 
     @property

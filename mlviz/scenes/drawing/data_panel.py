@@ -154,7 +154,7 @@ class DataPicture:
                 return []
             return self.projection.sides(self._thresholds, label=say("decision boundary"))
         if not self.is_binary:
-            return [self.regions()]
+            return [self.regions(), self.borders()]
         return [self.shading(), self.boundary()]
 
     def curve(self) -> Line:
@@ -187,8 +187,13 @@ class DataPicture:
 
     def regions(self) -> Mark:
         """Return the plane, coloured by the class or cluster that is predicted."""
-        predictions = predictions_from(self.frames.fits, self.grid_scores)
-        return self.plane.field(predictions, scale="regions", hover=None)
+        return self.plane.field(self._grid_predictions, scale="regions", hover=None)
+
+    def borders(self) -> Line:
+        """Return the decision boundaries between the regions."""
+        has_score_each = self.grid_scores.ndim == 3  # some estimators give only their predictions
+        scores = self.grid_scores if has_score_each else None
+        return self.plane.borders(self._grid_predictions, scores)
 
     def mistakes(self) -> Points:
         """Return a ring round each drawn example that is misclassified."""
@@ -197,6 +202,10 @@ class DataPicture:
         sizes = Each(np.where(is_wrong, 17, 0).astype(np.uint8))
         label = say("misclassified")
         return Points(*self.places, size=sizes, hollow=True, color="alert", label=label, hover=None)
+
+    @cached_property
+    def _grid_predictions(self) -> Array:
+        return predictions_from(self.frames.fits, self.grid_scores)
 
     @property
     def _thresholds(self) -> float | Array:
@@ -208,7 +217,7 @@ class DataPicture:
     def _predicted_against_actual(
         self, title: str | Each, under: Sequence[Mark], over: Sequence[Mark], note: str, **look: Any
     ) -> Panel:
-        """With several features no one curve is the fit, so each prediction is drawn instead."""
+        """Draw each prediction against its actual value, as no one curve is the fit."""
         data = self.data
         low, high = span(data.y, pad=0.1)
         start = self.drawn_scores[0]

@@ -23,7 +23,10 @@ class Explanation:
 # A fit with several findings is told the first of these.
 EXPLANATIONS: Mapping[Finding, Explanation] = {
     "overshoot": Explanation(
-        later("The learning rate is too large: steps overshoot the minimum, so the cost goes up."),
+        later(
+            "The learning rate is too large: steps overshoot the minimum, so the cost goes up or "
+            "jumps about."
+        ),
         ["stable_rate"],
         alert=True,
     ),

@@ -138,13 +138,24 @@ class Plane:
         x, y = trace(self.square(values), self.x.range, self.y.range, *(levels or [0.0]))
         return Line(x, y, **{"hover": None, "pinnable": True, **style})
 
-    def borders(self, scores: Array) -> list[Line]:
-        """Outline where each of K outputs is the highest, from scores (frames, grid, K)."""
-        lines = []
-        for k in range(scores.shape[2]):
-            best_other = np.delete(scores, k, axis=2).max(axis=2)
-            lines.append(self.boundary(scores[..., k] - best_other, width=2))
-        return lines
+    def borders(self, winners: Array, scores: Array | None = None) -> Line:
+        """Trace the borders between regions, from the winner on `grid` at each frame.
+
+        `scores`, (frames, grid, K), place a border between the grid's points, so that it is smooth.
+        """
+        xs = []
+        ys = []
+        for frame, winner in enumerate(winners):
+            lines = [np.full((2, 1), np.nan)]
+            for k in np.unique(winner)[1:]:  # the first region's borders are all another's too
+                lead = _lead_of(k, winner, None if scores is None else scores[frame])
+                lines.append(
+                    np.array(level_lines(self.square(lead), self.x.range, self.y.range, 0))
+                )
+            x, y = np.hstack(lines)
+            xs.append(x)
+            ys.append(y)
+        return Line(Each(xs), Each(ys), width=2, hover=None, pinnable=True)
 
     def points(
         self,
@@ -191,3 +202,12 @@ class Plane:
             action=action,
             row_at=lambda x, y: self.inputs_at(np.array([x]), np.array([y]))[0].tolist(),
         )
+
+
+def _lead_of(k: int, winner: Array, scores: Array | None) -> Array:
+    """Return how far output k is above the best other. It is above 0 just where k wins."""
+    signs = np.where(winner == k, 1.0, -1.0)
+    if scores is None:
+        return signs
+    gaps = np.abs(scores[:, k] - np.delete(scores, k, axis=1).max(axis=1))
+    return np.asarray(signs * np.maximum(gaps, 1e-30))

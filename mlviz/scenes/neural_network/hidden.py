@@ -15,7 +15,6 @@ from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.neural_network.settings import Settings
 from mlviz.scenes.neural_network.training import (
-    borders_of,
     loss_panel,
     plane_of,
     train,
@@ -44,7 +43,7 @@ def hidden(s: Settings, data: Dataset) -> Scene:
         space = _classes_panel(_title(s), frames, plane, grid)
     else:
         space = _regression_panel(_title(s), inputs)
-    plain = inputs.panel(say("Inputs"), under=[*guides, *borders_of(inputs)])
+    plain = inputs.panel(say("Inputs"), under=guides)
     panels = [space, plain, loss_panel(s, frames)]
     return training_scene(s, frames, panels, "/".join(["111100000"] * 7 + ["222200000"] * 3))
 
@@ -143,8 +142,9 @@ def _decisions(space: Plane, planes: list[HiddenPlane]) -> list[Mark]:
     """Shade the plane by what the output layer makes of each place in it."""
     scores = np.array([each.scores_at(space.grid.T) for each in planes])
     if scores.shape[1] > 1:
-        regions = space.field(scores.argmax(axis=1), scale="regions", hover=None)
-        return [regions, *space.borders(scores.transpose(0, 2, 1))]
+        winners = scores.argmax(axis=1)
+        regions = space.field(winners, scale="regions", hover=None)
+        return [regions, space.borders(winners, scores.transpose(0, 2, 1))]
     z = scores[:, 0]
     return [
         space.field(sigmoid(z), hover=say("probability")),

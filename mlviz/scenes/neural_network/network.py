@@ -11,7 +11,6 @@ from mlviz.scenes.drawing.repeats import histogram_panel, measured
 from mlviz.scenes.neural_network.diagram import Diagram
 from mlviz.scenes.neural_network.settings import Settings, network_of
 from mlviz.scenes.neural_network.training import (
-    borders_of,
     loss_panel,
     plane_of,
     train,
@@ -56,4 +55,4 @@ def _with_repeats(s: Settings, data: Dataset) -> Scene:
 def _output(s: Settings, frames: Frames, aspect: float) -> Panel:
     plane = plane_of(frames.data, 52, aspect)
     picture = DataPicture(frames, s.axes, plane=plane, score_name=say("output's z"))
-    return picture.panel(say("Output"), under=borders_of(picture))
+    return picture.panel(say("Output"))

@@ -12,11 +12,9 @@ from mlviz.learn.run import Array
 from mlviz.models.frames import MOST_FRAMES, Frames, over_steps, thin
 from mlviz.models.network_remedies import Remedies
 from mlviz.models.network_weights import Weights
-from mlviz.player.marks import Line
 from mlviz.player.scene import Action, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.curves import metric_panel, timeline_panel
-from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.neural_network.diagnosis import diagnose
@@ -50,13 +48,6 @@ def plane_of(data: Dataset, resolution: int, aspect: float) -> Plane:
     """Make the plane. Named features have units of their own, so they may be stretched."""
     is_named = data.features != default_names(data.n)
     return Plane(data, resolution, equal=False if is_named else None, aspect=aspect)
-
-
-def borders_of(picture: DataPicture) -> list[Line]:
-    """Draw the decision boundaries between more than two classes, where there is a plane."""
-    if len(picture.data.classes) <= 2 or picture.projection:
-        return []
-    return picture.plane.borders(picture.grid_scores)
 
 
 def loss_panel(s: Settings, frames: Frames) -> Panel:
