@@ -11,7 +11,7 @@ from mlviz.data.outline import Outline
 from mlviz.data.reading import UNTOLD, Reading
 
 if TYPE_CHECKING:
-    from mlviz.data.table import Table  # pandas is slow to import
+    from mlviz.data.table import DataTable  # pandas is slow to import
 
 NO_TARGET = "none"  # as the setting `target`, in a task with no labels: no column holds any
 
@@ -36,7 +36,7 @@ class TableFile(Protocol):
     @property
     def name(self) -> str: ...
 
-    def read(self, reading: Reading = UNTOLD) -> Table:
+    def read(self, reading: Reading = UNTOLD) -> DataTable:
         """Read the file as a table."""
         ...
 

@@ -19,7 +19,7 @@ from mlviz.data.notes import Note, offer
 from mlviz.data.outline import Outline
 from mlviz.data.reading import NO_PART
 from mlviz.data.spellings import labels_in
-from mlviz.data.table import Column, Table
+from mlviz.data.table import Column, DataTable
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION
 from mlviz.words import later, say, sentences
@@ -27,7 +27,7 @@ from mlviz.words import later, say, sentences
 Mask = NDArray[np.bool_]
 
 
-def outline(table: Table, choice: Choice) -> Outline:
+def outline(table: DataTable, choice: Choice) -> Outline:
     """Settle the target and the column of parts, and list what else there is to choose from."""
     part = parts.column_of(table, choice)
     could_name_parts = parts.could_name(table)
@@ -51,7 +51,7 @@ def outline(table: Table, choice: Choice) -> Outline:
     )
 
 
-def _default_target(table: Table, candidates: list[str], choice: Choice) -> str:
+def _default_target(table: DataTable, candidates: list[str], choice: Choice) -> str:
     """Choose among the candidates. Of those chosen as features, only the last column counts."""
     if not candidates:
         return list(table.columns)[-1]
@@ -106,7 +106,7 @@ def choose(file: TableFile, choice: Choice) -> tuple[Dataset, list[Note]]:
     return data, [*on_parts, *on_reading, *on_dropped, *encoded.notes, *on_labels, *on_left_out]
 
 
-def _check_exists(table: Table, name: str, setting: str) -> None:
+def _check_exists(table: DataTable, name: str, setting: str) -> None:
     """Refuse a setting that names no column, and suggest the nearest name."""
     if name in table.columns:
         return
@@ -119,7 +119,7 @@ def _check_exists(table: Table, name: str, setting: str) -> None:
     raise SettingError(setting, sentences(cause, hint))
 
 
-def _feature_names(table: Table, setting: str, known: Outline) -> tuple[list[str], list[Note]]:
+def _feature_names(table: DataTable, setting: str, known: Outline) -> tuple[list[str], list[Note]]:
     """Give the columns to learn from, and notes on those left out."""
     asked = listed(setting, known.columns)
     if asked is None:
@@ -142,7 +142,7 @@ def _feature_names(table: Table, setting: str, known: Outline) -> tuple[list[str
     return names, notes
 
 
-def _check_features(table: Table, names: tuple[str, ...], known: Outline) -> None:
+def _check_features(table: DataTable, names: tuple[str, ...], known: Outline) -> None:
     if not names:
         raise SettingError("features", say("features: choose at least one column."))
     for name in names:

@@ -14,7 +14,7 @@ from mlviz.data.limits import check_shape
 from mlviz.data.names import indicator, joined, quoted, some
 from mlviz.data.notes import Note, offer
 from mlviz.data.spellings import labels_in
-from mlviz.data.table import Column, Floats, Table
+from mlviz.data.table import Column, DataTable, Floats
 from mlviz.data.targets import MOST_LABELS, is_mostly_gaps, numbers_in
 from mlviz.words import later, say
 
@@ -40,7 +40,7 @@ def why_unusable(column: Column) -> str:
     return ""
 
 
-def left_out_of_all(table: Table, names: Sequence[str]) -> dict[str, str]:
+def left_out_of_all(table: DataTable, names: Sequence[str]) -> dict[str, str]:
     """Give the columns that `features=all` does not take, each with the reason.
 
     It takes the measurements. If there are none it takes the words, and failing those an index.

@@ -15,14 +15,14 @@ from mlviz.data.limits import check_shape
 from mlviz.data.names import indicator, number_label, quoted, unique
 from mlviz.data.reading import Reading
 from mlviz.data.shown import key_of
-from mlviz.data.table import Column, Table
+from mlviz.data.table import Column, DataTable
 from mlviz.errors import InputError
 from mlviz.words import say
 
 CODE = "0[0-9]+|[0-9]{16,}"  # a postcode such as 01234, or an identifier with many digits
 
 
-def from_frame(frame: pd.DataFrame) -> Table:
+def from_frame(frame: pd.DataFrame) -> DataTable:
     """Copy a DataFrame into columns of numbers and columns of text."""
     check_shape(*frame.shape)
     if frame.empty:
@@ -34,7 +34,7 @@ def from_frame(frame: pd.DataFrame) -> Table:
         columns[name] = _column(name, cells)
         if isinstance(columns[name], np.ndarray) and not is_numeric_dtype(cells):
             codes |= codes_in(name, cells.astype("str"))
-    return Table(
+    return DataTable(
         columns,
         found=Reading(header="" if frame.attrs.get("named", True) else "false"),
         target=str(frame.attrs.get("target", "")),
@@ -88,7 +88,7 @@ def frame_of(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
     return frame
 
 
-def from_dataset(data: Dataset) -> Table:
+def from_dataset(data: Dataset) -> DataTable:
     """Write the points as a table, with words and classes by name. There may be no rows."""
     features = dict(zip(data.features, data.X.T, strict=True))
     columns: list[Column] = []
@@ -99,18 +99,18 @@ def from_dataset(data: Dataset) -> Table:
         else:
             columns.append(features[name])
     if not data.has_labels:
-        return Table(dict(zip(unique(map(key_of, data.columns)), columns, strict=True)))
+        return DataTable(dict(zip(unique(map(key_of, data.columns)), columns, strict=True)))
     y: Column = data.y
     if data.classes:
         y = pd.Series(np.take(list(map(key_of, data.classes)), data.y), dtype="str")
         if data.m:
             y = _column(data.target, y)  # labels that are all numbers become numbers
     names = unique(map(key_of, [*data.columns, data.target]))
-    return Table(dict(zip(names, [*columns, y], strict=True)))
+    return DataTable(dict(zip(names, [*columns, y], strict=True)))
 
 
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
-    """Take back the columns of a frame that a Table gave, whatever its index has become."""
+    """Take back the columns of a frame that a DataTable gave, whatever its index has become."""
     columns: dict[str, Column] = {}
     for name, cells in frame.items():
         columns[str(name)] = cells.to_numpy() if cells.dtype.kind == "f" else cells

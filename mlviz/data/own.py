@@ -23,7 +23,7 @@ from mlviz.words import say
 if TYPE_CHECKING:
     import pandas as pd
 
-    from mlviz.data.table import Table
+    from mlviz.data.table import DataTable
 
 T = TypeVar("T")
 MOST_CACHED = 2  # tables, and choices of columns, for one file: the present and a pinned run
@@ -79,7 +79,7 @@ class OwnFile:
             if not reader.could_read(self.content):
                 raise
 
-    def read(self, reading: Reading = UNTOLD) -> Table:
+    def read(self, reading: Reading = UNTOLD) -> DataTable:
         """Read every row and column."""
         from mlviz.data import frames, reader
 

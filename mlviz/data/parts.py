@@ -16,7 +16,7 @@ from mlviz.data.limits import check_shape
 from mlviz.data.names import folded, quoted, some
 from mlviz.data.notes import Note
 from mlviz.data.reading import NO_PART, Reading
-from mlviz.data.table import Column, Table
+from mlviz.data.table import Column, DataTable
 from mlviz.errors import InputError, SettingError
 from mlviz.learn.validation import TEST, TRAIN, VALIDATION
 from mlviz.words import say
@@ -59,7 +59,7 @@ def _part(word: str) -> int:
     return UNNAMED
 
 
-def could_name(table: Table) -> list[str]:
+def could_name(table: DataTable) -> list[str]:
     """List the columns that name training and one more part, with at most one other word."""
     names = []
     for name, column in table.columns.items():
@@ -75,7 +75,7 @@ def could_name(table: Table) -> list[str]:
     return names
 
 
-def column_of(table: Table, choice: Choice) -> str:
+def column_of(table: DataTable, choice: Choice) -> str:
     """Find the column that names each row's part, if there is one."""
     if choice.part == NO_PART:
         return ""
@@ -84,7 +84,7 @@ def column_of(table: Table, choice: Choice) -> str:
     return next((name for name in could_name(table) if name != choice.target), "")
 
 
-def named_in(table: Table, name: str) -> Parts:
+def named_in(table: DataTable, name: str) -> Parts:
     """Read each row's part from the named column. With no such column, all are for training."""
     if not name:
         return np.full(len(table), TRAIN)
@@ -104,7 +104,7 @@ def named_in(table: Table, name: str) -> Parts:
 
 
 def joined(
-    table: Table, parts: Parts, choice: Choice, needed: list[str]
+    table: DataTable, parts: Parts, choice: Choice, needed: list[str]
 ) -> tuple[dict[str, Column], Parts, NDArray[np.intp], list[Note]]:
     """Put the other files' rows below the table's. Give each row's part and name, and notes.
 
@@ -130,7 +130,7 @@ def joined(
         gaps = np.full(len(other), np.nan)
         columns = {name: _stacked(columns[name], stay, below.get(name, gaps)) for name in columns}
         if "stand-ins" not in choice.reading.keep:  # judged beside the training rows
-            mended = stand_ins.as_gaps(Table(columns), start=staying)
+            mended = stand_ins.as_gaps(DataTable(columns), start=staying)
             columns = mended.columns
             remarks += mended.notes
         parts = np.concatenate([parts[stay], np.full(len(other), part)])
@@ -143,7 +143,7 @@ def joined(
     return columns, parts, rows, notes
 
 
-def _read_like(table: Table, file: TableFile, told: Reading) -> Table:
+def _read_like(table: DataTable, file: TableFile, told: Reading) -> DataTable:
     """Read another file as the first was. If it has the same names as it is, skip no lines."""
     decimal = told.decimal or table.found.decimal
     told = replace(told, sheet="", decimal=decimal, keep=(*told.keep, "stand-ins"))
@@ -155,7 +155,7 @@ def _read_like(table: Table, file: TableFile, told: Reading) -> Table:
     return file.read(told)
 
 
-def _rows_for(part: int, table: Table) -> Table:
+def _rows_for(part: int, table: DataTable) -> DataTable:
     """Take all of a file's rows or, if it names parts of its own, those of this part."""
     naming = could_name(table)
     if not naming:
@@ -167,7 +167,7 @@ def _rows_for(part: int, table: Table) -> Table:
     return replace(table, columns=columns)
 
 
-def _matched(table: Table, other: Table, file: TableFile, part: str) -> dict[str, Column]:
+def _matched(table: DataTable, other: DataTable, file: TableFile, part: str) -> dict[str, Column]:
     """Give the other file's columns the table's names: by name or, if it has none, by place."""
     names = [name for name in table.columns if name != part]
     theirs = other.columns
@@ -182,7 +182,7 @@ def _matched(table: Table, other: Table, file: TableFile, part: str) -> dict[str
     return alike | theirs
 
 
-def _check_width(table: Table, names: list[str], other: Table, file: TableFile) -> None:
+def _check_width(table: DataTable, names: list[str], other: DataTable, file: TableFile) -> None:
     """Refuse a file whose columns cannot be matched by place."""
     if len(other.columns) == len(names):
         return
@@ -202,7 +202,11 @@ def _check_width(table: Table, names: list[str], other: Table, file: TableFile) 
 
 
 def _check_columns(
-    table: Table, other: Table, matched: dict[str, Column], file: TableFile, needed: list[str]
+    table: DataTable,
+    other: DataTable,
+    matched: dict[str, Column],
+    file: TableFile,
+    needed: list[str],
 ) -> None:
     """Refuse a file that lacks a needed column, or has text where the table has numbers."""
     for name in needed:

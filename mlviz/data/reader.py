@@ -12,7 +12,7 @@ from mlviz.data.limits import check_bytes
 from mlviz.data.names import quoted
 from mlviz.data.notes import Note
 from mlviz.data.reading import SEPARATORS, UNTOLD, Reading
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 from mlviz.data.text import decode, encoding_of
 from mlviz.errors import InputError
 from mlviz.words import say, sentences
@@ -20,7 +20,7 @@ from mlviz.words import say, sentences
 MOST_SHEETS_TRIED = 10
 
 
-def read(content: bytes | pd.DataFrame, name: str, told: Reading = UNTOLD) -> Table:
+def read(content: bytes | pd.DataFrame, name: str, told: Reading = UNTOLD) -> DataTable:
     """Read a file's bytes or a DataFrame. An error names the file."""
     if isinstance(content, bytes):
         try:
@@ -73,7 +73,7 @@ def could_read(content: object) -> bool:
     return False
 
 
-def _read_file(content: bytes, told: Reading) -> Table:
+def _read_file(content: bytes, told: Reading) -> DataTable:
     kind = kind_of(content)
     if kind == "workbook":
         return workbook.read(content, told)
@@ -93,7 +93,7 @@ def _read_file(content: bytes, told: Reading) -> Table:
     return replace(table, notes=(note, *table.notes), found=replace(table.found, encoding=encoding))
 
 
-def _read_rows(text: str, told: Reading) -> Table:
+def _read_rows(text: str, told: Reading) -> DataTable:
     """Read text that has a row on each line, under Weka's heading, Orange's or any other."""
     if told.header != "false":
         if not told.separator and weka.is_one(text):

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.data.names import number_label, quoted
 from mlviz.data.notes import Note, offer
-from mlviz.data.table import Floats, Table
+from mlviz.data.table import DataTable, Floats
 from mlviz.words import later, say
 
 _NINES = [float("9" * k + end) for k in range(2, 10) for end in ("", ".9", ".99", ".999")]
@@ -16,7 +16,7 @@ _POSITIVE = [nines for nines in _NINES if nines > 100]  # 99 is too often a true
 STAND_INS = frozenset([*_NEGATIVE, *_POSITIVE, *_OTHERS])
 
 
-def as_gaps(table: Table, start: int = 0) -> Table:
+def as_gaps(table: DataTable, start: int = 0) -> DataTable:
     """Turn the stand-ins into gaps, from the row `start` on."""
     columns = dict(table.columns)
     notes = list(table.notes)

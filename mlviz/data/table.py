@@ -17,7 +17,7 @@ Column: TypeAlias = "Floats | pd.Series[Any]"  # numbers or text. A gap is NaN i
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     """Named columns of one length, and how they were read."""
 
     columns: dict[str, Column]
@@ -28,7 +28,7 @@ class Table:
     sparse: bool = False  # a column that it lacks is all zeros
     target: str = ""  # the column that its source declares to be the target, if any
     ignored: tuple[str, ...] = ()  # the columns that it declares to be no features
-    for_no_labels: Table | None = None  # the same with its unlabelled examples, if it has some
+    for_no_labels: DataTable | None = None  # the same with its unlabelled examples, if it has some
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

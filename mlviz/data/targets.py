@@ -13,7 +13,7 @@ from mlviz.data.dataset import MOST_CLASSES, Task
 from mlviz.data.examples import TRUTH
 from mlviz.data.indexes import is_index
 from mlviz.data.names import folded, number_label
-from mlviz.data.table import Column, Floats, Table
+from mlviz.data.table import Column, DataTable, Floats
 
 TARGET_NAMES = ("label", "target", "class", "y")  # in order of preference
 MOST_LABELS = 100
@@ -47,7 +47,7 @@ def is_quantity(values: int, examples: int, has_fractions: bool) -> bool:
     return values > MOST_LABELS or has_fractions or 2 * values > examples
 
 
-def default(table: Table, candidates: Sequence[str], task: Task, classes: Sequence[str]) -> str:
+def default(table: DataTable, candidates: Sequence[str], task: Task, classes: Sequence[str]) -> str:
     """Choose the target among the candidates, when the user has named none.
 
     It is the one that the file declares; or one called label, target, class or y; or the last.
@@ -72,7 +72,7 @@ def default(table: Table, candidates: Sequence[str], task: Task, classes: Sequen
     return preferred[0]
 
 
-def likely(table: Table, candidates: Sequence[str], target: str, task: Task) -> tuple[str, ...]:
+def likely(table: DataTable, candidates: Sequence[str], target: str, task: Task) -> tuple[str, ...]:
     """List a few other columns that could be the target, the likeliest first.
 
     Those named like a target come first, then the table's first and last, and then the rest:
@@ -99,12 +99,12 @@ def _named_like_targets(names: Sequence[str]) -> list[str]:
     return sorted(named, key=lambda name: TARGET_NAMES.index(folded(name)))
 
 
-def _has_coordinates(table: Table) -> bool:
+def _has_coordinates(table: DataTable) -> bool:
     names = [name.lower() for name in table.columns]
     return ("x", "y") in pairwise(names)
 
 
-def _numbers_the_rows(table: Table, name: str) -> bool:
+def _numbers_the_rows(table: DataTable, name: str) -> bool:
     column = table.columns[name]
     is_first = name == next(iter(table.columns))
     return isinstance(column, np.ndarray) and is_index(name, column, is_first)
@@ -134,7 +134,7 @@ def _has_classes(column: Column, classes: Sequence[str]) -> bool:
     return set(map(folded, classes)) <= set(map(folded, labels))
 
 
-def _is_worth_offering(table: Table, name: str, task: Task) -> bool:
+def _is_worth_offering(table: DataTable, name: str, task: Task) -> bool:
     """Say whether a column suits the task and, to be classified, has few classes that repeat."""
     column = table.columns[name]
     if is_mostly_gaps(column) or not _suits(column, task):

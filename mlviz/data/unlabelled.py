@@ -15,7 +15,7 @@ from mlviz.data.names import ALL, joined, quoted
 from mlviz.data.notes import Note, offer
 from mlviz.data.outline import Outline
 from mlviz.data.reading import UNTOLD, Reading
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 from mlviz.errors import InputError
 from mlviz.words import later, say
 
@@ -32,7 +32,7 @@ class _WithZeros:
     def name(self) -> str:
         return self.file.name
 
-    def read(self, reading: Reading = UNTOLD) -> Table:
+    def read(self, reading: Reading = UNTOLD) -> DataTable:
         table = self.file.read(reading)
         return replace(table, columns={**table.columns, ZEROS: np.zeros(len(table))})
 
@@ -50,7 +50,7 @@ class _WithUnlabelledExamples:
     def name(self) -> str:
         return self.file.name
 
-    def read(self, reading: Reading = UNTOLD) -> Table:
+    def read(self, reading: Reading = UNTOLD) -> DataTable:
         table = self.file.read(reading)
         return table.for_no_labels or table
 

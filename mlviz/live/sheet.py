@@ -16,7 +16,7 @@ from mlviz.data.names import ALL, joined, number_label, quoted, unique
 from mlviz.data.outline import Outline
 from mlviz.data.own import Files
 from mlviz.data.reading import UNTOLD, Reading
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 from mlviz.errors import InputError
 from mlviz.player.export import csv_cell
 from mlviz.player.scene import Changes
@@ -76,7 +76,7 @@ def _unedited(s: PageSettings, task: Task, files: Files) -> tuple[pd.DataFrame, 
     columns, part, rows, _ = parts.joined(table, parts.named_in(table, name), choice, [])
     name = name or unique([*columns, "part"])[-1]
     named = pd.Series(np.take([*parts.NAMES, ""], part), dtype="str").mask(part == parts.UNNAMED)
-    return Table({**columns, name: named}).frame().set_axis(rows), name
+    return DataTable({**columns, name: named}).frame().set_axis(rows), name
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class _AsWritten:
     def name(self) -> str:
         return self.file.name
 
-    def read(self, reading: Reading = UNTOLD) -> Table:
+    def read(self, reading: Reading = UNTOLD) -> DataTable:
         table = self.file.read(reading)
         columns = dict(table.columns)
         for name, codes in table.codes.items():

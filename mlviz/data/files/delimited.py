@@ -1,4 +1,4 @@
-"""Text with a row on each line -> Table."""
+"""Text with a row on each line -> DataTable."""
 
 import csv
 import re
@@ -14,7 +14,7 @@ from mlviz.data.files.separators import best_cut
 from mlviz.data.limits import SPARE_ROWS, check_shape
 from mlviz.data.notes import Note
 from mlviz.data.reading import SEPARATORS, Reading
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 from mlviz.errors import InputError
 from mlviz.words import say
 
@@ -24,7 +24,7 @@ _SHEET_ROWS = 2**20  # a spreadsheet may save this many, nearly all of them empt
 _MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\{\s*"|\[\s*[\[{]|%PDF|\{\\rtf)', re.I)
 
 
-def read(text: str, told: Reading) -> Table:
+def read(text: str, told: Reading) -> DataTable:
     """Work out the separator and the comments from the first lines, and then read them all."""
     _check_could_be_table(text)
     blank_lines = len(text) - len(text.lstrip("\n"))
@@ -41,7 +41,7 @@ def read(text: str, told: Reading) -> Table:
     header = header_in_comment(sample, cut)
     first_column_is_text = _first_column_is_text(rows, cut.separator)
 
-    def read_carefully(text: str) -> Table:
+    def read_carefully(text: str) -> DataTable:
         comments = CommentFilter(
             cut,
             every_row_is_marked,

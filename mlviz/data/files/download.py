@@ -11,7 +11,7 @@ from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 from mlviz.data import frames
 from mlviz.data.files.table import DISARMED, labels
 from mlviz.data.names import unique
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 
 # Such a file begins with a byte order mark, has all its text in quotes, and writes 1 as 1.0.
 _TEXT = rb'(?:"[^"]*+")++'
@@ -22,7 +22,7 @@ _ROW = rb"%b(?:,%b)*+\r\n" % (_CELL, _CELL)
 _BEGINNING = re.compile(rb"\xef\xbb\xbf(%b)(?:%b){1,50}+" % (_HEADER, _ROW))
 
 
-def read(content: bytes) -> Table | None:
+def read(content: bytes) -> DataTable | None:
     """Read a file that begins and ends as mlviz writes one. Give None for any other."""
     beginning = _BEGINNING.match(content)
     last_line = content[content.rfind(b"\r\n", 0, -2) + 2 :]

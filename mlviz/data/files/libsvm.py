@@ -8,7 +8,7 @@ from mlviz.data.limits import check_shape
 from mlviz.data.names import quoted
 from mlviz.data.notes import Note
 from mlviz.data.reading import Reading
-from mlviz.data.table import Column, Table
+from mlviz.data.table import Column, DataTable
 from mlviz.errors import InputError
 from mlviz.words import say
 from mlviz.words.numbers import subscript
@@ -27,7 +27,7 @@ def is_one(text: str) -> bool:
     return len(with_pairs) > len(lines) - len(sound)
 
 
-def read(text: str) -> Table:
+def read(text: str) -> DataTable:
     """Read LIBSVM text, in which a line is a label and then pairs of index and value."""
     lines = _filled_lines(text.split("\n"))
     check_shape(len(lines), 1)
@@ -59,7 +59,7 @@ def read(text: str) -> Table:
     }
     columns["y"] = np.array(y)
     note = Note(lambda: say("It is in LIBSVM's format: what a row leaves out is 0."), routine=True)
-    return Table(columns, (note,), Reading(header="false"), sparse=True)
+    return DataTable(columns, (note,), Reading(header="false"), sparse=True)
 
 
 def _filled_lines(lines: list[str]) -> list[tuple[int, str]]:

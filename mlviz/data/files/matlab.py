@@ -11,7 +11,7 @@ from scipy.sparse import issparse
 
 from mlviz.data.files import variables
 from mlviz.data.limits import MOST_BYTES, check_shape, check_unpacked
-from mlviz.data.table import Floats, Table
+from mlviz.data.table import DataTable, Floats
 from mlviz.errors import InputError
 from mlviz.words import say
 
@@ -20,7 +20,7 @@ _HEADER = 128  # bytes
 _COMPRESSED = 15  # the kind of a deflated variable
 
 
-def read(content: bytes) -> Table:
+def read(content: bytes) -> DataTable:
     """Read a .mat file as a table."""
     try:
         return _table(content)
@@ -32,7 +32,7 @@ def read(content: bytes) -> Table:
         raise InputError(say("The .mat file is damaged.")) from None
 
 
-def _table(content: bytes) -> Table:
+def _table(content: bytes) -> DataTable:
     _check_unpacked_size(content)
     found = {name: (size, kind) for name, size, kind in whosmat(io.BytesIO(content))}
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mlviz.data.files import delimited
 from mlviz.data.names import unique
 from mlviz.data.reading import Reading
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 
 _HEADING = re.compile(r"([^\n]{1,100000})\n([^\n]{1,100000})\n([^\n]{0,100000})\n")
 _TYPE = re.compile("c|d|s|t|continuous|discrete|string|text|time|basket")
@@ -32,7 +32,7 @@ def is_one(text: str) -> bool:
     )
 
 
-def read(text: str, told: Reading) -> Table:
+def read(text: str, told: Reading) -> DataTable:
     """Read an Orange file, with the target and the ignored columns that it declares."""
     names, _, roles = _heading(text)
     header, _, _, rows = text.split("\n", 3)

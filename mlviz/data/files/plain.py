@@ -11,12 +11,12 @@ from mlviz.data.files import summaries
 from mlviz.data.files.grid import PADDING
 from mlviz.data.files.table import labels
 from mlviz.data.limits import check_shape
-from mlviz.data.table import Column, Floats, Table
+from mlviz.data.table import Column, DataTable, Floats
 
 _GAPS = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "?"]
 
 
-def read(text: str, head: Table, separator: str) -> Table | None:
+def read(text: str, head: DataTable, separator: str) -> DataTable | None:
     """Read the text like its `head`, or give None if anything in it needs a closer look."""
     lines_above = int(head.found.skip) + (1 if head.named else 0)
     start = 0
@@ -49,7 +49,7 @@ def read(text: str, head: Table, separator: str) -> Table | None:
     return replace(head, columns=columns)
 
 
-def _parse(text: str, start: int, head: Table, separator: str) -> pa.Table:
+def _parse(text: str, start: int, head: DataTable, separator: str) -> pa.DataTable:
     types = {
         name: pa.float64() if isinstance(column, np.ndarray) else pa.string()
         for name, column in head.columns.items()

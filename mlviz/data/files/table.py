@@ -1,4 +1,4 @@
-"""Grid -> Table, with notes on all that was skipped or assumed."""
+"""Grid -> DataTable, with notes on all that was skipped or assumed."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from mlviz.data.limits import check_shape
 from mlviz.data.names import quoted, unique
 from mlviz.data.notes import Note, offer
 from mlviz.data.reading import Reading
-from mlviz.data.table import Column, Table
+from mlviz.data.table import Column, DataTable
 from mlviz.words import later, say
 
 DISARMED = r"^'(\s*[-=+@])"  # how a spreadsheet, and our own download, keep text from running
 _RUN_TOGETHER = r"[-+]?[0-9.]+\s+[-+]?[0-9.]+"  # two numbers that lost their separator
 
 
-def build(grid: Grid, told: Reading) -> Table:
+def build(grid: Grid, told: Reading) -> DataTable:
     """Find the header and the rows of data, and convert each column to numbers or to text."""
     cells = numerals.examine(grid)
     survey = survey_of(grid, cells)
@@ -64,7 +64,7 @@ def build(grid: Grid, told: Reading) -> Table:
     numeric_places = {
         name: j for name, j in places.items() if isinstance(columns[name], np.ndarray)
     }
-    return Table(columns, tuple(notes), found, codes=_written_codes(grid, body, numeric_places))
+    return DataTable(columns, tuple(notes), found, codes=_written_codes(grid, body, numeric_places))
 
 
 def labels(texts: pd.Series[str], codes: Indices) -> pd.Series[str]:

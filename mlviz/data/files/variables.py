@@ -1,4 +1,4 @@
-"""Named matrices -> a Table: X and y, with Xval, yval, Xtest and ytest as its other parts."""
+"""Named matrices -> a DataTable: X and y, with Xval, yval, Xtest and ytest as its other parts."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from mlviz.data.names import some
 from mlviz.data.notes import Note
 from mlviz.data.parts import NAMES
 from mlviz.data.reading import Reading
-from mlviz.data.table import Column, Floats, Table
+from mlviz.data.table import Column, DataTable, Floats
 from mlviz.errors import InputError
 from mlviz.words import say
 
@@ -27,7 +27,7 @@ _PART_NAMES = ("|train|tr", "val|valid|validation|cv|dev", "test|te")  # as in X
 _MOST_EXAMINED = 50  # variables, where none is called X
 
 
-def table(names: list[str], load: Load) -> Table:
+def table(names: list[str], load: Load) -> DataTable:
     """Join the variables into one table, with a column `part` if they hold several parts."""
     sources = _by_name(names)
     labelled = _joined(sources, names, load)
@@ -40,8 +40,8 @@ def table(names: list[str], load: Load) -> Table:
 
 
 def _with_training_examples(
-    labelled: Table, sources: dict[str, list[str]], name: str, load: Load
-) -> Table:
+    labelled: DataTable, sources: dict[str, list[str]], name: str, load: Load
+) -> DataTable:
     """Add an X that has no y as the training set. It is given the most common label."""
     X = _block([name], load)
     y = np.asarray(labelled.columns["y"])
@@ -52,7 +52,7 @@ def _with_training_examples(
     note = Note(
         lambda: say("{name} has no labels, so it is drawn with the most common one.", name=name)
     )
-    return Table(_columns(blocks), (note,), labelled.found)
+    return DataTable(_columns(blocks), (note,), labelled.found)
 
 
 def _columns(blocks: dict[str, Floats]) -> dict[str, Column]:
@@ -68,7 +68,7 @@ def _columns(blocks: dict[str, Floats]) -> dict[str, Column]:
     return columns
 
 
-def _joined(sources: dict[str, list[str]], names: list[str], load: Load) -> Table:
+def _joined(sources: dict[str, list[str]], names: list[str], load: Load) -> DataTable:
     """Make the table of these variables or, if none was found by name, of the largest."""
     is_guess = not sources
     if is_guess:
@@ -90,7 +90,7 @@ def _joined(sources: dict[str, list[str]], names: list[str], load: Load) -> Tabl
     ]
     if unused:
         notes.append(Note(lambda: say("Variables not used: {names}.", names=some(unused))))
-    return Table(columns, tuple(notes), Reading(header="false"))
+    return DataTable(columns, tuple(notes), Reading(header="false"))
 
 
 def _first_named(names: list[str], letter: str, part_name: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from mlviz.data.files import table
 from mlviz.data.files.grid import Record, gather
 from mlviz.data.reading import Reading
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 from mlviz.errors import InputError
 from mlviz.words import say
 
@@ -23,7 +23,7 @@ def is_one(text: str) -> bool:
     return "@" in heading and bool(_ATTRIBUTE.search(heading) and _DATA.search(heading))
 
 
-def read(text: str, told: Reading) -> Table:
+def read(text: str, told: Reading) -> DataTable:
     """Read an ARFF file, whose attributes name the columns."""
     heading, body = _DATA.split(text, maxsplit=1)
     names = [name.strip("'\"") for name in _ATTRIBUTE.findall(heading)]

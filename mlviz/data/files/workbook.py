@@ -1,4 +1,4 @@
-"""An Excel workbook -> the Table on one of its sheets."""
+"""An Excel workbook -> the DataTable on one of its sheets."""
 
 import io
 import re
@@ -22,7 +22,7 @@ from mlviz.data.limits import MOST_CELLS, SPARE_ROWS, check_shape, check_unpacke
 from mlviz.data.names import number_label, quoted, some
 from mlviz.data.notes import Note, offer
 from mlviz.data.reading import Reading
-from mlviz.data.table import Table
+from mlviz.data.table import DataTable
 from mlviz.errors import InputError, refuse_over
 from mlviz.words import later, say
 
@@ -39,7 +39,7 @@ _XLS_RANGE = re.compile(rb"\x00\x02\x0e\x00(..\x00\x00..[\x00\x01]\x00.\x00.[\x0
 Cells = list[list[object]]
 
 
-def read(content: bytes, told: Reading) -> Table:
+def read(content: bytes, told: Reading) -> DataTable:
     """Read one sheet as it looks in a spreadsheet: with its percentages, and no hidden column."""
     with _opened(content) as (book, content):
         names = _visible(book)
