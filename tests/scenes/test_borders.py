@@ -31,9 +31,10 @@ def test_a_border_runs_where_the_two_highest_scores_are_equal(picture):
     assert set(scores.argmin(axis=1)) == {0, 1, 2}  # each pair of classes has its border
 
 
-def test_predictions_alone_place_a_border_within_a_cell(picture):
+def test_tied_scores_give_one_border_at_the_edge_of_the_winners_region(picture):
     plane = picture.plane
-    rough = vertices(plane.borders(picture.frames.predict(plane.grid)))
-    smooth = vertices(picture.borders())
-    distances = np.linalg.norm(rough[:, None] - smooth, axis=2).min(axis=1)
-    assert len(rough) > 30 and distances.max() < np.ptp(plane.x.range) / (plane.resolution - 1)
+    x = plane.grid[:, 0]
+    votes = np.column_stack([x < 1, x > -1, np.zeros(len(x))])[None].astype(float)
+    across = vertices(plane.borders(votes.argmax(axis=2), votes))[:, 0]
+    cell = np.ptp(plane.x.range) / (plane.resolution - 1)
+    assert len(across) and across == pytest.approx(1, abs=cell)

@@ -49,7 +49,7 @@ def read(text: str, head: DataTable, separator: str) -> DataTable | None:
     return replace(head, columns=columns)
 
 
-def _parse(text: str, start: int, head: DataTable, separator: str) -> pa.DataTable:
+def _parse(text: str, start: int, head: DataTable, separator: str) -> pa.Table:
     types = {
         name: pa.float64() if isinstance(column, np.ndarray) else pa.string()
         for name, column in head.columns.items()

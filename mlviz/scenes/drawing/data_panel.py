@@ -154,7 +154,7 @@ class DataPicture:
                 return []
             return self.projection.sides(self._thresholds, label=say("decision boundary"))
         if not self.is_binary:
-            return [self.regions(), self.borders()]
+            return [self.regions(), *self.borders()]
         return [self.shading(), self.boundary()]
 
     def curve(self) -> Line:
@@ -189,11 +189,11 @@ class DataPicture:
         """Return the plane, coloured by the class or cluster that is predicted."""
         return self.plane.field(self._grid_predictions, scale="regions", hover=None)
 
-    def borders(self) -> Line:
-        """Return the decision boundaries between the regions."""
-        has_score_each = self.grid_scores.ndim == 3  # some estimators give only their predictions
-        scores = self.grid_scores if has_score_each else None
-        return self.plane.borders(self._grid_predictions, scores)
+    def borders(self) -> list[Line]:
+        """Return the decision boundaries between the regions, if each class has a score."""
+        if self.frames.fit.clusters or self.grid_scores.ndim < 3:
+            return []
+        return [self.plane.borders(self._grid_predictions, self.grid_scores)]
 
     def mistakes(self) -> Points:
         """Return a ring round each drawn example that is misclassified."""

@@ -138,7 +138,7 @@ class Plane:
         x, y = trace(self.square(values), self.x.range, self.y.range, *(levels or [0.0]))
         return Line(x, y, **{"hover": None, "pinnable": True, **style})
 
-    def borders(self, winners: Array, scores: Array | None = None) -> Line:
+    def borders(self, winners: Array, scores: Array) -> Line:
         """Trace the borders between regions, from the winner on `grid` at each frame.
 
         `scores`, (frames, grid, K), place a border between the grid's points, so that it is smooth.
@@ -148,7 +148,7 @@ class Plane:
         for frame, winner in enumerate(winners):
             lines = [np.full((2, 1), np.nan)]
             for k in np.unique(winner)[1:]:  # the first region's borders are all another's too
-                lead = _lead_of(k, winner, None if scores is None else scores[frame])
+                lead = _lead_of(k, winner, scores[frame])
                 lines.append(
                     np.array(level_lines(self.square(lead), self.x.range, self.y.range, 0))
                 )
@@ -204,10 +204,8 @@ class Plane:
         )
 
 
-def _lead_of(k: int, winner: Array, scores: Array | None) -> Array:
+def _lead_of(k: int, winner: Array, scores: Array) -> Array:
     """Return how far output k is above the best other. It is above 0 just where k wins."""
     signs = np.where(winner == k, 1.0, -1.0)
-    if scores is None:
-        return signs
     gaps = np.abs(scores[:, k] - np.delete(scores, k, axis=1).max(axis=1))
     return np.asarray(signs * np.maximum(gaps, 1e-30))
