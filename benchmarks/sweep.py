@@ -13,13 +13,16 @@ from warnings import catch_warnings
 
 import numpy as np
 from sklearn.datasets import make_blobs, make_friedman1, make_moons
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.linear_model import Lasso, LogisticRegression, Perceptron, Ridge
 from sklearn.model_selection import GridSearchCV, KFold, validation_curve
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 import mlviz
 from benchmarks.timing import print_table
@@ -175,6 +178,30 @@ def cases() -> list[Case]:
             {"lam": FEWER[:3]},
             network.set_params(batch_size=2000),
             lambda m: {"fit__alpha": FEWER[:3]},
+        ),
+        Case(
+            "Nearest neighbours, k",
+            moons,
+            "nearest-neighbors",
+            {"k": range(1, 26, 2)},
+            KNeighborsClassifier(),
+            lambda m: {"fit__n_neighbors": range(1, 26, 2)},
+        ),
+        Case(
+            "Decision tree, depth",
+            moons,
+            "decision-tree",
+            {"depth": range(1, 11)},
+            DecisionTreeClassifier(),
+            lambda m: {"fit__max_depth": range(1, 11)},
+        ),
+        Case(
+            "AdaBoost, rounds",
+            moons,
+            "boosting",
+            {"rounds": [1, 3, 10, 30]},
+            AdaBoostClassifier(),
+            lambda m: {"fit__n_estimators": [1, 3, 10, 30]},
         ),
     ]
 
