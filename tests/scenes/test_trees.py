@@ -150,3 +150,19 @@ def test_they_join_the_comparison_and_their_links_open_the_same_runs():
     assert len(mlviz.run("compare").result["validation_accuracy"]) == 5
     for name in "k", "tree_depth", "rounds":
         assert np.ptp(mlviz.run(f"compare?sweep={name}").result["validation"].mean(axis=1)) > 0
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ("nearest-neighbors?k=500", "all of them vote"),
+        ("nearest-neighbors?k=1", "its own neighbour"),
+        ("nearest-neighbors?dataset=customers&scale=false", "widest spread"),
+        ("decision-tree?noise=0.6&depth=20", "may overfit"),
+    ],
+)
+def test_a_failure_is_explained_and_its_fix_cures_it(link, words):
+    scene = mlviz.run(link)
+    (fix,) = scene.notice.fixes
+    assert words in scene.notice.text
+    assert mlviz.run(scene.link, **fix.changes).notice is None

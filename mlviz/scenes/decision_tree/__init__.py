@@ -32,8 +32,8 @@ TOPIC = Topic(
             one_split,
             "The gain is the fall in impurity. A tree takes the split with the greatest gain.",
             task="classes",
-            controls=("below", "column", "criterion"),
-            more=("holdout",),
+            controls=("below", "criterion"),
+            more=("column", "holdout"),
             defaults="size=40&holdout=0&below=0.375",
             suit=BEST_SPLIT,
             source=lambda s: [

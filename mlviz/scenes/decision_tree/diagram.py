@@ -30,7 +30,7 @@ def question(splits: Splits, node: int, data: Dataset, longest_name: int = 40) -
     return f"{name} ≤ {written_threshold(splits.nodes.threshold[node], spread)}"
 
 
-def tree_panel(frames: Frames, x: Array) -> Panel:
+def tree_panel(frames: Frames, traced: int) -> Panel:
     """Draw the top of the tree. Each node has the colour and shape of its largest class."""
     splits: Splits = frames.fit.learned
     nodes = splits.nodes
@@ -51,11 +51,15 @@ def tree_panel(frames: Frames, x: Array) -> Panel:
     questions, counts, answers = _labels(splits, drawn, letters.astype(int), frames.data)
     halfway = 0.45 * across + 0.55 * across[parents]
     is_crowded = len(drawn) > 31 or len(levels) > LABELLED_LEVELS
+    x = frames.fit.train.X[traced]
+    followed = say("example {number}", number=traced + 1)
     whole_path = splits.path(x, frames.whole.records[-1])[: len(levels)]
     reached = Each(is_made[:, whole_path].sum(axis=1) - 1)
     marks: list[Mark] = [
         Segments(where(is_made), up, across[parents], up[parents], color="faint", width=2),
-        Line(across[whole_path], up[whole_path], color="model", width=5, upto=reached, hover=None),
+        Line(
+            across[whole_path], up[whole_path], color="model", width=5, upto=reached, label=followed
+        ),
         Points(
             where(is_made),
             up,

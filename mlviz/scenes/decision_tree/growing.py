@@ -33,7 +33,7 @@ def growing(s: Settings, data: Dataset) -> Scene:
     frames = over_steps(model_of(s), data, remedy=say(TOO_MUCH))
     train = frames.fit.train
     traced = (s.traced - 1) % train.m
-    tree = tree_panel(frames, train.X[traced])
+    tree = tree_panel(frames, traced)
     accuracy = metric_panel(frames, x=say("splits"))
     if data.drawable:
         panels = [_partition_panel(frames, traced), tree, accuracy]
@@ -94,7 +94,7 @@ def _split_sentence(splits: Splits, record: int, data: Dataset) -> str:
 def _partition_panel(frames: Frames, traced: int) -> Panel:
     """Draw each leaf's box and the cuts between them, with a ring round the traced example."""
     splits: Splits = frames.fit.learned
-    plane = Plane(frames.data, resolution=96, aspect=1.0)
+    plane = Plane(frames.data, resolution=96, equal=False)
     picture = DataPicture(frames, plane=plane)
     places = plane.places[~frames.data.held]
     if len(splits.made_at) > MOST_BOXES:
@@ -104,8 +104,9 @@ def _partition_panel(frames: Frames, traced: int) -> Panel:
         is_leaf = (splits.made_at <= records) & (records < splits.split_at)
         corners = _corners(splits.nodes, plane)
         model = [_leaf_boxes(splits.nodes, corners, is_leaf), _cuts(splits, corners, records)]
+    followed = say("example {number}", number=traced + 1)
     ring = Points(
-        *places[traced], size=24, hollow=True, color="model", handles=True, label=say("followed")
+        *places[traced], size=24, hollow=True, color="model", handles=True, label=followed
     )
 
     def follow(x: float, y: float, handle: int) -> Changes:

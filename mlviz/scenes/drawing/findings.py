@@ -66,6 +66,42 @@ EXPLANATIONS: Mapping[Finding, Explanation] = {
     "too-much-penalty": Explanation(
         later("The regularisation is so strong that the weights stay near 0, and it underfits.")
     ),
+    "all-vote": Explanation(
+        later(
+            "k is at least the number of training examples, so all of them vote, and every query "
+            "is given the largest class."
+        ),
+        alert=True,
+    ),
+    "unequal-units": Explanation(
+        later("In raw units, the feature with the widest spread decides the distances."),
+        ["spread_ratio"],
+    ),
+    "own-neighbour": Explanation(
+        later(
+            "At k = 1 each training example is its own neighbour, so training accuracy says "
+            "nothing about new examples."
+        )
+    ),
+    "lone-leaves": Explanation(
+        later("The finished tree may overfit: it gives single examples leaves of their own."),
+        ["lone_leaves"],
+    ),
+    "conflicting-labels": Explanation(
+        later(
+            "Some examples have the same features but different classes, so no tree can make "
+            "every leaf pure."
+        )
+    ),
+    "perfect-stump": Explanation(
+        later("One stump classifies every training example correctly, so boosting stops there.")
+    ),
+    "no-useful-stump": Explanation(
+        later(
+            "Boosting stops early, because no stump beats a coin on the weighted examples. A "
+            "deeper tree can ask about several features at once."
+        )
+    ),
     "empty-cluster": Explanation(
         later("A cluster was left with no examples. It has no mean, so its centre stayed put.")
     ),
@@ -98,6 +134,8 @@ EXPLANATIONS: Mapping[Finding, Explanation] = {
 }
 
 EVIDENCE = {
+    "spread_ratio": later("Its standard deviation is {value} times the smallest."),
+    "lone_leaves": later("There are {value} such leaves."),
     "stable_rate": later("Gradient descent is sure to go down here only for α < {value}."),
     "least_cost": later("The minimum of J is {value}."),
     "other_cost": later("Another start ends with J = {value}."),

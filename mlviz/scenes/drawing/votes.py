@@ -27,7 +27,7 @@ def tally(counts: Array, classes: Sequence[str]) -> str:
 
 def verdict(counts: Array, classes: Sequence[str]) -> str:
     """Say which class wins a vote."""
-    name = classes[counts.argmax()]
+    name = classes[int(counts.argmax())]
     if np.sum(counts == counts.max()) > 1:
         return say("A tie goes to the first class, so it predicts {name}.", name=name)
     return say("So it predicts {name}.", name=name)
