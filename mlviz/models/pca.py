@@ -53,8 +53,11 @@ class Subspace:
         return self.inverse_transform(self.transform(X))
 
     def scores(self, X: Array, records: Array) -> Array:
-        residuals = (X - self.rebuilt(X)) / self.scaler.deviation
-        return np.tile((residuals**2).sum(axis=1), (len(records), 1))
+        centred = self.scaler(X)
+        residuals = centred - pca.reconstruct(self.transform(X), self.components)
+        errors = (residuals**2).sum(axis=1)
+        errors[errors < ROUNDING * (centred**2).sum(axis=1)] = 0
+        return np.tile(errors, (len(records), 1))
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,7 @@ class Tuning(Generic[S]):
     ignores: Sequence[str] = ()  # controls of the view that have no part in a sweep
     metrics: Sequence[str] = ()  # by default, all that suit classes or numbers
     panel: Callable[[S, Frames], Panel | None] | None = None  # one more, beside a validation curve
+    caveat: Callable[[S], str] | None = None  # why the best score is no way to choose, if it is not
     title: Callable[[S], str] | None = None  # names the model, on a page that has several
     opens_with: Changes = field(default_factory=dict)  # what else makes a run the same as a cell
     opens: Callable[[S, Dataset], str] | None = None  # the link to a run, if it is on another page

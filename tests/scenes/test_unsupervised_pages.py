@@ -87,6 +87,12 @@ def test_a_failure_of_k_means_is_explained_and_cured(preset, finding):
     assert cured.notice is None and cured.result["cost"] < scene.result["cost"] / 2
 
 
+@pytest.mark.parametrize("page", ["k-means", "pca"])
+def test_a_sweep_of_k_does_not_send_the_user_after_the_lowest_cost(page):
+    notice = mlviz.run(f"{page}?sweep=k").notice
+    assert "hoose k" in notice.text and not notice.fixes
+
+
 def test_the_silhouette_finds_the_number_of_groups():
     for seed in range(8):
         groups = 3 + seed % 4

@@ -49,8 +49,8 @@ def model_of(s: Settings) -> Detector:
 
 
 def with_anomalies_as_class_1(s: Settings, data: Dataset) -> Dataset:
-    """Return the data with two classes. If it has no labels, they only name the two verdicts."""
-    if len(data.classes) > 1:
+    """Return the data with two classes. If its labels are all alike, they only name verdicts."""
+    if data.y.min() < data.y.max():
         return two_of(data, s.positive, s.negative)
     return replace(data.without_labels(), classes=tuple(map(translated, VERDICTS)), codes=(0, 1))
 
@@ -79,7 +79,7 @@ def _best_epsilon(s: Settings, data: Dataset) -> Changes:
 
 
 def _model_to_sweep(s: Settings, data: Dataset) -> Detector:
-    if len(data.classes) < 2:
+    if data.y.min() == data.y.max():
         raise SettingError("sweep", say("A sweep needs labels that say which are the anomalies."))
     return model_of(s)
 

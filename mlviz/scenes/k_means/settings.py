@@ -79,10 +79,17 @@ def _affordable(s: Settings, data: Dataset) -> Changes:
     return {"restarts": restarts, "steps": steps}
 
 
+def _caveat(s: Settings) -> str:
+    if "k" not in s.swept:
+        return ""
+    return say("More centres lower J on new examples too, so the lowest J cannot choose k.")
+
+
 AFFORDABLE = Suiting(("restarts", "steps"), _affordable)
 TUNING = Tuning[Settings](
     lambda s, data: model_of(s),
     ("k", "init", "restarts", "steps"),
     ignores=("start",),
     metrics=("loss",),
+    caveat=_caveat,
 )

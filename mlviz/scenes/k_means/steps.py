@@ -37,7 +37,7 @@ def assign_and_move(s: Settings, data: Dataset) -> Scene:
         _clusters_panel(s, picture, run.labels[shown]),
         timeline_panel(frames, say("Cost: mean squared distance"), [cost], "J"),
     ]
-    if data.has_labels:
+    if data.y.min() < data.y.max():  # there are labels to compare with
         drawn.append(panels.labels_panel(picture))
     return scene_of(
         frames,

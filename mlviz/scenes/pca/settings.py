@@ -8,6 +8,7 @@ from mlviz.player.scene import Changes
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import choice, evenly, integer, number
 from mlviz.settings.topic import Suiting, Tuning
+from mlviz.words import say
 
 HANDWRITTEN = ("digits", "three-or-eight")
 
@@ -55,8 +56,16 @@ def _handwriting_as_images(s: Settings, data: Dataset) -> Changes:
     return {"images": "rows" if is_whole_image else "none"}
 
 
+def _caveat(s: Settings) -> str:
+    return say("J never rises with k, even on new examples. Choose k by the variance it keeps.")
+
+
 BEST_ANGLE = Suiting(("angle",), _best_angle)
 IMAGES = Suiting(("images",), _handwriting_as_images)
 TUNING = Tuning[Settings](
-    lambda s, data: model_of(s), ("k",), ignores=("angle", "images"), metrics=("loss",)
+    lambda s, data: model_of(s),
+    ("k",),
+    ignores=("angle", "images"),
+    metrics=("loss",),
+    caveat=_caveat,
 )

@@ -26,8 +26,6 @@ def _projection(learned: Subspace, fit: Fit[Any], x: Array, record: int) -> list
         lines.append(f"z₁ = {weighted_sum(learned.components[0].tolist(), centred.tolist())}")
     z = learned.transform(x[None])[0]
     error = learned.scores(x[None], np.array([record]))[0, 0]
-    if error < 1e-20 * (centred @ centred):  # only rounding is left
-        error = 0
     verdict = say(
         "It becomes z = {z}, with a squared reconstruction error of {error}.",
         z=vector(z),
