@@ -92,6 +92,7 @@ class Dataset:
 
     @property
     def has_labels(self) -> bool:
+        """Whether the examples have a target."""
         return bool(self.target)
 
     @property

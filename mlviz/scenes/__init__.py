@@ -62,6 +62,7 @@ _added: dict[str, OwnPage] = {}
 
 
 def module_name(page: str) -> str:
+    """Return the name of a page's package."""
     return page.replace("-", "_")
 
 
