@@ -86,7 +86,7 @@ def exercise(link: str) -> Problem:
 
 
 def language_of(link: str) -> str:
-    """Found before the link is checked, so that its faults are told in that language too."""
+    """Find a link's language before the link is checked, so that its faults are told in it too."""
     found = re.search(r"[?&#]lang=([\w-]+)", link)
     return found[1] if found else language()
 

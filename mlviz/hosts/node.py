@@ -97,7 +97,7 @@ def run(script: str, given: bytes, engine: Tree) -> bytes:
 
 
 def compiled(tree: Tree) -> tuple[bytes, Tree]:
-    """Bytecode, which has no docstrings, takes the place of each Python file.
+    """Replace each Python file by its bytecode, which has no docstrings.
 
     Gives the files whose paths start with a slash, and the others. The first are packed with
     Zstandard, which is a quarter smaller than deflate, but which only a running Python can undo.

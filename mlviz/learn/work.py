@@ -6,7 +6,10 @@ from mlviz.learn.run import Array
 
 
 def normal_equation_work(m: int, n: Array) -> Array:
-    """Half of the symmetric XᵀX, then Xᵀy, then a Cholesky factorisation and two solves."""
+    """Count the operations of solving the normal equation.
+
+    Half of the symmetric XᵀX, then Xᵀy, then a Cholesky factorisation and two solves.
+    """
     p = np.asarray(n, dtype=float) + 1
     return np.asarray(m * p * (p + 1) / 2 + m * p + p**3 / 6 + p**2)
 

@@ -89,7 +89,7 @@ class Predictor:
         return lambda X: learned.transform(self.trained.train.inputs(X))
 
     def __sklearn_tags__(self) -> Any:
-        """Only scikit-learn calls this, so it is installed."""
+        """Describe the model to scikit-learn, which alone calls this and so is installed."""
         from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
 
         if not self.trained.predicts:

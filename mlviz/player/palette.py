@@ -10,7 +10,7 @@ _SHADES = re.compile(r'(\w+): \["(#\w{6})", "(#\w{6})"\]')
 
 @cache
 def colors(dark: bool = False) -> dict[str, str]:
-    """Role -> "#rrggbb"."""
+    """Return the "#rrggbb" of each role."""
     source = (STATIC / "palette.js").read_text(encoding="utf-8")
     return {role: shades[dark] for role, *shades in _SHADES.findall(source)}
 

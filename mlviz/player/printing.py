@@ -50,7 +50,8 @@ def _size_for(panel: Panel) -> Size:
     width, height = ONE_PANEL
     if not panel.equal or panel.z:
         return ONE_PANEL
-    (left, right), (bottom, top) = panel.x.range, panel.y.range
+    left, right = panel.x.range
+    bottom, top = panel.y.range
     plot_height = (width - 80) * abs((top - bottom) / (right - left))
     return width, round(min(plot_height + 125, 1.6 * height))
 

@@ -37,7 +37,10 @@ OPTIMIZERS = {
 
 
 def _knob(name: str, help: str) -> Extras:
-    """Shown only for the sources that take it."""
+    """Declare a setting of the generated data.
+
+    Shown only for the sources that take it.
+    """
     return {
         "help": help,
         "when": lambda s: (

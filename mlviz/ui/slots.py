@@ -50,6 +50,7 @@ class Intake:
 
 
 def intake() -> Intake:
+    """Return this session's Intake, and make it if there is none yet."""
     found: Intake = st.session_state.setdefault("intake", Intake())
     return found
 

@@ -20,7 +20,7 @@ _language: ContextVar[str] = ContextVar("language", default="en")
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Everything said in the block is in this language or, if mlviz lacks it, in English."""
+    """Speak this language within the block or, if mlviz lacks it, English."""
     code = re.split("[-_]", language.lower())[0]  # a browser's zh-CN is zh
     token = _language.set(code if code in LANGUAGES else "en")
     try:

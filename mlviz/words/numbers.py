@@ -38,7 +38,7 @@ def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:
 
 
 def percent(share: float) -> str:
-    """Rounded to a tenth, but never up to 100% or down to 0%."""
+    """Write a share as a percentage, to a tenth, never rounded up to 100% or down to 0%."""
     if math.isnan(share):
         return say("undefined")
     return f"{min(max(100 * share, 0.1), 99.9) if 0 < share < 1 else 100 * share:.1f}%".replace(

@@ -8,7 +8,10 @@ from mlviz.data.source import Source
 
 
 def exam(rng: Generator, size: int, noise: float) -> Dataset:
-    """Away from the origin, so that a boundary that starts there has some way to travel."""
+    """Generate passes and fails in an exam.
+
+    Away from the origin, so that a boundary that starts there has some way to travel.
+    """
     X = rng.uniform(0, [4, 3.5], (size, 2))
     score = X @ [1, 0.9] - 3.5 + 2 * noise * rng.standard_normal(size)
     names = ("revision (days)", "practice (days)")

@@ -177,7 +177,7 @@ def training_set(s: Settings) -> tuple[Array, Array]:
 
 
 def assignment(s: Settings, data: Dataset) -> Assignment:
-    """Gradient descent on the page's own examples, or on the rows given to `mlviz.check`."""
+    """Make the homework: descent on the page's examples, or on those given to `mlviz.check`."""
     X, Y = training_set(s)
     inputs, targets = (data.train.X, targets_of(data.train)) if data.m else (X[1:].T, Y.T)
     if data.m:

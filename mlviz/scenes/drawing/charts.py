@@ -163,7 +163,8 @@ def curves_panel(
 
 def schedule_marks(schedule: Sequence[tuple[int, float]], x: Axis, y: Axis) -> list[Mark]:
     """Mark each step where α changes, with the new α. Labels take turns at three heights."""
-    (left, right), (low, high) = x.range, y.range
+    left, right = x.range
+    low, high = y.range
     changes = [(step, alpha) for step, alpha in schedule if step <= right]
     if not changes:
         return []

@@ -11,7 +11,8 @@ from mlviz.models.basins import LOST, MOVING, Basins
 from mlviz.models.frames import thin
 from mlviz.models.objective import Cost
 from mlviz.models.rates import round_rate, safe_everywhere
-from mlviz.models.training import MOST_WORK, afford
+from mlviz.models.training import afford
+from mlviz.models.trials import try_remedy
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline
@@ -110,8 +111,9 @@ def _map(contours: ContourMap, regions: list[Mark], basins: Basins, dots: Array)
     for stars in contours.stars():
         letters = list(LETTERS[: len(J.minima)])
         marks += [stars, Text(stars.x, stars.y, letters, dx=1, dy=0.9, size=1.2, bold=True)]
-    x, y = contours.x, contours.y
-    return Panel(contours.name, marks, x, y, equal=contours.equal, note=contours.note)
+    return Panel(
+        contours.name, marks, contours.x, contours.y, equal=contours.equal, note=contours.note
+    )
 
 
 def _table(contours: ContourMap, basins: Basins) -> Panel:
@@ -167,8 +169,12 @@ def _helps(s: Settings, fix: Fix, basins: Basins, thetas: Array) -> bool:
     """Tell whether more starts arrive with the fix, of a few that are tried."""
     changed = s.model_copy(update=fix.changes)
     optimiser = optimiser_of(changed, changed.optimizer)
-    if optimiser.work_from_many(basins.J, TRIED) > MOST_WORK / 10:
-        return False
+    work = optimiser.work_from_many(basins.J, TRIED)
     some = np.random.default_rng(0).permutation(len(basins.fates))[:TRIED]
-    with_the_fix = basins.fates_from(thetas[:, some], optimiser)
-    return bool((with_the_fix >= 0).sum() > (basins.fates[some] >= 0).sum())
+
+    def more_arrive(fates: Array) -> bool:
+        return bool((fates >= 0).sum() > (basins.fates[some] >= 0).sum())
+
+    return bool(
+        try_remedy(lambda: basins.fates_from(thetas[:, some], optimiser), work, more_arrive)
+    )
