@@ -49,7 +49,7 @@ TOPIC = Topic(
             task="classes",
             controls=("trees", "depth", "criterion"),
             more=("holdout",),
-            defaults="dataset=circles&size=240&noise=0.4&holdout=0.5&depth=20&trees=30",
+            defaults="dataset=circles&size=400&noise=0.35&holdout=0.7&depth=20&trees=30",
             source=lambda s: [Listing(tree.bootstrap), *_GROW],
             tuning=TUNING,
         ),
