@@ -11,6 +11,20 @@
   addEventListener("focusin", () => {
     here = hasDialog() ? { state: history.state, href: location.href } : null;
   });
+  // When a dialog has gone, the focus goes back to where it was before.
+  /** @type {EventTarget | null} */
+  let opener = null;
+  let isWatching = false;
+  const giveFocusBack = () => {
+    isWatching = hasDialog();
+    if (isWatching) setTimeout(giveFocusBack, 100);
+    else if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+  };
+  addEventListener("focusin", ({ target }) => {
+    if (isWatching) return;
+    if (hasDialog()) giveFocusBack();
+    else opener = target;
+  });
   addEventListener("popstate", (event) => {
     if (!event.isTrusted || !here || !hasDialog()) return;
     event.stopImmediatePropagation();
