@@ -27,7 +27,7 @@ KEPT = re.compile(f"{NOTATION}|{NAMES}", re.IGNORECASE)
 # What is under these keys is for the program. All other text counts as shown, new fields too.
 UNSEEN = {"link", "share", "memory", "words", "event", "changes", "below", "scene", "name", "value"}
 UNSEEN |= {"kind", "group", "color", "shape", "dash", "align", "layout", "setting", "chosen"}
-UNSEEN |= {"in_force", "earlier", "fill", "scale"}
+UNSEEN |= {"in_force", "earlier", "fill", "scale", "limit"}
 TABLE = "甲,乙,类\n" + "".join(f"{k % 7},{k * k % 11},{'是否'[k % 7 > 3]}\n" for k in range(40))
 
 

@@ -67,7 +67,7 @@ def _scene(s: Settings, coins: list[Coin]) -> Scene:
     return Scene(
         [_flips_panel(s, coins, done), _shares_panel(s, coins, done), _bound_panel(s, coins, done)],
         "02/12/12",
-        step_timeline(done, "experiment", later("experiment {step:,} of {last:,}")),
+        step_timeline(done, later("experiment"), later("experiment {step:,} of {last:,}")),
         [_caption(s, coins, count) for count in done],
         result=result,
         history=history,

@@ -50,7 +50,7 @@ def labellings(s: Settings, data: Dataset) -> Scene:
             _growth_panel(s, np.cumsum(possible)),
         ],
         "011/211",
-        step_timeline(numbers, "labelling", later("labelling {step:,} of {last:,}")),
+        step_timeline(numbers, later("labelling"), later("labelling {step:,} of {last:,}")),
         [_caption(possible[:count]) for count in numbers],
         result={"labellings": len(every), "possible": len(found), "growth": most},
         history={"labelling": numbers, "possible": possible},
