@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.network import Architecture, backward
 from mlviz.learn.run import Array
-from mlviz.words.sums import ROUNDING
+
+ROUNDING = 1e-13  # a sum this small beside its terms is what rounding left of a zero
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ class Case:
     """Each tests/models/test_<model>.py has a list CASES of these."""
 
     model: Model
-    task: str  # "regression", "binary" or "classes"
+    task: str  # "regression", "binary", "classes", "anomalies" or "unlabelled"
     setting: str  # one to run it over
     values: tuple
     reference: Callable | None = None  # () -> a scikit-learn estimator that must predict the same

@@ -32,6 +32,11 @@ def rows(task, seed=0, m=90):
     score = X @ [1.5, -0.5, 1] + 1.5 + rng.normal(size=m)
     if task == "regression":
         return Dataset.of(X, score)
+    if task == "anomalies":
+        squared_distances = (((X - [0, 1, -1]) / [1, 2, 0.5]) ** 2).sum(axis=1)
+        return Dataset.of(X, squared_distances > 5, classes=["normal", "odd"])
+    if task == "unlabelled":
+        return Dataset.of(X, score).without_labels()
     cuts, names = ([0], "ab") if task == "binary" else ([-1, 1], "abc")
     return Dataset.of(X, np.digitize(score, cuts), classes=list(names))
 
@@ -55,7 +60,7 @@ def test_a_model_is_a_frozen_value(case):
 def test_a_fit_scores_every_record_and_is_the_same_each_time(case):
     train, new = rows(case.task), rows(case.task, 1, 7)
     fit = training.fit(case.model, train)
-    assert fit.stop in ("converged", "max-steps") and len(fit.steps) == len(fit.costs)
+    assert fit.stop in ("converged", "max-steps") and len(fit.costs) in (0, len(fit.steps))
     assert (np.diff(fit.steps) > 0).all() and np.isfinite(fit.costs).all()
     scores = fit.learned.scores(new.X, np.arange(len(fit.steps)))
     assert scores.shape[:2] == (len(fit.steps), 7) and np.isfinite(scores).all()
@@ -64,11 +69,12 @@ def test_a_fit_scores_every_record_and_is_the_same_each_time(case):
     assert np.allclose(fit.scores(new.X[:1]), fit.scores(new.X)[:1], rtol=1e-4, atol=1e-5)
     lines = working(fit.learned, fit, new.X[0], len(fit.steps) - 1)
     assert lines and all(lines)
-    guess = 1 - np.bincount(train.y).max() / train.m if train.classes else train.y.var()
-    assert fit.error(train) < 0.8 * guess
+    if fit.is_supervised:
+        guess = 1 - np.bincount(train.y).max() / train.m if train.classes else train.y.var()
+        assert fit.error(train) < 0.8 * guess
 
 
-@each_case
+@pytest.mark.parametrize("case", [case for case in CASES if case.task != "unlabelled"])
 def test_it_predicts_in_the_datas_own_terms(case):
     train, new = rows(case.task), rows(case.task, 1, 200)
     model = Predictor(training.fit(case.model, train))

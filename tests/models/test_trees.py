@@ -15,8 +15,16 @@ from mlviz.models import training
 from mlviz.models.boosting import AdaBoost
 from mlviz.models.nearest_neighbours import NearestNeighbours
 from mlviz.models.tree import DecisionTree, Forest
+from tests.models.case import Case
 
 each_seed = pytest.mark.parametrize("seed", range(6))
+
+CASES = [
+    Case(NearestNeighbours(), "binary", "k", (1, 5, 15), KNeighborsClassifier),
+    Case(DecisionTree(), "classes", "depth", (1, 3, 6)),
+    Case(Forest(trees=8), "binary", "trees", (2, 5, 8)),
+    Case(AdaBoost(), "binary", "rounds", (3, 10, 30)),
+]
 
 
 def table(seed, m=60, n=3, K=3, levels=0):

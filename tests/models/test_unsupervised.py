@@ -11,9 +11,16 @@ from mlviz.models.anomaly import Detector
 from mlviz.models.k_means import KMeans, silhouettes
 from mlviz.models.pca import PCA
 from mlviz.models.trials import working_remedies
+from tests.models.case import Case
 
 KINDS = ["plain", "duplicates", "constant", "offset", "wide"]
 each_kind = pytest.mark.parametrize("kind", KINDS)
+
+CASES = [
+    Case(KMeans(), "unlabelled", "k", (2, 3, 5)),
+    Case(PCA(), "unlabelled", "k", (1, 2, 3)),
+    Case(Detector(0.005), "anomalies", "epsilon", (1e-4, 1e-3, 1e-2)),
+]
 
 
 def examples(X):

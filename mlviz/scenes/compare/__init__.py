@@ -2,9 +2,9 @@
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import validation
-from mlviz.models.catalogue import MODELS
 from mlviz.models.sweeps.search import cross_validate, sweep
 from mlviz.player.scene import Changes
+from mlviz.scenes.compare.catalogue import MODELS
 from mlviz.scenes.compare.exercises import EXERCISES
 from mlviz.scenes.compare.grid_search import grid_search, suit_size
 from mlviz.scenes.compare.rivals import TUNING

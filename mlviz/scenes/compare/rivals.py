@@ -8,8 +8,8 @@ from mlviz.data.dataset import Dataset
 from mlviz.data.shown import key_of
 from mlviz.errors import SettingError
 from mlviz.models import budgets
-from mlviz.models.catalogue import MODELS, Entry
 from mlviz.models.contract import Model
+from mlviz.scenes.compare.catalogue import MODELS, Entry
 from mlviz.scenes.compare.settings import SYMBOLS, Settings
 from mlviz.settings.common import DATA
 from mlviz.settings.controls import written

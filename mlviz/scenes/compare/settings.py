@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
-from mlviz.models.catalogue import MODELS
 from mlviz.models.sweeps.scoring import FOR_CLASSES
+from mlviz.scenes.compare.catalogue import MODELS
 from mlviz.settings.along import axes_setting
 from mlviz.settings.common import (
     PageSettings,
