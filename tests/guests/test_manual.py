@@ -24,13 +24,17 @@ def run_code_of(tmp_path, monkeypatch):
 
 
 def test_the_walk_through(run_code_of, tmp_path):
-    names = run_code_of("own-models.md")
+    names = run_code_of("first-model.md")
     assert len(names["boosting"].history["heldout_accuracy"]) == 30
     assert any(mark.label == "best" for mark in names["tree"].panels[1].marks)
     accuracy = names["loop"].history["accuracy"]
     assert len(accuracy) == 40 and accuracy[0] == 0.5 and accuracy[-1] > 0.8
-    assert names["widget"].scene.model.get_depth() == 3 and names["area"] > 0.95
     assert (tmp_path / "tree.html").is_file() and scenes.has_page("my-rule")
+
+
+def test_the_reference_on_models(run_code_of):
+    names = run_code_of("own-models.md")
+    assert names["widget"].scene.model.get_depth() == 3 and names["area"] > 0.95
 
 
 def test_the_picture_of_ones_own(run_code_of):
