@@ -1,6 +1,6 @@
 """Photograph the running app: the gallery's thumbnails, the README's animation and the manual.
 
-    python -m tools.pictures [thumbnails] [animation] [manual]
+python -m tools.pictures [thumbnails] [animation] [manual]
 """
 
 import io

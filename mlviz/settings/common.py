@@ -109,7 +109,7 @@ class PageSettings(SweepSettings):
     features: str = text(
         "all", "Features", 50_000, help="The columns to learn from. The picture shows the first."
     )
-    target: str = text("", "Target", help="The column to predict; by default the last.")
+    target: str = text("", "Target", help="The column to predict.")
     positive: str = text("", "Positive class", help="By default the label that sorts last.")
     negative: str = text("", "Negative class", help="By default all the other labels.")
     validation: str = text(

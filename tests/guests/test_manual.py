@@ -37,6 +37,13 @@ def test_the_reference_on_models(run_code_of):
     assert names["widget"].scene.model.get_depth() == 3 and names["area"] > 0.95
 
 
+def test_the_pages_on_python_and_what_if(run_code_of):
+    names = run_code_of("python.md")
+    assert names["scene"].model.predict([[4.0]]) == pytest.approx([9], abs=1e-3)
+    assert names["explorer"].link.startswith("perceptron")
+    assert len(run_code_of("what-if.md")["runs"]["steps"]) == 200
+
+
 def test_the_picture_of_ones_own(run_code_of):
     scene = run_code_of("drawing.md")["scene"]
     check_scene(scene)

@@ -17,6 +17,7 @@ from selenium.webdriver.common.utils import is_connectable
 import mlviz
 from mlviz.live import folders
 from mlviz.scenes import TITLES
+from tools import walk_throughs
 from tools.driver import PLAYER, PROJECTOR, ROOT, free_port, serving, static_server
 
 LINK = "gradient-descent?steps=8"
@@ -92,7 +93,14 @@ def test_a_live_file(installed, tab):
 
 
 def test_the_site_under_a_sub_path(installed, tab):
-    command(installed, "site", "--pages", "examples/course", "-o", "www/teaching/ml 101")
+    shutil.copytree(installed / "examples/course", installed / "course")
+    (lecture,) = walk_throughs.blocks("first-lecture.md", "markdown")
+    (installed / "course/week1.md").write_text(lecture, encoding="utf-8")
+    command(installed, *walk_throughs.commands("first-lecture.md")["public"])
+    published = (installed / "public/course/en/week1.html").read_text(encoding="utf-8")
+    assert "A step too far" in published and "show of hands" not in published
+    (installed / "www/teaching").mkdir(parents=True)
+    (installed / "public").rename(installed / "www/teaching/ml 101")
     page = tab.page
     folders.run_file(ROOT / "examples/course/adaline.py")
     own_caption = caption_of("adaline?eta=2.5")
