@@ -139,3 +139,21 @@ def test_notes_are_set_and_a_faulty_one_is_only_named(write):
     good, bad = deck.contents["slides"][0]["notes"]
     assert "<strong>Say</strong> <math" in good and "$\\bad$" in bad
     assert len(deck.warnings) == 1 and "line 3" in deck.warnings[0]
+
+
+def test_quartos_labels_references_and_dates_are_not_printed_in_silence(write):
+    front = "---\ntitle: T\nauthor: A\ndate: today\n---\n"
+    path = write(
+        front + "## B\n\n$$\nx\n$$ {#eq-loss}\n\n见@eq-loss。 `@fig-a` me@fig-tree.org", "a.qmd"
+    )
+    title, slide = outline(path)
+    assert re.search(r"A \d{4}-\d\d-\d\d", title)
+    assert "{#" not in slide and "见@eq-loss。" in slide
+    label, reference = compose(path).warnings
+    assert "10" in label and "{#eq-loss}" in label
+    assert "12" in reference and "@eq-loss is shown" in reference
+
+
+def test_a_figures_width_in_per_cent_is_a_share_of_the_screen(write):
+    (slide,) = lecture.read(write("# A\n\n![a](data:image/png;base64,AA){width=30%}"))[1]
+    assert "min(100%, 30vw)" in slide.words

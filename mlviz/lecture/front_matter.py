@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 import yaml
@@ -33,6 +34,11 @@ class FrontMatter:
         authors = given if isinstance(given, list) else [given]
         names = [each.get("name") if isinstance(each, dict) else each for each in authors]
         return [name for name in names if isinstance(name, str) and name]
+
+    def day(self) -> str:
+        """Return the date. Quarto's `today` and its like are the day of the export."""
+        written = self.text("date")
+        return date.today().isoformat() if written in ("today", "now", "last-modified") else written
 
     def slide_level(self, is_quarto: bool) -> int:
         """Return the deepest level of heading that starts a slide in the file's own tool."""

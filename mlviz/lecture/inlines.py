@@ -157,7 +157,11 @@ class InlineReader:
                     "The deck holds {path}, from outside the lecture's folder.", path=path
                 )
                 self.warnings.append(LineWarning(line, message))
-        style = f' style="max-width:min(100%,{width[1]}{width[2] or "px"})"' if width else ""
+        style = ""
+        if width:
+            # A share is of the screen, because a slide's words are only as wide as they need.
+            unit = {"": "px", "%": "vw"}.get(width[2], width[2])
+            style = f' style="max-width:min(100%,{width[1]}{unit})"'
         return f'<img src="{escape(source)}" alt="{escape(image.content)}"{style}>'
 
 

@@ -45,10 +45,13 @@ _PATTERNS = (
     r"<!--(?P<comment>.*?)(?P<comment_end>-->|\Z)",
     rf"^(?P<margin>{notes.MARGIN}):::+(?P<block_name>[^\n]*)",
     r"<(?P<element>aside|div)\s[^<>]{0,200}?class=[\"']?(?:[\w -]{0,200} )?notes\b[^<>]{0,200}>",
-    # What only other tools can use: scripts, styles, shortcodes, and Slidev's settings and slots.
+    # What only other tools can use: scripts, styles, shortcodes, the labels of Quarto's equations,
+    # and Slidev's settings and slots.
     r"(?P<foreign>(?i:<(?P<raw>script|style|svg)\b(?:(?!<(?P=raw)\b).)*?</(?P=raw)\s*>)"
+    r"|\{#eq-[\w-]{1,100}\}"
     r"|\{\{<[^\n]{0,500}?>\}\}|^(?:\[(?:TOC|toc)\]|::[a-z]+::)[ \t]*$)",
     r"^---\n(?P<slide_settings>(?:[a-z][A-Za-z-]*:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*+)++)---[ \t]*$",
+    r"(?<![A-Za-z\d])(?P<reference>@(?:eq|fig|tbl|sec)-[A-Za-z\d_-]{1,100})",
     # Formulas.
     rf"\$\$(?P<display>{_IN_DOUBLE_DOLLARS})\$\$",
     r"\\\[(?:\d|[^\W_]{2})(?:[^\W_]|[ ,.]){0,200}\\\]",  # Pandoc's way to write [1]
@@ -150,6 +153,9 @@ def _lift_piece(found: re.Match[str], line: int, lifted: Lifted) -> tuple[str, i
     if found["slide_settings"]:
         lifted.warnings.append(left_out(line + 1, found["slide_settings"]))
         return "***", found.end()
+    if found["reference"]:
+        message = say("The cross-reference {name} is shown as it was typed.", name=found[0])
+        lifted.warnings.append(LineWarning(line, message))
     if found["padded"] and not _is_formula(found["padded"]):
         return "$", found.start() + 1
     if any(found[kind] for kind in _FORMULAS):

@@ -214,7 +214,7 @@ def _add_title_slide(slides: list[Slide], front: FrontMatter, title: str) -> Non
         front.text("subtitle"),
         ", ".join(front.authors()),
         front.text("institute"),
-        front.text("date"),
+        front.day(),
     ]
     byline = "".join(f"<p>{escape(line)}</p>" for line in lines if line)
     first = slides[0]
