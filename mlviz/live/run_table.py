@@ -131,7 +131,8 @@ def as_csv(runs: Sequence[Run], step: float | None) -> str:
     places = ["step"] if _has_steps(present) else []
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["run", *names, *places, *scores])
+    notes = ["note"] if any(run.scene.target_note for run in runs) else []
+    writer.writerow(["run", *names, *places, *scores, *notes])
     for run in runs:
         frame = run.frames_beside(present)[in_sight]
         row: list[object] = [run.name]
@@ -141,6 +142,8 @@ def as_csv(runs: Sequence[Run], step: float | None) -> str:
         if places:
             row.append(run.scene.timeline.values[frame])
         row += [float(run.scores[score][frame]) if score in run.scores else "" for score in scores]
+        if notes:
+            row.append(run.scene.target_note)
         writer.writerow(map(csv_cell, row))
     return text.getvalue()
 

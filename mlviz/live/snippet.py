@@ -31,6 +31,8 @@ def python_for(scene: Scene, files: Files) -> str:
     imports = sorted({line for needed, _ in parts for line in needed})
     arguments = "".join(f", {argument}={argument}" for argument in given)
     run = [f"link = {links.link_of(topic, settings)!r}", f"scene = mlviz.run(link{arguments})"]
+    if scene.target_note:
+        run.insert(0, f"# {scene.target_note}")
     prints = [f"print({key!r}, scene.result[{key!r}])" for key in scene.result]
     paragraphs = [
         [*imports, "import mlviz", *_making_of(topic.name)],

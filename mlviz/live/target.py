@@ -15,11 +15,16 @@ from mlviz.words import say, sentences
 
 def with_target_named(scene: Scene, s: PageSettings, task: Task | None, data: Dataset) -> Scene:
     """Name the target above the picture, and in its first panel, which every export keeps."""
-    if task in (None, "unlabelled") or s.dataset != OWN_FILE or data.drawn:
+    if task is None or s.dataset != OWN_FILE or data.drawn or not data.has_labels:
         return scene
     if task == "any" and s.pairs_classes:
         data = two_of(data, s.positive, s.negative)
-    sentence = target_sentence(data)
+    if task == "unlabelled":
+        sentence = say(
+            "The labels in {column} are only for comparison.", column=quoted(data.target)
+        )
+    else:
+        sentence = target_sentence(data)
     first, *others = scene.panels
     first = replace(first, note=sentences(sentence, first.note))
     lead = sentences(scene.lead, sentence)

@@ -117,7 +117,7 @@ class Storyboard:
     # The rest is filled in for every page by mlviz.live.experiment.
     model: Any = field(default=None, metadata=PYTHON_ONLY)  # predicts, as in scikit-learn
     data_files: Sequence[str] = field(default=(), metadata=PYTHON_ONLY)  # never saved over
-    target_note: str = field(default="", metadata=PYTHON_ONLY)  # names a user's target column
+    target_note: str = ""  # names a user's target column, on any panel that is shown alone
     data_notes: Sequence[str] = field(default=(), metadata=PYTHON_ONLY)  # in `lead`, not in exports
     title: str = ""
     link: str = ""

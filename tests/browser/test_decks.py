@@ -222,3 +222,16 @@ def test_the_live_page_opens_on_the_step_the_panel_and_the_language(screen, tmp_
     assert screen.part("stage").get_attribute("data-panels").count("plot") == 1
     expect(screen.part("export")).to_have_text("导出")
     assert "panel" not in page.inner_text("body")
+
+
+def test_a_panel_that_is_shown_alone_names_the_target(screen, tmp_path):
+    (tmp_path / "mine.csv").write_text("area,Rent\n1,2\n2,5\n3,5\n4,9\n")
+    link = "linear-regression?dataset=file&file=mine.csv&panel=2"
+    (source := tmp_path / "a.md").write_text(f"# A\n\n[The cost]({link})")
+    cli.main(["export", str(source), "-o", str(tmp_path / "a.html")])
+    screen.page.add_init_script(RECORD_LETTERING)
+    screen.page.goto((tmp_path / "a.html").as_uri())
+    screen.ready().page.evaluate("lettering.length = 0")
+    screen.page.set_viewport_size({"width": 1300, "height": 760})
+    screen.page.wait_for_function("() => lettering.join(' ').includes('The target is “Rent”.')")
+    assert "Data and hypothesis" not in screen.page.evaluate("lettering")

@@ -1,5 +1,6 @@
 """An exercise from the menu to its tick."""
 
+import pytest
 from playwright.sync_api import expect
 
 import mlviz
@@ -17,6 +18,8 @@ def test_an_exercise_waits_for_an_attempt_and_keeps_its_tick(screen):
     menu.select_option("one-step")
     screen.type_in("Your number", STUDENT)
     expect(panel).to_contain_text(exercise.question)
+    number = page.get_by_role("textbox", name="Your number")
+    assert number.evaluate("box => box.scrollWidth <= box.clientWidth")
     expect(panel.get_by_role("button", name="Show the working")).to_be_hidden()
     scrubber.press("End")
     expect(scrubber).to_have_value("0")
@@ -41,8 +44,15 @@ def test_an_exercise_waits_for_an_attempt_and_keeps_its_tick(screen):
     expect(panel).to_be_hidden()
 
 
-def test_a_still_exercise_holds_its_timeline_until_it_is_solved(screen):
-    link = "backpropagation?exercise=slip&seed=3"
+@pytest.mark.parametrize(
+    "link",
+    [
+        "backpropagation?exercise=slip&seed=3",
+        "regularization?exercise=training-error&seed=3",
+        "precision-recall?exercise=lower&seed=3",
+    ],
+)
+def test_a_still_exercise_holds_its_timeline_until_it_is_solved(screen, link):
     scrubber = screen.open(link).part("scrubber")
     resting = scrubber.input_value()
     scrubber.press("Home")

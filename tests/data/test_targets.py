@@ -173,3 +173,18 @@ def test_rows_of_letters_are_not_taken_for_oranges_heading(tmp_path):
 def test_a_short_header_is_not_drowned_by_rows_of_digits(tmp_path, header, encoding):
     rows = "".join(f"{50 + k % 97},{100 + 3 * k}\n" for k in range(2000))
     assert list(table_of(tmp_path, f"{header}\n{rows}", encoding)) == header.split(",")
+
+
+@pytest.mark.parametrize("page", ["k-means", "pca", "anomaly-detection"])
+def test_a_page_that_only_compares_with_labels_names_their_column(page):
+    table = pd.DataFrame({"a": A, "b": B, "Faulty": np.where(THREE, "no", "yes")})
+    assert "“Faulty” are only for comparison" in mlviz.run(page, table).panels[0].note
+    assert not mlviz.run(page, table[["a", "b"]]).target_note
+
+
+def test_the_python_and_the_table_of_runs_name_the_target():
+    table = pd.DataFrame({"a": A, "Price\nin €": B})
+    tab = Tab("linear-regression").upload("mine.csv", table.to_csv(index=False)).send("pin")
+    code = tab.send("export", format="py").body.decode()
+    assert "\n# The target is “Price in €”.\n" in code
+    assert tab.send("export", format="runs").body.decode().count("“Price in €”") == 2

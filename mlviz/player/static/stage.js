@@ -105,7 +105,9 @@ export class Stage {
       return zoomed(panel, this.adjusted.get(key));
     });
     const shown =
-      only === null ? { ...scene, panels } : { ...scene, panels: [panels[only]], layout: "0" };
+      only === null
+        ? { ...scene, panels }
+        : { ...scene, panels: [withTargetNamed(panels[only], scene)], layout: "0" };
     const w = Math.max(50, element.clientWidth);
     const stack = how.stacked ? stackedCells(shown, w) : null;
     element.style.height = stack
@@ -247,4 +249,13 @@ export class Stage {
     if (x + tip.offsetWidth > width) x = Math.max(0, pointer[0] - 14 - tip.offsetWidth);
     tip.style.translate = `${x}px ${Math.min(y, height - tip.offsetHeight)}px`;
   }
+}
+
+/**
+ * Only the first panel names a user's target, so any other must when it is shown alone.
+ * @param {Panel} panel @param {Scene} scene
+ */
+function withTargetNamed(panel, { target_note }) {
+  if (!target_note || panel.note.includes(target_note)) return panel;
+  return { ...panel, note: `${target_note} ${panel.note}`.trim() };
 }

@@ -53,6 +53,8 @@ interface Scene {
   title: string;
   link: string;
   lead: string;
+  /** Names the target of a user's table. */
+  target_note?: string;
   classes: string[];
 }
 
