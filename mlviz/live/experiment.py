@@ -123,7 +123,8 @@ def run(setup: Setup[Any]) -> Scene:
         if settings.new and scene.frames:
             scene = predictions.with_example(scene, settings.new)
     name = preset.name if preset else view.label
-    suited = shown_values(settings, setup.suited)
+    in_force = [setting for setting in setup.suited if setting not in settings.swept]
+    suited = shown_values(settings, in_force)
     suited = suited and say("Chosen to suit this data: {settings}.", settings=suited)
     scene = with_target_named(scene, settings, view.task_for(settings), data)
     scene = replace(

@@ -162,3 +162,10 @@ def test_a_click_opens_a_run_on_all_the_examples_that_were_swept():
     swept = mlviz.run("bias-variance?rows=10&sweep=degree&first_range=3").frames.fit
     opened = mlviz.run(tab.reply["share"]).frames.fit
     assert opened.scores(swept.train.X) == pytest.approx(swept.scores(swept.train.X))
+
+
+def test_a_swept_setting_is_not_said_to_have_been_chosen():
+    data = data_of("svm?dataset=moons&size=30")
+    wide = (50 * data.X, data.y)
+    assert "Kernel width σ =" in mlviz.run("svm?kernel=gaussian", wide).lead
+    assert "Kernel width σ =" not in mlviz.run("svm?kernel=gaussian&sweep=sigma", wide).lead
