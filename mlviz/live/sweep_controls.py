@@ -6,6 +6,7 @@ from mlviz.errors import InputError
 from mlviz.live.request import Json
 from mlviz.live.runs import Shown
 from mlviz.live.state import State
+from mlviz.models.sweeps.scoring import metrics_for
 from mlviz.player.scene import Changes
 from mlviz.scenes.drawing.timelines import symbol_of
 from mlviz.scenes.sweeps.views import Plan, sweepable
@@ -18,7 +19,7 @@ from mlviz.words import say
 def in_a_sweep(groups: dict[str, str], state: State, s: Any, shown: Shown | None) -> dict[str, str]:
     """Put a sweep's settings first, and leave out those that are swept or that it ignores."""
     if not s.swept:
-        return groups
+        return groups | _for_own_curve(state, shown)
     names = ["sweep", *RANGES[: len(s.swept)], "metric", "folds"]
     if shown and shown.setup.data.parts_given and shown.setup.data.held.any():
         names.remove("folds")
@@ -33,6 +34,10 @@ def adapted(control: Json, state: State, s: Any, shown: Shown | None) -> Json:
     offered = [each for each in sweepable(state.view, s) if s.controls()[each].applies_to(s)]
     if name in offered and not s.exercise:
         return control | {"sweep": ",".join([*s.swept[:1], name])}
+    if name == "metric" and not s.swept and state.view.has_validation_curve and shown:
+        suitable = ("", *metrics_for(shown.setup.data), s.metric)
+        options = [(each, say(label)) for each, label in METRICS.items() if each in suitable]
+        return control | {"options": options}
     if not s.swept or name in s.own_names:
         return control
     if name == "sweep":
@@ -62,6 +67,15 @@ def following(s: Any, changes: Changes) -> Changes:
     had = {name: getattr(s, box) for name, box in zip(s.swept, RANGES, strict=False)}
     kept = {box: had.get(name, "") for box, name in zip(RANGES, [*names, "", ""], strict=False)}
     return {"sweep": ",".join(names), **kept}
+
+
+def _for_own_curve(state: State, shown: Shown | None) -> dict[str, str]:
+    """Offer a metric for the view's validation curve, and folds if it has no validation set."""
+    if not state.view.has_validation_curve:
+        return {}
+    if shown and shown.setup.data.held.any():
+        return {"metric": "more"}
+    return {"metric": "more", "folds": "more"}
 
 
 def _swept_settings(s: Any) -> list[str]:

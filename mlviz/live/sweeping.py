@@ -14,7 +14,7 @@ from mlviz.live import animation, experiment, links
 from mlviz.models.guests.estimators import Estimator, kind_of
 from mlviz.models.sweeps.folds import folds_of
 from mlviz.models.sweeps.grid import Grid
-from mlviz.models.sweeps.scoring import metrics_for
+from mlviz.models.sweeps.scoring import checked_metric, metrics_for
 from mlviz.player.scene import Scene
 from mlviz.scenes.guests.topics import GuestSettings, topic_of
 from mlviz.scenes.sweeps.scene import Presentation, run_sweep, sweep_scene
@@ -101,10 +101,7 @@ def of_estimator(
     tables = animation.with_gaps_kept(tables, estimator)
 
     def build(_: dict[str, Any], s: GuestSettings, dataset: Dataset) -> Scene:
-        suitable = metrics_for(dataset)
-        metric = asked.metric or suitable[0]
-        if metric not in suitable:
-            raise refusals.wrong_metric(metric, suitable)
+        metric = checked_metric(asked.metric, metrics_for(dataset))
         model = replace(original, present=animation.presenter(data, dataset, tables.stand_ins))
         grid = Grid.of(asked.values, lambda cell: model.with_changes(**cell))
         look = Presentation(s.axes)

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from mlviz.settings.controls import choice, integer, text
 
 RANGES = ("first_range", "second_range")
-SWEEP = ("sweep", *RANGES, "folds", "metric")
+SCORING = ("folds", "metric")
+SWEEP = ("sweep", *RANGES, *SCORING)
 METRICS = {
     "": "The usual one",
     "accuracy": "Accuracy",

@@ -19,6 +19,7 @@ from mlviz.settings.aliases import setting_for
 from mlviz.settings.common import PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.exercises import Exercise
+from mlviz.settings.sweeps import SCORING
 from mlviz.words import say, sentences
 
 S = TypeVar("S", bound=PageSettings)
@@ -79,6 +80,7 @@ class View(Generic[S]):
     suit: Sequence[Suiting[S]] = ()  # applied in turn
     source: Callable[[S], Sequence[Listing]] = lambda s: ()  # what runs with these settings
     tuning: Tuning[S] | None = None
+    has_validation_curve: bool = False  # a sweep scores its timeline, by `metric` and `folds`
 
     def task_for(self, settings: S) -> Task | None:
         """Return the kind of data that the view takes with these settings, if any."""
@@ -86,6 +88,8 @@ class View(Generic[S]):
 
     def shows(self, name: str) -> bool:
         """Say whether the view has a control for a setting."""
+        if self.has_validation_curve and name in SCORING:
+            return True
         return name in self.controls or name in self.more
 
     @property

@@ -169,3 +169,40 @@ def test_a_swept_setting_is_not_said_to_have_been_chosen():
     wide = (50 * data.X, data.y)
     assert "Kernel width σ =" in mlviz.run("svm?kernel=gaussian", wide).lead
     assert "Kernel width σ =" not in mlviz.run("svm?kernel=gaussian&sweep=sigma", wide).lead
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "metric"),
+    [
+        ("svm?view=c&holdout=0&values=4", "c", "f1"),
+        ("svm?view=sigma&holdout=0&values=4", "sigma", "recall"),
+        ("regularization?holdout=0&over=degree", "degree", "r2"),
+    ],
+)
+def test_a_tabs_own_curve_is_the_sweep_of_its_values(link, name, metric):
+    own = mlviz.run(f"{link}&folds=4&metric={metric}")
+    swept = mlviz.sweep(link, None, {name: own.timeline.values}, folds=4, metric=metric)
+    (star,) = [each for each in own.panels[1].marks if each.label == "best"]
+    assert "over 4 folds" in own.panels[1].note
+    assert star.x == pytest.approx(swept.result["best"][name])
+    assert star.y == pytest.approx(swept.result["best_score"])
+
+
+@pytest.mark.parametrize("query", ["view=degree", "view=penalty&dataset=moons&degree=3&spare=1"])
+def test_the_diagnosis_stands_beside_the_sweeps_curve_in_any_metric(query):
+    scene = mlviz.run(f"bias-variance?{query}")
+    (star,) = [each for each in scene.panels[1].marks if each.label == "best"]
+    assert star.x == pytest.approx(scene.result["best"])
+    assert star.y == pytest.approx(min(scene.history["validation_error"]))
+    metric = "f1" if scene.classes else "r2"
+    other = mlviz.run(f"bias-variance?{query}&metric={metric}")
+    assert other.panels[1].y.label == {"f1": "F₁", "r2": "R²"}[metric]
+    assert other.result["diagnosis"] == scene.result["diagnosis"]
+
+
+def test_a_tabs_own_curve_offers_folds_only_while_it_uses_them():
+    tab = Tab("svm?view=c&holdout=0&values=3")
+    assert tab.control("metric") and tab.control("folds")
+    tab.set(holdout=0.3)
+    assert tab.control("metric")
+    assert tab.control("folds") is None

@@ -22,6 +22,21 @@ def metrics_for(data: Dataset) -> tuple[str, ...]:
     return FOR_CLASSES if data.classes else FOR_NUMBERS
 
 
+def checked_metric(chosen: str, suitable: Sequence[str], usual: str = "") -> str:
+    """Return the chosen metric if it is suitable. With no choice, take the usual or the first."""
+    if not chosen:
+        return usual or suitable[0]
+    if chosen not in suitable:
+        raise refusals.wrong_metric(chosen, tuple(suitable))
+    return chosen
+
+
+def check_probabilities(fit: Fit[Any], metric: str) -> None:
+    """Refuse the log loss of a model that gives no probabilities."""
+    if metric == "log_loss" and fit.probability is None:
+        raise refusals.no_probabilities(metric)
+
+
 def frames_of(fits: Sequence[Fit[Any]], data: Dataset, rest: int = 0) -> Frames:
     """Make a frame for the end of each fit, numbered from 1."""
     records = np.array([len(fit.steps) - 1 for fit in fits])
@@ -32,8 +47,7 @@ def scores_of(fits: Sequence[Fit[Any]], metric: str, parts: Sequence[Dataset]) -
     """Score fits to one training set on each of some sets of examples."""
     if isinstance(fits[0].learned, Trained) and metric in ("log_loss", "roc_auc"):
         return [np.array([_of_estimator(fit, metric, part) for fit in fits]) for part in parts]
-    if metric == "log_loss" and fits[0].probability is None:
-        raise refusals.no_probabilities(metric)
+    check_probabilities(fits[0], metric)
     frames = frames_of(fits, parts[0])
     return [frames.measure(metric, part) for part in parts]
 

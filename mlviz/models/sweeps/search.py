@@ -80,6 +80,11 @@ def first_of_the_best(merits: Array) -> int:
     return int(ties_for_best(merits).argmax())
 
 
+def last_of_the_best(merits: Array) -> int:
+    """Choose the best cell and, of equal ones, the last, which over λ is the simplest model."""
+    return int(np.flatnonzero(ties_for_best(merits))[-1])
+
+
 def best_among_neighbours(merits: Array) -> int:
     """Choose the best cell and, of equal ones, that with the best neighbours."""
     padded = np.pad(merits, 1, mode="edge")

@@ -5,15 +5,17 @@ from mlviz.models import budgets, training
 from mlviz.models.frames import Frames
 from mlviz.models.sweeps.folds import folds_of
 from mlviz.models.sweeps.grid import Grid
+from mlviz.models.sweeps.scoring import check_probabilities
 from mlviz.models.sweeps.search import Scores, cross_validate
 
-FOLD_COUNTS = (5, 3, 2)  # the first that the data and the work allow is taken
+FEWER_FOLDS = (5, 3, 2)  # tried in turn, if the data or the work does not allow those asked for
 MOST_WORK = 0.5 * training.MOST_WORK
 
 
-def scores_over(frames: Frames, metric: str, seed: int) -> Scores | None:
+def scores_over(frames: Frames, metric: str, fold_count: int, seed: int) -> Scores | None:
     """Score each value on the validation set or, with none, by cross-validation if that can be."""
     whole = frames.whole
+    check_probabilities(whole.fit, metric)
     values = whole.places.tolist()
     cells = [{whole.over: value} for value in values]
     grid = Grid({whole.over: values}, cells, [fit.model for fit in whole.fits])
@@ -21,7 +23,8 @@ def scores_over(frames: Frames, metric: str, seed: int) -> Scores | None:
         return Scores(
             grid, metric, whole.training(metric)[:, None], whole.validation(metric)[:, None]
         )
-    for k in FOLD_COUNTS:
+    fewer = [k for k in FEWER_FOLDS if k < fold_count]
+    for k in [fold_count, *fewer]:
         try:
             folds = folds_of(whole.data, k, seed)
         except TooFew:

@@ -72,6 +72,7 @@ TOPIC = Topic(
             source=_judging,
             defaults="rows=20&degree=9",
             tuning=TUNING,
+            has_validation_curve=True,
         ),
         "penalty": View(
             "Regularisation",
@@ -84,6 +85,7 @@ TOPIC = Topic(
             source=_judging,
             defaults="rows=20&degree=10&lam=0.1",
             tuning=TUNING,
+            has_validation_curve=True,
         ),
         "refits": View(
             "Many training sets",

@@ -15,7 +15,7 @@ from mlviz.models.diagnosis.remedies import best_remedies
 from mlviz.models.diagnosis.study import Study
 from mlviz.models.diagnosis.verdicts import Verdict, verdict_on
 from mlviz.models.frames import Frames
-from mlviz.player.marks import Points
+from mlviz.models.sweeps.search import first_of_the_best, last_of_the_best
 from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.bias_variance import report, verdict
 from mlviz.scenes.bias_variance.panels import error_axis, fit_panel, off_the_top
@@ -25,7 +25,8 @@ from mlviz.scenes.drawing.charts import Curve, count_axis
 from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.findings import explain, fix_for
 from mlviz.scenes.drawing.scene import scene_of
-from mlviz.scenes.drawing.timelines import places_on_axis, symbol_of
+from mlviz.scenes.drawing.timelines import symbol_of
+from mlviz.scenes.sweeps.panels import validation_panel
 from mlviz.settings.controls import by_ratio
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
@@ -75,17 +76,21 @@ class Diagnosed:
         """The verdict of each frame, as a sentence."""
         return [verdict.caption(self.study, self.baseline, each) for each in self.verdicts]
 
-    def curves_panel(self, title: str) -> Panel:
-        """Draw the training and validation errors along the timeline, over the baseline."""
+    def learning_panel(self) -> Panel:
+        """Draw the training and validation errors at each size of the training set."""
         lines = [
             Curve(self.errors.training_errors, say("training")),
             Curve(self.errors.validation_errors, say("validation"), "heldout"),
         ]
+        panel = timeline_panel(self.frames, say("Learning curve"), lines, "")
+        x = count_axis(say("training examples m"), self.frames.places[-1])
+        return self.against_baseline(replace(panel, x=x))
+
+    def against_baseline(self, panel: Panel) -> Panel:
+        """Add the baseline to a chart of the errors, and give it the axis of the diagnosis."""
         y = error_axis(self.study, self.baseline, self.errors)
-        panel = timeline_panel(self.frames, title, lines, y, note=off_the_top(y, self.errors))
-        if self.frames.over == "m":
-            panel = replace(panel, x=count_axis(say("training examples m"), self.frames.places[-1]))
-        return replace(panel, marks=[verdict.baseline_line(self.baseline, panel.x), *panel.marks])
+        marks = [verdict.baseline_line(self.baseline, panel.x), *panel.marks]
+        return replace(panel, marks=marks, y=y, note=off_the_top(y, self.errors))
 
     def diagnosis_panel(self) -> Panel:
         """Draw the errors that decide the verdict."""
@@ -103,7 +108,7 @@ def learning(s: Settings, data: Dataset) -> Scene:
     ]
     panels = [
         fit_panel(study, frames, titles, report.in_reserve(study)),
-        diagnosed.curves_panel(say("Learning curve")),
+        diagnosed.learning_panel(),
         diagnosed.diagnosis_panel(),
     ]
 
@@ -149,7 +154,7 @@ def over_degree(s: Settings, data: Dataset) -> Scene:
     """Show the validation curve over the degree."""
     study = study_of(s, data)
     frames = curves.validation_curve(study, "degree", curves.degrees_to_try(study))
-    return _validation_curve(Diagnosed.of(s, study, frames))
+    return _validation_curve(s, Diagnosed.of(s, study, frames))
 
 
 def over_lambda(s: Settings, data: Dataset) -> Scene:
@@ -157,29 +162,30 @@ def over_lambda(s: Settings, data: Dataset) -> Scene:
     study = study_of(s, data)
     lams = by_ratio(1e-3, 1e3, (1, 3)) if data.classes else by_ratio(1e-5, 1e3, (1, 2, 3, 5))
     frames = curves.validation_curve(study, "lam", lams)
-    return _validation_curve(Diagnosed.of(s, study, frames))
+    return _validation_curve(s, Diagnosed.of(s, study, frames))
 
 
-def _validation_curve(diagnosed: Diagnosed) -> Scene:
+def _validation_curve(s: Settings, diagnosed: Diagnosed) -> Scene:
     """Show the fit at each value. The validation set picks one, and only that one is tested."""
     study = diagnosed.study
     frames = diagnosed.frames
     whole = frames.whole
     errors = diagnosed.errors.validation_errors
-    lowest = np.flatnonzero(errors == errors.min())
-    best = lowest[-1] if frames.over == "lam" else lowest[0]  # of equals, the simplest model
+    choose = last_of_the_best if frames.over == "lam" else first_of_the_best  # the simplest model
+    best = choose(-errors)
     best_value = whole.places[best].item()
 
     def choice(value: float) -> str:
         return f"{symbol_of(frames.over)} = {num(value)}"
 
     titles = [say("The fit with {choice}", choice=choice(value)) for value in frames.places]
-    curves_panel = diagnosed.curves_panel(say("Validation curve"))
-    star = Points(places_on_axis(whole)[best], errors[best], shape="star", size=17, color="best")
-    star = replace(star, hover=say("lowest"), spoiler=True)
+    error_metric = "error" if study.data.classes else "mse"
+    curve = validation_panel(s, frames, error_metric, choose)
+    if s.metric in ("", error_metric):
+        curve = diagnosed.against_baseline(curve)
     panels = [
         fit_panel(study, frames, titles, report.in_reserve(study)),
-        replace(curves_panel, marks=[*curves_panel.marks, star]),
+        curve,
         diagnosed.diagnosis_panel(),
     ]
 

@@ -52,6 +52,7 @@ TOPIC = Topic(
             suit=(_DEGREE, _PENALTY),
             source=_source,
             tuning=TUNING,
+            has_validation_curve=True,
         ),
         "classification": View(
             "Classification",
@@ -64,6 +65,7 @@ TOPIC = Topic(
             suit=(_DEGREE, _PENALTY),
             source=_classifier_source,
             tuning=TUNING,
+            has_validation_curve=True,
         ),
         "shapes": View(
             "Ridge and lasso",
@@ -113,6 +115,7 @@ TOPIC = Topic(
             suit=(_DEGREE, _SCALE),
             source=_source,
             tuning=TUNING,
+            has_validation_curve=True,
         ),
         **homework_view(
             Settings.assignment,

@@ -34,7 +34,7 @@ def path(s: Settings, data: Dataset) -> Scene:
     frames = sweep(s.exact(data), data, s.over)
     panels = [
         _fit_panel(s, frames),
-        validation_panel(frames, _metric(data), s.seed),
+        validation_panel(s, frames, _metric(data)),
         coefficients_panel(s, frames),
     ]
     captions = []

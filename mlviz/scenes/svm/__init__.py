@@ -76,6 +76,7 @@ TOPIC = Topic(
             suit=_suit_timeline(),
             source=_source,
             tuning=TUNING,
+            has_validation_curve=True,
         ),
         "sigma": View(
             "Choosing σ",
@@ -88,6 +89,7 @@ TOPIC = Topic(
             suit=_suit_timeline("gaussian"),
             source=lambda s: [*kernel_source("gaussian"), SOLVER],
             tuning=TUNING,
+            has_validation_curve=True,
         ),
         "lambda": View(
             "C and λ",

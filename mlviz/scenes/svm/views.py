@@ -106,7 +106,7 @@ def hinge(s: Settings, data: Dataset) -> Scene:
 
 def _over_values(s: Settings, picture: MarginPicture) -> Scene:
     frames = picture.frames
-    shown = [picture.panel(), validation_panel(frames, "accuracy", s.seed), own_chart(s, frames)]
+    shown = [picture.panel(), validation_panel(s, frames, "accuracy"), own_chart(s, frames)]
     return svm_scene(frames, shown, MAIN_AND_TWO, [summary(fit) for fit in frames.fits])
 
 

@@ -6,7 +6,6 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from mlviz import refusals
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
@@ -14,7 +13,7 @@ from mlviz.models import budgets, training
 from mlviz.models.contract import Model
 from mlviz.models.sweeps.folds import folds_of, has_own_validation_set
 from mlviz.models.sweeps.grid import Grid
-from mlviz.models.sweeps.scoring import metrics_for
+from mlviz.models.sweeps.scoring import checked_metric, metrics_for
 from mlviz.models.terms import MOST_CELLS, MOST_TERMS, term_count
 from mlviz.player.scene import Changes, Fix, Notice, Scene
 from mlviz.scenes.drawing.timelines import symbol_of
@@ -100,10 +99,7 @@ class Plan:
 
     @property
     def metric(self) -> str:
-        metric = chosen_metric(self.s) or self.metrics[0]
-        if metric not in self.metrics:
-            raise refusals.wrong_metric(metric, self.metrics)
-        return metric
+        return checked_metric(chosen_metric(self.s), self.metrics)
 
     @cached_property
     def names(self) -> list[str]:
