@@ -70,4 +70,5 @@ def test_the_libraries_compiled_into_the_runtime_have_their_notices():
     text = runtime.licences()
     for holder in ("Red Hat", "Stefan Krah", "Julian R Seward", "Wenzel Jakob", "Meta Platforms"):
         assert holder in text
+    assert "Lucent Technologies" in text and "Marek Majkowski" in text
     assert "ahash 0.8.12 (MIT OR Apache-2.0), by Tom Kaitchuck\n" in text
