@@ -1,13 +1,15 @@
 """A class at once, speaking the event protocol to a real server on loopback.
 
 50 visitors are spread over all pages. Ten hold their page's first slider and move it without pause,
-at most 60 times a second; the others move theirs every 5 s. That goes on for 2 minutes, and for a
-third while another repeats SVM, network and logistic runs near the limit on work. Each has a seed
-of their own, so no two share a cached scene. Memory is the server's resident size.
+at most 60 times a second; the others move theirs every 5 s, and five of them have a sweep open. That
+goes on for `MINUTES` (2 unless the environment says otherwise), and for one more while another
+visitor repeats SVM, network and logistic runs near the limit on work. Each has a seed of their own,
+so no two share a cached scene. Memory is the server's resident size.
 """
 
 import asyncio
 import json
+import os
 import random
 import secrets
 import time
@@ -20,7 +22,15 @@ from benchmarks.timing import print_table
 from mlviz.scenes import TITLES
 from tools.driver import free_port, serving, streamlit_command
 
-VISITORS, HOLDERS, PAUSE, MINUTES, WITH_HEAVY = 50, 10, 5, 2, 59
+VISITORS, HOLDERS, PAUSE, WITH_HEAVY = 50, 10, 5, 59
+MINUTES = int(os.environ.get("MINUTES", 2))
+SWEEPS = {  # by visitor
+    1: "svm?kernel=gaussian&dataset=moons&sweep=c",
+    11: "logistic-regression?optimizer=newton&sweep=lam",
+    21: "linear-regression?solver=normal&sweep=lam",
+    31: "svm?kernel=polynomial&dataset=moons&sweep=c",
+    41: "logistic-regression?optimizer=newton&lam=1&sweep=degree",
+}
 HEAVY = (
     "svm?kernel=gaussian&dataset=moons&size=8000&sigma=0.02&c=100",
     "neural-network?layers=128,128&steps=2000&size=1000",
@@ -45,7 +55,8 @@ async def _attend(address: str, index: int, start: float, end: float, answers: l
     rng, holds = random.Random(index), index % (VISITORS // HOLDERS) == 0
     await asyncio.sleep(rng.uniform(0, PAUSE))
     async with _join(address) as socket:
-        link = f"{list(TITLES)[index % len(TITLES)]}?seed={index}"
+        page = list(TITLES)[index % len(TITLES)]
+        link = f"{SWEEPS[index]}&seed={index}" if index in SWEEPS else f"{page}?seed={index}"
         opened = await _ask(socket, link, {"type": "open"})
         slider = next(
             c for c in opened["controls"] if (c["kind"], c["group"]) == ("slider", "main")
@@ -57,8 +68,11 @@ async def _attend(address: str, index: int, start: float, end: float, answers: l
             await asyncio.sleep(due - time.perf_counter())
             sent = time.perf_counter()
             event = {"type": "set", "changes": {slider["name"]: rng.choice(near)}}
-            reply = await _ask(socket, link, event, done=not holds, memory=opened["memory"])
+            memory = opened["memory"]
+            reply = await _ask(socket, link, event, done=not holds, draft=True, memory=memory)
             answers.append((sent - start, holds, time.perf_counter() - sent, "scene" in reply))
+            if reply.get("draft") and not holds:
+                await _ask(socket, reply["link"], {"type": "complete"}, memory=memory)
             due = sent + (1 / 60 if holds else PAUSE)
 
 
