@@ -1,7 +1,7 @@
 """A class at once, speaking the event protocol to a real server on loopback.
 
 50 visitors are spread over all pages. Ten hold their page's first slider and move it without pause,
-at most 60 times a second; the others move theirs every 5 s, and five of them have a sweep open. That
+at most 60 times a second; the others move theirs every 5 s, five of them in a sweep. That
 goes on for `MINUTES` (2 unless the environment says otherwise), and for one more while another
 visitor repeats SVM, network and logistic runs near the limit on work. Each has a seed of their own,
 so no two share a cached scene. Memory is the server's resident size.

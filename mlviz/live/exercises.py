@@ -66,7 +66,7 @@ def _hint_for_number(question: WorkOut, answer: str) -> str:
 
 def read_number(answer: str) -> float:
     """Read "1.493", "112/75", "θ₁ = 1.493" or "25%"."""
-    text = re.split("[=≈]", as_typed(answer))[-1].strip()
+    text = re.split("[=≈]", as_typed(answer))[-1].strip().removesuffix(".")
     if text.endswith("%"):
         return float(text.removesuffix("%")) / 100
     if "/" in text:
