@@ -14,14 +14,14 @@ Function = Callable[..., Any]
 # What is too large, for `errors.refuse_over`.
 OPERATIONS = later("Too large: {n} operations, and the limit is {most}.")
 FEATURES = later("Too large: {n} features, and the limit is {most}.")
-CELLS = later("Too large: {n} rows × parameters, and the limit is {most}.")
+CELLS = later("Too large: {n} examples × parameters, and the limit is {most}.")
 TERMS = later("Too large: {n} polynomial terms, and the limit is {most}.")
-CELLS_OF_TERMS = later("Too large: {n} rows × terms, and the limit is {most}.")
+CELLS_OF_TERMS = later("Too large: {n} examples × terms, and the limit is {most}.")
 RECORDED_STEPS = later("Too large: {n} steps × parameters, and the limit is {most}.")
 BFGS_WEIGHTS = later("Too large: {n} weights for BFGS, and the limit is {most}.")
 
 # What to do about it.
-LESS_WORK = later("Use fewer steps, terms or rows.")
+LESS_WORK = later("Use fewer steps, terms or examples.")
 FEWER_FEATURES = later("Choose fewer features.")
 FEWER_STEPS = later("Take fewer steps.")
 FEWER_REPEATS = later("Use fewer repeats, steps or examples.")
@@ -211,7 +211,7 @@ def folds_overlap() -> InputError:
 def folds_need_every_row() -> InputError:
     return InputError(
         say(
-            "Your folds number the rows of the data, but some rows are dropped or held out. "
+            "Your folds number the rows of the data, but some rows are dropped or set aside. "
             "Give complete rows and holdout=0, or give a number of folds."
         )
     )

@@ -72,6 +72,7 @@ def _declared() -> Iterator[tuple[str, str]]:
         topic = topic_named(page)
         texts = [topic.summary, *(exercise.title for exercise in topic.exercises)]
         texts += [text for view in topic.views.values() for text in (view.label, view.watch)]
+        texts += [view.example for view in topic.views.values() if view.example]
         texts += [text for preset in topic.presets for text in (preset.name, preset.watch)]
         for name, control in topic.settings.controls().items():
             options = () if name == "lang" else control.options.values()

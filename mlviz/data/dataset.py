@@ -189,11 +189,11 @@ class Dataset:
         """Refuse data from which nothing can be learned."""
         y = self.y[~self.held]
         if not len(y):
-            raise TooFew(say("Click in the picture to add points."))
+            raise TooFew(say("Click in the picture to add examples."))
         if uses_labels and self.classes and y.min() == y.max():
             name = quoted(self.classes[y[0]])
             if self.drawn:
-                raise TooFew(say("Now add points of another class than {name}.", name=name))
+                raise TooFew(say("Now add examples of another class than {name}.", name=name))
             raise TooFew(
                 say(
                     "Every point is in one class, {name}. "

@@ -39,20 +39,20 @@ def hold_out(data: Dataset, share: float, seed: int) -> Dataset:
     """Mark `share` of the rows, of each class, as held out, unless the user has named them."""
     if share == 0 or data.m == 0 or data.parts_given:
         return data
-    held = _parts(data, [share], seed, say("Add more points, or hold out none.")) != TRAIN
+    held = _parts(data, [share], seed, say("Add more examples, or use no validation set.")) != TRAIN
     removed = data.removed and replace(data.removed, held=held[data.m :])
     return replace(data, held=held[: data.m], removed=removed)
 
 
 def three_parts(data: Dataset, shares: Sequence[float], seed: int) -> Array:
     """Give TRAIN, VALIDATION or TEST for each row. `shares` are those of the last two."""
-    remedy = say("Add more points, for training, validation and test.")
+    remedy = say("Add more examples, for training, validation and test.")
     return _parts(data, shares, seed, remedy)[: data.m]
 
 
 def folds(data: Dataset, k: int, seed: int) -> Array:
     """Give each row's fold, 0 to k − 1. Every fold holds every class, until points are removed."""
-    remedy = say("Add more points, or use fewer than {k} folds.", k=k)
+    remedy = say("Add more examples, or use fewer than {k} folds.", k=k)
     _check_enough(data, k, remedy)
     groups, rows = _with_removed(data)
     fold = np.zeros(len(rows), dtype=int)
@@ -118,15 +118,15 @@ def _check_enough(data: Dataset, least: int, remedy: str) -> None:
             continue
         if data.classes and data.has_labels:
             cause = say_count(
-                "The class {name} has only one row, too few to split.",
-                "The class {name} has only {n} rows, too few to split.",
+                "The class {name} has only one example, too few to split.",
+                "The class {name} has only {n} examples, too few to split.",
                 count,
                 name=quoted(data.classes[stratum]),
             )
         else:
             cause = say_count(
-                "The data has only one row, too few to split.",
-                "The data has only {n} rows, too few to split.",
+                "The data has only one example, too few to split.",
+                "The data has only {n} examples, too few to split.",
                 count,
             )
         raise TooFew(sentences(cause, remedy))
@@ -138,4 +138,4 @@ def _check_left(data: Dataset, train: Array, set_aside: Sequence[Array], remedy:
         return
     trains_on_every_class = set(strata(data)[train]) == set(strata(data))
     if not (trains_on_every_class and all(part.any() for part in set_aside)):
-        raise TooFew(sentences(say("Too few points are left on one side of the split."), remedy))
+        raise TooFew(sentences(say("Too few examples are left on one side of the split."), remedy))

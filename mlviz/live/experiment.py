@@ -123,22 +123,30 @@ def run(setup: Setup[Any]) -> Scene:
         if settings.new and scene.frames:
             scene = predictions.with_example(scene, settings.new)
     name = preset.name if preset else view.label
-    in_force = [setting for setting in setup.suited if setting not in settings.swept]
-    suited = shown_values(settings, in_force)
-    suited = suited and say("Chosen to suit this data: {settings}.", settings=suited)
     scene = with_target_named(scene, settings, view.task_for(settings), data)
     scene = replace(
         _with_visible_fixes(scene, view, settings),
         title=say("{page}: {view}", page=title_of(topic), view=say(name)),
         link=links.link_of(topic, settings),
         language=language(),
-        lead=sentences(scene.lead, suited, *data.notes),
+        lead=sentences(scene.lead, _suited_sentence(setup), *data.notes),
         data_notes=data.notes,
         classes=data.classes,
     )
     if preset and scene.timeline.setting:
         return _with_preset_at_rest(scene, say(preset.watch), say(view.watch))
     return scene
+
+
+def _suited_sentence(setup: Setup[Any]) -> str:
+    """Say which settings were suited to the data. A preset's heading is its lesson alone."""
+    settings = setup.settings
+    view = setup.topic.views[settings.view]
+    for_display = [name for each in view.suit if each.is_display for name in each.names]
+    names = [name for name in setup.suited if name not in (*for_display, *settings.swept)]
+    if setup.preset or not names:
+        return ""
+    return say("Chosen to suit this data: {settings}.", settings=shown_values(settings, names))
 
 
 def _with_preset_at_rest(scene: Scene, of_preset: str, of_view: str) -> Scene:

@@ -1,11 +1,11 @@
 """The header of a reply: the new state, and all that is drawn round the picture."""
 
-from mlviz.live import controls, exercises, explanation, links, pins, tabs
+from mlviz.live import controls, exercises, experiment, explanation, links, pins, tabs
 from mlviz.live.request import Json, Request
 from mlviz.live.runs import Shown
 from mlviz.live.state import State
 from mlviz.scenes import title_of
-from mlviz.words import language, later, player_sentences, say
+from mlviz.words import language, player_sentences, say
 
 
 def header(state: State, request: Request, shown: Shown | None) -> Json:
@@ -50,12 +50,15 @@ def _tabs(state: State) -> list[Json]:
 
 
 def _examples(state: State, shown: Shown | None) -> list[Json]:
-    """List the example that the tab opens on, and then the tab's presets."""
+    """List the example that the tab opens on, unless it is a preset, and then the presets."""
     s = state.settings
     in_sight = shown.setup.preset if shown else None
     differing = {name for name in state.given if getattr(s, name) != getattr(state.usual, name)}
     is_default = differing <= {"lang"} and not (s.exercise or in_sight)
-    examples = [_choice(tabs.EXAMPLE + s.view, later("Default"), state.view.watch, is_default)]
+    examples = []
+    if experiment.preset_of(state.topic, state.topic.read({"view": s.view})) is None:
+        label = state.view.example or state.view.label
+        examples.append(_choice(tabs.EXAMPLE + s.view, label, state.view.watch, is_default))
     for number, preset in enumerate(state.topic.presets):
         if state.topic.view_of(preset) == s.view:
             examples.append(_choice(str(number), preset.name, preset.watch, preset is in_sight))

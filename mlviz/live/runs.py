@@ -111,7 +111,7 @@ def refused(state: State, error: InputError) -> Shown:
     try:
         if task:
             data = loading.edited(settings, task, state.visitor.files)
-            panel = Plane(data).panel(say("Your points"))
+            panel = Plane(data).panel(say("Your examples"))
     except InputError:
         pass  # there are no points to show, and the notice says why
     scene = Scene(
@@ -160,7 +160,7 @@ def _drawable(scene: Scene, data: Dataset) -> Scene:
     rows = scene.layout.split("/")
     name = np.base_repr(len(scene.panels), 36).lower()
     layout = "/".join(name * math.ceil(len(row) / 2) + row for row in rows)
-    panels = [*scene.panels, Plane(data).panel(say("Your points"))]
+    panels = [*scene.panels, Plane(data).panel(say("Your examples"))]
     return replace(scene, panels=panels, layout=layout)
 
 

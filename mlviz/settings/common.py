@@ -162,7 +162,7 @@ class PageSettings(SweepSettings):
         0,
         0.9,
         evenly(0, 0.5, 0.05),
-        help="The share of the examples that are held out of training, as the validation set.",
+        help="The share of the examples that are not trained on, and form the validation set.",
     )
     scale: bool = flag(
         False,

@@ -35,6 +35,7 @@ class Suiting(Generic[S]):
 
     names: Sequence[str]
     choose: Callable[[S, Dataset], Changes]
+    is_display: bool = False  # it changes only how a run is drawn, so the heading omits it
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class View(Generic[S]):
     more: Sequence[str] = ()  # folded away
     advanced: bool = False  # listed under “More”, and not among the page's first tabs
     defaults: str = ""  # a query, on top of the Topic's
+    example: str = ""  # names what the tab opens on, unless a preset does; by default, `label`
     suit: Sequence[Suiting[S]] = ()  # applied in turn
     source: Callable[[S], Sequence[Listing]] = lambda s: ()  # what runs with these settings
     tuning: Tuning[S] | None = None

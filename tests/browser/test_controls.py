@@ -80,7 +80,7 @@ def test_a_setting_off_its_default_is_not_shut_away(screen):
     expect(screen.box("alpha")).to_have_value("Auto")
     assert screen.set("alpha", "0.2").set("alpha", "auto").given()["alpha"] == "0"
     expect(lam).to_be_visible()
-    screen.choose("Presets", "Default")
+    screen.choose("Presets", "Two features")
     expect(lam).to_be_hidden()
 
 

@@ -96,7 +96,7 @@ def test_points_are_dragged_added_removed_cleared_and_restored(screen):
         mouse.click(*screen.pixel(0, 1, 3), button="right")
     assert data_of(screen.page.url).rows.tolist() == [1, 2, -1]
     screen.tool("Clear")
-    expect(screen.part("notice")).to_contain_text("add points")
+    expect(screen.part("notice")).to_contain_text("add examples")
     for _ in range(4):
         with screen.new_scene():
             screen.part("undo").click()

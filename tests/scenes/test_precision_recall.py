@@ -133,7 +133,7 @@ def test_separable_rows_without_a_penalty_are_explained():
 
 
 def test_a_class_of_one_row_is_refused():
-    with pytest.raises(mlviz.InputError, match="“positive” has only one row"):
+    with pytest.raises(mlviz.InputError, match="“positive” has only one example"):
         mlviz.run(f"{PAGE}?skew=0.001")
 
 

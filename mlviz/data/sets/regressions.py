@@ -41,6 +41,6 @@ def six_points() -> Dataset:
 SETS = {
     "flats": Source("Flat prices, five features", "regression", flats),
     "related": Source("Two related features", "regression", related),
-    "five-rows": Source("Five rows", "regression", five_rows),
+    "five-rows": Source("Five examples", "regression", five_rows),
     "six-points": Source("Six points", "regression", six_points),
 }

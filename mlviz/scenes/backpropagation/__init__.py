@@ -54,6 +54,7 @@ TOPIC = Topic(
             "Gradient check",
             check.gradient_check,
             "Moving a weight by ±ε gives its numerical derivative, which should match its bar.",
+            example="A correct gradient",
             task=None,
             controls=("slip", "lam", "examples", "epsilon", "layers"),
             more=("activation", "output", "x", "y", "weights", "seed"),

@@ -54,6 +54,7 @@ TOPIC = Topic(
             curves.learning,
             "A high training error means high bias. "
             "A much higher validation error means high variance.",
+            example="A good fit",
             task="any",
             suit=SUIT,
             controls=_MODEL,
@@ -65,6 +66,7 @@ TOPIC = Topic(
             "Degree",
             curves.over_degree,
             "The validation error shows at which degree the model begins to overfit.",
+            example="Too high a degree",
             task="any",
             suit=SUIT,
             controls=(*_MODEL, "rows"),
@@ -117,6 +119,7 @@ TOPIC = Topic(
             splitting.splitting,
             "The same examples are split into three sets: at random on the left, and in order on "
             "the right.",
+            example="Shuffled or in order",
             task="any",
             suit=SUIT,
             controls=(*_MODEL, "holdout", "sort"),
@@ -147,7 +150,7 @@ TOPIC = Topic(
         Preset(
             "More data lowers variance",
             "view=remedies",
-            "The gap between the errors is variance. Five times the data closes over half.",
+            "A gap between the errors shows variance. Five times the data more than halves it.",
         ),
         Preset(
             "More data leaves bias",

@@ -117,7 +117,7 @@ def learning(s: Settings, data: Dataset) -> Scene:
     remedies = best_remedies(study, frames.fit, diagnosis, diagnosed.baseline, examples)
     advice = ""
     if remedies:
-        advice = say("These changes lower the validation error at m = {m:,}.", m=study.train.m)
+        advice = say("Each button here lowers the validation error at m = {m:,}.", m=study.train.m)
     return scene_of(
         study.on_all_features(frames),
         panels,

@@ -36,7 +36,7 @@ TOPIC = Topic(
         Preset(
             "Weak stumps, strong vote",
             "",
-            "No later stump's ε is below the first's, yet the vote's training error falls to 0.",
+            "Each stump (a tree of one split) makes mistakes, yet their vote ends with none.",
         ),
         Preset(
             "Noisy labels gain weight",

@@ -45,7 +45,7 @@ def picture(markings: Sequence[Marking], data: Dataset, is_example: bool = False
         main,
         _table_panel(assignment, printed, frames),
         beside,
-        Panel(say("What it was held against"), [notes], axes=False),
+        Panel(say("What your work is compared with"), [notes], axes=False),
     ]
     is_draft = frames.whole is not frames
     return Scene(

@@ -147,5 +147,5 @@ def _note(data: Dataset, is_cut: bool) -> str:
         counted = say("A leaf shows how many examples it holds.")
     else:
         names = " : ".join(shortened(name, 14) for name in data.classes)
-        counted = say("A leaf counts {classes}.", classes=names)
+        counted = say("Under a leaf are its counts of {classes}.", classes=names)
     return sentences(counted, say("Deeper levels are not drawn.") if is_cut else "")

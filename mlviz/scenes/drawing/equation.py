@@ -29,7 +29,7 @@ def design_panel(X: Array, y: Array, names: Sequence[str], scaled: bool) -> Pane
     if scaled:
         notes.append(say("Standardised."))
     if len(X) > MOST_ROWS:
-        notes.append(say("{some} of {m:,} rows.", some=MOST_ROWS, m=len(X)))
+        notes.append(say("{some} of {m:,} examples.", some=MOST_ROWS, m=len(X)))
     note = sentences(*notes, _columns_note(X))
     return Panel(say("Design matrix X, and y"), [Table(cells, size=SIZE)], axes=False, note=note)
 

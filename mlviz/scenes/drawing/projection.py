@@ -82,7 +82,7 @@ class Projection:
         if self.by_score:
             method = say("Each example stands at its score, which uses all {n} features.", n=n)
         else:
-            method = say("The {n} features are standardised and projected.", n=n)
+            method = say("For drawing, the {n} features are standardised and projected.", n=n)
         edge = ""
         if self.is_cut:
             edge = say("Scores beyond ±{most:g} are drawn at the edge.", most=self.reach)

@@ -62,7 +62,7 @@ TOPIC = Topic(
         Preset(
             "Choosing afterwards",
             "view=best",
-            "Every coin is fair, yet the best of 1,000 shows about 4% heads, and breaks the bound.",
+            "Of 1,000 fair coins, the “best” has the fewest heads: about 4%. It breaks the bound.",
         ),
         Preset(
             "More data pays for the choice",

@@ -134,13 +134,14 @@ def _every_panel(points: Array, labels: Array, possible: Array) -> Panel:
     row, left = np.divmod(np.arange(count), columns)
     bottom = -row - 1.0
     cells = (left + 0.04, bottom + 0.04, left + 0.96, bottom + 0.96)
+    cross_height = 0.5 if np.ptp(points[:, 1]) > 0 else 0.78  # clear of points in a level line
     is_tried = np.tri(count, dtype=bool)  # frame by labelling
     marks: list[Mark] = [
         Boxes(*cells, color="muted", hollow=True, opacity=0.6),
         Boxes(*cells, color="alert", opacity=Each(0.3 * (is_tried & ~possible))),
         Points(
             left + 0.5,
-            Each(np.where(is_tried & ~possible, bottom + 0.5, np.nan)),
+            Each(np.where(is_tried & ~possible, bottom + cross_height, np.nan)),
             color="alert",
             shape="cross",
             size=14,

@@ -115,7 +115,7 @@ TOPIC = Topic(
         Preset(
             "Check a step by hand",
             "dataset=three-points&alpha=0.1&steps=1000",
-            "Three examples on y = 1 + 2x. Check the first step on paper; 785 reach the line.",
+            "Three examples lie on y = 1 + 2x. Check step 1 on paper. The fit takes 785 steps.",
         ),
         Preset(
             "Oscillation",

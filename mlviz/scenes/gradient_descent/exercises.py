@@ -116,7 +116,7 @@ def _by_hand(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
         return say("The line is too steep.") if theta1 > best[1] else say("The line is too flat.")
 
     text = say("Drag the line by its rings until it starts with J under {goal}.", goal=num(goal))
-    working = [say("Put the line through the middle of the points, then tilt it about there.")]
+    working = [say("Put the line through the middle of the data, then tilt it about there.")]
     return Reach(text, ["start"], miss, working, {"start": np.round(best, 2).tolist()})
 
 

@@ -46,7 +46,7 @@ TOPIC = Topic(
         Preset(
             "A bad start",
             "classes=4&k=4&noise=0.1&start=2.5,1.8,3,0,-0.5,0.2,1.5,-2.8",
-            "Two centres share one group, and another is left with two. No step can mend that.",
+            "Two centres share one group, while one centre covers two groups. No step mends that.",
         ),
         Preset(
             "Rings defeat it",

@@ -131,22 +131,22 @@ TOPIC = Topic(
         Preset(
             "No feature scaling",
             "dataset=credit&noise=0.4&alpha=0.0005",
-            "In raw units a safe α crawls, far above the minimum. BFGS arrives within 20 steps.",
+            "Without feature scaling α must be tiny, so descent is slow. BFGS is far faster.",
         ),
         Preset(
             "An outlier tilts least squares",
             "view=sigmoid",
-            "An easy positive at 40 drags least squares from 3.5 to 4.6. The sigmoid stays at 3.5.",
+            "An outlier moves the least-squares boundary from 3.5 to 4.6. The sigmoid's stays put.",
         ),
         Preset(
             "Two local minima",
             "view=basins",
-            "Squared error ends at 0.1234 or 0.1108, by where it starts. Log loss has one answer.",
+            "Squared error has two local minima, and the start decides which. Log loss has one.",
         ),
         Preset(
             "Least squares misses the minimum",
             "view=formula",
-            "The least-squares θ leaves log loss a gradient. Newton's method removes it, in steps.",
+            "At the least-squares θ the gradient of log loss is not 0. Newton's method makes it 0.",
         ),
     ),
     exercises=EXERCISES,

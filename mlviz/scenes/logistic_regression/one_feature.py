@@ -30,7 +30,7 @@ def with_points(
     """
     if full.n != 2:
         return panels, layout
-    points = Plane(full, equal=False).panel(say("Your points"))
+    points = Plane(full, equal=False).panel(say("Your examples"))
     if full.drawn:
         return [points, *panels], "00001111/00002233"
     return [*panels, points], layout_with_points

@@ -37,7 +37,7 @@ class Settings(HomeworkSettings):
     start: tuple[float, ...] = start_setting()
     far: float = number(
         FAR,
-        "Far point",
+        "Distance of the outlier",
         0,
         1000,
         evenly(0, FAR, 0.4),

@@ -36,6 +36,6 @@ def _images(s: Settings, data: Dataset) -> Changes:
 
 SUITINGS = [
     Suiting(("scale",), _scale),
-    Suiting(("images", "probe"), _images),
-    Suiting(("axes", "probe"), _axes),
+    Suiting(("images", "probe"), _images, is_display=True),
+    Suiting(("axes", "probe"), _axes, is_display=True),
 ]

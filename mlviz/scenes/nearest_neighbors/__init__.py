@@ -50,7 +50,7 @@ TOPIC = Topic(
         ),
     },
     presets=(
-        Preset("Five neighbours vote", "", "Drag the query across the border, and the vote turns."),
+        Preset("Five neighbours vote", "", "Drag the query across the boundary: the vote changes."),
         Preset(
             "Three classes",
             "dataset=clusters&noise=0.7&k=7",

@@ -28,6 +28,7 @@ TOPIC = Topic(
             "Network",
             network.network,
             "Each square shows one unit's output over the whole plane. Point at a unit or an edge.",
+            example="Lines combine into a ring",
             task=_task,
             controls=("alpha", "steps", "layers", "activation"),
             more=("lam", "inputs", *_MORE, "repeats", "measure", "axes"),
@@ -73,7 +74,7 @@ TOPIC = Topic(
         "terms": View(
             "Why a network",
             terms.terms,
-            "Polynomial terms can bend a decision boundary too. Count the weights of each way.",
+            "Polynomial terms can bend a decision boundary too. Compare the numbers of weights.",
             task=None,
             controls=("degree", "width", "layers"),
             source=source.counting,
@@ -128,7 +129,7 @@ TOPIC = Topic(
         Preset(
             "A deep network",
             "dataset=spiral&layers=8,8,8",
-            "Lines make curves, and curves a spiral: validation accuracy is over 95%.",
+            "The layers join lines into curves, then a spiral. Validation accuracy is over 95%.",
         ),
         Preset(
             "Local minima on XOR",

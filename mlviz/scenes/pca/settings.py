@@ -60,8 +60,8 @@ def _caveat(s: Settings) -> str:
     return say("J never rises with k, even on new examples. Choose k by the variance it keeps.")
 
 
-BEST_ANGLE = Suiting(("angle",), _best_angle)
-IMAGES = Suiting(("images",), _handwriting_as_images)
+BEST_ANGLE = Suiting(("angle",), _best_angle, is_display=True)
+IMAGES = Suiting(("images",), _handwriting_as_images, is_display=True)
 TUNING = Tuning[Settings](
     lambda s, data: model_of(s),
     ("k",),

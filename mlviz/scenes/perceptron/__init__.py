@@ -53,6 +53,7 @@ TOPIC = Topic(
             "Weights and bias",
             angle,
             "w is at right angles to the decision boundary, and the bias w₀ slides it along w.",
+            example="The angle between w and x",
             task="binary",
             controls=("angle", "bias"),
             more=("probe", "scale", "holdout"),
@@ -63,6 +64,7 @@ TOPIC = Topic(
             "Convergence",
             bound,
             "If there is a margin, w*ᵀw rises like t, yet stays under ‖w‖, which rises like √t.",
+            example="Why PLA halts",
             task="binary",
             controls=_CONTROLS,
             more=_MORE,
@@ -97,7 +99,7 @@ TOPIC = Topic(
         Preset(
             "Linearly separable data",
             "",
-            "Each update helps the ringed example and may harm others, yet no mistake is left.",
+            "Each update helps the ringed example and may harm others. In the end none is wrong.",
         ),
         Preset(
             "A wide margin",

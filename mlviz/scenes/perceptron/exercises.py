@@ -145,7 +145,7 @@ def _by_hand(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
 
     return Reach(
         say(
-            "Be the perceptron: turn w and slide w₀ until none of the {m} points is wrong.",
+            "Be the perceptron: turn w and slide w₀ until none of the {m} examples is wrong.",
             m=data.m,
         ),
         ("angle", "bias"),

@@ -80,7 +80,7 @@ def points_panel(picture: DataPicture, title: str, ring: str, over: Sequence[Mar
     return picture.panel(
         title,
         over=[rings, *over],
-        note="" if is_judged.all() else say("Faint points are training examples."),
+        note="" if is_judged.all() else say("The training examples are faint."),
         model=None if picture.projection else [_predicted_sides(picture), picture.boundary()],
         opacity=np.select([~is_judged, is_rare], [0.35, 1], default=0.7),
         size=np.where(is_rare, 10, 7) if len(actual) > FEW_POINTS else 9.5,

@@ -142,7 +142,7 @@ TOPIC = Topic(
         Preset(
             "Underfitting",
             "lam=1000",
-            "A huge λ leaves little but the bias: a nearly flat line, with both errors high.",
+            "A huge λ shrinks every weight but θ₀. The fit is nearly flat, with both errors high.",
         ),
         Preset(
             "Choosing the degree",
@@ -157,7 +157,7 @@ TOPIC = Topic(
         Preset(
             "A smoother decision boundary",
             "view=classification",
-            "The least λ gets every training example right. More λ does better in validation.",
+            "The smallest λ gets every training example right. A larger one generalises better.",
         ),
         Preset(
             "Why the lasso gives zeros",

@@ -46,7 +46,7 @@ TOPIC = Topic(
         "widest": View(
             "Widest margin",
             widest,
-            "Many lines can be fitted. If one separates the classes, its margin is the empty band.",
+            "If a line separates the classes, its margin is the empty band round it. Compare them.",
             task="binary",
             controls=("lines", "c", "scale"),
             more=("steps", "updates", "holdout", "axes"),
@@ -70,6 +70,7 @@ TOPIC = Topic(
             "Choosing C",
             views.by_c,
             "A small C allows slack for the sake of a wide margin. A large C avoids slack instead.",
+            example="Margin against slack",
             task="binary",
             controls=(*_CONTROLS, "holdout"),
             more=("scale", "offset", "steps", "axes", "values"),
@@ -82,6 +83,7 @@ TOPIC = Topic(
             "Choosing σ",
             views.by_sigma,
             "σ is the width of the Gaussian (RBF) kernel. A larger σ gives a smoother boundary.",
+            example="A smooth boundary",
             task="binary",
             controls=("sigma", "c", "holdout", "scale"),
             more=("steps", "axes", "values"),
@@ -120,7 +122,7 @@ TOPIC = Topic(
         "dual": View(
             "Dual problem (SMO)",
             views.dual,
-            "SMO changes two weights at a time. When the cost meets its dual, nothing is better.",
+            "SMO changes two weights α at a time. The cost is lowest where it meets its dual.",
             task="binary",
             advanced=True,
             controls=_CONTROLS,
@@ -154,7 +156,7 @@ TOPIC = Topic(
         Preset(
             "Outlier",
             "view=c&dataset=outlier",
-            "C = 1 ignores the outlier, at width 4; C = 100 obeys it, at width 0.5. Drag it.",
+            "C = 1 ignores the outlier, for a margin of 4. C = 100 gets it right, with only 0.5.",
         ),
         Preset(
             "Validation curve",

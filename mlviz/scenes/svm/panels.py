@@ -40,7 +40,7 @@ def roles_panel(frames: Frames) -> Panel:
     for k, solution in enumerate(solutions):
         counts[k, :3] = np.bincount(roles[k, weighted.searchsorted(solution.support)], minlength=3)
         counts[k, 3] = train.m - len(solution.support)
-    names = [say("on the margin"), say("inside"), say("outside"), "α = 0"]
+    names = [say("on the margin"), say("inside"), say("α > 0, outside"), say("α = 0, the rest")]
     y = -np.arange(4.0)
     written = [[f"{count:,}" for count in row] for row in counts.tolist()]
     marks = [

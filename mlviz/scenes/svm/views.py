@@ -154,7 +154,7 @@ def _move(solution: Solution, numbers: Array) -> str:
 def _gap(solution: Solution) -> str:
     if solution.gap <= 1e-7 * solution.cost:
         return say(
-            "The cost has met its dual at {cost}, so nothing is better.", cost=num(solution.cost)
+            "The cost has met its dual at {cost}: that is the minimum.", cost=num(solution.cost)
         )
     gap = worked("{} − {}", lambda cost, bound: cost - bound, (solution.cost, solution.bound), 3)
     return say("Cost − dual = {gap}.", gap=gap)
