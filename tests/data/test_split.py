@@ -28,7 +28,7 @@ def test_three_parts_train_on_the_rows_that_holding_out_leaves(share):
 def test_a_class_too_small_to_split_is_named():
     with pytest.raises(InputError, match="“rare” has only one example"):
         split.hold_out(SORTED.take(slice(81)), 0.3, 0)
-    with pytest.raises(InputError, match=r"“rare” has only 2 rows.*validation and test"):
+    with pytest.raises(InputError, match=r"“rare” has only 2 examples.*validation and test"):
         split.three_parts(SORTED.take(slice(82)), [0.2, 0.2], 0)
     with pytest.raises(InputError, match=r"“rare” has only 4 rows.*5 folds"):
         split.folds(SORTED.take(slice(84)), 5, 0)

@@ -35,6 +35,7 @@ class Chart:
     scores: Scores
     named: Namer
     best: int | None = None
+    marks_best: bool = True  # not where the best score is no way to choose
 
     @cached_property
     def is_curve(self) -> bool:
@@ -148,7 +149,7 @@ class Chart:
 
     def _best_points(self, x: Array) -> list[Mark]:
         """Star the best, and ring those within one standard error of it. `x` is in drawn order."""
-        if self.best is None:
+        if self.best is None or not self.marks_best:
             return []
         means = self.scores.means[self.order]
         is_best = self.order == self.best
@@ -177,7 +178,7 @@ class Chart:
                 *square, color="model", opacity=heat, hover=names, value=scores.means, spoiler=True
             )
         ]
-        if self.best is not None:
+        if self.best is not None and self.marks_best:
             is_best = cells == self.best
             look: dict[str, Any] = {"color": "best", "hover": None, "spoiler": True}
             marks.append(Boxes(*(side[is_best] for side in square), label=say("best"), **look))
@@ -185,6 +186,7 @@ class Chart:
                 label = say("within one standard error")
                 corners = (x[self._is_close] + 0.87, y[self._is_close] + 0.82)
                 marks.append(Points(*corners, size=10, label=label, **look))
+        if self.best is not None:
             shown = self.cells_shown
             frame = (x[shown], y[shown], x[shown] + 1, y[shown] + 1)
             marks.append(Boxes(*map(Each, frame), hollow=True, hover=None))
@@ -206,7 +208,7 @@ class Chart:
         size = 1.0
         if is_share:
             size = 1.6 if columns <= 6 else 1.25
-        is_best = (np.arange(len(written)) == self.best).astype(int)
+        is_best = ((np.arange(len(written)) == self.best) & self.marks_best).astype(int)
         colors: tuple[Color, ...] = ("ink", "paper")
         return Text(x, y, written, size=size, color=colors, group=is_best, hover=None, spoiler=True)
 

@@ -15,7 +15,7 @@ from mlviz.models.sweeps.grid import Grid
 from mlviz.models.sweeps.scoring import frames_of
 from mlviz.models.sweeps.search import Chooser, Scores, Sweep, first_of_the_best, sweep
 from mlviz.player.marks import Each
-from mlviz.player.scene import Action, Changes, Fix, Panel, Scene, Timeline
+from mlviz.player.scene import Action, Changes, Fix, Notice, Panel, Scene, Timeline
 from mlviz.progress import offer_preview
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
@@ -38,6 +38,7 @@ class Presentation:
     # (a name, its best value, which is at an end of its range) -> how to look beyond that end
     beyond: Callable[[str, Any], Fix | None] | None = None
     panel: Callable[[Frames], Panel | None] | None = None  # the view's own, beside a curve
+    caveat: str = ""  # why the best score is no way to choose; no value is then called the best
 
 
 def run_sweep(
@@ -58,22 +59,27 @@ def run_sweep(
 
 def sweep_scene(done: Sweep, data: Dataset, look: Presentation) -> Scene:
     """Make the scene, with a frame for each cell. It opens on the best."""
-    chart = Chart(done.scores, look.named, done.best)
+    chart = Chart(done.scores, look.named, done.best, marks_best=not look.caveat)
     names = wording.cell_names(done.scores, look.named)
     cells = chart.cells_shown.tolist()
     rest = len(cells) - 1 if chart.is_heat_map else cells.index(done.best)
 
     fits = [done.first_fits[cell] for cell in cells]
-    fits[rest] = done.final
+    if chart.marks_best:
+        fits[rest] = done.final
     first_name = next(iter(done.scores.grid.values))
     over = first_name if chart.is_curve else "cell"
     frames = replace(frames_of(fits, data, rest), places=chart.places, over=over)
 
     labels = [names[cell] for cell in cells]
     captions = [wording.cell_sentence(done.scores, cell, names[cell]) for cell in cells]
-    captions[rest] = wording.best_sentence(done, names[done.best])
-    if chart.is_heat_map:
-        labels[rest] = Spoiler(say("Best: {values}", values=labels[rest]), say("the best"))
+    if look.caveat:
+        notice: Notice | None = Notice(look.caveat, alert=False)
+    else:
+        notice = notices.notice_of(done, look.named, look.beyond)
+        captions[rest] = wording.best_sentence(done, names[done.best])
+        if chart.is_heat_map:
+            labels[rest] = Spoiler(say("Best: {values}", values=labels[rest]), say("the best"))
 
     panels = [_clickable(chart, names, look), _model_panel(done, frames, labels, look)]
     if look.panel and chart.is_curve:
@@ -89,7 +95,7 @@ def sweep_scene(done: Sweep, data: Dataset, look: Presentation) -> Scene:
         captions,
         result=result_of(done),
         history=table_of(done),
-        notice=notices.notice_of(done, look.named, look.beyond),
+        notice=notice,
         frames=frames,
         model=Predictor(done.final),
     )
@@ -157,7 +163,9 @@ def _model_panel(done: Sweep, frames: Frames, labels: Sequence[str], look: Prese
     resolution = 48 if len(frames) <= 16 else 36
     plane = Plane(data, resolution, aspect=1.1)
     note = ""
-    if len(done.folds) > 1:
+    if len(done.folds) > 1 and look.caveat:
+        note = say("Each model leaves out fold 1.")
+    elif len(done.folds) > 1:
         note = say("The best model is refitted on all the folds. The others leave out fold 1.")
     panel = DataPicture(frames, look.axes, plane=plane).panel(Each(list(labels)), note=note)
     panel = replace(panel, predicts=panel.row_at is not None)
