@@ -77,6 +77,7 @@ def files() -> Tree:
         with speaking(language):
             for name, path in lecture.course().items():
                 deck = onward.deck(path)
+                deck.contents["on_site"] = True  # whose pages cannot load a table
                 pictures.add(prebuilt.links_in(path))
                 tree[f"course/{language}/{name}.html"] = deck.page().encode()
                 if language == LANGUAGES[0]:

@@ -133,6 +133,7 @@ class _SceneRunner:
             return {
                 **export.playable(scene),
                 **self.playable(link, files),
+                "own_table": bool(files),
                 "veiled": export.playable(veiled(scene))["scene"] if is_asked else None,
                 "at": _opening_place(scene, link, is_asked),
                 "panel": None if panel is None else panel_index(panel, len(scene.panels)),

@@ -34,7 +34,8 @@ def run() -> None:
         headings = [
             _heading(say(chapter), next(iter(pages))) for chapter, pages in chapters.items()
         ]
-        st.html(f"<style>{''.join(headings)}</style>")
+        sidebar_name = _sidebar_name(say("Topics and settings"))
+        st.html(f"<style>{''.join(headings)}{sidebar_name}</style>")
         chosen.run()
 
 
@@ -42,6 +43,12 @@ def _heading(chapter: str, first_page: str) -> str:
     """Write the style that names a chapter in the menu, above its first page. See app.css."""
     link = f'a[role="menuitem"][href$="/{_css_text(first_page)}"]'
     return f'{link} {{margin-top: 1.6rem}} {link}::before {{content: "{_css_text(chapter)}" / ""}}'
+
+
+def _sidebar_name(name: str) -> str:
+    """Write the style that names the sidebar's button on a phone, where it would be only »."""
+    label = f'[data-testid="stExpandSidebarButton"]::after {{content: "{_css_text(name)}"}}'
+    return f"@media (width <= 768px) {{{label}}}"
 
 
 def _css_text(text: str) -> str:

@@ -107,6 +107,21 @@ def test_on_an_upright_phone_nothing_is_printed_over_the_picture(visit):
     assert screen.player.evaluate("player => player.scrollWidth") <= 390
 
 
+def test_on_a_phone_the_settings_are_named_and_a_held_slider_shows_the_picture(visit):
+    screen = visit(viewport=UPRIGHT, has_touch=True, is_mobile=True).open("svm")
+    page = screen.page
+    button = page.get_by_test_id("stExpandSidebarButton")
+    label = button.evaluate("button => getComputedStyle(button, '::after').content")
+    assert label == '"Topics and settings"'
+    button.tap()
+    sidebar = page.get_by_test_id("stSidebar")
+    screen.slider.hover()
+    page.mouse.down()
+    expect(sidebar).to_have_css("opacity", "0.2")
+    page.mouse.up()
+    expect(sidebar).to_have_css("opacity", "1")
+
+
 def test_a_small_laptop_has_one_row_of_tabs_and_one_of_buttons(visit):
     screen = visit(viewport={"width": 1024, "height": 640}).open("neural-network")
     screen.on("neural-network").page.evaluate(NEXT_DRAWING)

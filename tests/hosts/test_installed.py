@@ -96,6 +96,9 @@ def test_the_site_under_a_sub_path(installed, tab):
     shutil.copytree(installed / "examples/course", installed / "course")
     (lecture,) = walk_throughs.blocks("first-lecture.md", "markdown")
     (installed / "course/week1.md").write_text(lecture, encoding="utf-8")
+    (installed / "course/mine.csv").write_text("x,y\n1,2\n2,4\n3,7\n", encoding="utf-8")
+    own_table = "[Mine](linear-regression?dataset=file&file=mine.csv)"
+    (installed / "course/week2.md").write_text(own_table, encoding="utf-8")
     command(installed, *walk_throughs.commands("first-lecture.md")["public"])
     published = (installed / "public/course/en/week1.html").read_text(encoding="utf-8")
     assert "A step too far" in published and "show of hands" not in published
@@ -106,6 +109,10 @@ def test_the_site_under_a_sub_path(installed, tab):
     own_caption = caption_of("adaline?eta=2.5")
     with static_server(installed / "www") as server:
         root = f"{server}/teaching/ml%20101"
+        page.goto(f"{root}/course/en/week2.html")
+        tab.ready()  # the site's pages have no table, so none is offered for this scene
+        expect(page.get_by_role("link", name="Open the live page")).to_have_count(0)
+
         page.goto(f"{root}/")
         expect(page.locator(".cards a")).to_have_count(len(TITLES) + 1)
         assert page.locator(".cards img:visible").first.evaluate(

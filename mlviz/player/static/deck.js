@@ -47,7 +47,7 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
   /** Point the link to the live page at what the first scene shows now. */
   function followScene() {
     const shown = sheet.exhibits[0]?.player;
-    liveLink.hidden = !shown || !contents.app || !!scenesOf(slides[index])[0].saved;
+    liveLink.hidden = !shown || !contents.app || !hasLivePage(scenesOf(slides[index])[0]);
     if (shown?.latest && contents.app) liveLink.href = liveAddress(shown, shown.latest);
   }
 
@@ -145,6 +145,15 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
   addEventListener("resize", () => sheet.fit());
   show(addressed());
   printAsHandout(slides);
+}
+
+/**
+ * A scene saved from Python has no live page. Nor has one of the lecturer's table, on a site.
+ * @param {import("./slides.js").Column} column
+ */
+function hasLivePage(column) {
+  if (column.saved) return false;
+  return !(contents.on_site && column.own_table);
 }
 
 /**

@@ -116,7 +116,7 @@ export class ExercisePanel {
     patch(this.#text, { textContent: text });
     patch(this.#box, { ariaLabel: say("Your answer"), placeholder: say("Your answer") });
     patch(this.#check, { textContent: say("Check") });
-    patch(this.#seedName, { textContent: say("Your number") });
+    patch(this.#seedName, { textContent: say("Student number") });
     setButtons(this.#close, [closeButton(() => send({ type: "exercise", name: "" }))]);
     setButtons(
       this.#answers,

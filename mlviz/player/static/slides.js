@@ -10,7 +10,7 @@ import { Stage } from "./stage.js";
  * The texts are HTML that Python made from Markdown, and cleaned. A column with no scene has only
  * `words`, `after` and `width`. `heading` and `caption` of a column are plain text.
  * @typedef {{words: string, after: string, width: number | null, scene: string, decoded: Scene,
- *   saved?: boolean, veiled: string | null, unanswered: Scene, at: number, panel: number | null, heading: string | null, caption: string | null,
+ *   saved?: boolean, own_table?: boolean, veiled: string | null, unanswered: Scene, at: number, panel: number | null, heading: string | null, caption: string | null,
  *   reply?: Reply, number?: number, holds?: string}} Column
  * @typedef {{heading: string, words: string, after: string, asks: boolean, notes: string[],
  *   columns: Column[]}} Slide
