@@ -115,10 +115,14 @@ def test_on_a_phone_the_settings_are_named_and_a_held_slider_shows_the_picture(v
     assert label == '"Topics and settings"'
     button.tap()
     sidebar = page.get_by_test_id("stSidebar")
-    screen.slider.hover()
-    page.mouse.down()
+    screen.slider.hover()  # waits for the sidebar to slide in
+    box = screen.slider.bounding_box()
+    finger = page.context.new_cdp_session(page)
+    for kind, share in (("touchStart", 0.43), ("touchMove", 0.3), ("touchMove", 0.1)):
+        place = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place]})
     expect(sidebar).to_have_css("opacity", "0.2")
-    page.mouse.up()
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(sidebar).to_have_css("opacity", "1")
 
 

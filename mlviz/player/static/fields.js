@@ -90,6 +90,7 @@ function sliderField(field) {
     typed.overwrite(value);
     paint();
     open = !done;
+    range.toggleAttribute("data-held", open); // under a finger, a slider is not :active
     field.set(value, { gesture: (gesture ||= Math.random()), done });
   };
   const finish = () => {
