@@ -23,6 +23,8 @@ from mlviz.models.contract import Changes, Finding, Fit
 from mlviz.progress import in_turn, tick
 
 LARGEST_KERNEL_VALUE = 1e100
+MOST_HELD_WHOLE = 2500  # examples whose K, of 50 MB, is shared by a path over C
+LARGEST_EASY_C = 1000  # beyond it, the interior-point start beats that of the neighbouring C
 LAST = np.array([-1])  # as a list of records
 ON_HISTOGRAMS = {"chi-square": kernels.chi_square, "intersection": kernels.intersection}
 
@@ -74,6 +76,8 @@ class SVM:
             return None
         scaler, X = self._inputs(train)
         shared = self._gram(X) if setting == "c" else None
+        if setting == "c" and self._is_worth_holding_whole(train.m, values):
+            shared = self.function(X, X)
         shares: Array | None = None  # β/C
 
         def solve(value: float) -> Fit[Machine]:
@@ -109,6 +113,11 @@ class SVM:
         n = X.shape[1]
         ranks = {"linear": n, "polynomial": comb(n + self.degree, self.degree)}
         return svm.gram(self.function, X, ranks.get(self.kernel, 0))
+
+    def _is_worth_holding_whole(self, m: int, Cs: Sequence[float]) -> bool:
+        """Say whether solves at these values of C are quicker with all of K made once."""
+        is_repaid = self.kernel == "gaussian" and len(Cs) >= 3
+        return is_repaid and m <= MOST_HELD_WHOLE and max(Cs) <= LARGEST_EASY_C
 
     def _inputs(self, train: Dataset) -> tuple[Scaler, Array]:
         scaler = fit_scaler(train.X, self.scale)

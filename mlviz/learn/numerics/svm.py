@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mlviz.learn.kernels import Kernel, linear
+from mlviz.learn.numerics.damped import damped_step
 from mlviz.learn.numerics.interior import warm_start
 from mlviz.learn.numerics.kernels import Gram, factor, weighted_sum
 from mlviz.learn.numerics.smo import Dual, exact_step, pair_steps
@@ -22,6 +23,7 @@ LOOSEST = 1e-3  # if rounding or the limit on work intervenes, this still counts
 NOISIEST = 0.05  # with more rounding than this in f(x), not even a closed gap is believed
 OPENING = 30  # a cold start takes this many pair steps before any short cut
 WHOLE = 400  # up to this many rows, all of K is held; beyond, a working set's part of it
+MOST_ROUNDS = 300  # of damped steps, before exact ones take over
 MOST_FREE = 1000  # free weights in an exact step
 MOST_RANK = 160  # of a K that is worth a warm start
 MOST_KNOWN_RANK = 400  # the same, if it is known beforehand
@@ -161,6 +163,10 @@ def _moves(
         for pair in islice(pair_steps(K, dual, TOLERANCE), OPENING):
             yield Move("pair", pair)
     if not isinstance(K, Gram):
+        if len(K) > WHOLE:
+            yield from _descend_damped(K, dual, C, effort)
+            if dual.violation() <= TOLERANCE:
+                return
         yield from _descend(K, dual, 0, effort)
         return
     m = len(y)
@@ -216,6 +222,20 @@ def _descend(K: Array, dual: Dual, enough: float, effort: Effort) -> Iterator[Mo
             yield Move("pair", pair)
 
 
+def _descend_damped(K: Array, dual: Dual, C: float, effort: Effort) -> Iterator[Move]:
+    """Alternate pair steps with damped steps, whose damping fades as the optimum comes near."""
+    for _ in range(MOST_ROUNDS):
+        if not (effort.left and dual.violation() > TOLERANCE):
+            return
+        free = len(dual.free)
+        pairs = list(islice(pair_steps(K, dual, TOLERANCE / 2), 10 + free // 10 + free**2 // 2000))
+        effort.spend(len(pairs) * (15_000 + 8 * len(K)))
+        if 2 <= len(dual.free) <= MOST_FREE:
+            damping = 0.5 * min(dual.violation(), 1) / C
+            effort.spend(damped_step(K, dual, max(damping, 1e-12)))
+        yield Move("block")
+
+
 def _working_set(dual: Dual) -> Array:
     """Choose the free weights, and those that are furthest from the optimum's condition."""
     free = dual.free
@@ -237,6 +257,8 @@ def _jump(K: Array | Gram, dual: Dual, rows: Array, beta: Array, effort: Effort)
     if isinstance(K, Gram):
         dual.residual -= weighted_sum(K.kernel, K.X, K.X[moved], change, effort.tick)
         effort.spend(K.work_of_sum(len(moved)))
+    elif len(K) > WHOLE:  # copying so many rows would take longer than using them all
+        dual.residual -= np.bincount(moved, change, len(K)) @ K
     else:
         dual.residual -= change @ K[moved]
 
