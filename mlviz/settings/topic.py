@@ -54,6 +54,7 @@ class Tuning(Generic[S]):
     hyperparameters: Sequence[str]  # a view offers those for which it has a control
     _: KW_ONLY
     suit: Sequence[Suiting[S]] = ()  # applied in a sweep, before the view's own
+    data: Callable[[S], Dataset] | None = None  # for a view with no task, whose data is fixed
     ignores: Sequence[str] = ()  # controls of the view that have no part in a sweep
     metrics: Sequence[str] = ()  # by default, all that suit classes or numbers
     panel: Callable[[S, Frames], Panel | None] | None = None  # one more, beside a validation curve

@@ -206,3 +206,12 @@ def test_a_tabs_own_curve_offers_folds_only_while_it_uses_them():
     tab.set(holdout=0.3)
     assert tab.control("metric")
     assert tab.control("folds") is None
+
+
+@pytest.mark.parametrize("view", ["network", "hidden", "digits", "restarts"])
+def test_the_networks_penalty_is_swept_on_each_tab_that_trains_on_data(view):
+    tab = Tab(f"neural-network?view={view}&steps=20&folds=2&first_range=0,1000")
+    tab.set(sweep=tab.control("lam")["sweep"], first_range="0,1000")
+    assert tab.scene["panels"][0]["title"] == "Validation curve"
+    unpenalised, flattened = mlviz.run(tab.reply["share"]).history["training"]
+    assert unpenalised > flattened

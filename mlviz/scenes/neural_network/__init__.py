@@ -6,7 +6,7 @@ from mlviz.scenes.neural_network import digits, hidden, network, restarts, sourc
 from mlviz.scenes.neural_network.exercises import EXERCISES
 from mlviz.scenes.neural_network.homework import assignment
 from mlviz.scenes.neural_network.settings import Settings
-from mlviz.scenes.neural_network.tuning import TUNING
+from mlviz.scenes.neural_network.tuning import ON_DIGITS, TUNING
 from mlviz.settings.topic import Preset, Suiting, Topic, View
 
 _TRAINING = ("optimizer", "schedule", "batch_size", "penalty", "init", "holdout", "scale")
@@ -55,6 +55,7 @@ TOPIC = Topic(
             more=("activation", *_MORE, "seed"),
             defaults="layers=16&activation=sigmoid&lam=1&alpha=0.1&scale=false",
             source=source.training,
+            tuning=ON_DIGITS,
         ),
         "restarts": View(
             "Local minima",

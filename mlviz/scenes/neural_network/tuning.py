@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from mlviz.learn.network_inputs import PLAIN
+from mlviz.scenes.neural_network.digits import digit_rows
 from mlviz.scenes.neural_network.settings import Settings, network_of
 from mlviz.settings.topic import Tuning
 
@@ -12,4 +14,10 @@ TUNING = Tuning[Settings](
     lambda s, data: replace(network_of(s), diagnose=False),
     ("lam", "penalty", *_ARCHITECTURE, *_TRAINING),
     ignores=("repeats", "measure"),
+)
+ON_DIGITS = replace(
+    TUNING,
+    model=lambda s, data: replace(network_of(s), inputs=PLAIN, diagnose=False),
+    data=digit_rows,
+    ignores=("example",),
 )

@@ -35,7 +35,9 @@ WATCH = later("Each value is scored on examples that it was not trained on.")
 
 def sweepable(view: View[Any], s: Any) -> list[str]:
     """List the view's hyperparameters that can be swept with these settings."""
-    if view.tuning is None or view.task_for(s) is None:
+    if view.tuning is None:
+        return []
+    if view.task_for(s) is None and view.tuning.data is None:
         return []
     return [name for name in view.tuning.hyperparameters if view.shows(name)]
 
@@ -85,6 +87,8 @@ class Plan:
     @cached_property
     def data(self) -> Dataset:
         """The data as the model sees it."""
+        if self.tuning.data:
+            return self.tuning.data(self.s)
         if self.s.pairs_classes and (len(self.loaded.classes) > 2 or self.s.positive):
             return two_of(self.loaded, self.s.positive, self.s.negative)
         return self.loaded
