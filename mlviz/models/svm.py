@@ -25,6 +25,7 @@ from mlviz.progress import in_turn, tick
 LARGEST_KERNEL_VALUE = 1e100
 MOST_HELD_WHOLE = 2500  # examples whose K, of 50 MB, is shared by a path over C
 LARGEST_EASY_C = 1000  # beyond it, the interior-point start beats that of the neighbouring C
+SATURATING = 25  # with C × m below this, most weights α end at C
 LAST = np.array([-1])  # as a list of records
 ON_HISTOGRAMS = {"chi-square": kernels.chi_square, "intersection": kernels.intersection}
 
@@ -75,10 +76,14 @@ class SVM:
         if setting not in ("c", "sigma"):
             return None
         scaler, X = self._inputs(train)
-        shared = self._gram(X) if setting == "c" else None
+        shared: Array | fast.Gram | None = None
+        shares: Array | None = None  # β/C
         if setting == "c" and self._is_worth_holding_whole(train.m, values):
             shared = self.function(X, X)
-        shares: Array | None = None  # β/C
+            if values[0] * train.m <= SATURATING:
+                shares = saturated_shares(2.0 * train.y - 1)
+        elif setting == "c":
+            shared = self._gram(X)
 
         def solve(value: float) -> Fit[Machine]:
             nonlocal shares
@@ -117,7 +122,7 @@ class SVM:
     def _is_worth_holding_whole(self, m: int, Cs: Sequence[float]) -> bool:
         """Say whether solves at these values of C are quicker with all of K made once."""
         is_repaid = self.kernel == "gaussian" and len(Cs) >= 3
-        return is_repaid and m <= MOST_HELD_WHOLE and max(Cs) <= LARGEST_EASY_C
+        return is_repaid and svm.WHOLE < m <= MOST_HELD_WHOLE and max(Cs) <= LARGEST_EASY_C
 
     def _inputs(self, train: Dataset) -> tuple[Scaler, Array]:
         scaler = fit_scaler(train.X, self.scale)
@@ -152,6 +157,17 @@ class SVM:
             findings=frozenset(findings),
             evidence={} if converged else {"duality_gap": last.gap},
         )
+
+
+def saturated_shares(y: Array) -> Array:
+    """Return β/C with α = C for all of the rarer class, and for as many of the other."""
+    positives = np.flatnonzero(y > 0)
+    negatives = np.flatnonzero(y < 0)
+    count = min(len(positives), len(negatives))
+    shares = np.zeros(len(y))
+    shares[positives[:count]] = 1
+    shares[negatives[:count]] = -1
+    return shares
 
 
 def random_start(y: Array, C: float, seed: int) -> Array:

@@ -179,3 +179,13 @@ def test_python_may_do_more_work_than_the_app():
 def test_a_metric_that_is_undefined_on_a_fold_is_said():
     scene = mlviz.sweep("multiclass", IRIS, {"lam": [1, 2]}, KFold(3), "roc_auc")
     assert "No value has a score" in scene.notice.text
+
+
+@pytest.mark.parametrize("values", [[0.01, 1, 100], [1000, 0.1, 3]])
+def test_a_gaussian_svm_on_many_examples_has_the_scores_of_grid_search(values):
+    data = make_moons((450, 250), noise=0.35, random_state=2)
+    grid = {"C": values, "gamma": [0.1, 2, 30]}
+    result = mlviz.sweep("svm?kernel=rbf&scale=false", data, grid, CV).result
+    search = GridSearchCV(SVC(tol=1e-7), grid, cv=CV, return_train_score=True).fit(*data)
+    for ours, theirs in [("training", "mean_train_score"), ("validation", "mean_test_score")]:
+        assert result[ours].mean(axis=2).ravel() == pytest.approx(search.cv_results_[theirs])

@@ -13,10 +13,10 @@ from mlviz.learn.run import Array
 MOST_SYSTEMS = 12  # solved in one step
 
 
-def damped_step(K: Array, dual: Dual, damping: float) -> float:
+def damped_step(K: Array, dual: Dual, damping: float) -> tuple[float, bool]:
     """Move the free weights by d, where (K + damping·I)d + b = r and Σd = 0, if that gains.
 
-    Returns the work done, in about nanoseconds.
+    Returns the work done, in about nanoseconds, and whether the weights moved.
     """
     free = dual.free
     part = dual.part(free)
@@ -44,7 +44,8 @@ def damped_step(K: Array, dual: Dual, damping: float) -> float:
             if d @ part.residual > d @ curvature @ d / 2:
                 dual.residual -= d @ rows
                 dual.beta[free] = beta
+                return work, True
             break
         beta = beta.clip(part.low, part.high)
         moving = moving[~overshot[moving]]
-    return work
+    return work, False

@@ -49,10 +49,13 @@ class Dual:
         return float(up.max() + down.max())
 
 
-def pair_steps(K: Array | Gram, dual: Dual, tolerance: float) -> Iterator[tuple[int, int]]:
+def pair_steps(
+    K: Array | Gram, dual: Dual, tolerance: float, steepest: bool = False
+) -> Iterator[tuple[int, int]]:
     """Raise βᵢ and lower βⱼ by t = (rᵢ − rⱼ)/(Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ), or as far as their bounds allow.
 
     i has the largest residual of those that may rise; j is the partner that gains the most.
+    With `steepest`, j has the smallest residual of those that may fall, which is quicker to find.
     """
     beta = dual.beta
     r = dual.residual
@@ -64,13 +67,17 @@ def pair_steps(K: Array | Gram, dual: Dual, tolerance: float) -> Iterator[tuple[
         i = int((r - at_top).argmax())
         row = K[i]
         slope = r[i] - r - at_bottom
-        half_curvature = abs(half_diagonal[i] + half_diagonal - row) + TINY
-        j = int((slope / np.sqrt(half_curvature)).argmax())
+        if steepest:
+            j = int(slope.argmax())
+        else:
+            half_curvatures = abs(half_diagonal[i] + half_diagonal - row) + TINY
+            j = int((slope / np.sqrt(half_curvatures)).argmax())
         if at_top[i] or not (slope[j] > tolerance or slope.max() > tolerance):
             return
         room_i = dual.high[i] - beta[i]
         room_j = beta[j] - dual.low[j]
-        t = min(slope[j] / (2 * half_curvature[j]), room_i, room_j)
+        half_curvature = abs(half_diagonal[i] + half_diagonal[j] - row[j]) + TINY
+        t = min(slope[j] / (2 * half_curvature), room_i, room_j)
         beta[i] += t
         beta[j] -= t
         at_bottom[i] = 0

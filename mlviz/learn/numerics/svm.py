@@ -224,15 +224,19 @@ def _descend(K: Array, dual: Dual, enough: float, effort: Effort) -> Iterator[Mo
 
 def _descend_damped(K: Array, dual: Dual, C: float, effort: Effort) -> Iterator[Move]:
     """Alternate pair steps with damped steps, whose damping fades as the optimum comes near."""
+    caution = 0.5  # it grows when a step fails, as in the Levenberg–Marquardt method
     for _ in range(MOST_ROUNDS):
         if not (effort.left and dual.violation() > TOLERANCE):
             return
         free = len(dual.free)
-        pairs = list(islice(pair_steps(K, dual, TOLERANCE / 2), 10 + free // 10 + free**2 // 2000))
+        steps = pair_steps(K, dual, TOLERANCE / 2, steepest=True)
+        pairs = list(islice(steps, 20 + free // 6 + free**2 // 2000))
         effort.spend(len(pairs) * (15_000 + 8 * len(K)))
         if 2 <= len(dual.free) <= MOST_FREE:
-            damping = 0.5 * min(dual.violation(), 1) / C
-            effort.spend(damped_step(K, dual, max(damping, 1e-12)))
+            damping = caution * min(dual.violation(), 1) / C
+            work, has_moved = damped_step(K, dual, max(damping, 1e-12))
+            effort.spend(work)
+            caution = 0.8 * caution if has_moved else min(2 * caution, 1)
         yield Move("block")
 
 
