@@ -30,7 +30,7 @@ def test_a_class_too_small_to_split_is_named():
         split.hold_out(SORTED.take(slice(81)), 0.3, 0)
     with pytest.raises(InputError, match=r"“rare” has only 2 examples.*validation and test"):
         split.three_parts(SORTED.take(slice(82)), [0.2, 0.2], 0)
-    with pytest.raises(InputError, match=r"“rare” has only 4 rows.*5 folds"):
+    with pytest.raises(InputError, match=r"“rare” has only 4 examples.*5 folds"):
         split.folds(SORTED.take(slice(84)), 5, 0)
 
 

@@ -17,6 +17,8 @@ const BEGUN = 0.05; // of the progress bar, until Python's files have come
 export class BrowserPage {
   footer = dom("footer");
   onSettled = () => {};
+  /** @type {string | null} The language of the waiting screen, which has no reply yet. */
+  #waitingIn = null;
 
   /**
    * @param {Promise<(string | Uint8Array)[]>} archives @param {Address} address
@@ -89,6 +91,7 @@ export class BrowserPage {
     explorer.onStatus("loading", say("Python is starting in your browser. The picture follows."));
     explorer.onProgress(BEGUN);
     document.documentElement.lang = language;
+    this.#waitingIn = language;
     if (pageOf(link) !== pageOf(contents.link)) return;
     document.title = heading.textContent = title;
     explained.meanwhile(opening.explanation);
@@ -113,6 +116,6 @@ export class BrowserPage {
 
   /** @template T @param {Record<string, T>} entries by language */
   spoken(entries) {
-    return inLanguage(entries, this.page.explorer.reply?.language)[1];
+    return inLanguage(entries, this.page.explorer.reply?.language ?? this.#waitingIn)[1];
   }
 }

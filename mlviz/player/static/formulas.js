@@ -2,7 +2,7 @@
 // MathML breaks no line, so a row of several formulas would not fit a phone.
 
 const MATHML = "http://www.w3.org/1998/Math/MathML";
-const SMALLEST_TYPE = 9;
+const SMALLEST_TYPE = 12;
 
 /** @param {Element} part */
 const isGap = (part) => part.matches("mspace") && parseFloat(`${part.getAttribute("width")}`) >= 1;

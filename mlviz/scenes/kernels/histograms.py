@@ -109,7 +109,7 @@ def _check(s: Settings, data: Dataset) -> None:
         say("Choose fewer features."),
     )
     if max(s.first, s.second) > data.m:
-        message = say("first and second number examples, and there are only {m:,}.", m=data.m)
+        message = say("first and second can be at most {m:,}, the number of examples.", m=data.m)
         raise SettingError("first" if s.first > data.m else "second", message)
 
 
