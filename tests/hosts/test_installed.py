@@ -206,6 +206,8 @@ def test_the_site_under_a_sub_path(installed, tab):
         expect(page.get_by_role("progressbar")).to_be_visible()
         expect(page.locator(".mlviz-below math").first).to_be_visible()
         assert page.locator(PLAYER).get_attribute("data-scene") is None
+        page.goto(f"{root}/svm/?c=7.5&lang=zh")
+        expect(page.get_by_role("combobox").locator("option:checked")).to_have_text("支持向量机")
 
 
 def test_the_app_with_a_folder_of_pages(installed, tab):

@@ -178,3 +178,14 @@ def test_labels_change_nothing_that_is_learned(page):
     labelled = table.assign(kind=["p", "q", "r"] * 10)
     one, other = (mlviz.run(page, data=each) for each in (table, labelled))
     assert np.array_equal(one.model.transform(table), other.model.transform(table))
+
+
+@pytest.mark.parametrize(
+    "link", ["k-means?sweep=k", "k-means?sweep=k,init", "pca?view=scree&sweep=k"]
+)
+def test_a_sweep_calls_no_k_the_best_since_the_cost_cannot_choose_it(link):
+    scene = mlviz.run(f"{link}&folds=2")
+    labels = [mark.label for mark in scene.panels[0].marks]
+    said = [*labels, *scene.captions, *scene.timeline.labels, scene.panels[1].note]
+    assert "best" not in " ".join(said).lower()
+    assert "choose k" in scene.notice.text.lower()

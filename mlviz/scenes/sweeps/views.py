@@ -1,6 +1,6 @@
 """The sweep of any view that declares its `Tuning`, as the settings `sweep` and `folds` ask."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from math import prod
@@ -15,7 +15,7 @@ from mlviz.models.sweeps.folds import folds_of, has_own_validation_set
 from mlviz.models.sweeps.grid import Grid
 from mlviz.models.sweeps.scoring import checked_metric, metrics_for
 from mlviz.models.terms import MOST_CELLS, MOST_TERMS, term_count
-from mlviz.player.scene import Changes, Fix, Notice, Scene
+from mlviz.player.scene import Changes, Fix, Scene
 from mlviz.scenes.drawing.timelines import symbol_of
 from mlviz.scenes.sweeps.scene import Presentation, run_sweep, sweep_scene
 from mlviz.scenes.sweeps.wording import plain_value
@@ -67,12 +67,10 @@ class Plan:
             opens=self._opens,
             beyond=self._beyond,
             panel=partial(tuning.panel, s) if tuning.panel else None,
+            caveat=tuning.caveat(s) if tuning.caveat else "",
         )
         cut = folds_of(self.data, self.fold_count if folds is None else folds, s.seed)
-        scene = sweep_scene(run_sweep(grid, self.data, cut, self.metric, look), self.data, look)
-        if tuning.caveat and (caveat := tuning.caveat(s)):
-            return replace(scene, notice=Notice(caveat, alert=False))
-        return scene
+        return sweep_scene(run_sweep(grid, self.data, cut, self.metric, look), self.data, look)
 
     @property
     def view(self) -> View[Any]:
