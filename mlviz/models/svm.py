@@ -24,7 +24,7 @@ from mlviz.progress import in_turn, tick
 
 LARGEST_KERNEL_VALUE = 1e100
 MOST_HELD_WHOLE = 2500  # examples whose K, of 50 MB, is shared by a path over C
-LARGEST_EASY_C = 1000  # beyond it, the interior-point start beats that of the neighbouring C
+LARGEST_EASY_C = 1e4  # beyond it, the interior-point start beats that of the neighbouring C
 SATURATING = 25  # with C × m below this, most weights α end at C
 LAST = np.array([-1])  # as a list of records
 ON_HISTOGRAMS = {"chi-square": kernels.chi_square, "intersection": kernels.intersection}
