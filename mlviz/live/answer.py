@@ -244,9 +244,7 @@ def _reporter(
     superseded: Callable[[], bool],
     previews: list[Preview],
 ) -> Tick:
-    """Make the function that reports a run's progress.
-
-    Make the function that reports a slow run's progress.
+    """Make the function that reports a slow run's progress.
 
     The first report brings the new link and controls, so that the next event builds on them.
     """
