@@ -144,7 +144,7 @@ def test_an_unshuffled_split_of_sorted_rows_has_to_extrapolate():
     ("query", "message"),
     [
         ("holdout=0", "needs a validation set"),
-        ("dataset=skewed&skew=0.01", "“positive” has only 2 rows"),
+        ("dataset=skewed&skew=0.01", "“positive” has only 2 examples"),
         ("dataset=moons&size=50000&degree=15", "Too large"),
         ("view=refits&size=200000&rows=200000&refits=100", "Too large"),
     ],
