@@ -151,7 +151,7 @@ def test_scikit_learns_names_in_links_and_keywords():
         (SVC(), {"C": [1]}, {"folds": 1}, "folds must be"),
         (SVC(), {"C": [1]}, {"folds": [([0, 1], [999])]}, "folds must be"),
         (SVC(), {"C": [1]}, {"folds": [(range(50), range(40, 60))]}, "the same example"),
-        (SVC(), {"C": [1]}, {"folds": [(range(9), range(9, 20))], "holdout": 0.2}, "held out"),
+        (SVC(), {"C": [1]}, {"folds": [(range(9), range(9, 20))], "holdout": 0.2}, "set aside"),
     ],
 )
 def test_refusals(model, values, options, cause):
