@@ -79,7 +79,7 @@ TOPIC = Topic(
         ),
         Preset(
             "Squared features",
-            "dataset=circles&noise=0.2&degree=2",
+            "dataset=circles&noise=0.2&degree=2&shown=logistic",
             "With squared features, logistic regression draws a ring too. The two straight lines "
             "are left far behind.",
         ),
