@@ -41,7 +41,9 @@ def test_every_page_with_a_model_of_data_has_a_sweep():
 def test_a_sweep_opens_on_its_best_value_and_a_question_hides_it(link):
     scene = mlviz.run(link)
     check_scene(scene)
-    assert "The best is" in scene.captions[scene.timeline.rest] and not scene.timeline.autoplay
+    can_choose = not link.startswith(("k-means", "pca"))  # their cost only falls as k grows
+    assert ("The best is" in scene.captions[scene.timeline.rest]) == can_choose
+    assert not scene.timeline.autoplay
     assert not any(each.color == "best" for each in veiled(scene).panels[0].marks)
     assert "The best" not in "".join(veiled(scene).captions)
 

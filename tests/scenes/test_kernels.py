@@ -292,7 +292,7 @@ def test_an_image_has_similarity_one_to_itself(bins):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("view=histograms&first=999", "only 357 rows"),
+        ("view=histograms&first=999", "at most 357"),
         ("landmarks=1,2", "three numbers"),
         ("probe=1", "two numbers"),
         ("view=strings&length=5", "motif must have"),

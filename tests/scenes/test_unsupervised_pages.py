@@ -189,3 +189,8 @@ def test_a_sweep_calls_no_k_the_best_since_the_cost_cannot_choose_it(link):
     said = [*labels, *scene.captions, *scene.timeline.labels, scene.panels[1].note]
     assert "best" not in " ".join(said).lower()
     assert "choose k" in scene.notice.text.lower()
+
+
+def test_a_swept_cost_of_zero_is_on_the_axis():
+    scene = mlviz.run("pca?view=scree&sweep=k&first_range=1,20,30&folds=2")
+    assert scene.panels[0].y.range[0] <= scene.result["validation"].min()

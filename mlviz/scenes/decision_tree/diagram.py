@@ -58,7 +58,13 @@ def tree_panel(frames: Frames, traced: int) -> Panel:
     marks: list[Mark] = [
         Segments(where(is_made), up, across[parents], up[parents], color="faint", width=2),
         Line(
-            across[whole_path], up[whole_path], color="model", width=5, upto=reached, label=followed
+            across[whole_path],
+            up[whole_path],
+            color="model",
+            width=7,
+            opacity=0.35,
+            upto=reached,
+            label=followed,
         ),
         Points(
             where(is_made),

@@ -226,6 +226,8 @@ class Chart:
             axis = share_axis(name, np.zeros(1) if from_zero else means)
         elif scores.metric == "r2":
             axis = axis_for(name, means.clip(min=-1), [1], zero=True)
+        elif (scores.means == 0).any():  # a log scale has no place for it
+            axis = axis_for(name, means, zero=True)
         else:
             axis = error_axis(name, means)
         return replace(axis, spoiler=True)
