@@ -99,7 +99,8 @@ def panel(runs: Sequence[Run]) -> Panel:
     has_steps = _has_steps(present)
     header = [say("Run"), *(label_of(present.settings, name) for name in names)]
     if has_steps:
-        header.append(say(present.scene.timeline.name).capitalize())
+        is_step = present.scene.timeline.name == "step"
+        header.append(say("step").capitalize() if is_step else say("On the timeline"))
     header += [say(SCORE_NAMES[score]) for score in scores]
 
     def row(run: Run, frame: int) -> list[str]:

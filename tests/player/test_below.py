@@ -18,7 +18,7 @@ def page():
         history = {"step": [0, 1], "=<b>": [3.0, 2.0], "word": ["=1+1", "b"]}
         return replace(mlviz.run("gradient-descent?steps=8"), history=history)
 
-    figures.show(scene, 3)
+    figures.show(scene, 3, screen_width=1366)
 
 
 def opened(*sections):
