@@ -39,7 +39,7 @@ def test_any_settings_come_back_exactly_from_their_link(**values):
         ("start=1,2,3", "needs 2"),
         ("start=1,nan", "start cannot be"),
         ("edits=add:1", "edits cannot be"),
-        ("edits=clear", "point"),
+        ("edits=clear", "add examples"),
         ("dataset=moons", "a number to predict"),
         ("dataset=file&file=marks.csv", "marks.csv"),
         ("pin=alpha%3Dx", "pin: alpha cannot be"),
