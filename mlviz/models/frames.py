@@ -192,8 +192,15 @@ def over_steps(model: Model, data: Dataset, most: int = MOST_FRAMES, remedy: str
 def of_run(fit: Fit[Any], data: Dataset, most: int = MOST_FRAMES) -> Frames:
     """Make frames for the steps of a finished fit."""
     records = thin(len(fit.steps) - 1, most)
+    return of_records(fit, records, fit.steps[records], data)
+
+
+def of_records(
+    fit: Fit[Any], records: Array, places: Array, data: Dataset, rest: int = -1, over: str = "step"
+) -> Frames:
+    """Make a frame for each of these records of one fit, at these places on the timeline."""
     fits = [fit] * len(records)
-    return Frames(data, fits, records, fit.steps[records], len(records) - 1).drafted()
+    return Frames(data, fits, records, places, rest % len(fits), over).drafted()
 
 
 def of_runs(
@@ -205,7 +212,7 @@ def of_runs(
     """
     steps = thin(max(len(each.steps) for each in (fit, *others)) - 1, most)
     records = np.minimum(steps, len(fit.steps) - 1)
-    return Frames(data, [fit] * len(steps), records, steps, len(steps) - 1).drafted()
+    return of_records(fit, records, steps, data)
 
 
 def over_values(

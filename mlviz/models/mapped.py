@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from mlviz.data.dataset import Dataset
+from mlviz.learn.features import Scaler
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit, Learned
 
@@ -34,6 +37,13 @@ def only_columns(data: Dataset, columns: Sequence[int]) -> Dataset:
     features = tuple(data.features[j] for j in columns)
     extent = data.extent[[*columns, -1]]
     return replace(data, X=data.X[:, columns], features=features, extent=extent)
+
+
+def standardised(data: Dataset, scaler: Scaler, names: Sequence[str]) -> Dataset:
+    """Return the data with its features scaled, and with these names for them."""
+    feature_ranges = scaler(data.extent[:-1].T).T
+    extent = np.vstack([feature_ranges, data.extent[-1]])
+    return replace(data, X=scaler(data.X), features=tuple(names), extent=extent)
 
 
 def with_columns(fit: Fit[Any], columns: Sequence[int], train: Dataset) -> Fit[Any]:

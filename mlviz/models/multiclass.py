@@ -12,9 +12,9 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn import multiclass
 from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.run import Array
-from mlviz.learn.softmax import softmax
 from mlviz.models.contract import Fit, Model
 from mlviz.models.frames import is_linear, parameters_of
+from mlviz.models.sigmoid import class_probabilities
 from mlviz.progress import in_turn, tick
 
 SCORES_AT_ONCE = 2_000_000  # records × classifiers × examples, which bounds the memory
@@ -100,7 +100,7 @@ class OneVsAll:
         fit = _fit_each(self, train, pairs=False)
         if fit.learned.fits[0].probability is None:
             return fit
-        return replace(fit, probability=_shares)
+        return replace(fit, probability=class_probabilities)
 
 
 @dataclass(frozen=True)
@@ -118,12 +118,6 @@ class OneVsOne:
     def fit(self, train: Dataset) -> Fit[Classifiers]:
         """Fit a classifier for each pair of classes."""
         return _fit_each(self, train, pairs=True)
-
-
-def _shares(scores: Array) -> Array:
-    """Return each class's sigmoid output, as a share of their sum."""
-    log_sigmoid = -np.logaddexp(0, -scores)
-    return softmax(log_sigmoid)
 
 
 def _fit_each(whole: OneVsAll | OneVsOne, train: Dataset, pairs: bool) -> Fit[Classifiers]:

@@ -26,6 +26,7 @@ from mlviz.models.contract import Fit
 from mlviz.models.metrics import half_mse
 from mlviz.models.network_faults import Evidence
 from mlviz.models.network_weights import Weights, Wired
+from mlviz.models.sigmoid import class_probabilities
 from mlviz.progress import tick
 
 MOST_STEPS = 50_000
@@ -157,14 +158,6 @@ class Network:
         scaler = fit_scaler(inputs, self.scale)
         y_scaler = fit_scaler(y, self.scale and not classes)
         return Wired(shape, terms, scaler, y_scaler, classes, np.float32 if single else np.float64)
-
-
-def class_probabilities(scores: Array) -> Array:
-    """Turn scores into each class's probability: separate sigmoids, divided by their sum."""
-    z = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    log_h = -np.logaddexp(0, -z)
-    h = np.exp(log_h - log_h.max(axis=1, keepdims=True))  # scaled, so that not all are 0
-    return np.asarray(h / h.sum(axis=1, keepdims=True))
 
 
 def mean_log_loss(scores: Array, y: Array) -> Array:

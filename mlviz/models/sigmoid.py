@@ -8,6 +8,7 @@ import numpy as np
 
 from mlviz.learn.features import recentring
 from mlviz.learn.run import Array
+from mlviz.learn.softmax import softmax
 from mlviz.models.terms import Terms
 
 
@@ -59,5 +60,11 @@ class Sigmoid:
 
 
 def class_probabilities(z: Array) -> Array:
-    """Return the probability of each class, (examples, 2). A small one keeps its digits."""
-    return np.asarray(np.exp(-np.logaddexp(0, np.column_stack([z, -z]))))
+    """Return the probability of each class, (examples, K). A small one keeps its digits.
+
+    With a score for each class, each sigmoid is divided by the sum of them all.
+    """
+    if z.ndim == 1:
+        return np.asarray(np.exp(-np.logaddexp(0, np.column_stack([z, -z]))))
+    log_sigmoids = -np.logaddexp(0, -z)
+    return softmax(log_sigmoids)

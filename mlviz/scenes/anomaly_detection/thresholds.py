@@ -13,11 +13,11 @@ from mlviz.learn.run import Array
 from mlviz.models.anomaly import Gaussian, at_each_epsilon, judged_examples
 from mlviz.models.contract import Fit
 from mlviz.models.frames import of_fits
-from mlviz.player.marks import Color, Each, Mark, Points
+from mlviz.player.marks import Color, Mark
 from mlviz.player.scene import Panel
 from mlviz.scenes.drawing.charts import Curve
 from mlviz.scenes.drawing.data_panel import DataPicture
-from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.plane import Plane, rings
 from mlviz.words import Spoiler, say, say_count, sentences
 from mlviz.words.numbers import num, percent
 
@@ -51,13 +51,6 @@ class Thresholds:
     def f1(self) -> Array:
         """F₁ on those examples."""
         return metrics.f1(self.counts)
-
-    @property
-    def judged_on(self) -> str:
-        """Says on which examples the scores are measured."""
-        if self.frames.has_validation:
-            return say("On the validation set.")
-        return say("On the training set.")
 
     def curve(self, values: Array, label: str, color: Color) -> Curve:
         """Place values over log₁₀ ε."""
@@ -105,17 +98,10 @@ class Thresholds:
         plane = Plane(self.data, 48, aspect=aspect)
         picture = DataPicture(self.frames, plane=plane, score_name="−ln p(x)")
         is_flagged = -picture.drawn_scores < self.frames.own_part(self.log_epsilons)[:, None]
-        rings = Points(
-            *picture.places,
-            size=Each(np.where(is_flagged, 19, 0).astype(np.uint8)),
-            hollow=True,
-            color="alert",
-            label=say("flagged"),
-            hover=None,
-        )
+        flagged = rings(picture.places, is_flagged, say("flagged"))
         look: dict[str, Any] = {} if self.data.has_labels else {"label": ""}
         note = say("p is the density of the standardised features.") if is_scaled else ""
-        return picture.panel(title, over=[rings], note=note, model=self._density(picture), **look)
+        return picture.panel(title, over=[flagged], note=note, model=self._density(picture), **look)
 
     def _density(self, picture: DataPicture) -> list[Mark]:
         thresholds = -self.frames.own_part(self.log_epsilons)

@@ -19,7 +19,7 @@ from mlviz.scenes.anomaly_detection.settings import (
 )
 from mlviz.scenes.anomaly_detection.thresholds import Thresholds
 from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
-from mlviz.scenes.drawing.confusion import confusion_panel
+from mlviz.scenes.drawing.confusion import confusion_panel, which_set
 from mlviz.scenes.drawing.curves import share_axis
 from mlviz.scenes.drawing.findings import fix_for, notice_of
 from mlviz.scenes.drawing.scene import scene_of
@@ -101,8 +101,9 @@ def covariances(s: Settings, full: Dataset) -> Scene:
 def _chart(run: Thresholds, title: str, curves: Sequence[Curve]) -> Panel:
     across = axis_for("log₁₀ ε", curves[0].places)
     shown = np.log10(run.frames.places)
-    note = run.judged_on if run.data.has_labels else ""
-    return curves_panel(title, curves, shown, across, share_axis("", np.zeros(1)), (), note, True)
+    note = which_set(run.frames) if run.data.has_labels else ""
+    up = share_axis("", np.zeros(1))
+    return curves_panel(title, curves, shown, across, up, note=note, whole=True)
 
 
 def _nothing_found(counts: Array, best: float) -> Notice | None:

@@ -22,6 +22,7 @@ from mlviz.scenes.backpropagation.operations import derivative, outputs
 from mlviz.scenes.backpropagation.settings import Settings, network_of, training_set
 from mlviz.scenes.drawing.charts import Curve, curves_panel
 from mlviz.scenes.drawing.findings import explain, fix_for
+from mlviz.scenes.drawing.scene import theta_columns
 from mlviz.scenes.drawing.wiring import Wiring, weight_legend
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num, subscript
@@ -85,7 +86,7 @@ def six_steps(s: Settings, _: Dataset) -> Scene:
         curves_panel(say("Cost"), [Curve(run.costs)], np.array([frame.step for frame in frames])),
     ]
     labels = [say(NAMES[frame.stage]) for frame in frames]
-    weights = {f"theta{j}": column for j, column in enumerate(run.thetas.T)}
+    weights = theta_columns(run.thetas)
     return Scene(
         panels,
         "/".join(["222000001111"] * 5 + ["333000001111"] * 4),

@@ -1,6 +1,7 @@
 """One round: the weighted examples, the stump that is trained on them, and its ε and α."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -46,22 +47,26 @@ def stump_panel(frames: Frames, plane: Plane) -> Panel:
     note = say("An example's area shows its weight.")
     thresholds = np.array([stump.threshold for stump in stumps])
     sides = np.array([[0, 1] if stump.sign > 0 else [1, 0] for stump in stumps])
-    look = {"size": Each(sizes), "value": Each(weights[:, plane.drawn]), "hover": say("weight")}
+    look: dict[str, Any] = {
+        "size": Each(sizes),
+        "value": Each(weights[:, plane.drawn]),
+        "hover": say("weight"),
+    }
     if data.n <= 2:
         features = np.array([stump.feature for stump in stumps])
         cut = cut_marks(np.array([plane.x.range, plane.y.range]), features, thresholds, sides)
         x, y = plane.places[plane.drawn].T
-        return plane.panel(title, cut, [replace(rings, x=x, y=y)], note, None, **look)
+        return plane.panel(title, cut, [replace(rings, x=x, y=y)], note, **look)
 
     across, up = _beside_threshold(stumps, plane)
     x_axis = Axis(say("standard deviations above the threshold"), (-FARTHEST - 0.3, FARTHEST + 0.3))
     names = [(float(k), shortened(name, 14)) for k, name in enumerate(data.classes)]
     y_axis = Axis("", (-0.5, 1.5), ticks=names)
-    at_zero = np.where(np.isinf(thresholds), -np.inf, np.where(np.isnan(thresholds), np.nan, 0))
+    at_zero = np.where(np.isfinite(thresholds), 0, thresholds)
     window = np.array([x_axis.range, y_axis.range])
     marks = [
         *cut_marks(window, np.zeros(len(stumps), dtype=int), at_zero, sides),
-        *plane.points(None, True, (across, up), **look),
+        *plane.points(at=(across, up), **look),
         replace(rings, x=across, y=up),
     ]
     return Panel(title, marks, x_axis, y_axis, note=sentences(note, plane.sampling))
@@ -75,8 +80,8 @@ def _beside_threshold(stumps: list[Stump], plane: Plane) -> tuple[Numbers, Array
         values = data.X[:, stump.feature]
         centre = stump.threshold if np.isfinite(stump.threshold) else values.mean()
         places.append((values[plane.drawn] - centre) / (values.std() or 1))
-    up = data.y[plane.drawn] + 0.7 * (np.abs(plane.priority[plane.drawn]) - 0.5)
-    return Each(np.clip(places, -FARTHEST, FARTHEST).astype(np.float32)), up
+    across = Each(np.clip(places, -FARTHEST, FARTHEST).astype(np.float32))
+    return across, plane.heights_by_class(spread=0.7)
 
 
 def _rule(stump: Stump, data: Dataset) -> str:

@@ -8,18 +8,20 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models.frames import Frames, over_steps
 from mlviz.player.marks import Boxes, Each, Line
-from mlviz.player.scene import Axis, Panel, Scene, Timeline
+from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.boosting.settings import Settings, model_of
 from mlviz.scenes.boosting.stumps import rounds_of, stump_panel, sums_panel
-from mlviz.scenes.drawing.charts import Curve, axis_for, step_timeline
+from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.timelines import steps_called
 from mlviz.words import later, say
 from mlviz.words.numbers import num
 
 MOST_MARGINS = 200  # that the curve passes through
+BY_ROUND = steps_called(later("round {step:,} of {last:,}"))
 
 
 def round_by_round(s: Settings, data: Dataset) -> Scene:
@@ -67,10 +69,6 @@ def _boost(s: Settings, data: Dataset) -> Frames:
     return over_steps(model_of(s), data, remedy=say("Use fewer rounds, examples or features."))
 
 
-def _timeline(frames: Frames) -> Timeline:
-    return step_timeline(frames.places, label=later("round {step:,} of {last:,}"))
-
-
 def _outcome(frames: Frames) -> dict[str, Any]:
     """Return the timeline, result and history that both views have."""
     ensemble = frames.fit.learned
@@ -80,7 +78,7 @@ def _outcome(frames: Frames) -> dict[str, Any]:
         "alpha": [each.alpha if each else np.nan for each in rounds],
     }
     result = {"alphas": ensemble.alphas, "epsilons": ensemble.errors}
-    return {"timeline": _timeline, "result": result, "history": history}
+    return {"timeline": BY_ROUND, "result": result, "history": history}
 
 
 def _ensemble_panel(frames: Frames, plane: Plane) -> Panel:

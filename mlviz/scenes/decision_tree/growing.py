@@ -11,19 +11,21 @@ from mlviz.models.first_split import root_gains
 from mlviz.models.frames import Frames, over_steps
 from mlviz.models.tree import Splits, Trees
 from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Mark, Points, Segments
-from mlviz.player.scene import Action, Changes, Panel, Scene, Timeline
+from mlviz.player.scene import Action, Changes, Panel, Scene
 from mlviz.scenes.decision_tree.diagram import question, tree_panel
 from mlviz.scenes.decision_tree.settings import TOO_MUCH, Settings, model_of
-from mlviz.scenes.drawing.charts import step_timeline
 from mlviz.scenes.drawing.curves import metric_panel
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.timelines import steps_called
 from mlviz.scenes.drawing.votes import vote_picture
 from mlviz.words import later, say
 from mlviz.words.numbers import num
 
 MOST_BOXES = 400  # a larger tree is drawn on a grid
+BY_SPLIT = steps_called(later("split {step:,} of {last:,}"))
+BY_TREE = steps_called(later("tree {step:,} of {last:,}"))
 
 
 def growing(s: Settings, data: Dataset) -> Scene:
@@ -43,7 +45,7 @@ def growing(s: Settings, data: Dataset) -> Scene:
         layout = "001"
     captions = [_split_sentence(frames.fit.learned, record, data) for record in frames.records]
     result = _result(s, frames)
-    return scene_of(frames, panels, layout, captions=captions, result=result, timeline=_by_split)
+    return scene_of(frames, panels, layout, captions=captions, result=result, timeline=BY_SPLIT)
 
 
 def forest(s: Settings, data: Dataset) -> Scene:
@@ -59,15 +61,7 @@ def forest(s: Settings, data: Dataset) -> Scene:
         for n in drawn
     ]
     result = _result(s, frames)
-    return scene_of(frames, panels, captions=captions, result=result, timeline=_by_tree)
-
-
-def _by_split(frames: Frames) -> Timeline:
-    return step_timeline(frames.places, label=later("split {step:,} of {last:,}"))
-
-
-def _by_tree(frames: Frames) -> Timeline:
-    return step_timeline(frames.places, label=later("tree {step:,} of {last:,}"))
+    return scene_of(frames, panels, captions=captions, result=result, timeline=BY_TREE)
 
 
 def _result(s: Settings, frames: Frames) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """How the root's split is chosen: a threshold moves over its gain curve, with the sum written."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +16,11 @@ from mlviz.models.votes import voting_fit
 from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Line, Mark, Points, Segments, Table, Text
 from mlviz.player.scene import Action, Axis, Changes, Panel, Scene, Timeline
 from mlviz.scenes.decision_tree.settings import Settings, afford_first_split, candidates_of
+from mlviz.scenes.drawing.bars import bars_panel
 from mlviz.scenes.drawing.charts import axis_for, span
 from mlviz.scenes.drawing.plane import Plane, shortened
 from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.timelines import setting_timeline
 from mlviz.scenes.drawing.votes import cut_marks, written_threshold
 from mlviz.words import say
 from mlviz.words.numbers import num
@@ -116,7 +119,7 @@ def _timeline(frames: Frames) -> Timeline:
     if frames.over == "below":
         answers = [_answers(split, frames.data)[0] for split in _splits(frames)]
         labels = [f"{labels[0]} {answer}" for answer in answers]
-    return Timeline(frames.over, frames.places.tolist(), labels, frames.rest, frames.over)
+    return setting_timeline(frames, labels)
 
 
 def _threshold_panels(frames: Frames, options: Candidates) -> list[Panel]:
@@ -132,7 +135,7 @@ def _threshold_panels(frames: Frames, options: Candidates) -> list[Panel]:
         up = data.X[plane.drawn, other]
         y = Axis(data.features[other], span(up, pad=0.1))
     else:
-        up = data.y[plane.drawn] + 0.6 * (np.abs(plane.priority[plane.drawn]) - 0.5)
+        up = plane.heights_by_class(spread=0.6)
         y = Axis(data.target, (-0.5, len(data.classes) - 0.5), ticks=[])
 
     def move(across: float, up: float, handle: int) -> Changes:
@@ -220,25 +223,21 @@ def _branches_panel(s: Settings, frames: Frames) -> Panel:
 
 def _columns_panel(frames: Frames, gains: Array) -> Panel:
     """Draw the best gain of each column, or of the best few and the one in sight."""
-    names = frames.data.columns
-    in_sight = np.array([names.index(split.column.name) for split in _splits(frames)])
+    columns = frames.data.columns
+    in_sight = np.array([columns.index(split.column.name) for split in _splits(frames)])
     shown = np.union1d(np.argsort(-gains, kind="stable")[:MOST_ROWS], in_sight[frames.rest])
-    y = -np.arange(len(shown), dtype=float)
-    opacity = Each(np.where(shown == in_sight[:, None], 1, 0.35))
+    title = (
+        say("Best gain of each column") if len(shown) == len(columns) else say("The best columns")
+    )
+    names = [shortened(columns[j], 16) for j in shown]
     written = [num(gain, 3) for gain in gains[shown]]
-    marks = [
-        Boxes(0, y - 0.35, gains[shown], y + 0.35, color="model", opacity=opacity, spoiler=True),
-        Text(gains[shown], y, written, align="left", dx=0.4, bold=True, spoiler=True),
-    ]
+    opacity = Each(np.where(shown == in_sight[:, None], 1, 0.35))
+    look: dict[str, Any] = {"color": "model", "opacity": opacity, "spoiler": True}
+    panel = bars_panel(title, names, gains[shown], written, reach=1.35 * gains.max() or 1, **look)
 
     def choose(across: float, up: float, handle: int) -> Changes:
-        return {"column": int(shown[np.abs(y - up).argmin()]) + 1}
+        bar = np.clip(round(-up), 0, len(shown) - 1)
+        return {"column": int(shown[bar]) + 1}
 
-    ticks = [(place, shortened(names[j], 16)) for place, j in zip(y, shown, strict=True)]
-    return Panel(
-        say("Best gain of each column") if len(shown) == len(names) else say("The best columns"),
-        marks,
-        Axis("", (0, 1.35 * gains.max() or 1), ticks=[]),
-        Axis("", (y[-1] - 0.6, 0.6), ticks=ticks),
-        action=Action(say("Click a bar to split that column."), choose, drag=False),
-    )
+    action = Action(say("Click a bar to split that column."), choose, drag=False)
+    return replace(panel, action=action)

@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.learn.run import Array, Stop
 from mlviz.models.contract import Fit
 from mlviz.models.frames import Frames
+from mlviz.models.rounding import tidy_costs
 from mlviz.words import Spoiler, say, say_count
 from mlviz.words.numbers import num, percent, vector
 
@@ -64,8 +65,7 @@ def _squared_errors(frames: Frames) -> list[str]:
 
 def _written_errors(errors: Array, y: Array) -> list[str]:
     """Write squared errors, with 0 for one that only rounding has left."""
-    rounding = max(1e-12 * np.abs(y).max(), 1e-8 * np.ptp(y))
-    return [num(error, 3) for error in np.where(errors < rounding**2, 0.0, errors).tolist()]
+    return [num(error, 3) for error in tidy_costs(errors, y).tolist()]
 
 
 def ending_sentence(fit: Fit[Any]) -> str:
@@ -101,3 +101,8 @@ def sentence_on_test_set(frames: Frames, error: float) -> str:
             error=num(error),
         )
     return Spoiler(sentence)
+
+
+def distances_note(is_scaled: bool) -> str:
+    """Say in which units distances are measured, if not in the data's own."""
+    return say("Distances are measured on standardised features.") if is_scaled else ""

@@ -25,6 +25,13 @@ def confusion_counts(frames: Frames) -> Array:
     return np.array([metrics.confusion(examples.y, row, K) for row in frames.predict(examples.X)])
 
 
+def which_set(frames: Frames) -> str:
+    """Say which examples are counted."""
+    if frames.has_validation:
+        return say("On the validation set.")
+    return say("On the training set.")
+
+
 def confusion_panel(frames: Frames, title: str = "", cell_names: Sequence[str] = ()) -> Panel:
     """Draw the confusion matrix, with a row for each actual class. Cells may have names, as TP."""
     counts = confusion_counts(frames)
@@ -55,14 +62,10 @@ def confusion_panel(frames: Frames, title: str = "", cell_names: Sequence[str] =
         marks.append(Text(predicted, -actual, Each(texts), bold=K <= 4, hover=None))
     across = [(float(k), shortened(name, max(2, 24 // K))) for k, name in enumerate(classes)]
     down = [(float(-k), shortened(name, 10)) for k, name in enumerate(classes)]
-    if frames.has_validation:
-        note = say("On the validation set.")
-    else:
-        note = say("On the training set.")
     return Panel(
         title or say("Confusion matrix"),
         marks,
         Axis(say("predicted class"), (-0.5, K - 0.5), ticks=across),
         Axis(say("actual class"), (0.5 - K, 0.5), ticks=down),
-        note=note,
+        note=which_set(frames),
     )

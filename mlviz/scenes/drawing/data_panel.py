@@ -21,7 +21,7 @@ from mlviz.player.marks import (
 from mlviz.player.scene import Action, Axis, Panel
 from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import span
-from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.plane import Plane, rings
 from mlviz.scenes.drawing.projection import Projection
 from mlviz.words import say, sentences
 
@@ -199,9 +199,7 @@ class DataPicture:
         """Return a ring round each drawn example that is misclassified."""
         predictions = predictions_from(self.frames.fits, self.drawn_scores)
         is_wrong = predictions != self.data.y[self.plane.drawn]
-        sizes = Each(np.where(is_wrong, 17, 0).astype(np.uint8))
-        label = say("misclassified")
-        return Points(*self.places, size=sizes, hollow=True, color="alert", label=label, hover=None)
+        return rings(self.places, is_wrong, say("misclassified"), size=17)
 
     @cached_property
     def _grid_predictions(self) -> Array:

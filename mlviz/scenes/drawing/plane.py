@@ -7,8 +7,19 @@ from typing import Any
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+from mlviz.data.edits import snap
 from mlviz.learn.run import Array
-from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Field, Line, Mark, Numbers, Points
+from mlviz.player.marks import (
+    CLASS_COLORS,
+    CLASS_SHAPES,
+    Color,
+    Each,
+    Field,
+    Line,
+    Mark,
+    Numbers,
+    Points,
+)
 from mlviz.player.scene import Action, Axis, Panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.contours import level_lines, moving_level_lines
@@ -21,6 +32,18 @@ GOLDEN_RATIO = 0.6180339887498949
 def shortened(name: str, most: int) -> str:
     """Cut a name to at most so many characters."""
     return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def rings(
+    places: tuple[Numbers, Numbers],
+    is_ringed: Array,
+    label: str,
+    color: Color = "alert",
+    size: int = 19,
+) -> Points:
+    """Ring some of the examples at `places`. `is_ringed` is (frames, examples)."""
+    sizes = Each(np.where(is_ringed, size, 0).astype(np.uint8))
+    return Points(*places, size=sizes, hollow=True, color=color, label=label, hover=None)
 
 
 class Plane:
@@ -99,6 +122,15 @@ class Plane:
         if self.data.m <= MOST_DRAWN:
             return ""
         return say("{some} of the {m:,} examples are drawn.", some=MOST_DRAWN, m=self.data.m)
+
+    def heights_by_class(self, spread: float) -> Array:
+        """Return a height for each drawn example: its class, jittered so that few overlap."""
+        jitter = np.abs(self.priority[self.drawn]) - 0.5
+        return np.asarray(self.data.y[self.drawn] + spread * jitter)
+
+    def snapped(self, x: float, y: float) -> list[float]:
+        """Round a place under the pointer to about a thousandth of each axis."""
+        return [snap(x, np.ptp(self.x.range)), snap(y, np.ptp(self.y.range))]
 
     @cached_property
     def _mean(self) -> Array:

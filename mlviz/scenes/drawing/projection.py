@@ -127,6 +127,11 @@ class Projection:
         """Keep scores in the window, and round them away from 0, so that none changes side."""
         left, right = self.x.range
         width = right - left
-        grain = 2.0 ** np.floor(np.log2(width / GRAINS))
         kept = np.nan_to_num(scores).clip(left + 0.012 * width, right - 0.012 * width)
-        return np.asarray(np.sign(kept) * np.ceil(np.abs(kept) / grain) * grain)
+        return rounded_from_zero(kept, width / GRAINS)
+
+
+def rounded_from_zero(values: Array, precision: float) -> Array:
+    """Round away from 0, to multiples of the largest power of two that is within `precision`."""
+    grain = 2.0 ** np.floor(np.log2(precision))
+    return np.asarray(np.sign(values) * np.ceil(np.abs(values) / grain) * grain)

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlviz.learn.run import Array
 from mlviz.models.frames import Frames, parameters_of
 from mlviz.models.predictor import Predictor
 from mlviz.player.scene import Notice, Panel, Scene, Timeline
 from mlviz.scenes.drawing import captions as standard
+from mlviz.scenes.drawing.curves import usual_metric
 from mlviz.scenes.drawing.findings import notice_of
 from mlviz.scenes.drawing.timelines import timeline_of
 from mlviz.words import sentences
@@ -97,12 +99,17 @@ def history_of(frames: Frames) -> dict[str, ArrayLike]:
         if fit.is_supervised:
             history |= _scores(frames)
     if thetas is not None and thetas.ndim == 2:
-        history |= {f"theta{j}": column for j, column in enumerate(thetas.T)}
+        history |= theta_columns(thetas)
     return history
 
 
+def theta_columns(thetas: Array) -> dict[str, Array]:
+    """Return a column of the history for each θⱼ."""
+    return {f"theta{j}": column for j, column in enumerate(thetas.T)}
+
+
 def _scores(frames: Frames) -> dict[str, Any]:
-    metric = "accuracy" if frames.data.classes else "mse"
+    metric = usual_metric(frames)
     scores = {metric: frames.training(metric)}
     if frames.has_validation:
         scores[f"heldout_{metric}"] = frames.validation(metric)

@@ -1,5 +1,7 @@
 """The timeline of some `Frames`: beside the scrubber, and as the axis of a chart."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from mlviz.learn.run import Array
@@ -56,6 +58,16 @@ def timeline_of(frames: Frames) -> Timeline:
         return step_timeline(frames.places)
     rest = frames.places[frames.rest]
     return value_timeline(symbol_of(frames.over), frames.places, rest, frames.over)
+
+
+def steps_called(label: str, name: str = "step") -> Callable[[Frames], Timeline]:
+    """Make a `timeline` for steps with a name of their own. `label` is as in `step_timeline`."""
+    return lambda frames: step_timeline(frames.places, name, label)
+
+
+def setting_timeline(frames: Frames, labels: Sequence[str]) -> Timeline:
+    """Return a timeline over the frames' setting, with a label of the view's own for each."""
+    return Timeline(frames.over, frames.places.tolist(), labels, frames.rest, frames.over)
 
 
 def timeline_axis(frames: Frames, label: str = "") -> Axis:

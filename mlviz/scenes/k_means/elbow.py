@@ -7,6 +7,7 @@ from mlviz.models.frames import over_values
 from mlviz.models.k_means import silhouette_sample, silhouettes
 from mlviz.player.marks import Mark, Points
 from mlviz.player.scene import Scene
+from mlviz.scenes.drawing.captions import distances_note
 from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.scene import scene_of
@@ -43,7 +44,7 @@ def elbow(s: Settings, data: Dataset) -> Scene:
     picture = panels.picture_of(frames)
     centres = panels.centre_marks(picture)
     drawn = [
-        picture.panel(say("Clusters"), over=centres, note=panels.scaling_note(s.scale)),
+        picture.panel(say("Clusters"), over=centres, note=distances_note(s.scale)),
         timeline_panel(frames, say("Cost: look for an elbow"), costs, cost_axis),
         timeline_panel(
             frames,

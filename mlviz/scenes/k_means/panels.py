@@ -62,11 +62,6 @@ def labels_panel(picture: DataPicture) -> Panel:
     return replace(panel, note=Spoiler(note), editable=False, row_at=None, place_of=None)
 
 
-def scaling_note(is_scaled: bool) -> str:
-    """Say in which units distances are measured, if not in the data's own."""
-    return say("Distances are measured on standardised features.") if is_scaled else ""
-
-
 def result_of(fit: Fit[Centres]) -> dict[str, Any]:
     """Return the final centres, and the cluster of each training example, counted from 0."""
     return {"centres": fit.learned.own[-1], "labels": fit.learned.run.labels}

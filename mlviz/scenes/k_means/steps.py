@@ -3,13 +3,13 @@
 import numpy as np
 
 from mlviz.data.dataset import Dataset
-from mlviz.data.edits import snap
 from mlviz.learn.run import Array
 from mlviz.models import training
-from mlviz.models.frames import MOST_FRAMES, Frames, thin
+from mlviz.models.frames import MOST_FRAMES, Frames, of_records, thin
 from mlviz.models.k_means import HalfSteps, half_steps, held_against_other_starts
 from mlviz.player.marks import CLASS_COLORS, CLASS_SHAPES, Each, Line, Mark, Points, Segments
 from mlviz.player.scene import Action, Changes, Panel, Scene, Timeline
+from mlviz.scenes.drawing.captions import distances_note
 from mlviz.scenes.drawing.charts import Curve
 from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.data_panel import DataPicture
@@ -27,7 +27,7 @@ def assign_and_move(s: Settings, data: Dataset) -> Scene:
     """Show a run. Step t assigns at t − ½ on the timeline, and moves at t."""
     fit = training.fit(started_model_of(s, data), data.train)
     halves = thin(2 * len(fit.steps) - 1, MOST_FRAMES)
-    frames = Frames(data, [fit] * len(halves), halves // 2, halves / 2, len(halves) - 1).drafted()
+    frames = of_records(fit, halves // 2, halves / 2, data)
     picture = panels.picture_of(frames)
     run = half_steps(fit, data.X[picture.plane.drawn])
     shown = frames.own_part(halves)
@@ -93,7 +93,7 @@ def _clusters_panel(s: Settings, picture: DataPicture, labels: Array) -> Panel:
         say("Clusters"),
         under=[_spokes(picture, labels, x[frames.records], y[frames.records])],
         over=[*paths, starts, *panels.centre_marks(picture)],
-        note=panels.scaling_note(s.scale),
+        note=distances_note(s.scale),
         action=_drag_a_start(s, picture) if frames.data.drawable else None,
         color=("muted", *CLASS_COLORS),
         shape=("circle", *CLASS_SHAPES),
@@ -126,8 +126,7 @@ def _drag_a_start(s: Settings, picture: DataPicture) -> Action:
 
     def start_at(x: float, y: float, handle: int) -> Changes:
         moved = start.copy()
-        place = [snap(x, np.ptp(plane.x.range)), snap(y, np.ptp(plane.y.range))]
-        moved[handle] = place[: plane.data.n]
+        moved[handle] = plane.snapped(x, y)[: plane.data.n]
         return {"start": [float(f"{value:.8g}") for value in moved.ravel()]}
 
     return Action(say("Drag a ring to start that centre elsewhere."), start_at)

@@ -17,7 +17,7 @@ from mlviz.scenes.drawing.curves import cost_panel
 from mlviz.scenes.drawing.findings import notice_of
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.residuals import residuals_panel, training_rows
-from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.scene import scene_of, theta_columns
 from mlviz.scenes.drawing.step_table import listing_note
 from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings
@@ -58,7 +58,7 @@ def fit(s: Settings, data: Dataset) -> Scene:
         with_scores=frames.has_validation,
         with_ending=not is_solved,
         result=result,
-        history=solving.history_of(fit.learned.own),
+        history=theta_columns(fit.learned.own),
         notice=lambda _: _notice(fit),
     )
 

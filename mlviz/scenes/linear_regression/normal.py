@@ -15,7 +15,7 @@ from mlviz.scenes.drawing.captions import ending_sentence
 from mlviz.scenes.drawing.cost_map import CostMap, floor_line, weights_pair
 from mlviz.scenes.drawing.equation import answer_panel, design_panel, system_panel
 from mlviz.scenes.drawing.findings import notice_of
-from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.scene import scene_of, theta_columns
 from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.words import Spoiler, say, sentences
@@ -61,7 +61,7 @@ def normal(s: Settings, data: Dataset) -> Scene:
         with_scores=False,
         with_ending=False,
         result=result,
-        history=solving.history_of(chosen.learned.own),
+        history=theta_columns(chosen.learned.own),
         notice=lambda _: notice_of(descent),
     )
 

@@ -16,7 +16,7 @@ from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.cost_map import CostMap, weights_pair
 from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.findings import explain, notice_of_short_run
-from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.scene import scene_of, theta_columns
 from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.words import Spoiler, say, sentences
@@ -57,7 +57,7 @@ def scaling(s: Settings, data: Dataset) -> Scene:
         with_scores=False,
         with_ending=False,
         result={**outcome(chosen), "raw": outcome(raw), "standardised": outcome(scaled)},
-        history=solving.history_of(chosen.learned.own),
+        history=theta_columns(chosen.learned.own),
         notice=lambda _: _notice(s, raw, scaled),
     )
 

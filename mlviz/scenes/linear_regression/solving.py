@@ -5,7 +5,6 @@ from typing import Any
 
 from mlviz.data.dataset import Dataset
 from mlviz.homework.assignment import Assignment, assignment_of
-from mlviz.learn.run import Array
 from mlviz.models.contract import Fit
 from mlviz.models.mapped import only_columns, with_columns
 from mlviz.models.ridge import Descent, Ridge
@@ -48,11 +47,6 @@ def on_the_data(s: Settings, fit: Fit[Any], data: Dataset) -> Fit[Any]:
 def result_of(fit: Fit[Descent]) -> dict[str, Any]:
     """Return what `result` says of a fit, with its condition number."""
     return {**fit.learned.summary, "condition": fit.learned.landscape.condition}
-
-
-def history_of(thetas: Array) -> dict[str, Array]:
-    """Return a column for each θⱼ, the weight of any copied feature included."""
-    return {f"theta{j}": column for j, column in enumerate(thetas.T)}
 
 
 def assignment(s: Settings, data: Dataset) -> Assignment:

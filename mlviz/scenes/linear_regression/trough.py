@@ -28,7 +28,7 @@ from mlviz.scenes.drawing.cost_map import (
 from mlviz.scenes.drawing.equation import system_panel
 from mlviz.scenes.drawing.findings import notice_of
 from mlviz.scenes.drawing.penalties import penalties
-from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.scene import scene_of, theta_columns
 from mlviz.scenes.linear_regression import solving
 from mlviz.scenes.linear_regression.settings import Settings
 from mlviz.words import say, sentences
@@ -90,7 +90,7 @@ def trough(s: Settings, data: Dataset) -> Scene:
         captions=[_caption(s, fits[lam]) for lam in frames.places.tolist()],
         with_scores=frames.has_validation,
         result={"theta": fits[s.lam].learned.own[0]},
-        history=solving.history_of(np.array([fit.learned.own[0] for fit in fits.values()])),
+        history=theta_columns(np.array([fit.learned.own[0] for fit in fits.values()])),
         notice=lambda fit: notice_of(fits[fit.model.lam]),
     )
 

@@ -17,6 +17,7 @@ from mlviz.player.scene import Axis, Panel, Scene, Timeline
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.timelines import setting_timeline
 from mlviz.scenes.logistic_regression.one_feature import on_first_feature, with_points
 from mlviz.scenes.logistic_regression.panels import MOST_MOVING, PROBABILITY_TICKS, examples
 from mlviz.scenes.logistic_regression.settings import FAR, Settings
@@ -47,8 +48,7 @@ def far_point(s: Settings, full: Dataset) -> Scene:
     panels, layout = with_points([main, *outputs], LAYOUT, full, LAYOUT)
 
     def timeline(some: Frames) -> Timeline:
-        places = some.places.tolist()
-        return Timeline("far", places, [_label(refit_at[p]) for p in places], some.rest, "far")
+        return setting_timeline(some, [_label(refit_at[place]) for place in some.places.tolist()])
 
     chosen = refit_at[s.far]
     return scene_of(

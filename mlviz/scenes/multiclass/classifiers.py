@@ -11,7 +11,7 @@ from mlviz.data.shown import key_of
 from mlviz.errors import refuse_over
 from mlviz.models import training
 from mlviz.models.contract import Fit
-from mlviz.models.frames import Frames, of_run, thin
+from mlviz.models.frames import Frames, of_records, of_run, thin
 from mlviz.models.multiclass import Classifiers
 from mlviz.player.scene import Fix, Notice, Scene
 from mlviz.scenes.drawing.confusion import confusion_counts, confusion_panel
@@ -83,8 +83,7 @@ def _frames(s: Settings, data: Dataset) -> Frames:
     most = int(np.clip(MOST_SCORES / (data.m * len(learned.fits)), 2, MOST_FRAMES))
     if len(records) > most:
         records = records[np.linspace(0, len(records) - 1, most).round().astype(int)]
-    fits = [fit] * len(records)
-    return Frames(data, fits, records, fit.steps[records], len(records) - 1).drafted()
+    return of_records(fit, records, fit.steps[records], data)
 
 
 def _layout(small: int) -> str:

@@ -2,13 +2,11 @@
 
 from math import ceil, sqrt
 
-import numpy as np
-
 from mlviz.learn.features import fit_scaler
 from mlviz.models.frames import Frames
-from mlviz.player.marks import Each, Field, Mark, Text
+from mlviz.player.marks import Mark, Text
 from mlviz.player.scene import Axis, Panel
-from mlviz.scenes.drawing.images import as_images
+from mlviz.scenes.drawing.images import as_images, weights_tile
 from mlviz.scenes.multiclass.probe import names_of
 from mlviz.scenes.multiclass.settings import Settings
 from mlviz.scenes.multiclass.window import class_weights
@@ -33,20 +31,10 @@ def images_panel(s: Settings, frames: Frames) -> Panel:
     marks: list[Mark] = []
     for k, name in enumerate(names):
         row, column = divmod(k, columns)
-        bottom = -(row + 1) * CELL_HEIGHT
-        largest = float(np.abs(images[-1, k]).max()) or 1.0
+        top = 0.95 - (row + 1) * CELL_HEIGHT
         marks += [
-            Field(
-                Each(images[:, k]),
-                (column + 0.05, column + 0.95),
-                (bottom + 0.05, bottom + 0.95),
-                low=-largest,
-                high=largest,
-                smooth=False,
-                tile=True,
-                hover=say("weight for {name}", name=name),
-            ),
-            Text(column + 0.5, bottom + 0.95, name, dy=0.7, bold=True, room=0.95, hover=None),
+            weights_tile(images[:, k], column, top, say("weight for {name}", name=name)),
+            Text(column + 0.5, top, name, dy=0.7, bold=True, room=0.95, hover=None),
         ]
     return Panel(
         say("Each class's weights"),

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.data.edits import snap
 from mlviz.learn.features import with_bias
 from mlviz.learn.multiclass import decide
 from mlviz.learn.run import Array
@@ -12,7 +11,7 @@ from mlviz.models.frames import Frames
 from mlviz.player.marks import CLASS_COLORS, Each, Line, Mark, Points
 from mlviz.player.scene import Action, Changes, Panel
 from mlviz.scenes.drawing import halfplanes
-from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.plane import Plane, rings
 from mlviz.scenes.multiclass import regions
 from mlviz.scenes.multiclass.members import members_note
 from mlviz.scenes.multiclass.probe import Probe
@@ -37,7 +36,7 @@ def together_panel(s: Settings, frames: Frames, window: Window, probe: Probe) ->
         over.insert(0, _mistakes(frames, plane))
 
     def probe_at(across: float, up: float, handle: int) -> Changes:
-        place = [snap(across, np.ptp(plane.x.range)), snap(up, np.ptp(plane.y.range))]
+        place = plane.snapped(across, up)
         if data.n > 2:
             return {"probe": place, "axes": s.axes}
         return {"probe": place}
@@ -96,6 +95,4 @@ def _mistakes(frames: Frames, plane: Plane) -> Points:
     data = frames.data
     is_wrong = frames.predict(data.X[plane.drawn]) != data.y[plane.drawn]
     x, y = plane.places[plane.drawn].T
-    sizes = Each(np.where(is_wrong, 17, 0).astype(np.uint8))
-    label = say("misclassified")
-    return Points(x, y, size=sizes, hollow=True, color="alert", label=label, hover=None)
+    return rings((x, y), is_wrong, say("misclassified"), size=17)

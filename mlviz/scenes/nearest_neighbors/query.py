@@ -1,6 +1,7 @@
 """The query: a place in the picture, its nearest neighbours and their vote."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -8,8 +9,9 @@ from mlviz.errors import SettingError
 from mlviz.learn.nearest_neighbours import votes
 from mlviz.learn.run import Array
 from mlviz.models.frames import Frames
-from mlviz.player.marks import CLASS_COLORS, Boxes, Each, Line, Mark, Points, Segments, Table, Text
-from mlviz.player.scene import Action, Axis, Changes, Panel
+from mlviz.player.marks import CLASS_COLORS, Each, Line, Mark, Points, Segments, Table
+from mlviz.player.scene import Action, Changes, Panel
+from mlviz.scenes.drawing.bars import bars_panel
 from mlviz.scenes.drawing.charts import span
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane, shortened
@@ -96,24 +98,15 @@ def votes_panel(frames: Frames, query: Query) -> Panel:
     train = frames.fit.train
     nearest_first = dict.fromkeys([*train.y[query.neighbours], *range(len(train.classes))])
     shown = np.sort(list(nearest_first)[:MOST_BARS])
-    y = -np.arange(len(shown), dtype=float)
+    names = [shortened(train.classes[k], 14) for k in shown]
     counts = query.votes[:, shown]
     shares = Each(counts / query.ks[:, None])
-    marks = [
-        Boxes(0, y - 0.35, shares, y + 0.35, color=CLASS_COLORS, group=shown, hover=None),
-        Text(
-            shares, y, Each(counts.astype(str).tolist()), align="left", dx=0.4, size=1.3, bold=True
-        ),
-    ]
-    names = [(place, shortened(train.classes[k], 14)) for place, k in zip(y, shown, strict=True)]
-    note = say("The {n} nearest classes are shown.", n=MOST_BARS)
-    return Panel(
-        say("Votes"),
-        marks,
-        Axis("", (0, 1.2), ticks=[]),
-        Axis("", (y[-1] - 0.6, 0.6), ticks=names),
-        note=note if len(train.classes) > MOST_BARS else "",
-    )
+    written = Each(counts.astype(str).tolist())
+    look: dict[str, Any] = {"color": CLASS_COLORS, "group": shown, "hover": None}
+    panel = bars_panel(say("Votes"), names, shares, written, reach=1.2, text_size=1.3, **look)
+    if len(train.classes) > MOST_BARS:
+        return replace(panel, note=say("The {n} nearest classes are shown.", n=MOST_BARS))
+    return panel
 
 
 def neighbours_panel(frames: Frames, query: Query) -> Panel:

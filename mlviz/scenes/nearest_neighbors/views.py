@@ -7,6 +7,7 @@ from mlviz.models import training
 from mlviz.models.frames import Frames, of_fits
 from mlviz.models.nearest_neighbours import NearestNeighbours
 from mlviz.player.scene import Scene
+from mlviz.scenes.drawing.captions import distances_note
 from mlviz.scenes.drawing.charts import Curve
 from mlviz.scenes.drawing.curves import metric_panel, share_axis, timeline_panel
 from mlviz.scenes.drawing.data_panel import DataPicture
@@ -32,7 +33,7 @@ def vote(s: Settings, data: Dataset) -> Scene:
     picture = vote_picture(frames, "features")
     query = query_at(s.query, frames, picture.plane)
     panels = [
-        query_panel(picture, query, say("Predicted class"), _units_note(s.scale)),
+        query_panel(picture, query, say("Predicted class"), distances_note(s.scale)),
         votes_panel(frames, query),
         neighbours_panel(frames, query),
     ]
@@ -47,7 +48,7 @@ def vote(s: Settings, data: Dataset) -> Scene:
 def choosing_k(s: Settings, data: Dataset) -> Scene:
     """Show the regions beside the accuracy, as k grows."""
     frames = over_k(model_of(s), data, ODD_KS)
-    picture = vote_picture(frames).panel(say("Share of the vote"), note=_units_note(s.scale))
+    picture = vote_picture(frames).panel(say("Share of the vote"), note=distances_note(s.scale))
     return scene_of(frames, [picture, metric_panel(frames)])
 
 
@@ -86,7 +87,3 @@ def over_k(model: NearestNeighbours, data: Dataset, usual: list[int], models: in
     each = replace(model, k=ks[-1]).work_of_a_query(train.m, train.n, len(train.classes))
     training.afford(models * queries * each, say("Use fewer examples or features."))
     return of_fits(model.at_each_k(ks, train), "k", ks, data, ks.index(model.k))
-
-
-def _units_note(scale: bool) -> str:
-    return say("Distances are measured on standardised features.") if scale else ""

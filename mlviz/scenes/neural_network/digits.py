@@ -14,6 +14,7 @@ from mlviz.learn.run import Array
 from mlviz.models.frames import Frames
 from mlviz.player.marks import Boxes, Each, Field, Mark, Text
 from mlviz.player.scene import Action, Axis, Changes, Panel, Scene
+from mlviz.scenes.drawing.images import as_images, weights_tile
 from mlviz.scenes.neural_network.settings import Settings
 from mlviz.scenes.neural_network.training import loss_panel, train, training_scene
 from mlviz.words import Spoiler, say, sentences
@@ -49,38 +50,24 @@ def digits(s: Settings, _: Dataset) -> Scene:
     return training_scene(s, frames, panels, layout, result)
 
 
-def _images(pixels: Array) -> Array:
-    """Fold (..., 64) into (..., 8, 8), with the lowest row first."""
-    return pixels.reshape(*pixels.shape[:-1], 8, 8)[..., ::-1, :]
-
-
 def _digit(pixels: Array, x: tuple[float, float], y: tuple[float, float]) -> Field:
-    return Field(_images(pixels), x, y, scale="heat", smooth=False, tile=True, hover=say("ink"))
+    image = as_images(pixels, "rows")
+    return Field(image, x, y, scale="heat", smooth=False, tile=True, hover=say("ink"))
 
 
 def _weights(s: Settings, frames: Frames) -> Panel:
     """Draw the weights into each unit of the second layer as an image."""
     learned = frames.fit.learned
     first_Theta = learned.wired.shape.matrices(learned.thetas[frames.records])[0]
-    weights = first_Theta[..., 1:]
-    units = weights.shape[1]
+    images = as_images(first_Theta[..., 1:], "rows")
+    units = images.shape[1]
     shown = min(units, MOST_IMAGES)
     columns = int(np.ceil(np.sqrt(shown)))
     marks = []
     for unit in range(shown):
         row, column = divmod(unit, columns)
-        largest = float(np.abs(weights[-1, unit]).max()) or 1.0
-        image = Field(
-            Each(_images(weights[:, unit])),
-            (column + 0.05, column + 0.95),
-            (-row - 0.95, -row - 0.05),
-            low=-largest,
-            high=largest,
-            smooth=False,
-            tile=True,
-            hover=say("weight into unit {unit}", unit=unit + 1),
-        )
-        marks.append(image)
+        hover = say("weight into unit {unit}", unit=unit + 1)
+        marks.append(weights_tile(images[:, unit], column, -row - 0.05, hover))
     title = say("Each hidden unit's weights") if s.layers else say("Each output's weights")
     note = say("Orange is positive, and blue negative.")
     if shown < units:

@@ -13,6 +13,7 @@ from mlviz.player.marks import Each, Line, Mark, Numbers
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.projection import rounded_from_zero
 from mlviz.scenes.neural_network.settings import Settings
 from mlviz.scenes.neural_network.training import (
     loss_panel,
@@ -82,9 +83,8 @@ def _guide(x: Numbers, y: Numbers) -> Line:
 def _snapped(values: Array, axis: Axis) -> Array:
     """Keep values near the window, and round them away from 0, so that none changes side."""
     low, high = axis.range
-    grain = 2.0 ** np.floor(np.log2((high - low) / GRAINS))
     kept = np.nan_to_num(values).clip(2 * low - high, 2 * high - low)
-    return np.asarray(np.sign(kept) * np.ceil(np.abs(kept) / grain) * grain)
+    return rounded_from_zero(kept, (high - low) / GRAINS)
 
 
 def _regression_panel(title: str, inputs: DataPicture) -> Panel:

@@ -19,6 +19,7 @@ from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.projection import Projection
 from mlviz.scenes.drawing.repeats import histogram_panel, measured
 from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.timelines import setting_timeline
 from mlviz.scenes.neural_network.settings import Settings, network_of
 from mlviz.scenes.neural_network.training import plane_of, result_of
 from mlviz.words import Spoiler, say, sentences
@@ -72,8 +73,7 @@ def restarts(s: Settings, data: Dataset) -> Scene:
 
 
 def _timeline(frames: Frames) -> Timeline:
-    runs = frames.places.tolist()
-    return Timeline("run", runs, [say("run {run}", run=run) for run in runs], frames.rest, "run")
+    return setting_timeline(frames, [say("run {run}", run=run) for run in frames.places.tolist()])
 
 
 def _networks(picture: DataPicture) -> Panel:

@@ -16,7 +16,7 @@ from mlviz.player.scene import Action, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for
 from mlviz.scenes.drawing.curves import metric_panel, timeline_panel
 from mlviz.scenes.drawing.plane import Plane
-from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.scene import scene_of, theta_columns
 from mlviz.scenes.neural_network.diagnosis import diagnose
 from mlviz.scenes.neural_network.settings import Settings, network_of
 from mlviz.words import say
@@ -137,6 +137,4 @@ def _history(frames: Frames) -> dict[str, Array]:
     for name, values in measures.items():
         history[name] = np.full(len(steps), np.nan)
         history[name][rows_with_a_frame] = values
-    for j, weight in enumerate(learned.wired.to_own_units(run.thetas).T):
-        history[f"theta{j}"] = weight
-    return history
+    return history | theta_columns(learned.wired.to_own_units(run.thetas))

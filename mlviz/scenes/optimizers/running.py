@@ -21,6 +21,7 @@ from mlviz.models.sigmoid import Sigmoid, class_probabilities
 from mlviz.models.terms import Terms
 from mlviz.models.training import afford
 from mlviz.progress import in_turn
+from mlviz.scenes.drawing.scene import theta_columns
 from mlviz.scenes.optimizers.cost import cost_of
 from mlviz.scenes.optimizers.settings import Settings, in_front, methods_of, uses_data
 from mlviz.words import say
@@ -96,9 +97,8 @@ def history_of(J: Cost, runs: Mapping[str, Run]) -> dict[str, Array]:
     steps = np.arange(max(run.steps for run in runs.values()) + 1)
     history = {"step": steps}
     for method, run in runs.items():
-        thetas = J.scaler.to_own_units(run.thetas).T
         columns = {"cost": run.costs, "evaluations": run.evaluations}
-        columns |= {f"theta{j}": column for j, column in enumerate(thetas)}
+        columns |= theta_columns(J.scaler.to_own_units(run.thetas))
         prefix = f"{method}_" if len(runs) > 1 else ""
         rows = np.minimum(steps, run.steps)
         history |= {prefix + name: column[rows] for name, column in columns.items()}

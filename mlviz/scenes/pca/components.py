@@ -18,7 +18,7 @@ from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curve_marks, span
 from mlviz.scenes.drawing.curves import share_axis
 from mlviz.scenes.drawing.findings import notice_of
-from mlviz.scenes.drawing.images import as_images
+from mlviz.scenes.drawing.images import as_images, tile
 from mlviz.scenes.drawing.plane import Plane, shortened
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.timelines import axis_over
@@ -210,20 +210,14 @@ def _images_panel(frames: Frames, order: str) -> Panel:
         marks.append(Text(0.05, top, name, align="left", dy=0.7, bold=True, hover=None))
     for i, original in enumerate(originals):
         marks += [
-            _tile(original, 0, i, **grey),
-            _tile(Each(rebuilt[:, i]), 1, i, **grey),
-            _tile(Each(original - rebuilt[:, i]), 2, i, **signed),
+            tile(original, i, 0, **grey),
+            tile(Each(rebuilt[:, i]), i, -ROW_HEIGHT, **grey),
+            tile(Each(original - rebuilt[:, i]), i, -2 * ROW_HEIGHT, **signed),
         ]
     across = Axis("", (0, len(X)))
     up = Axis("", (0.3 - 3 * ROW_HEIGHT, 0.3))
     title = say("Examples rebuilt from k components")
     return Panel(title, marks, across, up, axes=False, equal=True)
-
-
-def _tile(image: Array | Each, row: int, column: int, **look: Any) -> Field:
-    top = -row * ROW_HEIGHT
-    across = (column + 0.05, column + 0.95)
-    return Field(image, across, (top - 0.9, top), smooth=False, tile=True, **look)
 
 
 def _component_image(frames: Frames, order: str) -> Panel:

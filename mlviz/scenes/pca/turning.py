@@ -8,6 +8,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.frames import Frames, of_fits
+from mlviz.models.mapped import standardised
 from mlviz.models.pca import Lines, unit_vectors
 from mlviz.models.predictor import Predictor
 from mlviz.player.marks import Each, Line, Mark, Points, Segments
@@ -16,6 +17,7 @@ from mlviz.scenes.drawing.charts import Curve, axis_for, curves_panel
 from mlviz.scenes.drawing.findings import notice_of
 from mlviz.scenes.drawing.plane import Plane
 from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.timelines import setting_timeline
 from mlviz.scenes.pca.components import result_of, scree, scree_panel
 from mlviz.scenes.pca.settings import Settings, model_of
 from mlviz.words import Spoiler, say, sentences
@@ -64,8 +66,7 @@ def turning_line(s: Settings, data: Dataset) -> Scene:
 
 
 def _timeline(frames: Frames) -> Timeline:
-    angles = frames.places.tolist()
-    return Timeline("angle", angles, [f"{num(a)}°" for a in angles], frames.rest, "angle")
+    return setting_timeline(frames, [f"{num(angle)}°" for angle in frames.places.tolist()])
 
 
 def _caption(along: float, away: float) -> str:
@@ -86,9 +87,8 @@ def _line_panel(frames: Frames, lines: Lines, is_scaled: bool) -> Panel:
     scaler = frames.fit.learned.scaler
     mean = np.zeros(2) if is_scaled else scaler.mean[:2]
     if is_scaled:
-        extent = np.vstack([scaler(data.extent[:-1].T).T, data.extent[-1]])
-        names = tuple(say("{name}, standardised", name=name) for name in data.features)
-        data = replace(data, X=scaler(data.X), extent=extent, features=names)
+        names = [say("{name}, standardised", name=name) for name in data.features]
+        data = standardised(data, scaler, names)
     plane = Plane(data, equal=True)
     reach = np.ptp(plane.x.range) + np.ptp(plane.y.range)
 

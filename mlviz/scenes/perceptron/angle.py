@@ -6,11 +6,12 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
-from mlviz.learn.features import Scaler, fit_scaler, with_bias
+from mlviz.learn.features import fit_scaler, with_bias
 from mlviz.learn.perceptron import count_mistakes
 from mlviz.learn.run import Array
 from mlviz.learn.turning import angle_from
 from mlviz.models.frames import Frames
+from mlviz.models.mapped import standardised
 from mlviz.player.marks import Each, Line, Mark, Notes, Points, Segments, Text
 from mlviz.player.scene import Action, Changes, Panel, Scene, Timeline
 from mlviz.scenes.drawing import halfplanes
@@ -31,7 +32,10 @@ def angle(s: Settings, data: Dataset) -> Scene:
     """Slide the boundary of a unit w. With feature scaling, the picture is of scaled features."""
     own = in_a_plane(data)
     scaler = fit_scaler(own.train.X, s.scale)
-    drawn = _standardised(own, scaler) if s.scale else own
+    drawn = own
+    if s.scale:
+        names = [say("{name} (scaled)", name=name) if name else "" for name in own.features]
+        drawn = standardised(own, scaler, names)
     train = drawn.train
     X = with_bias(train.X)
     y = 2 * train.y - 1
@@ -97,12 +101,6 @@ def _caption(bias: float, mistakes: int) -> str:
             away=num(abs(bias)),
         )
     return sentences(place, say_count("{n:,} mistake.", "{n:,} mistakes.", mistakes))
-
-
-def _standardised(data: Dataset, scaler: Scaler) -> Dataset:
-    names = tuple(name and say("{name} (scaled)", name=name) for name in data.features)
-    extent = np.vstack([scaler(data.extent[:2].T).T, data.extent[-1]])
-    return replace(data, X=scaler(data.X), features=names, extent=extent)
 
 
 def _nearest_example(probe: tuple[float, ...], train: Dataset) -> int:

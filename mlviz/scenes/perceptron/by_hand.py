@@ -7,12 +7,12 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.features import with_bias
 from mlviz.learn.run import Array
-from mlviz.models.frames import Frames
+from mlviz.models.frames import Frames, of_records
 from mlviz.models.mapped import only_columns
 from mlviz.models.perceptron import with_weights
-from mlviz.player.marks import Each, Mark, Points
+from mlviz.player.marks import Mark
 from mlviz.player.scene import Panel
-from mlviz.scenes.drawing.plane import Plane
+from mlviz.scenes.drawing.plane import Plane, rings
 from mlviz.words import say, sentences
 
 MOST_RINGED = 150
@@ -34,8 +34,8 @@ def in_a_plane(data: Dataset) -> Dataset:
 def frames_of(weights: Array, data: Dataset, over: str, places: Array, rest: int) -> Frames:
     """Make a frame for each (w₀, w₁, w₂), with no weight on any other feature."""
     padded = np.pad(weights, [(0, 0), (0, data.n)])[:, : data.n + 1]
-    fits = [with_weights(padded, data.train)] * len(weights)
-    return Frames(data, fits, np.arange(len(weights)), places, rest, over).drafted()
+    fit = with_weights(padded, data.train)
+    return of_records(fit, np.arange(len(weights)), places, data, rest, over)
 
 
 def for_all_features(panel: Panel, data: Dataset) -> Panel:
@@ -54,5 +54,4 @@ def mistake_rings(plane: Plane, weights: Array) -> list[Mark]:
         return []
     margins = (2 * data.y[examples] - 1) * (weights @ with_bias(data.X[examples]).T)
     x, y = plane.places[examples].T
-    sizes = Each(np.where(margins <= 0, 19, 0))
-    return [Points(x, y, color="alert", size=sizes, hollow=True, hover=None, label=say("mistake"))]
+    return [rings((x, y), margins <= 0, say("mistake"))]

@@ -11,11 +11,11 @@ from mlviz.learn.separation import Overlap, Separator
 from mlviz.models.contract import Fit
 from mlviz.models.frames import Frames, over_steps
 from mlviz.models.perceptron import Weights
-from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
-from mlviz.scenes.drawing.charts import step_timeline
+from mlviz.player.scene import Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.findings import notice_of
 from mlviz.scenes.drawing.plane import MOST_DRAWN
 from mlviz.scenes.drawing.scene import scene_of
+from mlviz.scenes.drawing.timelines import steps_called
 from mlviz.scenes.perceptron.settings import Settings, model_of
 from mlviz.words import Spoiler, later, say, say_count, sentences
 from mlviz.words.numbers import num
@@ -55,7 +55,7 @@ def run_scene(
         result={**_result(learned), **more_results},
         history=history,
         notice=lambda fit: _notice(s, fit),
-        timeline=_timeline,
+        timeline=steps_called(later("update {step:,} of {last:,}"), "update"),
     )
 
 
@@ -68,10 +68,6 @@ def bound_sentence(learned: Weights) -> str:
     if learned.run.weights[0].any():
         return Spoiler(say("From this start, at most {bound} updates.", bound=num(learned.bound)))
     return Spoiler(say("At most R²/ρ² = {bound} updates.", bound=num(learned.bound)))
-
-
-def _timeline(frames: Frames) -> Timeline:
-    return step_timeline(frames.places, "update", later("update {step:,} of {last:,}"))
 
 
 def _mistake_sentences(s: Settings, frames: Frames) -> list[str]:

@@ -9,7 +9,7 @@ from mlviz.data.shown import key_of
 from mlviz.learn.error_analysis import class_means, misleading_features, worst_first
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
-from mlviz.models.frames import Frames
+from mlviz.models.frames import Frames, of_records
 from mlviz.player.marks import Each, Notes, Points, Table
 from mlviz.player.scene import Panel, Scene, Timeline
 from mlviz.progress import tick
@@ -56,8 +56,7 @@ def mistakes(s: Settings, data: Dataset) -> Scene:
 
     places = np.arange(listed.m + 1)
     records = np.zeros_like(places)
-    frames = Frames(data, [fit] * len(places), records, places, min(1, listed.m), "mistake")
-    frames = frames.drafted()
+    frames = of_records(fit, records, places, data, rest=min(1, listed.m), over="mistake")
     picture = picture_of(frames, aspect=1.05)
     title = say("{examples}, at threshold {value}", examples=judged.title, value=num(s.threshold))
     panels = [

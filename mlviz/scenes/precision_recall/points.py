@@ -8,10 +8,10 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.models.frames import Frames
 from mlviz.models.metrics import predictions_from
-from mlviz.player.marks import Color, Each, Mark, Points
+from mlviz.player.marks import Color, Mark
 from mlviz.player.scene import Panel
 from mlviz.scenes.drawing.data_panel import DataPicture
-from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane
+from mlviz.scenes.drawing.plane import MOST_DRAWN, Plane, rings
 from mlviz.scenes.precision_recall.settings import CELLS
 from mlviz.words import say
 
@@ -68,18 +68,11 @@ def points_panel(picture: DataPicture, title: str, ring: str, over: Sequence[Mar
     predicted = predictions_from(picture.frames.fits, picture.drawn_scores)
     is_judged = plane.is_judged[plane.drawn]
     is_ringed = is_judged & np.isin(2 * actual + predicted, cells_of(ring))
-    rings = Points(
-        *picture.places,
-        size=Each(np.where(is_ringed, 19, 0).astype(np.uint8)),
-        hollow=True,
-        color=ring_color(ring),
-        label=say(CELLS[ring]) if ring in CELLS else say("mistakes"),
-        hover=None,
-    )
+    label = say(CELLS[ring]) if ring in CELLS else say("mistakes")
     is_rare = actual == plane.rare
     return picture.panel(
         title,
-        over=[rings, *over],
+        over=[rings(picture.places, is_ringed, label, ring_color(ring)), *over],
         note="" if is_judged.all() else say("The training examples are faint."),
         model=None if picture.projection else [_predicted_sides(picture), picture.boundary()],
         opacity=np.select([~is_judged, is_rare], [0.35, 1], default=0.7),
