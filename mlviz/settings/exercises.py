@@ -36,7 +36,7 @@ class Predict:
     text: str
     options: Mapping[str, str]  # key -> words
     answer: str
-    hints: Mapping[str, str]  # for each wrong key
+    hints: Mapping[str, str]  # for each wrong key; one for the right key is never shown
     working: Sequence[str]
     change: Changes  # offered in one click once it is answered
 

@@ -73,7 +73,7 @@ def _rival(s: Settings, data: Dataset, scene: Scene) -> Predict:
             new=percent(1 - validation.y.mean()),
         )
     ]
-    hints = {key: hint for key in options if key != answer}
+    hints = dict.fromkeys(options, hint)
     return Predict(text, options, answer, hints, working, {"epsilon": 1e-9})
 
 

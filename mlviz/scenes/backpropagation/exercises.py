@@ -73,7 +73,6 @@ def _where_it_shows(s: Settings, data: Dataset, scene: Scene) -> Predict:
         "early": say("That points to how δ is passed back."),
         "all": say("Some derivatives never use the term that has the mistake. Which?"),
     }
-    del hints[checked.pattern]
     working = [check.clue(checked)]
     return Predict(question, options, checked.pattern, hints, working, {"slip": mistake})
 

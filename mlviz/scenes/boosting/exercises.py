@@ -6,17 +6,14 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.models.boosting import AdaBoost
-from mlviz.player.scene import Changes, Scene
+from mlviz.player.scene import Scene
 from mlviz.scenes.boosting.settings import Settings
+from mlviz.scenes.drawing.exercises import draw_size
 from mlviz.settings.exercises import Exercise, Reach, WorkOut
 from mlviz.words import say
 from mlviz.words.numbers import num
 
 ENOUGH_ROUNDS = 300
-
-
-def _draw_size(rng: np.random.Generator) -> Changes:
-    return {"size": int(rng.integers(30, 150))}
 
 
 def _first_mistakes(data: Dataset) -> int:
@@ -83,7 +80,7 @@ def _positive_margin(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings
 
 
 EXERCISES = (
-    Exercise("alpha", "Work out a stump's weight", "dataset=circles", _alpha, 0, draw=_draw_size),
-    Exercise("weight", "Reweight an example", "dataset=circles", _new_weight, 0, draw=_draw_size),
+    Exercise("alpha", "Work out a stump's weight", "dataset=circles", _alpha, 0, draw=draw_size),
+    Exercise("weight", "Reweight an example", "dataset=circles", _new_weight, 0, draw=draw_size),
     Exercise("margin", "Widen the margins", "view=margins&rounds=2", _positive_margin),
 )

@@ -9,17 +9,14 @@ from mlviz.learn.run import Array
 from mlviz.learn.tree import entropy, gain, gini
 from mlviz.models import training
 from mlviz.models.tree import DecisionTree
-from mlviz.player.scene import Changes, Scene
+from mlviz.player.scene import Scene
 from mlviz.scenes.decision_tree.settings import Settings
+from mlviz.scenes.drawing.exercises import best_in_validation, draw_size, validation_hint
 from mlviz.settings.exercises import Exercise, Reach, WorkOut
 from mlviz.words import say
 from mlviz.words.numbers import num, percent
 
 SHALLOW_DEPTHS = range(1, 7)
-
-
-def _draw_size(rng: np.random.Generator) -> Changes:
-    return {"size": int(rng.integers(30, 150))}
 
 
 def _first_branches(s: Settings, data: Dataset) -> Array:
@@ -72,16 +69,13 @@ def _gain(s: Settings, data: Dataset, scene: Scene) -> WorkOut:
 def _prune(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
     """Ask for a shallow tree that does well in validation."""
     fits = training.over(DecisionTree(s.criterion), "depth", SHALLOW_DEPTHS, data.train)
-    accuracies = [1 - fit.error(data.heldout) for fit in fits]
-    goal = math.floor(100 * max(accuracies) - 1) / 100
+    best, goal = best_in_validation(fits, data)
     deepest = SHALLOW_DEPTHS[-1]
 
     def miss(now: Settings, scene: Scene) -> str:
         if now.depth > deepest:
             return say("The last splits of a deep tree fit the noise. Lower the depth.")
-        if scene.result["heldout_accuracy"] >= goal:
-            return ""
-        return say("Follow the validation curve, and not the training curve.")
+        return validation_hint(scene, goal)
 
     text = say(
         "Reach a validation accuracy of {goal} with a depth of at most {depth}.",
@@ -89,12 +83,12 @@ def _prune(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
         depth=deepest,
     )
     working = say("Every split makes the leaves purer, but only the early ones help on new data.")
-    return Reach(text, ("depth",), miss, [working], {"depth": 1 + int(np.argmax(accuracies))})
+    return Reach(text, ("depth",), miss, [working], {"depth": SHALLOW_DEPTHS[best]})
 
 
 _ONE_SPLIT = "depth=1&holdout=0&noise=0.6"
 EXERCISES = (
-    Exercise("entropy", "Work out an entropy", _ONE_SPLIT, _entropy, draw=_draw_size),
-    Exercise("gain", "Work out a gain", _ONE_SPLIT, _gain, 0, draw=_draw_size),
+    Exercise("entropy", "Work out an entropy", _ONE_SPLIT, _entropy, draw=draw_size),
+    Exercise("gain", "Work out a gain", _ONE_SPLIT, _gain, 0, draw=draw_size),
     Exercise("prune", "Limit the depth", "size=300&noise=0.7&holdout=0.5&depth=20", _prune),
 )

@@ -65,7 +65,6 @@ def _best_coins_share(s: Settings, data: Dataset, scene: Scene) -> Predict:
         "same": say("This change alters how lucky the luckiest coin can be."),
         "falls": say("It falls only if it becomes easier for some coin to be lucky."),
     }
-    del hints[answer]
     question = say(
         "{supposition} What happens to the best coin's mean share of heads?",
         supposition=supposition,

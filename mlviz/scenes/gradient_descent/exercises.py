@@ -89,7 +89,6 @@ def _stable_or_not(s: Settings, data: Dataset, scene: Scene) -> Predict:
         "zigzags": say("θ oscillates and still converges only if α × c is between 1 and 2."),
         "diverges": say("J grows only when α × c is over 2."),
     }
-    del hints[answer]
     working = [
         say("Each step multiplies the distance across the valley by 1 − α × c."),
         worked("1 − {} × {}", lambda a, c: 1 - a * c, [alpha, curvature], 3),

@@ -60,7 +60,6 @@ def _judge_the_start(s: Settings, data: Dataset, scene: Scene) -> Predict:
         "best": say("A centre moves only towards the examples that are already nearest to it."),
         "stuck": say("A centre between two groups can still be drawn into one of them."),
     }
-    del hints[answer]
     text = say("The centres start where the picture shows them. How will k-means end?")
     working = [
         say("This run ends with J = {cost}.", cost=num(fit.costs[-1], 3)),

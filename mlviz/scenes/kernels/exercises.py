@@ -77,7 +77,7 @@ def far_away(s: Settings, data: Dataset, scene: Scene) -> Predict:
         ),
         options,
         answer,
-        {key: hint for key in options if key != answer},
+        dict.fromkeys(options, hint),
         [say("No landmark is near, so the score is close to θ₀: {score}.", score=num(score, 2))],
         {"bias": bias, "probe": probe},
     )

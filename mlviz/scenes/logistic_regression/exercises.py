@@ -73,7 +73,6 @@ def _penalty(s: Settings, data: Dataset, scene: Scene) -> Predict:
         "narrower": say("A narrow band needs large weights, and a large λ keeps them small."),
         "same": say("The boundary hardly moves, but h depends on the size of the weights too."),
     }
-    del hints[answer]
     working = [
         say(
             "The length of (θ₁, θ₂) goes from {old} to {new}.",

@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.nearest_neighbours import classify, nearest, votes
 from mlviz.player.scene import Changes, Scene
+from mlviz.scenes.drawing.exercises import best_in_validation, validation_hint
 from mlviz.scenes.drawing.votes import tally, verdict
 from mlviz.scenes.nearest_neighbors.settings import Settings, model_of
 from mlviz.scenes.nearest_neighbors.views import ODD_KS
@@ -53,7 +54,7 @@ def _wider_vote(s: Settings, data: Dataset, scene: Scene) -> Predict:
     )
     options = {str(index): name for index, name in enumerate(data.classes)}
     hint = say("Widen the circle until it holds {k} examples, and count each class.", k=k)
-    hints = {key: hint for key in options if key != answer}
+    hints = dict.fromkeys(options, hint)
     working = [
         say("Their votes are {votes}.", votes=tally(counts, data.classes)),
         verdict(counts, data.classes),
@@ -64,21 +65,18 @@ def _wider_vote(s: Settings, data: Dataset, scene: Scene) -> Predict:
 def _best_k(s: Settings, data: Dataset, scene: Scene) -> Reach[Settings]:
     """Ask for a k that does nearly as well in validation as any."""
     fits = model_of(s).at_each_k(ODD_KS[1:], data.train)
-    accuracies = [1 - fit.error(data.heldout) for fit in fits]
-    goal = math.floor(100 * max(accuracies) - 1) / 100
+    best, goal = best_in_validation(fits, data)
 
     def miss(now: Settings, scene: Scene) -> str:
         if now.k == 1:
             return say("At k = 1 each noisy example rules the places round it. Let more vote.")
-        if scene.result["heldout_accuracy"] >= goal:
-            return ""
-        return say("Follow the validation curve, and not the training curve.")
+        return validation_hint(scene, goal)
 
     text = say("Find a k above 1 with a validation accuracy of {goal} or more.", goal=percent(goal))
     working = say(
         "A small k overfits and a large k underfits. The validation set finds the balance."
     )
-    return Reach(text, ("k",), miss, [working], {"k": ODD_KS[1 + int(np.argmax(accuracies))]})
+    return Reach(text, ("k",), miss, [working], {"k": ODD_KS[1 + best]})
 
 
 EXERCISES = (

@@ -80,7 +80,6 @@ def _deeper(s: Settings, data: Dataset, scene: Scene) -> Predict:
         "same": say("Each layer multiplies δ by g′. How large can g′ be for this activation?"),
         "higher": say("Gradients vanish only where g′ is well under 1. Is that so here?"),
     }
-    del hints[answer]
     working = [
         say("Each layer multiplies δ by g′, which is at most ¼ for the sigmoid and 1 for tanh."),
         say("The loss goes from {before} to {after}.", before=num(before, 3), after=num(after, 3)),

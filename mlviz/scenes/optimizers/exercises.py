@@ -67,7 +67,7 @@ def _narrower(s: Settings, data: Dataset, scene: Scene) -> Predict:
     )
     options = {"converges": say("It still reaches the minimum"), "diverges": say("It diverges")}
     rule = say("Gradient descent is stable while α is below 2 divided by the largest curvature.")
-    hints = {key: rule for key in options if key != answer}
+    hints = dict.fromkeys(options, rule)
     limit = say("The limit is 2/{ratio} ≈ {limit}.", ratio=num(ratio), limit=num(2 / ratio, 3))
     return Predict(text, options, answer, hints, [rule, limit], {"ratio": ratio})
 

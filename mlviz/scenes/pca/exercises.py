@@ -54,7 +54,6 @@ def _turn(s: Settings, data: Dataset, scene: Scene) -> Predict:
     hint = say("Residuals shrink as the line comes closer to the long axis of the cloud.")
     hints = {"falls": hint, "rises": hint}
     hints["same"] = say("Only its sum with the variance along the line stays the same.")
-    del hints[answer]
     working = [say("It goes from {old} to {new}.", old=num(before, 3), new=num(after, 3))]
     return Predict(text, options, answer, hints, working, {"angle": then})
 

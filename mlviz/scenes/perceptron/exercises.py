@@ -110,7 +110,7 @@ def _learning_rate(s: Settings, data: Dataset, scene: Scene) -> Predict:
         text,
         options,
         answer,
-        {key: hint for key in options if key != answer},
+        dict.fromkeys(options, hint),
         [
             say("With η = {eta} it is {after}.", eta=num(eta), after=num(after)),
             say("Every w is η times what it was, so the same examples are mistakes at every step."),

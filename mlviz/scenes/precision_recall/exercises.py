@@ -76,7 +76,7 @@ def _move_threshold(s: Settings, data: Dataset, scene: Scene) -> Predict:
         ),
         options,
         answer,
-        {key: hint for key in options if key != answer},
+        dict.fromkeys(options, hint),
         [
             say(
                 "Precision becomes {precision}, and recall {recall}.",
