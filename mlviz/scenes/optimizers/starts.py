@@ -16,6 +16,7 @@ from mlviz.models.trials import try_remedy
 from mlviz.player.marks import CLASS_COLORS, Each, Mark, Points, Table, Text
 from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, curves_panel, step_timeline
+from mlviz.scenes.drawing.drawn_frames import DrawnFrames
 from mlviz.scenes.drawing.findings import explain, fix_for
 from mlviz.scenes.optimizers.advice import no_lowest_point, notice_of
 from mlviz.scenes.optimizers.contour_map import ContourMap
@@ -46,10 +47,15 @@ def starts(s: Settings, data: Dataset) -> Scene:
     thetas = J.on_the_map(*np.meshgrid(*middles))
     basins = Basins.of(J, optimiser, thetas, contours.reach, partial(thin, most=FRAMES))
 
-    drawn = slice(per_dot // 2, None, per_dot)
-    dots = np.arange(side**2).reshape(side, side)[drawn, drawn].ravel()
+    drawn = DrawnFrames(step_timeline(basins.steps))
+    some = slice(per_dot // 2, None, per_dot)
+    dots = np.arange(side**2).reshape(side, side)[some, some].ravel()
     regions = region_marks(contours, basins, side, refine=per_dot == FINEST)
-    panels = [_map(contours, regions, basins, dots), _table(contours, basins), _arrivals(basins)]
+    panels = [
+        _map(contours, regions, basins, dots, drawn),
+        _table(contours, basins, drawn),
+        _arrivals(basins, drawn),
+    ]
     result = {
         "minima": J.found.minima if J.found and J.endless else J.scaler.to_own_units(J.minima),
         "depths": J.depths,
@@ -61,11 +67,12 @@ def starts(s: Settings, data: Dataset) -> Scene:
     return Scene(
         panels,
         "00011/00022",
-        step_timeline(basins.steps),
-        _captions(basins),
+        drawn.timeline,
+        drawn.pick(_captions(basins)),
         result=result,
         history={"step": basins.steps, **shares},
         notice=no_lowest_point(J) or _notice(s, basins, thetas) or notice_of(s, data, J, {}),
+        whole_timeline=drawn.whole_timeline,
     )
 
 
@@ -91,9 +98,12 @@ def _captions(basins: Basins) -> list[str]:
     ]
 
 
-def _map(contours: ContourMap, regions: list[Mark], basins: Basins, dots: Array) -> Panel:
+def _map(
+    contours: ContourMap, regions: list[Mark], basins: Basins, dots: Array, drawn: DrawnFrames
+) -> Panel:
+    """Draw the regions, with some of the starts moving over them."""
     J = contours.J
-    places = basins.places[:, :, dots]
+    places = basins.places[drawn.indices][:, :, dots]
     nearby = np.abs(places - J.middle[:, None]) < 2 * contours.reach[:, None]
     places = np.where(nearby, places, np.nan)
     moving = Points(
@@ -116,7 +126,8 @@ def _map(contours: ContourMap, regions: list[Mark], basins: Basins, dots: Array)
     )
 
 
-def _table(contours: ContourMap, basins: Basins) -> Panel:
+def _table(contours: ContourMap, basins: Basins, drawn: DrawnFrames) -> Panel:
+    """List each minimum, with the share of the starts that has reached it."""
     J = contours.J
     places = J.minima[:, contours.pair]
     places = np.where(np.abs(places) < 1e-5 * contours.reach, 0, places)
@@ -126,21 +137,23 @@ def _table(contours: ContourMap, basins: Basins) -> Panel:
         rows = [[say("none"), say("far out"), "" if J.found else "< 0.01"]]
     header = [say("Minimum"), say("at"), "J", say("starts")]
     tables = []
-    for shares in basins.shares.T.tolist():
+    for shares in drawn.pick(basins.shares.T.tolist()):
         body = [[*row, percent(share)] for row, share in zip(rows, shares, strict=True)]
         tables.append([header, *body])
     return Panel("", [Table(Each(tables))], axes=False)
 
 
-def _arrivals(basins: Basins) -> Panel:
+def _arrivals(basins: Basins, drawn: DrawnFrames) -> Panel:
+    """Draw the share of the starts at each minimum, step by step."""
     percents = 100 * basins.shares
     curves = [Curve(row, color=CLASS_COLORS[k], x=basins.steps) for k, row in enumerate(percents)]
     top = max(5, 1.08 * percents.max())
     y = Axis(say("% of the starts"), (-top / 20, top))
-    return curves_panel(say("Starts at each minimum"), curves, basins.steps, y=y)
+    return curves_panel(say("Starts at each minimum"), curves, basins.steps[drawn.indices], y=y)
 
 
 def _notice(s: Settings, basins: Basins, thetas: Array) -> Notice | None:
+    """Explain why many starts leave the map or reach no minimum, if they do."""
     J = basins.J
     lost = float((basins.fates == LOST).mean())
     elsewhere = lost + float((basins.fates == MOVING).mean())
