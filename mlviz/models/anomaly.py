@@ -10,7 +10,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.learn import anomaly
 from mlviz.learn.features import Scaler, fit_scaler
 from mlviz.learn.run import Array
-from mlviz.models.contract import Changes, Finding, Fit
+from mlviz.models.contract import Changes, Finding, Fit, highest_or_first
 
 LEAST_VARIANCE = 1e-10  # of standardised features, in any direction
 LEAST_EPSILON = 1e-300
@@ -76,16 +76,12 @@ class Detector:
         usual_log_p = gaussian.log_density(scaler.mean[None])[0] - train.n / 2
         if abs(usual_log_p) > np.log(MOST_EPSILON):
             findings.add("density-out-of-range")
-        fit = Fit(self, train, gaussian, findings=frozenset(findings), classify=_above_zero)
+        # An example with p = ε is not flagged.
+        fit = Fit(self, train, gaussian, findings=frozenset(findings), classify=highest_or_first)
         return at_each_epsilon(fit, values)
 
     def remedies(self, fit: Fit[Any], finding: Finding) -> Iterator[Changes]:
         yield {"scale": True} if finding == "density-out-of-range" else {"covariance": "diagonal"}
-
-
-def _above_zero(scores: Array) -> Array:
-    """Flag p < ε, and not p = ε."""
-    return (scores > 0).astype(int)
 
 
 def at_each_epsilon(fit: Fit[Gaussian], values: Sequence[float]) -> list[Fit[Gaussian]]:

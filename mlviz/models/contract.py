@@ -94,6 +94,13 @@ def highest(scores: Array) -> Array:
     return np.asarray(scores.argmax(axis=1))
 
 
+def highest_or_first(scores: Array) -> Array:
+    """Do as `highest` does, except that one score of exactly 0 gives class 0."""
+    if scores.ndim == 1:
+        return (scores > 0).astype(int)
+    return highest(scores)
+
+
 @dataclass(frozen=True)
 class Fit(Generic[L]):
     """A trained model. Record r is its state after `steps[r]` steps.

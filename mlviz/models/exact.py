@@ -38,7 +38,7 @@ class Penalised(Model, Protocol):
         ...
 
 
-def priced(penalised: Sequence[int], width: int) -> Array:
+def penalised_mask(penalised: Sequence[int], width: int) -> Array:
     """Return the diagonal of L: true for the θⱼ named, or with none named for all but the bias."""
     if penalised:
         return np.isin(np.arange(width), penalised)
@@ -73,7 +73,7 @@ def exact_fits(
     X = terms(train.X)
     lams = np.array([float(model.lam) for model in models])
     widths = np.array([term_count(train.n, model.degree) + 1 for model in models])
-    is_penalised = priced(models[0].penalised, X.shape[1])
+    is_penalised = penalised_mask(models[0].penalised, X.shape[1])
 
     whole = Triangle.of(X, train.y, tick)
     triangles = {width: whole.first(width) for width in widths.tolist()}
@@ -150,18 +150,18 @@ def _refine(
         tick(k / len(lams))
         width = widths[k]
         root = np.sqrt(lams[k])
-        paying = np.flatnonzero(is_penalised[:width] & (root > 0))
-        doubts[k] = whole.first(width).doubt_with_penalty(root, paying)
+        indices = np.flatnonzero(is_penalised[:width] & (root > 0))
+        doubts[k] = whole.first(width).doubt_with_penalty(root, indices)
         if doubts[k] <= NO_DOUBT or not can_recentre or width <= train.n + 1:
             continue
         to_trained = np.append(1, terms.scaler.deviation)[:, None] * to_own()
-        better = centred_triangle().first(width).penalised(root * to_trained[paying, :width])
+        better = centred_triangle().first(width).penalised(root * to_trained[indices, :width])
         if better.doubt < doubts[k] / 10:
             phi = found.local[k]
             phi[:width] = np.linalg.solve(better.R, better.target)
             found.own[k] = to_own() @ phi
             found.thetas[k, first_redone:] = (to_trained @ phi)[first_redone:]
-            doubts[k] = max(better.doubt, _cancellation(to_trained[paying], phi))
+            doubts[k] = max(better.doubt, _cancellation(to_trained[indices], phi))
 
 
 def _cancellation(M: Array, phi: Array) -> float:

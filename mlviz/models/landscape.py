@@ -24,7 +24,7 @@ class Landscape:
     """All θ here are in the units descended in: scaled, if scaling is on."""
 
     exact: Fit[Polynomials]
-    prices: Array  # the λ on each θⱼ
+    lambdas: Array  # the λ on each θⱼ
     start: Array
 
     @property
@@ -55,15 +55,15 @@ class Landscape:
     @cached_property
     def cost(self) -> SquaredError:
         """The cost function, with its penalty."""
-        return SquaredError.of(self.X, self.y, self.prices[1:])
+        return SquaredError.of(self.X, self.y, self.lambdas[1:])
 
     @cached_property
     def condition(self) -> float:
         """The Hessian's largest eigenvalue over its smallest: ∞ if it is singular."""
-        if len(self.start) > WIDE and self.prices[1:].all():
+        if len(self.start) > WIDE and self.lambdas[1:].all():
             return self.cost.narrowness  # the same number, much sooner
-        paying = np.flatnonzero(self.prices)
-        penalty_rows = (paying[:, None] == np.arange(len(self.prices))) * np.sqrt(self.prices)
+        indices = np.flatnonzero(self.lambdas)
+        penalty_rows = (indices[:, None] == np.arange(len(self.lambdas))) * np.sqrt(self.lambdas)
         return Triangle.of(self.X, self.y).penalised(penalty_rows).condition
 
     @cached_property

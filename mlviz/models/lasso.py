@@ -12,7 +12,7 @@ from mlviz.learn.numerics.sparse_logistic import sparse_logistic
 from mlviz.learn.run import Array
 from mlviz.learn.separation import grows_without_end
 from mlviz.models.contract import Finding, Fit
-from mlviz.models.exact import all_rows, exact_fits, exact_work, priced, width_of
+from mlviz.models.exact import all_rows, exact_fits, exact_work, penalised_mask, width_of
 from mlviz.models.logistic import Logistic
 from mlviz.models.metrics import binary_log_loss
 from mlviz.models.sigmoid import Sigmoid, class_probabilities
@@ -72,7 +72,7 @@ def _classifiers(models: list[Lasso], train: Dataset) -> list[Fit[Any]]:
         terms = all_terms.up_to(model.degree)
         width = len(terms.degrees)
         X = all_columns[:, :width]
-        lams = model.lam * priced(model.penalised, width)
+        lams = model.lam * penalised_mask(model.penalised, width)
         theta, cost, converged = sparse_logistic(X, train.y, lams, latest[:width], tick)
         latest[:width] = theta
 

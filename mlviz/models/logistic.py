@@ -22,6 +22,7 @@ from mlviz.models.metrics import binary_log_loss
 from mlviz.models.sigmoid import Sigmoid, class_probabilities
 from mlviz.models.starts import start_of
 from mlviz.models.terms import MOST_TERMS, Terms, term_count
+from mlviz.models.training import RECORDING_WORK
 from mlviz.models.whitened import minimise_whitened
 from mlviz.progress import in_turn, tick
 
@@ -32,7 +33,6 @@ MOST_JUDGING = 5e9  # a run is held against the optimum if finding that is no mo
 ILL_CONDITIONED = 1e4  # past this ratio of curvatures, line-search methods are preconditioned
 NEAR = 1e-4  # a run that ends this far above the least cost has arrived
 FAR = 0.05  # and one that ends this far above it is well short
-KEEPING = 2500  # the work charged for each θⱼ recorded, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Logistic:
         steps = min(self.steps, EXACT_STEPS) if self.optimizer == "newton" else self.steps
         if self.in_batches(m):  # each step takes a gradient, and then J over every example
             steps *= 2
-        run = max(steps * step_work(self.optimizer, m, width), KEEPING * steps * width)
+        run = max(steps * step_work(self.optimizer, m, width), RECORDING_WORK * steps * width)
         if self.prove and exact <= MOST_JUDGING:
             return run + exact
         return run
@@ -126,7 +126,7 @@ class Logistic:
             for alpha in (safe, safe / 10):
                 yield {"alpha": float(f"{np.clip(alpha, 1e-30, 1e6):.2g}"), "schedule": ()}
 
-    def prices(self, width: int) -> Array:
+    def lambdas(self, width: int) -> Array:
         """Return the λ on each of θ₁ … θₙ."""
         if not self.penalised:
             return np.full(width - 1, float(self.lam))
@@ -139,7 +139,7 @@ class Logistic:
 
     def problem(self, X: Array, y: Array) -> Problem:
         """Return J as a function of θ, for examples given as terms."""
-        lam = self.prices(X.shape[1])
+        lam = self.lambdas(X.shape[1])
         return Problem(
             partial(logistic.cost_and_gradient, X=X, y=y, lam=lam),
             self.alpha,
@@ -156,7 +156,7 @@ class Logistic:
         whole = self.problem(X, y)
         m = len(y)
         deal = batches(m, self.batch_size, np.random.default_rng([self.seed, 2]))
-        lam = self.prices(X.shape[1])
+        lam = self.lambdas(X.shape[1])
 
         def on_next_batch(theta: Array) -> tuple[float, Array]:
             rows = next(deal)
@@ -170,7 +170,7 @@ class Logistic:
     def curvatures(self, X: Array) -> Array:
         """Return the Hessian's eigenvalues at θ = 0, rising. J curves most sharply there."""
         width = X.shape[1]
-        return np.linalg.eigvalsh(logistic.hessian(np.zeros(width), X, self.prices(width)))
+        return np.linalg.eigvalsh(logistic.hessian(np.zeros(width), X, self.lambdas(width)))
 
     def ill_conditioned(self, X: Array) -> bool:
         """Say whether J curves far more sharply one way than another."""
@@ -218,7 +218,7 @@ class Logistic:
 
     def _optimum(self, X: Array, y: Array, start: Array) -> tuple[Array, float, int, bool]:
         """Run Newton's method. Return θ, its J, the steps taken, and whether it converged."""
-        lam = self.prices(X.shape[1])
+        lam = self.lambdas(X.shape[1])
         if self.lam >= WEAK_PENALTY:
             found = penalised_newton(X, y, lam, start, tick)
             if found:
@@ -229,7 +229,7 @@ class Logistic:
 
     def _has_no_optimum(self, theta: Array, X: Array, y: Array) -> bool:
         """Say whether the weights that are not regularised can lower J for ever."""
-        free = np.append(True, self.prices(len(theta)) == 0)
+        free = np.append(True, self.lambdas(len(theta)) == 0)
         return grows_without_end(theta[free], (2 * y - 1)[:, None] * X[:, free])
 
     def _descend(self, train: Dataset) -> Fit[Sigmoid]:
@@ -284,7 +284,7 @@ class Logistic:
             affordable = int(MOST_JUDGING / step_work("newton", m, width))
             steps = min(steps, max(EXACT_STEPS, affordable))
         if whitened:
-            lam = self.prices(width)
+            lam = self.lambdas(width)
             return minimise_whitened(X, y, lam, start, self.optimizer, steps, tick=tick)
         if self.in_batches(m):  # one batch's gradient can be 0 far from the minimum
             problem = self.stochastic_problem(X, y)

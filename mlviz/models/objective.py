@@ -48,7 +48,7 @@ class Cost:
     pair: tuple[int, int] = (0, 1)  # the j of the map's two axes
     scaler: Scaler = field(default_factory=lambda: Scaler(np.zeros(1), np.ones(1)))
     rows: int = 1  # that one evaluation works through
-    price: float = 0.0  # further operations in one evaluation: a formula's
+    extra_work: float = 0.0  # further operations in one evaluation: a formula's
     sketch: Survey | None = None  # a quicker stand-in for `survey`, good enough for a map
     endless: bool = False  # J has no minimum; `minima` is only a place on the way down
     found: Findings | None = None  # what the search of a formula found

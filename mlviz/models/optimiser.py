@@ -29,8 +29,8 @@ class Optimiser:
         return self.method not in FIXED_RATE
 
     def work(self, J: Cost) -> float:
-        """Estimate the operations of a run: each step has a fixed price, and one for each row."""
-        return self.steps * ((J.rows + 1000) * (len(J.start) + 30) + J.price)
+        """Estimate the operations of a run: each step has a fixed part, and one for each row."""
+        return self.steps * ((J.rows + 1000) * (len(J.start) + 30) + J.extra_work)
 
     def run(self, J: Cost) -> Run:
         """Minimise J from its start. A run that ends far off the map has diverged."""
@@ -81,9 +81,9 @@ class Optimiser:
         return Problem(_fenced(J) if J.found else J.f, self.alpha, J.hessian, self.flatter)
 
     def _step_from_many(self, J: Cost) -> float:
-        work = (J.rows + 1) * (len(J.start) + 30) + J.price / 100
+        work = (J.rows + 1) * (len(J.start) + 30) + J.extra_work / 100
         if self.searches:
-            work += 5e4 + 3 * J.price
+            work += 5e4 + 3 * J.extra_work
         return work
 
 
@@ -98,7 +98,7 @@ def _fenced(J: Cost) -> Objective:
         nonlocal calls
         calls += 1
         if calls % 1024 == 0:
-            afford(calls * (J.price + 1e4), refusals.FEWER_STEPS)
+            afford(calls * (J.extra_work + 1e4), refusals.FEWER_STEPS)
         cost, gradient = J.f(theta)
         if J.ran_away(theta):
             return cost, 0 * theta

@@ -13,13 +13,12 @@ from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.perceptron import Updates, most_updates, pla, pocket
 from mlviz.learn.run import Array
 from mlviz.learn.separation import Overlap, Separator, separate, widest
-from mlviz.models.contract import Changes, Finding, Fit
+from mlviz.models.contract import Changes, Finding, Fit, highest_or_first
 from mlviz.models.starts import start_of
-from mlviz.models.training import changed, work_of
+from mlviz.models.training import RECORDING_WORK, changed, work_of
 from mlviz.models.trials import TRIAL_BUDGET
 from mlviz.progress import tick
 
-KEEPING = 2500  # the work charged for each weight recorded, which bounds the memory
 LARGE_RADIUS = 10  # with a longer x than this, feature scaling may let PLA halt sooner
 
 
@@ -84,11 +83,6 @@ class GivenWeights:
         return np.asarray(self.weights[records] @ with_bias(X).T)
 
 
-def above_zero(scores: Array) -> Array:
-    """Predict class 1 for a score above 0. A score of exactly 0 gives class 0."""
-    return (scores > 0).astype(int)
-
-
 @dataclass(frozen=True)
 class Perceptron:
     """PLA, or the pocket algorithm. The cost is the share of training examples that are wrong."""
@@ -107,7 +101,7 @@ class Perceptron:
     def work(self, m: int, n: int, k: int) -> float:
         """Estimate the operations of the updates, and of testing for linear separability."""
         width = n + 1
-        work = 20 * m * width + self.steps * max(update_work(m, width), KEEPING * width)
+        work = 20 * m * width + self.steps * max(update_work(m, width), RECORDING_WORK * width)
         if self.prove and _proof_work(m, width) <= TRIAL_BUDGET:
             work += _proof_work(m, width)
         return work
@@ -135,7 +129,7 @@ class Perceptron:
             learned.mistakes / train.m,
             run.stop,
             findings=frozenset(findings),
-            classify=above_zero,
+            classify=highest_or_first,
         )
 
     def remedies(self, fit: Fit[Weights], finding: Finding) -> Iterator[Changes]:
@@ -172,7 +166,9 @@ class Perceptron:
 def with_weights(weights: Array, train: Dataset) -> Fit[GivenWeights]:
     """Return an untrained perceptron that has each row of `weights` as a record."""
     no_steps = np.zeros(len(weights), dtype=int)
-    return Fit(Perceptron(steps=0), train, GivenWeights(weights), no_steps, classify=above_zero)
+    return Fit(
+        Perceptron(steps=0), train, GivenWeights(weights), no_steps, classify=highest_or_first
+    )
 
 
 def work_of_run(fit: Fit[Weights]) -> float:

@@ -15,7 +15,7 @@ from mlviz.learn.batches import batches
 from mlviz.learn.optimizers import FIXED_RATE, Problem, minimise
 from mlviz.learn.run import Array, Objective, Run
 from mlviz.models.contract import Changes, Finding, Fit
-from mlviz.models.exact import exact_fits, exact_work, priced, width_of
+from mlviz.models.exact import exact_fits, exact_work, penalised_mask, width_of
 from mlviz.models.landscape import ILL_CONDITIONED, Landscape
 from mlviz.models.metrics import half_mse
 from mlviz.models.polynomials import Polynomials
@@ -100,7 +100,7 @@ class Ridge:
     degree: int = 1
     lam: float = 0.0
     scale: bool = False
-    penalised: tuple[int, ...] = ()  # the j that pay; by default all but the bias
+    penalised: tuple[int, ...] = ()  # the j of each θⱼ that λ is on; by default all but the bias
     optimizer: str = ""
     alpha: float = 0.0  # 0: half the stable limit
     steps: int = 200
@@ -144,7 +144,7 @@ class Ridge:
         (exact,) = exact_fits([replace(self, optimizer="")], train)
         width = exact.learned.thetas.shape[1]
         start = exact.learned.terms.scaler.to_scaled_units(start_of(self.start, width))
-        return Landscape(exact, self.lam * priced(self.penalised, width), start)
+        return Landscape(exact, self.lam * penalised_mask(self.penalised, width), start)
 
     def in_one_step(self, train: Dataset) -> Fit[Descent]:
         """Solve the normal equation, as a run of one step from the start."""
@@ -276,7 +276,7 @@ class Ridge:
         """Return an objective with the cost of all the examples and the gradient of a batch."""
         X = np.ascontiguousarray(landscape.X)
         y = landscape.y
-        decay = landscape.prices / len(y)
+        decay = landscape.lambdas / len(y)
         upcoming = batches(len(y), self.batch_size, np.random.default_rng([self.seed, 2]))
 
         def on_a_batch(theta: Array) -> tuple[float, Array]:

@@ -11,9 +11,10 @@ from mlviz.learn.run import Array
 from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.logistic import Logistic
-from mlviz.models.perceptron import KEEPING, Perceptron, update_work
+from mlviz.models.perceptron import Perceptron, update_work
 from mlviz.models.svm import LAST, Machine
 from mlviz.models.terms import MOST_TERMS
+from mlviz.models.training import RECORDING_WORK
 from mlviz.models.trials import TRIAL_BUDGET
 
 
@@ -73,7 +74,7 @@ def rivals_of(svm: Fit[Machine], lines: int, updates: int, seed: int, remedy: st
 def quick_updates(train: Dataset) -> int:
     """Return a round number of perceptron updates that is quick to make on this training set."""
     width = train.n + 1
-    one_update = max(update_work(train.m, width), KEEPING * width)
+    one_update = max(update_work(train.m, width), RECORDING_WORK * width)
     return max(int(float(f"{0.4 * TRIAL_BUDGET / one_update:.1g}")), 1)
 
 

@@ -70,7 +70,7 @@ class Softmax:
         descent = steps * (step_work("newton", m, k * (n + 1)) + 100 * m * k)
         if self.lam:
             return descent
-        margins = 400 * m * k * k * (n + 1)  # those of `_has_no_optimum`, priced for their memory
+        margins = 400 * m * k * k * (n + 1)  # those of `_has_no_optimum`, counted for their memory
         return max(descent, margins)
 
     def fit(self, train: Dataset) -> Fit[ClassWeights]:

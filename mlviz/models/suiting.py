@@ -6,7 +6,7 @@ from typing import Any
 from mlviz.data.dataset import Dataset
 from mlviz.learn.numerics.squared_error import SquaredError
 from mlviz.models import training
-from mlviz.models.exact import exact_work, priced, width_of
+from mlviz.models.exact import exact_work, penalised_mask, width_of
 from mlviz.models.landscape import Landscape, stability_limit
 from mlviz.models.rates import round_rate
 from mlviz.models.ridge import Ridge
@@ -20,7 +20,7 @@ def stable(model: Ridge, train: Dataset) -> bool:
     """Tell whether the model's α is below the stability limit."""
     training.afford(exact_work(train.m, train.n, model.degree))
     X = Terms.of(train, model.degree, model.scale)(train.X)
-    cost = SquaredError.of(X, train.y, model.lam * priced(model.penalised, X.shape[1])[1:])
+    cost = SquaredError.of(X, train.y, model.lam * penalised_mask(model.penalised, X.shape[1])[1:])
     return model.alpha < stability_limit(X, cost, model.batch_size)
 
 

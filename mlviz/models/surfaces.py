@@ -76,7 +76,7 @@ def formula_cost(J: Function, size: int) -> Cost:
         start=_start_in(J, marked, middle, reach),
         middle=middle,
         reach=reach,
-        price=600.0 * size,
+        extra_work=600.0 * size,
         endless=not len(marked),
         found=found,
     )

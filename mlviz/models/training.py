@@ -18,6 +18,7 @@ from mlviz.progress import in_turn
 MOST_WORK = 1e10  # operations of about a nanosecond, for all the fits behind one picture
 if sys.platform == "emscripten":  # in a browser, which has no BLAS, a long run is four times slower
     MOST_WORK /= 4
+RECORDING_WORK = 2500  # counted for each parameter recorded, which bounds the memory
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.logistic import sigmoid
 from mlviz.learn.run import Array
-from mlviz.models.contract import Finding, Fit, Learned, Model
+from mlviz.models.contract import Finding, Fit, Learned, Model, highest_or_first
 
 LEAST_SHARE = 1e-12  # keeps the log odds of a unanimous vote finite
 DIGITS = 12  # shares that agree to these are tied
@@ -29,23 +29,16 @@ def shares_of(scores: Array) -> Array:
     return np.column_stack([sigmoid(-scores), sigmoid(scores)]).round(DIGITS - 1)
 
 
-def most_votes(scores: Array) -> Array:
-    """Return the class with the largest share. A tie goes to the first class."""
-    if scores.ndim == 1:
-        return (scores > 0).astype(int)
-    return np.asarray(scores.argmax(axis=1))
-
-
 def voting_fit(
     model: Model, train: Dataset, learned: Learned, findings: Iterable[Finding] = (), **more: Any
 ) -> Fit[Any]:
-    """Make the Fit of a model whose scores come from `scores_of`."""
+    """Make the Fit of a model whose scores come from `scores_of`. The first class wins a tie."""
     return Fit(
         model,
         train,
         learned,
         findings=frozenset(findings),
-        classify=most_votes,
+        classify=highest_or_first,
         probability=shares_of,
         **more,
     )

@@ -61,16 +61,16 @@ class Triangle:
             return 1.0
         return float(1 / max(1, np.linalg.svd(self.R / self.rounding, compute_uv=False)[-1]))
 
-    def doubt_with_penalty(self, root: float, paying: Array) -> float:
-        """Return the `doubt` once ‖root·θⱼ‖² is added to the cost for each j in `paying`."""
+    def doubt_with_penalty(self, root: float, indices: Array) -> float:
+        """Return the `doubt` once ‖root·θⱼ‖² is added to the cost for each j in `indices`."""
         width = len(self.rounding)
-        if not len(paying):
+        if not len(indices):
             return self.doubt
-        if width > WIDE and np.array_equal(paying, np.arange(1, width)):
+        if width > WIDE and np.array_equal(indices, np.arange(1, width)):
             # No singular value is much below `root`, and that bound spares a large decomposition.
             rounding = self.rounding + 4 * EPSILON * root
             return float(min(1, rounding[0] / abs(self.R[0, 0]) + np.linalg.norm(rounding) / root))
-        return self.penalised(root * (paying[:, None] == np.arange(width))).doubt
+        return self.penalised(root * (indices[:, None] == np.arange(width))).doubt
 
     @property
     def condition(self) -> float:

@@ -57,11 +57,11 @@ def triangle_path(
 ) -> Array:
     """Do `ridge_path` on rows that are reduced already, or find the path of another penalty."""
     thetas = np.empty((len(lams), len(penalised)))
-    priced = (lams > 0) & penalised.any()
-    if not priced.all():
-        thetas[~priced] = _unpenalised(triangle)
-    if priced.any():
-        thetas[priced] = _penalised(triangle, lams[priced], penalised, tick, weights)
+    has_penalty = (lams > 0) & penalised.any()
+    if not has_penalty.all():
+        thetas[~has_penalty] = _unpenalised(triangle)
+    if has_penalty.any():
+        thetas[has_penalty] = _penalised(triangle, lams[has_penalty], penalised, tick, weights)
     return thetas
 
 

@@ -32,9 +32,9 @@ def decay(s: Settings, data: Dataset) -> Scene:
 
     now = descent.thetas[frames.records]
     gradients = unpenalised.cost.gradients(now)
-    shrunk, stepped = linear.decay_step(now, gradients, descent.alpha, landscape.prices, len(y))
-    fully_shrunk = now * (landscape.prices == 0)
-    factors = 1 - descent.alpha * landscape.prices / len(y)
+    shrunk, stepped = linear.decay_step(now, gradients, descent.alpha, landscape.lambdas, len(y))
+    fully_shrunk = now * (landscape.lambdas == 0)
+    factors = 1 - descent.alpha * landscape.lambdas / len(y)
 
     cost_map = CostMap(unpenalised, s.scale, aspect=1.3, pair=weights_pair(len(factors)))
     pair = cost_map.pair

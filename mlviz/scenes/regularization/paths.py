@@ -7,7 +7,7 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
-from mlviz.models.exact import priced
+from mlviz.models.exact import penalised_mask
 from mlviz.models.frames import Frames
 from mlviz.models.lasso import Lasso
 from mlviz.models.penalties import condition_numbers, without_penalised
@@ -56,7 +56,7 @@ def equation(s: Settings, data: Dataset) -> Scene:
     terms = widest_terms(frames)
     X = terms(data.train.X)
     y = data.train.y
-    is_penalised = priced(s.penalised, X.shape[1])
+    is_penalised = penalised_mask(s.penalised, X.shape[1])
     remedy = say("Lower the degree, or choose fewer features.")
     conditions = condition_numbers(X, y, frames.whole.places, is_penalised, remedy)
     finite = np.where(np.isfinite(conditions), conditions, np.nan)
@@ -146,7 +146,7 @@ def _without_penalised_terms(s: Settings, picture: DataPicture) -> Line:
     """Return the fit that leaves out the penalised terms, which is where a growing λ leads."""
     train = picture.data.train
     terms = widest_terms(picture.frames)
-    left_out = priced(s.penalised, len(terms.names)) | (terms.degrees > s.degree)
+    left_out = penalised_mask(s.penalised, len(terms.names)) | (terms.degrees > s.degree)
     theta = without_penalised(terms(train.X), train.y, left_out)
     inputs = picture.curve_inputs
     line = Line(inputs[:, 0], terms(inputs) @ theta, color="best", dash="dash")
@@ -161,6 +161,6 @@ def coefficients_panel(s: Settings, frames: Frames) -> Panel:
     label = say("θⱼ (standardised)") if s.scale else "θⱼ"
     if not s.penalised:
         return weights_panel(frames, weights, names, label)
-    free = np.flatnonzero(~priced(s.penalised, len(terms.names))[1:]).tolist()
+    free = np.flatnonzero(~penalised_mask(s.penalised, len(terms.names))[1:]).tolist()
     note = say("Dashed weights are not penalised.")
     return weights_panel(frames, weights, names, label, free, note)

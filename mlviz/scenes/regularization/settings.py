@@ -8,7 +8,7 @@ from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
 from mlviz.homework.assignment import Assignment, assignment_of
 from mlviz.learn.network import PENALTIES
-from mlviz.models.exact import priced
+from mlviz.models.exact import penalised_mask
 from mlviz.models.lasso import Lasso
 from mlviz.models.logistic import Logistic
 from mlviz.models.ridge import Ridge
@@ -82,7 +82,9 @@ class Settings(HomeworkSettings):
         """Say which of `width` parameters are penalised, if the user has chosen."""
         if not self.penalised:
             return ""
-        names = [theta_name(j) for j in np.flatnonzero(priced(self.penalised, width)).tolist()]
+        names = [
+            theta_name(j) for j in np.flatnonzero(penalised_mask(self.penalised, width)).tolist()
+        ]
         if not names:
             return say("No term of this degree is penalised.")
         if len(names) > 5:
