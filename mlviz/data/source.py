@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
+
+RECENT = 8  # datasets that are kept: a slider asks for the same one with every move
 
 
 @dataclass(frozen=True)
@@ -30,5 +32,16 @@ class Source:
 
     def load(self, settings: Mapping[str, Any]) -> Dataset:
         """Make the data. The same settings always give the same rows."""
-        given = {**settings, "rng": np.random.default_rng(settings["seed"])}
-        return self.make(**{name: given[name] for name in self.knobs})
+        knobs = {name: settings[name] for name in self.knobs if name != "rng"}
+        return _made(self, settings["seed"], **knobs)
+
+
+@lru_cache(RECENT)
+def _made(source: Source, seed: int, **knobs: Any) -> Dataset:
+    """Make a source's data. It is shared by all who ask for it, so nobody may write in it."""
+    if "rng" in source.knobs:
+        knobs["rng"] = np.random.default_rng(seed)
+    data = source.make(**knobs)
+    for array in (data.X, data.y, data.rows, data.held, data.extent):
+        array.setflags(write=False)
+    return data

@@ -17,7 +17,7 @@ def header(state: State, request: Request, shown: Shown | None) -> Json:
     reply = {
         "id": request.id,
         "link": links.address_of(topic, state.given),
-        "share": links.link_of(topic, s),
+        "share": shown.scene.link if shown else links.link_of(topic, s),
         "memory": state.memory.model_dump(exclude_defaults=True),
         "title": title_of(topic),
         "tabs": _tabs(state),

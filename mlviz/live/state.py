@@ -64,7 +64,10 @@ class State:
     @property
     def page(self) -> PageMemory:
         """What the browser remembers of this page."""
-        return self.memory.pages.setdefault(self.topic.name, PageMemory())
+        pages = self.memory.pages
+        if self.topic.name not in pages:
+            pages[self.topic.name] = PageMemory()
+        return pages[self.topic.name]
 
     def change(self, changes: Changes) -> None:
         """Change settings. Raises SettingError, and changes nothing, if a value is not allowed."""

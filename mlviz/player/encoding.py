@@ -75,8 +75,14 @@ def _describe_record(record: Any, arrays: bytearray) -> dict[str, Any]:
             stored = _store_levels(_quantise(grid, record), arrays)
             size = grid.shape[-2] * grid.shape[-1]
             extra["grid"] = {"each": stored, "sizes": [size] * len(grid)} if moving else stored
-    sent = (name for name in _sent(type(record)) if name not in extra)  # type: ignore[arg-type]
-    return {name: _describe(getattr(record, name), arrays) for name in sent} | extra
+    described = {}
+    for name in _sent(type(record)):  # type: ignore[arg-type]
+        value = getattr(record, name)
+        if isinstance(value, _PLAIN):  # as most are, so the call is saved
+            described[name] = value
+        elif name not in extra:
+            described[name] = _describe(value, arrays)
+    return described | extra
 
 
 @cache

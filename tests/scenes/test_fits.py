@@ -134,7 +134,7 @@ def test_degenerate_data_gives_a_scene_or_a_refusal(page, view, draw):
     try:
         scene = mlviz.run(f"{page}?view={view}&{query}", data=(X, y))
     except mlviz.InputError as error:
-        assert re.search("terms|too large|too small|one class|too few to split", str(error))
+        assert re.search("terms|[Tt]oo large|too small|one class|too few to split", str(error))
         assert "degree=1&" not in query or m < 4
     else:
         check_scene(scene)

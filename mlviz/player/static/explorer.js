@@ -35,8 +35,8 @@ export class Explorer {
   #drawing = false;
   #held = false;
   #timer = 0;
-  /** Whether the picture has only the frame in sight so far. */
   #followed = ""; // the setting whose control moves with the timeline
+  /** Whether the picture has only the frame in sight so far. */
   #isDraft = false;
   #completeTimer = 0;
   #gone = new AbortController();
@@ -196,7 +196,7 @@ export class Explorer {
   onBusy() {
     const awaitsFrames = this.#isDraft && !this.#held;
     const busy = this.session.busy || this.#drawing || !!this.#undrawn || awaitsFrames;
-    patch(this.player.root, { ariaBusy: `${busy}` });
+    patch(this.player.root, { ariaBusy: `${busy || this.session.hasChores}` });
   }
 
   /** @type {SessionListener["onProgress"]} */
@@ -259,8 +259,9 @@ export class Explorer {
     const settle = () => (this.session.keepPlace(), this.onSettled());
     if (this.player.transport.playing && this.#told === this.reply) return;
     if (this.#told === this.reply) this.#timer = setTimeout(settle, ADDRESS_DELAY);
-    else settle();
+    else this.session.afterPaint(settle);
     this.#told = this.reply;
+    this.onBusy();
   }
 
   /** Ask for a draft's other frames, unless another change comes first. */

@@ -9,6 +9,7 @@ import { say } from "./words.js";
 const UNDO_DEPTH = 200;
 const UNDO_STORED = 30; // of those, how many outlast a reload
 const MOST_TRIES = 3; // a request that keeps breaking the connection is given up
+const PAINT_TIME = 30; // ms in which a reply's picture reaches the screen
 
 /** @param {string} link */
 export const pageOf = (link) => link.split(/[?#]/)[0];
@@ -45,6 +46,8 @@ export class Session {
   /** @type {Errand | null} */
   #sent = null;
   #count = 0;
+  /** @type {(() => void)[]} see `afterPaint` */
+  #chores = [];
 
   /** @param {Host} host @param {SessionListener} listener */
   constructor({ carrier, address, storage }, listener) {
@@ -76,6 +79,25 @@ export class Session {
     return [this.#sent, ...this.#waiting].some(
       (errand) => errand && !errand.resolve && !errand.completes,
     );
+  }
+
+  /** Whether the address or the host has yet to be told of the state. */
+  get hasChores() {
+    return this.#chores.length > 0;
+  }
+
+  /**
+   * Do something once the picture is on screen. A new entry in the history alone takes the browser
+   * as long as drawing does.
+   * @param {() => void} chore
+   */
+  afterPaint(chore) {
+    if (this.#chores.push(chore) === 1) setTimeout(() => this.#doChores(), PAINT_TIME);
+  }
+
+  #doChores() {
+    for (const chore of this.#chores.splice(0)) chore();
+    this.listener.onBusy();
   }
 
   /** The events that have not yet changed the state. */
@@ -168,6 +190,7 @@ export class Session {
     this.#waiting = this.#waiting.filter((errand) => errand.resolve);
     if (!this.#sent?.resolve) this.#sent = null;
     this.#gesture = null;
+    this.#chores = [];
     this.listener.onProgress(null);
   }
 
@@ -270,10 +293,11 @@ export class Session {
     if (isNew && gesture) gesture.recorded = true;
     if (isNew && !undo && before.link)
       this.#undoable = [...this.#undoable.slice(1 - UNDO_DEPTH), before];
-    if (isNew && !visit) this.address?.push(link);
-    else if (link !== before.link && !visit) this.address?.replace(link);
     const undoable = this.#undoable.slice(-UNDO_STORED);
     this.storage?.setItem("mlviz-session", JSON.stringify({ ...this.state, undoable }));
+    if (visit || link === before.link) return;
+    this.afterPaint(() => (isNew ? this.address?.push(link) : this.address?.replace(link)));
+    if (pageOf(link) !== pageOf(before.link)) this.#doChores(); // the host must turn its page
   }
 
   /** @param {CarrierStatus} status @param {string} [reason] */
