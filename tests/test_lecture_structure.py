@@ -157,3 +157,16 @@ def test_quartos_labels_references_and_dates_are_not_printed_in_silence(write):
 def test_a_figures_width_in_per_cent_is_a_share_of_the_screen(write):
     (slide,) = lecture.read(write("# A\n\n![a](data:image/png;base64,AA){width=30%}"))[1]
     assert "min(100%, 30vw)" in slide.words
+
+
+def test_typoras_zoom_shrinks_a_figure_or_is_named_with_its_line(write):
+    zooms = [("a.png", "25%"), ("a.png", " 0.5"), ("a.png", "150%"), ("b.svg", "50%")]
+    tags = [f'<img src="{name}" alt="" style="zoom:{zoom};" />' for name, zoom in zooms]
+    path = write("\n\n".join(["# A", *tags]))
+    Image.new("RGB", (800, 20)).save(path.with_name("a.png"))
+    path.with_name("b.svg").write_text("<svg/>")
+    (slide,) = lecture.read(path)[1]
+    assert re.findall(r"min\(100%, (\w+)\)", slide.words) == ["200px", "400px"]
+    enlarged, vector = compose(path).warnings
+    assert "line 7: “zoom:150%” is left out" in enlarged
+    assert "line 9: “zoom:50%” is left out" in vector

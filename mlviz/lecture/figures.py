@@ -21,6 +21,16 @@ def is_remote(source: str) -> bool:
     return source.lower().startswith(("http://", "https://", "//"))
 
 
+def pixels_across(address: str) -> int | None:
+    """Return the width of the image in a data: address, or None if it is not made of pixels."""
+    try:
+        content = base64.b64decode(address.partition(",")[2])
+        with Image.open(io.BytesIO(content), formats=FORMATS) as image:
+            return image.width
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return None
+
+
 class Figures:
     """`used` gathers each file that is asked for, there or not."""
 

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from mlviz.errors import InputError
 from mlviz.lecture import cleaning, saved
 from mlviz.lecture.faults import LineError, LineWarning, excerpt, left_out
-from mlviz.lecture.figures import Figures, is_remote
+from mlviz.lecture.figures import Figures, is_remote, pixels_across
 from mlviz.lecture.markup import Text, tag_name
 from mlviz.scenes import TITLES, has_page
 from mlviz.words import say
@@ -23,6 +23,7 @@ SCENE = "\0"  # where a link stood in its paragraph; Markdown lets no such chara
 
 _FIGURE_ATTRIBUTES = re.compile(r"\A\{ *(?:[#.]|[\w-]+=)[^{}]*\}")  # Pandoc's
 _WIDTH = re.compile(r"""\b(?:w|width) ?[:=] ?["']?(\d+(?:\.\d+)?)(%|in|cm|mm|em|)""")
+_ZOOM = re.compile(r"\bzoom *: *(\d*\.?\d+) *(%?)")  # Typora's
 _BARE_LINK = re.compile(r"https?://\S+|/?[\w-]+[?#]\S+=\S*")
 
 
@@ -133,12 +134,12 @@ class InlineReader:
                 written = attributes[0]
                 following.content = following.content[attributes.end() :]
             try:
-                piece.content = self._figure(piece, _WIDTH.search(written), line)
+                piece.content = self._figure(piece, written, line)
             except InputError as error:
                 raise LineError(line, error) from None
             piece.type = "html_inline"
 
-    def _figure(self, image: Token, width: re.Match[str] | None, line: int) -> str:
+    def _figure(self, image: Token, written: str, line: int) -> str:
         """Return the HTML of a figure, or of a link to it if it is on the web."""
         source = str(image.attrGet("src"))
         if is_remote(source):
@@ -157,12 +158,26 @@ class InlineReader:
                     "The deck holds {path}, from outside the lecture's folder.", path=path
                 )
                 self.warnings.append(LineWarning(line, message))
-        style = ""
-        if width:
+        width = self._width(source, written, line)
+        style = f' style="max-width:min(100%,{width})"' if width else ""
+        return f'<img src="{escape(source)}" alt="{escape(image.content)}"{style}>'
+
+    def _width(self, source: str, written: str, line: int) -> str:
+        """Return the most that a figure may take, from its stated width and its zoom."""
+        zoom = _ZOOM.search(written)
+        factor = 1.0
+        if zoom:
+            factor = float(zoom[1]) / 100 if zoom[2] else float(zoom[1])
+        if width := _WIDTH.search(written):
             # A share is of the screen, because a slide's words are only as wide as they need.
             unit = {"": "px", "%": "vw"}.get(width[2], width[2])
-            style = f' style="max-width:min(100%,{width[1]}{unit})"'
-        return f'<img src="{escape(source)}" alt="{escape(image.content)}"{style}>'
+            return f"{float(width[1]) * factor:g}{unit}"
+        if not zoom or factor == 1:
+            return ""
+        if factor < 1 and (pixels := pixels_across(source)):
+            return f"{pixels * factor:g}px"
+        self.warnings.append(left_out(line, zoom[0]))
+        return ""
 
 
 def is_scene(link: str) -> bool:
