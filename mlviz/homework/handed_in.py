@@ -19,6 +19,7 @@ from mlviz.homework.printout import (
     printout_of_rows,
 )
 from mlviz.learn.run import Array
+from mlviz.player.export import NOTE
 from mlviz.words import later, say
 from mlviz.words.numbers import as_typed
 
@@ -100,6 +101,7 @@ def _read(path: Path) -> Printout:
 def parse(text: str) -> Printout:
     """Return the printout in what a training loop prints, or in a CSV file."""
     text = plain_letters(as_typed(text.lstrip("\ufeff"))).replace("\r\n", "\n")
+    text = _without_note_column(text)
     if re.search(r"[\d.,] +\.\.\.,? +[-\d]|^ *\.\.\.[ .,]*$", text, re.M):
         raise InputError(say("The history has “...” in place of some numbers. Print all of them."))
     text = _NOT_NUMBERS.sub(" ", text)
@@ -109,6 +111,17 @@ def parse(text: str) -> Printout:
     text, closing = logs.split_closing(logs.with_plain_steps(text))
     printout = logs.printout_of_log(text) or _of_bare_numbers(text)
     return replace(printout, closing=closing, counts_epochs=counts_epochs)
+
+
+def _without_note_column(text: str) -> str:
+    """Drop the last column of an exported history, which names the target in words."""
+    lines = text.splitlines()
+    header = re.fullmatch(rf".*([,;\t]){NOTE}", lines[0]) if lines else None
+    if not header:
+        return text
+    separator = header[1]
+    kept = lines[0].count(separator)
+    return "\n".join(separator.join(line.split(separator)[:kept]) for line in lines)
 
 
 def _multiplied_out(block: re.Match[str]) -> str:

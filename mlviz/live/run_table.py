@@ -10,7 +10,7 @@ import numpy as np
 
 from mlviz.learn.run import Array
 from mlviz.live.wording import label_of, shown_value
-from mlviz.player.export import csv_cell
+from mlviz.player.export import NOTE, csv_cell
 from mlviz.player.marks import Each, Table
 from mlviz.player.scene import Panel, Scene
 from mlviz.settings.common import PageSettings
@@ -132,7 +132,7 @@ def as_csv(runs: Sequence[Run], step: float | None) -> str:
     places = ["step"] if _has_steps(present) else []
     text = io.StringIO()
     writer = csv.writer(text)
-    notes = ["note"] if any(run.scene.target_note for run in runs) else []
+    notes = [NOTE] if any(run.scene.target_note for run in runs) else []
     writer.writerow(["run", *names, *places, *scores, *notes])
     for run in runs:
         frame = run.frames_beside(present)[in_sight]

@@ -23,6 +23,7 @@ from mlviz.player.encoding import encode
 from mlviz.player.storyboard import Storyboard
 from mlviz.words import language, player_sentences, say, speaking
 
+NOTE = "note"  # the column of a CSV file that names the target
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 )
@@ -93,10 +94,16 @@ def history_of(scene: Storyboard) -> dict[str, NDArray[Any]]:
 
 
 def history_csv(scene: Storyboard, headings: Callable[[Iterable[str]], list[str]] = list) -> str:
-    """Write the history as a table, with a row for each step. `headings` names the columns."""
+    """Write the history as a table, with a row for each step. `headings` names the columns.
+
+    For a user's own data, a last column called note names the target.
+    """
     history = history_of(scene)
     named = zip(headings(history), history.values(), strict=True)
     columns = [[name, *values.tolist()] for name, values in named]
+    if scene.target_note:
+        steps = len(columns[0]) - 1
+        columns.append([NOTE, *[scene.target_note] * steps])
     text = io.StringIO()
     writer = csv.writer(text)
     for row in zip(*columns, strict=True):

@@ -188,3 +188,19 @@ def test_the_python_and_the_table_of_runs_name_the_target():
     code = tab.send("export", format="py").body.decode()
     assert "\n# The target is “Price in €”.\n" in code
     assert tab.send("export", format="runs").body.decode().count("“Price in €”") == 2
+
+
+@pytest.mark.parametrize("link", ["gradient-descent?steps=5", "regularization?sweep=lam"])
+def test_the_history_names_the_target_in_a_column_of_its_own(link, tmp_path):
+    scene = mlviz.run(link, pd.DataFrame({"a": A, "Price, [1] epoch": B}))
+    scene.save(tmp_path / "history.csv")
+    saved = pd.read_csv(tmp_path / "history.csv")
+    assert set(saved.pop("note")) == {"The target is “Price, [1] epoch”."}
+    pd.testing.assert_frame_equal(saved, scene.table(), check_dtype=False)
+
+
+def test_a_history_that_names_its_target_can_be_checked(tmp_path):
+    table = pd.DataFrame({"a": A, "Price, [1] epoch": B})
+    link = "gradient-descent?steps=8&alpha=0.01&scale=true"
+    mlviz.run(link, table).save(tmp_path / "history.csv")
+    assert mlviz.check(link, table, history=tmp_path / "history.csv").result["verdict"] == "right"
