@@ -30,9 +30,9 @@ def run(
 ) -> Scene:
     """Compute the scene that `link` shows in the app.
 
-    `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset. `validation` and
-    `test` are more rows with the same columns, in any of those forms. Keywords, such as
-    `alpha=0.1`, are settings, and replace those in the link.
+    `data` is a path, a DataFrame or `(X, y)`, and replaces the link's dataset. A page that needs no
+    labels also takes an array X. `validation` and `test` are more rows with the same columns.
+    Keywords, such as `alpha=0.1`, are settings, and replace those in the link.
     """
     from mlviz.live import experiment, links
 
@@ -105,10 +105,15 @@ def files_for(
         if validation is not None or test is not None:
             raise InputError(say("Validation and test rows need training rows: give data too."))
         return {}, {}
+    import numpy as np
+
     from mlviz.data.arguments import file_of
+    from mlviz.data.choice import NO_TARGET
+    from mlviz.data.frames import frame_without_labels
 
     topic, settings, _ = links.parse(link, dataset=OWN_FILE)
-    if topic.views[settings.view].task_for(settings) is None:
+    task = topic.views[settings.view].task_for(settings)
+    if task is None:
         raise InputError(
             say(
                 "With these settings, the view “{view}” of {page} takes no data.",
@@ -116,8 +121,12 @@ def files_for(
                 page=topic.name,
             )
         )
-    files = {settings.file: file_of(data)}
     overrides = {"dataset": OWN_FILE}
+    if task == "unlabelled" and isinstance(data, np.ndarray):
+        data = frame_without_labels(data)
+        if validation is None:
+            overrides["target"] = NO_TARGET
+    files = {settings.file: file_of(data)}
     for part, rows in (("validation", validation), ("test", test)):
         if rows is not None:
             file = file_of(rows, part)

@@ -2,9 +2,10 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from mlviz.data import frames, origins
 from mlviz.data.limits import MOST_BYTES
@@ -12,7 +13,7 @@ from mlviz.data.own import OwnFile
 from mlviz.errors import InputError
 from mlviz.words import say
 
-TableLike = str | PathLike[str] | pd.DataFrame | tuple[ArrayLike, ArrayLike]
+TableLike = str | PathLike[str] | pd.DataFrame | tuple[ArrayLike, ArrayLike] | NDArray[Any]
 
 
 def file_of(data: TableLike, argument: str = "data") -> OwnFile:

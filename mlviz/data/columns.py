@@ -75,6 +75,10 @@ def choose(file: TableFile, choice: Choice) -> tuple[Dataset, list[Note]]:
 
     own_parts = parts.named_in(table, known.part)
     columns, part, rows, on_other_files = parts.joined(table, own_parts, choice, chosen)
+    on_filled: list[Note] = []
+    if choice.task == "unlabelled":
+        labels, on_filled = _with_usual_label(target, columns[target], part == TRAIN)
+        columns = {**columns, target: labels}
     usable, on_dropped = _usable_rows([columns[name] for name in chosen], part != parts.UNNAMED)
     if not usable.all():
         columns = {name: columns[name][usable] for name in chosen}
@@ -102,7 +106,7 @@ def choose(file: TableFile, choice: Choice) -> tuple[Dataset, list[Note]]:
         for note in (*table.notes, *on_other_files)
         if not note.routine and note.column in ("", *chosen)
     ]
-    on_parts = _on_parts(part, known.part)
+    on_parts = [*_on_parts(part, known.part), *on_filled]
     return data, [*on_parts, *on_reading, *on_dropped, *encoded.notes, *on_labels, *on_left_out]
 
 
@@ -155,6 +159,22 @@ def _check_features(table: DataTable, names: tuple[str, ...], known: Outline) ->
                     name=quoted(name),
                 ),
             )
+
+
+def _with_usual_label(name: str, labels: Column, train: Mask) -> tuple[Column, list[Note]]:
+    """If only the other parts have labels, give the training set their most common one."""
+    known = pd.Series(labels).dropna()
+    if known.empty or pd.notna(labels[train]).any():
+        return labels, []
+    filled = labels.copy()
+    filled[train] = known.mode()[0]
+    note = Note(
+        lambda: say(
+            "The training set has no labels, so it is drawn with the most common one in {name}.",
+            name=quoted(name),
+        )
+    )
+    return filled, [note]
 
 
 def _usable_rows(columns: list[Column], has_part: Mask) -> tuple[Mask, list[Note]]:

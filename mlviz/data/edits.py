@@ -10,7 +10,7 @@ were made on these columns: across, up and the class, with −1 for none. So the
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -122,6 +122,22 @@ def is_drawing(text: str) -> bool:
 def names_columns(text: str) -> bool:
     """Say whether some of the edits were made on other columns."""
     return "on:" in text
+
+
+def columns_named(text: str) -> set[int]:
+    """Give the numbers of the other columns that edits were made on."""
+    named = {int(number) for verb, numbers in parse(text) if verb == "on" for number in numbers}
+    return named - {NO_COLUMN}
+
+
+def renumbered(text: str, places: Mapping[int, int]) -> str:
+    """Rewrite the edits for a table whose columns have moved to new `places`."""
+    rewritten = ""
+    for verb, numbers in parse(text):
+        if verb == "on":
+            numbers = [places.get(int(number), NO_COLUMN) for number in numbers]
+        rewritten = extend(rewritten, verb, *numbers)
+    return rewritten
 
 
 def snap(value: float, span: float) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pandas.api.types import is_bool_dtype, is_complex_dtype, is_numeric_dtype
 
 from mlviz.data.dataset import Dataset, default_names
@@ -85,6 +85,13 @@ def frame_of(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
     frame = frame.set_axis([*names, getattr(y, "name", None) or "y"], axis=1)
     frame.attrs["named"] = isinstance(X, pd.DataFrame) and bool(getattr(y, "name", None))
     frame.attrs["target"] = unique(map(str, frame.columns))[-1]
+    return frame
+
+
+def frame_without_labels(X: NDArray[Any]) -> pd.DataFrame:
+    """Name the columns of X, which has a row for each example."""
+    frame = frame_of(X, np.zeros(X.shape[:1])).iloc[:, :-1]
+    frame.attrs = {"named": False}
     return frame
 
 

@@ -117,7 +117,7 @@ def joined(
     for part, file in ((VALIDATION, choice.validation), (TEST, choice.test)):
         if file is None:
             continue
-        other = _rows_for(part, _read_like(table, file, choice.reading))
+        other = _rows_for(part, read_like(table, file, choice.reading))
         below = _matched(table, other, file, column_of(table, choice))
         _check_columns(table, other, below, file, needed)
         remarks = list(other.notes)
@@ -143,7 +143,7 @@ def joined(
     return columns, parts, rows, notes
 
 
-def _read_like(table: DataTable, file: TableFile, told: Reading) -> DataTable:
+def read_like(table: DataTable, file: TableFile, told: Reading) -> DataTable:
     """Read another file as the first was. If it has the same names as it is, skip no lines."""
     decimal = told.decimal or table.found.decimal
     told = replace(told, sheet="", decimal=decimal, keep=(*told.keep, "stand-ins"))

@@ -59,7 +59,7 @@ def default(table: DataTable, candidates: Sequence[str], task: Task, classes: Se
     last = candidates[-1]
     if folded(last) in TARGET_NAMES:
         return last
-    named = _named_like_targets(candidates)
+    named = named_like_targets(candidates)
     if not named:
         return last
     preferred = [*named, last]
@@ -78,7 +78,7 @@ def likely(table: DataTable, candidates: Sequence[str], target: str, task: Task)
     Those named like a target come first, then the table's first and last, and then the rest:
     for a classifier, those with the fewest different values first.
     """
-    named = _named_like_targets(candidates)
+    named = named_like_targets(candidates)
     near_an_end = [*candidates[:EXAMINED_AT_EACH_END], *candidates[-EXAMINED_AT_EACH_END:]]
     usable = [name for name in near_an_end if not _numbers_the_rows(table, name)]
     rest = usable[::-1]
@@ -94,7 +94,8 @@ def likely(table: DataTable, candidates: Sequence[str], target: str, task: Task)
     return tuple(found)
 
 
-def _named_like_targets(names: Sequence[str]) -> list[str]:
+def named_like_targets(names: Sequence[str]) -> list[str]:
+    """List the names that are usual for a target, the most usual first."""
     named = [name for name in names if folded(name) in TARGET_NAMES]
     return sorted(named, key=lambda name: TARGET_NAMES.index(folded(name)))
 

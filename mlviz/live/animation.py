@@ -12,8 +12,8 @@ from pydantic import ValidationError
 
 from mlviz.data.arguments import file_of
 from mlviz.data.choice import NO_TARGET, Choice
-from mlviz.data.dataset import Dataset, Task, default_names
-from mlviz.data.frames import from_dataset
+from mlviz.data.dataset import Dataset, Task
+from mlviz.data.frames import frame_without_labels, from_dataset
 from mlviz.data.names import joined
 from mlviz.data.own import OwnFile
 from mlviz.data.sets import CATALOGUE
@@ -61,10 +61,9 @@ def tables_of(
     elif isinstance(data, np.ndarray):
         if not is_estimator(model) or kind_of(model) != "clusterer":
             raise InputError(say("This model learns from labels, so give the data as (X, y)."))
-        X = data.reshape(len(data), -1)
-        names = default_names(X.shape[1])
-        files["data"] = file_of(pd.DataFrame(X, columns=names))
-        settings |= {"target": NO_TARGET, "features": joined(names)}
+        frame = frame_without_labels(data.reshape(len(data), -1))
+        files["data"] = file_of(frame)
+        settings |= {"target": NO_TARGET, "features": joined(frame.columns)}
     else:
         files["data"] = file_of(data)
         if names := _stated_features(model, data, files["data"], chosen.get("target", "")):

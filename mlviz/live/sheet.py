@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from mlviz.data import edits, frames, parts
-from mlviz.data.choice import Choice, TableFile
+from mlviz.data import edits, frames, parts, unlabelled
+from mlviz.data.choice import NO_TARGET, Choice, TableFile
 from mlviz.data.dataset import Task
 from mlviz.data.names import ALL, joined, number_label, quoted, unique
 from mlviz.data.outline import Outline
 from mlviz.data.own import Files
-from mlviz.data.reading import UNTOLD, Reading
+from mlviz.data.reading import NO_PART, UNTOLD, Reading
 from mlviz.data.table import DataTable
 from mlviz.errors import InputError
 from mlviz.player.export import csv_cell
@@ -64,7 +64,8 @@ def _unedited(s: PageSettings, task: Task, files: Files) -> tuple[pd.DataFrame, 
     if file.kind == "dataset":
         data = file.dataset(choice)
         return frames.from_dataset(data).frame().set_axis(data.rows), ""
-    table = _AsWritten(file).read(choice.reading)
+    widened = unlabelled.with_column_for_labels(file, choice)
+    table = _AsWritten(widened or file).read(choice.reading)
     name = file.outline(choice).part
     if not (choice.validation or choice.test):
         return table.frame(), name
@@ -162,6 +163,31 @@ def choices_for(s: PageSettings, task: Task, files: Files) -> Changes:
     if s.edits and s.features == ALL and s.dataset == OWN_FILE:  # an index may no longer count
         changes["features"] = joined(data.columns)
     return changes
+
+
+def in_use(s: PageSettings, task: Task, files: Files) -> tuple[pd.DataFrame, Changes]:
+    """Give only the cells that a run uses, and the settings under which they give the same run.
+
+    A dropped row stays as a row of gaps, because edits and splits know each row by its place.
+    """
+    data = loading.original(s, task, files)
+    table, part = _unedited(s, task, files)
+    edited_on = [table.columns[number] for number in edits.columns_named(s.edits)]
+    used = {*data.columns, data.target, part, *edited_on}
+    kept = [name for name in table if name in used]
+    rows = table.index
+    if not edited_on:
+        rows = rows.intersection([*data.rows, *(data.test.rows if data.test else ())])
+    places = {table.columns.tolist().index(name): place for place, name in enumerate(kept)}
+    changes = dict.fromkeys((*READING, "validation", "test"), "")
+    changes |= {
+        "features": joined(data.columns),
+        "target": data.target or NO_TARGET,
+        "part": part or NO_PART,
+        "keep": ",".join(sorted({*s.keep, "stand-ins"})),  # stand-ins were judged already
+        "edits": edits.renumbered(s.edits, places),
+    }
+    return table.loc[rows, kept].reindex(range(rows.max() + 1)), changes
 
 
 def csv_of(table: pd.DataFrame) -> bytes:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -50,6 +52,34 @@ def test_exported_code_gives_the_same_numbers(link, files, tmp_path, monkeypatch
     exec(code, made := {})
     np.testing.assert_equal(dict(made["scene"].result), dict(scene.result))
     assert f"theta {scene.result['theta']}" in capsys.readouterr().out
-    for name in {"data_folder", "validation_folder"} & made.keys():
-        made[name].cleanup()
     assert (tmp_path / "mine.csv").read_bytes() == text(0)
+
+
+def class_list(seed):
+    rng = np.random.default_rng(seed)
+    people = pd.DataFrame({"pupil": [f"Secret {k}" for k in range(40)], "income": 77125.5})
+    people[["hours", "sleep", "age"]] = rng.normal(size=(40, 3)).round(2)
+    people["passed"] = rng.choice(["no", "yes"], 40)
+    people.loc[4, ["hours", "sleep"]] = [np.nan, 98765.25]
+    return people.to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "logistic-regression?features=sleep,hours&holdout=0.3&edits=remove:7;move:9,2,2;add:1,1,0",
+        "logistic-regression?features=hours,sleep&holdout=0.3&test=more",
+        "logistic-regression?features=hours,age&holdout=0.3&edits=move:9,2,2;remove:7;on:2,4,5",
+        "linear-regression?features=hours&target=age&validation=more&edits=move:9,2,2;on:2,4,5",
+        "k-means?features=hours,sleep&target=none",
+    ],
+)
+def test_exported_code_holds_only_the_cells_that_the_run_uses(link):
+    files = {"pasted": OwnFile("pasted", class_list(0), typed=True)}
+    files["more"] = OwnFile("more", class_list(1))
+    link += "&dataset=file&file=pasted"
+    scene = experiment.scene_of(link, files)
+    code = make({"format": "py"}, link, lambda: scene, files)[1].decode()
+    assert not re.search("Secret|pupil|income|77125|98765", code)
+    exec(code, made := {})
+    np.testing.assert_equal(dict(made["scene"].result), dict(scene.result))
