@@ -48,12 +48,24 @@ def sizes_for(m: int) -> Array:
     return np.unique(np.geomspace(fewest, m, SIZES).round().astype(int))
 
 
-def grow(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) -> Growth:
-    """Fit each model at each size. With `remember`, a slider refits only the models it changes."""
+def grow(
+    models: Mapping[str, Model],
+    data: Dataset,
+    seed: int,
+    remember: bool,
+    rests_near: int | None = None,
+) -> Growth:
+    """Fit each model at each size. With `remember`, a slider refits only the models it changes.
+
+    The frames rest on the size that is nearest to `rests_near`, or else on the whole training set.
+    """
     train = data.train
     every_size = sizes_for(train.m)
     count = len(every_size) * len(models)
-    sizes = every_size[in_sight.values_to_fit(every_size, len(every_size) - 1, few=3)]
+    resting_size = rests_near or train.m
+    rest = frame_near(every_size, resting_size)
+    sizes = every_size[in_sight.values_to_fit(every_size, rest, few=3)]
+    rest = frame_near(sizes, resting_size)
     turn = np.argsort(interleave(train.y, random_keys(train, seed)))
     training_sets = [train.take(turn < m) for m in sizes]
     shared = [budgets.with_share(model, count) for model in models.values()]
@@ -74,17 +86,16 @@ def grow(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) 
     seconds = {}
     for k, key in enumerate(models):
         end = (k + 1) * len(sizes)
-        frames[key] = of_fits(fits[end - len(sizes) : end], "rows", sizes, data)
+        frames[key] = of_fits(fits[end - len(sizes) : end], "rows", sizes, data, rest)
         _, seconds[key] = timed[end - 1]
     joins = np.zeros(data.m)
     joins[~data.held] = turn
     return Growth(frames, joins, seconds)
 
 
-def grow_fully(models: Mapping[str, Model], data: Dataset, seed: int, remember: bool) -> Growth:
-    """Do as `grow` does, with a frame for every size even just after a change."""
-    with in_sight.drafting(None):
-        return grow(models, data, seed, remember)
+def frame_near(sizes: Array, m: float) -> int:
+    """Find the size that is nearest to m, by ratio."""
+    return int(np.abs(np.log(sizes / m)).argmin())
 
 
 def is_clear_lead(one: float, other: float, m: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from mlviz.data.dataset import Dataset
 from mlviz.learn.run import Array
 from mlviz.models.frames import Frames
-from mlviz.models.growth import Growth, grow, grow_fully
+from mlviz.models.growth import Growth, grow
 from mlviz.player.scene import Axis, Timeline
 from mlviz.scenes.compare.rivals import Rival, need_validation_set
 from mlviz.scenes.compare.settings import Settings
@@ -17,18 +17,13 @@ from mlviz.words import say
 
 
 def growth_of(
-    s: Settings, rivals: Mapping[str, Rival], data: Dataset, rests_early: bool = False
+    s: Settings, rivals: Mapping[str, Rival], data: Dataset, rests_near: int | None = None
 ) -> Growth:
-    """Train the rivals at each size. Nothing that a visitor loaded or drew is remembered.
-
-    A view that `rests_early` opens on a few examples, though its result is of them all.
-    """
+    """Train the rivals at each size. Nothing that a visitor loaded or drew is remembered."""
     need_validation_set(data)
     models = {key: rival.model for key, rival in rivals.items()}
     remember = s.dataset != OWN_FILE and not s.edits
-    if rests_early:
-        return grow_fully(models, data, s.seed, remember)
-    return grow(models, data, s.seed, remember)
+    return grow(models, data, s.seed, remember, rests_near)
 
 
 def size_timeline(frames: Frames, rest: int | None = None) -> Timeline:

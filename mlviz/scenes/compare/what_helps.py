@@ -1,13 +1,12 @@
 """A plain line, a better algorithm and better features, as examples are added to each."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.models import budgets
-from mlviz.models.growth import SIZES, Growth, is_clear_lead
+from mlviz.models.growth import SIZES, Growth, frame_near, is_clear_lead
 from mlviz.models.training import MOST_WORK
 from mlviz.player.marks import Color, Each, Line
 from mlviz.player.scene import Changes, Panel, Scene
@@ -39,22 +38,22 @@ def what_helps(s: Settings, data: Dataset) -> Scene:
         "algorithm": rivals["algorithm"].name,
         "features": say("With degree-{degree} features", degree=s.degree),
     }
-    growth = growth_of(s, rivals, data, rests_early=True)
+    growth = growth_of(s, rivals, data, rests_near=FEW)
     frames = growth.frames["features"]
     pictures = [_picture(s, growth, key, names[key]) for key in ("algorithm", "features")]
-    rest = int(np.abs(np.log(frames.places / FEW)).argmin())
     accuracies = {key: growth.accuracies(key) for key in rivals}
     notice = stopped_early(growth.unfinished)
+    drawn = frames.own_part(np.arange(len(frames.whole)))
     scene = scene_of(
-        frames,
+        replace(frames, rest=len(frames) - 1),  # the result is of all the examples
         [_learning_curves(growth, names), *pictures],
-        captions=[_caption(growth, frame, names["algorithm"]) for frame in range(len(frames))],
+        captions=[_caption(growth, frame, names["algorithm"]) for frame in drawn],
         with_scores=False,
         result={"validation_accuracy": {key: float(each[-1]) for key, each in accuracies.items()}},
         notice=lambda fit: notice,
-        timeline=partial(size_timeline, rest=rest),
+        timeline=lambda some: size_timeline(some, frame_near(some.places, FEW)),
     )
-    return replace(scene, history={"rows": frames.places, **accuracies})
+    return replace(scene, history={"rows": frames.whole.places, **accuracies})
 
 
 def suit_degree(s: Settings, data: Dataset) -> Changes:
@@ -76,17 +75,18 @@ def _picture(s: Settings, growth: Growth, key: str, title: str) -> Panel:
 
 def _learning_curves(growth: Growth, names: dict[str, str]) -> Panel:
     """Draw the three curves, with the better algorithm's accuracy carried across the chart."""
-    sizes = growth.frames["algorithm"].places
+    frames = growth.frames["algorithm"]
+    sizes = frames.whole.places
     x = size_axis(sizes)
     y = share_axis(say("validation accuracy"), np.array([growth.accuracies(key) for key in names]))
-    level = Each(np.outer(growth.accuracies("algorithm"), [1, 1]))
+    level = Each(np.outer(frames.own_part(growth.accuracies("algorithm")), [1, 1]))
     across = Line(x.range, level, color="model", dash="dot", width=1.5, hover=None)
     curves = [Curve(growth.accuracies(key), names[key], COLORS[key], sizes) for key in names]
-    return curves_panel("", curves, sizes, x, y, [across], whole=True)
+    return curves_panel("", curves, frames.places, x, y, [across], whole=True)
 
 
 def _caption(growth: Growth, frame: int, name: str) -> str:
-    frames = growth.frames["algorithm"]
+    frames = growth.frames["algorithm"].whole
     validation_size = int(frames.data.held.sum())
     algorithm = growth.accuracies("algorithm")[frame]
     features = growth.accuracies("features")[frame]
