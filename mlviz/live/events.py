@@ -92,7 +92,7 @@ def _from_controls(state: State, event: Event, at: float | None) -> Changes:
         return data_controls.changed(s, name, changes[name], state.visitor.files)
     elif "sweep" in changes:
         state.replay()
-    return sweep_controls.following(s, changes)
+    return sweep_controls.following(state, changes)
 
 
 def _from_buttons(state: State, event: Event, at: float | None) -> Changes:
@@ -209,6 +209,9 @@ def _on_the_picture(state: State, event: Event) -> Changes:
                 state.replay(panel.action.at)
             if panel.action.says:
                 state.note(panel.action.says(event.x, event.y))
+            if (
+                panel.action.says and not shown.scene.timeline.setting
+            ):  # it leads to another picture
                 state.replay()
             if not isinstance(outcome, str):
                 return outcome

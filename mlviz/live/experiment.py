@@ -22,7 +22,7 @@ from mlviz.settings import loading
 from mlviz.settings.common import DATA, PageSettings
 from mlviz.settings.controls import written
 from mlviz.settings.sweeps import RANGES
-from mlviz.settings.topic import Preset, S, Topic, View
+from mlviz.settings.topic import Preset, ReadyMade, S, Topic, View
 from mlviz.words import language, say, sentences, speaking
 
 
@@ -116,6 +116,8 @@ def run(setup: Setup[Any]) -> Scene:
     with np.errstate(all="ignore"):  # overflow is a result, and scenes report it in words
         if settings.swept:
             scene = Plan(topic, settings, data).scene(setup.folds)
+        elif isinstance(view.build, ReadyMade):
+            scene = view.build.build(settings, data, Plan(topic, settings, data))
         else:
             scene = view.build(settings, data)
         watch = WATCH if settings.swept else view.watch

@@ -37,14 +37,29 @@ def error(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
 
 def log_loss(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
     """Return the mean of −log p, where p is the probability given to the true class."""
+    return np.asarray(_log_losses(fits, scores, y).mean(axis=1))
+
+
+def _log_losses(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return −log p for each frame and each example."""
     if scores.ndim == 2:
-        return binary_log_loss(scores, y)
+        return binary_log_loss(scores[..., None], y[:, None])
     losses = []
     for fit, row in zip(fits, scores, strict=True):
         assert fit.probability is not None
         p = fit.probability(row)[np.arange(len(y)), y]
-        losses.append(-np.log(np.maximum(p, np.finfo(float).tiny)).mean())
+        losses.append(-np.log(np.maximum(p, np.finfo(float).tiny)))
     return np.array(losses)
+
+
+def mse_deviation(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return the standard deviation of the examples' squared errors."""
+    return np.asarray(np.std((scores - y) ** 2, axis=1, ddof=1))
+
+
+def log_loss_deviation(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
+    """Return the standard deviation of the examples' log losses."""
+    return np.asarray(_log_losses(fits, scores, y).std(axis=1, ddof=1))
 
 
 def loss(fits: Sequence[Fit[Any]], scores: Array, y: Array) -> Array:
@@ -127,7 +142,9 @@ METRICS: dict[str, Metric] = {
     "recall": recall,
     "roc_auc": roc_auc,
     "log_loss": log_loss,
+    "log_loss_deviation": log_loss_deviation,
     "mse": mse,
+    "mse_deviation": mse_deviation,
     "r2": r2,
     "loss": loss,
 }

@@ -110,6 +110,14 @@ def written_range(values: Sequence[Any], separator: str = ", ") -> str:
     return separator.join(texts)
 
 
+def written_ends(values: Sequence[float]) -> str:
+    """Write the least and the greatest positive value as "1..100", if they differ."""
+    positive = {value for value in values if value > 0}
+    if len(positive) < 2:
+        return ""
+    return f"{written(min(positive))}..{written(max(positive))}"
+
+
 def _between(setting: str, text: str, count: int, is_whole: bool) -> list[Any]:
     try:
         low, high = (float(end) for end in text.split(".."))

@@ -56,6 +56,8 @@ class Tuning(Generic[S]):
     suit: Sequence[Suiting[S]] = ()  # applied in a sweep, before the view's own
     data: Callable[[S], Dataset] | None = None  # for a view with no task, whose data is fixed
     ignores: Sequence[str] = ()  # controls of the view that have no part in a sweep
+    # For a count such as k: a training set -> the largest value that makes a difference on it.
+    largest: Mapping[str, Callable[[Dataset], int]] = field(default_factory=dict)
     metrics: Sequence[str] = ()  # by default, all that suit classes or numbers
     panel: Callable[[S, Frames], Panel | None] | None = None  # one more, beside a validation curve
     caveat: Callable[[S], str] | None = None  # why the best score is no way to choose, if it is not
@@ -65,11 +67,19 @@ class Tuning(Generic[S]):
 
 
 @dataclass(frozen=True)
+class ReadyMade(Generic[S]):
+    """Builds a view that is a sweep from the start, with its own values and its own panels."""
+
+    names: Callable[[S], Sequence[str]]  # of the one or two hyperparameters that it sweeps
+    build: Callable[[S, Dataset, Any], Scene]  # it is also given the `Plan` of `scenes.sweeps`
+
+
+@dataclass(frozen=True)
 class View(Generic[S]):
     """One tab of a page. It opens on its `defaults`, and on what the user chose by hand."""
 
     label: str
-    build: Callable[[S, Dataset], Scene]
+    build: Callable[[S, Dataset], Scene] | ReadyMade[S]
     watch: str  # a sentence on what the view shows, true for any settings
     _: KW_ONLY
     task: (
@@ -83,7 +93,6 @@ class View(Generic[S]):
     suit: Sequence[Suiting[S]] = ()  # applied in turn
     source: Callable[[S], Sequence[Listing]] = lambda s: ()  # what runs with these settings
     tuning: Tuning[S] | None = None
-    has_validation_curve: bool = False  # a sweep scores its timeline, by `metric` and `folds`
 
     def task_for(self, settings: S) -> Task | None:
         """Return the kind of data that the view takes with these settings, if any."""
@@ -91,9 +100,15 @@ class View(Generic[S]):
 
     def shows(self, name: str) -> bool:
         """Say whether the view has a control for a setting."""
-        if self.has_validation_curve and name in SCORING:
+        if isinstance(self.build, ReadyMade) and name in SCORING:
             return True
         return name in self.controls or name in self.more
+
+    def swept(self, settings: S) -> list[str]:
+        """Name the hyperparameters that are swept: those chosen, or else the view's own."""
+        if isinstance(self.build, ReadyMade) and not settings.swept:
+            return list(self.build.names(settings))
+        return settings.swept
 
     @property
     def suited(self) -> set[str]:

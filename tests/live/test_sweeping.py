@@ -217,3 +217,93 @@ def test_the_networks_penalty_is_swept_on_each_tab_that_trains_on_data(view):
     assert tab.scene["panels"][0]["title"] == "Validation curve"
     unpenalised, flattened = mlviz.run(tab.reply["share"]).history["training"]
     assert unpenalised > flattened
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "values"),
+    [
+        ("svm?view=c&dataset=moons&kernel=gaussian&c=0.3", "c", [0.01, 0.3]),
+        ("svm?view=sigma&sigma=0.1", "sigma", [0.02, 0.1]),
+        ("regularization?lam=10", "lam", [10, 100, 1000]),
+        ("regularization?over=degree&lam=0&degree=2", "degree", [1, 2, 3]),
+        ("bias-variance?view=penalty&lam=10", "lam", [10, 100, 1000]),
+        ("bias-variance?view=degree&degree=2", "degree", [1, 2]),
+    ],
+)
+def test_a_ready_made_tab_takes_a_range_and_says_when_the_best_is_at_its_edge(link, name, values):
+    typed = ",".join(map(str, values))
+    scene = mlviz.run(link, first_range=typed)
+    assert (scene.timeline.setting, scene.timeline.values) == (name, values)
+    assert "edge of the range" in scene.notice.text
+    wider = mlviz.run(link, **scene.notice.fixes[-1].changes)
+    assert set(wider.timeline.values) > set(values)
+    assert mark(wider.panels[1], "best").x not in values
+
+
+def test_a_click_on_a_tabs_curve_opens_that_run_without_playing_again():
+    tab = Tab("regularization").send("act", panel=1, x=0.021, y=0)
+    assert tab.settings.lam == 0.02
+    error = mlviz.run("regularization?lam=0.02").result["heldout_error"]
+    assert f"at λ = 0.02 was {error:.3g}" in tab.said
+    assert not tab.reply.get("opening")
+
+
+def test_a_tabs_range_stays_with_its_hyperparameter():
+    tab = Tab("regularization").set(first_range="0.1, 1, 10")
+    assert tab.control("first_range")["label"] == "Values of λ"
+    tab.set(sweep="degree,lam")
+    assert (tab.settings.first_range, tab.settings.second_range) == ("", "0.1, 1, 10")
+    assert tab.set(sweep="").settings.first_range == "0.1, 1, 10"
+    assert tab.set(over="degree").settings.first_range == ""
+    assert tab.control("first_range")["example"] == "1..15"
+    tab = Tab("svm?view=c").set(first_range="10, 100").choose("view", "sigma")
+    assert tab.settings.first_range == ""
+
+
+def test_compares_grid_takes_typed_ranges_and_extends_them():
+    link = "compare?view=sweep&first_range=1,10,100&second_range=0.02,0.05"
+    scene = mlviz.run(link)
+    assert scene.result["values"] == {"c": [1, 10, 100], "sigma": [0.02, 0.05]}
+    wider = mlviz.run(link, **scene.notice.fixes[0].changes)
+    assert wider.result["best_score"] > scene.result["best_score"]
+    tab = Tab(link)
+    assert tab.control("sigma") is None
+    assert tab.set(model="polynomial").settings.first_range == "1,10,100"
+    assert tab.settings.second_range == ""
+
+
+@pytest.mark.parametrize(
+    "query", ["view=regression", "view=classification", "view=classification&metric=accuracy"]
+)
+def test_the_band_on_a_validation_set_is_the_standard_error_over_its_examples(query):
+    link = f"regularization?{query}&degree=3&lam=1&first_range=1,2"
+    scene = mlviz.run(link)
+    validation = data_of(link).heldout
+    if not scene.classes:
+        each = (scene.model.predict(validation.X) - validation.y) ** 2
+    elif "accuracy" in query:
+        each = scene.frames.predict(validation.X)[0] == validation.y
+    else:
+        each = -np.log(scene.model.predict_proba(validation.X)[range(validation.m), validation.y])
+    (band,) = (m for m in scene.panels[1].marks if getattr(m, "fill", "") == "tint")
+    assert band.y[0] == pytest.approx(each.mean() - each.std(ddof=1) / np.sqrt(validation.m))
+
+
+def test_where_no_k_is_the_best_the_result_names_none_and_the_chosen_k_is_shown():
+    scene = mlviz.run("k-means?k=4&sweep=k&folds=2")
+    assert scene.result["best"] is None
+    assert "best_score" not in scene.result
+    assert "within_one_standard_error" not in scene.history
+    assert scene.timeline.values[scene.timeline.rest] == 4
+
+
+@pytest.mark.parametrize(
+    ("link", "largest"),
+    [
+        ("pca?view=scree&dataset=cancer", 30),
+        ("k-means?size=12&holdout=0", 6),
+        ("nearest-neighbors?size=20&holdout=0", 10),
+    ],
+)
+def test_a_suitable_range_of_k_ends_where_the_data_does(link, largest):
+    assert max(mlviz.run(f"{link}&sweep=k&folds=2").result["values"]["k"]) == largest

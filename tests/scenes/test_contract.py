@@ -14,6 +14,7 @@ from mlviz.player.marks import Each
 from mlviz.scenes import TITLES, topic_named
 from mlviz.scenes.optimizers import running
 from mlviz.settings.common import DATA
+from mlviz.settings.sweeps import RANGES
 from tests.support import check_scene
 
 VIEWS = [(page, view) for page in TITLES for view in topic_named(page).views]
@@ -80,10 +81,11 @@ def another(name, control, value):
 def test_nothing_acts_unseen(page, name):
     topic = topic_named(page)
     view, settings = topic.views[name], topic.read({"view": name})
+    ranges = RANGES[: len(view.swept(settings))]  # a ready-made sweep has a box for each
     unseen = {
         setting: another(setting, control, getattr(settings, setting))
         for setting, control in settings.controls().items()
-        if not view.shows(setting) and setting not in ON_EVERY_VIEW
+        if not view.shows(setting) and setting not in (*ON_EVERY_VIEW, *ranges)
     }
     usual, changed = experiment.build(topic, settings), partial(topic.change, settings)
     if picture(experiment.build(topic, changed(unseen))) != picture(usual):

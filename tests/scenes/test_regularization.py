@@ -44,7 +44,7 @@ def test_separable_rows_have_no_optimum_without_a_penalty():
     scene = mlviz.run(f"{link}&lam=0")
     assert "no minimum" in scene.notice.text and scene.result["stop"] == "max-steps"
     assert "not regularised" in mlviz.run(f"{link}&lam=1&penalised=5").notice.text
-    assert mlviz.run(f"{link}&lam=1").notice is None
+    assert "no minimum" not in mlviz.run(f"{link}&lam=1").notice.text
 
 
 def test_a_large_penalty_overshoots_and_the_fix_converges():

@@ -135,7 +135,7 @@ def _recentred(thetas: Array, centre: Array, degree: int) -> Array:
 
 def validation_curve(study: Study, setting: str, values: Sequence[float]) -> Frames:
     """Fit the model at each value of `degree` or `lam`, and at its own."""
-    highest = max(values) if setting == "degree" else study.degree
+    highest = max(*values, study.degree) if setting == "degree" else study.degree
     _check_terms(study, int(highest))
     return over_values(study.model, setting, values, study.in_use)
 

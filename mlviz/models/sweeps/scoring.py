@@ -52,6 +52,20 @@ def scores_of(fits: Sequence[Fit[Any]], metric: str, parts: Sequence[Dataset]) -
     return [frames.measure(metric, part) for part in parts]
 
 
+def standard_errors_of(frames: Frames, metric: str, examples: Dataset) -> Array:
+    """Return s/√m over the m examples, for a metric that is their mean. For any other, give 0."""
+    m = examples.m
+    if m < 2:
+        return np.zeros(len(frames))
+    if metric in ("accuracy", "error"):
+        share = frames.measure(metric, examples)
+        return np.asarray(np.sqrt(share * (1 - share) / (m - 1)))
+    is_ours = not isinstance(frames.fit.learned, Trained)
+    if metric == "mse" or (metric == "log_loss" and is_ours):
+        return np.asarray(frames.measure(f"{metric}_deviation", examples) / np.sqrt(m))
+    return np.zeros(len(frames))
+
+
 def _of_estimator(fit: Fit[Trained], metric: str, examples: Dataset) -> float:
     """Score a user's estimator by its own probabilities, which its pictures only approximate."""
     if metric == "roc_auc" and fit.learned.method == "decision_function":

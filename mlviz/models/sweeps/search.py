@@ -14,7 +14,7 @@ from mlviz.models.contract import Fit
 from mlviz.models.metrics import MORE_IS_BETTER
 from mlviz.models.sweeps.folds import Fold, examples_to_test
 from mlviz.models.sweeps.grid import Grid, Line
-from mlviz.models.sweeps.scoring import scores_of
+from mlviz.models.sweeps.scoring import frames_of, scores_of, standard_errors_of
 from mlviz.progress import in_turn
 
 TIE = 1e-12  # means that differ by a smaller share than this are equal
@@ -31,6 +31,7 @@ class Scores:
     metric: str
     training: Array
     validation: Array
+    over_examples: Array  # with one validation set, each cell's standard error over its examples
 
     @property
     def means(self) -> Array:
@@ -45,11 +46,16 @@ class Scores:
 
     @property
     def standard_errors(self) -> Array:
-        """The standard error of each mean, s/√k over k folds. One fold gives none, and so 0."""
+        """The standard error of each mean, s/√k over k folds, or else over the examples."""
         k = self.validation.shape[1]
         if k == 1:
-            return np.zeros(len(self.validation))
+            return self.over_examples
         return np.asarray(self.validation.std(axis=1, ddof=1) / np.sqrt(k))
+
+    @property
+    def has_standard_errors(self) -> bool:
+        """Whether they are known. On one validation set, a metric such as F₁ has none."""
+        return self.validation.shape[1] > 1 or bool(self.over_examples.any())
 
     def within_one_standard_error(self, best: int) -> Array:
         """Mark the cells whose score is within one standard error of this cell's."""
@@ -136,12 +142,17 @@ def cross_validate(
     training.afford(sum(training.work_of(*job) for job in jobs), refusals.sweep_too_large())
 
     shape = (len(grid.models), len(folds))
-    scores = Scores(grid, metric, np.full(shape, np.nan), np.full(shape, np.nan))
+    scores = Scores(
+        grid, metric, np.full(shape, np.nan), np.full(shape, np.nan), np.zeros(shape[0])
+    )
     kept: dict[tuple[int, int], Fit[Any]] = {}
 
     def record(cells: list[int], k: int, fits: list[Fit[Any]]) -> None:
         parts = [folds[k].train, folds[k].validation]
         scores.training[cells, k], scores.validation[cells, k] = scores_of(fits, metric, parts)
+        if len(folds) == 1:
+            frames = frames_of(fits, folds[k].train)
+            scores.over_examples[cells] = standard_errors_of(frames, metric, folds[k].validation)
         for cell, fit in zip(cells, fits, strict=True):
             if k == 0 or budgets.ran_out(fit) or (cell, k) in kept:
                 kept[cell, k] = fit

@@ -5,7 +5,7 @@ from mlviz.models import budgets, training
 from mlviz.models.frames import Frames
 from mlviz.models.sweeps.folds import folds_of
 from mlviz.models.sweeps.grid import Grid
-from mlviz.models.sweeps.scoring import check_probabilities
+from mlviz.models.sweeps.scoring import check_probabilities, standard_errors_of
 from mlviz.models.sweeps.search import Scores, cross_validate
 
 FEWER_FOLDS = (5, 3, 2)  # tried in turn, if the data or the work does not allow those asked for
@@ -20,9 +20,10 @@ def scores_over(frames: Frames, metric: str, fold_count: int, seed: int) -> Scor
     cells = [{whole.over: value} for value in values]
     grid = Grid({whole.over: values}, cells, [fit.model for fit in whole.fits])
     if whole.has_validation:
-        return Scores(
-            grid, metric, whole.training(metric)[:, None], whole.validation(metric)[:, None]
-        )
+        on_training = whole.training(metric)[:, None]
+        on_validation = whole.validation(metric)[:, None]
+        errors = standard_errors_of(whole, metric, whole.data.heldout)
+        return Scores(grid, metric, on_training, on_validation, errors)
     fewer = [k for k in FEWER_FOLDS if k < fold_count]
     for k in [fold_count, *fewer]:
         try:

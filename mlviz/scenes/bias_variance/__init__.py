@@ -14,7 +14,7 @@ from mlviz.scenes.bias_variance.exercises import EXERCISES
 from mlviz.scenes.bias_variance.settings import Settings
 from mlviz.scenes.bias_variance.suiting import REMEDY, SUIT
 from mlviz.scenes.bias_variance.tuning import TUNING
-from mlviz.settings.topic import Listing, Preset, Topic, View
+from mlviz.settings.topic import Listing, Preset, ReadyMade, Topic, View
 
 _MODEL = ("degree", "lam")
 _MORE = ("holdout", "scale", "spare", "dropped")
@@ -64,7 +64,7 @@ TOPIC = Topic(
         ),
         "degree": View(
             "Degree",
-            curves.over_degree,
+            ReadyMade(lambda s: ["degree"], curves.over_degree),
             "The validation error shows at which degree the model begins to overfit.",
             example="Too high a degree",
             task="any",
@@ -74,11 +74,10 @@ TOPIC = Topic(
             source=_judging,
             defaults="rows=20&degree=9",
             tuning=TUNING,
-            has_validation_curve=True,
         ),
         "penalty": View(
             "Regularisation",
-            curves.over_lambda,
+            ReadyMade(lambda s: ["lam"], curves.over_lambda),
             "A larger λ lowers the variance and raises the bias. The errors leave out the penalty.",
             task="any",
             suit=SUIT,
@@ -87,7 +86,6 @@ TOPIC = Topic(
             source=_judging,
             defaults="rows=20&degree=10&lam=0.1",
             tuning=TUNING,
-            has_validation_curve=True,
         ),
         "refits": View(
             "Many training sets",

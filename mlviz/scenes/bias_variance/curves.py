@@ -16,7 +16,7 @@ from mlviz.models.diagnosis.study import Study
 from mlviz.models.diagnosis.verdicts import Verdict, verdict_on
 from mlviz.models.frames import Frames
 from mlviz.models.sweeps.search import first_of_the_best, last_of_the_best
-from mlviz.player.scene import Fix, Notice, Panel, Scene, Timeline
+from mlviz.player.scene import Axis, Fix, Notice, Panel, Scene, Timeline
 from mlviz.scenes.bias_variance import report, verdict
 from mlviz.scenes.bias_variance.panels import error_axis, fit_panel, off_the_top
 from mlviz.scenes.bias_variance.settings import Settings
@@ -26,7 +26,8 @@ from mlviz.scenes.drawing.curves import timeline_panel
 from mlviz.scenes.drawing.findings import explain, fix_for
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.timelines import symbol_of
-from mlviz.scenes.sweeps.panels import validation_panel
+from mlviz.scenes.sweeps.tabs import TabSweep
+from mlviz.scenes.sweeps.views import Plan
 from mlviz.settings.controls import by_ratio
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
@@ -76,6 +77,11 @@ class Diagnosed:
         """The verdict of each frame, as a sentence."""
         return [verdict.caption(self.study, self.baseline, each) for each in self.verdicts]
 
+    @property
+    def axis(self) -> Axis:
+        """The axis of every chart of the errors."""
+        return error_axis(self.study, self.baseline, self.errors)
+
     def learning_panel(self) -> Panel:
         """Draw the training and validation errors at each size of the training set."""
         lines = [
@@ -88,14 +94,14 @@ class Diagnosed:
 
     def against_baseline(self, panel: Panel) -> Panel:
         """Add the baseline to a chart of the errors, and give it the axis of the diagnosis."""
-        y = error_axis(self.study, self.baseline, self.errors)
+        y = self.axis
         marks = [verdict.baseline_line(self.baseline, panel.x), *panel.marks]
-        return replace(panel, marks=marks, y=y, note=off_the_top(y, self.errors))
+        note = sentences(panel.note, off_the_top(y, self.errors))
+        return replace(panel, marks=marks, y=y, note=note)
 
     def diagnosis_panel(self) -> Panel:
         """Draw the errors that decide the verdict."""
-        axis = error_axis(self.study, self.baseline, self.errors)
-        return verdict.diagnosis_panel(self.study, self.baseline, self.verdicts, axis)
+        return verdict.diagnosis_panel(self.study, self.baseline, self.verdicts, self.axis)
 
 
 def learning(s: Settings, data: Dataset) -> Scene:
@@ -150,22 +156,23 @@ def _fix_for(changes: Changes, study: Study) -> Fix:
     return fix_for(changes)
 
 
-def over_degree(s: Settings, data: Dataset) -> Scene:
+def over_degree(s: Settings, data: Dataset, plan: Plan) -> Scene:
     """Show the validation curve over the degree."""
     study = study_of(s, data)
-    frames = curves.validation_curve(study, "degree", curves.degrees_to_try(study))
-    return _validation_curve(s, Diagnosed.of(s, study, frames))
+    degrees = plan.typed("degree") or curves.degrees_to_try(study)
+    frames = curves.validation_curve(study, "degree", degrees)
+    return _validation_curve(plan, Diagnosed.of(s, study, frames))
 
 
-def over_lambda(s: Settings, data: Dataset) -> Scene:
+def over_lambda(s: Settings, data: Dataset, plan: Plan) -> Scene:
     """Show the validation curve over λ."""
     study = study_of(s, data)
     lams = by_ratio(1e-3, 1e3, (1, 3)) if data.classes else by_ratio(1e-5, 1e3, (1, 2, 3, 5))
-    frames = curves.validation_curve(study, "lam", lams)
-    return _validation_curve(s, Diagnosed.of(s, study, frames))
+    frames = curves.validation_curve(study, "lam", plan.typed("lam") or lams)
+    return _validation_curve(plan, Diagnosed.of(s, study, frames))
 
 
-def _validation_curve(s: Settings, diagnosed: Diagnosed) -> Scene:
+def _validation_curve(plan: Plan, diagnosed: Diagnosed) -> Scene:
     """Show the fit at each value. The validation set picks one, and only that one is tested."""
     study = diagnosed.study
     frames = diagnosed.frames
@@ -180,9 +187,11 @@ def _validation_curve(s: Settings, diagnosed: Diagnosed) -> Scene:
 
     titles = [say("The fit with {choice}", choice=choice(value)) for value in frames.places]
     error_metric = "error" if study.data.classes else "mse"
-    curve = validation_panel(s, frames, error_metric, choose)
-    if s.metric in ("", error_metric):
-        curve = diagnosed.against_baseline(curve)
+    swept = TabSweep.of(plan, frames, error_metric, choose)
+    if swept.metric == error_metric:
+        curve = diagnosed.against_baseline(swept.panel(diagnosed.axis))
+    else:
+        curve = swept.panel()
     panels = [
         fit_panel(study, frames, titles, report.in_reserve(study)),
         curve,
@@ -202,6 +211,10 @@ def _validation_curve(s: Settings, diagnosed: Diagnosed) -> Scene:
     fixes = []
     if errors[best] < 0.98 * errors[whole.rest]:
         fixes.append(fix_for({frames.over: best_value}))
+    text = sentences(finding, report.test_error(study, whole.fits[best]))
+    if swept.edge:
+        text = sentences(text, swept.edge.text)
+        fixes.extend(swept.edge.fixes)
     return scene_of(
         study.on_all_features(frames),
         panels,
@@ -210,7 +223,7 @@ def _validation_curve(s: Settings, diagnosed: Diagnosed) -> Scene:
         with_scores=False,
         result=result,
         history=diagnosed.history,
-        notice=_notices(sentences(finding, report.test_error(study, whole.fits[best])), fixes),
+        notice=_notices(text, fixes),
     )
 
 

@@ -8,11 +8,11 @@ from mlviz.scenes.compare.catalogue import MODELS
 from mlviz.scenes.compare.exercises import EXERCISES
 from mlviz.scenes.compare.grid_search import grid_search, suit_size
 from mlviz.scenes.compare.rivals import TUNING
-from mlviz.scenes.compare.settings import Settings
+from mlviz.scenes.compare.settings import Settings, axes_of
 from mlviz.scenes.compare.side_by_side import side_by_side
 from mlviz.scenes.compare.what_helps import suit_degree, what_helps
 from mlviz.settings.kernels import suit_sigma
-from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+from mlviz.settings.topic import Listing, Preset, ReadyMade, Suiting, Topic, View
 
 
 def _suit_sigma(s: Settings, data: Dataset) -> Changes:
@@ -55,7 +55,7 @@ TOPIC = Topic(
         ),
         "sweep": View(
             "Grid search",
-            grid_search,
+            ReadyMade(axes_of, grid_search),
             "Each pair is scored on examples that it was not trained on. Only the best is tested.",
             task="binary",
             controls=("model", "logistic_axes", "network_axes", "grid", "folds"),

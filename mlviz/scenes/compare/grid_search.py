@@ -1,6 +1,8 @@
 """A sweep of any model of the catalogue, over a grid that is centred on its settings."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from mlviz.player.scene import Changes, Fix, Scene
 from mlviz.scenes.compare.rivals import Rival, need_validation_set
 from mlviz.scenes.compare.settings import MOST_LAYERS, SYMBOLS, Settings, axes_of
 from mlviz.scenes.sweeps.scene import Presentation, run_sweep, sweep_scene
+from mlviz.scenes.sweeps.views import Plan
 from mlviz.words import say
 from mlviz.words.numbers import num
 
@@ -23,7 +26,7 @@ FIRST_LAM = 0.001  # no ratio leads away from λ = 0, so that grid is 0 and then
 BRISK = 0.6 * training.MOST_WORK  # the usual work of a grid whose size is left to suit the data
 
 
-def grid_search(s: Settings, data: Dataset) -> Scene:
+def grid_search(s: Settings, data: Dataset, plan: Plan) -> Scene:
     """Cross-validate a model at every cell of a grid of hyperparameters."""
     if data.test is None:
         need_validation_set(data)
@@ -31,10 +34,11 @@ def grid_search(s: Settings, data: Dataset) -> Scene:
         s.axes,
         title=Rival.of(s, s.model).name,
         opens=lambda cell: Rival.of(s, s.model, **cell).link(s, data) or {},
-        beyond=_centre_on,
+        beyond=partial(_beyond, plan),
     )
     folds = folds_of(data, s.folds, s.seed)
-    done = run_sweep(grid_of(s), data, folds, s.metric or "accuracy", look, best_among_neighbours)
+    grid = grid_of(s, plan.typed_or(partial(_values_of, s)))
+    done = run_sweep(grid, data, folds, s.metric or "accuracy", look, best_among_neighbours)
     scene = sweep_scene(done, data, look)
     best = Rival.of(s, s.model, **scene.result["best"])
     result = {**scene.result, **_accuracies(done), "link": best.link(s, data)}
@@ -45,9 +49,9 @@ def grid_search(s: Settings, data: Dataset) -> Scene:
     return replace(scene, result=result, history=history)
 
 
-def grid_of(s: Settings) -> Grid:
-    """Make the grid, with the model of each cell."""
-    values = {name: _values_of(s, name) for name in axes_of(s)}
+def grid_of(s: Settings, values: Mapping[str, Sequence[float]] | None = None) -> Grid:
+    """Make the grid of these values, or of the usual ones, with the model of each cell."""
+    values = values or {name: _values_of(s, name) for name in axes_of(s)}
     return Grid.of(values, lambda cell: Rival.of(s, s.model, **cell).model)
 
 
@@ -98,9 +102,11 @@ def _limits(name: str) -> tuple[float, float]:
     return low, high
 
 
-def _centre_on(name: str, best: float) -> Fix | None:
-    """Offer to move the grid, for a hyperparameter whose values lie around its setting."""
-    if name not in DECADES or best in _limits(name):
+def _beyond(plan: Plan, name: str, tried: Sequence[float], best: float) -> Fix | None:
+    """Offer to move a range that lies around its setting, and to extend any other."""
+    if name not in DECADES or plan.typed(name):
+        return plan.beyond(name, tried, best)
+    if best in _limits(name):
         return None
     label = say("Centre on {name} = {value}", name=SYMBOLS[name], value=num(best))
     return Fix(label, {name: best})

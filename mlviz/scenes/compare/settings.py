@@ -16,7 +16,7 @@ from mlviz.settings.common import (
 )
 from mlviz.settings.controls import by_ratio, choice, evenly, flag, integer, number
 from mlviz.settings.kernels import kernel_width, slack_price
-from mlviz.settings.sweeps import fold_count, metric_choice
+from mlviz.settings.sweeps import RANGES, fold_count, metric_choice
 from mlviz.words import later
 
 MOST_LAYERS = 6
@@ -68,7 +68,10 @@ def _matters(name: str) -> Callable[["Settings"], bool]:
         of_the_model = name in MODELS[s.model].hyperparameters
         if s.view == "helps":
             return of_the_model or name in MODELS["logistic"].hyperparameters
-        return of_the_model and not (name in COUNTED and name in axes_of(s))
+        if name not in axes_of(s):
+            return of_the_model
+        is_typed = getattr(s, RANGES[axes_of(s).index(name)])
+        return name not in COUNTED and not is_typed
 
     return matters
 
@@ -141,7 +144,14 @@ class Settings(PageSettings):
     )
     logistic_axes: str = _pairs("logistic", "Hyperparameters of logistic regression")
     network_axes: str = _pairs("network", "Hyperparameters of the network")
-    grid: int = integer(5, "Values of each", 2, 8, help="The grid search tries every pair of them.")
+    grid: int = integer(
+        5,
+        "Values of each",
+        2,
+        8,
+        help="The grid search tries every pair of them.",
+        when=lambda s: not (s.first_range and s.second_range),
+    )
     folds: int = fold_count(3)
     metric: str = metric_choice(FOR_CLASSES)
     holdout: float = number(

@@ -90,6 +90,7 @@ TUNING = Tuning[Settings](
     lambda s, data: model_of(s),
     ("k", "init", "restarts", "steps"),
     ignores=("start",),
+    largest={"k": lambda train: train.m},
     metrics=("loss",),
     caveat=_caveat,
 )

@@ -43,4 +43,9 @@ def _scale_unequal_units(s: Settings, data: Dataset) -> Changes:
 
 
 UNITS = Suiting[Settings](["scale"], _scale_unequal_units)
-TUNING = Tuning[Settings](lambda s, data: model_of(s), ("k", "scale"), ignores=("query",))
+TUNING = Tuning[Settings](
+    lambda s, data: model_of(s),
+    ("k", "scale"),
+    ignores=("query",),
+    largest={"k": lambda train: train.m},
+)

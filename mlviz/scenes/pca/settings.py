@@ -66,6 +66,7 @@ TUNING = Tuning[Settings](
     lambda s, data: model_of(s),
     ("k",),
     ignores=("angle", "images"),
+    largest={"k": lambda train: min(train.n, train.m)},
     metrics=("loss",),
     caveat=_caveat,
 )

@@ -15,11 +15,12 @@ from mlviz.scenes.regularization.paths import equation, path
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.shapes import shapes
 from mlviz.scenes.regularization.tuning import TUNING
-from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+from mlviz.settings.topic import Listing, Preset, ReadyMade, Suiting, Topic, View
 
 _DEGREE = Suiting(("degree",), suiting.degree)
 _SCALE = Suiting(("scale",), suiting.scale)
 _PENALTY = Suiting(("lam",), suiting.lasso_penalty)
+_PATH = ReadyMade[Settings](lambda s: [s.over], path)
 _LASSO = Listing(lasso.coordinate_descent, tuned=lasso_weights)
 
 
@@ -43,7 +44,7 @@ TOPIC = Topic(
     views={
         "regression": View(
             "Regression",
-            path,
+            _PATH,
             "A larger λ accepts more training error in return for smaller weights.",
             task="regression",
             controls=("degree", "lam", "penalty", "over"),
@@ -52,11 +53,10 @@ TOPIC = Topic(
             suit=(_DEGREE, _PENALTY),
             source=_source,
             tuning=TUNING,
-            has_validation_curve=True,
         ),
         "classification": View(
             "Classification",
-            path,
+            _PATH,
             "The same penalty on logistic regression: a larger λ keeps the weights smaller.",
             task="binary",
             controls=("degree", "lam", "penalty", "over"),
@@ -65,7 +65,6 @@ TOPIC = Topic(
             suit=(_DEGREE, _PENALTY),
             source=_classifier_source,
             tuning=TUNING,
-            has_validation_curve=True,
         ),
         "shapes": View(
             "Ridge and lasso",
@@ -105,7 +104,7 @@ TOPIC = Topic(
         ),
         "terms": View(
             "Chosen terms",
-            path,
+            _PATH,
             "λ can be put on chosen θⱼ alone. The other weights are then free to take up the work.",
             task="regression",
             controls=("lam", "degree", "penalised"),
@@ -115,7 +114,6 @@ TOPIC = Topic(
             suit=(_DEGREE, _SCALE),
             source=_source,
             tuning=TUNING,
-            has_validation_curve=True,
         ),
         **homework_view(
             Settings.assignment,

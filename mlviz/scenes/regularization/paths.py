@@ -24,17 +24,19 @@ from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.weights import weights_panel
 from mlviz.scenes.regularization.settings import Settings
 from mlviz.scenes.regularization.sweep import penalised_thetas, sweep, widest_terms
-from mlviz.scenes.sweeps.panels import validation_panel
+from mlviz.scenes.sweeps.tabs import TabSweep
+from mlviz.scenes.sweeps.views import Plan
 from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num
 
 
-def path(s: Settings, data: Dataset) -> Scene:
+def path(s: Settings, data: Dataset, plan: Plan) -> Scene:
     """Show the fit, its errors and its weights as λ or the degree grows."""
-    frames = sweep(s.exact(data), data, s.over)
+    frames = sweep(s.exact(data), data, s.over, plan.typed(s.over))
+    swept = TabSweep.of(plan, frames, _metric(data))
     panels = [
         _fit_panel(s, frames),
-        validation_panel(s, frames, _metric(data)),
+        swept.panel(),
         coefficients_panel(s, frames),
     ]
     captions = []
@@ -47,7 +49,15 @@ def path(s: Settings, data: Dataset) -> Scene:
     layout = "/".join(["01"] * 4 + ["02"] * 5)
     columns = columns_of(frames)
     result = result_of(frames, columns)
-    return scene_of(frames, panels, layout, captions=captions, result=result, history=columns)
+    return scene_of(
+        frames,
+        panels,
+        layout,
+        captions=captions,
+        result=result,
+        history=columns,
+        notice=swept.notice,
+    )
 
 
 def equation(s: Settings, data: Dataset) -> Scene:

@@ -18,14 +18,18 @@ from mlviz.words import say
 TERMS_UNASKED = 50  # a timeline goes past the chosen degree only while the terms are this few
 
 
-def sweep(model: Ridge | Lasso | Logistic, data: Dataset, over: str) -> Frames:
-    """Fit the model at each λ, or at each degree."""
-    if over == "degree":
-        values = np.arange(1, max(model.degree, highest_degree(data, TERMS_UNASKED)) + 1)
-    else:
-        values = _strengths(model, data)
+def sweep(
+    model: Ridge | Lasso | Logistic, data: Dataset, over: str, values: Sequence[float] = ()
+) -> Frames:
+    """Fit the model at each λ, or at each degree: those that are given, or else some that suit."""
     remedy = say("Lower the degree, or use fewer examples.")
-    return over_values(model, over, values.tolist(), data, remedy)
+    return over_values(model, over, values or _suitable(model, data, over), data, remedy)
+
+
+def _suitable(model: Ridge | Lasso | Logistic, data: Dataset, over: str) -> Sequence[float]:
+    if over == "degree":
+        return range(1, max(model.degree, highest_degree(data, TERMS_UNASKED)) + 1)
+    return [float(lam) for lam in _strengths(model, data)]
 
 
 def _strengths(model: Ridge | Lasso | Logistic, data: Dataset) -> Array:

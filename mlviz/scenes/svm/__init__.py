@@ -11,7 +11,7 @@ from mlviz.scenes.svm.settings import Settings
 from mlviz.scenes.svm.tuning import TUNING
 from mlviz.scenes.svm.widest import suit_updates, widest
 from mlviz.settings.kernels import SOLVER, kernel_source, suiting
-from mlviz.settings.topic import Listing, Preset, Suiting, Topic, View
+from mlviz.settings.topic import Listing, Preset, ReadyMade, Suiting, Topic, View
 
 _CONTROLS = ("kernel", "c", "sigma", "degree")
 _MORE = ("scale", "offset", "steps", "holdout", "axes")
@@ -68,7 +68,7 @@ TOPIC = Topic(
         ),
         "c": View(
             "Choosing C",
-            views.by_c,
+            ReadyMade(lambda s: ["c"], views.by_c),
             "A small C allows slack for the sake of a wide margin. A large C avoids slack instead.",
             example="Margin against slack",
             task="binary",
@@ -77,11 +77,10 @@ TOPIC = Topic(
             suit=_suit_timeline(),
             source=_source,
             tuning=TUNING,
-            has_validation_curve=True,
         ),
         "sigma": View(
             "Choosing σ",
-            views.by_sigma,
+            ReadyMade(lambda s: ["sigma"], views.by_sigma),
             "σ is the width of the Gaussian (RBF) kernel. A larger σ gives a smoother boundary.",
             example="A smooth boundary",
             task="binary",
@@ -91,7 +90,6 @@ TOPIC = Topic(
             suit=_suit_timeline("gaussian"),
             source=lambda s: [*kernel_source("gaussian"), SOLVER],
             tuning=TUNING,
-            has_validation_curve=True,
         ),
         "lambda": View(
             "C and λ",

@@ -14,7 +14,7 @@ from mlviz.scenes.drawing import halfplanes
 from mlviz.scenes.drawing.charts import axis_for
 from mlviz.scenes.svm.picture import MarginPicture
 from mlviz.scenes.svm.report import svm_scene
-from mlviz.scenes.svm.series import over_c, solutions_of
+from mlviz.scenes.svm.series import over_c, solutions_of, thinned
 from mlviz.scenes.svm.settings import Settings
 from mlviz.settings.kernels import BUDGET
 from mlviz.words import say
@@ -27,7 +27,7 @@ STRETCHES = np.geomspace(0.25, 4, 25)  # of the best b and w; the middle one is 
 
 def c_and_lambda(s: Settings, data: Dataset) -> Scene:
     """Show that weighting the slack by C, or the weights by 1/C, gives the same boundary."""
-    frames = over_c(s.model_copy(update={"kernel": "linear"}), data, C_VALUES)
+    frames = over_c(s.model_copy(update={"kernel": "linear"}), data, thinned(C_VALUES, s.values))
     picture = MarginPicture(frames, s.axes, aspect=1.25)
     machine = frames.fit.learned
     Cs = frames.places

@@ -1,6 +1,6 @@
 """What the svm page adds to a scene: its results, its history and its captions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from mlviz.models.contract import Fit
 from mlviz.models.frames import Frames
 from mlviz.models.svm import Machine
-from mlviz.player.scene import Panel, Scene
+from mlviz.player.scene import Notice, Panel, Scene
+from mlviz.scenes.drawing.findings import notice_of
 from mlviz.scenes.drawing.scene import scene_of
 from mlviz.scenes.drawing.svm_report import margin_results
 from mlviz.scenes.svm.series import solutions_of
@@ -22,6 +23,7 @@ def svm_scene(
     layout: str,
     captions: Sequence[str],
     result: Mapping[str, Any] | None = None,
+    notice: Callable[[Fit[Any]], Notice | None] = notice_of,
 ) -> Scene:
     """Make the scene, with the solver's own numbers in its result and history."""
     machine = frames.fit.learned
@@ -41,7 +43,9 @@ def svm_scene(
     if not frames.is_one_run:
         history["training_accuracy"] = frames.training("accuracy")
     result = {**margin_results(frames.fit), **(result or {})}
-    return scene_of(frames, panels, layout, captions=captions, result=result, history=history)
+    return scene_of(
+        frames, panels, layout, captions=captions, result=result, history=history, notice=notice
+    )
 
 
 def summary(fit: Fit[Machine]) -> str:

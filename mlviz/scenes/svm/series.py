@@ -1,5 +1,6 @@
 """The SVMs that a timeline shows: the solver's steps, or the optimum at each C or σ."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,16 +30,17 @@ def over_steps(s: Settings, data: Dataset, most: int = 40) -> Frames:
     return of_run(training.fit(model, data.train), data, most)
 
 
-def over_c(s: Settings, data: Dataset, values: list[float] = C_VALUES) -> Frames:
-    """Make a frame for the optimum at each C."""
-    return _over(s, data, "c", values)
+def over_c(s: Settings, data: Dataset, values: Sequence[float] = ()) -> Frames:
+    """Make a frame for the optimum at each C: those that are given, or else the usual ones."""
+    return _over(s, data, "c", values or thinned(C_VALUES, s.values))
 
 
-def over_sigma(s: Settings, data: Dataset) -> Frames:
-    """Make a frame for each σ, from far below the spread of the data to far above it."""
+def over_sigma(s: Settings, data: Dataset, values: Sequence[float] = ()) -> Frames:
+    """Make a frame for each σ: by default from far below the data's spread to far above it."""
     spread = spread_of(data.train.X, s.scale)
     gaussian = s.model_copy(update={"kernel": "gaussian"})
-    return _over(gaussian, data, "sigma", by_ratio(spread / 35, spread * 8))
+    usual = thinned(by_ratio(spread / 35, spread * 8), s.values)
+    return _over(gaussian, data, "sigma", values or usual)
 
 
 def solutions_of(frames: Frames) -> list[Solution]:
@@ -54,10 +56,15 @@ def suit_values(s: Settings, data: Dataset, kernel: str = "") -> Changes:
     return {"values": max(2, int(TIMELINE_WORK / one_solve))}
 
 
-def _over(s: Settings, data: Dataset, setting: str, values: list[float]) -> Frames:
+def thinned(values: Sequence[float], most: int) -> list[float]:
+    """Keep at most so many of the values, evenly spaced and with both ends."""
+    kept = np.linspace(0, len(values) - 1, min(most, len(values))).round().astype(int)
+    return [values[k] for k in kept]
+
+
+def _over(s: Settings, data: Dataset, setting: str, values: Sequence[float]) -> Frames:
     """Solve the chosen value as every other view does. The others share an equal budget."""
-    kept = np.linspace(0, len(values) - 1, min(s.values, len(values))).round().astype(int)
-    values = sorted({*np.take(values, kept).tolist(), getattr(s, setting)})
+    values = sorted({*values, getattr(s, setting)})
     model = svm_of(s, steps=s.steps, budget=BUDGET / 2)
     cheaper = replace(model, budget=BUDGET / 2 / len(values))
     _afford(cheaper, data, len(values), widths=len(values) if setting == "sigma" else 1)

@@ -29,7 +29,12 @@ class Settings(KernelSettings):
         help="The most for each line. One that has not halted by then keeps its best weights.",
     )
     values: int = integer(
-        16, "Values tried", 2, 16, help="The most on the timeline, beside the one that is set."
+        16,
+        "Values tried",
+        2,
+        16,
+        help="The most on the timeline, beside the one that is set.",
+        when=lambda s: not (s.first_range and s.view in ("c", "sigma")),
     )
     axes: str = axes_setting()
 

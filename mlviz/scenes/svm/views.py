@@ -15,7 +15,8 @@ from mlviz.scenes.svm.picture import MarginPicture
 from mlviz.scenes.svm.report import summary, svm_scene
 from mlviz.scenes.svm.series import over_c, over_sigma, over_steps, solutions_of
 from mlviz.scenes.svm.settings import Settings
-from mlviz.scenes.sweeps.panels import validation_panel
+from mlviz.scenes.sweeps.tabs import TabSweep
+from mlviz.scenes.sweeps.views import Plan
 from mlviz.words import later, say, say_count, sentences
 from mlviz.words.numbers import num, subscript
 from mlviz.words.sums import worked
@@ -58,14 +59,16 @@ def dual(s: Settings, data: Dataset) -> Scene:
     return svm_scene(frames, shown, MAIN_AND_TWO, [*captions, _gap(last)])
 
 
-def by_c(s: Settings, data: Dataset) -> Scene:
+def by_c(s: Settings, data: Dataset, plan: Plan) -> Scene:
     """Show the margin narrowing as C grows."""
-    return _over_values(s, MarginPicture(over_c(s, data), s.axes))
+    frames = over_c(s, data, plan.typed("c"))
+    return _over_values(s, plan, MarginPicture(frames, s.axes))
 
 
-def by_sigma(s: Settings, data: Dataset) -> Scene:
+def by_sigma(s: Settings, data: Dataset, plan: Plan) -> Scene:
     """Show the decision boundary smoothing out as σ grows."""
-    return _over_values(s, MarginPicture(over_sigma(s, data), s.axes, resolution=48))
+    frames = over_sigma(s, data, plan.typed("sigma"))
+    return _over_values(s, plan, MarginPicture(frames, s.axes, resolution=48))
 
 
 def own_chart(s: Settings, frames: Frames) -> Panel:
@@ -104,10 +107,12 @@ def hinge(s: Settings, data: Dataset) -> Scene:
     return svm_scene(frames, shown, "01/01/01/02/02", captions)
 
 
-def _over_values(s: Settings, picture: MarginPicture) -> Scene:
+def _over_values(s: Settings, plan: Plan, picture: MarginPicture) -> Scene:
     frames = picture.frames
-    shown = [picture.panel(), validation_panel(s, frames, "accuracy"), own_chart(s, frames)]
-    return svm_scene(frames, shown, MAIN_AND_TWO, [summary(fit) for fit in frames.fits])
+    swept = TabSweep.of(plan, frames, "accuracy")
+    shown = [picture.panel(), swept.panel(), own_chart(s, frames)]
+    captions = [summary(fit) for fit in frames.fits]
+    return svm_scene(frames, shown, MAIN_AND_TWO, captions, notice=swept.notice)
 
 
 def _progress(frames: Frames) -> list[str]:

@@ -89,10 +89,12 @@ class Chart:
             return column
         return column * shape[1] + int(np.clip(y, 0, shape[1] - 1))
 
-    def curve(self, shown: Array) -> Panel:
+    def curve(self, shown: Array, y: Axis | None = None) -> Panel:
         """Draw the validation curve, with a frame for each of these places on its axis."""
-        training = self.scores.training[self.order]
-        validation = self.scores.validation[self.order]
+        y = y or self._y_axis()
+        scores = self.scores
+        training = scores.training[self.order]
+        validation = scores.validation[self.order]
         curves = [
             Curve(training.mean(axis=1), say("training"), "model", self._x),
             Curve(validation.mean(axis=1), self._validation_name, "heldout", self._x),
@@ -100,21 +102,15 @@ class Chart:
         under = []
         note = ""
         if self._folds > 1:
-            under = [self._band(training, "model"), self._band(validation, "heldout")]
+            for curve, on_folds in zip(curves, (training, validation), strict=True):
+                under.append(_band(curve, on_folds.std(axis=1, ddof=1), y))
             note = say("Bands: ±1 standard deviation over {k} folds.", k=self._folds)
+        elif scores.has_standard_errors:
+            under.append(_band(curves[1], scores.standard_errors[self.order], y))
+            note = say("Band: ±1 standard error.")
         title = say("Validation curve")
-        panel = curves_panel(title, curves, shown, self._x_axis, self._y_axis(), under, note, True)
+        panel = curves_panel(title, curves, shown, self._x_axis, y, under, note, True)
         return replace(panel, marks=[*panel.marks, *self._best_points(self._x)])
-
-    def _band(self, scores: Array, color: Color) -> Line:
-        """Shade one standard deviation on each side of the mean."""
-        known = np.isfinite(scores).all(axis=1)
-        x = self._x[known]
-        mean = scores[known].mean(axis=1)
-        deviation = scores[known].std(axis=1, ddof=1)
-        y = np.concatenate([mean - deviation, (mean + deviation)[::-1]]).clip(*self._y_axis().range)
-        around = np.concatenate([x, x[::-1]])
-        return Line(around, y, color=color, fill="tint", width=0, hover=None, spoiler=True)
 
     def _bars(self) -> Panel:
         scores = self.scores
@@ -237,7 +233,7 @@ class Chart:
         """Whether each cell is within one standard error of the best, and is not the best."""
         assert self.best is not None
         others = np.arange(len(self.scores.means)) != self.best
-        if self._folds == 1:
+        if not self.scores.has_standard_errors:
             return np.zeros(len(others), dtype=bool)
         return np.asarray(self.scores.within_one_standard_error(self.best) & others)
 
@@ -263,6 +259,18 @@ class Chart:
     def _x_axis(self) -> Axis:
         (name,) = self.scores.grid.values
         return axis_over(np.sort(self._numbers), symbol_of(name))
+
+
+def _band(curve: Curve, reach: Array, axis: Axis) -> Line:
+    """Shade so far on each side of a curve, within the axis."""
+    values = np.asarray(curve.values)
+    known = np.isfinite(values) & np.isfinite(reach)
+    x = curve.places[known]
+    low = (values - reach)[known]
+    high = (values + reach)[known]
+    y = np.concatenate([low, high[::-1]]).clip(*axis.range)
+    around = np.concatenate([x, x[::-1]])
+    return Line(around, y, color=curve.color, fill="tint", width=0, hover=None, spoiler=True)
 
 
 def _heat(merits: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.models.contract import Fit
-from mlviz.models.sweeps.search import Sweep
+from mlviz.models.sweeps.search import Scores, Sweep, ties_for_best
 from mlviz.player.scene import Fix, Notice
 from mlviz.scenes.drawing.timelines import symbol_of
 from mlviz.scenes.sweeps.charts import is_numeric
@@ -14,7 +14,8 @@ from mlviz.scenes.sweeps.wording import Namer
 from mlviz.words import say, say_count
 from mlviz.words.numbers import percent
 
-Beyond = Callable[[str, Any], Fix | None]
+Beyond = Callable[[str, Sequence[Any], Any], Fix | None]
+"""(a name, its values, the best, which is at an end of them) -> how to look beyond that end."""
 
 
 def notice_of(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | None:
@@ -25,7 +26,8 @@ def notice_of(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | None
             "single class, or every model diverged."
         )
         return Notice(text)
-    return stopped_early(done.unfinished) or _only_guesses(done) or _at_an_edge(done, named, beyond)
+    notice = stopped_early(done.unfinished) or _only_guesses(done)
+    return notice or at_an_edge(done.scores, done.best, named, beyond)
 
 
 def stopped_early(svms: Sequence[Fit[Any]]) -> Notice | None:
@@ -58,23 +60,29 @@ def _only_guesses(done: Sweep) -> Notice | None:
     return Notice(text, alert=False)
 
 
-def _at_an_edge(done: Sweep, named: Namer, beyond: Beyond | None) -> Notice | None:
-    """Say that the best value is the first or last tried, unless the setting itself ends there."""
-    grid = done.scores.grid
-    chosen = grid.cells[done.best]
+def at_an_edge(scores: Scores, cell: int, named: Namer, beyond: Beyond | None) -> Notice | None:
+    """Say that the best value is the first or last tried, unless the setting itself ends there.
+
+    Nothing is said where a value inside the range scores as well.
+    """
+    grid = scores.grid
+    chosen = grid.cells[cell]
+    tied = [grid.cells[k] for k in np.flatnonzero(ties_for_best(scores.merits)).tolist()]
 
     def best_without(name: str) -> float:
-        others = [cell[name] is not chosen[name] for cell in grid.cells]
-        return float(done.scores.merits[others].max(initial=-np.inf))
+        others = [each[name] is not chosen[name] for each in grid.cells]
+        return float(scores.merits[others].max(initial=-np.inf))
 
     for name in sorted(chosen, key=best_without):  # first the edge that is furthest ahead
         best = chosen[name]
         values = grid.values[name]
-        if not is_numeric(values) or best == 0 or min(values) < best < max(values):
+        if not is_numeric(values) or best == 0:
+            continue
+        if any(min(values) < each[name] < max(values) for each in tied):
             continue
         fixes = []
         if beyond:
-            fix = beyond(name, best)
+            fix = beyond(name, values, best)
             if fix is None:
                 continue
             fixes.append(fix)

@@ -15,7 +15,7 @@ from mlviz.models.sweeps.grid import Grid
 from mlviz.models.sweeps.scoring import frames_of
 from mlviz.models.sweeps.search import Chooser, Scores, Sweep, first_of_the_best, sweep
 from mlviz.player.marks import Each
-from mlviz.player.scene import Action, Changes, Fix, Notice, Panel, Scene, Timeline
+from mlviz.player.scene import Action, Changes, Notice, Panel, Scene, Timeline
 from mlviz.progress import offer_preview
 from mlviz.scenes.drawing.data_panel import DataPicture
 from mlviz.scenes.drawing.plane import Plane
@@ -35,8 +35,7 @@ class Presentation:
     title: str = ""  # the model's name, where the page does not imply it
     named: wording.Namer = wording.plain_value
     opens: Callable[[Changes], Changes | str] | None = None  # a cell's values -> its own run
-    # (a name, its best value, which is at an end of its range) -> how to look beyond that end
-    beyond: Callable[[str, Any], Fix | None] | None = None
+    beyond: notices.Beyond | None = None
     panel: Callable[[Frames], Panel | None] | None = None  # the view's own, beside a curve
     caveat: str = ""  # why the best score is no way to choose; no value is then called the best
 
@@ -58,7 +57,7 @@ def run_sweep(
 
 
 def sweep_scene(done: Sweep, data: Dataset, look: Presentation) -> Scene:
-    """Make the scene, with a frame for each cell. It opens on the best."""
+    """Make the scene, with a frame for each cell. It opens on the chosen one."""
     chart = Chart(done.scores, look.named, done.best, marks_best=not look.caveat)
     names = wording.cell_names(done.scores, look.named)
     cells = chart.cells_shown.tolist()
@@ -81,7 +80,7 @@ def sweep_scene(done: Sweep, data: Dataset, look: Presentation) -> Scene:
         if chart.is_heat_map:
             labels[rest] = Spoiler(say("Best: {values}", values=labels[rest]), say("the best"))
 
-    panels = [_clickable(chart, names, look), _model_panel(done, frames, labels, look)]
+    panels = [_chart_panel(chart, look), _model_panel(done, frames, labels, look)]
     if look.panel and chart.is_curve:
         in_fold_1 = [done.first_fits[cell] for cell in cells]
         own = look.panel(replace(frames, data=done.folds[0].train, fits=in_fold_1))
@@ -93,33 +92,35 @@ def sweep_scene(done: Sweep, data: Dataset, look: Presentation) -> Scene:
         LAYOUTS[len(panels)],
         Timeline(timeline_name, chart.places.tolist(), labels, rest, autoplay=False),
         captions,
-        result=result_of(done),
-        history=table_of(done),
+        result=result_of(done, chart.marks_best),
+        history=table_of(done, chart.marks_best),
         notice=notice,
         frames=frames,
         model=Predictor(done.final),
     )
 
 
-def result_of(done: Sweep) -> dict[str, Any]:
+def result_of(done: Sweep, has_best: bool) -> dict[str, Any]:
     """Return the scores, with an axis for each hyperparameter and then one for the folds."""
     scores = done.scores
     grid = scores.grid
-    result = {
-        "best": dict(grid.cells[done.best]),
+    result: dict[str, Any] = {
+        "best": dict(grid.cells[done.best]) if has_best else None,
         "values": {name: list(values) for name, values in grid.values.items()},
         "metric": scores.metric,
         "training": scores.training.reshape(*grid.shape, -1),
         "validation": scores.validation.reshape(*grid.shape, -1),
-        "best_score": float(scores.means[done.best]),
-        "standard_error": float(scores.standard_errors[done.best]),
     }
+    if not has_best:
+        return result
+    result["best_score"] = float(scores.means[done.best])
+    result["standard_error"] = float(scores.standard_errors[done.best])
     if done.test_score is not None:
         result["test_score"] = done.test_score
     return result
 
 
-def table_of(done: Sweep) -> dict[str, ArrayLike]:
+def table_of(done: Sweep, has_best: bool) -> dict[str, ArrayLike]:
     """Return a row for each cell, with its values and its scores."""
     scores = done.scores
     table: dict[str, ArrayLike] = {}
@@ -129,29 +130,34 @@ def table_of(done: Sweep) -> dict[str, ArrayLike]:
         table[name] = values if is_plain else [str(value) for value in values]
     table["training"] = scores.training.mean(axis=1)
     table["validation"] = scores.means
-    if len(done.folds) > 1:
+    if scores.has_standard_errors:
         table["standard_error"] = scores.standard_errors
+    if scores.has_standard_errors and has_best:
         table["within_one_standard_error"] = scores.within_one_standard_error(done.best)
+    if len(done.folds) > 1:
         for k, on_this_fold in enumerate(scores.validation.T, 1):
             table[f"fold{k}"] = on_this_fold
     return table
 
 
-def _clickable(chart: Chart, names: Sequence[str], look: Presentation) -> Panel:
-    """Draw the chart. A click opens that cell's run, and says how its score relates."""
+def _chart_panel(chart: Chart, look: Presentation) -> Panel:
+    """Draw the chart, under the model's name if it has one."""
     panel = chart.panel()
     if look.title:
         panel = replace(panel, title=say("{page}: {view}", page=look.title, view=panel.title))
-    opens = look.opens
-    if opens is None:
-        return panel
+    return opening_runs(panel, chart, look.opens) if look.opens else panel
+
+
+def opening_runs(panel: Panel, chart: Chart, opens: Callable[[Changes], Changes | str]) -> Panel:
+    """Let a click on a chart's panel open that cell's run, and say how its score relates."""
 
     def open_run(x: float, y: float, handle: int) -> Changes | str:
         return opens(chart.scores.grid.cells[chart.cell_at(x, y)])
 
     def relate(x: float, y: float) -> str:
         cell = chart.cell_at(x, y)
-        return wording.relation_sentence(chart.scores, cell, names[cell])
+        name = wording.cell_names(chart.scores, chart.named)[cell]
+        return wording.relation_sentence(chart.scores, cell, name)
 
     hint = say("Click a score to open its run.")
     return replace(panel, action=Action(hint, open_run, drag=False, says=relate))

@@ -1,24 +1,29 @@
 """The sweep of any view that declares its `Tuning`, as the settings `sweep` and `folds` ask."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import product
-from math import prod
+from math import ceil, inf, prod
 from typing import Any
+
+import numpy as np
 
 from mlviz.data.classes import two_of
 from mlviz.data.dataset import Dataset
 from mlviz.errors import SettingError
+from mlviz.learn.run import Array
 from mlviz.models import budgets, training
 from mlviz.models.contract import Model
 from mlviz.models.sweeps.folds import folds_of, has_own_validation_set
 from mlviz.models.sweeps.grid import Grid
 from mlviz.models.sweeps.scoring import checked_metric, metrics_for
+from mlviz.models.sweeps.search import first_of_the_best
 from mlviz.models.terms import MOST_CELLS, MOST_TERMS, term_count
 from mlviz.player.scene import Changes, Fix, Scene
 from mlviz.scenes.drawing.timelines import symbol_of
 from mlviz.scenes.sweeps.scene import Presentation, run_sweep, sweep_scene
-from mlviz.scenes.sweeps.wording import plain_value
+from mlviz.scenes.sweeps.wording import is_number, plain_value
 from mlviz.settings import ranges
 from mlviz.settings.aliases import in_our_terms, setting_for
 from mlviz.settings.controls import Control, written
@@ -65,12 +70,14 @@ class Plan:
             title=tuning.title(s) if tuning.title else "",
             named=self._named,
             opens=self._opens,
-            beyond=self._beyond,
+            beyond=self.beyond,
             panel=partial(tuning.panel, s) if tuning.panel else None,
             caveat=tuning.caveat(s) if tuning.caveat else "",
         )
+        choose = self._nearest_to_settings if look.caveat else first_of_the_best
         cut = folds_of(self.data, self.fold_count if folds is None else folds, s.seed)
-        return sweep_scene(run_sweep(grid, self.data, cut, self.metric, look), self.data, look)
+        done = run_sweep(grid, self.data, cut, self.metric, look, choose)
+        return sweep_scene(done, self.data, look)
 
     @property
     def view(self) -> View[Any]:
@@ -85,8 +92,9 @@ class Plan:
     @cached_property
     def data(self) -> Dataset:
         """The data as the model sees it."""
-        if self.tuning.data:
-            return self.tuning.data(self.s)
+        tuning = self.view.tuning
+        if tuning and tuning.data:
+            return tuning.data(self.s)
         if self.s.pairs_classes and (len(self.loaded.classes) > 2 or self.s.positive):
             return two_of(self.loaded, self.s.positive, self.s.negative)
         return self.loaded
@@ -106,6 +114,8 @@ class Plan:
     @cached_property
     def names(self) -> list[str]:
         """The swept names as they were given, so C and gamma too."""
+        if not self.s.swept:
+            return self.view.swept(self.s)
         allowed = [name for name in self.tuning.hyperparameters if self.view.shows(name)]
         names: list[str] = self.s.swept
         settings = {self.setting_of(name) for name in names}
@@ -121,19 +131,45 @@ class Plan:
     @cached_property
     def values(self) -> dict[str, list[Any]]:
         """The values of each swept name: those that were typed, or else some that suit."""
-        values = {}
-        suited = []
-        for name, box in zip(self.names, RANGES, strict=False):
-            if getattr(self.s, box):
-                values[name] = self._typed(name, box)
-            else:
-                values[name] = self._suitable(name)
-                suited.append(name)
+        values = self.typed_or(self._suitable)
+        self._check_effect(values)
+        suited = [name for name in self.names if not getattr(self.s, self._box(name))]
+        return self._affordable(values, suited)
+
+    def typed_or(self, usual: Callable[[str], list[Any]]) -> dict[str, list[Any]]:
+        """Return each swept name's values: those that were typed, or else its usual ones."""
+        values = {name: self.typed(name) or usual(name) for name in self.names}
         if prod(len(each) for each in values.values()) > MOST_CELLS_SWEPT:
             message = say("A sweep may try at most {most} combinations.", most=MOST_CELLS_SWEPT)
             raise SettingError(RANGES[1] if self.s.second_range else RANGES[0], message)
-        self._check_effect(values)
-        return self._affordable(values, suited)
+        return values
+
+    def typed(self, name: str) -> list[Any]:
+        """Read the values that were typed for a swept name. There are none if its box is empty."""
+        box = self._box(name)
+        text = getattr(self.s, box)
+        if not text:
+            return []
+        is_whole = type(getattr(self.s, self.setting_of(name))) is int
+        is_list = self._control(name).limits is not None
+        entries = ranges.read_range(box, text, self._count, is_whole, is_list)
+        try:
+            return [self._checked(name, entry) for entry in entries]
+        except SettingError as error:
+            raise SettingError(box, str(error)) from None
+
+    def beyond(self, name: str, tried: Sequence[Any], best: Any) -> Fix | None:
+        """Offer a range that reaches past the best value, if the setting can go further."""
+        largest = self._largest(name)
+        further = [
+            value
+            for value in ranges.further(tried, best)
+            if value <= largest and self._can_suggest(name, value)
+        ]
+        if not further:
+            return None
+        wider = ranges.written_range(sorted([*tried, *further]))
+        return Fix(say("Extend the range"), {self._box(name): wider})
 
     def setting_of(self, name: str) -> str:
         return setting_for(name, self.s.controls())
@@ -150,14 +186,8 @@ class Plan:
     def _count(self) -> int:
         return VALUES_OF_ONE if len(self.names) == 1 else VALUES_OF_TWO
 
-    def _typed(self, name: str, box: str) -> list[Any]:
-        is_whole = type(getattr(self.s, self.setting_of(name))) is int
-        is_list = self._control(name).limits is not None
-        entries = ranges.read_range(box, getattr(self.s, box), self._count, is_whole, is_list)
-        try:
-            return [self._checked(name, entry) for entry in entries]
-        except SettingError as error:
-            raise SettingError(box, str(error)) from None
+    def _box(self, name: str) -> str:
+        return RANGES[self.names.index(name)]
 
     def _checked(self, name: str, entry: Any) -> Any:
         """Read one value as its setting would, and refuse it if the setting would."""
@@ -167,24 +197,51 @@ class Plan:
             return float(entry)
         return checked if value == entry else entry  # a kernel keeps the name "rbf"
 
-    def _is_allowed(self, name: str, value: Any) -> bool:
-        try:
-            self._checked(name, value)
-        except SettingError:
-            return False
-        return True
-
     def _suitable(self, name: str) -> list[Any]:
         setting = self.setting_of(name)
         now = getattr(self.s, setting)
         if name == "gamma" and self._is_converted(name):
             gamma = 0.5 / now**2
             return ranges.spread(gamma / 400, gamma * 400, self._count)
-        values = ranges.suitable_values(setting, self._control(name), now, self._count)
-        if setting == "degree" and "kernel" not in self.s.controls():
-            most = min(MOST_TERMS, MOST_CELLS / self.data.m)
-            values = [d for d in values if d == 1 or term_count(self.data.n, d) <= most]
-        return [value for value in values if self._is_allowed(name, value)] or [now]
+        control = self._control(name)
+        largest = self._largest(name)
+        if control.stops and largest < control.stops[-1]:
+            stops = [*(stop for stop in control.stops if stop < largest), largest]
+            control = replace(control, stops=stops)
+            now = min(now, largest)
+        values = ranges.suitable_values(setting, control, now, self._count)
+        if control.stops and largest == control.stops[-1]:
+            values = sorted({*values, largest})
+        return [value for value in values if self._can_suggest(name, value)] or [now]
+
+    def _can_suggest(self, name: str, value: Any) -> bool:
+        """Say whether the setting takes a value, which as a degree must not give too many terms."""
+        try:
+            self._checked(name, value)
+        except SettingError:
+            return False
+        if name != "degree" or "kernel" in self.s.controls() or value == 1:
+            return True
+        return term_count(self.data.n, value) <= min(MOST_TERMS, MOST_CELLS / self.data.m)
+
+    def _largest(self, name: str) -> Any:
+        """Return the largest value that makes a difference on this data, or else infinity."""
+        tuning = self.view.tuning
+        if tuning is None or name not in tuning.largest:
+            return inf
+        train = self.data.train
+        if not has_own_validation_set(self.data):
+            train = train.take(slice(train.m - ceil(train.m / self.fold_count)))
+        return max(tuning.largest[name](train), 1)
+
+    def _nearest_to_settings(self, merits: Array) -> int:
+        """Choose the cell that is most like the present settings, whatever its score."""
+        places = []
+        for name, values in self.values.items():
+            now = getattr(self.s, self.setting_of(name))
+            distances = [abs(value - now) if is_number(now) else value != now for value in values]
+            places.append(int(np.argmin(distances)))
+        return int(np.ravel_multi_index(places, merits.shape))
 
     def _affordable(self, values: dict[str, list[Any]], suited: list[str]) -> dict[str, list[Any]]:
         """Thin out the ranges that were left to suit the data, until the sweep is brisk."""
@@ -236,13 +293,3 @@ class Plan:
         no_sweep = dict.fromkeys(("sweep", *RANGES), "")
         also = {name: new for name, new in self.tuning.opens_with.items() if self.view.shows(name)}
         return {**self._changes_at(cell), **also, **no_sweep}
-
-    def _beyond(self, name: str, best: Any) -> Fix | None:
-        """Offer a range that reaches past the best value, if the setting can go further."""
-        tried = self.values[name]
-        further = [v for v in ranges.further(tried, best) if self._is_allowed(name, v)]
-        if not further:
-            return None
-        box = RANGES[self.names.index(name)]
-        wider = ranges.written_range(sorted([*tried, *further]))
-        return Fix(say("Extend the range"), {box: wider})
