@@ -48,6 +48,21 @@ def test_a_stored_lecture_keeps_its_formulas_figure_note_and_answer():
     assert lecture.deck(STORED / "lecture-0.2.md").count('"scene": ') == 3
 
 
+def test_a_stored_lecture_keeps_its_pause_footnote_columns_and_own_words():
+    _, (title, pause, columns, sweep) = lecture.read(STORED / "lecture-0.3.md")
+    assert "The course" in title.words
+    assert all(part in pause.words for part in ("<mtable", "pause", "<b>waits</b>", "A footnote."))
+    assert [scene.link.partition("&")[0] for scene in columns.scenes] == [
+        "k-means?k=2",
+        "k-means?k=5",
+    ]
+    assert sweep.asks and "The answer." in sweep.after
+    assert sweep.notes == ["A note for the speaker."]
+    deck = lecture.deck(STORED / "lecture-0.3.md")
+    assert deck.count('"scene": ') == 3
+    assert (sweep.scenes[0].heading, sweep.scenes[0].caption) == ("Our heading", "Our caption.")
+
+
 def test_a_stored_table_reads_back_whole():
     table = mlviz.read_table(STORED / "table-0.2.csv")
     assert table.shape == (9, 3) and table.iloc[-1].tolist() == [3, 1, "positive"]
