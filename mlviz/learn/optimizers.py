@@ -21,6 +21,7 @@ from mlviz.learn.stopping import BLOW_UP, arrival_test, blown_up, only_rounding_
 TOLERANCE = 1e-6  # converged when ‖∇J‖ is below this
 FLATTER = 0.9  # c₂ of the line search
 FLATTER_CG = 0.2  # conjugate directions need each search to be nearly exact
+FEW_PARAMETERS = 30  # up to this many, a Hessian's eigenvalues are quick to find
 
 
 @dataclass(frozen=True)
@@ -99,10 +100,22 @@ def _solve_as_if_convex(H: Array, gradient: Array) -> Array:
     """Return H⁻¹∇J, with each eigenvalue of H replaced by its size."""
     H = np.nan_to_num(H)
     units = np.sqrt(np.where(H.diagonal() == 0, 1, np.abs(H.diagonal())))  # keeps digits
-    curvatures, axes = np.linalg.eigh(H / units / units[:, None])
+    H = H / units / units[:, None]
+    if len(H) > FEW_PARAMETERS and _curves_upwards(H):  # then no eigenvalue need be found
+        return np.asarray(np.linalg.solve(H, gradient / units) / units)
+    curvatures, axes = np.linalg.eigh(H)
     curvatures = np.maximum(np.abs(curvatures), 1e-13)
     slopes = axes.T @ (gradient / units)
     return np.asarray(axes @ (slopes / curvatures) / units)
+
+
+def _curves_upwards(H: Array) -> bool:
+    """Tell whether every eigenvalue of H is clearly above 0, by trying to factorise it."""
+    try:
+        np.linalg.cholesky(H - 1e-8 * np.eye(len(H)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def conjugate_gradient(problem: Problem, theta: Array) -> Iterator[Step]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mlviz.data.dataset import Dataset
 from mlviz.learn import multiclass
-from mlviz.learn.features import Scaler, fit_scaler
+from mlviz.learn.features import Scaler, fit_scaler, with_bias
 from mlviz.learn.run import Array
 from mlviz.models.contract import Fit, Model
 from mlviz.models.frames import is_linear, parameters_of
@@ -48,6 +48,9 @@ class Classifiers:
     def each_score(self, X: Array, records: Array) -> Array:
         """Return every classifier's scores: (records, classifiers, rows)."""
         scaled = self.scaler(X)
+        thetas = self._scaled_thetas(records)
+        if thetas is not None:  # one product scores them all
+            return np.asarray(thetas @ with_bias(scaled).T)
         each = []
         for fit, own_records in zip(self.fits, self.reached(records), strict=True):
             each.append(fit.learned.scores(scaled, own_records))
@@ -75,13 +78,18 @@ class Classifiers:
 
     def parameters(self, records: Array) -> Array | None:
         """Return every classifier's θ, (records, classifiers, n + 1), if they are all linear."""
+        thetas = self._scaled_thetas(records)
+        return None if thetas is None else self.scaler.to_own_units(thetas)
+
+    def _scaled_thetas(self, records: Array) -> Array | None:
+        """Do as `parameters` does, in the units that the classifiers were trained in."""
         each = []
         for fit, own_records in zip(self.fits, self.reached(records), strict=True):
             thetas = parameters_of(fit.learned, own_records)
             if thetas is None or not is_linear(fit.learned):
                 return None
             each.append(thetas)
-        return self.scaler.to_own_units(np.stack(each, axis=1))
+        return np.stack(each, axis=1)
 
 
 @dataclass(frozen=True)

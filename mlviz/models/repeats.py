@@ -12,6 +12,8 @@ from mlviz.models import training
 from mlviz.models.contract import Fit, Model
 from mlviz.progress import in_turn
 
+MOST_REMEMBERED = 25  # of a draft's fits, which the whole scene then need not make again
+
 
 def repeat(
     model_of: Callable[[int], Model],
@@ -32,8 +34,10 @@ def repeat(
     work_so_far = 0.0
 
     def measure(run: int) -> dict[str, Any]:
+        """Fit one run, and measure it."""
         nonlocal work_so_far
-        fit = model_of(run).fit(train)
+        model = model_of(run)
+        fit = training.fit(model, train) if run < MOST_REMEMBERED else model.fit(train)
         if spent:
             work_so_far += spent(fit)
             training.afford(work_so_far / (run + 1) * count, remedy)

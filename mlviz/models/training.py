@@ -111,7 +111,7 @@ def _once(
     if finished is None:
         return fit_all()
     for job in finished:
-        if _same_examples(job.train, train) and job.models == models:
+        if job.models == models and _same_examples(job.train, train):
             return list(job.fits)
     fits = fit_all()
     finished.append(FinishedJob(models, train, list(fits)))
