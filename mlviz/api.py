@@ -103,7 +103,7 @@ def files_for(
 
     if data is None:
         if validation is not None or test is not None:
-            raise InputError(say("Validation and test rows need training rows: give data too."))
+            raise InputError(say("Validation and test sets need a training set: give data too."))
         return {}, {}
     import numpy as np
 

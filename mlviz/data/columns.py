@@ -237,7 +237,7 @@ def _labels(
     if len(unseen) and choice.task != "unlabelled":
         raise InputError(
             say(
-                "In {name}, the validation or test rows have classes that no training row has: "
+                "In {name}, the validation or test set has classes that no training example has: "
                 "{classes}.",
                 name=quoted(name),
                 classes=some([classes[k] for k in unseen]),
@@ -288,11 +288,13 @@ def _check_not_tiny(data: Dataset) -> None:
 def _on_parts(part: parts.Parts, column: str) -> list[Note]:
     train, validation, test = np.bincount(part, minlength=3).tolist()
     if validation and test:
-        sentence = later("Your rows: {train:,} training, {validation:,} validation, {test:,} test.")
+        sentence = later(
+            "Your examples: {train:,} training, {validation:,} validation, {test:,} test."
+        )
     elif validation:
-        sentence = later("Your rows: {train:,} training, {validation:,} validation.")
+        sentence = later("Your examples: {train:,} training, {validation:,} validation.")
     elif test:
-        sentence = later("Your rows: {train:,} training, {test:,} test.")
+        sentence = later("Your examples: {train:,} training, {test:,} test.")
     else:
         return []
     note = Note(lambda: say(sentence, train=train, validation=validation, test=test))

@@ -196,8 +196,8 @@ class Dataset:
                 raise TooFew(say("Now add examples of another class than {name}.", name=name))
             raise TooFew(
                 say(
-                    "Every point is in one class, {name}. "
-                    "A classifier needs examples of at least two.",
+                    "Every example is in one class, {name}. "
+                    "A classifier needs at least two classes.",
                     name=name,
                 )
             )

@@ -124,7 +124,7 @@ def _on_one_hot(words: Mapping[str, Sequence[str]]) -> Note:
 def _on_unseen_words(name: str, words: list[str], first: str) -> Note:
     return Note(
         lambda: say(
-            "In {name}, what no training row has counts as {first}: {words}.",
+            "In {name}, what no training example has counts as {first}: {words}.",
             name=quoted(name),
             first=quoted(first),
             words=some(words, 4),

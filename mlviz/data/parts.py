@@ -241,7 +241,7 @@ def _about(file: str, note: Note) -> Note:
 
 def _on_extra(names: list[str]) -> Note:
     return Note(
-        lambda: say("Not used, as no training row has them: {names}.", names=some(names, 4))
+        lambda: say("Not used, as no training example has them: {names}.", names=some(names, 4))
     )
 
 

@@ -209,10 +209,9 @@ def _on_the_picture(state: State, event: Event) -> Changes:
                 state.replay(panel.action.at)
             if panel.action.says:
                 state.note(panel.action.says(event.x, event.y))
-            if (
-                panel.action.says and not shown.scene.timeline.setting
-            ):  # it leads to another picture
-                state.replay()
+                leads_to_another_picture = not shown.scene.timeline.setting
+                if leads_to_another_picture:
+                    state.replay()
             if not isinstance(outcome, str):
                 return outcome
             state.page.given = state.given

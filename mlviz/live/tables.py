@@ -133,7 +133,7 @@ def _load_part(state: State, part: str, name: str, task: Task) -> None:
     """Use a file as validation or test rows, unless it does not go with the training rows."""
     s = state.settings
     if s.dataset != OWN_FILE:
-        state.note(say("Load your training rows first, then this file."), alert=True)
+        state.note(say("Load your training set first, then this file."), alert=True)
         return
     chosen = _chosen(state)
     if name == s.file:

@@ -38,7 +38,7 @@ def file_in_use(shown: OnScreen) -> None:
     with suppress(InputError):  # the picture says why it cannot be read
         st.html(preview.of_table(file.table(loading.reading_of(settings))))
     with st.expander(say("Validation and test files")):
-        for part, label in (("validation", say("Validation rows")), ("test", say("Test rows"))):
+        for part, label in (("validation", say("Validation set")), ("test", say("Test set"))):
             if problem := _uploader(shown.visitor, label, part):
                 preview.problem(problem)
 

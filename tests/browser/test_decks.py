@@ -93,6 +93,19 @@ def test_a_question_keeps_its_answer_until_it_is_played(screen, deck):
     assert screen.picture() != unplayed
 
 
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390)])
+def test_on_a_phone_next_plays_a_question_and_shows_its_answer(visit, deck, width, height):
+    screen = visit(viewport={"width": width, "height": height}, has_touch=True)
+    screen.page.goto(deck)
+    onward = screen.page.get_by_role("button", name="Next")
+    onward.tap()
+    expect(screen.ready().part("play")).to_be_in_viewport()
+    onward.tap()
+    expect(screen.page.get_by_text("It grows without end.")).to_be_visible()
+    screen.page.mouse.wheel(0, 2000)
+    expect(onward).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(
     ("link", "secrets"),
     [

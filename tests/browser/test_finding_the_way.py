@@ -39,6 +39,9 @@ def test_a_search_finds_a_term_and_opens_a_tab(screen):
     page.locator(".found a").first.click()
     assert screen.on("kernels").given() == {"view": "gram"}
     page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("gram matrix")
+    expect(page.locator(".found a").first).to_be_visible()
+    page.get_by_role("searchbox").clear()
     assert is_ticked(page.locator(".cards [data-done=kernels]"))
     assert not is_ticked(page.locator(".cards [data-done=svm]"))
 

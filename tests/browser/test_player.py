@@ -112,6 +112,20 @@ def test_a_click_on_the_cost_map_sets_the_start(screen):
     assert (start["theta0"][0], start["theta1"][0]) == pytest.approx((2, 0.5), abs=0.03)
 
 
+@pytest.mark.parametrize(("width", "height"), [(1366, 768), (390, 844)])
+def test_a_notice_of_one_frame_takes_the_headings_place(visit, width, height):
+    screen = visit(viewport={"width": width, "height": height})
+    screen.open("nearest-neighbors").on("nearest-neighbors")
+    stage = screen.part("stage").bounding_box()
+    caption = screen.player.locator(".words").bounding_box()
+    assert screen.part("notice").bounding_box() is None
+    assert screen.part("play").bounding_box()["y"] < caption["y"] + caption["height"] + 15
+    screen.seek(0)
+    expect(screen.part("notice")).to_contain_text("its own neighbour")
+    expect(screen.part("lead")).to_be_hidden()
+    assert screen.settled().part("stage").bounding_box() == pytest.approx(stage, abs=0.1)
+
+
 def test_divergence_is_mended_in_one_click(screen):
     screen.open(f"{THREE}&alpha=0.37")
     expect(screen.part("notice")).to_contain_text("0.3606")

@@ -88,7 +88,7 @@ def test_parts_share_their_classes_and_sparse_files_their_columns():
     files = {"f": OwnFile("f", b"1 1:1 3:2\n2 2:1\n3 1:4\n"), "t": OwnFile("t", b"3 1:5\n2 2:6\n")}
     test = loading.load(settings("test=t"), "binary", files).test
     assert test.X.tolist() == [[5, 0, 0], [0, 6, 0]] and test.y.tolist() == [1, 0]
-    with pytest.raises(mlviz.InputError, match="no training row has: “-1”"):
+    with pytest.raises(mlviz.InputError, match="no training example has: “-1”"):
         loading.load(settings("test=t"), "binary", files | {"t": OwnFile("t", b"-1 1:5\n")})
 
 

@@ -88,10 +88,10 @@ def test_the_goal_is_the_noise_or_the_best_tried_or_the_users():
 )
 def test_each_remedy_is_really_tried_and_only_the_right_ones_help(name, helping):
     topic, settings, _ = links.parse(preset_link(PAGE, name))
-    buttons = preset(PAGE, name).notice.fixes[:6]
-    assert [fix.label for fix in buttons] == list(REMEDIES.values())
-    for fix in buttons:
-        tried = topic.change(settings, fix.changes)
+    scene = preset(PAGE, name)
+    for remedy in [*list(REMEDIES)[1:], "data"]:
+        tried = topic.change(settings, scene.notice.fixes[0].changes)
+        assert tried.remedy == remedy
         scene = mlviz.run(links.link_of(topic, tried))
         result, text = scene.result, scene.notice.text
         assert (result["outcome"] == "helps") == (tried.remedy in helping) == ("” lowers " in text)

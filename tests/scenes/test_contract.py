@@ -1,5 +1,6 @@
 """What holds for every view and preset of every page."""
 
+import re
 import sys
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ from mlviz.settings.sweeps import RANGES
 from tests.support import check_scene
 
 VIEWS = [(page, view) for page in TITLES for view in topic_named(page).views]
+NUMBERS_MEET = re.compile(r"[\d%)]\. −?\d")  # one ends a sentence, and another starts the next
 each_page = pytest.mark.parametrize("page", TITLES)
 each_view = pytest.mark.parametrize(("page", "name"), VIEWS)
 
@@ -34,6 +36,7 @@ def test_views_and_presets_are_whole_small_and_the_same_from_their_full_link(pag
         payload = check_scene(scene)
         assert len(scene.captions) > 1 and scene.result, query
         assert len(payload) < 280_000, query
+        assert not [text for text in scene.captions if NUMBERS_MEET.search(text)], query
         assert picture(mlviz.run(scene.link)) == picture(scene), query
 
 

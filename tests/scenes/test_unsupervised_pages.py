@@ -194,3 +194,9 @@ def test_a_sweep_calls_no_k_the_best_since_the_cost_cannot_choose_it(link):
 def test_a_swept_cost_of_zero_is_on_the_axis():
     scene = mlviz.run("pca?view=scree&sweep=k&first_range=1,20,30&folds=2")
     assert scene.panels[0].y.range[0] <= scene.result["validation"].min()
+
+
+def test_pca_names_in_a_note_the_features_that_do_not_fit_on_the_axis():
+    weights = mlviz.run("pca?view=scree&dataset=iris").panels[2]
+    assert [text for _, text in weights.x.ticks] == ["1", "2", "3", "4"]
+    assert weights.note.endswith("3: sepal length (cm), 4: sepal width (cm)")

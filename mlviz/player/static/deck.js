@@ -36,6 +36,7 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
     const scenes = scenesOf(slides[index]);
     if (scenes.length === 1) onScene?.(scenes[0]);
     sheet.show(slides[index]);
+    scrollTo(0, 0);
     if (contents.done && index === slides.length - 1) finish(sheet.element);
     counter.textContent = `${index + 1} / ${slides.length}`;
     followScene();
@@ -64,10 +65,9 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
     if (!sheet.advance(by, oneFrame)) turn(by);
   }
 
-  /** With no keys, as on a phone, this button must show all that no Play button does. */
+  /** With no keys, as on a phone, this button alone must lead through pauses and answers. */
   function next() {
-    const onlyPlayWaits = sheet.exhibits.length && !sheet.element.querySelector(".pause");
-    if (onlyPlayWaits || !sheet.showMore()) turn(1);
+    if (!sheet.playOrShowMore()) turn(1);
   }
 
   function overview() {
@@ -110,6 +110,7 @@ export async function showDeck({ player, buttons = [], onScene, veiledScene }) {
   }
 
   const notesButton = dom("button", {
+    className: "for-the-speaker",
     textContent: say("Speaker notes"),
     onclick: () => presenter.open(index),
     hidden: !slides.some(({ notes }) => notes.length),

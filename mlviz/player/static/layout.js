@@ -157,11 +157,13 @@ export const keyOf = ({ x, y, z }, index) =>
  */
 export function placePanels(pen, look, scene, cells, live) {
   const [em, shares] = [look.font, gridCells(scene)];
-  const headings = scene.panels.map((panel, i) => {
+  const mostRows = scene.panels.map((panel, i) => {
     const room = cells[i].h - LOWEST_PLOT - (panel.axes ? 3.6 : 0.8) * em;
-    const mostRows = Math.max(1, Math.floor(room / (LEADING * em)));
+    return Math.max(1, Math.floor(room / (LEADING * em)));
+  });
+  const headings = scene.panels.map((panel, i) => {
     const all = headingsOf(pen, look, panel, cells[i].w - 0.9 * em, live);
-    return all.filter(({ row }) => row < mostRows);
+    return all.filter(({ row }) => row < mostRows[i]);
   });
   const depths = headings.map((list) => (list.length ? list[list.length - 1].row + 1 : 0));
   setType(pen, em - 1);
@@ -170,7 +172,8 @@ export function placePanels(pen, look, scene, cells, live) {
     const beside = depths.filter(
       (_, i) => Math.abs(cells[i].y - cell.y) < 1 && scene.panels[i].axes === panel.axes,
     );
-    const top = Math.max(...beside) * LEADING * em + (flat ? 0.5 : 0.35) * em;
+    const depth = Math.min(mostRows[index], Math.max(...beside));
+    const top = depth * LEADING * em + (flat ? 0.5 : 0.35) * em;
     const bottom = (flat ? (panel.x.label ? 3.1 : 1.8) : 0.4) * em;
     const [x, y] = [panel.x.range, panel.y.range];
     const aspect = panel.equal && !panel.z ? Math.abs((x[1] - x[0]) / (y[1] - y[0])) : 0;

@@ -31,7 +31,7 @@ export class Lesson {
   /** The examples, the notes, the exercise and the state of the work. */
   root = dom("div", { className: "mlviz-ui mlviz-lesson" });
   /** What each list shows, so that an unchanged one is left alone. */
-  #listed = { examples: "", notes: "", dataNotes: "" };
+  #listed = { tab: "", examples: "", notes: "", dataNotes: "" };
 
   /** @param {Send} send @param {AbortSignal} gone */
   constructor(send, gone) {
@@ -40,6 +40,7 @@ export class Lesson {
     this.#examples.dataset.testid = "mlviz-examples";
     this.#examples.onchange = () => send({ type: "preset", name: this.#examples.value });
     closeLikeMenu(this.#more, gone);
+    new ResizeObserver(() => this.#slideToChosenTab()).observe(this.#first);
     this.#dataNotes.append(this.#dataNotesName, this.#dataList);
     this.choosers.append(dom("label", {}, this.#examplesName, this.#examples), this.exercise.menu);
     this.root.append(
@@ -86,6 +87,9 @@ export class Lesson {
     });
     setButtons(this.#first, first.map(buttonFor));
     setButtons(this.#others, others.map(buttonFor));
+    const chosenTab = tabs.find(({ chosen }) => chosen)?.label ?? "";
+    if (chosenTab !== this.#listed.tab) requestAnimationFrame(() => this.#slideToChosenTab());
+    this.#listed.tab = chosenTab;
     const open = others.find(({ chosen }) => chosen);
     patch(this.#moreName, {
       textContent: open ? say("More: {tab}", { tab: open.label }) : say("More"),
@@ -93,6 +97,14 @@ export class Lesson {
     });
     patch(this.#more, { hidden: !others.length });
     patch(this.#views, { ariaLabel: say("View") });
+  }
+
+  /** On a phone the row of tabs slides, and the chosen one may be out of sight. */
+  #slideToChosenTab() {
+    const row = this.#first;
+    const tab = row.querySelector('[aria-pressed="true"]');
+    if (!(tab instanceof HTMLElement) || !row.clientWidth) return;
+    row.scrollLeft = tab.offsetLeft - (row.clientWidth - tab.offsetWidth) / 2;
   }
 
   /** @param {Choice[]} examples */

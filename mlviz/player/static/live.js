@@ -7,7 +7,7 @@ import { Explorer } from "./explorer.js";
 import { exportFile } from "./exporting.js";
 import { writeHistory } from "./history.js";
 import { closeLikeMenu, dom, patch, setButtons } from "./markup.js";
-import { answerSearches } from "./search.js";
+import { answerSearches, searchAgain } from "./search.js";
 import { pageOf } from "./session.js";
 import { SocketCarrier } from "./socket.js";
 import { stored, tabStorage } from "./storage.js";
@@ -100,6 +100,7 @@ class App {
     document.addEventListener("click", (event) => this.#follow(event));
     showTicks();
     answerSearches();
+    addEventListener("popstate", () => address.page || searchAgain());
     // Home is entered by the menu; a page that was loaded directly is opened now.
     if (!address.page || !document.querySelector("script[data-topic]")) return;
     this.#enter("open");

@@ -86,6 +86,12 @@ export class Sheet {
     return true;
   }
 
+  /** As `showMore`, but a question's scenes first play towards their answer. */
+  playOrShowMore() {
+    const isPlaying = this.exhibits.some(({ player }) => player.transport.playing);
+    return this.#asking && !isPlaying ? this.toggle() : this.showMore();
+  }
+
   /** Play or pause the scenes. Returns false if the slide has nothing more to show. */
   toggle() {
     const { exhibits } = this;

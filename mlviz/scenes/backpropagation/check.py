@@ -75,8 +75,8 @@ def _caption(check: GradientCheck, frame: int) -> str:
     if not disagreeing:
         return sentences(error, say("All {all} derivatives agree.", all=total))
     count = say_count(
-        "{n} of {all} derivatives disagrees.",
-        "{n} of {all} derivatives disagree.",
+        "Of the {all} derivatives, {n} disagrees.",
+        "Of the {all} derivatives, {n} disagree.",
         disagreeing,
         all=total,
     )

@@ -78,7 +78,7 @@ def remedies(s: Settings, data: Dataset) -> Scene:
         outcome = outcome_of(study, errors.fits[-1], after.study, after.errors.fits[-1], baseline)
         why = sentences(_dropped(study, after.study), _why(s.remedy, outcome, diagnosis))
     text = sentences(say(OUTCOMES[outcome], remedy=say(REMEDIES[s.remedy])), why)
-    buttons = [Fix(say(label), {"remedy": name}) for name, label in REMEDIES.items()]
+    buttons = [_next_remedy(s.remedy)]
     if outcome == "helps":
         buttons.append(Fix(say("Keep the change"), after.changes))
 
@@ -140,6 +140,13 @@ def _try_remedy(s: Settings, before: Trial) -> Trial:
     further_sizes = np.linspace(before.study.train.m, study.train.m, SIZES).astype(int)
     sizes = np.union1d(before.errors.values, further_sizes)
     return Trial(study, ErrorCurves.of(curves.learning_curve(study, sizes).whole, study), changes)
+
+
+def _next_remedy(remedy: str) -> Fix:
+    """Offer the remedy that follows this one, or after the last the first."""
+    names = list(REMEDIES)
+    following = names[(names.index(remedy) + 1) % len(names)]
+    return Fix(say("Try “{remedy}”", remedy=say(REMEDIES[following])), {"remedy": following})
 
 
 def _why(remedy: str, outcome: str, diagnosis: Diagnosis) -> str:

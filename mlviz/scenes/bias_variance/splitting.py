@@ -86,9 +86,11 @@ def splitting(s: Settings, data: Dataset) -> Scene:
         result[name] = shuffled.errors[part]
         result[f"unshuffled_{name}"] = unshuffled.errors[part]
 
-    order = say("row, in the order given")
+    order = say("example, in the order given")
     if s.sort:
-        order = say("row, sorted by {name}", name=data.target if data.classes else data.features[0])
+        order = say(
+            "example, sorted by {name}", name=data.target if data.classes else data.features[0]
+        )
     frames = of_fits([shuffled.fit] * len(places), "frame", places, study.in_use)
     unshuffled_picture = _picture(say("Not shuffled"), unshuffled, frames, ends[TRAIN])
     panels = [

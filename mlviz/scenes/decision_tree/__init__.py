@@ -55,7 +55,11 @@ TOPIC = Topic(
         ),
     },
     presets=(
-        Preset("Three questions deep", "", "Each split cuts one box in two, and adds two leaves."),
+        Preset(
+            "Three questions deep",
+            "",
+            "Each split cuts one box in two. Each box is one leaf of the tree.",
+        ),
         Preset(
             "Pure leaves overfit",
             _NOISY,

@@ -30,7 +30,7 @@ def verdict(counts: Array, classes: Sequence[str]) -> str:
     name = classes[int(counts.argmax())]
     if np.sum(counts == counts.max()) > 1:
         return say("A tie goes to the first class, so it predicts {name}.", name=name)
-    return say("So it predicts {name}.", name=name)
+    return say("So the prediction is {name}.", name=name)
 
 
 def written_threshold(threshold: float, spread: float) -> str:

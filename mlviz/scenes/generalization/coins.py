@@ -45,8 +45,9 @@ def best_coin(s: Settings, data: Dataset) -> Scene:
 def _flipped(s: Settings, coins: int) -> tuple[Coin, Coin]:
     rng = np.random.default_rng(s.seed)
     first, fewest = flip_coins(rng, s.experiments, coins, s.flips, s.mu)
+    name = say("first coin") if coins > 1 else say("coin")
     return (
-        Coin("first", say("first coin"), "model", first, chances_of_heads(s.flips, s.mu)),
+        Coin("first", name, "model", first, chances_of_heads(s.flips, s.mu)),
         Coin("best", say("best coin"), "alert", fewest, chances_of_heads(s.flips, s.mu, coins)),
     )
 
@@ -134,7 +135,7 @@ def _flips_panel(s: Settings, coins: list[Coin], done: Array) -> Panel:
         ]
     x = Axis(range=(-1, 2 * width))
     y = Axis(range=(0.5 - len(coins) * (rows + 0.5), 1))
-    note = say("Heads are filled, and are put first.")
+    note = say("A head, drawn filled, stands for a mistake.")
     return Panel(say("This experiment"), marks, x, y, axes=False, note=note)
 
 

@@ -58,7 +58,7 @@ def labels_panel(picture: DataPicture) -> Panel:
     fit = picture.frames.fit
     share = percent(purity(fit.learned.run.labels, fit.train.y))
     note = say("In the end, {share} have the most common label of their cluster.", share=share)
-    panel = (picture.projection or picture.plane).panel(say("The labels, unseen"), size=6)
+    panel = (picture.projection or picture.plane).panel(say("True labels, not used"), size=6)
     return replace(panel, note=Spoiler(note), editable=False, row_at=None, place_of=None)
 
 

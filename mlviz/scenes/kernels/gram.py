@@ -166,8 +166,8 @@ def _caption(eigenvalues: Array) -> str:
         )
     if eigenvalues[-1] < 0:
         verdict = say_count(
-            "{n} is below zero, so Mercer's condition fails.",
-            "{n} are below zero, so Mercer's condition fails.",
+            "Of these, {n} is below zero, so Mercer's condition fails.",
+            "Of these, {n} are below zero, so Mercer's condition fails.",
             int((eigenvalues < 0).sum()),
         )
     else:

@@ -69,8 +69,8 @@ def far_point(s: Settings, full: Dataset) -> Scene:
 
 def _label(refit: Refit) -> str:
     if np.isnan(refit.place):
-        return say("no far point")
-    return say("far point at {place}", place=num(refit.place, 3))
+        return say("no far example")
+    return say("far example at {place}", place=num(refit.place, 3))
 
 
 def _caption(refit: Refit) -> str:
@@ -121,7 +121,7 @@ def _fit_panel(plane: Plane, shown: Sequence[Refit]) -> Panel:
         *fit_marks(say("logistic"), "model", probabilities, logistic_crossings),
     ]
     places = Each(np.array([[refit.place] for refit in shown]))
-    label = say("far point")
+    label = say("far example")
     star = Points(places, 1, color="class1", shape="star", size=18, label=label, pinnable=True)
     y = Axis("h", (-0.2, 1.3), ticks=PROBABILITY_TICKS)
     return replace(plane.panel(say("Two fits"), under, [star]), y=y)

@@ -50,7 +50,11 @@ TOPIC = Topic(
         ),
     },
     presets=(
-        Preset("Five neighbours vote", "", "Drag the query across the boundary: the vote changes."),
+        Preset(
+            "Five neighbours vote",
+            "",
+            "The query is a new example. Drag it across the boundary, and the vote changes.",
+        ),
         Preset(
             "Three classes",
             "dataset=clusters&noise=0.7&k=7",
@@ -59,7 +63,7 @@ TOPIC = Topic(
         Preset(
             "A smooth boundary",
             "view=k",
-            "At k = 15 some training examples are misclassified, yet validation beats k = 1.",
+            "From k = 1 to 15, training accuracy falls and validation accuracy rises.",
         ),
         Preset(
             "Overfitting at k = 1",

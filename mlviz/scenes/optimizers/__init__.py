@@ -97,7 +97,7 @@ TOPIC = Topic(
         Preset(
             "Seven methods compared",
             "",
-            "Newton, CG, BFGS and L-BFGS round the bend and finish within 40 steps. Descent is "
+            "Newton, conjugate gradient (CG), BFGS and L-BFGS finish within 40 steps. Descent is "
             "left far behind.",
         ),
         Preset(

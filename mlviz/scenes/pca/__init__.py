@@ -62,7 +62,8 @@ TOPIC = Topic(
         Preset(
             "Thirty features in two",
             "view=scree",
-            "Two components keep 63% of the variance, and nearly separate the unseen classes.",
+            "Two components keep 63% of the variance. They nearly separate the classes, "
+            "with no labels.",
         ),
         Preset(
             "PCA needs feature scaling",

@@ -13,7 +13,7 @@ from mlviz.models import training
 from mlviz.models.contract import Fit
 from mlviz.models.frames import Frames, of_fits, thin
 from mlviz.models.pca import Subspace
-from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Text
+from mlviz.player.marks import Boxes, Each, Field, Line, Mark, Points, Text
 from mlviz.player.scene import Axis, Panel, Scene
 from mlviz.scenes.drawing.charts import Curve, axis_for, curve_marks, span
 from mlviz.scenes.drawing.curves import share_axis
@@ -27,7 +27,9 @@ from mlviz.words import say, say_count, sentences
 from mlviz.words.numbers import num, percent
 
 MOST_FRAMES = 40
-MOST_NAMED = 6  # features on an axis
+MOST_NAMED = 6  # features on an axis, or in a note
+AXIS_LETTERS = 44  # which their names share
+NOTE_LETTERS = 150
 MOST_WEIGHTS = 200  # features in a chart
 IMAGES_ACROSS = 5
 ROW_HEIGHT = 1.25  # of an image with its heading, in widths
@@ -157,15 +159,21 @@ def _newest_components(frames: Frames) -> tuple[Array, Each]:
 
 
 def _feature_axis(frames: Frames) -> tuple[Array, Axis, str]:
-    """Return the features that a chart has room for, its axis, and a note if some are left out."""
+    """Return the features that a chart has room for, its axis, and a note on what it leaves out.
+
+    Features whose names do not fit on the axis are numbered, and the note has their names.
+    """
     names = frames.data.features[:MOST_WEIGHTS]
     places = np.arange(1, len(names) + 1)
     axis = Axis(say("feature"), (0.4, len(names) + 0.6))
-    if len(names) <= MOST_NAMED:
-        ticks = [(j + 1.0, shortened(name, 44 // len(names))) for j, name in enumerate(names)]
-        axis = replace(axis, ticks=ticks)
-    is_cut = len(names) < frames.data.n
-    return places, axis, say("The first {n} features are drawn.", n=len(names)) if is_cut else ""
+    if len(names) < frames.data.n:
+        return places, axis, say("The first {n} features are drawn.", n=len(names))
+    if len(names) > MOST_NAMED:
+        return places, axis, say("Point at a feature to see its name.")
+    if max(map(len, names)) <= AXIS_LETTERS // len(names):
+        return places, replace(axis, ticks=list(zip(places.tolist(), names, strict=True))), ""
+    key = [f"{j}: {shortened(name, NOTE_LETTERS // len(names))}" for j, name in enumerate(names, 1)]
+    return places, replace(axis, ticks=[(j, f"{j}") for j in places.tolist()]), ", ".join(key)
 
 
 def _weights_panel(frames: Frames) -> Panel:
@@ -185,9 +193,12 @@ def _profile_panel(frames: Frames) -> Panel:
     original = scaler(example)[0, : len(places)]
     rebuilt = np.array([scaler(fit.learned.rebuilt(example))[0] for fit in frames.fits])
     heights = Each(rebuilt[:, : len(places)])
-    marks = [
-        Line(places, original, width=5, color="muted", dots=True, label=say("original")),
-        Line(places, heights, width=3, color="model", dots=True, label=say("rebuilt")),
+    names = frames.data.features[: len(places)]
+    marks: list[Mark] = [
+        Line(places, original, width=5, color="muted", label=say("original"), hover=None),
+        Points(places, original, size=10, color="muted", hover=names),
+        Line(places, heights, width=3, color="model", label=say("rebuilt"), hover=None),
+        Points(places, heights, size=8, color="model", hover=names),
     ]
     up = Axis(say("difference from the mean"), span(original, [0], pad=0.3))
     return Panel(say("The first example, rebuilt"), marks, axis, up, note=note)

@@ -47,7 +47,7 @@ def turning_line(s: Settings, data: Dataset) -> Scene:
     panels = [
         _line_panel(frames, lines, s.scale),
         curves_panel(
-            say("Their sum never changes"), curves, frames.places, degrees, up, whole=True
+            say("Variance + residual is constant"), curves, frames.places, degrees, up, whole=True
         ),
         replace(scree_panel([fit] * len(frames)), spoiler=True),
     ]
@@ -72,7 +72,7 @@ def _timeline(frames: Frames) -> Timeline:
 def _caption(along: float, away: float) -> str:
     return Spoiler(
         say(
-            "The variance along the line is {along}, which is {share} of that in the picture. The "
+            "The variance along the line is {along}, or {share} of these two features' total. The "
             "mean squared residual is {away}.",
             along=num(along, 3),
             share=percent(along / ((along + away) or 1)),

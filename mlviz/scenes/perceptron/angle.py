@@ -100,7 +100,10 @@ def _caption(bias: float, mistakes: int) -> str:
             bias=num(bias),
             away=num(abs(bias)),
         )
-    return sentences(place, say_count("{n:,} mistake.", "{n:,} mistakes.", mistakes))
+    return sentences(
+        place,
+        say_count("The line makes {n:,} mistake.", "The line makes {n:,} mistakes.", mistakes),
+    )
 
 
 def _nearest_example(probe: tuple[float, ...], train: Dataset) -> int:

@@ -74,7 +74,11 @@ def _mistake_sentences(s: Settings, frames: Frames) -> list[str]:
     learned: Weights = frames.fit.learned
     counts = []
     for record in frames.records.tolist():
-        count = say_count("{n:,} mistake.", "{n:,} mistakes.", learned.run.mistakes[record])
+        count = say_count(
+            "Now w makes {n:,} mistake.",
+            "Now w makes {n:,} mistakes.",
+            learned.run.mistakes[record],
+        )
         if s.algorithm == "pocket":
             count = sentences(count, say("The pocket has {n:,}.", n=learned.mistakes[record]))
         counts.append(count)

@@ -74,7 +74,7 @@ def _timeline(frames: Frames) -> Timeline:
 def _caption(mistakes: int, is_jump: bool, slope: float) -> str:
     error = say("The 0/1 error jumps here.") if is_jump else say("The 0/1 error has slope 0 here.")
     return sentences(
-        say_count("{n:,} mistake.", "{n:,} mistakes.", mistakes),
+        say_count("The line makes {n:,} mistake.", "The line makes {n:,} mistakes.", mistakes),
         Spoiler(error),
         say("The log loss has slope {slope} a radian.", slope=num(round(slope, 9), 2)),
     )

@@ -136,7 +136,7 @@ def zeros_sentence(theta: Array) -> str:
     zeros = int(np.sum(theta[1:] == 0))
     if not zeros:
         return say("No weight is 0.")
-    return say_count("{n} weight is exactly 0.", "{n} weights are exactly 0.", zeros)
+    return say_count("The lasso sets {n} weight to 0.", "The lasso sets {n} weights to 0.", zeros)
 
 
 def _metric(data: Dataset) -> str:
