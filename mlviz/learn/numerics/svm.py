@@ -218,7 +218,7 @@ def _descend(K: Array, dual: Dual, enough: float, effort: Effort) -> Iterator[Mo
             return
         effort.spend(1e5)
         for pair in islice(pair_steps(K, dual, tolerance / 2), 12 + free**2 // 200):
-            effort.spend(15_000 + 8 * len(K))
+            effort.spent += 15_000 + 8 * len(K)  # reporting each step would take as long
             yield Move("pair", pair)
 
 
