@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 import mlviz
-from mlviz.scenes import TITLES
 
 THREE = "gradient-descent?dataset=three-points&steps=8"
 
@@ -63,14 +62,6 @@ def test_playing_leaves_alone_a_box_that_has_the_focus(screen):
     expect(screen.player).not_to_have_attribute("data-frame", str(frame))
     screen.page.keyboard.type("0.2\n")
     assert screen.given()["threshold"] == "0.2"
-
-
-def test_every_page_opens_with_few_controls_in_sight(screen):
-    for page in TITLES:
-        (screen.go(page) if screen.page.url != "about:blank" else screen.open(page)).on(page)
-        screen.page.mouse.move(700, 5)
-        in_sight = screen.controls_in_sight()
-        assert {"Topics", "Present"} <= set(in_sight) and len(in_sight) <= 36, (page, in_sight)
 
 
 def test_a_setting_off_its_default_is_not_shut_away(screen):

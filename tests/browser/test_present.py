@@ -18,12 +18,15 @@ def tallest_plot(screen):
     return max(panel["plot"]["h"] for panel in panels)
 
 
-def test_on_every_page_the_picture_takes_the_screen(screen):
+def test_every_page_opens_with_few_controls_and_its_picture_can_take_the_screen(screen):
     page = screen.page
     page.add_init_script("Element.prototype.requestFullscreen = undefined")  # as on an iPhone
     projector = page.viewport_size
     for name in TITLES:
         (screen.open(name) if page.url == "about:blank" else screen.go(name)).on(name)
+        page.mouse.move(700, 5)
+        in_sight = screen.controls_in_sight()
+        assert {"Topics", "Present"} <= set(in_sight) and len(in_sight) <= 36, (name, in_sight)
         screen.part("present").click()
         for size, least in ((SIDEWAYS, 0.6), (projector, 0.75)):
             page.set_viewport_size(size)

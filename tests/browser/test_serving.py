@@ -1,47 +1,15 @@
-"""The app as it is installed, restarted and deployed."""
+"""The app as it is restarted and deployed."""
 
 import os
 import shutil
-import subprocess
-import sys
-import sysconfig
 from contextlib import ExitStack
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tools.driver import ROOT, app_server, free_port, serving, streamlit_command
 
 LINK = "gradient-descent?dataset=three-points&steps=30"
-
-
-def run(*command, **options):
-    subprocess.run([str(word) for word in command], check=True, **options)
-
-
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_installed_command_works_outside_the_checkout(source, screen, tmp_path):
-    if source == "wheel":
-        run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT)
-    package = next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}")
-    # A new environment that borrows the dependencies, but cannot see the checkout.
-    run(sys.executable, "-m", "venv", "--without-pip", venv := tmp_path / "venv")
-    run(sys.executable, "-m", "pip", "--python", venv, "install", "-q", "--no-deps", package)
-    (next(venv.glob("lib/*/site-packages")) / "borrowed.pth").write_text(
-        sysconfig.get_path("purelib")
-    )
-    command, port = str(venv / "bin" / "mlviz"), free_port()
-
-    run(command, "export", LINK, "-o", "run.html", cwd=tmp_path)
-    screen.page.goto((tmp_path / "run.html").as_uri())
-    expect(screen.part("label")).to_have_text("step 30 of 30")
-
-    screen.url = f"http://localhost:{port}"
-    with serving([command, f"--server.port={port}"], screen.url, cwd=tmp_path) as server:
-        expect(screen.open(LINK).part("label")).to_have_text("step 30 of 30")
-        sockets = psutil.Process(server.pid).net_connections()
-        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} <= {"127.0.0.1", "::1"}
 
 
 def test_a_restarted_server_gets_back_a_pasted_table_and_changes_made_meanwhile(screen):

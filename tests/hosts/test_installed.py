@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 
 import nbformat
+import psutil
 import pytest
 from playwright.sync_api import expect
 from selenium.webdriver.common.utils import is_connectable
@@ -215,7 +216,9 @@ def test_the_app_with_a_folder_of_pages(installed, tab):
     options = ["--pages", "examples/course", f"--server.port={port}"]
     program = ["env", f"PYTHONPATH={installed / 'lib'}", sys.executable, "lib/bin/mlviz", *options]
     url, page = f"http://127.0.0.1:{port}", tab.page
-    with serving(program, url, installed):
+    with serving(program, url, installed) as server:
+        sockets = psutil.Process(server.pid).net_connections()
+        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} <= {"127.0.0.1", "::1"}
         page.goto(url)
         deck = page.get_by_role("link", name="Two linear classifiers", exact=True)
         assert "minimises" in page.request.get(f"{url}/{deck.get_attribute('href')}").text()
