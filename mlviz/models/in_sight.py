@@ -60,6 +60,15 @@ def values_to_fit(places: Array, rest: int, few: int = ROUGH_VALUES) -> Array:
     return np.union1d(spread, frames_to_draw(places, rest))
 
 
+def put_off_while_held() -> bool:
+    """Say whether a control is still moving. If so, what the caller skips makes this a draft."""
+    sight = _sight.get()
+    if sight is None or not sight.held:
+        return False
+    sight.skipped = True
+    return True
+
+
 def _frame_seen(sight: Sight, places: Array, rest: int) -> int:
     if sight.place is None:
         return rest

@@ -9,6 +9,7 @@ from mlviz.data.dataset import Dataset
 from mlviz.errors import InputError
 from mlviz.models import training
 from mlviz.models.contract import Changes, Finding, Fit, Model
+from mlviz.models.in_sight import put_off_while_held
 
 TRIAL_BUDGET = 5e8  # operations that one trial may take, or one calculation in its place
 ENOUGH = 0.95  # of the loss, at most, is left by a change that lowers it
@@ -49,14 +50,16 @@ def working_remedies(fit: Fit[Any], finding: Finding) -> list[Changes]:
     """Try the remedies that the model suggests for a finding, and return those that work.
 
     Remedies that begin with the same hyperparameter are alternatives, and only the first that
-    works is kept.
+    works is kept. While a control is held no button can be pressed, so the trials wait.
     """
     if not hasattr(fit.model, "remedies"):
         return []
     working: dict[str, Changes] = {}
     for changes in fit.model.remedies(fit, finding):
         hyperparameter = next(iter(changes))
-        if hyperparameter not in working and cures(fit, finding, changes):
+        if hyperparameter in working:
+            continue
+        if put_off_while_held() or cures(fit, finding, changes):
             working[hyperparameter] = changes
     return list(working.values())
 

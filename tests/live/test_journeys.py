@@ -9,6 +9,7 @@ import pytest
 import mlviz
 from mlviz.live import answer, links, pins, runs
 from mlviz.live.visitor import Visitor
+from mlviz.models import trials
 from mlviz.scenes import TITLES, topic_named
 from tests.live.browser import Tab, split
 
@@ -334,3 +335,15 @@ def test_a_table_whose_last_column_does_not_suit_is_offered_one_that_does():
 def test_a_table_brings_none_of_its_pages_knobs_along():
     tab = Tab("regularization?size=17").upload("t.csv", TABLE).go("svm").choose("data", "moons")
     assert tab.link == "svm?dataset=moons"
+
+
+def test_remedies_are_tried_only_once_a_held_slider_is_let_go(monkeypatch):
+    tried, cures = [], trials.cures
+    monkeypatch.setattr(trials, "cures", lambda *given: tried.append(given) or cures(*given))
+    tab = Tab("linear-regression?seed=91&alpha=0.01")
+    tried.clear()
+    tab.send("set", done=False, draft=True, changes={"alpha": "3"})
+    assert tab.reply["draft"] and tab.scene["notice"]["alert"] and not tried
+    notice = tab.complete()["notice"]
+    wanted = mlviz.run("linear-regression?seed=91&alpha=3").notice
+    assert tried and [fix["label"] for fix in notice["fixes"]] == [f.label for f in wanted.fixes]
