@@ -134,7 +134,7 @@ def test_a_last_row_with_only_a_name_is_data():
     ("text", "cause"),
     [
         ("", "empty"),
-        ("x,y\n", "no column of numbers"),
+        ("x,y\n", "no examples below it"),
         ("Dear all,\nthe data will follow.", "no column of numbers"),
         ("x,y\n1,5,2,5\n3,5,4,5", "2 names, but the rows have 4 cells"),
         ("x,y\n1,2\n3,4,5\n6,7", "2 columns, but line 3 has 3"),

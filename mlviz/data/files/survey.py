@@ -68,6 +68,8 @@ def survey_of(grid: Grid, cells: Numerals) -> Survey:
 
 def _survey_of_categories(grid: Grid, cells: Numerals) -> Survey:
     """Survey a grid with no numbers. Unlike prose, a table has even rows in which words repeat."""
+    if len(grid) == 1:
+        raise Misfit(say("It has one line of text, and no examples below it."))
     width = int(np.bincount(grid.widths, minlength=1).argmax())
     filled = (cells.kinds != EMPTY).sum(axis=1)
     full = 2 * filled > width
