@@ -12,7 +12,7 @@ import mlviz
 from mlviz.live import downloads
 from mlviz.player.bundle import script
 from mlviz.player.encoding import encode
-from mlviz.player.marks import Field, Points
+from mlviz.player.marks import Field, Line, Points
 from mlviz.player.scene import Action, Axis, Panel, Scene, Timeline
 
 START = """
@@ -226,3 +226,16 @@ def test_an_export_that_fails_says_why(page):
     page.expose_function("python", lambda event: ({"error": "No room."}, ""))
     page.evaluate(EXPORT, 0)
     assert page.evaluate("said.at(-1)") == "The file could not be made. No room."
+
+
+def test_a_line_from_far_outside_the_panel_is_cut_before_the_canvas_gets_it(page):
+    page.evaluate("""() => {
+      window.places = [];
+      const pen = CanvasRenderingContext2D.prototype;
+      for (const [name, draw] of [["moveTo", pen.moveTo], ["lineTo", pen.lineTo]])
+        pen[name] = function (x, y) { places.push([x, y]); draw.call(this, x, y); };
+    }""")
+    show(page, square(Line([1, 2, 3, 4], [1e6, 5.5, 6.5, 1e6], dash="dot")))
+    places = np.array(page.evaluate("places"))
+    assert np.abs(places).max() < 1000
+    assert np.abs(places - pixel(page, 3, 6.5)).sum(axis=1).min() < 0.01

@@ -133,8 +133,10 @@ export function drawPath(pen, look, mark, place, box) {
   let last = [NaN, NaN];
   for (let i = 0; i < n; i++) {
     const next = place(i);
-    if (!isFinite(last[0] + last[1])) pen.moveTo(...next);
-    else if (mark.fill !== "none" || (near(last) && near(next))) pen.lineTo(...next);
+    const isFilled = mark.fill !== "none";
+    if (!isFinite(last[0] + last[1])) {
+      if (isFilled || near(next)) pen.moveTo(...next); // even a far start slows the canvas
+    } else if (isFilled || (near(last) && near(next))) pen.lineTo(...next);
     else {
       const part = clipped(last, next, box);
       if (part) (pen.moveTo(...part[0]), pen.lineTo(...part[1]));
