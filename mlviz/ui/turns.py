@@ -1,9 +1,11 @@
 """Sharing one Python process among a class: one run at a time, the least demanding first."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
 
 SLICE = 0.04  # seconds that a run may go on while others wait
 LONGEST_HOLD = 0.15  # after which a run that cannot pause no longer keeps the others waiting
@@ -12,6 +14,12 @@ LONGEST_DELAY = 0.5  # by which a busy visitor is put back in the queue
 _changed = threading.Condition()
 _waiting: dict[int, float] = {}  # thread -> its place in the queue
 _running: dict[int, float] = {}  # thread -> when its turn began
+
+if sys.version_info < (3, 12):
+    # Python 3.11 has one lock for a cached property of all of a class's instances, which later
+    # versions drop. A run that gave way while it held that lock would stop everyone else's.
+    no_lock = property(lambda self: nullcontext(), lambda self, lock: None)
+    cached_property.lock = no_lock  # type: ignore[attr-defined]
 
 
 @contextmanager

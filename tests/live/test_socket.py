@@ -9,6 +9,8 @@ import urllib.error
 import urllib.request
 import weakref
 from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
 
 import pytest
 import uvicorn
@@ -186,3 +188,27 @@ def test_the_least_demanding_visitor_goes_first(monkeypatch):
     for thread in threads:
         thread.join()
     assert order == [0, 20, 40]
+
+
+def test_a_run_that_pauses_inside_a_cached_property_holds_up_no_other():
+    paused, resume = threading.Event(), threading.Event()
+    resumed_in_time = []
+
+    @dataclass
+    class Picture:
+        is_slow: bool
+
+        @cached_property
+        def grid(self):
+            if self.is_slow:
+                paused.set()
+                resumed_in_time.append(resume.wait(10))
+            return self.is_slow
+
+    slow = threading.Thread(target=lambda: Picture(True).grid)
+    slow.start()
+    paused.wait()
+    assert Picture(False).grid is False
+    resume.set()
+    slow.join()
+    assert resumed_in_time == [True]
