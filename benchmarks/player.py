@@ -39,7 +39,8 @@ def _refits_a_second(screen: Screen, page: str) -> float | str:
     if index is None:
         return ""
     points = next(m for m in panels[index].marks if getattr(m, "rows", None) is not None)
-    return dragged_point(screen, *screen.pixel(index, points.x[0], points.y[0]))
+    second = screen.pixel(index, points.x[1], points.y[1])  # the first may be under a handle
+    return dragged_point(screen, *second)
 
 
 def _baseline(browser: Browser, url: str, page: str) -> tuple[float, float, float]:
