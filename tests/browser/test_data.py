@@ -53,7 +53,7 @@ def test_one_upload_serves_three_pages_and_stays_text(visit):
         screen.go(name)
         expect(screen.player).to_contain_text("1 of 21 rows dropped")
         expect(screen.player).to_contain_text(FORMULA)
-        assert "positive=%3D1%2B1" in page.url
+        assert "positive=%3D1%2B1" in screen.settled().page.url
         assert not page.locator('[src*="leak"], [href$="leak"]').count()
 
     content = downloaded(screen)
@@ -87,7 +87,7 @@ def test_a_pasted_table_is_edited_and_outlasts_a_reload(screen):
     expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("0.25")
     page.mouse.click(5, 400)  # outside the dialog
     use_table(screen)
-    page.reload()
+    screen.settled().page.reload()
     assert table_of(screen.ready()) == {"hours": [0.25, 2], "score": [3, 5]}
     screen.part("undo").click()
     assert table_of(screen) == {"hours": [1, 2], "score": [3, 5]}
@@ -160,7 +160,7 @@ def test_what_is_typed_in_a_dialog_outlasts_back_and_a_typo(screen):
     dialog.get_by_role("textbox").fill("hours\tscore\n1\t3\n2\t5")
     page.go_back()
     use_table(screen)
-    assert "/gradient-descent?" in page.url
+    assert "/gradient-descent?" in screen.settled().page.url
 
     def type_in_a_cell(text):
         for y in (85, 50):  # the grid takes the focus with the first click

@@ -33,7 +33,7 @@ def test_an_exercise_waits_for_an_attempt_and_keeps_its_tick(screen):
     screen.type_in("Your answer", f"θ₁ = {exercise.answer:.3g}")
     expect(panel).to_contain_text("Right")
 
-    page.reload()
+    screen.settled().page.reload()
     expect(panel).to_contain_text("✓")
     panel.get_by_role("button", name="Next exercise").click()
     expect(menu).to_have_value("stable-rate")

@@ -56,7 +56,7 @@ def test_a_page_explains_its_terms_and_leads_to_its_exercises_and_the_next(scree
     assert screen.given()["exercise"] == "one-step"
     assert not is_ticked(exercise)
     answer = page.locator(".exercise input").first
-    answer.fill(str(mlviz.exercise(page.url.rpartition("/")[2]).answer))
+    answer.fill(str(mlviz.exercise(screen.settled().page.url.rpartition("/")[2]).answer))
     answer.press("Enter")
     assert is_ticked(screen.settled().page.locator(".onward a").first)
     page.locator(".onward").get_by_role("link", name="Linear regression").click()

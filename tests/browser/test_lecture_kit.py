@@ -88,7 +88,7 @@ def test_a_pinned_run_stays_and_the_difference_is_said(screen):
     expect(screen.part("pin")).to_have_text("Pinned (1)")
     screen.type_in("Learning rate α, exactly", "0.02")
     expect(screen.part("lead")).to_contain_text("Learning rate α was 0.1, now 0.02")
-    screen.page.reload()
+    screen.settled().page.reload()
     expect(screen.part("lead")).to_contain_text("was 0.1, now 0.02")
 
 
@@ -108,7 +108,7 @@ def test_pinned_runs_are_named_compared_and_saved_from_their_list(screen):
     page.locator(".pinned-runs input").first.fill("fast & <b>")
     press("Side by side")
     expect(screen.part("lead")).to_contain_text("Against the run “fast & <b>”")
-    page.reload()
+    screen.settled().page.reload()
     expect(screen.part("lead")).to_contain_text("Against the run “fast & <b>”")
     with page.expect_download() as download:
         press("Table (CSV)")

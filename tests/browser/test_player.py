@@ -67,7 +67,7 @@ def test_a_changed_setting_keeps_the_element_the_step_and_the_zoom(screen):
     assert screen.panel(0)["x"] == pytest.approx([1.2, 2.4], abs=0.02)
     assert screen.player.evaluate("player => player.witness") == 1
     caption = screen.part("caption").text_content()
-    screen.page.reload()
+    screen.settled().page.reload()
     expect(screen.ready().part("caption")).to_have_text(caption)
 
 
