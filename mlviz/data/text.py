@@ -16,7 +16,9 @@ def encoding_of(content: bytes) -> str:
 
     Rows of digits read alike in most encodings, and would drown a short header.
     """
-    telling_lines = b"".join(_LINE_BEYOND_ASCII.findall(content))
+    telling_lines = b""
+    if not content.isascii() or b"\0" in content:  # far quicker than a search in vain
+        telling_lines = b"".join(_LINE_BEYOND_ASCII.findall(content))
     encoding = chardet.detect(telling_lines or content, max_bytes=MOST_BYTES)["encoding"]
     if encoding is None:
         raise InputError(say("It is not a text file."))
