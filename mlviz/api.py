@@ -98,12 +98,13 @@ def files_for(
     test: TableLike | None = None,
 ) -> tuple[dict[str, OwnFile], dict[str, str]]:
     """Return the arguments of `run` as files by name, and the settings that use them."""
+    from mlviz import refusals
     from mlviz.live import links
     from mlviz.settings.common import OWN_FILE
 
     if data is None:
         if validation is not None or test is not None:
-            raise InputError(say("Validation and test sets need a training set: give data too."))
+            raise refusals.no_training_set()
         return {}, {}
     import numpy as np
 

@@ -179,6 +179,11 @@ def frozen_has_no_parameters() -> InputError:
     return InputError(say("A FrozenEstimator is never fitted again, so its parameters are fixed."))
 
 
+def no_training_set() -> InputError:
+    """Refuse a validation or test set that is given alone."""
+    return InputError(say("Validation and test sets need a training set: give data too."))
+
+
 def no_probabilities(metric: str) -> InputError:
     message = say(
         "The metric {metric} needs probabilities, and this model gives none.", metric=metric

@@ -58,7 +58,7 @@ def monomials(n: int, degree: int) -> Iterator[tuple[int, ...]]:
 
 def polynomial(X: Array, degree: int) -> Array:
     """Compute every term of `monomials`, without the bias: (m, n) -> (m, C(n + degree, n) − 1)."""
-    if degree == 1:
+    if degree == 1:  # the terms are the features, and a wide table needs no loop over them
         return np.array(X, dtype=float, order="F")
     terms: dict[tuple[int, ...], Array] = {(): np.ones(len(X))}
     for columns in monomials(X.shape[1], degree):

@@ -63,7 +63,7 @@ def of_link(
     """Sweep a page's own model. The folds take every example, unless a share is held out."""
     link = links.with_settings(link, chosen)
     if data is None and (validation is not None or test is not None):
-        raise InputError(say("Validation and test sets need a training set: give data too."))
+        raise refusals.no_training_set()
     tables = animation.Tables({}, {})
     if data is not None:
         tables = animation.tables_of(link, data, validation, test, {})

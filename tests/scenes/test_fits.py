@@ -73,7 +73,10 @@ def test_a_singular_system_is_explained_and_gets_the_shortest_theta(link, X, cau
     shortest = np.linalg.pinv(np.c_[np.ones(len(X)), X], 1e-12) @ y
     assert scene.result["theta"] == pytest.approx(shortest)
     notice = mlviz.run(f"{link}&degree=1&lam=1&scale=false", data=(X, y)).notice
-    assert notice is None or "edge of the range" in notice.text
+    if link.startswith("regularization") and cause == "m is only 3":
+        assert "edge of the range" in notice.text
+    else:
+        assert notice is None
 
 
 def test_terms_are_named_and_scaled_by_the_training_rows_alone():

@@ -127,13 +127,13 @@ function clipped(a, b, box) {
 export function drawPath(pen, look, mark, place, box) {
   const n = Math.min(countOf(mark), (mark.upto ?? Infinity) + 1);
   const near = (/** @type {Pair} */ p) => Math.abs(p[0]) + Math.abs(p[1]) < 6000;
+  const isFilled = mark.fill !== "none";
   const width = setStroke(pen, look, mark, 0);
   pen.beginPath();
   /** @type {Pair} */
   let last = [NaN, NaN];
   for (let i = 0; i < n; i++) {
     const next = place(i);
-    const isFilled = mark.fill !== "none";
     if (!isFinite(last[0] + last[1])) {
       if (isFilled || near(next)) pen.moveTo(...next); // even a far start slows the canvas
     } else if (isFilled || (near(last) && near(next))) pen.lineTo(...next);
@@ -144,7 +144,7 @@ export function drawPath(pen, look, mark, place, box) {
     last = next;
   }
   if (width > 0) pen.stroke();
-  if (mark.fill !== "none") fillPath(pen, look, mark.fill, box);
+  if (isFilled) fillPath(pen, look, mark.fill, box);
   if (mark.dots) {
     const radius = width / 2 + 2 * look.unit;
     pen.beginPath();

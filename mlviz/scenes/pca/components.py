@@ -172,8 +172,10 @@ def _feature_axis(frames: Frames) -> tuple[Array, Axis, str]:
         return places, axis, say("Point at a feature to see its name.")
     if max(map(len, names)) <= AXIS_LETTERS // len(names):
         return places, replace(axis, ticks=list(zip(places.tolist(), names, strict=True))), ""
-    key = [f"{j}: {shortened(name, NOTE_LETTERS // len(names))}" for j, name in enumerate(names, 1)]
-    return places, replace(axis, ticks=[(j, f"{j}") for j in places.tolist()]), ", ".join(key)
+    letters = NOTE_LETTERS // len(names)
+    key = [f"{j}: {shortened(name, letters)}" for j, name in enumerate(names, 1)]
+    numbers = [(j, str(j)) for j in places.tolist()]
+    return places, replace(axis, ticks=numbers), ", ".join(key)
 
 
 def _weights_panel(frames: Frames) -> Panel:
